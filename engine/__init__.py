@@ -1,0 +1,1 @@
+"""The running game and its fronts. Importing this package imports nothing else."""
