@@ -1,0 +1,80 @@
+"""Things that have a place: their names, their rigid motion and what makes them solid."""
+
+from dataclasses import dataclass
+
+from components.registry import component
+from components.vec import IDENTITY, NO_MATRIX, ZERO, Mat, Quat, Vec
+
+
+@component
+class Identity:
+    id: str
+    """The scenario's id; empty for what no scenario spawned, such as a torpedo or a wreck."""
+    name: str
+    type_name: str
+
+    @property
+    def ref(self) -> str | None:
+        return self.id or self.name or None
+
+
+@component
+class Body:
+    """Metres, seconds and cell masses, in world space."""
+
+    position: Vec
+    """Of the centre of mass."""
+    rotation: Quat = IDENTITY
+    velocity: Vec = ZERO
+    spin: Vec = ZERO
+    radius_m: float = 0.0
+    """Nothing of it lies farther from `position`."""
+    mass: float = 0.0
+    """Zero for what nothing can move."""
+    inertia: Mat = NO_MATRIX
+    """About the centre of mass, in the body's own frame."""
+    inverse_inertia: Mat = NO_MATRIX
+    carrier: int = 0
+    """While docked, the joined body that moves this one."""
+
+
+@component
+class Free:
+    """The body moves by itself and falls."""
+
+    well: int = 0
+    """The dominant well."""
+    pull: Vec = ZERO
+
+
+@component
+class Solid:
+    """The body stops rounds and other solids."""
+
+    family: int = 0
+    """The serial of what it broke from, if anything."""
+    clear_tick: int = 0
+    """Until this game tick it passes through its family, so that it can drift clear."""
+
+
+@dataclass(slots=True)
+class Seat:
+    """A docked hull's pose in the frame of the joined body."""
+
+    ship: int
+    port: int
+    offset: Vec = ZERO
+    rotation: Quat = IDENTITY
+
+
+@component
+class Joint:
+    """Two docked hulls as one rigid body. The first seat is the ship that asked."""
+
+    seats: list[Seat]
+    helm_holder: int
+
+
+@component
+class Lifetime:
+    ends_tick: int

@@ -1,0 +1,24 @@
+"""The state of the keyboard and mouse, and the screen that they act on."""
+
+from dataclasses import field
+from enum import StrEnum
+
+from components.registry import run_state
+
+
+class Pause(StrEnum):
+    UNPAUSED = "Unpaused"
+    PAUSED = "Paused"
+    INTERFACE = "Interface"
+
+
+@run_state
+class Controls:
+    down: list[str] = field(default_factory=list)
+    """The buttons that are held, sorted."""
+    lifting: list[str] = field(default_factory=list)
+    """Tapped keys, which come up on the next tick."""
+    pointer: tuple[float, float] = (0.0, 0.0)
+    pause: Pause = Pause.UNPAUSED
+    pane: int = 0
+    hud_hidden: bool = False

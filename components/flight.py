@@ -1,0 +1,151 @@
+"""What a pilot wants, and the state of the helm, drives and autopilot that carry it out."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from components.registry import component
+from components.vec import IDENTITY, ZERO, Quat, Vec
+
+RCS_BUDGET_MPS = 300.0
+
+
+class Tap(StrEnum):
+    STOP = "stop"
+    GOTO = "goto"
+    ORBIT = "orbit"
+    MANUAL = "manual"
+    DOCK = "dock"
+    HELM = "helm"
+    NEXT_SECTION = "next_section"
+    PREVIOUS_SECTION = "previous_section"
+
+
+@component
+class Intent:
+    """The controls of one ship in this tick. The player's inputs and the AI fill it alike."""
+
+    drive: bool = False
+    stance: bool = False
+    radar: bool = False
+    free_look: bool = False
+    rcs: bool = False
+    held: list[int] = field(default_factory=list)
+    """The sections whose button is down, by part."""
+    # The rest last for one tick.
+    pressed: list[int] = field(default_factory=list)
+    taps: list[Tap] = field(default_factory=list)
+    aim_px: tuple[float, float] = (0.0, 0.0)
+    rcs_px: tuple[float, float] = (0.0, 0.0)
+    rcs_notches: float = 0.0
+
+
+@component
+class Helm:
+    aim: Quat = IDENTITY
+    """The attitude that is wanted."""
+    command: Quat = IDENTITY
+    """Approaches the aim at the turn rate; the hull trails it."""
+    look: Quat | None = None
+    """Where the pilot looks, while that is apart from the aim."""
+    group: int = 0
+    throttle: float = 0.0
+    """Of the engine group `group`."""
+    rcs: Vec = ZERO
+    """The jets' command in the hull's frame, at most 1 long."""
+    rcs_push: Vec = ZERO
+    """The share of that command which the budget allowed."""
+    rcs_budget_mps: float = RCS_BUDGET_MPS
+    rcs_idle_s: float = 0.0
+    rcs_spent: bool = False
+    """The budget ran out and is not yet back to half."""
+
+
+@dataclass(slots=True)
+class Thruster:
+    part: int
+    push: Vec
+    """The acceleration it gives at full throttle, in the hull's frame."""
+    twist: Vec
+    """Likewise the angular acceleration."""
+    level: float = 0.0
+    """How far it has spooled up."""
+
+
+@dataclass(slots=True)
+class EngineGroup:
+    """Thrusters that push the same way."""
+
+    direction: Vec
+    acceleration: float
+    shares: list[float]
+    """Each of the ship's thrusters' throttle when the group is at full, trimmed for balance."""
+
+
+@component
+class Handling:
+    """What the live sections can do for the body they move. Remade whenever either changes."""
+
+    thrusters: list[Thruster] = field(default_factory=list)
+    groups: list[EngineGroup] = field(default_factory=list)
+    """The first is the main drive, even when it has no thruster."""
+    burning: bool = False
+    steerable: bool = False
+    at_helm: bool = True
+    """False while a docked partner flies the pair."""
+    torque_limit: float = 0.0
+    """The angular acceleration that the controllers can give, in rad/s²."""
+    structural_limit: float = 0.0
+    turn_rate: float = 0.0
+    lag_s: float = 0.0
+
+    @property
+    def angular_limit(self) -> float:
+        return min(self.torque_limit, self.structural_limit)
+
+
+class Manoeuvre(StrEnum):
+    STOP = "Stop"
+    GOTO = "Goto"
+    ORBIT = "Orbit"
+    GOTO_POSITION = "GotoPos"
+    MATCH_VELOCITY = "MatchVelocity"
+
+
+class Phase(StrEnum):
+    ALIGN = "Align"
+    BURN = "Burn"
+    HOLD = "Hold"
+
+
+@dataclass(slots=True)
+class Course:
+    """An engaged autopilot action."""
+
+    action: Manoeuvre
+    target: int = 0
+    """What a Goto flies to, an Orbit circles or a MatchVelocity keeps its nose on."""
+    vector: Vec = ZERO
+    """A GotoPos's point, a MatchVelocity's velocity or an Orbit's normal."""
+    radius_m: float = 0.0
+    """A Goto's clearance or an Orbit's ring."""
+    lead: Vec = ZERO
+    """The acceleration that a MatchVelocity expects to need."""
+    phase: Phase = Phase.ALIGN
+    lit: bool = False
+    braking: bool = False
+    """A Goto has turned to brake."""
+    trimming: bool = False
+    """A small error is being worked off."""
+    lap_rad: float | None = None
+    """The angle gone round since the ring was reached."""
+    off_ring_s: float = 0.0
+
+
+@component
+class Autopilot:
+    course: Course | None = None
+    completed: Manoeuvre | None = None
+    """The last action that finished."""
+    arrived: bool = False
+    """Whether the last course ended by finishing, rather than by being cancelled or failing."""
+    standoff_m: float = 500.0

@@ -1,0 +1,86 @@
+"""A ship's structure, standing and cargo."""
+
+from dataclasses import field
+from enum import StrEnum
+
+from components.items import Item
+from components.registry import component, scene_state
+from components.vec import ZERO, Vec
+
+CELL_M = 10.0
+LONG_AGO = -1_000_000
+
+
+class Side(StrEnum):
+    PLAYER = "Player"
+    ENEMY = "Enemy"
+    NEUTRAL = "Neutral"
+
+
+class Pilot(StrEnum):
+    PLAYER = "Player"
+    AI = "AI"
+    NONE = "None"
+
+
+class Capability(StrEnum):
+    STOP = "stop"
+    GOTO = "goto"
+    ORBIT = "orbit"
+    LOCK = "lock"
+    RCS = "rcs"
+    POINT_DEFENSE = "point_defense"
+    DOCK = "dock"
+
+
+@component
+class Hull:
+    """The live parts of a ship or of a wreck. A part is an index into its design's blueprint."""
+
+    design: str
+    hp: list[float]
+    """By part: sections first, then skin plates. Zero once the part is gone."""
+    centre: Vec = ZERO
+    """The centre of mass in the design's frame, in metres."""
+    arm_m: float = 0.0
+    lost: list[int] = field(default_factory=list)
+    """Parts destroyed in this tick, which the structure has yet to answer."""
+    hurt: bool = False
+    """Whether it took any damage in this tick."""
+    collapse_tick: int | None = None
+    """When it began to break up."""
+
+
+@component
+class Ship:
+    pilot: Pilot
+    side: Side | None
+    withheld: list[Capability] = field(default_factory=list)
+    neutralized: bool = False
+    defeated: bool = False
+    hit_tick: int = LONG_AGO
+    attacker: int = 0
+    """The last ship whose weapon hit this one."""
+    grudge: int = 0
+    """The one ship with which this armed Neutral is at war."""
+
+
+@component
+class Cargo:
+    capacity_g: int
+    items: dict[Item, int] = field(default_factory=dict)
+    credits: int = 0
+    lootable: bool = False
+
+
+@scene_state
+class Cockpit:
+    """The player's ship, and what its pilot has learned."""
+
+    ship: int = 0
+    keys: dict[int, list[str]] = field(default_factory=dict)
+    """The buttons that drive each section, by part."""
+    known: list[int] = field(default_factory=list)
+    """Whatever has been locked once or marked by the scenario, and so may be named."""
+    suspended: bool = False
+    """A scene has taken the controls away."""

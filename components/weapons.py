@@ -1,0 +1,166 @@
+"""Weapon mounts and what they launch."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from components.items import Item
+from components.registry import component, scene_state
+from components.ship import Side
+from components.vec import ZERO, Vec
+
+
+class Damage(IntEnum):
+    KINETIC = 0
+    PIERCE = 1
+    EXPLOSIVE = 2
+
+
+@dataclass(slots=True)
+class Magazine:
+    rounds: int
+    capacity: int
+    item: Item
+    delay_s: float = 0.0
+    batch: int = 0
+    """Zero when it never reloads."""
+    reloading_s: float = 0.0
+    suspended: bool = False
+    """Ammunition is unlimited for now."""
+
+
+@dataclass(slots=True)
+class Mount:
+    part: int
+    magazine: Magazine | None
+    """None when ammunition is unlimited."""
+    firing: bool = False
+    """The trigger is down."""
+
+
+@dataclass(slots=True)
+class TurretMount(Mount):
+    yaw: float = 0.0
+    """About the mount's +Y, from its -Z."""
+    pitch: float = 0.0
+    raised: float = 0.0
+    """From 0, stowed, to 1."""
+    idle_s: float = 0.0
+    cooldowns_s: list[float] = field(default_factory=list)
+    """By muzzle."""
+    target: Vec | None = None
+    aim_point: Vec = ZERO
+    """The target with lead."""
+    error_rad: float = 0.0
+    gate_rad: float = 0.0
+    tracked: int = 0
+    tracked_velocity: Vec = ZERO
+    defense_target: int = 0
+
+
+@dataclass(slots=True)
+class BayMount(Mount):
+    door: float = 0.0
+    cooldown_s: float = 0.0
+    ordered: bool = False
+    """One launch is owed, even if the trigger comes up before the door is open."""
+    ordered_target: int = 0
+    """What a script told it to fire at."""
+
+
+@dataclass(slots=True)
+class RailgunMount(Mount):
+    charge_s: float | None = None
+    ordered: bool = False
+    """A script asked for one shot."""
+
+
+@component
+class Weapons:
+    turrets: list[TurretMount] = field(default_factory=list)
+    bays: list[BayMount] = field(default_factory=list)
+    railguns: list[RailgunMount] = field(default_factory=list)
+    hot: bool = False
+    cold_tick: int = -1_000_000
+    """When the weapons last went cold."""
+    turrets_awake: bool = False
+    reloading: bool = False
+    """Some magazine may have room."""
+    defense_range_m: float = 1500.0
+
+    @property
+    def mounts(self) -> list[Mount]:
+        return [*self.turrets, *self.bays, *self.railguns]
+
+
+class Row(IntEnum):
+    """The rows of `Rounds.table`."""
+
+    X = 0
+    Y = 1
+    Z = 2
+    VX = 3
+    VY = 4
+    VZ = 5
+    TICKS_LEFT = 6
+    TICKS_TOTAL = 7
+    KIND = 8
+    AMOUNT = 9
+    POWER = 10
+    RAKE_M = 11
+    """Negative for a turret round; a slug's rake radius, which may be zero."""
+    OWNER = 12
+    SIDE = 13
+    """An index into `ROUND_SIDES`."""
+    NUMBER = 14
+
+
+ROUND_SIDES = (None, *Side)
+
+
+@scene_state
+class Rounds:
+    """Every bullet and slug in flight, one column each, oldest first."""
+
+    table: NDArray[np.float64] = field(default_factory=lambda: np.zeros((len(Row), 0)))
+    fresh: list[tuple[float, ...]] = field(default_factory=list)
+    """Columns fired in this tick and not yet in the table."""
+    fired: int = 0
+    crossed: dict[int, list[tuple[int, int]]] = field(default_factory=dict)
+    """The (body, part) pairs that a round has gone through, by its number, so that each is hit once."""
+
+
+@component
+class Missile:
+    """A torpedo in flight. Its figures are those of the bay that launched it."""
+
+    design: str
+    bay: int
+    owner: int
+    side: Side | None
+    target: int
+    target_position: Vec | None
+    hp: list[float]
+    """Of its nose and tail cells."""
+    course: Vec
+    """The direction about which it weaves."""
+    weave_axis: Vec
+    age_s: float = 0.0
+    flown_m: float = 0.0
+    armed: bool = False
+    throttle: float = 0.0
+
+
+@dataclass(slots=True)
+class Blast:
+    position: Vec
+    peak: float
+    radius_m: float
+    owner: int
+
+
+@scene_state
+class Blasts:
+    pending: list[Blast] = field(default_factory=list)

@@ -1,0 +1,131 @@
+"""The entities of one game: an esper world, addressed by our own serial ids and read in their order.
+
+esper's ids and query order follow insertion history, which a decoded state does not share with the original.
+Serials do not, and are never reused. Serial 0 is no entity: it carries the one-of-a-kind components.
+"""
+
+import weakref
+from itertools import count
+from typing import Any, TypeVar, overload
+
+import esper
+
+from components.registry import RUN_STATE, SCENE_STATE, run_state
+
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+D = TypeVar("D")
+E = TypeVar("E")
+
+NOBODY = 0
+_world_numbers = count(1)
+
+
+@run_state
+class Serials:
+    last: int = 0
+
+
+def _delete_world(name: str) -> None:
+    if esper.current_world == name:
+        esper.switch_world("default")
+    esper.delete_world(name)
+
+
+class World:
+    def __init__(self) -> None:
+        self._name = f"voidhelm-{next(_world_numbers)}"
+        self._entity: dict[int, int] = {}
+        self._serial: dict[int, int] = {}
+        self._singles: dict[type[Any], Any] = {}
+        # esper drops every cached query when any entity changes; these go only when one of their types does.
+        self._queries: dict[tuple[type[Any], ...], list[Any]] = {}
+        self.activate()
+        weakref.finalize(self, _delete_world, self._name)
+        self.restore(NOBODY, *(kind() for kind in RUN_STATE + SCENE_STATE))
+
+    def activate(self) -> None:
+        """Makes this world esper's current one. Whoever holds several calls it before using one."""
+        if esper.current_world != self._name:
+            esper.switch_world(self._name)
+
+    def spawn(self, *components: object) -> int:
+        serials = self.one(Serials)
+        serials.last += 1
+        self.restore(serials.last, *components)
+        return serials.last
+
+    def restore(self, serial: int, *components: object) -> None:
+        """Gives components to a serial, whether or not it has been seen yet."""
+        if serial not in self._entity:
+            entity = self._entity[serial] = esper.create_entity()
+            self._serial[entity] = serial
+        self.add(serial, *components)
+
+    def add(self, serial: int, *components: object) -> None:
+        for each in components:
+            esper.add_component(self._entity[serial], each)
+            if serial == NOBODY:
+                self._singles[type(each)] = each
+        self._forget(*map(type, components))
+
+    def remove(self, serial: int, kind: type[Any]) -> None:
+        if self.get(serial, kind) is not None:
+            esper.remove_component(self._entity[serial], kind)
+            self._forget(kind)
+
+    def despawn(self, serial: int) -> None:
+        entity = self._entity.pop(serial)
+        del self._serial[entity]
+        self._forget(*map(type, esper.components_for_entity(entity)))
+        esper.delete_entity(entity, immediate=True)
+
+    def clear_scene(self) -> None:
+        for serial in [serial for serial in self._entity if serial != NOBODY]:
+            self.despawn(serial)
+        self.add(NOBODY, *(kind() for kind in SCENE_STATE))
+
+    def exists(self, serial: int) -> bool:
+        return serial != NOBODY and serial in self._entity
+
+    def one(self, kind: type[A]) -> A:
+        """The world's only component of a `run_state` or `scene_state` type."""
+        return self._singles[kind]  # type: ignore[no-any-return]
+
+    def get(self, serial: int, kind: type[A]) -> A | None:
+        """None when the entity lacks the component or is gone."""
+        return esper.try_component(self._entity.get(serial, 0), kind)
+
+    def of(self, serial: int, kind: type[A]) -> A:
+        """A component that the entity is known to have."""
+        return esper.component_for_entity(self._entity[serial], kind)
+
+    @overload
+    def query(self, a: type[A], /) -> list[tuple[int, A]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], /) -> list[tuple[int, A, B]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], c: type[C], /) -> list[tuple[int, A, B, C]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], c: type[C], d: type[D], /) -> list[tuple[int, A, B, C, D]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], d: type[D], e: type[E], /
+    ) -> list[tuple[int, A, B, C, D, E]]: ...
+    def query(self, *kinds: type[Any]) -> list[Any]:
+        """`(serial, *components)` for each entity that has them all, by serial.
+
+        The list is never changed, so entities may come and go while it is walked, and it is the very same
+        list for as long as its answer holds.
+        """
+        rows = self._queries.get(kinds)
+        if rows is None:
+            found = esper.get_components(*kinds)
+            rows = self._queries[kinds] = sorted((self._serial[entity], *parts) for entity, parts in found)
+        return rows
+
+    def _forget(self, *kinds: type[Any]) -> None:
+        changed = set(kinds)
+        for key in [key for key in self._queries if not changed.isdisjoint(key)]:
+            del self._queries[key]
