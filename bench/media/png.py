@@ -1,0 +1,88 @@
+"""Writes and reads a recording's frames: PNG with the Up filter and isal's fastest useful level."""
+
+import io
+import struct
+from pathlib import Path
+
+import numpy as np
+from isal import isal_zlib
+from isal.igzip_lib import IsalError
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]
+"""RGB, shaped (rows, columns, 3), top row first."""
+
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
+FILTER_UP = 2
+COMPRESSION_LEVEL = 1
+# Bit depth 8, truecolour, deflate, adaptive filters, no interlace.
+RGB8 = bytes([8, 2, 0, 0, 0])
+FIRST_CHUNK_END = 33
+
+
+def encode_png(image: Image) -> bytes:
+    """Any view will do, such as `rgba[::-1, :, :3]`; rows that are packed RGB are the fastest."""
+    height, width, _ = image.shape
+    rows = image.reshape(height, width * 3)
+    filtered = np.empty((height, 1 + width * 3), np.uint8)
+    filtered[:, 0] = FILTER_UP
+    filtered[0, 1:] = rows[0]
+    np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
+    return b"".join(
+        [
+            SIGNATURE,
+            *_chunk(b"IHDR", struct.pack(">II", width, height) + RGB8),
+            *_chunk(b"IDAT", isal_zlib.compress(filtered.data, COMPRESSION_LEVEL)),
+            *_chunk(b"IEND", b""),
+        ]
+    )
+
+
+def write_png(path: Path, image: Image) -> None:
+    """Most of the work releases the GIL, so this is worth calling from a thread."""
+    path.write_bytes(encode_png(image))
+
+
+def read_png(path: Path) -> Image:
+    """A writable RGB copy of the picture. Raises OSError if it is missing or damaged."""
+    data = path.read_bytes()
+    image = _decode_own(data)
+    if image is not None:
+        return image
+    from PIL import Image as Pillow
+
+    try:
+        return np.array(Pillow.open(io.BytesIO(data)).convert("RGB"))
+    except (OSError, SyntaxError, ValueError, Pillow.DecompressionBombError) as error:
+        raise OSError(f"{path} is not a whole PNG picture") from error
+
+
+def _chunk(kind: bytes, body: bytes) -> tuple[bytes, ...]:
+    checksum = isal_zlib.crc32(body, isal_zlib.crc32(kind))
+    return struct.pack(">I", len(body)), kind, body, struct.pack(">I", checksum)
+
+
+def _decode_own(data: bytes) -> Image | None:
+    """Undoes `encode_png` several times faster than a general decoder. None for any other layout."""
+    body_start = FIRST_CHUNK_END + 8
+    if data[:8] != SIGNATURE or data[24:29] != RGB8 or data[body_start - 4 : body_start] != b"IDAT":
+        return None
+    width, height = struct.unpack_from(">II", data, 16)
+    (body_size,) = struct.unpack_from(">I", data, FIRST_CHUNK_END)
+    size = height * (1 + width * 3)
+    inflater = isal_zlib.decompressobj()
+    try:
+        raw = inflater.decompress(memoryview(data)[body_start : body_start + body_size], size + 1)
+    except (IsalError, OverflowError):
+        return None
+    if len(raw) != size or size == 0 or not inflater.eof:
+        return None
+    filtered = np.frombuffer(raw, np.uint8).reshape(height, 1 + width * 3)
+    if (filtered[:, 0] != FILTER_UP).any():
+        return None
+    rows = np.empty((height, width * 3), np.uint8)
+    above = np.zeros(width * 3, np.uint8)
+    # Row by row, because `cumsum` down the columns is ten times slower.
+    for change, row in zip(filtered[:, 1:], rows, strict=True):
+        above = np.add(above, change, out=row)
+    return rows.reshape(height, width, 3)
