@@ -102,4 +102,14 @@ class Notice:
     other: int = 0
 
 
-Event = Fired | Struck | Detonated | PartLost | BrokeUp | Notice
+@dataclass(slots=True)
+class Played:
+    """A scenario asked for a sound, which has no position."""
+
+    sound: str
+    route: str
+    """`Interface` or `Hull`."""
+    volume: float
+
+
+Event = Fired | Struck | Detonated | PartLost | BrokeUp | Notice | Played

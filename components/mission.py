@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 
 from components.registry import scene_state
+from components.scenery import Colour
+
+RADIO_BLUE: Colour = (0.35, 0.7, 1.0, 1.0)
+RADIO_LINES_SHOWN = 3
 
 
 @dataclass(slots=True)
@@ -29,6 +33,12 @@ class Verdict:
 class RadioLine:
     speaker: str
     text: str
+    since_tick: int = 0
+    """The game tick on which it was said."""
+    until_tick: int = 0
+    """It is on screen until this game tick, while it is among the newest `RADIO_LINES_SHOWN`."""
+    accent: Colour = RADIO_BLUE
+    icon: str | None = None
 
 
 @dataclass(slots=True)
@@ -37,6 +47,19 @@ class LogEntry:
     """`posted` or `completed`."""
     id: str
     message: str
+    tick: int = 0
+    """The game tick."""
+
+
+@dataclass(slots=True)
+class Switch:
+    """A request to go on to another scenario, or to the same one again."""
+
+    scenario: str
+    linger: bool
+    """It waits for the player's confirm."""
+    ticks_left: int | None
+    """Until it is taken unprompted."""
 
 
 @scene_state
@@ -52,3 +75,4 @@ class Mission:
     """The scene that is playing."""
     skippable: bool = False
     """Whether it can be skipped now."""
+    switch: Switch | None = None

@@ -1,0 +1,70 @@
+"""What a scenario asks only to be seen or heard: the camera, titles, markers, readouts and the sky.
+
+No rule reads any of it. Every `*_tick` is a game tick, so that a pause holds it all still.
+"""
+
+from dataclasses import dataclass, field
+
+from components.registry import scene_state
+from components.vec import ZERO, Vec
+
+
+@dataclass(slots=True)
+class Shot:
+    """One scripted camera pose, with +Y up. Points are in metres, in world space."""
+
+    since_tick: int
+    blend_ticks: int
+    """How long it takes to come in from the pose before it; zero for a cut."""
+    smooth: bool
+    position: Vec
+    """The eye; for a shot with an anchor, where the anchor was last seen."""
+    look_at: Vec | None
+    """None to look at the anchor."""
+    anchor: int = 0
+    offset: Vec = ZERO
+    """From the anchor to the eye."""
+    local: bool = False
+    """The offset turns with the anchor."""
+    subject: int = 0
+    """An object to look at for as long as it exists."""
+
+
+@dataclass(slots=True)
+class Title:
+    corner: str
+    """`TopLeft`, `TopRight`, `BottomLeft` or `BottomRight`."""
+    location: str
+    date: str
+    note: str
+    since_tick: int
+    until_tick: int
+    """It is not shown from this tick on."""
+
+
+@dataclass(slots=True)
+class Gauge:
+    """A variable shown live."""
+
+    variable: str
+    format: str
+    """`Number`, `Integer` or `Time`."""
+    label: str | None
+
+
+@scene_state
+class Staging:
+    shots: list[Shot] = field(default_factory=list)
+    """Each blends in from the one before, and the first from the chase camera. Empty for the chase camera."""
+    title: Title | None = None
+    gauges: dict[str, Gauge] = field(default_factory=dict)
+    """By slot, in the order they were first shown."""
+    markers: dict[int, str] = field(default_factory=dict)
+    """Objective markers' labels, by serial. A serial may be gone."""
+    emphasis: list[str] = field(default_factory=list)
+    """The key hints to highlight, such as `GOTO`."""
+    sky: str = ""
+    """The cubemap's asset reference; empty for the default."""
+    sky_brightness: float = 1000.0
+    backdrop_done: bool = False
+    """The menu may show its next backdrop."""
