@@ -1,0 +1,80 @@
+"""Expressions. Trees such as `Term(Factor(..))` and infix strings both decode to these five nodes."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from components.items import Item
+from content.defs.node import Node
+
+Value = float | str | bool
+
+# Two numbers this close are equal.
+EQUAL_WITHIN = 1e-6
+
+
+class QueryKind(StrEnum):
+    """A question about the world. The value is its name in infix."""
+
+    ELAPSED = "elapsed"
+    SPEED = "speed"
+    DISTANCE = "distance"
+    HEALTH = "health"
+    CREDITS = "credits"
+    CARGO = "cargo"
+
+
+class UnaryOp(StrEnum):
+    NEGATE = "-"
+    NOT = "not"
+
+
+class BinaryOp(StrEnum):
+    """`+` also joins strings and is `or` on booleans; `*` is `and` on booleans."""
+
+    ADD = "+"
+    SUBTRACT = "-"
+    MULTIPLY = "*"
+    DIVIDE = "/"
+    EQUAL = "=="
+    NOT_EQUAL = "!="
+    LESS = "<"
+    LESS_OR_EQUAL = "<="
+    GREATER = ">"
+    GREATER_OR_EQUAL = ">="
+    AND = "and"
+    OR = "or"
+
+
+class Literal(Node, frozen=True):
+    """A constant."""
+
+    value: Value
+
+
+class Name(Node, frozen=True):
+    """A variable."""
+
+    name: str
+
+
+class Query(Node, frozen=True):
+    """A reading from the world: of no object (elapsed), two (distance) or one."""
+
+    kind: QueryKind
+    ids: tuple[str, ...] = ()
+    item: Item | None = None  # What `cargo` counts.
+
+
+class Unary(Node, frozen=True):
+    op: UnaryOp
+    operand: Expr
+
+
+class Binary(Node, frozen=True):
+    op: BinaryOp
+    left: Expr
+    right: Expr
+
+
+Expr = Literal | Name | Query | Unary | Binary

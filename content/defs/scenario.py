@@ -1,0 +1,83 @@
+"""Scenarios, their handlers, and the other items that a content file lists."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from content.defs.actions import Action
+from content.defs.events import Event, Filter
+from content.defs.expressions import Query
+from content.defs.node import Key, Node, NonNegative, Ref, Wrapped
+from content.defs.sections import Section
+from content.defs.ships import Ship
+
+
+class Role(StrEnum):
+    """What a scenario is for."""
+
+    CHAPTER = "Chapter"  # A mission, listed in the menu.
+    LESSON = "Lesson"  # A practice range.
+    BACKDROP = "Backdrop"  # Scenery behind the menu.
+    OPEN_WORLD = "OpenWorld"  # What New Game starts. It needs one player ship.
+
+
+class Watch(Node, frozen=True):
+    """Copies a query into a read-only variable on every tick. With no answer, the variable is unset."""
+
+    variable: Key
+    query: Query
+
+
+class Handler(Node, frozen=True):
+    """Runs its actions, in order, when its event fires and all its filters pass."""
+
+    name: Event
+    once: bool = False  # Retires the first time that its filters pass.
+    filters: tuple[Filter, ...] = ()
+    actions: tuple[Action, ...] = ()
+    label: str | None = None  # Names it in traces.
+
+
+class Scenario(Wrapped, frozen=True):
+    """A mission: a world and its script."""
+
+    STRICT = True
+
+    id: Key
+    name: str  # Shown in menus.
+    description: str  # Shown in menus.
+    cubemap: Ref  # The sky, as six faces stacked vertically.
+    skybox_brightness: NonNegative = 1000.0
+    thumbnail: Ref | None = None
+    role: Role = Role.CHAPTER
+    watches: tuple[Watch, ...] = ()
+    events: tuple[Handler, ...] = ()  # Handlers of one event run in this order.
+
+
+class Campaign(Wrapped, frozen=True):
+    """Lists chapters in menu order. One leads to the next only through `NextScenario`."""
+
+    id: Key
+    name: str
+    scenarios: tuple[str, ...]
+
+
+class Unchecked(Wrapped, frozen=True):
+    """An item of which only the id is read. Any other field is accepted."""
+
+    id: Key
+
+
+class Style(Unchecked, frozen=True):
+    """A skin style. Only its id is read, and its skin is drawn plain."""
+
+
+class Lesson(Unchecked, frozen=True):
+    """A handbook page. Only its id is read."""
+
+
+class UiTheme(Unchecked, frozen=True):
+    """An interface theme. Only its id is read."""
+
+
+ContentItem = Scenario | Ship | Section | Campaign | Style | Lesson | UiTheme

@@ -1,0 +1,315 @@
+"""Ship designs, the patches that vary them, and who flies a ship."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import force_setattr
+
+from components.items import Item
+from content.defs.node import (
+    ZERO,
+    Cells,
+    Fielded,
+    Identifier,
+    Key,
+    Node,
+    NonNegative,
+    ObjectId,
+    Point,
+    Positional,
+    Positive,
+    Q,
+    Ref,
+    Velocity,
+    Wrapped,
+)
+from content.defs.sections import Ammunition, BulletKind, Reload, SectionBase, SectionKind
+
+
+class HullPatch(Wrapped, frozen=True, tag="Hull"):
+    """Changes nothing: a hull has no figures but its health."""
+
+
+class ThrusterPatch(Wrapped, frozen=True, tag="Thruster"):
+    """Overrides a drive's figures."""
+
+    magnitude: float | None = None
+
+
+class ControllerPatch(Wrapped, frozen=True, tag="Controller"):
+    """Overrides a flight computer's figures."""
+
+    steering_lag: float | None = None
+    max_torque: float | None = None
+
+
+class MuzzlePatch(Node, frozen=True):
+    """Overrides one barrel's figures."""
+
+    fire_rate: float | None = None
+
+
+class TurretPatch(Wrapped, frozen=True, tag="Turret"):
+    """Overrides a turret's figures."""
+
+    muzzle_speed: float | None = None
+    projectile_lifetime: float | None = None
+    bullet_damage: float | None = None
+    bullet_kind: BulletKind | None = None
+    ammunition: Ammunition | None = None
+    reload: Reload | None = None
+    muzzles: dict[str, MuzzlePatch] = {}  # By muzzle id.
+
+
+class TorpedoPatch(Wrapped, frozen=True, tag="Torpedo"):
+    """Overrides a torpedo bay's figures."""
+
+    fire_rate: float | None = None
+    spawner_speed: float | None = None
+    projectile_lifetime: float | None = None
+    arm_time: float | None = None
+    arm_distance: float | None = None
+    nav_constant: float | None = None
+    blast_radius: float | None = None
+    blast_damage: float | None = None
+    ammunition: Ammunition | None = None
+    reload: Reload | None = None
+
+
+class RailgunPatch(Wrapped, frozen=True, tag="Railgun"):
+    """Overrides a railgun's figures."""
+
+    charge_seconds: float | None = None
+    slug_speed: float | None = None
+    slug_damage: float | None = None
+    slug_power: float | None = None
+    slug_lifetime: float | None = None
+    recoil_impulse: float | None = None
+    ammunition: Ammunition | None = None
+    reload: Reload | None = None
+    rake_radius: float | UnsetType | None = UNSET  # `Some(Some(5.0))` sets it and `Some(None)` removes it.
+
+
+KindPatch = HullPatch | ThrusterPatch | ControllerPatch | TurretPatch | TorpedoPatch | RailgunPatch
+
+
+class Patch(Node, frozen=True):
+    """Changes to a section. Whatever is left out stays as it was."""
+
+    health: float | None = None
+    kind: KindPatch | None = None  # Must be of the section's own kind.
+
+
+class SectionPatch(Node, frozen=True):
+    """Changes to one section of a catalog ship, for one spawn."""
+
+    position: Cells | None = None
+    rotation: Q | None = None
+    config: Patch = Patch()
+
+
+class SectionPrototype(Fielded, frozen=True, tag="Prototype"):
+    """A section from the catalog."""
+
+    id: str  # The prototype's `base.id`.
+    patch: Patch = Patch()
+
+
+class InlineSection(Wrapped, frozen=True, tag="Inline"):
+    """A section defined on the spot."""
+
+    base: SectionBase
+    kind: SectionKind
+
+
+SectionSource = SectionPrototype | InlineSection
+
+
+class PlacedSection(Node, frozen=True):
+    """One section of a design."""
+
+    id: Key  # Unique within the ship.
+    position: Cells  # Of its centre, in cells. May be fractional.
+    rotation: Q  # Turns its collider, link points and working direction.
+    source: SectionSource
+
+
+DEFAULT_COLLAPSE_THRESHOLD = 0.05
+
+
+class Integrity(Node, frozen=True):
+    """When a ship comes apart."""
+
+    collapse_threshold: float = DEFAULT_COLLAPSE_THRESHOLD  # Share of its built health, held within 0 to 1.
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "collapse_threshold", min(max(self.collapse_threshold, 0.0), 1.0))
+
+
+STOCK_STYLES = ("industrial", "armoured", "civilian", "salvage")
+
+
+class Presentation(Node, frozen=True):
+    """A ship's skin and its cockpit sounds."""
+
+    skin: bool = False  # Plates each exposed face of a hull or controller, which adds armour and mass.
+    style: str | None = None  # The skin's look: `industrial`, `armoured`, `civilian` or `salvage`.
+    warn_hull_fraction: float = 0.3  # The alarm sounds below this share of health.
+    collapse_sound: Ref | None = None
+    lock_on_sound: Ref | None = None
+    lock_off_sound: Ref | None = None
+    radar_deny_sound: Ref | None = None
+    radar_retarget_sound: Ref | None = None
+    safety_on_sound: Ref | None = None
+    warn_lock_sound: Ref | None = None
+    ammo_dry_sound: Ref | None = None
+    warn_hull_sound: Ref | None = None
+    rcs_loop_sound: Ref | None = None
+
+
+class Design(Wrapped, frozen=True, tag="Inline"):
+    """A ship's structure. Its sections must be joined into one piece by their link points."""
+
+    sections: tuple[PlacedSection, ...] = ()
+    integrity: Integrity = Integrity()
+    presentation: Presentation = Presentation()
+
+
+class DesignPrototype(Fielded, frozen=True, tag="Prototype"):
+    """A ship from the catalog."""
+
+    id: str  # The `Ship`'s id.
+    section_patches: dict[str, SectionPatch] = {}  # By section id.
+
+
+DesignSource = DesignPrototype | Design
+
+
+class Ship(Wrapped, frozen=True):
+    """A catalog ship, which scenarios name by its id."""
+
+    id: Key
+    design: Design
+    name: str = ""  # Shown in lists.
+
+
+class Keyboard(Positional, frozen=True):
+    """A key, such as `KeyA`, `Digit1` or `Space`."""
+
+    name: Identifier
+
+
+class Mouse(Positional, frozen=True):
+    """A mouse button, such as `Left`."""
+
+    name: Identifier
+
+
+class Gamepad(Positional, frozen=True):
+    """A gamepad button, such as `RightTrigger2`."""
+
+    name: Identifier
+
+
+Button = Keyboard | Mouse | Gamepad
+
+
+class Authored(Positional, frozen=True):
+    """The well of this planet, anchor or rock. The plain string means the same."""
+
+    id: ObjectId
+
+
+class NearestToShip(Positional, frozen=True):
+    """Of the wells with a stable ring, the one that pulls the ship now, or else the nearest."""
+
+
+Well = Authored | NearestToShip
+
+
+class OrderInterruption(StrEnum):
+    """What makes an AI ship set a helm order aside, for as long as it lasts."""
+
+    NEVER = "Never"
+    ON_HOSTILE_CONTACT = "OnHostileContact"
+    ON_DAMAGE = "OnDamage"
+
+
+class Unpiloted(Positional, frozen=True, tag="None"):
+    """Nobody. The ship coasts, and obeys helm orders and forced fire."""
+
+
+class Player(Wrapped, frozen=True):
+    """The player or agent."""
+
+    STRICT = True
+
+    input_mapping: dict[str, tuple[Button, ...]] = {}  # The buttons that work each weapon, drive or beam.
+
+
+DEFAULT_ENGAGE_RANGE_M = 4000.0
+DEFAULT_PD_RANGE_M = 1500.0
+
+
+class AI(Wrapped, frozen=True):
+    """The computer. Distances are in metres."""
+
+    patrol: tuple[Point, ...] = ()  # A loop of waypoints. With none it holds station.
+    patrol_stops: tuple[NonNegative, ...] = ()  # Seconds to wait at each waypoint: none, or one for each.
+    orbit: Well | None = None  # Idles in orbit, in place of patrolling.
+    sensor_range: NonNegative = 20_000.0  # How far it can see. Zero is blind.
+    engage_range: Positive = DEFAULT_ENGAGE_RANGE_M  # A hostile this near starts a fight.
+    engage_delay: NonNegative | None = None  # Passive seconds after it spawns. A hit cuts them to 3.
+    leash: Positive | None = None  # Breaks off this far from the middle of its patrol, or its spawn point.
+    standoff_clearance: NonNegative = 1000.0  # The gap between hulls that it keeps in a fight.
+    pd_range: NonNegative = DEFAULT_PD_RANGE_M  # Fires on torpedoes this near.
+    arrival_standoff: NonNegative = 500.0  # The gap between hull and goal at which a leg ends.
+    waypoint_slack: NonNegative = 250.0  # A waypoint counts as reached this much farther out.
+    avoid_margin: NonNegative = 200.0  # The gap it keeps from bodies on patrol.
+    non_combatant: bool = False  # Never targets or fires, like any unarmed ship.
+    order_interruption: OrderInterruption = OrderInterruption.NEVER
+
+
+Pilot = Unpiloted | Player | AI
+
+
+class Allegiance(StrEnum):
+    """A side. `Player` and `Enemy` are hostile; an armed `Neutral` answers whoever hits it."""
+
+    PLAYER = "Player"
+    ENEMY = "Enemy"
+    NEUTRAL = "Neutral"
+
+
+class Capabilities(Node, frozen=True):
+    """What a ship is allowed to do. Damage does not change it."""
+
+    stop_enabled: bool = True
+    goto_enabled: bool = True
+    orbit_enabled: bool = True
+    lock_enabled: bool = True
+    rcs_enabled: bool = True
+    point_defense_enabled: bool = True
+    dock_enabled: bool = True
+
+
+class Spaceship(Wrapped, frozen=True):
+    """A ship."""
+
+    design: DesignSource
+    controller: Pilot
+    allegiance: Allegiance | None = None  # By default `Player` for the player, `Enemy` for AI, else no side.
+    initial_velocity: Velocity = ZERO  # In m/s.
+    capabilities: Capabilities = Capabilities()
+    inventory: dict[Item, int] = {}  # The hold, which takes 100 kg for each `Hull` section.
+    lootable: bool = False  # A docked ship may take from it without neutralizing it.
+    credits: int = 0  # What it trades with.
+
+    @property
+    def side(self) -> Allegiance | None:
+        """Its allegiance with the default applied."""
+        if self.allegiance is not None or isinstance(self.controller, Unpiloted):
+            return self.allegiance
+        return Allegiance.PLAYER if isinstance(self.controller, Player) else Allegiance.ENEMY

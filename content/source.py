@@ -1,0 +1,44 @@
+"""A content file's text, and places in it."""
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+
+class Source:
+    """The text of one file, with line ends already made uniform, and the name that messages call it by."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """Offsets of each line's first character, and one past the end. Worked out only if asked for."""
+        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
+
+
+class Position(NamedTuple):
+    """One character of a source. Prints as `file:line:column`, both counted from 1."""
+
+    source: Source
+    offset: int
+
+    @property
+    def file(self) -> str:
+        return self.source.name
+
+    @property
+    def line(self) -> int:
+        return bisect_right(self.source.line_starts, self.offset)
+
+    @property
+    def column(self) -> int:
+        return self.offset - self.source.line_starts[self.line - 1] + 1
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+NOWHERE = Position(Source("<built in>", ""), 0)
