@@ -1,6 +1,7 @@
 """What is wrong with content, and how that is said."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from content.source import Position
@@ -9,8 +10,9 @@ Level = Literal["error", "warning"]
 
 EXCERPT_WIDTH = 100
 LONGEST_QUOTE = 60
-# Spelling hints compare against every candidate, so a huge catalog or id is not searched.
+# Looking for a near name is slow, so only this many names are tried, and for only this many faults.
 MOST_CANDIDATES = 2000
+MOST_HINTS = 100
 
 
 def printable(text: str) -> str:
@@ -26,7 +28,6 @@ def quote(text: str) -> str:
 def nearest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The name most like the word, ignoring letter case."""
     from difflib import get_close_matches
-    from itertools import islice
 
     by_fold = {name.lower(): name for name in islice(names, MOST_CANDIDATES)}
     matches = get_close_matches(word.lower()[:LONGEST_QUOTE], by_fold, n=1, cutoff=cutoff)
@@ -35,7 +36,7 @@ def nearest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
 
 def suggest(word: str, names: Iterable[str], otherwise: str = "") -> str:
     """A hint that offers the nearest name, or else lists a few names, or else says `otherwise`."""
-    names = list(names)
+    names = sorted(islice(names, MOST_CANDIDATES))
     match = nearest(word, names)
     if match is not None:
         case = " Letter case matters." if match.lower() == word.lower() else ""
@@ -55,6 +56,7 @@ class Finding(NamedTuple):
     at: Position
     message: str
     hint: str = ""
+    unknown: str | None = None  # the name that was not found, if that is the fault
 
     @property
     def headline(self) -> str:

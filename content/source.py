@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+STRING_SEARCH_CHARACTERS = 20_000
+
 
 class Source:
     """The text of one file, with line ends already made uniform, and the name that messages call it by."""
@@ -36,6 +38,11 @@ class Position(NamedTuple):
     @property
     def column(self) -> int:
         return self.offset - self.source.line_starts[self.line - 1] + 1
+
+    def of_string(self, text: str) -> "Position":
+        """Where that string is next written, for pointing into a list or map that starts here."""
+        found = self.source.text.find(f'"{text}"', self.offset, self.offset + STRING_SEARCH_CHARACTERS)
+        return self if found < 0 else Position(self.source, found)
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"

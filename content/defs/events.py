@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from typing import Annotated
 
 from content.defs.expressions import Expr
-from content.defs.node import Key, ObjectId, Positional, Wrapped
+from content.defs.node import Key, Mark, ObjectId, Positional, Wrapped
 
 
 class Event(StrEnum):
@@ -83,7 +84,7 @@ class ShipOrderFilter(Wrapped, frozen=True, tag="ShipOrder"):
 class ExpressionFilter(Positional, frozen=True, tag="Expression"):
     """Passes when the condition is true. One that cannot be evaluated is false."""
 
-    condition: Expr
+    condition: Annotated[Expr, Mark.CONDITION]
 
 
 class Not(Positional, frozen=True):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from enum import Enum
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -18,7 +18,7 @@ class Node(Struct, frozen=True, dict=True, tag=True, tag_field="$"):
     """
 
     STRICT: ClassVar[bool] = False  # an unknown field is an error, not a warning
-    ALIASES: ClassVar[Mapping[str, str]] = {}  # other names under which a field is written
+    ALIASES: ClassVar[tuple[tuple[str, str], ...]] = ()  # (another spelling, the field it means)
     IGNORED: ClassVar[tuple[str, ...]] = ()  # fields that are accepted and mean nothing
 
     @classmethod
@@ -72,6 +72,8 @@ class Mark(Enum):
     KEY = "key"
     IDENTIFIER = "name"
     SEED = "seed"
+    CONDITION = "Condition"
+    OPTION = "?"
 
 
 class Bounds(NamedTuple):
@@ -87,6 +89,10 @@ LARGEST = 1e12
 FARTHEST_M = 1e9
 FASTEST_M_S = 1e6
 FARTHEST_CELLS = 256.0
+
+_T = TypeVar("_T")
+# Written as an option, but `None` stands for the field's default, so that no reader has to apply it.
+Opt = Annotated[_T, Mark.OPTION]
 
 V3 = tuple[float, float, float]
 Q = Annotated[tuple[float, float, float, float], Mark.QUATERNION]

@@ -18,6 +18,7 @@ from content.defs.node import (
     Key,
     Node,
     NonNegative,
+    Opt,
     Point,
     Positional,
     Positive,
@@ -111,7 +112,7 @@ class Asteroid(Wrapped, frozen=True):
     """A rock that weapons carve and that blocks radar."""
 
     STRICT = True
-    ALIASES = {"material": "kind"}
+    ALIASES = (("material", "kind"),)
 
     radius: AsteroidRadius  # Nominal, in metres. The real surface reaches 3.5 to 6 times as far.
     kind: str  # `"rock"`, `"metal"`, `"ice"`, `"carbon"` or `"plain"`, which sets its colour and ore.
@@ -119,7 +120,7 @@ class Asteroid(Wrapped, frozen=True):
     initial_velocity: Velocity = ZERO  # In m/s.
     seed: Seed | None = None  # Picks its shape. By default its id does.
     mass: NonNegative | None = None  # Fixes it in place and makes it pull, as a planet does.
-    invulnerable: bool = False  # Cannot be carved.
+    invulnerable: Opt[bool] = False  # Cannot be carved.
     lock_signature: NonNegative | None = None  # Locks from 30 times this. By default 100 + half its radius.
     destroy_sound: Ref | None = None
 

@@ -20,6 +20,7 @@ from content.defs.node import (
     LinearRgba,
     Node,
     NonNegative,
+    Opt,
     Positional,
     Positive,
     Q,
@@ -34,6 +35,7 @@ _SIZES = Bounds(0.01, 32.0)
 Size = Annotated[float, _SIZES]
 Rate = Annotated[float, Bounds(SMALLEST, 1000.0)]
 Lifetime = Annotated[float, Bounds(SMALLEST, 3600.0)]
+BlastRadius = Annotated[float, Bounds(SMALLEST, 10_000.0)]
 Reach = Annotated[float, Bounds(0.0, 10_000.0)]
 
 
@@ -167,7 +169,7 @@ class SectionBase(Node, frozen=True):
     health: Positive  # Hit points.
     name: str = ""  # Shown to the player.
     description: str = ""  # Shown to the player.
-    collider: Collider = UNIT_CUBE  # Its solid shape, whose volume in cubic cells is its mass.
+    collider: Opt[Collider] = UNIT_CUBE  # Its solid shape. The volume, in cubic cells, is its mass.
     link_points: tuple[LinkPoint, ...] = ()  # Where it joins others. Touching alone joins nothing.
     destroy_sound: Ref | None = None
     hide_in_editor: bool = False  # Keeps it out of part lists.
@@ -341,7 +343,7 @@ class Torpedo(Wrapped, frozen=True):
     arm_distance: NonNegative  # Or metres, whichever comes first.
     nav_constant: NonNegative  # Gain of its proportional navigation.
     linear_damping: NonNegative  # Drag, per second.
-    blast_radius: Annotated[float, Bounds(SMALLEST, 10_000.0)]  # In metres.
+    blast_radius: BlastRadius  # In metres.
     blast_damage: NonNegative  # Hit points at the centre.
     spawn_recess: NonNegative = 0.0  # Starts this many cells behind `spawn_offset`.
     ignition_delay: NonNegative = 0.6  # Seconds of coasting before the motor lights.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, UnsetType, field
 from msgspec.structs import force_setattr
 
 from components.items import Item
@@ -17,15 +17,27 @@ from content.defs.node import (
     Node,
     NonNegative,
     ObjectId,
+    Opt,
     Point,
     Positional,
     Positive,
     Q,
     Ref,
+    Speed,
     Velocity,
     Wrapped,
 )
-from content.defs.sections import Ammunition, BulletKind, Reload, SectionBase, SectionKind
+from content.defs.sections import (
+    Ammunition,
+    BlastRadius,
+    BulletKind,
+    Lifetime,
+    Rate,
+    Reach,
+    Reload,
+    SectionBase,
+    SectionKind,
+)
 
 
 class HullPatch(Wrapped, frozen=True, tag="Hull"):
@@ -35,45 +47,45 @@ class HullPatch(Wrapped, frozen=True, tag="Hull"):
 class ThrusterPatch(Wrapped, frozen=True, tag="Thruster"):
     """Overrides a drive's figures."""
 
-    magnitude: float | None = None
+    magnitude: Positive | None = None
 
 
 class ControllerPatch(Wrapped, frozen=True, tag="Controller"):
     """Overrides a flight computer's figures."""
 
-    steering_lag: float | None = None
-    max_torque: float | None = None
+    steering_lag: Positive | None = None
+    max_torque: Positive | None = None
 
 
 class MuzzlePatch(Node, frozen=True):
     """Overrides one barrel's figures."""
 
-    fire_rate: float | None = None
+    fire_rate: Rate | None = None
 
 
 class TurretPatch(Wrapped, frozen=True, tag="Turret"):
     """Overrides a turret's figures."""
 
-    muzzle_speed: float | None = None
-    projectile_lifetime: float | None = None
-    bullet_damage: float | None = None
+    muzzle_speed: Speed | None = None
+    projectile_lifetime: Lifetime | None = None
+    bullet_damage: NonNegative | None = None
     bullet_kind: BulletKind | None = None
     ammunition: Ammunition | None = None
     reload: Reload | None = None
-    muzzles: dict[str, MuzzlePatch] = {}  # By muzzle id.
+    muzzles: dict[str, MuzzlePatch] = field(default_factory=dict)  # By muzzle id.
 
 
 class TorpedoPatch(Wrapped, frozen=True, tag="Torpedo"):
     """Overrides a torpedo bay's figures."""
 
-    fire_rate: float | None = None
-    spawner_speed: float | None = None
-    projectile_lifetime: float | None = None
-    arm_time: float | None = None
-    arm_distance: float | None = None
-    nav_constant: float | None = None
-    blast_radius: float | None = None
-    blast_damage: float | None = None
+    fire_rate: Rate | None = None
+    spawner_speed: Speed | None = None
+    projectile_lifetime: Lifetime | None = None
+    arm_time: NonNegative | None = None
+    arm_distance: NonNegative | None = None
+    nav_constant: NonNegative | None = None
+    blast_radius: BlastRadius | None = None
+    blast_damage: NonNegative | None = None
     ammunition: Ammunition | None = None
     reload: Reload | None = None
 
@@ -81,15 +93,15 @@ class TorpedoPatch(Wrapped, frozen=True, tag="Torpedo"):
 class RailgunPatch(Wrapped, frozen=True, tag="Railgun"):
     """Overrides a railgun's figures."""
 
-    charge_seconds: float | None = None
-    slug_speed: float | None = None
-    slug_damage: float | None = None
-    slug_power: float | None = None
-    slug_lifetime: float | None = None
-    recoil_impulse: float | None = None
+    charge_seconds: NonNegative | None = None
+    slug_speed: Speed | None = None
+    slug_damage: NonNegative | None = None
+    slug_power: NonNegative | None = None
+    slug_lifetime: Lifetime | None = None
+    recoil_impulse: NonNegative | None = None
     ammunition: Ammunition | None = None
     reload: Reload | None = None
-    rake_radius: float | UnsetType | None = UNSET  # `Some(Some(5.0))` sets it and `Some(None)` removes it.
+    rake_radius: Reach | UnsetType | None = UNSET  # `Some(Some(5.0))` sets it and `Some(None)` removes it.
 
 
 KindPatch = HullPatch | ThrusterPatch | ControllerPatch | TurretPatch | TorpedoPatch | RailgunPatch
@@ -98,7 +110,7 @@ KindPatch = HullPatch | ThrusterPatch | ControllerPatch | TurretPatch | TorpedoP
 class Patch(Node, frozen=True):
     """Changes to a section. Whatever is left out stays as it was."""
 
-    health: float | None = None
+    health: Positive | None = None
     kind: KindPatch | None = None  # Must be of the section's own kind.
 
 
@@ -136,13 +148,10 @@ class PlacedSection(Node, frozen=True):
     source: SectionSource
 
 
-DEFAULT_COLLAPSE_THRESHOLD = 0.05
-
-
 class Integrity(Node, frozen=True):
     """When a ship comes apart."""
 
-    collapse_threshold: float = DEFAULT_COLLAPSE_THRESHOLD  # Share of its built health, held within 0 to 1.
+    collapse_threshold: Opt[float] = 0.05  # It breaks up below this share of its built health, from 0 to 1.
 
     def __post_init__(self) -> None:
         force_setattr(self, "collapse_threshold", min(max(self.collapse_threshold, 0.0), 1.0))
@@ -181,7 +190,7 @@ class DesignPrototype(Fielded, frozen=True, tag="Prototype"):
     """A ship from the catalog."""
 
     id: str  # The `Ship`'s id.
-    section_patches: dict[str, SectionPatch] = {}  # By section id.
+    section_patches: dict[str, SectionPatch] = field(default_factory=dict)  # By section id.
 
 
 DesignSource = DesignPrototype | Design
@@ -246,7 +255,7 @@ class Player(Wrapped, frozen=True):
 
     STRICT = True
 
-    input_mapping: dict[str, tuple[Button, ...]] = {}  # The buttons that work each weapon, drive or beam.
+    input_mapping: dict[str, tuple[Button, ...]] = field(default_factory=dict)  # Buttons by section id.
 
 
 DEFAULT_ENGAGE_RANGE_M = 4000.0
@@ -259,17 +268,17 @@ class AI(Wrapped, frozen=True):
     patrol: tuple[Point, ...] = ()  # A loop of waypoints. With none it holds station.
     patrol_stops: tuple[NonNegative, ...] = ()  # Seconds to wait at each waypoint: none, or one for each.
     orbit: Well | None = None  # Idles in orbit, in place of patrolling.
-    sensor_range: NonNegative = 20_000.0  # How far it can see. Zero is blind.
-    engage_range: Positive = DEFAULT_ENGAGE_RANGE_M  # A hostile this near starts a fight.
+    sensor_range: Opt[NonNegative] = 20_000.0  # How far it can see. Zero is blind.
+    engage_range: Opt[Positive] = DEFAULT_ENGAGE_RANGE_M  # A hostile this near starts a fight.
     engage_delay: NonNegative | None = None  # Passive seconds after it spawns. A hit cuts them to 3.
     leash: Positive | None = None  # Breaks off this far from the middle of its patrol, or its spawn point.
-    standoff_clearance: NonNegative = 1000.0  # The gap between hulls that it keeps in a fight.
-    pd_range: NonNegative = DEFAULT_PD_RANGE_M  # Fires on torpedoes this near.
-    arrival_standoff: NonNegative = 500.0  # The gap between hull and goal at which a leg ends.
-    waypoint_slack: NonNegative = 250.0  # A waypoint counts as reached this much farther out.
-    avoid_margin: NonNegative = 200.0  # The gap it keeps from bodies on patrol.
+    standoff_clearance: Opt[NonNegative] = 1000.0  # The gap between hulls that it keeps in a fight.
+    pd_range: Opt[NonNegative] = DEFAULT_PD_RANGE_M  # Fires on torpedoes this near.
+    arrival_standoff: Opt[NonNegative] = 500.0  # The gap between hull and goal at which a leg ends.
+    waypoint_slack: Opt[NonNegative] = 250.0  # A waypoint counts as reached this much farther out.
+    avoid_margin: Opt[NonNegative] = 200.0  # The gap it keeps from bodies on patrol.
     non_combatant: bool = False  # Never targets or fires, like any unarmed ship.
-    order_interruption: OrderInterruption = OrderInterruption.NEVER
+    order_interruption: Opt[OrderInterruption] = OrderInterruption.NEVER
 
 
 Pilot = Unpiloted | Player | AI
@@ -303,7 +312,7 @@ class Spaceship(Wrapped, frozen=True):
     allegiance: Allegiance | None = None  # By default `Player` for the player, `Enemy` for AI, else no side.
     initial_velocity: Velocity = ZERO  # In m/s.
     capabilities: Capabilities = Capabilities()
-    inventory: dict[Item, int] = {}  # The hold, which takes 100 kg for each `Hull` section.
+    inventory: dict[Item, int] = field(default_factory=dict)  # The hold: 100 kg for each `Hull` section.
     lootable: bool = False  # A docked ship may take from it without neutralizing it.
     credits: int = 0  # What it trades with.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from content.defs.node import Fraction, Node, NonNegative, ObjectId, Point, Positional, Ref, Wrapped
+from content.defs.node import Fraction, Node, NonNegative, ObjectId, Opt, Point, Positional, Ref, Wrapped
 
 
 class SuspendPlayerControl(Wrapped, frozen=True):
@@ -96,7 +96,7 @@ class PlaySound(Wrapped, frozen=True):
 
     sound: Ref
     route: SoundRoute
-    volume: Fraction = 1.0
+    volume: Opt[Fraction] = 1.0
 
 
 class Screenshot(Wrapped, frozen=True):

@@ -1,0 +1,167 @@
+"""Reads one bundle from disk: the base content, a mod, or a loose file. It reads only inside its folder."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from content.decode.decoder import decode
+from content.decode.reader import Reader
+from content.defs.bundle import Manifest
+from content.defs.scenario import ContentItem
+from content.errors import ContentError, Finding, quote, suggest
+from content.ron.parser import parse, read_source
+from content.source import Source
+
+BASE_ID = "base"
+BASE_FOLDER = Path(__file__).resolve().parent / "base"
+# A loose file's name must not enter its definitions, or a renamed copy would hash differently.
+LOOSE_ID = "."
+MANIFEST_SUFFIX = ".bundle.ron"
+CONTENT_SUFFIX = ".content.ron"
+MOST_CONTENT_FILES = 256
+LARGEST_BUNDLE_CHARACTERS = 16 * 1024 * 1024
+
+
+@dataclass
+class Bundle:
+    """What could be read of a bundle. `faults` holds its warnings too, and errors that have no place."""
+
+    id: str
+    path: Path  # of its manifest or its only file
+    manifest: Manifest | None = None
+    items: list[ContentItem] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    faults: list[Finding | str] = field(default_factory=list)
+    lost_names: set[str] = field(default_factory=set)
+    unread: bool = False  # a whole file is missing from `items`
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent
+
+    @property
+    def dependencies(self) -> tuple[str, ...]:
+        return self.manifest.meta.dependencies if self.manifest else ()
+
+    @property
+    def errors(self) -> list[Finding | str]:
+        return [fault for fault in self.faults if isinstance(fault, str) or fault.level == "error"]
+
+    def read(self, path: Path, annotation: Any) -> Any:
+        """One file as that type, or `None`. Whatever is wrong with it joins `faults`."""
+        try:
+            reader = Reader(read_source(path), self.id)
+            self.sources.append(reader.source)
+            value = decode(reader, parse(reader.source), annotation)
+        except ContentError as error:
+            self.faults += error.args
+            value = None
+        else:
+            self.faults += reader.findings
+            self.lost_names |= reader.lost_names
+        self.unread = self.unread or value is None
+        return value
+
+
+def stays_inside(relative: str) -> bool:
+    """Whether a path, as written, names something under its folder on every system."""
+    path = PureWindowsPath(relative)
+    return bool(path.parts) and not path.anchor and ".." not in path.parts and "\0" not in relative
+
+
+def inside(folder: Path, relative: str) -> Path | None:
+    """The path under the folder, or `None` if it leads out, by its spelling or through a link."""
+    if not stays_inside(relative):
+        return None
+    path = folder / relative
+    return path if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)) else None
+
+
+def is_file(path: Path) -> bool:
+    """False too for a name that the system refuses, where `Path.is_file` raises."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def manifests_in(folder: Path) -> list[Path]:
+    # Archives made on macOS hold a hidden `._name` twin of every file.
+    return sorted(path for path in folder.glob(f"*{MANIFEST_SUFFIX}") if not path.name.startswith("."))
+
+
+def open_bundle(path: Path, loose_id: str = LOOSE_ID) -> Bundle:
+    """The bundle at a mod's folder, a manifest, or a content file, which then goes by `loose_id`."""
+    if os.path.isdir(path):  # noqa: PTH112
+        manifests = manifests_in(path)
+        if len(manifests) != 1:
+            found = f"it has {len(manifests)}" if manifests else "to use one content file, name the file"
+            fault = f"{path}: a mod's folder needs exactly one `<mod id>{MANIFEST_SUFFIX}`; {found}"
+            return Bundle(path.name, path / "?", faults=[fault], unread=True)
+        path = manifests[0]
+        if inside(path.parent, path.name) is None:
+            return Bundle(
+                path.parent.name, path, faults=[f"{path}: links outside the mod's folder"], unread=True
+            )
+    if path.name.endswith(MANIFEST_SUFFIX):
+        bundle = Bundle(path.name.removesuffix(MANIFEST_SUFFIX), path)
+        bundle.manifest = bundle.read(path, Manifest)
+        files = _content_files(bundle, bundle.manifest) if bundle.manifest else []
+    else:
+        bundle, files = Bundle(loose_id, path), [path]
+    for file in files:
+        if sum(len(source.text) for source in bundle.sources) > LARGEST_BUNDLE_CHARACTERS:
+            bundle.faults.append(
+                f"{path}: a mod may hold at most {LARGEST_BUNDLE_CHARACTERS >> 20} MiB of content"
+            )
+            bundle.unread = True
+            break
+        bundle.items += bundle.read(file, tuple[ContentItem, ...]) or ()
+    _drop_repeats(bundle)
+    return bundle
+
+
+def _content_files(bundle: Bundle, manifest: Manifest) -> list[Path]:
+    """Checks every path of the manifest, and returns the content files that may be read."""
+    if len(manifest.content) > MOST_CONTENT_FILES:
+        message = f"a mod may list at most {MOST_CONTENT_FILES} content files"
+        bundle.faults.append(Finding("error", "limit", manifest.where("content"), message))
+        bundle.unread = True
+        return []
+    if manifest.new_game_scenario is not None and bundle.id != BASE_ID:
+        message = "`new_game_scenario` is ignored outside the base bundle"
+        bundle.faults.append(Finding("warning", "new-game", manifest.where("new_game_scenario"), message))
+    files: list[Path] = []
+    meta = manifest.meta
+    for owner, name, relatives in (
+        (manifest, "content", manifest.content),
+        (manifest, "resources", manifest.resources),
+        (meta, "icon", () if meta.icon is None else (meta.icon,)),
+        (meta, "screenshots", meta.screenshots),
+    ):
+        for relative in dict.fromkeys(relatives):
+            path = inside(bundle.folder, relative)
+            if path is not None and is_file(path):
+                files += [path] if name == "content" else []
+                continue
+            at = owner.where(name).of_string(relative)
+            bundle.unread = bundle.unread or name == "content"
+            if path is None:
+                message = f"{quote(relative)} leads outside the mod's folder"
+                bundle.faults.append(Finding("error", "outside-folder", at, message, "copy the file into it"))
+            elif name == "content":
+                hint = suggest(relative, (file.name for file in bundle.folder.glob(f"*{CONTENT_SUFFIX}")))
+                bundle.faults.append(Finding("error", "missing-file", at, f"no file {quote(relative)}", hint))
+            else:
+                bundle.faults.append(Finding("warning", "missing-file", at, f"no file {quote(relative)}"))
+    return files
+
+
+def _drop_repeats(bundle: Bundle) -> None:
+    firsts: dict[tuple[type, str], ContentItem] = {}
+    for item in bundle.items:
+        first = firsts.setdefault((type(item), item.id), item)
+        if first is not item:
+            message = f"this second `{item.spelling()}` called {quote(item.id)} is ignored"
+            bundle.faults.append(
+                Finding("warning", "repeated-item", item.at, message, f"the first is at {first.at}")
+            )
+    bundle.items = list(firsts.values())

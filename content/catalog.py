@@ -1,0 +1,134 @@
+"""The merged content of the base bundle, the mods and a loose file."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from hashlib import blake2b
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import msgpack
+
+from content.bundles import BASE_FOLDER, BASE_ID, Bundle, inside, is_file, open_bundle
+from content.defs.node import Node
+from content.defs.scenario import Campaign, ContentItem, Scenario, Style
+from content.defs.sections import Section
+from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship
+from content.design import Resolution, ResolvedDesign, resolve
+from content.errors import ContentError, printable, quote
+from content.mods import installed_mods, is_base, load_order, named_mods
+
+_Item = TypeVar("_Item", bound=ContentItem)
+
+
+class Catalog:
+    """Every definition by id. A later bundle's item has replaced an earlier one's, whole."""
+
+    def __init__(
+        self, bundles: Sequence[Bundle], switched_off: Sequence[Bundle] = (), chosen: Bundle | None = None
+    ) -> None:
+        self.bundles = list(bundles)
+        self.switched_off = list(switched_off)
+        self.scenarios = self._merged(Scenario)
+        self.ships = self._merged(Ship)
+        self.sections = self._merged(Section)
+        self.campaigns = self._merged(Campaign)
+        self.styles = self._merged(Style)
+        firsts = (item for item in (chosen.items if chosen else ()) if isinstance(item, Scenario))
+        self.default_scenario: Scenario | None = next(firsts, None)
+        self._sources: dict[str, DesignSource] = {}
+        self._resolutions: dict[str, Resolution] = {}
+
+    def _merged(self, kind: type[_Item]) -> dict[str, _Item]:
+        return {item.id: item for bundle in self.bundles for item in bundle.items if isinstance(item, kind)}
+
+    @cached_property
+    def content_hash(self) -> str:
+        """A digest of the definitions, which file names, layout, comments and item order do not enter."""
+        tables = (self.scenarios, self.ships, self.sections, self.campaigns)
+        ordered = [[table[name] for name in sorted(table)] for table in tables]
+        return blake2b(msgpack.encode(ordered), digest_size=16).hexdigest()
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What loading found, ready to print: each mod that is switched off and why, then lesser faults."""
+        lines = [
+            printable(f"warning: the mod {quote(mod.id)} is switched off:") + f"\n{ContentError(*mod.errors)}"
+            for mod in self.switched_off
+        ]
+        return lines + [str(ContentError(fault)) for bundle in self.bundles for fault in bundle.faults]
+
+    @property
+    def new_game_scenario(self) -> str | None:
+        manifest = self.bundles[0].manifest
+        return manifest.new_game_scenario if manifest else None
+
+    def design_key(self, source: DesignSource) -> str:
+        """The short name under which saved state refers to a design, patches and all."""
+        key = blake2b(msgpack.encode(source), digest_size=8).hexdigest()
+        self._sources.setdefault(key, source)
+        return key
+
+    def design(self, key: str) -> ResolvedDesign:
+        """The design of any catalog ship, or of any ship that a scenario spawns."""
+        return self.resolution(key).design
+
+    def resolution(self, key: str) -> Resolution:
+        if key not in self._resolutions:
+            if key not in self._sources and key not in map(self.design_key, self._design_sources()):
+                raise ContentError(f"no ship design in the loaded content has the key {quote(key)}")
+            self._resolutions[key] = resolve(self._sources[key], self.ships, self.sections)
+        return self._resolutions[key]
+
+    def ship_design(self, ship_id: str) -> ResolvedDesign:
+        return self.design(self.design_key(DesignPrototype(ship_id)))
+
+    def _design_sources(self) -> Iterator[DesignSource]:
+        yield from map(DesignPrototype, self.ships)
+        for scenario in self.scenarios.values():
+            yield from (node.design for node in scenario.walk() if isinstance(node, Spaceship))
+
+    def bundle_of(self, node: Node) -> Bundle | None:
+        """The bundle in which a definition is written."""
+        return next((bundle for bundle in self.bundles if node.at.source in bundle.sources), None)
+
+    def asset_path(self, ref: str) -> Path | None:
+        """The file that an asset reference names, if there is one inside its bundle's folder."""
+        bundle_id, relative = split_ref(ref)
+        bundle = next((bundle for bundle in self.bundles if bundle.id == bundle_id), None)
+        path = inside(bundle.folder, relative) if bundle else None
+        return path if path is not None and is_file(path) else None
+
+
+def split_ref(ref: str) -> tuple[str, str]:
+    """The bundle id and the path of a reference. `base/x` and `dep://base/x` give the same."""
+    bundle_id, _, relative = ref.removeprefix("dep://").partition("#")[0].partition("/")
+    return (bundle_id, relative) if ref.startswith("dep://") or bundle_id == BASE_ID else ("", ref)
+
+
+@cache
+def _base() -> Bundle:
+    return open_bundle(BASE_FOLDER)
+
+
+def gather(loose: Path | None, mods: Sequence[Path], *, installed: bool) -> tuple[Catalog, Bundle | None]:
+    """The catalog and the loose bundle, of which as much is merged as could be read."""
+    base = _base()
+    named = [mod for mod in named_mods(mods) if not is_base(mod)]
+    others = (installed_mods() if installed else []) + named
+    last = None if loose is None else open_bundle(loose)
+    if last is not None and is_base(last):
+        return Catalog([base], chosen=base), base
+    order, off = load_order([*others, last] if last else others, spared=last)
+    chosen = last or next((mod for mod in order if named and mod is named[-1]), None)
+    return Catalog([base, *order], off, chosen), last
+
+
+def load_catalog(loose: Path | None = None, mods: Sequence[Path] = (), *, installed: bool = True) -> Catalog:
+    """Merges the base bundle, the installed mods, `mods`, and last a loose file or mod folder.
+
+    A broken mod is switched off and named in `warnings`. A broken `loose` raises `ContentError`.
+    """
+    catalog, _ = gather(loose, mods, installed=installed)
+    if errors := [fault for bundle in catalog.bundles for fault in bundle.errors]:
+        raise ContentError(*errors)
+    return catalog

@@ -1,0 +1,1 @@
+"""A tree of RON values to typed definitions, driven by the annotations in `content.defs`."""

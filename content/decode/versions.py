@@ -1,0 +1,80 @@
+"""Names from formats older and newer than 0.15, so that such a file is told apart from a misspelt one."""
+
+from content.decode.reader import Reader, Refused, variant_name
+from content.errors import quote
+from content.ron.lexer import Value
+
+# Each with what took its place.
+_OLD_VARIANTS = {
+    "StoryMessage": "use `NarrativeCue`",
+    "SetControllerVerb": "use the `SetShipCapability..` actions",
+    "ForceTorpedoLaunch": "use `ForceTorpedoFire`",
+    "Impact": "",
+    "Channel": "",
+    "Grammar": "",
+}
+_OLD_FIELDS = {
+    "hull": "use `design`",
+    "modifications": "use `patch` or `section_patches`",
+    "hidden": "use `role`",
+    "menu_backdrop": "use `role: Backdrop`",
+    "ammo_capacity": "use `ammunition: Limited(n)`",
+}
+_NEW_VARIANTS = frozenset(
+    {
+        "Item", "Station", "StartRole", "PriceTable", "TradeProfile", "Event",
+        "SetTradeProfile", "GrantCredits", "GiveItems", "TakeItems", "SetStance", "ObjectiveChipHold",
+        "OnResume", "OnActionRefused", "OnMined", "OnPickedUp", "OnJettisoned", "OnTraded",
+        "OnCreditsChanged", "OnRepaired", "OnRebuilt", "OnSwapped", "OnAdded", "OnStripped", "OnStored",
+        "OnWithdrawn", "OnShipBought", "OnStationBought", "OnEscortHired", "OnJobAccepted", "OnJobDone",
+        "OnJobHandedIn", "OnJobDropped", "OnStanceChanged", "OnSectorEntered",
+    }
+)  # fmt: skip
+_NEW_SUBJECTS = ("Recipe", "Consumable", "Encounter", "Palette", "Music")
+_NEW_HARMLESS_FIELDS = ("build", "advancement", "draw_weight")
+
+
+def too_old(reader: Reader, offset: int, form: str, hint: str) -> Refused:
+    message = f"{quote(form)} is too old: it is from before format 0.14, and this game reads 0.15"
+    return reader.refuse("too-old", offset, message, hint)
+
+
+def too_new(reader: Reader, offset: int, form: str) -> Refused:
+    message = f"{quote(form)} is too new: it is from a format after 0.15, which this game reads"
+    return reader.refuse("too-new", offset, message)
+
+
+def refuse_foreign_variant(reader: Reader, offset: int, name: str) -> None:
+    """Raises if this unknown variant belongs to another version of the format."""
+    if name in _OLD_VARIANTS:
+        raise too_old(reader, offset, name, _OLD_VARIANTS[name])
+    if name in _NEW_VARIANTS or any(subject in name for subject in _NEW_SUBJECTS):
+        raise too_new(reader, offset, name)
+
+
+def takes_foreign_field(reader: Reader, owner: str, key: Value, value: Value) -> bool:
+    """Whether this unknown field is another version's and can be ignored. Raises if it cannot be."""
+    name = key.value
+    if name in _OLD_FIELDS:
+        raise too_old(reader, key.offset, f"{name}:", _OLD_FIELDS[name])
+    if (owner, name) == ("Scenario", "world"):
+        raise too_new(reader, key.offset, "world:")
+    if (owner, name) == ("Player", "speed_cap"):
+        if variant_name(value) != "None":
+            reader.warn("speed-cap", key.offset, "`speed_cap` is ignored: ships have no speed limit")
+        return True
+    if name in _NEW_HARMLESS_FIELDS and owner in ("Section", "SectionBase", "InlineSection"):
+        reader.warn("too-new", key.offset, f"`{name}` is from a format after 0.15, and is ignored")
+        return True
+    return False
+
+
+def drops_action(reader: Reader, value: Value) -> bool:
+    """Whether this is `SetSpeedCap`, which loads and does nothing."""
+    if value.name != "SetSpeedCap":
+        return False
+    inner = value.value[0] if value.type == "TUPLE" and value.value else value
+    fields = inner.value if inner.type == "STRUCT" else []
+    if any(key.value != "id" and variant_name(cap) != "None" for key, cap in fields):
+        reader.warn("speed-cap", value.offset, "`SetSpeedCap` is ignored: ships have no speed limit")
+    return True

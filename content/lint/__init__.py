@@ -1,0 +1,78 @@
+"""Finds what is wrong with merged content: before a scenario starts, and on demand for a whole bundle."""
+
+from content.bundles import Bundle
+from content.catalog import Catalog
+from content.defs.scenario import Campaign, Role, Scenario
+from content.defs.sections import Section
+from content.defs.ships import DesignPrototype, Ship
+from content.errors import ContentError, Finding, quote, suggest
+from content.lint.bodies import FAIRNESS_RULES, check_bodies
+from content.lint.designs import check_design, check_prototype
+from content.lint.flow import check_flow
+from content.lint.names import check_names
+from content.lint.orders import check_orders
+from content.lint.report import Report
+from content.lint.script import Script
+from content.lint.values import check_values
+
+
+def check_start(catalog: Catalog, scenario_id: str) -> list[str]:
+    """The warnings for one scenario and what it uses. Raises `ContentError` listing every error."""
+    if scenario_id not in catalog.scenarios:
+        raise _unknown_scenario(catalog, scenario_id)
+    report = Report(catalog)
+    _check_scenario(report, catalog.scenarios[scenario_id])
+    # An unfair start is the author's to mend, but it can be played.
+    findings = [f._replace(level="warning") if f.rule in FAIRNESS_RULES else f for f in report.findings()]
+    if errors := [finding for finding in findings if finding.level == "error"]:
+        raise ContentError(f"the scenario {quote(scenario_id)} cannot start:", *errors)
+    return [str(finding) for finding in findings]
+
+
+def check_bundle(catalog: Catalog, bundle: Bundle) -> list[Finding]:
+    """Every finding for the items of one of the catalog's bundles, beyond those that loading it gave."""
+    report = Report(catalog)
+    for item in bundle.items:
+        if isinstance(item, Scenario):
+            _check_scenario(report, item)
+        elif isinstance(item, Section):
+            check_prototype(report, item)
+        elif isinstance(item, Ship):
+            check_design(report, DesignPrototype(item.id))
+        else:
+            check_values(report, item)
+        if isinstance(item, Campaign):
+            _check_campaign(report, item)
+    return report.findings()
+
+
+def _unknown_scenario(catalog: Catalog, scenario_id: str) -> ContentError:
+    hint = suggest(scenario_id, catalog.scenarios, otherwise=" ").strip()
+    lines = [
+        f"unknown scenario {quote(scenario_id)}" + (f": {hint}" if hint else ""),
+        "the known scenarios are " + ", ".join(sorted(catalog.scenarios)),
+    ]
+    if catalog.switched_off:
+        lines.append("mods that are switched off: " + ", ".join(mod.id for mod in catalog.switched_off))
+    return ContentError(*lines)
+
+
+def _check_scenario(report: Report, scenario: Scenario) -> None:
+    script = Script(scenario)
+    check_values(report, scenario)
+    for check in (check_names, check_flow, check_bodies, check_orders):
+        check(report, script)
+
+
+def _check_campaign(report: Report, campaign: Campaign) -> None:
+    scenarios = report.catalog.scenarios
+    seen: set[str] = set()
+    for member in campaign.scenarios:
+        at = campaign.where("scenarios").of_string(member)
+        if member in seen:
+            report.warn("campaign-repeat", at, f"the campaign lists {quote(member)} more than once")
+        elif member not in scenarios:
+            report.unknown("error", "campaign-member", at, "unknown scenario {}", member, scenarios)
+        elif scenarios[member].role is not Role.CHAPTER:
+            report.error("campaign-member", at, f"{quote(member)} is not a `Chapter`")
+        seen.add(member)

@@ -1,0 +1,159 @@
+"""Checks the objects that a scenario places: each by itself, how many there are, and where they start."""
+
+from components.vec import distance
+from content.defs.actions import CreateScenarioArea, ScatterObjects, SpawnScenarioObject
+from content.defs.events import Event
+from content.defs.objects import ASTEROID_REACH, ORE_BY_ASTEROID_KIND, Asteroid, Box, ObjectKind, Planet, Ring
+from content.defs.scenario import Role
+from content.defs.sections import Railgun, SectionKind, Torpedo, Turret
+from content.defs.ships import AI, Allegiance, Player, Spaceship
+from content.errors import quote
+from content.lint.designs import check_design
+from content.lint.report import Report
+from content.lint.script import Script
+from content.lint.ships import check_spaceship
+from content.source import Position
+
+MOST_OBJECTS = 20_000
+MOST_SHIPS = 1000
+MOST_SECTIONS_IN_ALL = 100_000
+FAIRNESS_RULES = ("spawned-dead", "close-spawn")
+# The ranges within which an AI ship opens fire.
+_TURRET_SHARE_OF_REACH = 0.9
+_RAILGUN_SHARE_OF_REACH = 0.6
+_TORPEDO_RANGE_M = 10_000.0
+
+
+def check_bodies(report: Report, script: Script) -> None:
+    for ship in script.all(Spaceship):
+        check_spaceship(report, ship)
+    for rock in script.all(Asteroid):
+        _check_rock_kind(report, rock.kind, rock.where("kind"))
+    for planet in script.all(Planet):
+        if planet.relief is not None and not 0.0 < planet.relief < planet.radius:
+            report.error(
+                "out-of-range", planet.where("relief"), "`relief` must be above 0 and below `radius`"
+            )
+    for scatter in script.all(ScatterObjects):
+        _check_scatter(report, scatter)
+    if script.scenario.role is Role.OPEN_WORLD and len(script.all(Player)) != 1:
+        report.error(
+            "open-world", script.scenario.where("role"), "an `OpenWorld` needs exactly one player ship"
+        )
+    if _within_limits(report, script):
+        _check_placement(report, script)
+
+
+def _check_rock_kind(report: Report, kind: str, at: Position) -> None:
+    report.unknown("error", "asteroid-kind", at, "unknown asteroid kind {}", kind, ORE_BY_ASTEROID_KIND)
+
+
+def _check_scatter(report: Report, scatter: ScatterObjects) -> None:
+    at, region = scatter.where("asteroid_kinds"), scatter.region
+    if not isinstance(scatter.template.kind, Asteroid):
+        if scatter.asteroid_kinds:
+            report.error("scatter-mix", at, "`asteroid_kinds` needs an `Asteroid` template")
+    elif not scatter.asteroid_kinds:
+        hint = 'add `asteroid_kinds: [("rock", 1)]`'
+        report.error("scatter-mix", at, "a scatter of asteroids needs a mix of kinds", hint)
+    for kind, weight in scatter.asteroid_kinds:
+        _check_rock_kind(report, kind, at.of_string(kind))
+        if weight <= 0.0:
+            report.error("scatter-mix", at.of_string(kind), f"the weight of {quote(kind)} must be above 0")
+    if scatter.asteroid_radius is not None and scatter.asteroid_radius[0] > scatter.asteroid_radius[1]:
+        report.error("backwards-range", scatter.where("asteroid_radius"), "the smaller radius comes first")
+    if isinstance(region, Box) and any(low > high for low, high in zip(region.min, region.max, strict=True)):
+        report.error("backwards-range", region.at, "`min` is above `max` on some axis")
+    if isinstance(region, Ring) and (region.inner > region.outer or region.y_min > region.y_max):
+        report.error("backwards-range", region.at, "`inner` is above `outer`, or `y_min` above `y_max`")
+
+
+def _within_limits(report: Report, script: Script) -> bool:
+    placed = [(spawn.kind, 1) for spawn in script.all(SpawnScenarioObject)]
+    placed += [(scatter.template.kind, scatter.count) for scatter in script.all(ScatterObjects)]
+    ships = [
+        (check_design(report, kind.design), count) for kind, count in placed if isinstance(kind, Spaceship)
+    ]
+    totals = (
+        ("objects", sum(count for _, count in placed) + len(script.all(CreateScenarioArea)), MOST_OBJECTS),
+        ("ships", sum(count for _, count in ships), MOST_SHIPS),
+        (
+            "sections",
+            sum(len(design.sections) * count for design, count in ships if design),
+            MOST_SECTIONS_IN_ALL,
+        ),
+    )
+    for noun, total, most in totals:
+        if total > most:
+            report.error(
+                "limit", script.scenario.at, f"a scenario may place at most {most} {noun}, not {total}"
+            )
+    return all(total <= most for _, total, most in totals)
+
+
+def _check_placement(report: Report, script: Script) -> None:
+    by_handler = [
+        (handler.name is Event.START, [node for node in nodes if isinstance(node, SpawnScenarioObject)])
+        for handler, nodes in script.handlers
+    ]
+    opening = [spawn for at_start, spawns in by_handler if at_start for spawn in spawns]
+    instant = {
+        id(action)
+        for handler, _ in script.handlers
+        if handler.name is Event.START
+        for action in handler.actions
+    }
+    opening_bodies = [spawn for spawn in opening if _reach_m(spawn.kind)]
+    player = next(
+        (s for s in opening if isinstance(s.kind, Spaceship) and isinstance(s.kind.controller, Player)), None
+    )
+    for at_start, spawns in by_handler:
+        own_bodies = [] if at_start else [spawn for spawn in spawns if _reach_m(spawn.kind)]
+        for spawn in spawns:
+            if isinstance(spawn.kind, Spaceship):
+                _check_clearance(report, spawn, opening_bodies + own_bodies)
+                if player is not None:
+                    _check_fairness(report, spawn, player, id(spawn) in instant)
+
+
+def _reach_m(kind: ObjectKind) -> float:
+    if isinstance(kind, Asteroid):
+        return kind.radius * ASTEROID_REACH[1]
+    return kind.surface_radius_m if isinstance(kind, Planet) else 0.0
+
+
+def _check_clearance(report: Report, ship: SpawnScenarioObject, bodies: list[SpawnScenarioObject]) -> None:
+    for body in bodies:
+        apart_m, reach_m = distance(ship.base.position, body.base.position), _reach_m(body.kind)
+        if apart_m < reach_m:
+            message = (
+                f"{quote(ship.base.id)} starts {apart_m:.0f} m from the centre of {quote(body.base.id)},"
+                f" whose surface may reach {reach_m:.0f} m"
+            )
+            report.warn("inside-body", ship.base.where("position"), message, "move one of them")
+            return
+
+
+def _firing_range_m(kind: SectionKind) -> float:
+    if isinstance(kind, Turret):
+        return _TURRET_SHARE_OF_REACH * kind.muzzle_speed * kind.projectile_lifetime
+    if isinstance(kind, Railgun):
+        return _RAILGUN_SHARE_OF_REACH * kind.slug_speed * kind.slug_lifetime
+    return _TORPEDO_RANGE_M if isinstance(kind, Torpedo) else 0.0
+
+
+def _check_fairness(
+    report: Report, spawn: SpawnScenarioObject, player: SpawnScenarioObject, at_start: bool
+) -> None:
+    ship, own = spawn.kind, player.kind
+    assert isinstance(ship, Spaceship) and isinstance(own, Spaceship)
+    fights = isinstance(ship.controller, AI) and not ship.controller.non_combatant
+    design = check_design(report, ship.design)
+    if not fights or design is None or {ship.side, own.side} != {Allegiance.PLAYER, Allegiance.ENEMY}:
+        return
+    range_m = max((_firing_range_m(section.kind) for section in design.sections), default=0.0)
+    apart_m = distance(spawn.base.position, player.base.position)
+    if apart_m < range_m:
+        message = f"{quote(spawn.base.id)} appears {apart_m:.0f} m from the player, able to fire"
+        note, rule = (report.error, "spawned-dead") if at_start else (report.warn, "close-spawn")
+        note(rule, spawn.base.where("position"), message, f"place it more than {range_m:.0f} m away")

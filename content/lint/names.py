@@ -1,0 +1,117 @@
+"""Checks that whatever a script names is there: objects, objectives, variables, timers, scenes and orders."""
+
+from content.defs.actions import (
+    HINT_VERBS,
+    CancelCinematic,
+    Cinematic,
+    CreateScenarioArea,
+    DespawnScenarioObject,
+    HintEmphasisClear,
+    HintEmphasisSet,
+    HudReadout,
+    NextScenario,
+    Objective,
+    ObjectiveComplete,
+    SpawnScenarioObject,
+    TimerCancel,
+    TimerStart,
+    VariableSet,
+)
+from content.defs.events import CinematicFilter, EntityFilter, ShipOrderFilter, TimerFilter
+from content.defs.expressions import Name, Query
+from content.defs.node import Mark, Node
+from content.defs.objects import TYPE_NAMES
+from content.defs.ship_actions import HelmOrder
+from content.errors import Level, quote
+from content.lint.report import Report
+from content.lint.script import Script
+from content.lint.values import marked_fields
+from content.source import Position
+
+# Earlier formats supplied these variables unasked.
+_ONCE_BUILT_IN = {"scenario_elapsed": "elapsed", "player_speed": "speed(player)"}
+
+
+def check_names(report: Report, script: Script) -> None:
+    _check_object_ids(report, script)
+    _check_spawns(report, script)
+    _check_variables(report, script)
+    timers = {start.key for start in script.all(TimerStart)}
+    scenes = {scene.key for scene in script.all(Cinematic)}
+    orders = {order.order for order in script.all(HelmOrder)}
+    objectives = {objective.id for objective in script.all(Objective)}
+    scenarios, types, verbs = set(report.catalog.scenarios), set(TYPE_NAMES.values()), set(HINT_VERBS)
+    references: list[tuple[type[Node], str, set[str], Level, str, str]] = [
+        (NextScenario, "scenario_id", scenarios, "error", "unknown-scenario", "unknown scenario {}"),
+        (ObjectiveComplete, "id", objectives, "warning", "unknown-objective", "objective {} is never posted"),
+        (TimerCancel, "key", timers, "warning", "unknown-key", "the timer {} is never started"),
+        (TimerFilter, "key", timers, "warning", "unknown-key", "the timer {} is never started"),
+        (CancelCinematic, "key", scenes, "warning", "unknown-key", "the scene {} is never started"),
+        (CinematicFilter, "key", scenes, "error", "unknown-key", "the scene {} is never started"),
+        (ShipOrderFilter, "order", orders, "error", "unknown-key", "the order {} is never given"),
+        (EntityFilter, "type_name", types, "warning", "unknown-type", "no object has the type {}"),
+        (EntityFilter, "other_type_name", types, "warning", "unknown-type", "no object has the type {}"),
+        (HintEmphasisSet, "verb", verbs, "warning", "unknown-hint", "there is no key hint {}"),
+        (HintEmphasisClear, "verb", verbs, "warning", "unknown-hint", "there is no key hint {}"),
+    ]
+    for cls, field, known, level, rule, message in references:
+        for node in script.all(cls):
+            if name := getattr(node, field):
+                report.unknown(level, rule, node.where(field), message, name, known)
+
+
+def _check_object_ids(report: Report, script: Script) -> None:
+    for node in script.nodes:
+        named = [(getattr(node, f), f) for f, mark in marked_fields(type(node)) if mark is Mark.OBJECT_ID]
+        named += [(name, "ids") for name in node.ids] if isinstance(node, Query) else []
+        for name, field in named:
+            if name is not None and not script.knows(name):
+                message, fix = "nothing spawns an object with the id {}", "spawn it, or correct the id"
+                report.unknown(
+                    "error", "unknown-object", node.where(field), message, name, script.spawned, fix
+                )
+
+
+def _check_spawns(report: Report, script: Script) -> None:
+    elsewhere: dict[str, Position] = {}
+    for _, nodes in script.handlers:
+        live: dict[str, Position] = {}
+        for node in nodes:
+            if isinstance(node, DespawnScenarioObject):
+                live.pop(node.id, None)
+            elif isinstance(node, SpawnScenarioObject | CreateScenarioArea):
+                holder = node.base if isinstance(node, SpawnScenarioObject) else node
+                name, at = holder.id, holder.where("id")
+                if name in live:
+                    message = f"{quote(name)} is spawned twice in one handler"
+                    report.error("spawned-twice", at, message, f"the first is on line {live[name].line}")
+                elif name in elsewhere:
+                    message = f"{quote(name)} is also spawned by the handler on line {elsewhere[name].line}"
+                    report.warn("spawned-twice", at, message, "only one of them can be alive at a time")
+                live[name] = at
+        elsewhere |= live
+
+
+def _check_variables(report: Report, script: Script) -> None:
+    watched: set[str] = set()
+    for watch in script.scenario.watches:
+        if watch.variable in watched:
+            report.error("repeated-watch", watch.at, f"{quote(watch.variable)} is watched twice")
+        watched.add(watch.variable)
+    for write in script.all(VariableSet):
+        if write.key in watched:
+            report.error(
+                "writes-watch", write.where("key"), f"{quote(write.key)} is a watch, so it is read-only"
+            )
+    known = watched | {write.key for write in script.all(VariableSet)}
+    reads = [(read.name, read.at) for read in script.all(Name)]
+    reads += [(shown.variable, shown.where("variable")) for shown in script.all(HudReadout) if shown.visible]
+    for name, at in reads:
+        if not name.strip():
+            report.error("empty-name", at, "`variable` must not be empty")
+        elif name in _ONCE_BUILT_IN and name not in known:
+            hint = f'add `watches: [(variable: "{name}", query: "{_ONCE_BUILT_IN[name]}")]` to the scenario'
+            report.error("missing-watch", at, f"`{name}` is not built in", hint)
+        else:
+            fix = "set it with `VariableSet` before it is read"
+            report.unknown("warning", "unset-variable", at, "the variable {} is never set", name, known, fix)

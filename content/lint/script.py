@@ -1,0 +1,51 @@
+"""An index of one scenario's script, which the checks on it share."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TypeVar
+
+from content.defs.actions import Action, CreateScenarioArea, ScatterObjects, SpawnScenarioObject, Step
+from content.defs.node import Node
+from content.defs.objects import ObjectKind
+from content.defs.scenario import Handler, Scenario
+
+N = TypeVar("N", bound=Node)
+
+
+class Script:
+    """Every node of a scenario, by handler and by class, and the objects that it can place."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.handlers = [(handler, list(handler.walk())) for handler in scenario.events]
+        self.nodes = [node for watch in scenario.watches for node in watch.walk()]
+        self.nodes += [node for _, nodes in self.handlers for node in nodes]
+        self._by_class: dict[type[Node], list[Node]] = defaultdict(list)
+        for node in self.nodes:
+            self._by_class[type(node)].append(node)
+        self.spawned: dict[str, list[ObjectKind]] = {area.id: [] for area in self.all(CreateScenarioArea)}
+        for spawn in self.all(SpawnScenarioObject):
+            self.spawned.setdefault(spawn.base.id, []).append(spawn.kind)
+        self._scattered: dict[str, list[ObjectKind]] = {}
+        for scatter in self.all(ScatterObjects):
+            self._scattered.setdefault(scatter.id_prefix, []).append(scatter.template.kind)
+        self._prefix_lengths = sorted({len(prefix) for prefix in self._scattered})
+
+    def all(self, kind: type[N]) -> list[N]:
+        """The nodes of this class or of its subclasses."""
+        lists = (nodes for cls, nodes in self._by_class.items() if issubclass(cls, kind))
+        return [node for nodes in lists for node in nodes if isinstance(node, kind)]
+
+    def beats(self) -> Iterator[tuple[Action, ...]]:
+        """Each list of actions that run in one instant."""
+        yield from (handler.actions for handler in self.all(Handler))
+        yield from (step.actions for step in self.all(Step))
+
+    def kinds_of(self, object_id: str) -> list[ObjectKind]:
+        """Whatever may be in the world under this id."""
+        prefixes = (object_id[:size] for size in self._prefix_lengths if size <= len(object_id))
+        copies = [kind for prefix in prefixes for kind in self._scattered.get(prefix, ())]
+        return self.spawned.get(object_id, []) + copies
+
+    def knows(self, object_id: str) -> bool:
+        return object_id in self.spawned or bool(self.kinds_of(object_id))

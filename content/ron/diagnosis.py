@@ -1,0 +1,119 @@
+"""Turns "the parser stopped here" into the mistake that an author most likely made, and its place."""
+
+import re
+from contextlib import suppress
+
+from content.errors import ContentError, quote
+from content.ron.lexer import CURLY_QUOTES, Value, syntax_error, tokens
+from content.source import Position, Source
+
+_CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
+_OPENERS = ("OPEN", "OPEN_LIST", "OPEN_MAP")
+_CLOSERS = ("CLOSE", "CLOSE_LIST", "CLOSE_MAP")
+_VALUE_STARTS = ("NUMBER", "STRING", "NAME", "KEY", "VECTOR", *_OPENERS)
+_INDENT = re.compile(r"[ \t]*")
+
+
+def explain(source: Source, stop: Value, expected: set[str]) -> ContentError:
+    """The error for a parse that could not take the token `stop`."""
+    seen: list[Value] = []
+    with suppress(ContentError):
+        for token in tokens(source):
+            seen.append(token)
+    before = [token for token in seen if token.offset < stop.offset]
+    if not before and stop.type == "END":
+        return syntax_error(source, 0, "the file is empty", "a content file is a list, such as `[]`")
+    if before and before[-1].type == "STRING" and (error := _runaway_string(source, before[-1], stop)):
+        return error
+    if seen[-1].type == "END" and (error := _unbalanced(source, seen, before, stop)):
+        return error
+    return _out_of_place(source, before, stop, expected)
+
+
+def _runaway_string(source: Source, string: Value, stop: Value) -> ContentError | None:
+    """A string that lost its closing quote ends at the next one's opening quote, right against a word."""
+    if source.text[stop.offset - 1] != '"' or stop.type in ("KEY", *_CLOSERS):
+        return None
+    first_line = string.value.partition("\n")[0]
+    if curly := re.search(f"[{CURLY_QUOTES}](?=\\s*(?:[,)\\]]|$))", first_line):
+        message = f"curly quote {curly[0]} where a straight quote is needed"
+        return syntax_error(source, string.offset + 1 + curly.start(), message, 'type `"`')
+    hint = 'end it with `"`, and write `\\"` for a quote inside it'
+    return syntax_error(source, string.offset, "this string has no closing quote, or holds a bare one", hint)
+
+
+def _unbalanced(source: Source, seen: list[Value], before: list[Value], stop: Value) -> ContentError | None:
+    marks = [token.value for token in seen if token.type in _OPENERS or token.type in _CLOSERS]
+    for opener, closer in _CLOSER_OF.items():
+        surplus = marks.count(opener) - marks.count(closer)
+        if surplus > 0 and (culprit := _left_open(source, [*before, stop], opener)):
+            message = f"this `{opener}` is never closed: a `{closer}` is missing"
+            hint = f"add `{closer}` at or before line {Position(source, culprit[1].offset).line}"
+            return syntax_error(source, culprit[0].offset, message, hint)
+        if surplus < 0:
+            closers = [token for token in [*before, stop] if token.type in _CLOSERS and token.value == closer]
+            at = closers[-1] if closers and stop.type != "KEY" and stop.type != "COMMA" else stop
+            message = f"brackets do not match: there is a `{closer}` too many, or a `{opener}` is missing"
+            return syntax_error(source, at.offset, message, "the slip is here or shortly before")
+    return None
+
+
+def _left_open(source: Source, run: list[Value], opener: str) -> tuple[Value, Value] | None:
+    """The bracket that lacks its closer, and the token by which it should have come.
+
+    Counting blames an outer bracket, since each closer is taken by the one inside it. Indentation knows
+    better: a bracket that is open when the text has come back to its own level is the one.
+    """
+    stack: list[tuple[Value, int]] = []
+    line, indent, nested = 0, 0, False
+    for token in run:
+        at = Position(source, token.offset)
+        if at.line != line:
+            line, start = at.line, source.line_starts[at.line - 1]
+            found = _INDENT.match(source.text, start)
+            indent = len(found[0].expandtabs(4)) if found else 0
+            nested = nested or indent > 0
+            if nested and stack and stack[-1][0].value == opener:
+                level = stack[-1][1]
+                if indent < level or (indent == level and token.type not in _CLOSERS):
+                    return stack[-1][0], token
+        if token.type in _OPENERS:
+            stack.append((token, indent))
+        elif token.type in _CLOSERS and stack and token is not run[-1]:
+            stack.pop()
+    return next(((token, run[-1]) for token, _ in reversed(stack) if token.value == opener), None)
+
+
+def _out_of_place(source: Source, before: list[Value], stop: Value, expected: set[str]) -> ContentError:
+    shown = _shown(stop)
+    depth = sum((token.type in _OPENERS) - (token.type in _CLOSERS) for token in before)
+    if depth == 0 and before:
+        hint = "a file holds one value: put all its items in one `[ ]` list"
+        return syntax_error(source, stop.offset, f"{shown} follows the end of the file's value", hint)
+    last = before[-1] if before else stop
+    if stop.type in _VALUE_STARTS and last.type == "NAME" and before[-2].type in ("COMMA", "OPEN"):
+        hint = f"write `{last.value[:40]}: ..` for a field"
+        return syntax_error(source, stop.offset, f"a colon or comma is missing before {shown}", hint)
+    if stop.type in _VALUE_STARTS and last.type not in ("COMMA", "KEY", "COLON", *_OPENERS):
+        line = Position(source, last.offset).line
+        hint = "" if line == Position(source, stop.offset).line else f"add `,` at the end of line {line}"
+        return syntax_error(source, stop.offset, f"a comma is missing before {shown}", hint)
+    if last.type == "KEY":
+        return syntax_error(source, last.offset, f"the field {quote(last.value)} has no value")
+    if stop.type == "KEY":
+        hint = "fields stand inside their own `( )`; look for a missing parenthesis before this"
+        return syntax_error(source, stop.offset, f"the field {shown} stands among plain values", hint)
+    if stop.type == "COLON" and last.type == "STRING":
+        return syntax_error(source, last.offset, "a field's name takes no quotes", "a map is written `{ }`")
+    if "KEY" in expected and "NUMBER" not in expected and stop.type in _VALUE_STARTS:
+        return syntax_error(source, stop.offset, f"expected a field's name before {shown}")
+    if stop.type in _CLOSERS and last.type == "NAME" and before[-2].type == "COMMA" and "COLON" in expected:
+        return syntax_error(source, last.offset, f"the field {quote(last.value)} has no value")
+    hint = "it does not match the bracket that is open" if stop.type in _CLOSERS else ""
+    return syntax_error(source, stop.offset, f"unexpected {shown}", hint)
+
+
+def _shown(token: Value) -> str:
+    if token.type == "STRING":
+        return quote(f'"{token.value}"')
+    return {"END": "end of file", "VECTOR": "`(`"}.get(token.type) or quote(str(token.value))
