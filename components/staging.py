@@ -17,17 +17,16 @@ class Shot:
     blend_ticks: int
     """How long it takes to come in from the pose before it; zero for a cut."""
     smooth: bool
-    position: Vec
-    """The eye; for a shot with an anchor, where the anchor was last seen."""
-    look_at: Vec | None
-    """None to look at the anchor."""
+    eye: Vec
+    look_at: Vec
     anchor: int = 0
+    """The object that the eye rides. Once that is gone, the eye stays where it was."""
     offset: Vec = ZERO
     """From the anchor to the eye."""
     local: bool = False
     """The offset turns with the anchor."""
     subject: int = 0
-    """An object to look at for as long as it exists."""
+    """The object that `look_at` follows, giving way to the anchor once it is gone."""
 
 
 @dataclass(slots=True)

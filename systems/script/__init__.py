@@ -1,0 +1,1 @@
+"""Runs a scenario's script: its handlers, expressions, timers, chains and ship orders."""

@@ -1,0 +1,64 @@
+"""Actions that put objects into the world and take them out."""
+
+from components.script import Distractible, Scattered
+from components.staging import Staging
+from content.defs.actions import (
+    CreateScenarioArea,
+    DespawnScenarioObject,
+    ScatterObjects,
+    SpawnScenarioObject,
+)
+from content.defs.objects import ObjectBase, ObjectKind
+from content.defs.ships import AI, OrderInterruption, Spaceship
+from systems.script.dispatch import Dispatch, action
+from systems.script.limits import MOST_SCATTERED_PER_TICK
+from systems.script.queries import ScriptError, find
+from systems.script.scatter import scatter
+from systems.sim import Sim
+from systems.world.spawn import despawn, spawn_area, spawn_object
+
+
+def _place(sim: Sim, base: ObjectBase, kind: ObjectKind) -> int:
+    serial = spawn_object(sim, base, kind)
+    if serial and isinstance(kind, Spaceship) and isinstance(kind.controller, AI):
+        interruption = kind.controller.order_interruption
+        if interruption is not OrderInterruption.NEVER:
+            sim.add(serial, Distractible(by_damage=interruption is OrderInterruption.ON_DAMAGE))
+    return serial
+
+
+def _refuse_live(sim: Sim, id: str) -> None:
+    if sim.find(id):
+        raise ScriptError(f"there is already an object {id!r}")
+
+
+@action(SpawnScenarioObject, deferred=True)
+def spawn(run: Dispatch, spawned: SpawnScenarioObject) -> None:
+    _refuse_live(run.sim, spawned.base.id)
+    _place(run.sim, spawned.base, spawned.kind)
+
+
+@action(DespawnScenarioObject, deferred=True)
+def remove(run: Dispatch, removed: DespawnScenarioObject) -> None:
+    serial = find(run.sim, removed.id)
+    run.sim.one(Staging).markers.pop(serial, None)
+    despawn(run.sim, serial)
+
+
+@action(CreateScenarioArea, deferred=True)
+def create_area(run: Dispatch, area: CreateScenarioArea) -> None:
+    _refuse_live(run.sim, area.id)
+    spawn_area(run.sim, area.id, area.name, area.position, area.rotation, area.radius)
+
+
+@action(ScatterObjects, deferred=True)
+def scatter_copies(run: Dispatch, field: ScatterObjects) -> None:
+    sim = run.sim
+    run.scattered += field.count
+    if run.scattered > MOST_SCATTERED_PER_TICK:
+        raise ScriptError(f"it would go past the limit of {MOST_SCATTERED_PER_TICK} copies in one tick")
+    for base, kind, reach_m in scatter(sim, field):
+        serial = _place(sim, base, kind)
+        if not serial:
+            return
+        sim.add(serial, Scattered(reach_m))

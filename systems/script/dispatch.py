@@ -1,0 +1,179 @@
+"""One tick of a script: hands events to handlers and gates, and actions to what carries them out."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from components.mission import Mission, Signal, Signals
+from components.script import Chain, Script
+from content.defs.actions import Action
+from content.defs.events import Event
+from content.defs.expressions import Expr, Value
+from systems.script import trace
+from systems.script.filters import Check
+from systems.script.limits import MOST_ACTIONS_PER_TICK, MOST_ECHOES_PER_TICK
+from systems.script.program import Listener, Program, variables_read
+from systems.script.queries import QUERIES, ScriptError
+from systems.sim import Sim
+
+Performer = TypeVar("Performer", bound=Callable[["Dispatch", Any], None])
+UPDATE = Event.UPDATE.value
+GATE_TRACE_TICKS = 60
+"""How often the trace says why a gate on `OnUpdate` is still shut."""
+
+
+class Entry(NamedTuple):
+    perform: Callable[["Dispatch", Any], None]
+    deferred: bool
+
+
+ACTIONS: dict[type, Entry] = {}
+
+
+def action(*kinds: type, deferred: bool = False) -> Callable[[Performer], Performer]:
+    """Registers what carries out a kind of action. It raises `ScriptError` when it cannot.
+
+    A deferred action touches the world or names an object in it, and waits until the tick's events are heard.
+    """
+
+    def register(perform: Performer) -> Performer:
+        ACTIONS.update(dict.fromkeys(kinds, Entry(perform, deferred)))
+        return perform
+
+    return register
+
+
+class Dispatch:
+    __slots__ = ("_deferred", "_performed", "mission", "program", "scattered", "script", "sim")
+
+    def __init__(self, sim: Sim, program: Program) -> None:
+        self.sim = sim
+        self.program = program
+        self.script = sim.one(Script)
+        self.mission = sim.one(Mission)
+        self.scattered = 0
+        self._performed = 0
+        self._deferred: list[Action] = []
+
+    def evaluate(self, expression: Expr) -> Value:
+        return self.program.evaluator(expression)(self.sim, self.script.variables)
+
+    def store(self, name: str, value: Value | None) -> None:
+        """Sets or unsets a variable."""
+        variables = self.script.variables
+        old = variables.get(name)
+        if value is None:
+            variables.pop(name, None)
+        else:
+            variables[name] = value
+        if old != value or type(old) is not type(value):
+            for listener in self.program.readers.get(name, ()):
+                listener.idle = listener.retired
+
+    def sample_watches(self) -> None:
+        for watch in self.program.scenario.watches:
+            try:
+                self.store(watch.variable, QUERIES[watch.query.kind](self.sim, watch.query))
+            except ScriptError:
+                self.store(watch.variable, None)
+
+    def perform(self, actions: tuple[Action, ...]) -> None:
+        for each in actions:
+            self._performed += 1
+            if self._performed > MOST_ACTIONS_PER_TICK:
+                self.sim.warn(
+                    f"{each.at}: the script went past its limit of {MOST_ACTIONS_PER_TICK} actions in one "
+                    "tick, and the rest of that tick's actions were dropped"
+                )
+                return
+            if self.sim.trace:
+                trace.note(self.sim, f"    {trace.line_of(each)}: {trace.show(each)}")
+            if ACTIONS[type(each)].deferred:
+                self._deferred.append(each)
+            else:
+                self._carry_out(each)
+
+    def _carry_out(self, each: Action) -> None:
+        try:
+            ACTIONS[type(each)].perform(self, each)
+        except ScriptError as error:
+            self.sim.warn(f"{each.at}: {each.spelling()} did nothing: {error}")
+            trace.note(self.sim, f"    {trace.line_of(each)}: {each.spelling()} did nothing: {error}")
+
+    def drain(self) -> None:
+        """Hears every queued event, and then changes the world. What that raises waits for the next tick."""
+        queue = self.sim.one(Signals).queue
+        most = len(queue) + MOST_ECHOES_PER_TICK
+        for heard, signal in enumerate(queue):
+            if heard == most:
+                self.sim.warn(
+                    f"the script's handlers raised over {MOST_ECHOES_PER_TICK} events for each other in one "
+                    f"tick, the last of them {signal.name}, and the rest were dropped"
+                )
+                break
+            self._hear(signal)
+        queue.clear()
+        for each in self._deferred:
+            self._carry_out(each)
+        self._deferred.clear()
+
+    def _hear(self, signal: Signal) -> None:
+        sim, variables, payload = self.sim, self.script.variables, signal.payload
+        listeners = self.program.listeners.get(signal.name, ())
+        # A gate is tested after the handlers, whose counts it may read, if it was waiting before them.
+        gated = [chain for chain in self.script.chains.values() if chain.awaits == signal.name]
+        every_tick, tracing = signal.name == UPDATE, sim.trace is not None
+        if tracing and not every_tick:
+            heard = "" if listeners or gated else ", which nothing listens for"
+            trace.note(sim, f"event {trace.show_event(signal)}{heard}")
+        for listener in listeners:
+            if listener.idle:
+                if tracing and not every_tick:
+                    trace.note(sim, f"{trace.show_handler(listener.handler)} is `once` and has already run")
+                continue
+            for check in listener.checks:
+                if not check.test(sim, variables, payload):
+                    listener.idle = every_tick and not check.reads_world
+                    if tracing:
+                        self._trace_refusal(listener, check, every_tick)
+                    break
+            else:
+                self._run(listener)
+        for chain in gated:
+            self._try_gate(chain, signal)
+
+    def _run(self, listener: Listener) -> None:
+        handler = listener.handler
+        if handler.once:
+            listener.retired = listener.idle = True
+            self.script.retired.append(listener.index)
+        if self.sim.trace:
+            listener.traced = ""
+            trace.note(self.sim, f"{trace.show_handler(handler)} runs")
+        self.perform(handler.actions)
+
+    def _trace_refusal(self, listener: Listener, check: Check, every_tick: bool) -> None:
+        variables = self.script.variables
+        if every_tick:
+            # Said again only for a new reason: watches and queries move on every tick.
+            names = [name for name in variables_read((check.filter,)) if name not in self.program.watched]
+            reason = repr([id(check), *map(variables.get, names)])
+            if reason == listener.traced:
+                return
+            listener.traced = reason
+        refusal = trace.show_refusal(self.sim, variables, check)
+        trace.note(self.sim, f"{trace.show_handler(listener.handler)} {refusal}")
+
+    def _try_gate(self, chain: Chain, signal: Signal) -> None:
+        sim, variables = self.sim, self.script.variables
+        written = self.program.written(chain)
+        gate = written.steps[chain.step].until
+        assert gate is not None
+        waits = self.program.gate_checks(gate.filters)
+        refusal = next((check for check in waits if not check.test(sim, variables, signal.payload)), None)
+        if refusal is None:
+            chain.awaits = chain.deadline_tick = None
+        elif signal.name == UPDATE and self.mission.elapsed_ticks % GATE_TRACE_TICKS:
+            return
+        if sim.trace:
+            verdict = "opens" if refusal is None else trace.show_refusal(sim, variables, refusal)
+            trace.note(sim, f"  {trace.line_of(gate)}: the gate of {trace.show_value(written.key)} {verdict}")

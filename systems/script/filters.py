@@ -1,0 +1,138 @@
+"""Turns filters into tests of an event: one builder for each form of filter."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from content.defs.events import (
+    And,
+    CinematicFilter,
+    Conditional,
+    EntityFilter,
+    ExpressionFilter,
+    Filter,
+    Not,
+    Or,
+    ShipOrderFilter,
+    TimerFilter,
+)
+from content.defs.expressions import Binary, BinaryOp, Expr, Literal, Name, Query
+from content.defs.node import Node
+from systems.script.expressions import KIND_NAMES, OPERATIONS, Variables, evaluator
+from systems.script.queries import ScriptError
+from systems.sim import Sim
+
+Payload = dict[str, str]
+Test = Callable[[Sim, Variables, Payload], bool]
+
+NUMBER_COMPARISONS = (
+    BinaryOp.EQUAL,
+    BinaryOp.NOT_EQUAL,
+    BinaryOp.LESS,
+    BinaryOp.LESS_OR_EQUAL,
+    BinaryOp.GREATER,
+    BinaryOp.GREATER_OR_EQUAL,
+)
+
+
+def _matching(needs: str, **fields: str | None) -> Test:
+    wanted = {name: value for name, value in fields.items() if value is not None}.items()
+    return lambda sim, variables, payload: needs in payload and wanted <= payload.items()
+
+
+def _entity(node: EntityFilter) -> Test:
+    return _matching(
+        "id",
+        id=node.id,
+        type_name=node.type_name,
+        other_id=node.other_id,
+        other_type_name=node.other_type_name,
+    )
+
+
+def _condition(condition: Expr, owner: Node) -> Test:
+    evaluate = evaluator(condition)
+
+    def test(sim: Sim, variables: Variables, payload: Payload) -> bool:
+        try:
+            value = evaluate(sim, variables)
+            if isinstance(value, bool):
+                return value
+            raise ScriptError(f"it gives {KIND_NAMES[type(value)]}, not true or false")
+        except ScriptError as error:
+            sim.warn(f"{owner.at}: the condition counts as false: {error}")
+            return False
+
+    # Most handlers that wait on every tick compare a watched variable with a number.
+    match condition:
+        case Binary(op, Name(name), Literal(float(bound))) if op in NUMBER_COMPARISONS:
+            compare: Callable[[Any, Any], Any] = OPERATIONS[op][float]
+            return lambda sim, variables, payload: (
+                compare(value, bound)
+                if type(value := variables.get(name)) is float
+                else test(sim, variables, payload)
+            )
+    return test
+
+
+def _not(node: Not) -> Test:
+    inner = _test(node.filter)
+    return lambda *event: not inner(*event)
+
+
+def _and(node: And) -> Test:
+    left, right = _test(node.left), _test(node.right)
+    return lambda *event: left(*event) and right(*event)
+
+
+def _or(node: Or) -> Test:
+    left, right = _test(node.left), _test(node.right)
+    return lambda *event: left(*event) or right(*event)
+
+
+FILTERS: dict[type, Callable[[Any], Test]] = {
+    EntityFilter: _entity,
+    TimerFilter: lambda node: _matching("key", key=node.key),
+    CinematicFilter: lambda node: _matching("cinematic", cinematic=node.key),
+    ShipOrderFilter: lambda node: _matching("order", order=node.order, id=node.ship, kind=node.kind),
+    ExpressionFilter: lambda node: _condition(node.condition, node),
+    Conditional: lambda node: _test(node.logic),
+    Not: _not,
+    And: _and,
+    Or: _or,
+}
+
+
+def _test(node: Node) -> Test:
+    return FILTERS[type(node)](node)
+
+
+class Check(NamedTuple):
+    """One of the things that must all hold for a handler to run or a gate to open."""
+
+    test: Test
+    filter: Filter
+    part: Node
+    """The filter, or one side of an `and` in its condition."""
+    reads_world: bool
+    """Its answer can change while the event and the variables stay the same."""
+
+
+def _conjuncts(condition: Expr) -> Iterator[Expr]:
+    if isinstance(condition, Binary) and condition.op is BinaryOp.AND:
+        yield from _conjuncts(condition.left)
+        yield from _conjuncts(condition.right)
+    else:
+        yield condition
+
+
+def checks(filters: tuple[Filter, ...]) -> tuple[Check, ...]:
+    found: list[Check] = []
+    for each in filters:
+        parts: list[tuple[Node, Test]]
+        if isinstance(each, ExpressionFilter):
+            parts = [(part, _condition(part, each)) for part in _conjuncts(each.condition)]
+        else:
+            parts = [(each, _test(each))]
+        for part, test in parts:
+            found.append(Check(test, each, part, any(isinstance(node, Query) for node in part.walk())))
+    return tuple(found)

@@ -1,0 +1,87 @@
+"""A scenario's script made ready to run. It is a cache: `Script` alone is enough to make it again."""
+
+from dataclasses import dataclass
+
+from components.mission import Mission
+from components.script import Chain, Script
+from content.defs.actions import Action, Cinematic, Sequence
+from content.defs.events import Filter
+from content.defs.expressions import Expr, Name
+from content.defs.scenario import Handler, Scenario
+from systems.script.expressions import Evaluator, evaluator
+from systems.script.filters import Check, checks
+from systems.sim import Sim
+
+CACHE_KEY = "script"
+
+
+@dataclass(slots=True)
+class Listener:
+    index: int
+    handler: Handler
+    checks: tuple[Check, ...]
+    retired: bool
+    idle: bool
+    """It is retired, or it is an `OnUpdate` handler that cannot pass until one of its variables changes."""
+    traced: str = ""
+    """The last verdict that the trace gave for it."""
+
+
+class Program:
+    def __init__(self, scenario: Scenario, script: Script) -> None:
+        self.scenario = scenario
+        self.listeners: dict[str, list[Listener]] = {}
+        """By event, in file order."""
+        self.readers: dict[str, list[Listener]] = {}
+        """The `OnUpdate` handlers whose filters read each variable."""
+        self.watched = {watch.variable for watch in scenario.watches}
+        self._chains: dict[tuple[int, ...], Sequence | Cinematic] = {}
+        self._paths: dict[int, tuple[int, ...]] = {}
+        self._evaluators: dict[int, Evaluator] = {}
+        self._gates: dict[int, tuple[Check, ...]] = {}
+        retired = set(script.retired)
+        for index, handler in enumerate(scenario.events):
+            listener = Listener(index, handler, checks(handler.filters), index in retired, index in retired)
+            self.listeners.setdefault(handler.name, []).append(listener)
+            self._index_chains(handler.actions, (index,))
+        for listener in self.listeners.get("OnUpdate", ()):
+            for name in variables_read(listener.handler.filters):
+                self.readers.setdefault(name, []).append(listener)
+
+    def _index_chains(self, actions: tuple[Action, ...], parent: tuple[int, ...]) -> None:
+        for index, action in enumerate(actions):
+            if isinstance(action, Sequence | Cinematic):
+                path = self._paths[id(action)] = (*parent, index)
+                self._chains[path] = action
+                for number, step in enumerate(action.steps):
+                    self._index_chains(step.actions, (*path, number))
+
+    def path_of(self, action: Sequence | Cinematic) -> list[int]:
+        return list(self._paths[id(action)])
+
+    def written(self, chain: Chain) -> Sequence | Cinematic:
+        return self._chains[tuple(chain.path)]
+
+    def evaluator(self, expression: Expr) -> Evaluator:
+        if id(expression) not in self._evaluators:
+            self._evaluators[id(expression)] = evaluator(expression)
+        return self._evaluators[id(expression)]
+
+    def gate_checks(self, filters: tuple[Filter, ...]) -> tuple[Check, ...]:
+        if id(filters) not in self._gates:
+            self._gates[id(filters)] = checks(filters)
+        return self._gates[id(filters)]
+
+
+def variables_read(filters: tuple[Filter, ...]) -> list[str]:
+    return list(
+        dict.fromkeys(node.name for each in filters for node in each.walk() if isinstance(node, Name))
+    )
+
+
+def current_program(sim: Sim) -> Program | None:
+    """None while no scenario is loaded."""
+    program: Program | None = sim.cache.get(CACHE_KEY)
+    if program is None and (scenario := sim.one(Mission).scenario) is not None:
+        program = sim.cache[CACHE_KEY] = Program(sim.catalog.scenarios[scenario], sim.one(Script))
+    return program

@@ -1,0 +1,70 @@
+"""What an expression may ask about the world: one reader for each kind of query."""
+
+from collections.abc import Callable
+
+from components.body import Body
+from components.mission import Mission
+from components.run import TICK_S
+from components.ship import Cargo, Hull, Ship
+from components.vec import distance, length
+from content.defs.expressions import Query, QueryKind
+from systems.hulls.measure import health
+from systems.sim import Sim
+
+
+class ScriptError(Exception):
+    """An expression has no value, or an action cannot be carried out. The script goes on without it."""
+
+
+def find(sim: Sim, id: str) -> int:
+    serial = sim.find(id)
+    if not serial:
+        raise ScriptError(f"there is no object {id!r} now")
+    return serial
+
+
+def find_ship(sim: Sim, id: str) -> int:
+    serial = find(sim, id)
+    if sim.get(serial, Ship) is None:
+        raise ScriptError(f"{id!r} is not a ship")
+    return serial
+
+
+def elapsed_s(sim: Sim) -> float:
+    return sim.one(Mission).elapsed_ticks * TICK_S
+
+
+def _speed(sim: Sim, query: Query) -> float:
+    body = sim.of(find(sim, query.ids[0]), Body)
+    if not body.mass:
+        raise ScriptError(f"{query.ids[0]!r} is fixed in place and has no speed")
+    return length(body.velocity)
+
+
+def _distance(sim: Sim, query: Query) -> float:
+    first, second = query.ids
+    return distance(sim.of(find(sim, first), Body).position, sim.of(find(sim, second), Body).position)
+
+
+def _health(sim: Sim, query: Query) -> float:
+    hull = sim.of(find_ship(sim, query.ids[0]), Hull)
+    return health(hull, sim.blueprint(hull.design))
+
+
+def _credits(sim: Sim, query: Query) -> float:
+    return float(sim.of(find_ship(sim, query.ids[0]), Cargo).credits)
+
+
+def _cargo(sim: Sim, query: Query) -> float:
+    assert query.item is not None
+    return float(sim.of(find_ship(sim, query.ids[0]), Cargo).items.get(query.item, 0))
+
+
+QUERIES: dict[QueryKind, Callable[[Sim, Query], float]] = {
+    QueryKind.ELAPSED: lambda sim, _: elapsed_s(sim),
+    QueryKind.SPEED: _speed,
+    QueryKind.DISTANCE: _distance,
+    QueryKind.HEALTH: _health,
+    QueryKind.CREDITS: _credits,
+    QueryKind.CARGO: _cargo,
+}

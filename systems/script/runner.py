@@ -1,0 +1,108 @@
+"""Loads a scenario, gives its script each tick, and goes on to the next scenario when it asks."""
+
+from components.mission import Mission, Signals
+from components.run import Clock, Tally
+from components.script import Script
+from components.staging import Staging
+from content.defs.events import Event
+from systems.script import actions as actions  # Registers every action.
+from systems.script import trace
+from systems.script.camera import follow_anchors
+from systems.script.chains import run_due_steps, skip_scene
+from systems.script.dispatch import UPDATE, Dispatch
+from systems.script.program import current_program
+from systems.script.queries import elapsed_s
+from systems.sim import Sim, System
+
+TIMER_SLACK_S = 1e-9
+"""A timer of a whole number of ticks does not slip by one through rounding."""
+
+
+def start_scenario(sim: Sim, scenario_id: str) -> None:
+    """Drops whatever was playing. On return the scenario stands complete at time zero."""
+    sim.clear_scene()
+    sim.one(Mission).scenario = scenario_id
+    program = current_program(sim)
+    assert program is not None
+    staging = sim.one(Staging)
+    staging.sky, staging.sky_brightness = program.scenario.cubemap, program.scenario.skybox_brightness
+    trace.note(sim, f"{trace.line_of(program.scenario)}: scenario {trace.show_value(scenario_id)} starts")
+    run = Dispatch(sim, program)
+    run.sample_watches()
+    sim.signal(Event.START.value)
+    run.drain()
+    run.sample_watches()
+    _note_outcome(sim)
+
+
+class ScriptRunner(System):
+    """Hears what the tick's simulation raised, then the timers, the chains and `OnUpdate`."""
+
+    def process(self, sim: Sim) -> None:
+        program = current_program(sim)
+        if program is None:
+            sim.one(Signals).queue.clear()
+            return
+        run = Dispatch(sim, program)
+        mission, script = run.mission, run.script
+        mission.elapsed_ticks += 1
+        switch = mission.switch
+        if switch is not None and switch.ticks_left:
+            switch.ticks_left -= 1
+        if program.watched:
+            run.sample_watches()
+        if script.timers:
+            _end_timers(sim, script)
+        if script.chains:
+            run_due_steps(run)
+        if UPDATE in program.listeners or script.chains:
+            sim.signal(UPDATE)
+        run.drain()
+        if shots := sim.one(Staging).shots:
+            follow_anchors(sim, shots)
+        if mission.switch is not None and mission.switch.ticks_left == 0:
+            confirm(sim)
+        elif mission.outcome is not None:
+            _note_outcome(sim)
+
+
+def _end_timers(sim: Sim, script: Script) -> None:
+    now_s = elapsed_s(sim) + TIMER_SLACK_S
+    if min(script.timers.values()) <= now_s:
+        for _, key in sorted((ends_s, key) for key, ends_s in script.timers.items() if ends_s <= now_s):
+            del script.timers[key]
+            sim.signal(Event.TIMER_END.value, key=key)
+
+
+def _note_outcome(sim: Sim) -> None:
+    if sim.one(Mission).outcome is not None:
+        sim.one(Tally).outcome_tick = sim.one(Clock).tick
+
+
+def tick_outcome(sim: Sim) -> None:
+    """One tick under the outcome's banner, where only the wait for the next scenario runs on."""
+    switch, script = sim.one(Mission).switch, sim.one(Script)
+    if switch is None:
+        return
+    if switch.linger and switch.ticks_left is None:
+        switch.ticks_left = script.auto_advance_ticks
+    if switch.ticks_left is not None:
+        switch.ticks_left -= 1
+        if switch.ticks_left <= 0:
+            confirm(sim)
+
+
+def confirm(sim: Sim) -> None:
+    """Takes the switch that is waiting, if there is one."""
+    mission = sim.one(Mission)
+    if mission.switch is not None:
+        if mission.switch.scenario == mission.scenario:
+            sim.one(Tally).attempts += 1
+        start_scenario(sim, mission.switch.scenario)
+
+
+def skip(sim: Sim) -> None:
+    """Skips the scene that is playing, if it may be skipped now."""
+    program = current_program(sim)
+    if program is not None and sim.one(Mission).outcome is None:
+        skip_scene(Dispatch(sim, program))
