@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from isal import isal_zlib
-from isal.igzip_lib import IsalError
 from numpy.typing import NDArray
 
 Image = NDArray[np.uint8]
@@ -73,7 +72,7 @@ def _decode_own(data: bytes) -> Image | None:
     inflater = isal_zlib.decompressobj()
     try:
         raw = inflater.decompress(memoryview(data)[body_start : body_start + body_size], size + 1)
-    except (IsalError, OverflowError):
+    except (isal_zlib.error, OverflowError):  # type: ignore[misc]
         return None
     if len(raw) != size or size == 0 or not inflater.eof:
         return None

@@ -1,0 +1,37 @@
+"""The kinds of agent that `--agent` can seat. A new kind is a module here and one entry in `KINDS`."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from bench.agents.baseline import Baseline
+from bench.agents.command import Command
+from bench.errors import BenchError
+from bench.referee import Referee
+
+
+class Agent(Protocol):
+    name: str
+    """Short, and free of arguments: it names the run directory and heads the movie."""
+
+    def play(self, referee: Referee) -> None:
+        """Returns once the run is over and the agent is gone."""
+
+
+class Kind(NamedTuple):
+    usage: str
+    make: Callable[[str], Agent]
+    """Takes what follows the colon."""
+
+
+KINDS = {
+    "baseline": Kind("baseline", lambda _: Baseline()),
+    "cmd:": Kind("cmd:<argv>", Command),
+}
+USAGE = " or ".join(kind.usage for kind in KINDS.values())
+
+
+def parse_agent(typed: str) -> Agent:
+    word, colon, argument = typed.partition(":")
+    if word + colon not in KINDS:
+        raise BenchError(f"unknown agent {typed!r}: use {USAGE}")
+    return KINDS[word + colon].make(argument)

@@ -1,0 +1,116 @@
+"""`cmd:<argv>`: any program, served over the socket until it exits or has outstayed the run."""
+
+import os
+import shlex
+import tempfile
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from bench.agents.process import AgentProcess
+from bench.client import SOCKET_VARIABLE
+from bench.errors import BenchError, GameError
+from bench.game import describe_exit
+from bench.referee import MAX_REQUEST_BYTES, Referee
+from bench.rundir import AGENT_LOG
+from bench.switchboard import Switchboard
+
+LINGER_S = 60.0
+LINGER_UNREMARKED_S = 2.0
+STOP_S = 5.0
+# A socket's whole path must fit in about a hundred bytes.
+MAX_TEMP_DIR_BYTES = 60
+
+
+class Command:
+    def __init__(self, typed: str) -> None:
+        try:
+            self._argv = shlex.split(typed)
+        except ValueError as error:
+            raise BenchError(f"cannot split the agent's command {typed!r}: {error}") from None
+        if not self._argv or not self._argv[0]:
+            raise BenchError("cmd: needs a program to run, as in --agent 'cmd:python my_agent.py'")
+        self.name = f"cmd-{Path(self._argv[0]).name}"
+
+    def play(self, referee: Referee) -> None:
+        short_temp = None if len(os.fsencode(tempfile.gettempdir())) <= MAX_TEMP_DIR_BYTES else "/tmp"
+        with ExitStack() as stack:
+            path = Path(
+                stack.enter_context(tempfile.TemporaryDirectory(prefix="bench-", dir=short_temp)), "sock"
+            )
+            board = stack.enter_context(closing(Switchboard(path, referee.answer, MAX_REQUEST_BYTES)))
+            process = AgentProcess(
+                self._argv, {SOCKET_VARIABLE: str(path)}, referee.stage.run_dir / AGENT_LOG
+            )
+            stack.callback(process.kill)
+            _Sitting(self._argv[0], referee, board, process).run()
+
+
+class _Sitting:
+    def __init__(self, program: str, referee: Referee, board: Switchboard, process: AgentProcess) -> None:
+        self._program = program
+        self._referee = referee
+        self._stage = referee.stage
+        self._board = board
+        self._process = process
+        board.watch(self._stage.interrupts.fd, self._stage.interrupts.check)
+        board.watch(self._stage.game.output_fd, self._on_game_output)
+        board.watch(process.report_fd, self._on_report)
+        board.watch(process.output_fd, self._on_agent_output)
+
+    def run(self) -> None:
+        referee, process, audit = self._referee, self._process, self._stage.audit
+        while referee.ended_by is None:
+            # What an agent asked just before it exited is still served, so its last act or finish counts.
+            busy = self._board.turn(0.0 if process.gone else referee.seconds_left)
+            referee.check_clock()
+            if process.gone and not busy:
+                self._end_by_exit()
+        if not self._serve_until_gone(min(LINGER_UNREMARKED_S, LINGER_S)):
+            audit.note(f"the run is over ({referee.ended_by}); the agent has {LINGER_S:g} s to exit")
+            if not self._serve_until_gone(LINGER_S - LINGER_UNREMARKED_S):
+                audit.note("the agent is still running, and is being stopped")
+                process.ask_to_stop()
+                self._serve_until_gone(STOP_S)
+
+    def _serve_until_gone(self, most_s: float) -> bool:
+        give_up_at = time.monotonic() + most_s
+        while (left_s := give_up_at - time.monotonic()) > 0:
+            if not self._board.turn(0.0 if self._process.gone else left_s) and self._process.gone:
+                break
+        return self._process.gone
+
+    def _end_by_exit(self) -> None:
+        process, referee = self._process, self._referee
+        if process.start_error is not None:
+            referee.fail("agent_error", f"cannot start {self._program}: {process.start_error}")
+        elif referee.ended_by is None:
+            referee.end("agent_exit")
+            if process.status != 0:
+                referee.failure = f"{self._how_it_ended()}\nits log is {self._stage.run_dir / AGENT_LOG}"
+
+    def _how_it_ended(self) -> str:
+        status = self._process.status
+        return f"the agent {'was lost' if status is None else describe_exit(status)}"
+
+    def _on_report(self) -> None:
+        self._process.read_report()
+        if not self._process.gone:
+            self._stage.audit.note(f"agent pid {self._process.pid}")
+            return
+        self._board.unwatch(self._process.report_fd)
+        if self._process.start_error is None:
+            self._stage.audit.note(self._how_it_ended())
+
+    def _on_agent_output(self) -> None:
+        if not self._process.read_output():
+            self._board.unwatch(self._process.output_fd)
+
+    def _on_game_output(self) -> None:
+        if self._referee.ended_by is not None:
+            self._board.unwatch(self._stage.game.output_fd)
+            return
+        try:
+            self._stage.game.check_idle()
+        except GameError as error:
+            self._referee.fail("game_error", str(error))

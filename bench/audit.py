@@ -1,0 +1,117 @@
+"""The audit: one JSON event a line, flushed as written, from which a run is replayed and its rail painted."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from bench.errors import BenchError
+from bench.snapshot import Json
+
+FORMAT = 1
+# JSON may hold these raw, but many line readers split on them.
+LINE_BREAKS = {char.encode(): b"\\u%04x" % ord(char) for char in "\x85\u2028\u2029"}
+
+_encode_lines = msgspec.json.Encoder().encode_lines
+_decode_event = msgspec.json.Decoder(Json).decode
+
+
+class Audit:
+    """Appends events to the file and shows each to one listener."""
+
+    def __init__(self, path: Path, listener: Callable[[Json], None]) -> None:
+        self.path = path
+        self.bytes_written = 0
+        self._listener = listener
+        self._file = path.open("ab")
+        self._started = time.monotonic()
+
+    @property
+    def elapsed_s(self) -> float:
+        return time.monotonic() - self._started
+
+    def write(self, event: str, **fields: object) -> None:
+        self.write_each(event, (fields,))
+
+    def write_each(self, event: str, each: Iterable[Json]) -> None:
+        now_s = round(self.elapsed_s, 3)
+        records = [{"t": now_s, "event": event, **fields} for fields in each]
+        data = _encode_lines(records)
+        if not data.isascii():
+            for raw, escaped in LINE_BREAKS.items():
+                data = data.replace(raw, escaped)
+        self.bytes_written += self._file.write(data)
+        self._file.flush()
+        for record in records:
+            self._listener(record)
+
+    def note(self, text: str) -> None:
+        self.write("note", text=as_utf8(text))
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def as_utf8(text: str) -> str:
+    """Arguments and paths may hold bytes that are not text, which JSON cannot carry."""
+    return text.encode(errors="replace").decode()
+
+
+def read_events(path: Path) -> Iterator[Json]:
+    """Streams an audit. A last line that was cut off is skipped; any other damage is an error."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        for number, line in enumerate(file, start=1):
+            if line.isspace():
+                continue
+            try:
+                event = _decode_event(line)
+            except (msgspec.DecodeError, RecursionError) as error:
+                if not line.endswith("\n"):
+                    return
+                raise BenchError(f"{path}:{number}: not an audit event ({error})") from None
+            if not isinstance(event.get("event"), str):
+                raise BenchError(f'{path}:{number}: not an audit event (it has no "event")')
+            yield event
+
+
+class Budget(msgspec.Struct, frozen=True):
+    ticks: int = 18000
+    turns: int = 300
+    deadline: int | float = 1800
+    """The agent's own wall seconds."""
+
+
+class Copies(msgspec.Struct, frozen=True):
+    """Where the run directory keeps the content that is not installed."""
+
+    scenario: str | None = None
+    mods: tuple[str, ...] = ()
+
+
+class RunStart(msgspec.Struct, frozen=True, kw_only=True):
+    """The fields of the first event."""
+
+    scenario: str
+    agent: str = ""
+    goal: str | None = None
+    seed: int | None = None
+    budget: Budget = Budget()
+    run_dir: str = ""
+    format: int = FORMAT
+    version: str | None = None
+    content_hash: str | None = None
+    content: Copies | None = None
+
+
+def read_start(path: Path) -> RunStart:
+    first = next(read_events(path), None)
+    if first is None or first["event"] != "run_start":
+        raise BenchError(f"{path} is not an audit: it does not begin with run_start")
+    try:
+        start = msgspec.convert(first, RunStart)
+    except msgspec.ValidationError as error:
+        raise BenchError(f"{path}: run_start is damaged ({error})") from None
+    if start.format > FORMAT:
+        raise BenchError(f"{path} is in audit format {start.format}; this version reads format {FORMAT}")
+    return start

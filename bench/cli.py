@@ -1,0 +1,182 @@
+"""The `bench` command line: play, replay and movie."""
+
+import argparse
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from bench import agents
+from bench.audit import Budget
+from bench.console import UI_MODES, Console
+from bench.errors import BenchError
+from bench.game import Launch
+from bench.interrupts import Interrupted, Interrupts
+from bench.play import DEFAULT_GOAL, play
+from bench.replay import MAX_SEED, replay
+from bench.rundir import AUDIT, Recording, movie_path
+from bench.target import Target
+
+MAX_BUDGET = 10**9
+# Small enough to survive tools that read every JSON number as a double.
+DRAWN_SEED_BYTES = 4
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BenchError(f"{message}\n{self.format_usage().rstrip()}")
+
+
+def main(argv: list[str]) -> int:
+    """Runs `bench ARGV...` and returns its exit status."""
+    console = Console("quiet")
+    try:
+        args = _parser().parse_args(argv)
+        console = Console(args.ui)
+        command: Callable[[argparse.Namespace, Console], int] = args.run
+        return command(args, console)
+    except SystemExit as help_shown:
+        return int(help_shown.code or 0)
+    except BenchError as error:
+        console.tell(f"error: {error}")
+    except OSError as error:
+        console.tell(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+    except KeyboardInterrupt:
+        return 130
+    return 1
+
+
+def _play(args: argparse.Namespace, console: Console) -> int:
+    agent = agents.parse_agent(args.agent)
+    seed = int.from_bytes(os.urandom(DRAWN_SEED_BYTES)) if args.seed is None else args.seed
+    launch = Launch(
+        Target.parse(args.scenario, args.mod), seed, _recording(args), args.trace_script, args.audit_raw
+    )
+    return play(launch, agent, Budget(args.ticks, args.turns, args.deadline), args.goal, args.out, console)
+
+
+def _replay(args: argparse.Namespace, console: Console) -> int:
+    return replay(_audit(args), args.out, _recording(args), console)
+
+
+def _movie(args: argparse.Namespace, console: Console) -> int:
+    from bench.media.movie import make_movie
+
+    out = args.out or movie_path(args.frames)
+    with Interrupts() as interrupts:
+        try:
+            console.result(
+                make_movie(_audit(args), args.frames, out, console, interrupts, args.font, args.plain)
+            )
+        except Interrupted:
+            console.tell("error: interrupted; there is no new movie")
+        return interrupts.exit_status(0)
+
+
+def _audit(args: argparse.Namespace) -> Path:
+    audit: Path = args.audit
+    return audit / AUDIT if audit.is_dir() else audit
+
+
+def _recording(args: argparse.Namespace) -> Recording | None:
+    if args.record is None and (args.size or args.graphics):
+        raise BenchError("--size and --graphics describe a recording: add --record DIR")
+    return None if args.record is None else Recording(args.record, args.size, args.graphics)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="voidhelm bench", description="Seat an agent, score its run, replay it and film it."
+    )
+    commands = parser.add_subparsers(required=True, metavar="{play,replay,movie}")
+
+    def command(name: str, run: object, summary: str) -> Callable[..., object]:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.set_defaults(run=run)
+        sub.add_argument(
+            "--ui", choices=UI_MODES, default="log", help="show events and progress on stderr, or not"
+        )
+        return sub.add_argument
+
+    budget = Budget()
+    add = command("play", _play, "Run one agent in one scenario, and score it.")
+    add("scenario", help="an installed id, a .ron file or a mod's folder")
+    add("--agent", default="baseline", help=f"{agents.USAGE} (default: baseline)")
+    add("--goal", default=DEFAULT_GOAL, metavar="TEXT", help="what the agent is asked to do")
+    add("--seed", type=_whole(0, MAX_SEED), metavar="N", help="gameplay seed (default: drawn, and recorded)")
+    add(
+        "--ticks",
+        type=_whole(1),
+        default=budget.ticks,
+        metavar="N",
+        help="game ticks, 60 a second (%(default)s)",
+    )
+    add("--turns", type=_whole(0), default=budget.turns, metavar="N", help="acts (%(default)s)")
+    add(
+        "--deadline",
+        type=_seconds,
+        default=budget.deadline,
+        metavar="S",
+        help="the agent's seconds (%(default)s)",
+    )
+    add("--out", type=_path, metavar="DIR", help="run directory (default: a new one under bench-runs/)")
+    add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
+    add("--trace-script", action="store_true", help="print each script event, verdict and action")
+    add("--audit-raw", action="store_true", help="keep the game's full snapshots in the audit")
+    _add_recording(add)
+
+    add = command("replay", _replay, "Play an audit again, and check that the same run comes out.")
+    add("audit", type=_path, help="an audit.jsonl, or its run directory")
+    add(
+        "--out",
+        type=_path,
+        metavar="DIR",
+        help="the replay's own directory (default: replay/ beside the audit)",
+    )
+    _add_recording(add)
+
+    add = command("movie", _movie, "Make the movie again from recorded frames.")
+    add("audit", type=_path, help="an audit.jsonl, or its run directory")
+    add("--frames", type=_path, required=True, metavar="DIR", help="the directory that --record wrote")
+    add("--out", type=_path, metavar="FILE", help="the MP4 to write (default: DIR.mp4)")
+    add("--font", type=_path, metavar="FILE", help="a monospaced font for the rail")
+    add("--plain", action="store_true", help="leave out the rail")
+    return parser
+
+
+def _add_recording(add: Callable[..., object]) -> None:
+    add("--record", type=_path, metavar="DIR", help="film into this new or empty directory, and make DIR.mp4")
+    add("--size", type=_size, metavar="WxH", help="of the recording (default: 1280x720)")
+    add(
+        "--graphics", choices=("low", "medium", "high"), help="of the recording (default: chosen by renderer)"
+    )
+
+
+def _whole(least: int, most: int = MAX_BUDGET) -> Callable[[str], int]:
+    def parse(typed: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,30}", typed) or not least <= int(typed) <= most:
+            raise argparse.ArgumentTypeError(f"{typed!r} is not a whole number from {least} to {most}")
+        return int(typed)
+
+    return parse
+
+
+def _seconds(typed: str) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", typed) or not 0 < float(typed) <= MAX_BUDGET:
+        raise argparse.ArgumentTypeError(
+            f"{typed!r} is not a number of seconds above 0 and at most {MAX_BUDGET}"
+        )
+    return float(typed) if "." in typed else int(typed)
+
+
+def _size(typed: str) -> str:
+    if not re.fullmatch(r"[0-9]+[xX][0-9]+", typed):
+        raise argparse.ArgumentTypeError(f"{typed!r} is not a size such as 1280x720")
+    return typed.lower()
+
+
+def _path(typed: str) -> Path:
+    if not typed:
+        raise argparse.ArgumentTypeError("the path is empty")
+    return Path(typed)

@@ -1,0 +1,153 @@
+"""A small typed client for agents written in Python. It needs only the standard library.
+
+    from bench.client import Client, press
+
+    with Client() as ship:
+        view = ship.act(press("flight.main_drive"), ticks=60)
+        ship.finish(report=f"Reached tick {view['tick']}.")
+
+The types of the view's parts are in `bench.shapes`.
+"""
+
+import json
+import os
+import socket
+from collections.abc import Mapping
+from typing import Any, Literal, Self, cast
+
+from bench.shapes import View
+
+__all__ = [
+    "Client",
+    "Gesture",
+    "Refused",
+    "View",
+    "aim",
+    "command",
+    "key",
+    "pointer_press",
+    "pointer_release",
+    "pointer_to",
+    "press",
+    "release",
+    "tap",
+    "text",
+    "wheel",
+]
+
+SOCKET_VARIABLE = "NOVA_BENCH_SOCKET"
+
+Gesture = dict[str, Any]
+Button = Literal["left", "right", "middle"]
+
+
+class Refused(Exception):
+    """The referee refused a request. Nothing happened, no turn was spent, and the client can go on."""
+
+
+class Client:
+    """One connection to the referee, kept for the whole run."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        path = path or os.environ.get(SOCKET_VARIABLE)
+        if not path:
+            raise ConnectionError(
+                f"{SOCKET_VARIABLE} is not set. The referee starts an agent: "
+                "voidhelm bench play hunt --agent 'cmd:python my_agent.py'"
+            )
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(os.fspath(path))
+            self._wire = connection.makefile("rwb")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._wire.close()
+
+    def observe(self, *expand: str) -> View:
+        """The view now, with these groups of far bodies opened (`"all"` for every one). Costs nothing."""
+        return cast(View, self._ask("observe", {"expand": expand} if expand else {}))
+
+    def act(self, *gestures: Gesture, ticks: int = 30) -> View:
+        """Makes the gestures, lets time pass at 60 ticks a second, and returns the view. Costs one turn."""
+        return cast(View, self._ask("act", {"gestures": gestures, "ticks": ticks}))
+
+    def page(self, name: str) -> str:
+        """A page of the pilot's manual, or `"goal"`."""
+        return str(self._ask("page", {"name": name})["text"])
+
+    def note(self, say: str = "", *, think: str = "", usage: Mapping[str, Any] | None = None) -> None:
+        """Puts prose on the movie's rail, and adds one model call's tokens and cost to the score."""
+        given = {"say": say, "think": think, "usage": dict(usage or {})}
+        self._ask("note", {name: value for name, value in given.items() if value})
+
+    def finish(self, status: Literal["done", "gave_up"] = "done", report: str = "") -> str:
+        """Ends the run if it is still open, and returns what ended it."""
+        return str(self._ask("finish", {"status": status, "report": report})["ended_by"])
+
+    def _ask(self, verb: str, arguments: dict[str, Any]) -> Any:
+        self._wire.write(json.dumps({verb: arguments}).encode() + b"\n")
+        self._wire.flush()
+        line = self._wire.readline()
+        if not line:
+            raise ConnectionError("the referee has closed the connection")
+        reply = json.loads(line)
+        if "error" in reply:
+            raise Refused(reply["error"])
+        return reply["ok"]
+
+
+def press(wire: str) -> Gesture:
+    """Holds a button down, across acts, until it is released."""
+    return {"press": wire}
+
+
+def release(wire: str) -> Gesture:
+    return {"release": wire}
+
+
+def tap(wire: str) -> Gesture:
+    """Down on the next tick, up on the one after."""
+    return {"tap": wire}
+
+
+def aim(wire: str, x: float, y: float, ticks: int = 1) -> Gesture:
+    """Moves an axis by (x, y) mouse pixels on each of the next `ticks` ticks."""
+    return {"aim": wire, "delta": [float(x), float(y)], "ticks": ticks}
+
+
+def command(line: str) -> Gesture:
+    """One line for the command shell. Its answer is in the next view's `commands`."""
+    return {"command": line}
+
+
+def text(characters: str) -> Gesture:
+    """Types into whatever has focus."""
+    return {"text": characters}
+
+
+def key(name: str) -> Gesture:
+    """Taps a named key, such as `Enter` or `Escape`."""
+    return {"key": name}
+
+
+def pointer_to(target: str | tuple[float, float]) -> Gesture:
+    """Moves the pointer to a named UI target, or to pixels on the 1280x720 screen."""
+    return {"pointer": {"to": target}}
+
+
+def pointer_press(button: Button = "left") -> Gesture:
+    return {"pointer": {"press": button}}
+
+
+def pointer_release(button: Button = "left") -> Gesture:
+    return {"pointer": {"release": button}}
+
+
+def wheel(lines: int) -> Gesture:
+    """Scrolls; positive is up."""
+    return {"pointer": {"wheel": lines}}

@@ -1,0 +1,55 @@
+"""Turns Ctrl-C and termination signals into an exception raised only where a run can stop whole."""
+
+import os
+import signal
+import threading
+from contextlib import ExitStack, suppress
+from types import FrameType
+from typing import Self
+
+
+class Interrupted(Exception):
+    """The user or the system asked the bench to stop."""
+
+
+class Interrupts:
+    """While entered, a signal only makes `fd` readable. Whoever waits includes it, and then calls `check`."""
+
+    def __init__(self) -> None:
+        self.first: signal.Signals | None = None
+        self._pending = False
+        self._undo = ExitStack()
+
+    def __enter__(self) -> Self:
+        self.fd, wake_fd = os.pipe()
+        for fd in (self.fd, wake_fd):
+            os.set_blocking(fd, False)
+            self._undo.callback(os.close, fd)
+        if threading.current_thread() is threading.main_thread():
+            self._undo.callback(
+                signal.set_wakeup_fd, signal.set_wakeup_fd(wake_fd, warn_on_full_buffer=False)
+            )
+            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+                if not under_nohup:
+                    self._undo.callback(signal.signal, number, signal.signal(number, self._note))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._undo.close()
+
+    def check(self) -> None:
+        """Raises `Interrupted`, once for each signal."""
+        with suppress(BlockingIOError):
+            os.read(self.fd, 4096)
+        if self._pending:
+            self._pending = False
+            raise Interrupted("interrupted")
+
+    def exit_status(self, otherwise: int) -> int:
+        """As a shell reports death by a signal, if there was one."""
+        return otherwise if self.first is None else 128 + self.first
+
+    def _note(self, number: int, _frame: FrameType | None) -> None:
+        self.first = self.first or signal.Signals(number)
+        self._pending = True

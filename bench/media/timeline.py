@@ -1,0 +1,108 @@
+"""What the action rail says on each frame of a movie, worked out from the audit."""
+
+import textwrap
+from bisect import bisect_right
+from pathlib import Path
+from typing import NamedTuple
+
+from bench.audit import read_events, read_start
+from bench.media.glyphs import cells
+from bench.rows import Narrator, Row
+from bench.snapshot import TICKS_PER_S
+from bench.target import short_name
+from bench.text import ELLIPSIS, clip
+
+LINES = 6
+LABEL_COLUMNS = 9
+TEXT_COLUMNS = 76
+NAME_COLUMNS = 26
+WIDEST_GAP_FRAMES = 21
+READ_LAST_ROW_FRAMES = 120
+MAX_HELD_FRAMES = 1800
+
+
+class Line(NamedTuple):
+    lane: str
+    text: str
+    age: int
+    """How many rows are newer than this line's."""
+
+
+class Story:
+    """A run as the rail tells it."""
+
+    def __init__(self, audit: Path) -> None:
+        start = read_start(audit)
+        narrator = Narrator()
+        # More than can be shown is dropped early, so that a wordy agent costs no memory.
+        most_chars = 2 * LINES * TEXT_COLUMNS
+        self.rows = [
+            Row(row.tick, row.lane, cells(clip(row.text, most_chars)))
+            for event in read_events(audit)
+            for row in narrator.rows(event)
+        ]
+        self.last_tick = narrator.tick
+        self.turn_ticks = narrator.turn_ticks
+        self.cheated_tick = narrator.cheated_tick
+        names = (clip(cells(name), NAME_COLUMNS) for name in (short_name(start.scenario), start.agent))
+        self.title = "   ".join([*names, f"seed {'os' if start.seed is None else start.seed}"])
+
+
+class Timeline:
+    def __init__(self, story: Story, recorded_frames: int) -> None:
+        self._story = story
+        self._last_recorded = last = recorded_frames - 1
+        for gap in range(WIDEST_GAP_FRAMES, 0, -1):
+            self._row_frames = _spread(story.rows, gap)
+            if not story.rows or self._row_frames[-1] <= last:
+                self.frames = recorded_frames
+                return
+        self.frames = recorded_frames + min(
+            self._row_frames[-1] + READ_LAST_ROW_FRAMES - last, MAX_HELD_FRAMES
+        )
+        # Rows that even the longest hold has no time for arrive together, so the ending is always read.
+        latest = self.frames - 1 - READ_LAST_ROW_FRAMES
+        self._row_frames = [min(frame, latest) for frame in self._row_frames]
+
+    @property
+    def widest_columns(self) -> int:
+        return LABEL_COLUMNS + min(TEXT_COLUMNS, max((len(row.text) for row in self._story.rows), default=0))
+
+    def is_cheated(self, frame: int) -> bool:
+        marked = self._story.cheated_tick
+        return marked is not None and self._tick(frame) >= marked
+
+    def header(self, frame: int) -> str:
+        tick = self._tick(frame)
+        minutes, hundredths = divmod(tick * 100 // TICKS_PER_S, 6000)
+        clock = f"{minutes:02d}:{hundredths // 100:02d}.{hundredths % 100:02d}"
+        turn = bisect_right(self._story.turn_ticks, tick)
+        mark = "   CHEATED" if self.is_cheated(frame) else ""
+        return f"{self._story.title}   {clock}   tick {tick}   turn {turn}{mark}"
+
+    def rows_shown(self, frame: int) -> int:
+        return bisect_right(self._row_frames, frame)
+
+    def lines(self, frame: int) -> list[Line]:
+        """Oldest first."""
+        shown = self.rows_shown(frame)
+        rows = self._story.rows[max(0, shown - LINES) : shown]
+        lines = [Line(row.lane, text, len(rows) - n) for n, row in enumerate(rows, 1) for text in _wrap(row)]
+        return lines[-LINES:]
+
+    def _tick(self, frame: int) -> int:
+        return min(frame, self._last_recorded) + 1
+
+
+def _spread(rows: list[Row], gap: int) -> list[int]:
+    frames: list[int] = []
+    for row in rows:
+        frames.append(max(row.tick - 1, frames[-1] + gap if frames else 0))
+    return frames
+
+
+def _wrap(row: Row) -> list[str]:
+    lines = textwrap.wrap(row.text, TEXT_COLUMNS, break_on_hyphens=False) or [""]
+    if len(lines) > LINES:
+        lines[LINES - 1 :] = [lines[LINES - 1][: TEXT_COLUMNS - 1] + ELLIPSIS]
+    return [(f"> {row.lane}" if n == 0 else "").ljust(LABEL_COLUMNS) + line for n, line in enumerate(lines)]

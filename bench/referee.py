@@ -1,0 +1,270 @@
+"""Answers an agent's requests, holds it to its budgets, and decides when and why the run is over."""
+
+import time
+from collections.abc import Callable
+from importlib import resources
+
+import msgspec
+from msgspec import Raw
+
+from bench import checks
+from bench.audit import Budget
+from bench.errors import GameError, RequestError
+from bench.gestures import MAX_NAME_CHARS, guard_shared_keys, parse_act
+from bench.score import game_seconds
+from bench.snapshot import Json
+from bench.stage import Stage
+from bench.text import clip
+from bench.tiers import body_tiers
+
+MAX_REQUEST_BYTES = 1 << 20
+MAX_NESTING = 16
+MAX_EXPAND_KEYS = 64
+MAX_PROSE_CHARS = 100_000
+MAX_USAGE = 10**15
+MALFORMED_KEPT_CHARS = 500
+# Requests that cost no turn are audited within an allowance, so that a flood cannot fill the disk.
+FREE_AUDIT_BYTES = 16 << 20
+FREE_AUDIT_BYTES_PER_TURN = 128 << 10
+# Each sum in `llm`, with the other name that providers give it.
+TOKEN_COUNTS = {"input": "input", "output": "output", "cache_read": "cacheRead", "cache_write": "cacheWrite"}
+
+_encode = msgspec.json.encode
+
+
+class Referee:
+    def __init__(self, stage: Stage, budget: Budget, goal: str) -> None:
+        self.stage = stage
+        self.ended_by: str | None = None
+        self.failure: str | None = None
+        """Why the run cannot be trusted to have been played out, in full."""
+        self._budget = budget
+        self._goal = goal
+        self._turns = 0
+        self._gestures = 0
+        self._status: str | None = None
+        self._report: str | None = None
+        self._llm: Json | None = None
+        self._deadline_at = float("inf")
+        self._free_bytes = 0
+        self._unaudited = 0
+        self._request: object = None
+        self._request_audited = False
+        self._verbs: dict[str, Callable[[object], bytes]] = {
+            "observe": self._observe,
+            "act": self._act,
+            "page": self._page,
+            "note": self._note,
+            "finish": self._finish,
+        }
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self._deadline_at - time.monotonic())
+
+    def start_clock(self) -> None:
+        """The world is loaded, and from here on the time is the agent's."""
+        self._deadline_at = time.monotonic() + self._budget.deadline
+        self._check_world()
+
+    def check_clock(self) -> None:
+        if self.seconds_left == 0:
+            self.end("deadline")
+
+    def end(self, reason: str) -> None:
+        """Only the first reason stands."""
+        if self.ended_by is None:
+            self.ended_by = reason
+            self.stage.game.hang_up()
+
+    def fail(self, kind: str, message: str) -> None:
+        if self.ended_by is None:
+            self.failure = message
+            self.end(f"{kind}: {clip(message.partition(chr(10))[0], MALFORMED_KEPT_CHARS)}")
+
+    def answer(self, line: bytes) -> bytes:
+        """The reply to one request, both as JSON with no line break."""
+        self.check_clock()
+        turns, written = self._turns, self.stage.audit.bytes_written
+        self._request_audited = False
+        try:
+            verb, arguments = self._parse(line)
+            reply = b'{"ok":%b}' % self._verbs[verb](arguments)
+        except RequestError as error:
+            reply = _encode({"error": str(error)})
+        if self._request_audited or self._may_audit_free():
+            self._audit_request()
+            self.stage.audit.write("agent_reply", reply=Raw(reply))
+        else:
+            if not self._unaudited:
+                self.stage.audit.note(
+                    "too many free requests: those past the allowance are answered, not audited"
+                )
+            self._unaudited += 1
+        if self._turns == turns:
+            self._free_bytes += self.stage.audit.bytes_written - written
+        return reply
+
+    def close(self) -> Json:
+        """The score, once the agent is gone."""
+        if self._unaudited:
+            self.stage.audit.note(f"{self._unaudited} free requests were not audited")
+        world = self.stage.scorer.from_world(self.stage.observation)
+        end = world.pop("end")
+        return world | {
+            "wall_seconds": round(self.stage.audit.elapsed_s, 1),
+            "turns": self._turns,
+            "gestures": self._gestures,
+            "llm": self._llm,
+            "ended_by": self.ended_by,
+            "agent_status": self._status,
+            "agent_report": self._report,
+            "end": end,
+        }
+
+    def _parse(self, line: bytes) -> tuple[str, object]:
+        self._request = clip(line[: 4 * MALFORMED_KEPT_CHARS].decode(errors="replace"), MALFORMED_KEPT_CHARS)
+        if len(line) > MAX_REQUEST_BYTES:
+            raise RequestError(f"a request may be at most {MAX_REQUEST_BYTES} bytes long")
+        try:
+            request = msgspec.json.decode(line)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise RequestError(f"a request is one line of JSON, with finite numbers: {error}") from None
+        if _nests_deeper(request, MAX_NESTING):
+            raise RequestError(f"a request may nest at most {MAX_NESTING} deep")
+        self._request = request
+        if not isinstance(request, dict) or len(request) != 1 or next(iter(request)) not in self._verbs:
+            verbs = ", ".join(self._verbs)
+            raise RequestError(
+                f"a request is an object with exactly one of {verbs}, not {checks.quote(request)}"
+            )
+        ((verb, arguments),) = request.items()
+        return verb, arguments
+
+    def _may_audit_free(self) -> bool:
+        return self._free_bytes < FREE_AUDIT_BYTES + FREE_AUDIT_BYTES_PER_TURN * self._turns
+
+    def _audit_request(self) -> None:
+        if not self._request_audited:
+            self._request_audited = True
+            self.stage.audit.write("agent_request", request=self._request)
+
+    def _observe(self, arguments: object) -> bytes:
+        given = checks.fields(arguments, "observe", ("expand",))
+        keys = checks.array(given.get("expand", []), "expand", MAX_EXPAND_KEYS)
+        expand = [checks.string(key, "a key in expand", MAX_NAME_CHARS) for key in keys]
+        if not expand:
+            return self._view()
+        return self._view(
+            _encode(self.stage.observation | {"bodies": body_tiers(self.stage.snapshot, expand)})
+        )
+
+    def _act(self, arguments: object) -> bytes:
+        act = parse_act(arguments)
+        if self._turns >= self._budget.turns:
+            self.end("turns")
+        if self.ended_by is not None:
+            return self._view()
+        stage = self.stage
+        guard_shared_keys(act, stage.held, stage.snapshot.input.shared)
+        started = time.monotonic()
+        self._audit_request()
+        try:
+            stage.advance(act.lines(stage.tick, self._budget.ticks))
+        except GameError as error:
+            self.fail("game_error", str(error))
+        else:
+            self._turns += 1
+            self._gestures += act.gestures
+            self._check_world()
+        self._deadline_at += time.monotonic() - started
+        return self._view()
+
+    def _page(self, arguments: object) -> bytes:
+        name = checks.fields(arguments, "page", ("name",)).get("name")
+        if name == "goal":
+            return _encode({"page": name, "text": self._goal})
+        files = resources.files("bench.manual").iterdir()
+        pages = {file.name.removesuffix(".md"): file for file in files if file.name.endswith(".md")}
+        if not isinstance(name, str) or name not in pages:
+            raise RequestError(
+                f"no page {checks.quote(name)}; the pages are {', '.join(sorted([*pages, 'goal']))}"
+            )
+        return _encode({"page": name, "text": pages[name].read_text(encoding="utf-8")})
+
+    def _note(self, arguments: object) -> bytes:
+        given = checks.fields(arguments, "note", ("say", "think", "usage"))
+        think, say = (
+            checks.string(given.get(key, ""), key, MAX_PROSE_CHARS, may_be_empty=True)
+            for key in ("think", "say")
+        )
+        if "usage" in given:
+            spent, sums = _spent(given["usage"]), self._llm or {}
+            self._llm = {key: round(sums.get(key, 0) + amount, 9) for key, amount in spent.items()}
+        if self._may_audit_free():
+            self._audit_request()
+            for event, text in (("agent_thinking", think), ("agent_text", say)):
+                if text:
+                    self.stage.audit.write(event, text=text)
+            if "usage" in given:
+                self.stage.audit.write("agent_usage", usage=given["usage"])
+        return b"{}"
+
+    def _finish(self, arguments: object) -> bytes:
+        given = checks.fields(arguments, "finish", ("status", "report"))
+        status = given.get("status", "done")
+        if status not in ("done", "gave_up"):
+            raise RequestError(f'status must be "done" or "gave_up", not {checks.quote(status)}')
+        report = checks.string(given.get("report", ""), "report", MAX_PROSE_CHARS, may_be_empty=True)
+        if self._status is None:
+            self._status, self._report = status, report
+            self._audit_request()
+        self.end("finish")
+        return _encode({"over": True, "ended_by": self.ended_by})
+
+    def _check_world(self) -> None:
+        if self.stage.scorer.outcome != "none":
+            self.end("outcome")
+        elif self.stage.tick >= self._budget.ticks:
+            self.end("ticks")
+
+    def _view(self, observation_json: bytes | None = None) -> bytes:
+        stage = self.stage
+        lead = {
+            "tick": stage.tick,
+            "game_seconds": game_seconds(stage.tick),
+            "over": self.ended_by is not None,
+            "ended_by": self.ended_by,
+            "budget_left": {
+                "ticks": self._budget.ticks - stage.tick,
+                "turns": self._budget.turns - self._turns,
+                "seconds": int(self.seconds_left),
+            },
+            "game_errors": stage.game_errors,
+        }
+        # Two objects spliced into one, so that the observation is encoded once for the agent and the audit.
+        return b"%b,%b" % (_encode(lead)[:-1], (observation_json or stage.observation_json)[1:])
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_nests_deeper(item, levels - 1) for item in inner)
+
+
+def _spent(usage: object) -> Json:
+    """One model call's usage under the score's names. Keys that are not summed are left to the audit."""
+    if not isinstance(usage, dict):
+        raise RequestError(f"usage must be an object, not {checks.quote(usage)}")
+    cost = usage.get("cost")
+    if isinstance(cost, dict):
+        cost = cost.get("total")
+    return {
+        "messages": 1,
+        **{
+            key: checks.whole(usage.get(key, usage.get(alias)) or 0, f"usage.{key}", 0, MAX_USAGE)
+            for key, alias in TOKEN_COUNTS.items()
+        },
+        "cost": float(checks.number(cost or 0, "usage.cost", 0, MAX_USAGE)),
+    }

@@ -1,0 +1,115 @@
+"""Retells an audit as short rows in lanes, for the movie's rail and the terminal's log alike."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from bench.gestures import DEFAULT_ACT_TICKS
+from bench.snapshot import Json
+
+CHEAT_ROW = "CHEATS ARMED: this run is marked"
+
+
+class Row(NamedTuple):
+    tick: int
+    lane: str
+    text: str
+
+
+class Narrator:
+    """Fed every event in order. It tells only what happened: an act that was not run has no rows."""
+
+    def __init__(self) -> None:
+        self.tick = 1
+        self.turn_ticks: list[int] = []
+        """The tick at which each act was made."""
+        self.cheated_tick: int | None = None
+        self._request: Json = {}
+        self._game_errors: set[str] = set()
+        self._finished = False
+
+    def rows(self, event: Json) -> list[Row]:
+        return [Row(self.tick, lane, text) for lane, text in self._tell(event)]
+
+    def _tell(self, event: Json) -> Iterator[tuple[str, str]]:
+        match event:
+            case {"event": "channel_out"} if "act" in self._request:
+                self.turn_ticks.append(self.tick)
+                yield from _act_rows(self._request.pop("act"))
+            case {"event": "channel_in", "tick": int(tick)}:
+                self.tick = tick
+                self._game_errors.clear()
+                seen = event.get("observation")
+                if self.cheated_tick is None and isinstance(seen, dict) and seen.get("cheats_marked"):
+                    self.cheated_tick = tick
+                    yield "cheat", CHEAT_ROW
+            case {"event": "agent_request", "request": request}:
+                self._request = dict(request) if isinstance(request, dict) else {}
+            case {"event": "agent_reply", "reply": reply}:
+                yield from self._reply_rows(reply)
+                self._request = {}
+            case {"event": "refusal", "detail": {"game": str(message)}} if message not in self._game_errors:
+                self._game_errors.add(message)
+                yield "err", message
+            case {"event": "agent_thinking", "text": str(text)}:
+                lines = (line.strip() for line in text.replace("*", "").splitlines())
+                yield from (("think", line) for line in lines if line)
+            case {"event": "agent_text", "text": str(text)} if text.strip():
+                yield "say", " ".join(text.split())
+            case {"event": "run_start", "goal": str(goal)} if goal.strip():
+                yield "goal", " ".join(goal.split())
+            case {"event": "run_end", "reason": reason}:
+                yield "act", f"run ended: {reason}"
+
+    def _reply_rows(self, reply: object) -> Iterator[tuple[str, str]]:
+        if isinstance(reply, msgspec.Raw):
+            # A live reply is still encoded, and a view is not worth decoding only to see that it is no error.
+            reply = msgspec.json.decode(reply) if bytes(memoryview(reply)[:8]) == b'{"error"' else {}
+        match reply, self._request:
+            case {"error": message}, _:
+                yield "err", str(message)
+            case _, {"observe": {"expand": [_, *_] as keys}}:
+                yield "look", f"observe [{', '.join(map(str, keys))}]"
+            case _, {"observe": _}:
+                yield "look", "observe"
+            case _, {"page": {"name": name}}:
+                yield "look", f"page {name}"
+            case _, {"finish": dict(arguments)} if not self._finished:
+                self._finished = True
+                yield "act", f"finish {arguments.get('status') or 'done'}"
+
+
+def _act_rows(act: object) -> Iterator[tuple[str, str]]:
+    match act:
+        case {"gestures": [_, *_] as gestures}:
+            yield from map(_gesture_row, gestures)
+        case {"ticks": int(ticks) | float(ticks)}:
+            yield "act", "wait 1 tick" if ticks <= 1 else f"wait {ticks:.0f} ticks"
+        case _:
+            yield "act", f"wait {DEFAULT_ACT_TICKS} ticks"
+
+
+def _gesture_row(gesture: object) -> tuple[str, str]:
+    match gesture:
+        case {"command": command}:
+            return "nova", str(command)
+        case {"aim": wire, "delta": delta, **rest}:
+            ticks = rest.get("ticks") or 1
+            return "act", f"aim {wire} {_words(delta)}" + ("" if ticks == 1 else f" x{_words(ticks)}")
+        case {"text": text}:
+            return "act", f'text "{text}"'
+        case _:
+            return "act", _words(gesture)
+
+
+def _words(value: object) -> str:
+    match value:
+        case dict():
+            return " ".join(f"{key} {_words(item)}" for key, item in value.items())
+        case list():
+            return f"[{', '.join(map(_words, value))}]"
+        case float():
+            return f"{round(value, 2) + 0.0:g}"
+        case _:
+            return str(value)

@@ -1,0 +1,164 @@
+"""One game under audit: steps it, logs both directions and keeps the score. Play and replay share it."""
+
+from pathlib import Path
+from typing import Self
+
+import msgspec
+from msgspec import Raw
+
+from bench.audit import Audit, Copies, RunStart, as_utf8
+from bench.console import Console
+from bench.errors import BenchError, GameError
+from bench.game import Answer, Game, Launch
+from bench.gestures import held_after
+from bench.interrupts import Interrupted, Interrupts
+from bench.rundir import AUDIT, GAME_LOG, movie_path
+from bench.score import Scorer
+from bench.snapshot import Json, Snapshot
+from bench.view import observe
+
+FIRST_STEP: list[Json] = [{"tick": 1}]
+
+
+def own_version() -> str:
+    # Slow to import, so it waits until the game is loading.
+    from importlib import metadata
+
+    return metadata.version("voidhelm")
+
+
+class Stage:
+    """Starts the game when made, and leaves no process behind when left."""
+
+    snapshot: Snapshot
+    """The latest, once `open` has returned."""
+
+    def __init__(self, launch: Launch, run_dir: Path, console: Console, interrupts: Interrupts) -> None:
+        self.launch = launch
+        self.run_dir = run_dir
+        self.interrupts = interrupts
+        self.tick = 0
+        self.held: set[str] = set()
+        self.game_errors: list[str] = []
+        self.observation: Json = {}
+        self.observation_json = b""
+        self.scorer = Scorer()
+        self._console = console
+        self._exit_failure: str | None = None
+        self.audit = Audit(run_dir / AUDIT, console.show_event)
+        self.game = Game(launch, run_dir, interrupts)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.game.kill()
+        self._console.stop_progress()
+        self.audit.close()
+
+    def open(self, start: RunStart, frames_expected: int | None = None) -> None:
+        """Loads the world and steps to tick 1. The audit begins whether or not that works."""
+        self.game.send(FIRST_STEP)
+        fields = msgspec.structs.asdict(start) | {
+            "run_dir": as_utf8(str(self.run_dir)),
+            "version": own_version(),
+        }
+        fields |= {"content_hash": None, "content": Copies()}
+        try:
+            answer = self.game.receive()
+            fields["content_hash"] = answer.snapshot.content_hash
+            fields["content"] = self.launch.target.keep_copy(self.run_dir)
+        finally:
+            self.audit.write("run_start", **fields)
+            self.audit.note(f"game pid {self.game.pid}")
+            self.audit.write("channel_out", line=FIRST_STEP[0])
+        self._take(FIRST_STEP, answer)
+        if self.launch.recording is not None:
+            self._console.start_progress("filming", frames_expected, self.launch.recording.frames)
+
+    def advance(self, lines: list[Json]) -> None:
+        """Runs one step. The last line is its bare tick."""
+        self.game.send(lines)
+        self.audit.write_each("channel_out", ({"line": line} for line in lines))
+        self._take(lines, self.game.receive())
+
+    def let_game_exit(self) -> None:
+        try:
+            self.game.wait()
+        except GameError as error:
+            self._exit_failure = str(error)
+            self.audit.note(self._exit_failure)
+        except Interrupted:
+            pass
+        finally:
+            self.game.kill()
+            self._console.stop_progress()
+            self._show_traces()
+
+    def wrap_up(self, failure: str | None) -> int:
+        """What follows the result: the movie, the game's warnings, any errors, and the exit status."""
+        failures = [failure, self._exit_failure]
+        recording = self.launch.recording
+        if recording is not None and self.tick:
+            whole = self.game.exited_cleanly and self.interrupts.first is None
+            try:
+                if whole:
+                    self._film(recording.frames)
+            except (BenchError, OSError, Interrupted) as error:
+                whole = False
+                failures.append(str(error))
+                self.audit.note(f"no movie: {error}")
+            if not whole:
+                failures.append(f"there is no movie; the frames are kept in {recording.frames}")
+        self._console.tell_warnings(self.game.warnings(), self.run_dir / GAME_LOG)
+        for message in dict.fromkeys(filter(None, failures)):
+            self._console.tell(f"error: {message}")
+        return self.interrupts.exit_status(1 if any(failures) else 0)
+
+    def _film(self, frames: Path) -> None:
+        from bench.media.movie import make_movie
+
+        self._console.mute_events()
+        line = make_movie(self.audit.path, frames, movie_path(frames), self._console, self.interrupts)
+        self.audit.note(line)
+        self._console.result(line)
+
+    def _take(self, lines: list[Json], answer: Answer) -> None:
+        snapshot, raw, errors = answer
+        tick = lines[-1]["tick"]
+        dropped = {error.line for error in errors}
+        first_number = self.game.lines_sent - len(lines) + 1
+        # A press that the game dropped holds nothing down.
+        ran = (
+            line
+            for n, line in enumerate(lines, first_number)
+            if n not in dropped or line.get("phase") == "stop"
+        )
+        held = held_after(self.held, ran)
+        try:
+            observation = observe(snapshot, held)
+            self.scorer.take(tick, snapshot, len(errors))
+        except (msgspec.DecodeError, LookupError, TypeError) as error:
+            raise GameError(f"the game's snapshot of tick {tick} is malformed: {error!r}") from None
+        self.tick, self.snapshot, self.held, self.observation = tick, snapshot, held, observation
+        self.observation_json = msgspec.json.encode(observation)
+        self.game_errors = [error.error for error in errors]
+        fields: Json = {
+            "tick": tick,
+            "state_hash": snapshot.state_hash,
+            "observation": Raw(self.observation_json),
+        }
+        if self.launch.full_snapshots:
+            fields["raw"] = Raw(raw)
+        if errors:
+            fields["errors"] = errors
+        self._show_traces()
+        self.audit.write("channel_in", **fields)
+        if errors:
+            self.audit.write_each("refusal", ({"detail": {"game": e.error, "line": e.line}} for e in errors))
+        self._console.show_world(tick, observation)
+
+    def _show_traces(self) -> None:
+        if self.launch.trace_script:
+            for line in self.game.new_traces():
+                self._console.tell(line)
