@@ -1,1 +1,4 @@
 """The referee: seats an agent, steps the game as a process, scores, replays and films the run."""
+
+VERSION = "0.1.0"
+"""Written into every audit. Stated here because a checkout that is not installed has no metadata to ask."""

@@ -22,6 +22,10 @@ def fields(value: object, what: str, known: Collection[str]) -> Json:
     for key in value:
         if key not in known:
             raise RequestError(f"{what} has no key {quote(key)}; it takes {', '.join(known)}")
+    return without_nulls(value)
+
+
+def without_nulls(value: Json) -> Json:
     return {key: item for key, item in value.items() if item is not None}
 
 

@@ -46,7 +46,13 @@ class Launch(NamedTuple):
 
     def argv(self) -> list[str]:
         argv = [sys.executable, "-P", "-m", "engine", "--norender", "--mute", "--channel", "step"]
-        argv += ["--snapshot", "full" if self.full_snapshots else "lean", *self.target.game_flags()]
+        # An outcome that could dismiss itself would be seen by short acts and missed by a long one.
+        argv += [
+            "--hold-outcome",
+            "--snapshot",
+            "full" if self.full_snapshots else "lean",
+            *self.target.game_flags(),
+        ]
         if self.recording is not None:
             argv += self.recording.game_flags()
         if self.trace_script:

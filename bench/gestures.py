@@ -57,14 +57,15 @@ def parse_act(arguments: object) -> Act:
 
 def _expand(gesture: object) -> tuple[str | None, list[Json]]:
     """The wire that a gesture names, and its payload on each of the coming ticks."""
-    verbs = [verb for verb in VERBS if verb in gesture] if isinstance(gesture, dict) else []
+    given = checks.without_nulls(gesture) if isinstance(gesture, dict) else {}
+    verbs = [verb for verb in VERBS if verb in given]
     if len(verbs) != 1:
         raise RequestError(
             f"{checks.quote(gesture)} must be an object with exactly one of {', '.join(VERBS)}"
         )
     verb = verbs[0]
-    given = checks.fields(gesture, verb, (verb, "delta", "ticks") if verb == "aim" else (verb,))
-    value = given.get(verb)
+    checks.fields(given, verb, (verb, "delta", "ticks") if verb == "aim" else (verb,))
+    value = given[verb]
     if verb == "pointer":
         return None, [{verb: _pointer(value)}]
     if verb in ("command", "text", "key"):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from bench import rundir
+from bench import VERSION, rundir
 from bench.audit import RunStart, read_events, read_start
 from bench.checks import quote
 from bench.console import Console
@@ -15,7 +15,7 @@ from bench.gestures import Act, parse_act
 from bench.interrupts import Interrupted, Interrupts
 from bench.rundir import Recording
 from bench.snapshot import Json
-from bench.stage import FIRST_STEP, Stage, own_version
+from bench.stage import FIRST_STEP, Stage
 from bench.target import Target
 from bench.verdict import CLOSE, MATCH, MISMATCH, are_close, last_view
 
@@ -67,7 +67,7 @@ class _Rerun:
         self._stage = stage
         self._audit = audit
         self._start = start
-        self._same_version = start.version == own_version()
+        self._same_version = start.version == VERSION
         self._flaws: dict[str, str] = {}
         self._differences: dict[str, str] = {}
         self._first_tick: int | None = None
@@ -122,7 +122,7 @@ class _Rerun:
         causes = [*self._flaws.values(), *self._differences.values()]
         if causes and not self._same_version:
             causes.append(
-                f"the audit is of version {self._start.version or 'unknown'}, and this is {own_version()}"
+                f"the audit is of version {self._start.version or 'unknown'}, and this is {VERSION}"
             )
         result = {"verdict": verdict, "expected": self._expected, "actual": actual}
         return result | {"first_tick": self._first_tick, "causes": causes} if causes else result

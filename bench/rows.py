@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from bench.checks import without_nulls
 from bench.gestures import DEFAULT_ACT_TICKS
 from bench.snapshot import Json
 
@@ -91,11 +92,11 @@ def _act_rows(act: object) -> Iterator[tuple[str, str]]:
 
 
 def _gesture_row(gesture: object) -> tuple[str, str]:
-    match gesture:
+    match without_nulls(gesture) if isinstance(gesture, dict) else gesture:
         case {"command": command}:
             return "nova", str(command)
         case {"aim": wire, "delta": delta, **rest}:
-            ticks = rest.get("ticks") or 1
+            ticks = rest.get("ticks", 1)
             return "act", f"aim {wire} {_words(delta)}" + ("" if ticks == 1 else f" x{_words(ticks)}")
         case {"text": text}:
             return "act", f'text "{text}"'
@@ -106,7 +107,7 @@ def _gesture_row(gesture: object) -> tuple[str, str]:
 def _words(value: object) -> str:
     match value:
         case dict():
-            return " ".join(f"{key} {_words(item)}" for key, item in value.items())
+            return " ".join(f"{key} {_words(item)}" for key, item in without_nulls(value).items())
         case list():
             return f"[{', '.join(map(_words, value))}]"
         case float():

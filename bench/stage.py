@@ -6,6 +6,7 @@ from typing import Self
 import msgspec
 from msgspec import Raw
 
+from bench import VERSION
 from bench.audit import Audit, Copies, RunStart, as_utf8
 from bench.console import Console
 from bench.errors import BenchError, GameError
@@ -18,13 +19,6 @@ from bench.snapshot import Json, Snapshot
 from bench.view import observe
 
 FIRST_STEP: list[Json] = [{"tick": 1}]
-
-
-def own_version() -> str:
-    # Slow to import, so it waits until the game is loading.
-    from importlib import metadata
-
-    return metadata.version("voidhelm")
 
 
 class Stage:
@@ -61,7 +55,7 @@ class Stage:
         self.game.send(FIRST_STEP)
         fields = msgspec.structs.asdict(start) | {
             "run_dir": as_utf8(str(self.run_dir)),
-            "version": own_version(),
+            "version": VERSION,
         }
         fields |= {"content_hash": None, "content": Copies()}
         try:

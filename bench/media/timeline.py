@@ -2,6 +2,7 @@
 
 import textwrap
 from bisect import bisect_right
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,14 +53,11 @@ class Timeline:
     def __init__(self, story: Story, recorded_frames: int) -> None:
         self._story = story
         self._last_recorded = last = recorded_frames - 1
-        for gap in range(WIDEST_GAP_FRAMES, 0, -1):
-            self._row_frames = _spread(story.rows, gap)
-            if not story.rows or self._row_frames[-1] <= last:
-                self.frames = recorded_frames
-                return
-        self.frames = recorded_frames + min(
-            self._row_frames[-1] + READ_LAST_ROW_FRAMES - last, MAX_HELD_FRAMES
-        )
+        self._row_frames = _schedule([row.tick - 1 for row in story.rows], last)
+        self.frames = recorded_frames
+        if not story.rows or self._row_frames[-1] <= last:
+            return
+        self.frames += min(self._row_frames[-1] + READ_LAST_ROW_FRAMES - last, MAX_HELD_FRAMES)
         # Rows that even the longest hold has no time for arrive together, so the ending is always read.
         latest = self.frames - 1 - READ_LAST_ROW_FRAMES
         self._row_frames = [min(frame, latest) for frame in self._row_frames]
@@ -74,7 +72,7 @@ class Timeline:
 
     def header(self, frame: int) -> str:
         tick = self._tick(frame)
-        minutes, hundredths = divmod(tick * 100 // TICKS_PER_S, 6000)
+        minutes, hundredths = divmod(round(tick * 100 / TICKS_PER_S), 6000)
         clock = f"{minutes:02d}:{hundredths // 100:02d}.{hundredths % 100:02d}"
         turn = bisect_right(self._story.turn_ticks, tick)
         mark = "   CHEATED" if self.is_cheated(frame) else ""
@@ -94,11 +92,19 @@ class Timeline:
         return min(frame, self._last_recorded) + 1
 
 
-def _spread(rows: list[Row], gap: int) -> list[int]:
-    frames: list[int] = []
-    for row in rows:
-        frames.append(max(row.tick - 1, frames[-1] + gap if frames else 0))
-    return frames
+def _schedule(due: list[int], last: int) -> list[int]:
+    """The frame on which each row appears: as far apart as lets them all in by the last frame."""
+    # Several rows made on the last tick overrun at any gap, which is no reason to rush those before them.
+    paced = len(due) - max(0, due.count(last) - 1)
+    for gap in range(WIDEST_GAP_FRAMES, 0, -1):
+        frames = _spread(due[:paced], gap)
+        if max(frames, default=0) <= last:
+            break
+    return _spread(frames + due[paced:], 1)
+
+
+def _spread(due: list[int], gap: int) -> list[int]:
+    return list(accumulate(due, lambda previous, frame: max(frame, previous + gap)))
 
 
 def _wrap(row: Row) -> list[str]:

@@ -159,6 +159,13 @@ def test_rows_spread_out_crowd_up_and_then_hold_the_last_frame(rows, recorded, f
     assert timeline.header(frames - 1) == timeline.header(recorded - 1)
 
 
+def test_a_finish_on_the_last_tick_does_not_rush_the_rows_before_it():
+    audit = write_audit(said("a"), answered(100), said("bye"), said("ended"), last_tick=100)
+    timeline = Timeline(Story(audit), 100)
+    shown = [timeline.rows_shown(frame) for frame in range(timeline.frames)]
+    assert ([shown.index(count) for count in (1, 2, 3, 4)], timeline.frames) == ([0, 21, 99, 100], 221)
+
+
 def test_a_row_waits_for_its_tick_and_the_header_keeps_time():
     timeline = Timeline(Story(write_audit(*acted(until=100), said("late"), last_tick=4000)), 4000)
     assert [timeline.lines(frame)[-1].text for frame in (98, 99)] == [

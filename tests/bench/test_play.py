@@ -29,7 +29,7 @@ def test_the_baseline_wins_and_leaves_a_whole_run(bench):
     assert (score["ammo_spent"], score["kills"], score["objectives_completed"]) == (86, 1, ["win_duel"])
     assert [body["id"] for body in score["end"]["bodies"]] == ["far"]
     assert "outcome              victory\nended_by             outcome\nobjectives           1/1\n" in run.out
-    assert "end                  helm manual, body far 8903 m, contact raider 2359 m\n" in run.out
+    assert "end                  helm manual, body far 8903 m, contact raider 2369 m\n" in run.out
     assert [event["line"] for event in run.events("channel_out")] == run.game_read
     assert run.events()[-1]["event"] == "run_end"
     assert "press targeting.radar_hold" in run.err
@@ -46,7 +46,8 @@ def test_the_game_is_kept_away_from_the_users_settings(bench, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", "/the/users/own")
     run = bench("play", "duel", "--ticks", 1)
     launch = run.game_launch
-    assert " ".join(launch["argv"]) == "--norender --mute --channel step --snapshot lean --scenario duel"
+    flags = "--norender --mute --channel step --hold-outcome --snapshot lean --scenario duel"
+    assert launch["argv"] == flags.split()
     assert int(launch["NOVA_SEED"]) == run.events("run_start")[0]["seed"]
     for name in ("NOVA_CONFIG_ROOT", "XDG_DATA_HOME"):
         assert Path(launch[name]).is_relative_to(run.dir.absolute() / "profile")

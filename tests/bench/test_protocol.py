@@ -82,6 +82,11 @@ def test_any_gesture_is_refused_or_gives_finite_lines(gesture):
         assert json.dumps(lines, allow_nan=False).endswith(f'{{"tick": {lines[-1]["tick"]}}}]')
 
 
+def test_a_null_is_the_same_as_leaving_the_key_out():
+    padded = dict.fromkeys([*VERBS, "delta", "ticks"]) | {"press": "a"}
+    assert parse_act({"gestures": [padded], "ticks": None}) == parse_act({"gestures": [{"press": "a"}]})
+
+
 def test_gestures_become_lines_in_order_and_then_one_bare_tick(bench):
     agent = """
         ship = Client()

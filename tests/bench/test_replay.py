@@ -1,5 +1,6 @@
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,11 @@ def test_a_play_replays_again_and_again_and_so_does_its_replay(bench):
     assert ending["score"]["expected"] == ending["score"]["actual"]
     assert first.game_read == run.game_read
     assert bench("replay", first.audit).out.endswith("replay_match\n")
+
+
+def test_an_audit_carries_the_projects_version(bench):
+    project = tomllib.loads((Path(__file__).resolve().parents[2] / "pyproject.toml").read_text())["project"]
+    assert bench.play("--ticks", 1).events()[0]["version"] == project["version"]
 
 
 def test_an_audit_saved_by_another_tool_still_matches(bench):
