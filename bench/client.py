@@ -15,6 +15,7 @@ import socket
 from collections.abc import Mapping
 from typing import Any, Literal, Self, cast
 
+from bench import SOCKET_VARIABLE
 from bench.shapes import View
 
 __all__ = [
@@ -34,8 +35,6 @@ __all__ = [
     "text",
     "wheel",
 ]
-
-SOCKET_VARIABLE = "NOVA_BENCH_SOCKET"
 
 Gesture = dict[str, Any]
 Button = Literal["left", "right", "middle"]

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from typing import NamedTuple
 import msgspec
 
 from bench.errors import GameError
+from bench.gamelog import GameLog
 from bench.interrupts import Interrupts
 from bench.rundir import GAME_LOG, PROFILE_DIR, Recording
 from bench.snapshot import ErrorLine, Json, Snapshot, decode_error_line, decode_snapshot
@@ -31,8 +31,6 @@ EXIT_S_PER_FRAME = 0.2
 BRIEF_EXIT_S = 5.0
 READ_BYTES = 1 << 16
 MAX_LINE_BYTES = 1 << 28
-WARNING_PREFIX = "warning: "
-TRACE_PREFIX = "trace: "
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 
@@ -71,10 +69,9 @@ class Game:
 
     def __init__(self, launch: Launch, run_dir: Path, interrupts: Interrupts) -> None:
         self.lines_sent = 0
+        self.log = GameLog(run_dir / GAME_LOG)
         self._recording = launch.recording is not None
         self._interrupts = interrupts
-        self._log_path = run_dir / GAME_LOG
-        self._traced_bytes = 0
         self._tick = 0
         self._patience_s = FIRST_ANSWER_S
         self._stepping = False
@@ -89,7 +86,7 @@ class Game:
             "XDG_CONFIG_HOME": str(profile / "config"),
             "XDG_DATA_HOME": str(profile / "data"),
         }
-        with self._log_path.open("wb") as log:
+        with self.log.path.open("wb") as log:
             # In its own session, so that Ctrl-C reaches only the referee, which ends things in order.
             self._process = subprocess.Popen(
                 launch.argv(),
@@ -179,24 +176,6 @@ class Game:
         self._stdin.close()
         self._stdout.close()
 
-    def new_traces(self) -> Iterator[str]:
-        """The script trace lines that have been logged since the last call."""
-        with self._log_path.open("rb") as log:
-            log.seek(self._traced_bytes)
-            for line in log:
-                if line.endswith(b"\n"):
-                    self._traced_bytes += len(line)
-                    if line.startswith(TRACE_PREFIX.encode()):
-                        yield line.decode(errors="replace").rstrip()
-
-    def warnings(self) -> list[str]:
-        """Each distinct lint and script warning, in the order first logged."""
-        return list(dict.fromkeys(line for line in self._log() if line.startswith(WARNING_PREFIX)))
-
-    def _log(self) -> Iterator[str]:
-        with self._log_path.open(encoding="utf-8", errors="replace") as log:
-            yield from map(str.rstrip, log)
-
     def _ready(self, give_up_at: float) -> bool:
         """Waits for output, feeding the game meanwhile: it may not read on until its error lines are read."""
         while (left_s := give_up_at - time.monotonic()) > 0:
@@ -238,9 +217,8 @@ class Game:
     def _cause_of_death(self) -> str:
         status = self._process.returncode
         how = "closed its output" if status is None else describe_exit(status)
-        said = (line for line in self._log() if line and not line.startswith((WARNING_PREFIX, TRACE_PREFIX)))
-        last_words = "".join(f": {clip(line.strip(), 1000)}" for line in deque(said, maxlen=1))
-        return f"the game {how}{last_words}\nits log is {self._log_path}"
+        said = self.log.last_words()
+        return f"the game {how}{': ' if said else ''}{said}\nits log is {self.log.path}"
 
 
 def describe_exit(status: int) -> str:

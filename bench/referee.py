@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from importlib import resources
+from pathlib import Path
 
 import msgspec
 from msgspec import Raw
@@ -17,6 +17,7 @@ from bench.stage import Stage
 from bench.text import clip
 from bench.tiers import body_tiers
 
+MANUAL = Path(__file__).with_name("manual")
 MAX_REQUEST_BYTES = 1 << 20
 MAX_NESTING = 16
 MAX_EXPAND_KEYS = 64
@@ -184,8 +185,7 @@ class Referee:
         name = checks.fields(arguments, "page", ("name",)).get("name")
         if name == "goal":
             return _encode({"page": name, "text": self._goal})
-        files = resources.files("bench.manual").iterdir()
-        pages = {file.name.removesuffix(".md"): file for file in files if file.name.endswith(".md")}
+        pages = {file.stem: file for file in MANUAL.glob("*.md")}
         if not isinstance(name, str) or name not in pages:
             raise RequestError(
                 f"no page {checks.quote(name)}; the pages are {', '.join(sorted([*pages, 'goal']))}"

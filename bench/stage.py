@@ -13,7 +13,7 @@ from bench.errors import BenchError, GameError
 from bench.game import Answer, Game, Launch
 from bench.gestures import held_after
 from bench.interrupts import Interrupted, Interrupts
-from bench.rundir import AUDIT, GAME_LOG, movie_path
+from bench.rundir import AUDIT, movie_path
 from bench.score import Scorer
 from bench.snapshot import Json, Snapshot
 from bench.view import observe
@@ -104,7 +104,8 @@ class Stage:
                 self.audit.note(f"no movie: {error}")
             if not whole:
                 failures.append(f"there is no movie; the frames are kept in {recording.frames}")
-        self._console.tell_warnings(self.game.warnings(), self.run_dir / GAME_LOG)
+        warnings = [warning for warning in self.game.log.warnings() if warning not in (failure or "")]
+        self._console.tell_warnings(warnings, self.game.log.path)
         for message in dict.fromkeys(filter(None, failures)):
             self._console.tell(f"error: {message}")
         return self.interrupts.exit_status(1 if any(failures) else 0)
@@ -154,5 +155,5 @@ class Stage:
 
     def _show_traces(self) -> None:
         if self.launch.trace_script:
-            for line in self.game.new_traces():
+            for line in self.game.log.new_traces():
                 self._console.tell(line)

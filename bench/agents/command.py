@@ -7,8 +7,8 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from bench import SOCKET_VARIABLE
 from bench.agents.process import AgentProcess
-from bench.client import SOCKET_VARIABLE
 from bench.errors import BenchError, GameError
 from bench.game import describe_exit
 from bench.referee import MAX_REQUEST_BYTES, Referee
