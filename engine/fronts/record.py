@@ -1,0 +1,118 @@
+"""`--record`: draws every tick without a display, and writes the frames from another thread."""
+
+import errno
+import sys
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench.media.png import write_png
+from content.bundles import inside
+from engine.core.errors import UserError
+from engine.core.game import Game
+from engine.render.context import open_headless
+
+SIDE_PX = (64, 4096)
+QUEUED_FRAMES = 4
+SCREENSHOTS = "screenshots"
+"""A scenario's screenshots have a folder of their own, so that none can overwrite the recording."""
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
+
+
+def check_size(size: tuple[int, int]) -> None:
+    least, most = SIDE_PX
+    if not all(least <= side <= most and side % 2 == 0 for side in size):
+        raise UserError(
+            f"cannot record at {size[0]}x{size[1]}: each side must be an even number from {least} to {most}"
+        )
+
+
+class Recorder:
+    def __init__(self, directory: Path, size: tuple[int, int], graphics: str | None) -> None:
+        """Leaves nothing on disk unless it succeeds."""
+        check_size(size)
+        self.directory = directory
+        with self._named_failures():
+            if directory.exists() and (not directory.is_dir() or any(directory.iterdir())):
+                raise UserError(f"cannot record into {directory}: it is not an empty directory")
+            open_headless()
+            # Only now: importing it loads OpenGL, whose absence `open_headless` explains.
+            from engine.render.picture import Picture
+
+            self._picture = Picture(size, graphics)
+            directory.mkdir(parents=True, exist_ok=True)
+        self.frames = 0
+        self._closed = False
+        self._writer = ThreadPoolExecutor(1, "recorder")
+        self._pending: deque[Future[None]] = deque()
+        picture = self._picture
+        print(
+            f"recording {size[0]}x{size[1]}, {picture.preset.name}, on {picture.renderer_name}",
+            file=sys.stderr,
+        )
+
+    def capture(self, game: Game) -> None:
+        """Call it after every tick."""
+        with self._named_failures():
+            self._picture.advance(game)
+            self._picture.draw(game)
+            pixels = self._picture.read_raw()
+            self._pending.append(self._writer.submit(self._write_frame, self.frames, pixels))
+            self.frames += 1
+            for name in game.sim.screenshots:
+                self._write_screenshot(game, name)
+            self._wait_until(QUEUED_FRAMES)
+
+    def close(self) -> None:
+        """Returns once every file is whole."""
+        if self._closed:
+            return
+        self._closed = True
+        with self._named_failures(), self._writer:
+            open_headless()
+            self._picture.release()
+            self._wait_until(0)
+
+    def _write_frame(self, number: int, pixels: NDArray[np.uint8]) -> None:
+        """Runs on the writer's thread, in the order of the frames."""
+        from engine.render.picture import upright_rgb
+
+        image = upright_rgb(pixels)
+        path = self.directory / f"frame_{number:06d}.png"
+        try:
+            write_png(path, image)
+        except OSError:
+            # The frames before it still make a movie; half a frame would stop that.
+            path.unlink(missing_ok=True)
+            raise
+
+    def _write_screenshot(self, game: Game, name: str) -> None:
+        path = inside(self.directory / SCREENSHOTS, name if name.lower().endswith(".png") else f"{name}.png")
+        try:
+            if path is None:
+                raise OSError(errno.EINVAL, "it leads outside the recording's folder")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_png(path, self._picture.read())
+        except OSError as error:
+            if error.errno in DISK_FULL:
+                raise
+            game.sim.warn(f"the screenshot {name!r} was not saved: {error.strerror}")
+
+    def _wait_until(self, most_pending: int) -> None:
+        while self._pending and (len(self._pending) > most_pending or self._pending[0].done()):
+            self._pending.popleft().result()
+
+    @contextmanager
+    def _named_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            cause = "the disk is full" if error.errno in DISK_FULL else error.strerror or error
+            raise UserError(f"cannot record into {self.directory}: {cause}") from error
+        except MemoryError as error:
+            raise UserError(f"cannot record: {error or 'out of memory'}; try a smaller --size") from error

@@ -1,0 +1,89 @@
+"""The paint schemes that a design's `style` names."""
+
+from dataclasses import dataclass
+
+from engine.render.art.kit import Paint
+from engine.render.art.textures import Tile
+from engine.render.scene import Rgb
+
+STEEL = Paint((0.27, 0.28, 0.3))
+GUNMETAL = Paint((0.085, 0.09, 0.105))
+SOOT = Paint((0.018, 0.018, 0.022))
+COPPER = Paint((0.42, 0.2, 0.09))
+
+
+@dataclass(frozen=True, slots=True)
+class Livery:
+    hull: Paint
+    deck: Paint
+    """The second colour, for upper works and fittings."""
+    accent: Rgb
+    gloss: float
+    tiles: tuple[Tile, ...]
+    """Drawn at random for each plate."""
+    spine: Tile | None = None
+    """Along the middle of the top."""
+    flank: Tile | None = None
+    """Along the sides, at the level of the origin."""
+    trim: Paint | None = None
+    """On the long upper edges."""
+    mottle: float = 0.08
+    """How much plates differ in shade."""
+    pipes: float = 0.0
+    """The share of rows of plates that carry pipework."""
+    blisters: float = 0.15
+    """The share of plates that carry a housing."""
+
+
+PLAIN = Livery(
+    hull=Paint((0.3, 0.31, 0.33)),
+    deck=Paint((0.19, 0.2, 0.23)),
+    accent=(0.62, 0.62, 0.6),
+    gloss=0.6,
+    tiles=(Tile.PANEL, Tile.SPLIT, Tile.SPLIT, Tile.RIVETED, Tile.HATCH, Tile.VENT),
+    blisters=0.1,
+)
+LIVERIES = {
+    "armoured": Livery(
+        hull=Paint((0.105, 0.14, 0.2)),
+        deck=Paint((0.3, 0.34, 0.4)),
+        accent=(0.85, 0.26, 0.03),
+        gloss=1.0,
+        tiles=(Tile.PLAIN, Tile.PANEL, Tile.SPLIT, Tile.SPLIT, Tile.PANEL, Tile.HATCH, Tile.VENT),
+        spine=Tile.STRIPE,
+        flank=Tile.BAND,
+    ),
+    "industrial": Livery(
+        hull=Paint((0.29, 0.26, 0.22)),
+        deck=Paint((0.17, 0.16, 0.15)),
+        accent=(0.8, 0.52, 0.03),
+        gloss=0.45,
+        tiles=(Tile.RIVETED, Tile.RIBBED, Tile.SPLIT, Tile.HATCH, Tile.VENT, Tile.PANEL, Tile.MACHINERY),
+        trim=Paint((0.72, 0.47, 0.03)),
+        mottle=0.14,
+        pipes=0.4,
+        blisters=0.2,
+    ),
+    "civilian": Livery(
+        hull=Paint((0.62, 0.61, 0.57)),
+        deck=Paint((0.45, 0.48, 0.53)),
+        accent=(0.03, 0.16, 0.55),
+        gloss=1.0,
+        tiles=(Tile.PLAIN, Tile.PANEL, Tile.PLAIN, Tile.SPLIT),
+        spine=Tile.STRIPE,
+        flank=Tile.WINDOWS,
+        trim=Paint((0.03, 0.16, 0.55)),
+        mottle=0.03,
+        blisters=0.05,
+    ),
+    "salvage": Livery(
+        hull=Paint((0.19, 0.11, 0.065)),
+        deck=Paint((0.2, 0.19, 0.16)),
+        accent=(0.4, 0.09, 0.035),
+        gloss=0.3,
+        tiles=(Tile.PATCHED, Tile.PATCHED, Tile.RIVETED, Tile.RIBBED, Tile.FRAME, Tile.SPLIT),
+        mottle=0.4,
+        pipes=0.2,
+        blisters=0.3,
+    ),
+}

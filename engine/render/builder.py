@@ -1,0 +1,115 @@
+"""Reads a game into a `Scene`. It keeps what only the eye needs from tick to tick, and never writes the state."""
+
+from dataclasses import replace
+
+from components import vec
+from components.body import Body
+from components.mission import Mission
+from components.run import TICK_S
+from components.vec import ZERO, Vec
+from engine.render.depict.draft import Draft
+from engine.render.depict.effects import Effects
+from engine.render.depict.heavens import Skies, depict_lights
+from engine.render.depict.ordnance import depict_rounds, depict_torpedoes
+from engine.render.depict.scenery import Rocks, depict_dust, depict_markers, depict_planets
+from engine.render.depict.ships import DRESSING_M, Hulls
+from engine.render.director import Director
+from engine.render.scene import Camera, Scene
+from systems.sim import Sim
+
+CUT_M = 400.0
+"""A camera that moves this much farther in a tick than it did in the last has made a cut."""
+SHADOW_MARGIN_M = 12.0
+
+
+class _Take:
+    """Everything that lasts for one scenario."""
+
+    def __init__(self, sim: Sim, piloted: bool) -> None:
+        self.mission = sim.one(Mission)
+        self.director = Director(piloted)
+        self.hulls, self.rocks = Hulls(), Rocks()
+        self.effects = Effects(self.hulls)
+        self.camera = self.last_camera = Camera()
+        self.game_tick: int | None = None
+        self.running = False
+        self.time_s = self.frozen_s = 0.0
+        self.eye_velocity = ZERO
+
+
+class SceneBuilder:
+    def __init__(self, *, piloted: bool = False) -> None:
+        self._piloted = piloted
+        self._skies = Skies()
+        self._take: _Take | None = None
+
+    def advance(self, sim: Sim) -> None:
+        """Call it once after every tick."""
+        sim.activate()
+        if self._take is None or self._take.mission is not sim.one(Mission):
+            self._take = _Take(sim, self._piloted)
+        take = self._take
+        first, take.running, take.game_tick = take.game_tick is None, sim.now != take.game_tick, sim.now
+        take.last_camera = take.camera
+        if not take.running and take.mission.outcome is None:
+            return
+        take.time_s += TICK_S
+        take.frozen_s = 0.0 if take.running else take.frozen_s + TICK_S
+        take.hulls.advance(sim)
+        take.effects.advance(sim, take.running)
+        take.camera = take.director.advance(sim)
+        player = sim.get(sim.player, Body)
+        take.eye_velocity = player.velocity if player else ZERO
+        expected = vec.along(take.last_camera.position, take.eye_velocity, TICK_S)
+        if first or vec.distance(take.camera.position, expected) > CUT_M:
+            take.last_camera = take.camera
+
+    def scene(self, sim: Sim, size: tuple[int, int], blend: float = 1.0) -> Scene:
+        """The moment `blend` of the way from the tick before to the latest."""
+        take = self._current(sim)
+        camera = replace(take.camera, size=size)
+        if blend < 1.0:
+            camera = take.last_camera.towards(camera, blend)
+        lag_s = (1.0 - blend) * TICK_S if take.running else 0.0
+        draft = Draft(camera, take.time_s)
+        if take.running or take.mission.outcome is None:
+            depict_dust(draft, take.eye_velocity)
+        scene = self._fill(sim, take, draft, lag_s)
+        scene.shadowed = _shadowed(sim)
+        return scene
+
+    def seen_from(self, sim: Sim, scene: Scene, camera: Camera) -> Scene:
+        """The same moment for another camera, without shadows."""
+        take = self._current(sim)
+        return self._fill(sim, take, Draft(camera, take.time_s), scene.lag_s)
+
+    def _current(self, sim: Sim) -> _Take:
+        sim.activate()
+        if self._take is None or self._take.mission is not sim.one(Mission):
+            self.advance(sim)
+        assert self._take is not None
+        return self._take
+
+    def _fill(self, sim: Sim, take: _Take, draft: Draft, lag_s: float) -> Scene:
+        sky, sky_gain = self._skies.current(sim)
+        suns = depict_lights(sim, draft)
+        take.hulls.depict(sim, draft)
+        take.rocks.depict(sim, draft)
+        depict_planets(sim, draft)
+        depict_markers(sim, draft)
+        depict_torpedoes(sim, draft)
+        depict_rounds(sim, draft, take.eye_velocity, take.frozen_s)
+        take.effects.depict(draft)
+        scene = Scene(
+            draft.camera, sky, suns, sky_gain, draft.bulbs, draft.props, draft.planets, draft.sprites()
+        )
+        return scene.earlier(lag_s) if lag_s else scene
+
+
+def _shadowed(sim: Sim) -> tuple[Vec, float] | None:
+    """The player's ship, with its partner while it is docked."""
+    player = sim.get(sim.player, Body)
+    if player is None:
+        return None
+    body = sim.mover(player)
+    return body.position, body.radius_m + DRESSING_M + SHADOW_MARGIN_M

@@ -1,0 +1,69 @@
+"""Starts OpenGL without a display. Call `open_headless` before importing anything that draws."""
+
+import ctypes
+import warnings
+from functools import cache
+from typing import Any
+
+from engine.core.errors import UserError
+
+INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri"
+
+
+def open_headless() -> None:
+    """Makes the process's one EGL context current: on the GPU if there is one, else on Mesa's software."""
+    _headless_context().set_current()
+
+
+@cache
+def _headless_context() -> Any:
+    import pyglet
+
+    pyglet.options.headless = True
+    pyglet.options.shadow_window = False
+    pyglet.options.debug_gl = False
+    try:
+        from pyglet.gl.lib import MissingFunctionException
+        from pyglet.libs.egl import egl, eglext
+    except (ImportError, OSError) as error:
+        raise UserError(f"cannot draw: EGL or OpenGL is not installed ({error}). {INSTALL_HINT}") from error
+
+    count = egl.EGLint()
+    try:
+        eglext.eglQueryDevicesEXT(0, None, ctypes.byref(count))
+        # A container often lists a GPU that it may not open, ahead of the software renderer.
+        for device in range(max(count.value, 1)):
+            pyglet.options.headless_device = device
+            if (context := _start_device()) is not None:
+                return context
+    except MissingFunctionException:
+        pass
+    raise UserError(f"cannot draw: EGL has no driver that gives OpenGL 3.3. {INSTALL_HINT}")
+
+
+def _start_device() -> Any:
+    """None if the chosen device does not start. pyglet itself checks none of EGL's answers."""
+    from pyglet.display.headless import HeadlessCanvas, HeadlessDisplay
+    from pyglet.gl import ContextException
+    from pyglet.gl.headless import HeadlessConfig
+    from pyglet.libs.egl import egl
+
+    with warnings.catch_warnings(action="ignore"):
+        display: Any = HeadlessDisplay()  # type: ignore[no-untyped-call]
+    canvas: Any = HeadlessCanvas(display, None)  # type: ignore[no-untyped-call]
+    configs: list[Any] = HeadlessConfig(major_version=3, minor_version=3).match(canvas)
+    if not configs:
+        return None
+    try:
+        context = configs[0].create_context(None)
+    except ContextException:
+        return None
+    # Everything is drawn into framebuffers of our own, so the surface only has to exist.
+    size = (egl.EGLint * 5)(egl.EGL_WIDTH, 1, egl.EGL_HEIGHT, 1, egl.EGL_NONE)
+    canvas.egl_surface = egl.eglCreatePbufferSurface(
+        display._display_connection, configs[0]._egl_config, size
+    )
+    if not canvas.egl_surface:
+        return None
+    context.attach(canvas)
+    return context

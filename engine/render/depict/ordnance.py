@@ -1,0 +1,74 @@
+"""What weapons have launched: tracers and torpedoes."""
+
+import numpy as np
+
+from components import vec
+from components.body import Body
+from components.run import TICK_S
+from components.ship import Side
+from components.vec import Vec
+from components.weapons import ROUND_SIDES, Damage, Missile, Rounds, Row
+from content.defs import sections as kinds
+from engine.render.art.objects import TORPEDO_HALF_M, torpedo
+from engine.render.depict.draft import Draft, linear
+from engine.render.depict.ships import AFT, plume
+from engine.render.scene import Piece, Prop, Rgb, Shape, Sprite
+from systems.sim import Sim
+from systems.world.spawn import colour_of
+
+TRACER_SHARE = 0.3
+"""Of a stream's rounds, those that are seen. All of them would merge into a line."""
+FEW_ROUNDS = 24
+"""With no more than this in flight, every one is seen."""
+MOST_TRACERS = 1200
+STREAK_S = 0.02
+FRIENDLY: Rgb = (1.0, 0.68, 0.24)
+HOSTILE: Rgb = (1.0, 0.22, 0.12)
+PIERCING: Rgb = (0.35, 0.8, 1.0)
+MOTOR: Rgb = (1.0, 0.6, 0.25)
+
+
+def depict_rounds(sim: Sim, draft: Draft, eye_velocity: Vec, frozen_s: float) -> None:
+    """Once an outcome has frozen the world, the tracers fly on for a moment and fade."""
+    table, gain = sim.one(Rounds).table, 1.0 - frozen_s / 0.5
+    if not table.shape[1] or gain <= 0.0:
+        return
+    if table.shape[1] > FEW_ROUNDS:
+        # The golden ratio spreads the chosen numbers evenly, however many guns take turns.
+        table = table[:, table[Row.NUMBER] * 0.6180339887 % 1.0 < TRACER_SHARE][:, -MOST_TRACERS:]
+    velocities = table[Row.VX : Row.VZ + 1].T
+    flown_s = (table[Row.TICKS_TOTAL] - table[Row.TICKS_LEFT]) * TICK_S
+    # Rounds leave in step with the ticks; showing each a little behind hides that.
+    behind_s = np.minimum(table[Row.NUMBER] * 0.7548776662 % 1.0 * TICK_S, flown_s)
+    relative = velocities - eye_velocity
+    sprites = np.zeros((table.shape[1], Sprite.COLUMNS))
+    sprites[:, Sprite.HEAD] = table[:3].T + relative * (frozen_s - behind_s)[:, None]
+    sprites[:, Sprite.TAIL] = -relative * np.minimum(STREAK_S, flown_s - behind_s)[:, None]
+    sprites[:, Sprite.VELOCITY] = velocities
+    hostile, piercing = table[Row.SIDE] == ROUND_SIDES.index(Side.ENEMY), table[Row.KIND] == Damage.PIERCE
+    colours = np.array([FRIENDLY, PIERCING, HOSTILE])[np.where(hostile, 2, piercing)]
+    burning = np.minimum(table[Row.TICKS_LEFT] / 12.0, 1.0)
+    far = np.interp(
+        np.linalg.norm(sprites[:, Sprite.HEAD] - draft.camera.position, axis=1), (300, 2000), (1.3, 0.5)
+    )
+    sprites[:, Sprite.COLOUR] = colours * (gain * burning * far)[:, None]
+    sprites[:, Sprite.RADIUS_M :] = (0.8, 1.7, Shape.GLOW, 0.0)
+    draft.tables.append(sprites)
+
+
+def depict_torpedoes(sim: Sim, draft: Draft) -> None:
+    for _, body, missile in sim.query(Body, Missile):
+        if not draft.camera.sees(body.position, 6.0 * TORPEDO_HALF_M):
+            continue
+        if draft.visible_px(body.position, TORPEDO_HALF_M):
+            bay = sim.blueprint(missile.design).kind(missile.bay, kinds.Torpedo)
+            tint = linear(colour_of(bay.torpedo_type.tint))
+            pieces = [Piece(torpedo(tint))]
+            draft.props.append(
+                Prop(pieces, body.position, body.rotation, 1.2 * TORPEDO_HALF_M, body.velocity)
+            )
+        if missile.throttle > 0.0:
+            out = vec.rotate(body.rotation, AFT)
+            mouth = vec.along(body.position, out, TORPEDO_HALF_M)
+            plume(draft, mouth, out, body.velocity, MOTOR, 2.6, 34.0, 1.0)
+            draft.light(Shape.FLARE, mouth, body.velocity, MOTOR, 12.0, least_px=13.0)

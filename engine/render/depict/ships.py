@@ -1,0 +1,244 @@
+"""Ships and wrecks: the hull as damaged, its moving parts, its plumes, jets and lamps."""
+
+from dataclasses import dataclass, field
+from math import tau
+
+from components import vec
+from components.body import Body, Joint
+from components.flight import Handling, Helm
+from components.run import TICK_S
+from components.ship import CELL_M, Hull, Ship
+from components.vec import IDENTITY, STARBOARD, UP, ZERO, Quat, Vec
+from components.weapons import TurretMount, Weapons
+from content.defs import sections as kinds
+from engine.render.art.fittings import COIL_VIOLET, NOZZLE_SHARE, SLEEVE_M, drive_colour
+from engine.render.art.hulls import HullArt
+from engine.render.depict.draft import Draft, shown
+from engine.render.scene import Bulb, Model, Piece, Prop, Rgb, Shape, turn
+from systems.hulls.measure import to_world
+from systems.sim import Sim
+
+AFT: Vec = (0.0, 0.0, 1.0)
+DETAIL_PX = 9.0
+"""A hull with a smaller radius than this has no moving parts."""
+DRESSING_M = 9.0
+"""How far guns, masts and sleeves may stand out of a hull's radius."""
+PLUME_REACH_M = 150.0
+COOLING_S = 12.0
+"""How long burns glow after the last hit."""
+SLEEVE_OUT_S, SLEEVE_IN_S = 1.2, 0.8
+LID_SHARE = 0.4
+"""The share of a turret's rise that its lid takes to open."""
+BAY_DOOR_RAD = 1.9
+JET_WHITE: Rgb = (0.62, 0.72, 0.9)
+NAVIGATION_LAMPS: tuple[tuple[Vec, Rgb], ...] = (
+    ((-1.0, 0.0, 0.0), (1.0, 0.12, 0.08)),
+    (STARBOARD, (0.1, 1.0, 0.35)),
+)
+
+
+@dataclass(slots=True)
+class _Memory:
+    """What the picture remembers of one hull."""
+
+    hp: list[float]
+    model: Model | None
+    """None until the damage in `hp` is next seen."""
+    embers: float = 0.0
+    sleeves: dict[int, float] = field(default_factory=dict)
+
+
+def plume(
+    draft: Draft,
+    mouth: Vec,
+    out: Vec,
+    velocity: Vec,
+    colour: Rgb,
+    radius_m: float,
+    length_m: float,
+    level: float,
+) -> None:
+    """A drive's flame. The beads keep it whole when it is seen from behind, where a flat flame is only a dot."""
+    pulse = 1.0 + 0.07 * draft.flicker(radius_m + mouth[0] % 1.0)
+    length_m *= (0.3 + 0.7 * level) * pulse
+    draft.light(
+        Shape.FLAME, mouth, velocity, colour, radius_m, tail=vec.scale(out, length_m), gain=0.9 * level
+    )
+    draft.light(Shape.HAZE, mouth, velocity, colour, radius_m * 2.1, gain=0.4 * level * pulse, least_px=4.0)
+    if draft.camera.span_px(mouth, radius_m) > 1.5:
+        for share, size, gain in ((0.08, 0.8, 0.5), (0.24, 0.62, 0.5), (0.4, 0.48, 0.42), (0.55, 0.35, 0.3)):
+            bead, streak = vec.along(mouth, out, share * length_m), vec.scale(out, 0.07 * length_m)
+            draft.light(Shape.GLOW, bead, velocity, colour, radius_m * size, tail=streak, gain=gain * level)
+
+
+class Hulls:
+    def __init__(self) -> None:
+        self._arts: dict[str, HullArt] = {}
+        self._memories: dict[int, _Memory] = {}
+
+    def art(self, sim: Sim, design: str) -> HullArt:
+        if design not in self._arts:
+            self._arts[design] = HullArt(sim.blueprint(design))
+        return self._arts[design]
+
+    def advance(self, sim: Sim) -> None:
+        clamped = {(seat.ship, seat.port) for _, joint in sim.query(Joint) for seat in joint.seats}
+        memories = {}
+        for serial, hull in sim.query(Hull):
+            memory = memories[serial] = self._memories.get(serial) or _Memory([], None)
+            if memory.hp != hull.hp:
+                fresh = memory.hp or sim.get(serial, Ship) is None
+                memory.hp, memory.model, memory.embers = list(hull.hp), None, 1.0 if fresh else 0.0
+            memory.embers = max(memory.embers - TICK_S / COOLING_S, 0.0)
+            for port, _ in sim.blueprint(hull.design).ports:
+                step = TICK_S / SLEEVE_OUT_S if (serial, port) in clamped else -TICK_S / SLEEVE_IN_S
+                memory.sleeves[port] = vec.clamp(memory.sleeves.get(port, 0.0) + step, 0.0, 1.0)
+        self._memories = memories
+
+    def depict(self, sim: Sim, draft: Draft) -> None:
+        for serial, body, hull in sim.query(Body, Hull):
+            span_px = draft.visible_px(body.position, body.radius_m, PLUME_REACH_M)
+            if span_px and serial in self._memories:
+                art = self.art(sim, hull.design)
+                HullPortrait(sim, draft, serial, art, self._memories[serial]).draw(span_px >= DETAIL_PX)
+
+
+class HullPortrait:
+    """One hull in one frame."""
+
+    def __init__(self, sim: Sim, draft: Draft, serial: int, art: HullArt, memory: _Memory) -> None:
+        self._sim, self._draft, self._serial, self._art, self._memory = sim, draft, serial, art, memory
+        self._body, self._hull = sim.of(serial, Body), sim.of(serial, Hull)
+        self._pieces: list[Piece] = []
+
+    def draw(self, detailed: bool) -> None:
+        sim, body, hull, memory = self._sim, self._body, self._hull, self._memory
+        ship, handling = sim.get(self._serial, Ship), sim.get(self._serial, Handling)
+        powered = ship is not None and not ship.neutralized and hull.collapse_tick is None
+        if memory.model is None:
+            memory.model = (
+                self._art.intact if memory.hp == self._art.full_hp else self._art.damaged(memory.hp)
+            )
+        self._pieces.append(
+            Piece(memory.model, vec.scale(hull.centre, -1.0), heat=powered, embers=memory.embers)
+        )
+        levels = {thruster.part: thruster.level for thruster in handling.thrusters} if handling else {}
+        for part, level in levels.items():
+            if level > 0.02:
+                self._plume(part, level)
+        if detailed:
+            self._moving_parts(levels, powered)
+            if helm := sim.get(self._serial, Helm):
+                self._jets(helm.rcs_push)
+            if powered and self._art.blueprint.controllers:
+                self._lamps()
+        radius_m = body.radius_m + DRESSING_M
+        self._draft.props.append(
+            Prop(self._pieces, body.position, body.rotation, radius_m, body.velocity, body.spin)
+        )
+
+    def _add(
+        self,
+        part: int,
+        name: str,
+        at: Vec = ZERO,
+        rotation: Quat = IDENTITY,
+        scale: float = 1.0,
+        heat: float = 1.0,
+    ) -> None:
+        """Places one of a section's moving models, in that section's frame."""
+        section = self._art.blueprint.parts[part]
+        offset = vec.sub(vec.add(section.centre, vec.rotate(section.rotation, at)), self._hull.centre)
+        self._pieces.append(
+            Piece(self._art.moving[part][name], offset, vec.compose(section.rotation, rotation), scale, heat)
+        )
+
+    def _moving_parts(self, levels: dict[int, float], powered: bool) -> None:
+        blueprint, weapons = self._art.blueprint, self._sim.get(self._serial, Weapons) or Weapons()
+        turrets = {turret.part: turret for turret in weapons.turrets}
+        doors = {bay.part: bay.door for bay in weapons.bays}
+        charges = {gun.part: gun.charge_s for gun in weapons.railguns}
+        for part in self._art.moving:
+            if self._hull.hp[part] <= 0.0:
+                continue
+            half = blueprint.parts[part].half
+            match kind := blueprint.design.sections[part].kind:
+                case kinds.Thruster():
+                    self._add(part, "glow", heat=0.35 * powered + 2.6 * levels.get(part, 0.0))
+                case kinds.Turret():
+                    self._turret(turrets.get(part) or TurretMount(part, None, raised=1.0))
+                case kinds.Torpedo():
+                    hinge = (0.0, 0.65 * min(half[:2]), -half[2])
+                    self._add(part, "door", hinge, turn(STARBOARD, BAY_DOOR_RAD * doors.get(part, 0.0)))
+                case kinds.Railgun():
+                    charge = (charges.get(part) or 0.0) / max(kind.charge_seconds, TICK_S)
+                    self._add(part, "glow", heat=0.3 * powered + 5.0 * charge)
+                    if charge:
+                        muzzle = self._world(part, vec.scale(kind.muzzle_offset, CELL_M))
+                        glow = charge * (1.0 + 0.15 * self._draft.flicker(part))
+                        self._draft.light(
+                            Shape.FLARE,
+                            muzzle,
+                            self._body.velocity,
+                            shown(COIL_VIOLET),
+                            22.0 * glow,
+                            gain=glow,
+                        )
+                case kinds.Docking() if reach := self._memory.sleeves.get(part, 0.0):
+                    self._add(part, "sleeve", (0.0, 0.0, -SLEEVE_M * reach))
+
+    def _turret(self, turret: TurretMount) -> None:
+        blueprint, part = self._art.blueprint, turret.part
+        pivot, half = blueprint.turrets[part].pivot, blueprint.parts[part].half
+        if turret.raised < LID_SHARE:
+            shut = 1.0 - turret.raised / LID_SHARE
+            self._add(part, "lid", (0.0, 0.3 * half[1] * shut, 0.0), turn(UP, tau / 4 * shut), shut)
+            return
+        risen = (turret.raised - LID_SHARE) / (1.0 - LID_SHARE)
+        at, size = (pivot[0], pivot[1] * risen - half[1] * 0.4 * (1.0 - risen), pivot[2]), 0.55 + 0.45 * risen
+        heading = turn(UP, turret.yaw)
+        self._add(part, "yoke", at, heading, size)
+        self._add(part, "gun", at, vec.compose(heading, turn(STARBOARD, turret.pitch)), size)
+
+    def _world(self, part: int, point: Vec) -> Vec:
+        section = self._art.blueprint.parts[part]
+        return to_world(self._body, self._hull, vec.add(section.centre, vec.rotate(section.rotation, point)))
+
+    def _plume(self, part: int, level: float) -> None:
+        section, drive = self._art.blueprint.parts[part], self._art.blueprint.kind(part, kinds.Thruster)
+        radius_m = min(section.half[:2]) * NOZZLE_SHARE
+        length_m = 1.3 * CELL_M * drive.exhaust.shape.exhaust_max if drive.exhaust else 0.0
+        out = vec.rotate(vec.compose(self._body.rotation, section.rotation), AFT)
+        mouth, colour = self._world(part, (0.0, 0.0, section.half[2])), drive_colour(drive)
+        length_m = vec.clamp(length_m, 5.0 * radius_m, PLUME_REACH_M)
+        plume(self._draft, mouth, out, self._body.velocity, shown(colour), radius_m, length_m, level)
+        glow = vec.scale(colour, 2.5 * level)
+        self._draft.bulbs.append(Bulb(vec.along(mouth, out, radius_m), glow, radius_m * 6.0))
+
+    def _jets(self, push: Vec) -> None:
+        """Cold gas leaves the side of the hull that is opposite to the push."""
+        for axis, amount in zip((STARBOARD, UP, AFT), push, strict=True):
+            if abs(amount) < 0.03:
+                continue
+            local = vec.scale(axis, -1.0 if amount > 0.0 else 1.0)
+            out = vec.rotate(self._body.rotation, local)
+            for part, point in self._art.jets[local]:
+                if self._hull.hp[part] > 0.0:
+                    force = abs(amount) ** 0.5 * (1.0 + 0.2 * self._draft.flicker(part))
+                    at, tail = to_world(self._body, self._hull, point), vec.scale(out, 13.0 * force)
+                    self._draft.light(
+                        Shape.FLAME, at, self._body.velocity, JET_WHITE, 1.8, tail=tail, gain=force
+                    )
+                    self._draft.light(
+                        Shape.HAZE, at, self._body.velocity, JET_WHITE, 3.2, tail=tail, gain=0.3 * force
+                    )
+
+    def _lamps(self) -> None:
+        blink = max(1.0 - (self._draft.time_s + self._serial * 0.37) % 1.6 * 3.0, 0.0)
+        for side, colour in NAVIGATION_LAMPS:
+            part, point = self._art.tips[side]
+            if self._hull.hp[part] > 0.0:
+                at = to_world(self._body, self._hull, vec.along(point, side, 0.4))
+                self._draft.light(
+                    Shape.GLOW, at, self._body.velocity, colour, 1.5 + 1.3 * blink, gain=0.8 + 0.4 * blink
+                )

@@ -1,0 +1,95 @@
+"""A game's picture: the one object that the recorder, the window and an environment's `render` all draw with.
+
+    open_headless()               # or make a window's context current
+    picture = Picture((1280, 720), graphics=None)
+    picture.advance(game)         # after every tick, whether or not it is drawn
+    picture.draw(game)            # then picture.read(), or picture.present() for a window
+
+It only reads the game.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.core.game import Game
+from engine.render.builder import SceneBuilder
+from engine.render.gpu import Rect, Size, gl, renderer_name
+from engine.render.presets import choose_preset
+from engine.render.renderer import Renderer, Viewport
+from engine.render.scene import Camera, Scene
+
+
+def upright_rgb(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """What `Target.read` gave, as packed RGB with the top row first."""
+    image = np.empty((*pixels.shape[:2], 3), np.uint8)
+    # Channel by channel, because numpy copies three bytes at a time five times more slowly.
+    for channel in range(3):
+        image[:, :, channel] = pixels[::-1, :, channel]
+    return image
+
+
+class Picture:
+    def __init__(self, size: Size, graphics: str | None = None, *, piloted: bool = False) -> None:
+        """`piloted` keeps the camera behind the aim, for someone who steers by this picture."""
+        self.renderer_name = renderer_name()
+        self.preset = choose_preset(graphics, self.renderer_name)
+        self._renderer = Renderer(self.preset)
+        self._builder = SceneBuilder(piloted=piloted)
+        self._view = Viewport(size, self.preset)
+        self._inset: Viewport | None = None
+
+    @property
+    def size(self) -> Size:
+        return self._view.size
+
+    def resize(self, size: Size) -> None:
+        if size != self.size:
+            self._view.release()
+            self._view = Viewport(size, self.preset)
+
+    def advance(self, game: Game) -> None:
+        """Takes in the tick that has just run: its events, and the camera's next step."""
+        self._builder.advance(game.sim)
+
+    def draw(self, game: Game, blend: float = 1.0) -> Scene:
+        """Draws the moment that is `blend` of the way from the tick before to the latest one."""
+        scene = self._builder.scene(game.sim, self.size, blend)
+        self._renderer.draw(scene, self._view)
+        self._draw_overlay(game, scene)
+        return scene
+
+    def _draw_overlay(self, game: Game, scene: Scene) -> None:
+        """The picture is bound here, with no depth test or culling, and premultiplied blending."""
+
+    def draw_inset(self, game: Game, scene: Scene, camera: Camera, rect: Rect) -> None:
+        """Fills a rectangle of the picture with the same moment seen by another camera, of the same size.
+
+        It leaves OpenGL as the overlay found it.
+        """
+        left, top, width, height = rect
+        if self._inset is None or self._inset.size != (width, height):
+            if self._inset is not None:
+                self._inset.release()
+            self._inset = Viewport((width, height), self.preset)
+        self._renderer.draw(self._builder.seen_from(game.sim, scene, camera), self._inset)
+        self._inset.target.copy_to(self._view.target, left, self.size[1] - top - height)
+        self._view.target.bind()
+
+    def read_raw(self) -> NDArray[np.uint8]:
+        """What was last drawn, for `upright_rgb` to finish on another thread."""
+        return self._view.target.read()
+
+    def read(self) -> NDArray[np.uint8]:
+        """What was last drawn: RGB, shaped (rows, columns, 3), top row first."""
+        return upright_rgb(self.read_raw())
+
+    def present(self) -> None:
+        """Copies what was last drawn to the window, which must not be multisampled."""
+        gl.glDisable(gl.GL_SCISSOR_TEST)
+        self._view.target.copy_to(None)
+
+    def release(self) -> None:
+        """Frees its share of the context, which outlives it."""
+        for each in (self._view, self._inset, self._renderer):
+            if each is not None:
+                each.release()

@@ -1,0 +1,38 @@
+"""The graphics presets, and which of them a renderer gets by default."""
+
+from dataclasses import dataclass
+
+from engine.core.errors import UserError
+
+SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+@dataclass(frozen=True, slots=True)
+class Preset:
+    name: str
+    samples: int
+    """Per pixel of a hull or a rock."""
+    shadow_px: int
+    """The side of the shadow map; zero for no shadows."""
+    bloom: bool
+    map_px: int
+    """The side of one of the six faces of the sky or of a near planet."""
+
+
+PRESETS = {
+    preset.name: preset
+    for preset in (
+        Preset("low", samples=1, shadow_px=0, bloom=False, map_px=256),
+        Preset("medium", samples=4, shadow_px=512, bloom=False, map_px=512),
+        Preset("high", samples=4, shadow_px=2048, bloom=True, map_px=1024),
+    )
+}
+
+
+def choose_preset(name: str | None, renderer: str) -> Preset:
+    """The preset that was asked for; otherwise `medium` on a software renderer and `high` on a GPU."""
+    if name is None:
+        name = "medium" if any(word in renderer.lower() for word in SOFTWARE_RENDERERS) else "high"
+    if name not in PRESETS:
+        raise UserError(f"there is no graphics preset {name!r}; choose one of {', '.join(PRESETS)}")
+    return PRESETS[name]
