@@ -34,7 +34,9 @@ def decode_state(data: bytes, world: World) -> None:
     """Fills a new world from what `encode_state` gave."""
     for name, table in msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw]).items():
         kind: Any = COMPONENTS[name]
-        for serial, value in msgspec.msgpack.decode(table, type=list[tuple[int, kind]], dec_hook=_unpack_array):
+        for serial, value in msgspec.msgpack.decode(
+            table, type=list[tuple[int, kind]], dec_hook=_unpack_array
+        ):
             world.restore(serial, value)
 
 

@@ -16,8 +16,6 @@ class Pause(StrEnum):
 class Controls:
     down: list[str] = field(default_factory=list)
     """The buttons that are held, sorted."""
-    lifting: list[str] = field(default_factory=list)
-    """Tapped keys, which come up on the next tick."""
     pointer: tuple[float, float] = (0.0, 0.0)
     pause: Pause = Pause.UNPAUSED
     pane: int = 0

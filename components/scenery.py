@@ -39,6 +39,8 @@ class Crater:
     """Damage that has not been carved yet."""
     most_m: float | None = None
     """The radius past which it may not grow."""
+    fresh: bool = False
+    """It has grown since the rock was last surveyed."""
 
 
 @component

@@ -58,6 +58,8 @@ class Ship:
     withheld: list[Capability] = field(default_factory=list)
     neutralized: bool = False
     defeated: bool = False
+    hull_low: bool = False
+    """Its health is below the share at which the alarm sounds."""
     hit_tick: int = LONG_AGO
     attacker: int = 0
     """The last ship whose weapon hit this one."""

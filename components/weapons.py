@@ -69,12 +69,20 @@ class BayMount(Mount):
     ordered_target: int = 0
     """What a script told it to fire at."""
 
+    @property
+    def ready(self) -> bool:
+        return self.cooldown_s <= 0.0
+
 
 @dataclass(slots=True)
 class RailgunMount(Mount):
     charge_s: float | None = None
     ordered: bool = False
-    """A script asked for one shot."""
+    """One shot is owed, even if the trigger comes up."""
+
+    @property
+    def ready(self) -> bool:
+        return self.charge_s is None
 
 
 @component

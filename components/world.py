@@ -86,6 +86,10 @@ class World:
             self.despawn(serial)
         self.add(NOBODY, *(kind() for kind in SCENE_STATE))
 
+    @property
+    def population(self) -> int:
+        return len(self._entity) - 1
+
     def exists(self, serial: int) -> bool:
         return serial != NOBODY and serial in self._entity
 

@@ -1,0 +1,174 @@
+"""The command line. It imports a front only once it knows which one is wanted."""
+
+import argparse
+import gc
+import os
+import re
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.core.game import Game
+
+DEMO_SCENARIO = "hunt"
+DEMO_TICKS = 1800
+DEFAULT_SIZE = (1280, 720)
+INTERRUPTED = 130
+SUBCOMMANDS = """subcommands, each with its own --help:
+  bench play|replay|movie   seat an agent and score it; replay a run; film it
+  content lint|new|list|show|preview   check, start and inspect scenarios and mods"""
+
+
+def _seed(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,20}", text) or int(text) >= 1 << 64:
+        raise argparse.ArgumentTypeError(f"a seed is a whole number from 0 to {(1 << 64) - 1}, not {text!r}")
+    return int(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (size := re.fullmatch(r"([0-9]{1,6})[xX]([0-9]{1,6})", text)):
+        raise argparse.ArgumentTypeError(f"a size is written like 1280x720, not {text!r}")
+    return int(size[1]), int(size[2])
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="voidhelm",
+        description="A 3D space game engine that programs can play.",
+        epilog=SUBCOMMANDS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--scenario", metavar="ID", help="start in this scenario")
+    add(
+        "--scenario-file", metavar="PATH", type=Path, help="load a .content.ron or a mod's folder and play it"
+    )
+    add(
+        "--mod", metavar="PATH", type=Path, action="append", default=[], help="also load this mod; repeatable"
+    )
+    add("--seed", metavar="N", type=_seed, default=os.environ.get("NOVA_SEED") or None, help="also NOVA_SEED")
+    add("--record", metavar="DIR", type=Path, help="write a PNG a tick; alone, film the baseline pilot")
+    add("--ticks", metavar="N", help=f"with --record alone, film at most this many ({DEMO_TICKS})")
+    add("--size", metavar="WxH", type=_size, help="of the picture (1280x720)")
+    add("--graphics", choices=("low", "medium", "high"), help="by default chosen for the renderer")
+    add("--norender", action="store_true", help="no window; goes with --channel")
+    add("--mute", action="store_true", help="no live sound")
+    add("--channel", choices=("step", "free"), help="speak JSON lines on stdin and stdout")
+    add(
+        "--snapshot", choices=("full", "lean"), default="full", help="lean leaves out bullets and skin plates"
+    )
+    add("--hold-outcome", action="store_true", help="a Victory or Defeat never leads on to another scenario")
+    add("--trace-script", action="store_true", help="log each event, handler verdict and action")
+    return parser
+
+
+def _launch(options: argparse.Namespace) -> "Game":
+    # The simulation uses no BLAS, whose thread pool would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Start-up makes much that lives for good and little garbage, so the collector is spared walking it.
+    gc.disable()
+    from engine.core.launch import launch
+
+    flags = {"trace": options.trace_script, "hold_outcome": options.hold_outcome}
+    game = launch(options.scenario, options.scenario_file, options.mod, options.seed, **flags)
+    gc.freeze()
+    gc.enable()
+    return game
+
+
+def _serve_channel(options: argparse.Namespace) -> None:
+    from engine.core.errors import UserError
+
+    # The channel has descriptors of its own, so that no stray print reaches the wire.
+    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    source = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    sys.stdout = sys.stderr
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        game = _launch(options)
+        from engine.fronts.channel import Channel
+
+        with ExitStack() as stack, suppress(BrokenPipeError):
+            after_tick = None
+            if options.record is not None:
+                from engine.fronts.record import Recorder
+
+                recorder = Recorder(options.record, options.size or DEFAULT_SIZE, options.graphics)
+                after_tick = stack.enter_context(closing(recorder)).capture
+            channel = Channel(game, output, lean=options.snapshot == "lean", after_tick=after_tick)
+            (channel.serve_steps if options.channel == "step" else channel.serve_freely)(source)
+    except UserError as error:
+        from engine.fronts.channel import write_error
+
+        with suppress(BrokenPipeError):
+            write_error(output, str(error), 0)
+        raise
+    finally:
+        with suppress(BrokenPipeError):
+            output.close()
+
+
+def _film_baseline(options: argparse.Namespace) -> int:
+    from bench.cli import main as bench
+
+    target = options.scenario_file or options.scenario or DEMO_SCENARIO
+    flags = {
+        "--record": options.record,
+        "--ticks": options.ticks or DEMO_TICKS,
+        "--seed": options.seed,
+        "--size": options.size and "x".join(map(str, options.size)),
+        "--graphics": options.graphics,
+    }
+    arguments = [f"{flag}={value}" for flag, value in flags.items() if value is not None]
+    arguments += [f"--mod={mod}" for mod in options.mod] + ["--trace-script"] * options.trace_script
+    return bench(["play", "--agent=baseline", *arguments, "--", str(target)])
+
+
+def _play(arguments: Sequence[str]) -> int:
+    from engine.core.errors import UserError
+
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if options.channel and not options.norender:
+        parser.error("--channel needs --norender")
+    filming = options.record is not None and not options.channel
+    if options.ticks is not None and not filming:
+        parser.error("--ticks goes with --record alone")
+    if filming and options.scenario and options.scenario_file:
+        parser.error("with --record alone, give --scenario or --scenario-file, not both")
+    if filming:
+        return _film_baseline(options)
+    if options.norender and not options.channel:
+        parser.error("--norender needs --channel or --record")
+    try:
+        if options.channel:
+            _serve_channel(options)
+        else:
+            from engine.fronts.window import run_window
+
+            run_window(_launch(options), options.size or DEFAULT_SIZE, options.graphics, mute=options.mute)
+    except UserError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    try:
+        if arguments[:1] == ["bench"]:
+            from bench.cli import main as bench
+
+            return bench(arguments[1:])
+        if arguments[:1] == ["content"]:
+            from engine.fronts.content_tools import main as content_tools
+
+            return content_tools(arguments[1:])
+        return _play(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED

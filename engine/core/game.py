@@ -1,0 +1,83 @@
+"""One running game: a world, the fixed clock, and the inputs that drive it."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import esper
+
+from components.codec import decode_state, encode_state, state_hash
+from components.controls import Controls, Pause
+from components.mission import Mission
+from components.rng import Rng
+from components.run import Clock, Dice
+from content.catalog import Catalog
+from engine.core.errors import InputError
+from engine.core.inputs import Answer, Input, InputTick
+from systems import schedule
+from systems.script.runner import start_scenario, tick_outcome
+from systems.sim import Sim
+
+Reply = Answer | InputError | None
+
+
+class Game:
+    """Many may live in one process, on one thread at a time."""
+
+    def __init__(self, catalog: Catalog, seed: int = 0, *, hold_outcome: bool = False) -> None:
+        """With `hold_outcome`, a Victory or Defeat stands for good instead of leading to another scenario."""
+        self.hold_outcome = hold_outcome
+        self._sim = Sim(catalog)
+        schedule.install(self._sim)
+        self._sim.one(Dice).rng = Rng.stream(seed, "gameplay")
+
+    @classmethod
+    def decode(cls, catalog: Catalog, state: bytes, *, hold_outcome: bool = False) -> Self:
+        """The game whose `encode()` gave this, with the same content."""
+        game = cls(catalog, hold_outcome=hold_outcome)
+        decode_state(state, game.sim)
+        return game
+
+    @property
+    def sim(self) -> Sim:
+        """The world, made current for esper."""
+        self._sim.activate()
+        return self._sim
+
+    @property
+    def tick(self) -> int:
+        return self._sim.one(Clock).tick
+
+    @property
+    def state_hash(self) -> str:
+        return state_hash(self.sim)
+
+    def encode(self) -> bytes:
+        return encode_state(self.sim)
+
+    def start(self, scenario_id: str) -> None:
+        """Loading costs no tick."""
+        start_scenario(self.sim, scenario_id)
+
+    def step(self, inputs: Sequence[Input] = ()) -> list[Reply]:
+        """Applies the inputs in order and runs one tick. Each input's reply is in its place."""
+        sim = self.sim
+        sim.events, sim.screenshots = [], []
+        clock = sim.one(Clock)
+        clock.tick += 1
+        controls = InputTick(sim, self.hold_outcome)
+        replies: list[Reply] = []
+        for sent in inputs:
+            try:
+                replies.append(controls.apply(sent))
+            except InputError as refusal:
+                replies.append(refusal)
+        mission = sim.one(Mission)
+        if mission.scenario is None or sim.one(Controls).pause is not Pause.UNPAUSED:
+            return replies
+        if mission.outcome is None:
+            clock.game_tick += 1
+            controls.fill_intent()
+            esper.process(sim)
+        elif not self.hold_outcome:
+            tick_outcome(sim)
+        return replies

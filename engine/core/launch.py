@@ -1,0 +1,49 @@
+"""Loads content and starts a game as the command line asks."""
+
+import secrets
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from content.catalog import load_catalog
+from content.errors import ContentError, printable
+from content.lint import check_start
+from engine.core.errors import UserError
+from engine.core.game import Game
+
+
+def _trace(text: str) -> None:
+    print("trace:", printable(text), file=sys.stderr)
+
+
+def launch(
+    scenario: str | None,
+    file: Path | None,
+    mods: Sequence[Path],
+    seed: int | None,
+    *,
+    trace: bool = False,
+    hold_outcome: bool = False,
+) -> Game:
+    """With no scenario and no file, the game is at the main menu. Warnings go to stderr."""
+    try:
+        catalog = load_catalog(file, mods)
+        warnings = catalog.warnings
+        if file is not None and scenario is None:
+            if catalog.default_scenario is None:
+                raise UserError(f"{printable(str(file))} holds no Scenario")
+            scenario = catalog.default_scenario.id
+        if scenario is not None:
+            warnings = warnings + check_start(catalog, scenario)
+    except ContentError as error:
+        raise UserError(str(error)) from None
+    for warning in warnings:
+        print(warning, file=sys.stderr)
+    if seed is None:
+        seed = secrets.randbits(64)
+        print(f"seed {seed}", file=sys.stderr)
+    game = Game(catalog, seed, hold_outcome=hold_outcome)
+    game.sim.trace = _trace if trace else None
+    if scenario is not None:
+        game.start(scenario)
+    return game

@@ -1,0 +1,108 @@
+"""The world as the channel prints it. It only reads, and one state always prints the same bytes."""
+
+from collections.abc import Sequence
+from operator import itemgetter
+
+import msgspec
+
+from components.body import Body, Identity
+from components.controls import Controls
+from components.mission import Mission
+from components.run import TICK_S, Clock, Tally
+from components.scenery import Globe, Mark, Rock
+from components.ship import Ship
+from engine.core.game import Game
+from engine.core.snapshot.ordnance import ordnance, rounds_in_flight
+from engine.core.snapshot.ships import ship_record
+from engine.core.snapshot.units import Record, number, units, vector
+from engine.core.wires import SHARED, contexts, live_wires
+from systems.sim import Sim
+
+SCHEMA = 2
+
+
+def _by_id(records: list[Record]) -> list[Record]:
+    return sorted(records, key=itemgetter("id"))
+
+
+def _bodies(sim: Sim) -> list[Record]:
+    """A chunk is as solid as its rock, so it is listed too, under a number that is unique in the run."""
+    return [
+        {
+            "id": identity.id or f"{identity.type_name}#{serial}",
+            "name": identity.name or None,
+            "kind": kind,
+            "position": vector(body.position),
+            "radius": units(body.radius_m),
+        }
+        for kind, component in (("Asteroid", Rock), ("Planet", Globe))
+        for serial, identity, body, _ in sim.query(Identity, Body, component)
+    ]
+
+
+def _mission(mission: Mission) -> Record:
+    outcome = mission.outcome
+    return {
+        "objectives": [{"id": key, "message": message} for key, message in mission.objectives.items()],
+        "outcome": outcome and {"kind": outcome.kind, "message": outcome.message},
+        "comms": [{"speaker": line.speaker, "text": line.text} for line in mission.comms],
+        "log": [{"kind": entry.kind, "id": entry.id, "message": entry.message} for entry in mission.log],
+        "cinematic": {
+            "playing": mission.cinematic,
+            "skippable": "cinematic_skip" if mission.skippable else None,
+        },
+        "cheats": {"armed": False, "marked": False},
+    }
+
+
+def _tally(tally: Tally) -> Record:
+    return {
+        "attempts": tally.attempts,
+        "ammo_spent": tally.ammo_spent,
+        "damage_taken": number(tally.damage_taken),
+        "sections_lost": tally.sections_lost,
+        "kills": sorted(tally.kills),
+        "cheated": tally.cheated,
+        "outcome_tick": tally.outcome_tick,
+    }
+
+
+def snapshot(
+    game: Game, *, lean: bool = False, reason: str = "step", applied: Sequence[Record] = ()
+) -> bytes:
+    """One line of JSON, without its line end. `lean` leaves out bullets and skin plates."""
+    sim = game.sim
+    clock, mission = sim.one(Clock), sim.one(Mission)
+    beacons = [
+        {"id": identity.id, "label": mark.label or None, "position": vector(body.position)}
+        for _, identity, body, mark in sim.query(Identity, Body, Mark)
+    ]
+    record = {
+        "schema": SCHEMA,
+        "reason": reason,
+        "scenario": mission.scenario,
+        "game_state": "MainMenu" if mission.scenario is None else "Playing",
+        "world_seed": None,
+        "frame": clock.tick,
+        "t_real": number(clock.tick * TICK_S),
+        "t_game": number(clock.game_tick * TICK_S),
+        "elapsed": None if mission.scenario is None else number(mission.elapsed_ticks * TICK_S),
+        "ui": {"pause": sim.one(Controls).pause, "computer": None, "targets": [], "glass": []},
+        "mission": _mission(mission),
+        "ships": _by_id([ship_record(sim, serial, lean) for serial, _ in sim.query(Ship)]),
+        "ordnance": ordnance(sim, lean),
+        "beacons": _by_id(beacons),
+        "bodies": _by_id(_bodies(sim)),
+        "canisters": [],
+        "applied": applied,
+        "input": {
+            "live": sorted(wire.name for wire in live_wires(sim)),
+            "contexts": contexts(sim),
+            "shared": SHARED,
+        },
+        "state_hash": game.state_hash,
+        "content_hash": sim.catalog.content_hash,
+        "rounds_in_flight": rounds_in_flight(sim),
+        "tally": _tally(sim.one(Tally)),
+    }
+    return msgspec.json.encode(record)

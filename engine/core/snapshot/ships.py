@@ -1,0 +1,135 @@
+"""A ship in the snapshot."""
+
+from components.ai import Mind
+from components.body import Body, Identity
+from components.flight import Autopilot, Manoeuvre
+from components.items import Item
+from components.sensors import Radar
+from components.ship import Capability, Cargo, Hull, Ship
+from components.vec import ZERO
+from components.weapons import Weapons
+from engine.core.snapshot.sections import sections
+from engine.core.snapshot.units import Record, health, number, numbers, ref, units, vector
+from systems.hulls import measure
+from systems.physics.docking import dock_refusal, joint_of, nearest_approach
+from systems.physics.gravity import well_of
+from systems.sim import Sim
+
+
+def _cargo(cargo: Cargo) -> Record:
+    stacks = [(item, cargo.items[item]) for item in Item if item in cargo.items]
+    used_g = sum(item.mass_g * count for item, count in stacks)
+    return {
+        "capacity_g": cargo.capacity_g,
+        "used_g": used_g,
+        "free_g": cargo.capacity_g - used_g,
+        "credits": cargo.credits,
+        "items": [{"item": item, "count": count} for item, count in stacks],
+    }
+
+
+def _autopilot(sim: Sim, autopilot: Autopilot) -> Record:
+    engaged = None
+    if course := autopilot.course:
+        by_vector = course.action in (Manoeuvre.GOTO_POSITION, Manoeuvre.MATCH_VELOCITY)
+        target = vector(course.vector) if by_vector else ref(sim, course.target)
+        engaged = {"action": course.action, "target": target, "phase": course.phase}
+    return {"engaged": engaged, "completed": autopilot.completed}
+
+
+def _search(sim: Sim, radar: Radar) -> Record | None:
+    search = radar.search
+    if search is None:
+        return None
+    candidate = ref(sim, search.candidate)
+    return {
+        "slot": search.slot,
+        "candidate": candidate,
+        "dwell_target": candidate if search.needed_s else None,
+        "dwell_secs": number(search.dwell_s),
+        "dwell_needed": number(search.needed_s),
+        "dwell_fill": number(search.dwell_s / search.needed_s) if search.needed_s else None,
+    }
+
+
+def _section_id(sim: Sim, ship: int, part: int) -> str:
+    return sim.blueprint(sim.of(ship, Hull).design).design.sections[part].id
+
+
+def _connection(sim: Sim, serial: int) -> Record | None:
+    joint = joint_of(sim, serial)
+    if joint is None:
+        return None
+    mine, theirs = sorted(joint.seats, key=lambda seat: seat.ship != serial)
+    return {
+        "ship": ref(sim, theirs.ship),
+        "my_port": _section_id(sim, serial, mine.port),
+        "their_port": _section_id(sim, theirs.ship, theirs.port),
+        "helm": "held" if joint.helm_holder == sim.player else "neutral",
+        "helm_holder": ref(sim, joint.helm_holder),
+        "drives": joint.helm_holder == serial,
+    }
+
+
+def _pair(sim: Sim, serial: int) -> Record | None:
+    pair = nearest_approach(sim, serial)
+    if pair is None:
+        return None
+    return {
+        "my_port": _section_id(sim, serial, pair.mine.part),
+        "their_port": _section_id(sim, pair.theirs.ship, pair.theirs.part),
+        "my_face": vector(pair.mine.face),
+        "their_face": vector(pair.theirs.face),
+        "my_axis": numbers(pair.mine.axis),
+        "their_axis": numbers(pair.theirs.axis),
+        "gap": units(pair.gap_m),
+        "capture_distance": units(pair.capture_m),
+        "facing_deg": number(pair.facing_deg),
+        "capture_deg": number(pair.capture_deg),
+        "relative_speed": units(pair.speed_mps),
+        "maximum_relative_speed": units(pair.most_speed_mps),
+        "relative_spin_dps": number(pair.spin_dps),
+        "maximum_relative_spin_dps": number(pair.most_spin_dps),
+        "gap_holds": pair.gap_holds,
+        "facing_holds": pair.facing_holds,
+        "motion_holds": pair.motion_holds,
+        "eligible": dock_refusal(sim, serial, pair) is None,
+    }
+
+
+def ship_record(sim: Sim, serial: int, lean: bool) -> Record:
+    identity, body, hull = sim.of(serial, Identity), sim.of(serial, Body), sim.of(serial, Hull)
+    ship, radar, mind = sim.of(serial, Ship), sim.of(serial, Radar), sim.get(serial, Mind)
+    blueprint = sim.blueprint(hull.design)
+    return {
+        "id": identity.id,
+        "name": identity.name or None,
+        "allegiance": ship.side,
+        "controller": ship.pilot,
+        "position": vector(measure.to_world(body, hull, ZERO)),
+        "rotation": numbers(body.rotation),
+        "linear_velocity": vector(body.velocity),
+        "angular_velocity": numbers(body.spin),
+        "health": health(measure.health(hull, blueprint), blueprint.built_health),
+        "mass": number(body.mass),
+        "collapsing": hull.collapse_tick is not None,
+        "defeated": ship.defeated,
+        "neutralized": ship.neutralized,
+        "weapons_hot": sim.of(serial, Weapons).hot,
+        "capabilities": {each.value: each not in ship.withheld for each in Capability},
+        "cargo": _cargo(sim.of(serial, Cargo)),
+        "travel_lock": radar.travel and ref(sim, radar.travel.target),
+        "combat_lock": radar.combat and ref(sim, radar.combat.target),
+        "ai_target": mind and ref(sim, mind.target),
+        "gravity_well": ref(sim, well_of(sim, serial)),
+        "autopilot": _autopilot(sim, sim.of(serial, Autopilot)),
+        "radar": _search(sim, radar),
+        "docking": {
+            "docked": bool(body.carrier),
+            "connection": _connection(sim, serial),
+            "pair": _pair(sim, serial),
+        },
+        "hull_cells_built": blueprint.hull_cells,
+        "skin": None,
+        "sections": sections(sim, serial, hull, blueprint, lean),
+    }

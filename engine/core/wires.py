@@ -1,0 +1,131 @@
+"""The input registry: every wire, the context in which it is live, its keys and what it does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from components.controls import Controls, Pause
+from components.flight import Intent, Tap
+from components.mission import Mission
+from systems.script.runner import confirm, skip
+from systems.sim import Sim
+
+PANES = ("map", "ship", "inventory")
+ALWAYS, FLIGHT, VIEWER = "always", "flight", "viewer"
+
+
+@dataclass(frozen=True, slots=True)
+class Wire:
+    name: str
+    context: str
+    keys: tuple[str, ...] = ()
+    """A press of the wire is a press of the first. An axis has none."""
+    holds: str | None = None
+    """The field of `Intent` that is true while the key is down, or that an axis adds to."""
+    on_press: Callable[[Sim], None] | None = None
+    follows: str | None = None
+    """The wire whose key it shares."""
+    flies: bool = True
+    """A scene that suspends the player's control blocks it."""
+
+    @property
+    def is_axis(self) -> bool:
+        return not self.keys
+
+
+def _tap(tap: Tap) -> Callable[[Sim], None]:
+    return lambda sim: sim.of(sim.player, Intent).taps.append(tap)
+
+
+def _toggle_interface(sim: Sim) -> None:
+    controls = sim.one(Controls)
+    if controls.pause is Pause.INTERFACE:
+        controls.pause = Pause.UNPAUSED
+    elif controls.pause is Pause.UNPAUSED and sim.player:
+        controls.pause = Pause.INTERFACE
+
+
+def _toggle_hud(sim: Sim) -> None:
+    sim.one(Controls).hud_hidden ^= True
+
+
+def _next_pane(sim: Sim) -> None:
+    controls = sim.one(Controls)
+    controls.pane = (controls.pane + 1) % len(PANES)
+
+
+def escape(sim: Sim) -> None:
+    """Closes the screen in front, or pauses."""
+    controls = sim.one(Controls)
+    pauses = controls.pause is Pause.UNPAUSED and sim.one(Mission).scenario is not None
+    controls.pause = Pause.PAUSED if pauses else Pause.UNPAUSED
+
+
+CONTROL = ("ControlLeft", "ControlRight")
+RADAR_HOLD, ADVANCE = "targeting.radar_hold", "scenario.scenario_advance"
+VIEWER_KEYS = {
+    "orbit_left": "KeyQ",
+    "orbit_right": "KeyE",
+    "orbit_up": "KeyR",
+    "orbit_down": "KeyF",
+    "pan_forward": "KeyW",
+    "pan_back": "KeyS",
+    "pan_left": "KeyA",
+    "pan_right": "KeyD",
+    "reframe": "KeyT",
+    "next": "BracketRight",
+    "prev": "BracketLeft",
+}
+
+WIRES = {
+    wire.name: wire
+    for wire in (
+        Wire("system.interface_toggle", ALWAYS, ("Tab",), on_press=_toggle_interface, flies=False),
+        Wire("system.hud_cinematic", ALWAYS, ("Backquote",), on_press=_toggle_hud, flies=False),
+        Wire("flight.main_drive", FLIGHT, ("KeyW", "Space"), holds="drive"),
+        Wire("flight.autopilot_stop", FLIGHT, ("KeyX",), on_press=_tap(Tap.STOP)),
+        Wire("flight.autopilot_goto", FLIGHT, ("KeyG",), on_press=_tap(Tap.GOTO)),
+        Wire("flight.autopilot_orbit", FLIGHT, ("KeyO",), on_press=_tap(Tap.ORBIT)),
+        Wire("flight.autopilot_off", FLIGHT, ("KeyZ",), on_press=_tap(Tap.MANUAL)),
+        Wire("flight.dock", FLIGHT, ("KeyD",), on_press=_tap(Tap.DOCK)),
+        Wire("flight.dock_helm", FLIGHT, ("KeyH",), on_press=_tap(Tap.HELM)),
+        Wire("flight.rcs_modifier", FLIGHT, ("ShiftLeft", "ShiftRight"), holds="rcs"),
+        Wire("flight.rcs_aim", FLIGHT, holds="rcs_px"),
+        Wire("targeting.combat_stance", FLIGHT, ("MouseRight",), holds="stance"),
+        Wire(RADAR_HOLD, FLIGHT, CONTROL, holds="radar"),
+        Wire("targeting.radar_clear", FLIGHT, CONTROL, follows=RADAR_HOLD),
+        Wire(
+            "targeting.component_next", FLIGHT, ("BracketRight", "WheelUp"), on_press=_tap(Tap.NEXT_SECTION)
+        ),
+        Wire(
+            "targeting.component_prev",
+            FLIGHT,
+            ("BracketLeft", "WheelDown"),
+            on_press=_tap(Tap.PREVIOUS_SECTION),
+        ),
+        Wire("camera.camera_rotate", FLIGHT, holds="aim_px"),
+        Wire("camera.free_look", FLIGHT, ("AltLeft",), holds="free_look"),
+        Wire(ADVANCE, FLIGHT, ("Enter",), on_press=confirm, flies=False),
+        Wire("scenario.cinematic_skip", FLIGHT, ("Enter",), on_press=skip, follows=ADVANCE, flies=False),
+        Wire("interface.interface_next_tab", VIEWER, ("KeyM",), on_press=_next_pane, flies=False),
+        *(Wire(f"interface.viewer_{name}", VIEWER, (key,), flies=False) for name, key in VIEWER_KEYS.items()),
+        Wire("map.map_goto", "viewer:map", ("KeyG",), flies=False),
+        Wire("ship.ship_mates", "viewer:ship", ("KeyG",), flies=False),
+        Wire("ship.ship_repair", "viewer:ship", ("KeyP",), flies=False),
+        Wire("ship.ship_rebind", "viewer:ship", ("KeyB",), flies=False),
+    )
+}
+SHARED = sorted([wire.follows, wire.name] for wire in WIRES.values() if wire.follows)
+
+
+def contexts(sim: Sim) -> list[str]:
+    controls = sim.one(Controls)
+    if controls.pause is Pause.INTERFACE:
+        return [ALWAYS, VIEWER, f"{VIEWER}:{PANES[controls.pane]}"]
+    return [ALWAYS, FLIGHT] if controls.pause is Pause.UNPAUSED and sim.player else [ALWAYS]
+
+
+def live_wires(sim: Sim) -> list[Wire]:
+    """A retry can be confirmed after the player's ship, and with it the flight context, is gone."""
+    up = contexts(sim)
+    retry = sim.one(Mission).switch is not None and sim.one(Controls).pause is Pause.UNPAUSED
+    return [wire for wire in WIRES.values() if wire.context in up or (retry and wire.name == ADVANCE)]

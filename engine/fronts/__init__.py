@@ -1,0 +1,1 @@
+"""The ways to drive a game. Each feeds the one input registry."""

@@ -1,0 +1,128 @@
+"""The process channel: JSON lines in on stdin, errors and snapshots out on stdout."""
+
+import select
+import time
+from collections.abc import Callable, Iterator
+from queue import Queue
+from threading import Thread
+from typing import BinaryIO
+
+import msgspec
+
+from components.run import TICK_S
+from engine.core.errors import InputError
+from engine.core.game import Game
+from engine.core.inputs import Answer
+from engine.core.snapshot import snapshot
+from engine.core.snapshot.units import Record
+from engine.fronts.channel.lines import MOST_LINE_BYTES, Line, parse_line
+
+MOST_TICKS_AHEAD = 10_000_000
+MOST_QUEUED = 1_000_000
+MOST_LINES_A_FRAME = 10_000
+
+
+def write_error(output: BinaryIO, message: str, line: int) -> None:
+    # A path that is not UTF-8 reaches a message as lone surrogates, which JSON cannot hold.
+    message = message.encode(errors="backslashreplace").decode()
+    output.write(msgspec.json.encode({"schema": 1, "error": message, "line": line}) + b"\n")
+    output.flush()
+
+
+def numbered_lines(source: BinaryIO) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank. Of one that is too long, only enough is kept to tell so."""
+    number = 0
+    while text := source.readline(MOST_LINE_BYTES + 1):
+        number += 1
+        rest = text
+        while len(rest) > MOST_LINE_BYTES and not rest.endswith(b"\n"):
+            rest = source.readline(MOST_LINE_BYTES + 1)
+        if text.strip():
+            yield number, text
+
+
+class Channel:
+    def __init__(
+        self, game: Game, output: BinaryIO, *, lean: bool, after_tick: Callable[[Game], None] | None = None
+    ) -> None:
+        self._game, self._output, self._lean, self._after_tick = game, output, lean, after_tick
+        self._queued: dict[int, list[Line]] = {}
+        self._waiting = 0
+        self._horizon = 0
+        self._applied: list[Record] = []
+
+    def serve_steps(self, source: BinaryIO) -> None:
+        """The world moves only for a bare tick. Returns at the end of input."""
+        for number, text in numbered_lines(source):
+            line = self._accept(number, text, stepped=True)
+            if line is not None and line.input is None:
+                while self._game.tick < self._horizon:
+                    self._run_tick()
+                self._report("step")
+
+    def serve_freely(self, source: BinaryIO) -> None:
+        """The world runs at its own pace, past the end of input, until the output is closed."""
+        arrived: Queue[tuple[int, bytes]] = Queue(MOST_LINES_A_FRAME)
+
+        def read() -> None:
+            for each in numbered_lines(source):
+                arrived.put(each)
+
+        Thread(target=read, daemon=True).start()
+        closed = select.poll()
+        closed.register(self._output, 0)
+        due = time.monotonic()
+        while not closed.poll(max(due - time.monotonic(), 0.0) * 1000.0):
+            due = max(due + TICK_S, time.monotonic())
+            for _ in range(arrived.qsize()):
+                self._accept(*arrived.get(), stepped=False)
+            if self._run_tick():
+                self._report("applied")
+
+    def _accept(self, number: int, text: bytes, *, stepped: bool) -> Line | None:
+        now = self._game.tick
+        try:
+            line = parse_line(number, text)
+            if stepped and (line.tick is None or line.tick <= now):
+                raise InputError(f"tick is required, and must be greater than the current tick, {now}")
+            tick = max(line.tick or 0, now + 1)
+            if tick > now + MOST_TICKS_AHEAD:
+                raise InputError(f"tick may be at most {MOST_TICKS_AHEAD} ahead of the current tick, {now}")
+            if line.input is not None and self._waiting >= MOST_QUEUED:
+                raise InputError(f"at most {MOST_QUEUED} lines may wait for their tick")
+        except InputError as error:
+            write_error(self._output, str(error), number)
+            return None
+        line.late = line.tick is not None and line.tick <= now
+        self._horizon = max(self._horizon, tick)
+        if line.input is not None:
+            self._queued.setdefault(tick, []).append(line)
+            self._waiting += 1
+        return line
+
+    def _run_tick(self) -> bool:
+        """True if the tick consumed a line."""
+        tick = self._game.tick + 1
+        lines = self._queued.pop(tick, [])
+        self._waiting -= len(lines)
+        for line, reply in zip(
+            lines, self._game.step([each.input for each in lines if each.input]), strict=True
+        ):
+            if isinstance(reply, InputError):
+                write_error(self._output, str(reply), line.number)
+                continue
+            echo: Record = {"line": line.number, "input": line.echo[0], "phase": line.echo[1], "tick": tick}
+            if isinstance(reply, Answer):
+                echo = {"line": line.number, "tick": tick, "command": reply.command, "class": reply.kind}
+                echo |= {"state": reply.state, "detail": reply.detail, "rows": reply.rows}
+            self._applied.append(echo | {"late": True} if line.late else echo)
+        if self._after_tick:
+            self._after_tick(self._game)
+        return bool(lines)
+
+    def _report(self, reason: str) -> None:
+        self._output.write(
+            snapshot(self._game, lean=self._lean, reason=reason, applied=self._applied) + b"\n"
+        )
+        self._output.flush()
+        self._applied = []

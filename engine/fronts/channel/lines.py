@@ -1,0 +1,111 @@
+"""Reads one line of the channel into an input, or says what is wrong with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from content.errors import quote, suggest
+from engine.core.errors import InputError
+from engine.core.inputs import Aim, Button, Command, Input, Key, KeyTap, PointerMove, Text, Wheel
+
+MOST_LINE_BYTES = 65_536
+MOST_PIXELS = 1e6
+
+Pixels = Annotated[float, Meta(ge=-MOST_PIXELS, le=MOST_PIXELS)]
+MouseButton = Literal["left", "right", "middle"]
+
+
+class AimPayload(Struct, forbid_unknown_fields=True):
+    name: str
+    delta: tuple[Pixels, Pixels]
+
+
+class PointerPayload(Struct, forbid_unknown_fields=True):
+    to: str | tuple[Pixels, Pixels] | UnsetType = UNSET
+    press: MouseButton | UnsetType = UNSET
+    release: MouseButton | UnsetType = UNSET
+    wheel: Pixels | UnsetType = UNSET
+
+
+@dataclass(slots=True)
+class Line:
+    number: int
+    tick: int | None
+    input: Input | None = None
+    """None for a bare tick."""
+    echo: tuple[str, str] = ("", "")
+    """Its `input` and `phase` in `applied`."""
+    late: bool = False
+
+
+Payload = tuple[Input, str, str]
+
+
+def _button(line: dict[str, Any]) -> Payload:
+    wire, phase = msgspec.convert(line["input"], str), line.get("phase", "start")
+    return Button(wire, phase == "start"), wire, phase
+
+
+def _aim(line: dict[str, Any]) -> Payload:
+    aim = msgspec.convert(line["aim"], AimPayload)
+    return Aim(aim.name, aim.delta), aim.name, "delta"
+
+
+def _pointer(line: dict[str, Any]) -> Payload:
+    pointer = msgspec.convert(line["pointer"], PointerPayload)
+    if len(line["pointer"]) != 1:
+        raise InputError("pointer takes exactly one of to, press, release and wheel")
+    if pointer.to is not UNSET:
+        return PointerMove(pointer.to), "pointer", "move"
+    if pointer.wheel is not UNSET:
+        return Wheel(pointer.wheel), "pointer", "wheel"
+    [(phase, button)] = line["pointer"].items()
+    return Key(f"Mouse{button.title()}", phase == "press"), "pointer", phase
+
+
+LANES: dict[str, Callable[[dict[str, Any]], Payload]] = {
+    "input": _button,
+    "aim": _aim,
+    "text": lambda line: (Text(msgspec.convert(line["text"], str)), "text", "type"),
+    "key": lambda line: (KeyTap(msgspec.convert(line["key"], str)), f"key.{line['key']}", "tap"),
+    "pointer": _pointer,
+    "command": lambda line: (Command(msgspec.convert(line["command"], str)), "command", ""),
+}
+
+
+def _tick(line: dict[str, Any]) -> int | None:
+    tick = line.get("tick")
+    if isinstance(tick, float) and tick.is_integer():
+        tick = int(tick)
+    if "tick" in line and (type(tick) is not int or tick < 0):
+        raise InputError(f"tick must be a whole number, not {quote(msgspec.json.encode(tick).decode())}")
+    return tick
+
+
+def parse_line(number: int, text: bytes) -> Line:
+    if len(text) > MOST_LINE_BYTES:
+        raise InputError(f"a line may be at most {MOST_LINE_BYTES} bytes long")
+    try:
+        line = msgspec.json.decode(text, type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"a line must be one JSON object: {error}") from None
+    if "action" in line:
+        raise InputError("action is not a wire lane: send an input, or a command for the shell")
+    for key in line:
+        if key not in LANES and key not in ("tick", "phase"):
+            raise InputError(f"unknown key {quote(key)}; {suggest(key, ['tick', 'phase', *LANES])}")
+    lanes = [key for key in line if key in LANES]
+    if len(lanes) > 1:
+        raise InputError(f"a line takes one payload, not {' and '.join(lanes)}")
+    if "phase" in line and (lanes != ["input"] or line["phase"] not in ("start", "stop")):
+        raise InputError('phase goes with input, and is "start" or "stop"')
+    if not lanes:
+        return Line(number, _tick(line))
+    try:
+        sent, name, phase = LANES[lanes[0]](line)
+    except msgspec.ValidationError as error:
+        raise InputError(f"bad {lanes[0]}: {error}") from None
+    return Line(number, _tick(line), sent, (name, phase))

@@ -1,0 +1,102 @@
+"""When an AI pilot pulls each trigger."""
+
+from components.ai import Mind, Mode
+from components.body import Body
+from components.run import ticks_in
+from components.ship import Hull, Ship
+from components.trig import DEGREE, cosine
+from components.vec import (
+    FORWARD,
+    along,
+    distance,
+    dot,
+    length,
+    nearest_on_segment,
+    rotate,
+    scale,
+    sub,
+    unit,
+    unrotate,
+)
+from components.weapons import Weapons
+from content.defs.sections import Railgun, Torpedo
+from systems.combat.launchers import bore
+from systems.combat.magazines import has_round
+from systems.combat.sides import hostile
+from systems.hulls.measure import to_design
+from systems.hulls.rays import parts_on_path
+from systems.sim import Sim
+
+TURRET_REACH_SHARE = 0.9
+BURST_TICKS = ticks_in(1.5)
+PAUSE_TICKS = ticks_in(0.8)
+TORPEDO_RANGE_M = 10_000.0
+TORPEDO_CLEAR_RADII = 3.0
+TORPEDO_CONE = cosine(60.0 * DEGREE)
+TORPEDO_EVERY_TICKS = ticks_in(10.0)
+RAILGUN_REACH_SHARE = 0.6
+RAILGUN_EVERY_TICKS = ticks_in(14.0)
+
+
+def _line_is_clear(sim: Sim, serial: int, body: Body, target: Body) -> bool:
+    """No ship that it is at peace with stands in the way. Cover has already cost it the target."""
+    step = sub(target.position, body.position)
+    for other, ship_body, _ in sim.query(Body, Ship):
+        share = nearest_on_segment(body.position, step, ship_body.position)
+        miss_m = distance(along(body.position, step, share), ship_body.position)
+        if 0.0 < share < 1.0 and miss_m < ship_body.radius_m and not hostile(sim, serial, other):
+            return False
+    return True
+
+
+def _bore_is_on(sim: Sim, body: Body, hull: Hull, part: int, mind: Mind, reach_m: float) -> bool:
+    target, target_hull = sim.of(mind.target, Body), sim.of(mind.target, Hull)
+    muzzle, ahead = bore(sim, body, hull, part)
+    path = to_design(target, target_hull, muzzle), unrotate(target.rotation, scale(ahead, reach_m))
+    return bool(parts_on_path(sim.blueprint(target_hull.design), target_hull.hp, *path, 0.0))
+
+
+def triggers(sim: Sim, serial: int, body: Body, mind: Mind) -> list[int]:
+    """The mounts to fire now, by part."""
+    weapons, hull, target, now = (
+        sim.of(serial, Weapons),
+        sim.of(serial, Hull),
+        sim.of(mind.target, Body),
+        sim.now,
+    )
+    if not weapons.hot or not _line_is_clear(sim, serial, body, target):
+        return []
+    blueprint, offset = sim.blueprint(hull.design), sub(target.position, body.position)
+    range_m = length(offset)
+    guns = {turret.part: blueprint.turrets[turret.part].gun for turret in weapons.turrets}
+    parts = [
+        p
+        for p, gun in guns.items()
+        if range_m <= TURRET_REACH_SHARE * gun.muzzle_speed * gun.projectile_lifetime
+    ]
+    if parts and now >= mind.burst_tick + BURST_TICKS + PAUSE_TICKS:
+        mind.burst_tick = now
+    if now >= mind.burst_tick + BURST_TICKS:
+        parts = []
+
+    gap_m = range_m - hull.arm_m - sim.of(mind.target, Hull).arm_m
+    facing = dot(rotate(body.rotation, FORWARD), unit(offset)) >= TORPEDO_CONE
+    for bay in weapons.bays:
+        clear = gap_m >= TORPEDO_CLEAR_RADII * blueprint.kind(bay.part, Torpedo).blast_radius
+        if (
+            facing
+            and clear
+            and range_m <= TORPEDO_RANGE_M
+            and has_round(bay)
+            and now >= mind.ready_ticks.get(bay.part, 0)
+        ):
+            mind.ready_ticks[bay.part] = now + TORPEDO_EVERY_TICKS
+            parts.append(bay.part)
+    for mount in weapons.railguns if mind.mode is not Mode.EVADE else ():
+        gun = blueprint.kind(mount.part, Railgun)
+        reach_m = RAILGUN_REACH_SHARE * gun.slug_speed * gun.slug_lifetime
+        ready = has_round(mount) and now >= mind.ready_ticks.get(mount.part, 0)
+        if ready and _bore_is_on(sim, body, hull, mount.part, mind, reach_m):
+            mind.ready_ticks[mount.part] = now + RAILGUN_EVERY_TICKS
+            parts.append(mount.part)
+    return parts

@@ -1,0 +1,1 @@
+"""Radar, weapons and the damage that they do."""

@@ -1,0 +1,50 @@
+"""Ammunition: spending rounds, and reloading from the hold."""
+
+from components.events import Cue
+from components.run import TICK_S, Tally
+from components.ship import Cargo
+from components.weapons import Mount, Weapons
+from systems.sim import Sim, System
+
+
+def has_round(mount: Mount) -> bool:
+    magazine = mount.magazine
+    return magazine is None or magazine.rounds > 0 or magazine.suspended
+
+
+def spend(sim: Sim, serial: int, weapons: Weapons, mount: Mount, wanted: int) -> int:
+    """Takes up to `wanted` rounds and says how many there were. Each shot restarts the reload's delay."""
+    magazine = mount.magazine
+    if magazine is not None and not magazine.suspended:
+        wanted = min(wanted, magazine.rounds)
+        magazine.rounds -= wanted
+        magazine.reloading_s, weapons.reloading = 0.0, True
+        if not magazine.rounds:
+            sim.notice(Cue.MAGAZINE_EMPTY, serial, mount.part)
+    if serial == sim.player:
+        sim.one(Tally).ammo_spent += wanted
+    return wanted
+
+
+class Reloading(System):
+    """Runs before the weapons do, so a magazine that fired in this tick shows no reload."""
+
+    def process(self, sim: Sim) -> None:
+        for serial, weapons, cargo in sim.query(Weapons, Cargo):
+            if not weapons.reloading:
+                continue
+            weapons.reloading = False
+            for mount in weapons.mounts:
+                magazine = mount.magazine
+                if magazine is None or not magazine.batch or magazine.rounds == magazine.capacity:
+                    continue
+                weapons.reloading = True
+                stock = 0 if magazine.suspended else cargo.items.get(magazine.item, 0)
+                magazine.reloading_s = magazine.reloading_s + TICK_S if stock else 0.0
+                if magazine.reloading_s >= magazine.delay_s:
+                    moved = min(magazine.batch, magazine.capacity - magazine.rounds, stock)
+                    magazine.rounds, magazine.reloading_s = magazine.rounds + moved, 0.0
+                    cargo.items[magazine.item] -= moved
+                    if moved == stock:
+                        del cargo.items[magazine.item]
+                    sim.notice(Cue.RELOADED, serial, mount.part)

@@ -1,0 +1,52 @@
+"""What a radar can see: range by signature, and cover behind rocks and planets."""
+
+from components.body import Body, Solid
+from components.scenery import Globe, Rock
+from components.sensors import Radar, Signature
+from components.ship import Hull
+from components.vec import Vec, add, distance, rotate, sphere_span, sub, unrotate
+from components.world import NOBODY
+from systems.sim import Sim
+from systems.world.rocks import first_solid_on
+
+RANGE_PER_SIGNATURE = 30.0
+FAINT_SIGNATURE_M = 50.0 / RANGE_PER_SIGNATURE
+"""Of a wreck or a bare anchor, which show only within 50 m."""
+
+
+def lock_range_m(radar: Radar, signature: Signature) -> float:
+    return min(radar.range_m, RANGE_PER_SIGNATURE * signature.size_m)
+
+
+def target_radius_m(sim: Sim, target: int) -> float:
+    hull = sim.get(target, Hull)
+    return hull.arm_m if hull else sim.of(target, Body).radius_m
+
+
+def heart_of(sim: Sim, target: int) -> Vec:
+    """The middle of a thing. For a rock whose middle is carved away, the nearest stone to it."""
+    body, rock = sim.of(target, Body), sim.get(target, Rock)
+    return add(body.position, rotate(body.rotation, rock.heart)) if rock else body.position
+
+
+def covered(sim: Sim, start: Vec, end: Vec, target: int = NOBODY) -> bool:
+    """Whether a rock or a planet lies on a line. Neither the target nor its own chunks count."""
+    step = sub(end, start)
+    for serial, body, _ in sim.query(Body, Globe):
+        span = sphere_span(sub(start, body.position), step, body.radius_m)
+        if span and span[0] < 1.0 and span[1] > 0.0 and serial != target:
+            return True
+    for serial, body, rock, solid in sim.query(Body, Rock, Solid):
+        offset = sub(start, body.position)
+        span = sphere_span(offset, step, body.radius_m)
+        if span and span[0] < 1.0 and span[1] > 0.0 and not (target and target in (serial, solid.family)):
+            path = unrotate(body.rotation, offset), unrotate(body.rotation, step)
+            if first_solid_on(rock, body.radius_m, *path) is not None:
+                return True
+    return False
+
+
+def visible(sim: Sim, body: Body, radar: Radar, target: int) -> bool:
+    other = sim.of(target, Body)
+    in_range = distance(body.position, other.position) < lock_range_m(radar, sim.of(target, Signature))
+    return in_range and not covered(sim, body.position, other.position, target)

@@ -1,0 +1,1 @@
+"""Steering, thrust, RCS and the autopilot."""

@@ -1,0 +1,147 @@
+"""Engaging and ending the autopilot's actions. A `*_refusal` is a gate: why it says no, or None."""
+
+from components.body import Body
+from components.flight import Autopilot, Course, Handling, Helm, Manoeuvre
+from components.scenery import Well
+from components.sensors import Radar
+from components.ship import Capability, Ship
+from components.vec import (
+    UP,
+    ZERO,
+    Vec,
+    across,
+    clamp,
+    cross,
+    distance,
+    length,
+    perpendicular,
+    rotate,
+    sub,
+    unit,
+)
+from components.world import NOBODY
+from systems.physics.gravity import CORE_M, well_of
+from systems.sim import Sim
+
+LOWEST_RING = 1.5
+HIGHEST_RING = 0.765
+PLANE_FROM_MPS = 2.5
+NEAR_RADIAL = 0.1
+"""Motion that is less sideways than this share of itself does not set an orbit's plane."""
+
+
+def helm_refusal(sim: Sim, ship: int, capability: Capability | None = None) -> str | None:
+    handling = sim.of(ship, Handling)
+    if capability in sim.of(ship, Ship).withheld:
+        return f"{capability} is withheld"
+    if not handling.at_helm:
+        return "the other ship has the helm"
+    if not handling.steerable:
+        return "no controller is left"
+    return None if handling.thrusters else "no thruster is left"
+
+
+def stop_refusal(sim: Sim, ship: int) -> str | None:
+    return helm_refusal(sim, ship, Capability.STOP)
+
+
+def goto_refusal(sim: Sim, ship: int) -> str | None:
+    lock, carrier = sim.of(ship, Radar).travel, sim.of(ship, Body).carrier
+    if refusal := helm_refusal(sim, ship, Capability.GOTO):
+        return refusal
+    if lock is None:
+        return "no travel lock"
+    return "docked to it" if carrier and sim.of(lock.target, Body).carrier == carrier else None
+
+
+def rings(well: Well) -> tuple[float, float] | None:
+    """The lowest and highest orbit, if the well has any."""
+    low_m, high_m = LOWEST_RING * (well.surface_m + CORE_M), HIGHEST_RING * well.reach_m
+    return (low_m, high_m) if low_m <= high_m else None
+
+
+def orbit_refusal(sim: Sim, ship: int, well: int) -> str | None:
+    if refusal := helm_refusal(sim, ship, Capability.ORBIT):
+        return refusal
+    field = sim.get(well, Well)
+    if field is None:
+        return "not in a gravity well"
+    return None if rings(field) else "the well has no stable ring"
+
+
+def orbit_well(sim: Sim, ship: int, well_id: str) -> int:
+    """The well with this id; with none, of those that have a ring, the one that pulls or else the nearest."""
+    if well_id:
+        return well if sim.get(well := sim.find(well_id), Well) else NOBODY
+    position, pulling = sim.of(ship, Body).position, well_of(sim, ship)
+    ranked = [
+        (serial != pulling, distance(body.position, position), serial)
+        for serial, body, field in sim.query(Body, Well)
+        if rings(field)
+    ]
+    return min(ranked)[2] if ranked else NOBODY
+
+
+def disengage(sim: Sim, ship: int, *, arrived: bool = False) -> None:
+    """Ends the course, cuts the engines and leaves the aim where the hull points."""
+    autopilot = sim.of(ship, Autopilot)
+    course = autopilot.course
+    if course is None:
+        return
+    autopilot.course, autopilot.arrived = None, arrived
+    if arrived:
+        autopilot.completed = course.action
+    helm = sim.of(ship, Helm)
+    helm.aim = helm.command = sim.of(ship, Body).rotation
+    helm.group, helm.throttle, helm.rcs = 0, 0.0, ZERO
+    if course.action is Manoeuvre.ORBIT:
+        sim.signal_about("OnOrbitEnd", course.target, ship)
+
+
+def engage(sim: Sim, ship: int, course: Course) -> None:
+    """Replaces the course. The helm keeps turning as it was, unless an orbit has to be left."""
+    autopilot = sim.of(ship, Autopilot)
+    if autopilot.course and autopilot.course.action is Manoeuvre.ORBIT:
+        disengage(sim, ship)
+    autopilot.course, autopilot.arrived = course, False
+
+
+def engage_stop(sim: Sim, ship: int) -> str | None:
+    if not (refusal := stop_refusal(sim, ship)):
+        engage(sim, ship, Course(Manoeuvre.STOP))
+    return refusal
+
+
+def engage_goto(sim: Sim, ship: int) -> str | None:
+    """To the travel lock."""
+    if not (refusal := goto_refusal(sim, ship)) and (lock := sim.of(ship, Radar).travel):
+        engage(sim, ship, Course(Manoeuvre.GOTO, lock.target, radius_m=sim.of(ship, Autopilot).standoff_m))
+    return refusal
+
+
+def engage_goto_point(sim: Sim, ship: int, point: Vec, standoff_m: float) -> str | None:
+    if not (refusal := helm_refusal(sim, ship, Capability.GOTO)):
+        engage(sim, ship, Course(Manoeuvre.GOTO_POSITION, vector=point, radius_m=standoff_m))
+    return refusal
+
+
+def engage_orbit(sim: Sim, ship: int, well: int) -> str | None:
+    if not (refusal := orbit_refusal(sim, ship, well)) and (ring := rings(sim.of(well, Well))):
+        body = sim.of(ship, Body)
+        mover = sim.mover(body)
+        offset = sub(mover.position, sim.of(well, Body).position)
+        radial = unit(offset, UP)
+        normal = cross(radial, mover.velocity)
+        if length(normal) < max(PLANE_FROM_MPS, NEAR_RADIAL * length(mover.velocity)):
+            normal = across(rotate(body.rotation, UP), radial)
+        normal = unit(normal, perpendicular(radial))
+        engage(sim, ship, Course(Manoeuvre.ORBIT, well, normal, clamp(length(offset), *ring)))
+        sim.signal_about("OnOrbitStart", well, ship)
+    return refusal
+
+
+def forget_destination(sim: Sim, gone: int) -> None:
+    """Cancels every course that needs something which is about to leave the world."""
+    for ship, autopilot in sim.query(Autopilot):
+        if autopilot.course and autopilot.course.target == gone:
+            disengage(sim, ship)

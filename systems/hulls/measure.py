@@ -1,0 +1,78 @@
+"""What the live parts of a hull add up to, and where they are."""
+
+from math import fsum, sqrt
+
+import numpy as np
+
+from components.body import Body
+from components.ship import Hull
+from components.vec import TINY, Mat, Vec, add, cross, invert, rotate, sub, unrotate
+from systems.hulls.blueprint import Blueprint, Floats
+
+
+def to_world(body: Body, hull: Hull, point: Vec) -> Vec:
+    """From the design's frame."""
+    return add(body.position, rotate(body.rotation, sub(point, hull.centre)))
+
+
+def to_design(body: Body, hull: Hull, point: Vec) -> Vec:
+    return add(hull.centre, unrotate(body.rotation, sub(point, body.position)))
+
+
+def health(hull: Hull, blueprint: Blueprint) -> float:
+    return fsum(hull.hp[: blueprint.section_count])
+
+
+def live_sections(hull: Hull, blueprint: Blueprint) -> list[int]:
+    hp = hull.hp
+    return [part for part in range(blueprint.section_count) if hp[part] > 0.0]
+
+
+def squared_lengths(rows: Floats) -> Floats:
+    """Of the vectors in three rows."""
+    squares = rows * rows
+    total: Floats = squares[0] + squares[1] + squares[2]
+    return total
+
+
+def column(vector: Vec) -> Floats:
+    return np.array(vector).reshape(3, 1)
+
+
+def squared_gaps(hull: Hull, blueprint: Blueprint, point: Vec) -> Floats:
+    """From a point of the design's frame to each part's box; infinite for a part that is gone."""
+    outside = np.maximum(np.abs(blueprint.centres - column(point)) - blueprint.extents, 0.0)
+    return np.where(np.array(hull.hp) > 0.0, squared_lengths(outside), np.inf)
+
+
+def gap_m(body: Body, hull: Hull, blueprint: Blueprint, point: Vec) -> float:
+    """From a point in the world to the nearest live part."""
+    return sqrt(float(squared_gaps(hull, blueprint, to_design(body, hull, point)).min()))
+
+
+def weigh(body: Body, hull: Hull, blueprint: Blueprint) -> None:
+    """Sets mass, inertia, centre and size from the live parts, each of which keeps its place and motion."""
+    alive = np.flatnonzero(np.array(hull.hp) > 0.0)
+    m, mx, my, mz, xx, yy, zz, xy, xz, yz = blueprint.moments[alive].cumsum(axis=0)[-1].tolist()
+    x, y, z = centre = (mx / m, my / m, mz / m)
+    xy, xz, yz = xy + m * x * y, xz + m * x * z, yz + m * y * z
+    inertia: Mat = (
+        (xx - m * (y * y + z * z), xy, xz),
+        (xy, yy - m * (x * x + z * z), yz),
+        (xz, yz, zz - m * (x * x + y * y)),
+    )
+    shift = rotate(body.rotation, sub(centre, hull.centre))
+    body.position = add(body.position, shift)
+    body.velocity = add(body.velocity, cross(body.spin, shift))
+    body.mass, body.inertia, body.inverse_inertia = m, inertia, invert(inertia)
+    hull.centre = centre
+
+    offsets, extents = np.abs(blueprint.centres[:, alive] - column(centre)), blueprint.extents[:, alive]
+    body.radius_m = sqrt(float(squared_lengths(offsets + extents).max()))
+    # A section's outer face is as far as its box reaches along the line from the centre of mass.
+    ranges = np.sqrt(squared_lengths(offsets))
+    reach = offsets * extents
+    outer = ranges + np.maximum(
+        (reach[0] + reach[1] + reach[2]) / np.maximum(ranges, TINY), extents.min(axis=0)
+    )
+    hull.arm_m = float(outer[alive < blueprint.section_count].max())

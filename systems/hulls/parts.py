@@ -1,0 +1,98 @@
+"""One part of a hull, and an index that finds the parts in a box."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from components.vec import ZERO, Quat, Vec, add, matrix, sub
+
+SQUARE_ENOUGH = 1e-3
+"""A quarter turn typed to four decimals still counts as one."""
+
+
+class Shape(Enum):
+    BOX = auto()
+    SPHERE = auto()
+    CAPSULE = auto()
+    CYLINDER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A section or a skin plate, in metres in its design's frame."""
+
+    centre: Vec
+    rotation: Quat
+    half: Vec
+    """Half its size along its own axes."""
+    shape: Shape
+    full_hp: float
+    mass: float
+    extent: Vec
+    """Half the size of the box around it, along the design's axes."""
+    low: Vec
+    high: Vec
+    square: bool
+    """It fills that box."""
+    parent: int | None = None
+    """The section that a plate covers."""
+    normal: Vec = ZERO
+    """The way a plate faces, which is its own +Z or -Z, +X or -X, +Y or -Y."""
+
+
+def make_part(
+    centre: Vec,
+    rotation: Quat,
+    half: Vec,
+    shape: Shape,
+    full_hp: float,
+    mass: float,
+    parent: int | None = None,
+    normal: Vec = ZERO,
+) -> Part:
+    rows = [[abs(cell) for cell in row] for row in matrix(rotation)]
+    aligned = all(cell < SQUARE_ENOUGH or cell > 1.0 - SQUARE_ENOUGH for row in rows for cell in row)
+    if aligned:
+        rows = [[float(round(cell)) for cell in row] for row in rows]
+    x, y, z = (row[0] * half[0] + row[1] * half[1] + row[2] * half[2] for row in rows)
+    extent = half if shape is Shape.SPHERE else (x, y, z)
+    low, high, square = sub(centre, extent), add(centre, extent), aligned and shape is Shape.BOX
+    return Part(centre, rotation, half, shape, full_hp, mass, extent, low, high, square, parent, normal)
+
+
+def _running_masks(values: list[float]) -> tuple[list[float], list[int]]:
+    """The distinct values in order, and for each count of them the bits of the parts that have one."""
+    bits: dict[float, int] = {}
+    for index, value in enumerate(values):
+        bits[value] = bits.get(value, 0) | 1 << index
+    ordered = sorted(bits)
+    masks = [0]
+    for value in ordered:
+        masks.append(masks[-1] | bits[value])
+    return ordered, masks
+
+
+class PartIndex:
+    """Answers with six bisections and five ANDs, wherever the parts sit and whatever their size."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self._axes = [
+            (*_running_masks([p.low[axis] for p in parts]), *_running_masks([p.high[axis] for p in parts]))
+            for axis in range(3)
+        ]
+        self._all = (1 << len(parts)) - 1
+
+    def within(self, low: Vec, high: Vec) -> list[int]:
+        """The parts, alive or not, whose boxes touch this one, in order."""
+        mask = self._all
+        for (starts, started, ends, ended), lowest, highest in zip(self._axes, low, high, strict=True):
+            mask &= started[bisect_right(starts, highest)] & ~ended[bisect_left(ends, lowest)]
+            if not mask:
+                return []
+        found = []
+        while mask:
+            bit = mask & -mask
+            found.append(bit.bit_length() - 1)
+            mask ^= bit
+        return found

@@ -1,0 +1,38 @@
+"""Brings everything that follows from a hull's live parts up to date."""
+
+from math import fsum
+
+from components.body import Body
+from components.sensors import Signature
+from components.ship import Hull, Ship
+from components.trig import logarithm
+from systems.flight.handling import rate_handling
+from systems.hulls.blueprint import Blueprint
+from systems.hulls.measure import weigh
+from systems.physics.joints import weld
+from systems.sim import Sim
+
+STOCK_TORQUE = 9760.0
+
+
+def ship_signature_m(hull: Hull, blueprint: Blueprint) -> float:
+    hp = hull.hp
+    thrust = fsum(drive.magnitude for part, drive in blueprint.thrusters if hp[part] > 0.0)
+    torque = fsum(controller.max_torque for part, controller in blueprint.controllers if hp[part] > 0.0)
+    weapons = len([part for part in blueprint.weapons if hp[part] > 0.0])
+    emissions = logarithm((1.0 + thrust) * (1.0 + torque / STOCK_TORQUE) * (1.0 + weapons))
+    return 280.0 + 5.5 * hull.arm_m + 100.0 * emissions
+
+
+def refit(sim: Sim, serial: int) -> None:
+    """For a ship or a wreck that has at least one section left."""
+    body, hull = sim.of(serial, Body), sim.of(serial, Hull)
+    blueprint = sim.blueprint(hull.design)
+    weigh(body, hull, blueprint)
+    if sim.get(serial, Ship) is None:
+        return
+    sim.of(serial, Signature).size_m = ship_signature_m(hull, blueprint)
+    if body.carrier:
+        weld(sim, body.carrier)
+    else:
+        rate_handling(sim, serial)

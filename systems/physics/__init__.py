@@ -1,0 +1,1 @@
+"""Rigid motion: gravity, collisions, docking and the integrator."""

@@ -1,0 +1,61 @@
+"""Pushing and moving rigid bodies."""
+
+from components.body import Body, Free, Joint
+from components.run import TICK_S
+from components.trig import turned
+from components.vec import ZERO, Vec, add, along, apply, compose, cross, rotate, sub, unrotate
+from systems.sim import Sim, System
+
+
+def velocity_at(body: Body, point: Vec) -> Vec:
+    return add(body.velocity, cross(body.spin, sub(point, body.position)))
+
+
+def spin_from(body: Body, angular_impulse: Vec) -> Vec:
+    return rotate(body.rotation, apply(body.inverse_inertia, unrotate(body.rotation, angular_impulse)))
+
+
+def angular_momentum(body: Body) -> Vec:
+    """About its own centre of mass."""
+    return rotate(body.rotation, apply(body.inertia, unrotate(body.rotation, body.spin)))
+
+
+def push(body: Body, impulse: Vec, arm: Vec) -> None:
+    """Applies an impulse at `arm` from the centre of mass. An immovable body takes it without moving."""
+    if body.mass:
+        body.velocity = along(body.velocity, impulse, 1.0 / body.mass)
+        body.spin = add(body.spin, spin_from(body, cross(arm, impulse)))
+
+
+def carry(sim: Sim, carrier: Body, joint: Joint) -> None:
+    """Gives the hulls of a docked pair their share of its pose and motion."""
+    for seat in joint.seats:
+        body = sim.of(seat.ship, Body)
+        body.position = add(carrier.position, rotate(carrier.rotation, seat.offset))
+        body.rotation = compose(carrier.rotation, seat.rotation)
+        body.velocity, body.spin = velocity_at(carrier, body.position), carrier.spin
+
+
+def halt(sim: Sim, serial: int) -> None:
+    body = sim.of(serial, Body)
+    mover = sim.mover(body)
+    mover.velocity = mover.spin = ZERO
+    if body.carrier:
+        carry(sim, mover, sim.of(body.carrier, Joint))
+
+
+class Motion(System):
+    """Moves by the velocities that this tick's forces left, which keeps an orbit's energy.
+
+    A body that nothing turns keeps its spin vector: it does not precess.
+    """
+
+    def process(self, sim: Sim) -> None:
+        for _, body, _ in sim.query(Body, Free):
+            if body.velocity != ZERO:
+                body.position = along(body.position, body.velocity, TICK_S)
+            if body.spin != ZERO:
+                x, y, z = body.spin
+                body.rotation = turned(body.rotation, (x * TICK_S, y * TICK_S, z * TICK_S))
+        for _, body, joint in sim.query(Body, Joint):
+            carry(sim, body, joint)

@@ -1,0 +1,70 @@
+"""The one place that orders the systems. A tick runs them from top to bottom."""
+
+import esper
+
+from systems.ai.pilots import AiPilots
+from systems.combat.blasts import Explosions
+from systems.combat.defense import PointDefense
+from systems.combat.fine_lock import FineLock
+from systems.combat.integrity import Integrity
+from systems.combat.launchers import Launchers
+from systems.combat.locks import LockKeeping
+from systems.combat.magazines import Reloading
+from systems.combat.radar import RadarKey
+from systems.combat.rounds import RoundFlight
+from systems.combat.torpedoes import TorpedoFuses, TorpedoGuidance
+from systems.combat.triggers import Safety
+from systems.combat.turrets import Turrets
+from systems.flight.autopilot import Autopilots
+from systems.flight.controls import FlightControls, SpendIntent
+from systems.flight.motors import Jets, Steering, Thrust
+from systems.physics.bodies import Motion
+from systems.physics.collisions import Collisions
+from systems.physics.gravity import Gravity
+from systems.script.orders import ShipOrders
+from systems.script.runner import ScriptRunner
+from systems.sim import Sim, System
+from systems.world.areas import Areas
+from systems.world.carving import Carving
+from systems.world.lifetimes import Expiry
+
+SCHEDULE: tuple[type[System], ...] = (
+    # Decide.
+    AiPilots,
+    ShipOrders,
+    FlightControls,
+    RadarKey,
+    LockKeeping,
+    FineLock,
+    Safety,
+    PointDefense,
+    Autopilots,
+    # Change velocities. Weapons fire from where the hull is, at the velocity with which it is about to move.
+    Steering,
+    Thrust,
+    Jets,
+    TorpedoGuidance,
+    Gravity,
+    Reloading,
+    Turrets,
+    Launchers,
+    Collisions,
+    # Move.
+    Motion,
+    RoundFlight,
+    TorpedoFuses,
+    # Take the consequences.
+    Explosions,
+    Carving,
+    Integrity,
+    Expiry,
+    Areas,
+    SpendIntent,
+    ScriptRunner,
+)
+
+
+def install(sim: Sim) -> None:
+    sim.activate()
+    for system in SCHEDULE:
+        esper.add_processor(system())

@@ -1,0 +1,99 @@
+"""The world as the systems see it: its entities, the content that they name, and this tick's events."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import esper
+
+from components.body import Body, Identity
+from components.events import Cue, Event, Notice
+from components.mission import Signal, Signals
+from components.run import Clock
+from components.ship import Cockpit
+from components.world import NOBODY, World
+from content.catalog import Catalog
+from content.errors import printable
+from systems.hulls.blueprint import Blueprint, compile_blueprint
+
+MOST_WARNINGS = 1000
+
+
+class Sim(World):
+    def __init__(self, catalog: Catalog) -> None:
+        super().__init__()
+        self.catalog = catalog
+        self.events: list[Event] = []
+        self.screenshots: list[str] = []
+        self.cache: dict[Any, Any] = {}
+        """For what can be rebuilt from the state to the same result."""
+        self.trace: Callable[[str], None] | None = None
+        self._warned: dict[str, None] = {}
+        self._blueprints: dict[str, Blueprint] = {}
+        self._by_id: dict[str, int] = {}
+
+    @property
+    def now(self) -> int:
+        return self.one(Clock).game_tick
+
+    @property
+    def player(self) -> int:
+        return self.one(Cockpit).ship
+
+    def add(self, serial: int, *components: object) -> None:
+        super().add(serial, *components)
+        for each in components:
+            if isinstance(each, Identity) and each.id:
+                self._by_id[each.id] = serial
+
+    def despawn(self, serial: int) -> None:
+        if identity := self.get(serial, Identity):
+            self._by_id.pop(identity.id, None)
+        super().despawn(serial)
+
+    def clear_scene(self) -> None:
+        super().clear_scene()
+        self.cache.clear()
+
+    def blueprint(self, design: str) -> Blueprint:
+        known = self._blueprints.get(design)
+        if known is None:
+            known = self._blueprints[design] = compile_blueprint(design, self.catalog.design(design))
+        return known
+
+    def find(self, object_id: str) -> int:
+        """The live scenario object with this id, or `NOBODY`."""
+        return self._by_id.get(object_id, NOBODY)
+
+    def mover(self, body: Body) -> Body:
+        """The body on which a push to this one acts: itself, or the docked pair that it is part of."""
+        return self.of(body.carrier, Body) if body.carrier else body
+
+    def signal(self, name: str, **payload: str) -> None:
+        """Queues a scenario event."""
+        self.one(Signals).queue.append(Signal(name, payload))
+
+    def signal_about(self, name: str, subject: int, other: int = NOBODY) -> None:
+        """Queues a scenario event about one or two live objects."""
+        first = self.of(subject, Identity)
+        payload = {"id": first.id, "type_name": first.type_name}
+        if other:
+            second = self.of(other, Identity)
+            payload |= {"other_id": second.id, "other_type_name": second.type_name}
+        self.signal(name, **payload)
+
+    def notice(self, cue: Cue, ship: int, part: int | None = None, other: int = NOBODY) -> None:
+        self.events.append(Notice(cue, ship, part, other))
+
+    def warn(self, text: str) -> None:
+        """Tells a scenario's author of a fault, once."""
+        if text not in self._warned and len(self._warned) < MOST_WARNINGS:
+            self._warned[text] = None
+            print("warning:", printable(text), file=sys.stderr)
+
+
+class System(esper.Processor):
+    """One mechanic. It keeps no state of its own."""
+
+    def process(self, sim: Sim) -> None:
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""What fills a scene: spawning, rocks, areas and lifetimes."""

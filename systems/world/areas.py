@@ -1,0 +1,33 @@
+"""Trigger areas: tells the script when a solid scenario object first touches one, and when it has left."""
+
+from components.body import Body, Identity, Solid
+from components.scenery import Area
+from components.ship import Hull
+from components.vec import distance
+from systems.hulls.measure import gap_m
+from systems.sim import Sim, System
+
+
+class Areas(System):
+    def process(self, sim: Sim) -> None:
+        for serial, place, area in sim.query(Body, Area):
+            inside = []
+            for other, body, identity, _ in sim.query(Body, Identity, Solid):
+                range_m = distance(body.position, place.position)
+                if range_m > area.radius_m + body.radius_m or not identity.id:
+                    continue
+                hull = sim.get(other, Hull) if range_m > area.radius_m - body.radius_m else None
+                if (
+                    hull is None
+                    or gap_m(body, hull, sim.blueprint(hull.design), place.position) <= area.radius_m
+                ):
+                    inside.append(other)
+            if inside == area.inside:
+                continue
+            for other in area.inside:
+                if other not in inside and sim.exists(other):
+                    sim.signal_about("OnExit", serial, other)
+            for other in inside:
+                if other not in area.inside:
+                    sim.signal_about("OnEnter", serial, other)
+            area.inside = inside
