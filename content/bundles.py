@@ -1,6 +1,7 @@
 """Reads one bundle from disk: the base content, a mod, or a loose file. It reads only inside its folder."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -34,7 +35,6 @@ class Bundle:
     sources: list[Source] = field(default_factory=list)
     faults: list[Finding | str] = field(default_factory=list)
     lost_names: set[str] = field(default_factory=set)
-    unread: bool = False  # a whole file is missing from `items`
 
     @property
     def folder(self) -> Path:
@@ -56,11 +56,11 @@ class Bundle:
             value = decode(reader, parse(reader.source), annotation)
         except ContentError as error:
             self.faults += error.args
-            value = None
-        else:
-            self.faults += reader.findings
-            self.lost_names |= reader.lost_names
-        self.unread = self.unread or value is None
+            if error.findings:
+                self.lost_names.update(re.findall(r'id: *"([^"\n]*)"', error.findings[0].at.source.text))
+            return None
+        self.faults += reader.findings
+        self.lost_names |= reader.lost_names
         return value
 
 
@@ -95,12 +95,10 @@ def open_bundle(path: Path, loose_id: str = LOOSE_ID) -> Bundle:
         if len(manifests) != 1:
             found = f"it has {len(manifests)}" if manifests else "to use one content file, name the file"
             fault = f"{path}: a mod's folder needs exactly one `<mod id>{MANIFEST_SUFFIX}`; {found}"
-            return Bundle(path.name, path / "?", faults=[fault], unread=True)
+            return Bundle(path.name, path / "?", faults=[fault])
         path = manifests[0]
         if inside(path.parent, path.name) is None:
-            return Bundle(
-                path.parent.name, path, faults=[f"{path}: links outside the mod's folder"], unread=True
-            )
+            return Bundle(path.parent.name, path, faults=[f"{path}: links outside the mod's folder"])
     if path.name.endswith(MANIFEST_SUFFIX):
         bundle = Bundle(path.name.removesuffix(MANIFEST_SUFFIX), path)
         bundle.manifest = bundle.read(path, Manifest)
@@ -112,7 +110,6 @@ def open_bundle(path: Path, loose_id: str = LOOSE_ID) -> Bundle:
             bundle.faults.append(
                 f"{path}: a mod may hold at most {LARGEST_BUNDLE_CHARACTERS >> 20} MiB of content"
             )
-            bundle.unread = True
             break
         bundle.items += bundle.read(file, tuple[ContentItem, ...]) or ()
     _drop_repeats(bundle)
@@ -124,7 +121,6 @@ def _content_files(bundle: Bundle, manifest: Manifest) -> list[Path]:
     if len(manifest.content) > MOST_CONTENT_FILES:
         message = f"a mod may list at most {MOST_CONTENT_FILES} content files"
         bundle.faults.append(Finding("error", "limit", manifest.where("content"), message))
-        bundle.unread = True
         return []
     if manifest.new_game_scenario is not None and bundle.id != BASE_ID:
         message = "`new_game_scenario` is ignored outside the base bundle"
@@ -143,7 +139,6 @@ def _content_files(bundle: Bundle, manifest: Manifest) -> list[Path]:
                 files += [path] if name == "content" else []
                 continue
             at = owner.where(name).of_string(relative)
-            bundle.unread = bundle.unread or name == "content"
             if path is None:
                 message = f"{quote(relative)} leads outside the mod's folder"
                 bundle.faults.append(Finding("error", "outside-folder", at, message, "copy the file into it"))

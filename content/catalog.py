@@ -1,23 +1,21 @@
 """The merged content of the base bundle, the mods and a loose file."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import TypeVar
 
 from msgspec import msgpack
 
-from content.bundles import BASE_FOLDER, BASE_ID, Bundle, inside, is_file, open_bundle
+from content.bundles import BASE_ID, Bundle, inside, is_file, open_bundle
 from content.defs.node import Node
-from content.defs.scenario import Campaign, ContentItem, Scenario, Style
+from content.defs.scenario import Campaign, Scenario, Style
 from content.defs.sections import Section
 from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship
 from content.design import Resolution, ResolvedDesign, resolve
 from content.errors import ContentError, printable, quote
 from content.mods import installed_mods, is_base, load_order, named_mods
-
-_Item = TypeVar("_Item", bound=ContentItem)
+from content.shelf import Table, shelved_base
 
 
 class Catalog:
@@ -28,24 +26,21 @@ class Catalog:
     ) -> None:
         self.bundles = list(bundles)
         self.switched_off = list(switched_off)
-        self.scenarios = self._merged(Scenario)
-        self.ships = self._merged(Ship)
-        self.sections = self._merged(Section)
-        self.campaigns = self._merged(Campaign)
-        self.styles = self._merged(Style)
+        self.scenarios = Table(Scenario, bundles)
+        self.ships = Table(Ship, bundles)
+        self.sections = Table(Section, bundles)
+        self.campaigns = Table(Campaign, bundles)
+        self.styles = Table(Style, bundles)
         firsts = (item for item in (chosen.items if chosen else ()) if isinstance(item, Scenario))
         self.default_scenario: Scenario | None = next(firsts, None)
         self._sources: dict[str, DesignSource] = {}
         self._resolutions: dict[str, Resolution] = {}
 
-    def _merged(self, kind: type[_Item]) -> dict[str, _Item]:
-        return {item.id: item for bundle in self.bundles for item in bundle.items if isinstance(item, kind)}
-
     @cached_property
     def content_hash(self) -> str:
         """A digest of the definitions, which file names, layout, comments and item order do not enter."""
         tables = (self.scenarios, self.ships, self.sections, self.campaigns)
-        ordered = [[table[name] for name in sorted(table)] for table in tables]
+        ordered = [[table.fingerprint(name) for name in sorted(table)] for table in tables]
         return blake2b(msgpack.encode(ordered), digest_size=16).hexdigest()
 
     @cached_property
@@ -105,19 +100,14 @@ def split_ref(ref: str) -> tuple[str, str]:
     return (bundle_id, relative) if ref.startswith("dep://") or bundle_id == BASE_ID else ("", ref)
 
 
-@cache
-def _base() -> Bundle:
-    return open_bundle(BASE_FOLDER)
-
-
 def gather(loose: Path | None, mods: Sequence[Path], *, installed: bool) -> tuple[Catalog, Bundle | None]:
     """The catalog and the loose bundle, of which as much is merged as could be read."""
-    base = _base()
+    base = shelved_base()
     named = [mod for mod in named_mods(mods) if not is_base(mod)]
     others = (installed_mods() if installed else []) + named
     last = None if loose is None else open_bundle(loose)
     if last is not None and is_base(last):
-        return Catalog([base], chosen=base), base
+        return Catalog([last], chosen=last), last
     order, off = load_order([*others, last] if last else others, spared=last)
     chosen = last or next((mod for mod in order if named and mod is named[-1]), None)
     return Catalog([base, *order], off, chosen), last

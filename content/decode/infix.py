@@ -11,6 +11,7 @@ from content.ron.lexer import Value
 
 # Bounds the depth of the tree too, and so the recursion of whatever evaluates it.
 MOST_TOKENS = 256
+DEEPEST_NESTING = 64
 
 _TOKEN = re.compile(
     r"""(?:[0-9][0-9_]*+(?:\.[0-9_]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?(?!\w)
@@ -38,6 +39,7 @@ def parse_infix(reader: Reader, value: Value) -> Expr:
 class _Parser:
     def __init__(self, reader: Reader, value: Value) -> None:
         self.reader = reader
+        self.depth = 0
         text = string(reader, value)
         start = reader.source.text.index('"', value.offset) + 1
         # Escapes move the characters about, and then all that is known is where the string starts.
@@ -70,6 +72,10 @@ class _Parser:
 
     def above(self, floor: int) -> Expr:
         """An expression whose operators all bind more tightly than `floor`."""
+        self.depth += 1
+        if self.depth > DEEPEST_NESTING:
+            message = f"an expression may nest at most {DEEPEST_NESTING} deep"
+            raise self.reader.refuse("limit", self.pending[-1][1], message)
         left, compared = self.operand(), False
         while (precedence := _PRECEDENCE.get(self.ahead, 0)) > floor:
             word, offset = self.pending.pop()
@@ -79,6 +85,7 @@ class _Parser:
                 )
             compared = precedence == _COMPARISON
             left = self.reader.placed(Binary(BinaryOp(word), left, self.above(precedence)), offset)
+        self.depth -= 1
         return left
 
     def operand(self) -> Expr:

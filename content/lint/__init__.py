@@ -2,11 +2,11 @@
 
 from content.bundles import Bundle
 from content.catalog import Catalog
-from content.defs.scenario import Campaign, Role, Scenario
+from content.defs.scenario import Campaign, ContentItem, Role, Scenario
 from content.defs.sections import Section
 from content.defs.ships import DesignPrototype, Ship
 from content.errors import ContentError, Finding, quote, suggest
-from content.lint.bodies import FAIRNESS_RULES, check_bodies
+from content.lint.bodies import FAIRNESS_RULES, check_bodies, within_limits
 from content.lint.designs import check_design, check_prototype
 from content.lint.flow import check_flow
 from content.lint.names import check_names
@@ -22,10 +22,21 @@ def check_start(catalog: Catalog, scenario_id: str) -> list[str]:
         raise _unknown_scenario(catalog, scenario_id)
     report = Report(catalog)
     _check_scenario(report, catalog.scenarios[scenario_id])
+    return _verdict(report, f"the scenario {quote(scenario_id)} cannot start:")
+
+
+def check_ship(catalog: Catalog, ship_id: str) -> list[str]:
+    """The same for one catalog ship."""
+    report = Report(catalog)
+    check_design(report, DesignPrototype(ship_id))
+    return _verdict(report, f"the ship {quote(ship_id)} cannot be built:")
+
+
+def _verdict(report: Report, refusal: str) -> list[str]:
     # An unfair start is the author's to mend, but it can be played.
     findings = [f._replace(level="warning") if f.rule in FAIRNESS_RULES else f for f in report.findings()]
     if errors := [finding for finding in findings if finding.level == "error"]:
-        raise ContentError(f"the scenario {quote(scenario_id)} cannot start:", *errors)
+        raise ContentError(refusal, *errors)
     return [str(finding) for finding in findings]
 
 
@@ -43,7 +54,21 @@ def check_bundle(catalog: Catalog, bundle: Bundle) -> list[Finding]:
             check_values(report, item)
         if isinstance(item, Campaign):
             _check_campaign(report, item)
-    return report.findings()
+    findings = report.findings()
+    if any(_replaces_a_part(catalog, item) for item in bundle.items):
+        # A replaced section or ship can break whatever was built from the old one.
+        for ship_id in catalog.ships:
+            check_design(report, DesignPrototype(ship_id))
+        for scenario in catalog.scenarios.values():
+            _check_scenario(report, scenario)
+        own = set(findings)
+        findings += [f for f in report.findings() if f.level == "error" and f not in own]
+    return findings
+
+
+def _replaces_a_part(catalog: Catalog, item: ContentItem) -> bool:
+    table = catalog.ships if isinstance(item, Ship) else catalog.sections
+    return isinstance(item, Ship | Section) and item.id in table.replaced
 
 
 def _unknown_scenario(catalog: Catalog, scenario_id: str) -> ContentError:
@@ -60,8 +85,11 @@ def _unknown_scenario(catalog: Catalog, scenario_id: str) -> ContentError:
 def _check_scenario(report: Report, scenario: Scenario) -> None:
     script = Script(scenario)
     check_values(report, scenario)
-    for check in (check_names, check_flow, check_bodies, check_orders):
-        check(report, script)
+    check_names(report, script)
+    check_flow(report, script)
+    if within_limits(report, script):
+        check_bodies(report, script)
+        check_orders(report, script)
 
 
 def _check_campaign(report: Report, campaign: Campaign) -> None:

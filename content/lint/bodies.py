@@ -6,7 +6,7 @@ from content.defs.events import Event
 from content.defs.objects import ASTEROID_REACH, ORE_BY_ASTEROID_KIND, Asteroid, Box, ObjectKind, Planet, Ring
 from content.defs.scenario import Role
 from content.defs.sections import Railgun, SectionKind, Torpedo, Turret
-from content.defs.ships import AI, Allegiance, Player, Spaceship
+from content.defs.ships import AI, Allegiance, DesignPrototype, DesignSource, Player, Spaceship
 from content.errors import quote
 from content.lint.designs import check_design
 from content.lint.report import Report
@@ -40,8 +40,7 @@ def check_bodies(report: Report, script: Script) -> None:
         report.error(
             "open-world", script.scenario.where("role"), "an `OpenWorld` needs exactly one player ship"
         )
-    if _within_limits(report, script):
-        _check_placement(report, script)
+    _check_placement(report, script)
 
 
 def _check_rock_kind(report: Report, kind: str, at: Position) -> None:
@@ -68,18 +67,24 @@ def _check_scatter(report: Report, scatter: ScatterObjects) -> None:
         report.error("backwards-range", region.at, "`inner` is above `outer`, or `y_min` above `y_max`")
 
 
-def _within_limits(report: Report, script: Script) -> bool:
+def _section_count(report: Report, source: DesignSource) -> int:
+    if not isinstance(source, DesignPrototype):
+        return len(source.sections)
+    ship = report.catalog.ships.get(source.id)
+    return len(ship.design.sections) if ship else 0
+
+
+def within_limits(report: Report, script: Script) -> bool:
+    """Asked first, so that a scenario past a limit is refused before any of its ships is built."""
     placed = [(spawn.kind, 1) for spawn in script.all(SpawnScenarioObject)]
     placed += [(scatter.template.kind, scatter.count) for scatter in script.all(ScatterObjects)]
-    ships = [
-        (check_design(report, kind.design), count) for kind, count in placed if isinstance(kind, Spaceship)
-    ]
+    ships = [(kind.design, max(count, 1)) for kind, count in placed if isinstance(kind, Spaceship)]
     totals = (
         ("objects", sum(count for _, count in placed) + len(script.all(CreateScenarioArea)), MOST_OBJECTS),
         ("ships", sum(count for _, count in ships), MOST_SHIPS),
         (
             "sections",
-            sum(len(design.sections) * count for design, count in ships if design),
+            sum(_section_count(report, each) * count for each, count in ships),
             MOST_SECTIONS_IN_ALL,
         ),
     )

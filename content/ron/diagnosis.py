@@ -1,6 +1,7 @@
 """Turns "the parser stopped here" into the mistake that an author most likely made, and its place."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from content.errors import ContentError, quote
@@ -25,14 +26,23 @@ def explain(source: Source, stop: Value, expected: set[str]) -> ContentError:
         return syntax_error(source, 0, "the file is empty", "a content file is a list, such as `[]`")
     if before and before[-1].type == "STRING" and (error := _runaway_string(source, before[-1], stop)):
         return error
+    if before and before[-1].type == "NAME" and _has_odd_quote(source, stop):
+        return syntax_error(
+            source, before[-1].offset, "a string here has no opening quote", 'start it with `"`'
+        )
     if seen[-1].type == "END" and (error := _unbalanced(source, seen, before, stop)):
         return error
     return _out_of_place(source, before, stop, expected)
 
 
+def _has_odd_quote(source: Source, stop: Value) -> bool:
+    line = source.text[source.line_starts[Position(source, stop.offset).line - 1] :].partition("\n")[0]
+    return len(re.findall(r'(?<!\\)"', line)) % 2 == 1
+
+
 def _runaway_string(source: Source, string: Value, stop: Value) -> ContentError | None:
     """A string that lost its closing quote ends at the next one's opening quote, right against a word."""
-    if source.text[stop.offset - 1] != '"' or stop.type in ("KEY", *_CLOSERS):
+    if source.text[stop.offset - 1] != '"' or stop.type in ("KEY", "COLON", *_CLOSERS):
         return None
     first_line = string.value.partition("\n")[0]
     if curly := re.search(f"[{CURLY_QUOTES}](?=\\s*(?:[,)\\]]|$))", first_line):
@@ -51,11 +61,24 @@ def _unbalanced(source: Source, seen: list[Value], before: list[Value], stop: Va
             hint = f"add `{closer}` at or before line {Position(source, culprit[1].offset).line}"
             return syntax_error(source, culprit[0].offset, message, hint)
         if surplus < 0:
-            closers = [token for token in [*before, stop] if token.type in _CLOSERS and token.value == closer]
-            at = closers[-1] if closers and stop.type != "KEY" and stop.type != "COMMA" else stop
-            message = f"brackets do not match: there is a `{closer}` too many, or a `{opener}` is missing"
-            return syntax_error(source, at.offset, message, "the slip is here or shortly before")
+            run = [*before, stop]
+            message = f"brackets do not match: a `{opener}` is missing, or there is a `{closer}` too many"
+            if pair := _never_opened(source, run):
+                hint = f"compare this line with line {Position(source, pair[1].offset).line}, which closes it"
+                return syntax_error(source, pair[0].offset, message, hint)
+            return syntax_error(source, stop.offset, message, "the slip is here or shortly before")
     return None
+
+
+def _indented(source: Source, run: list[Value]) -> Iterator[tuple[Value, int, bool]]:
+    """Each token, its line's indentation, and whether it starts that line."""
+    line, indent = 0, 0
+    for token in run:
+        previous, line = line, Position(source, token.offset).line
+        if line != previous:
+            found = _INDENT.match(source.text, source.line_starts[line - 1])
+            indent = len(found[0].expandtabs(4)) if found else 0
+        yield token, indent, line != previous
 
 
 def _left_open(source: Source, run: list[Value], opener: str) -> tuple[Value, Value] | None:
@@ -65,23 +88,43 @@ def _left_open(source: Source, run: list[Value], opener: str) -> tuple[Value, Va
     better: a bracket that is open when the text has come back to its own level is the one.
     """
     stack: list[tuple[Value, int]] = []
-    line, indent, nested = 0, 0, False
-    for token in run:
-        at = Position(source, token.offset)
-        if at.line != line:
-            line, start = at.line, source.line_starts[at.line - 1]
-            found = _INDENT.match(source.text, start)
-            indent = len(found[0].expandtabs(4)) if found else 0
-            nested = nested or indent > 0
-            if nested and stack and stack[-1][0].value == opener:
-                level = stack[-1][1]
-                if indent < level or (indent == level and token.type not in _CLOSERS):
-                    return stack[-1][0], token
+    nested = False
+    for token, indent, leads in _indented(source, run):
+        nested = nested or indent > 0
+        if leads and nested and stack and stack[-1][0].value == opener:
+            level = stack[-1][1]
+            if indent < level or (indent == level and token.type not in _CLOSERS):
+                return stack[-1][0], token
         if token.type in _OPENERS:
             stack.append((token, indent))
         elif token.type in _CLOSERS and stack and token is not run[-1]:
             stack.pop()
     return next(((token, run[-1]) for token, _ in reversed(stack) if token.value == opener), None)
+
+
+def _never_opened(source: Source, run: list[Value]) -> tuple[Value, Value] | None:
+    """The line that lacks an opener, and the closer which, for want of it, takes one from further out."""
+    levels: list[int] = []
+    heads: dict[int, Value] = {}  # the latest line at each level that does not start with a closer
+    for token, indent, leads in _indented(source, run):
+        if leads and token.type not in _CLOSERS:
+            heads[indent] = token
+        if token.type in _OPENERS:
+            levels.append(indent)
+        elif token.type in _CLOSERS and (not levels or levels.pop() < indent) and indent in heads:
+            return heads[indent], token
+    return None
+
+
+def _missing_colon(before: list[Value]) -> Value | None:
+    """`base (..)` parses as a variant, so the colon is only missed at the next field."""
+    depth = 0
+    for index in reversed(range(len(before))):
+        depth += (before[index].type in _CLOSERS) - (before[index].type in _OPENERS)
+        if depth < 0:
+            first = before[index + 1 : index + 2]
+            return first[0] if first and first[0].type == "NAME" and first[0].value.islower() else None
+    return None
 
 
 def _out_of_place(source: Source, before: list[Value], stop: Value, expected: set[str]) -> ContentError:
@@ -100,6 +143,8 @@ def _out_of_place(source: Source, before: list[Value], stop: Value, expected: se
         return syntax_error(source, stop.offset, f"a comma is missing before {shown}", hint)
     if last.type == "KEY":
         return syntax_error(source, last.offset, f"the field {quote(last.value)} has no value")
+    if stop.type == "KEY" and (name := _missing_colon(before)):
+        return syntax_error(source, name.offset, f"a colon is missing after {quote(name.value)}")
     if stop.type == "KEY":
         hint = "fields stand inside their own `( )`; look for a missing parenthesis before this"
         return syntax_error(source, stop.offset, f"the field {shown} stands among plain values", hint)

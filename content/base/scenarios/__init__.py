@@ -1,1 +1,1 @@
-"""The built-in scenarios, as content files."""
+"""The built-in scenarios, one to a file."""

@@ -1,0 +1,1 @@
+"""The stock sections, one to a file."""

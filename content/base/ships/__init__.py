@@ -1,0 +1,1 @@
+"""The stock ships, one to a file."""

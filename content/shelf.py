@@ -1,0 +1,97 @@
+"""Keeps the base content unparsed until it is wanted. A play uses a tenth of it, and pays for no more."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TypeVar, cast
+
+from content.bundles import BASE_FOLDER, BASE_ID, CONTENT_SUFFIX, MANIFEST_SUFFIX, Bundle
+from content.defs.bundle import Manifest
+from content.defs.scenario import ContentItem, Scenario
+from content.defs.sections import Section
+from content.defs.ships import Ship
+from content.errors import ContentError
+from content.ron.parser import read_source
+
+_Item = TypeVar("_Item", bound=ContentItem)
+_KIND_BY_FOLDER: dict[str, type] = {"sections": Section, "ships": Ship, "scenarios": Scenario}
+
+
+@dataclass
+class Shelved:
+    """A base file that holds the one item it is named for."""
+
+    bundle: Bundle
+    kind: type
+    id: str
+    path: Path
+    _item: ContentItem | None = None
+
+    def item(self) -> ContentItem:
+        if self._item is None:
+            items = self.bundle.read(self.path, tuple[ContentItem, ...])
+            if self.bundle.errors:
+                raise ContentError(*self.bundle.errors)
+            if [(type(item), item.id) for item in items] != [(self.kind, self.id)]:
+                raise ContentError(
+                    f"{self.path}: must hold one `{self.kind.__name__}`, with the id `{self.id}`"
+                )
+            self._item = items[0]
+        return self._item
+
+    def code(self) -> list[str]:
+        """The file's lines, without indentation or comment lines."""
+        lines = map(str.strip, read_source(self.path).text.split("\n"))
+        return [line for line in lines if line and not line.startswith("//")]
+
+
+@dataclass
+class ShelvedBundle(Bundle):
+    shelf: list[Shelved] = field(default_factory=list)
+
+
+@cache
+def shelved_base() -> Bundle:
+    base = ShelvedBundle(BASE_ID, BASE_FOLDER / f"{BASE_ID}{MANIFEST_SUFFIX}")
+    base.manifest = base.read(base.path, Manifest)
+    for relative in base.manifest.content if base.manifest else ():
+        folder, _, name = relative.rpartition("/")
+        path = BASE_FOLDER / relative
+        if folder in _KIND_BY_FOLDER:
+            base.shelf.append(Shelved(base, _KIND_BY_FOLDER[folder], name.removesuffix(CONTENT_SUFFIX), path))
+        else:
+            base.items += base.read(path, tuple[ContentItem, ...]) or ()
+    return base
+
+
+class Table(Mapping[str, _Item]):
+    """One kind of item by id, in load order, later bundles replacing earlier ones."""
+
+    def __init__(self, kind: type[_Item], bundles: Sequence[Bundle]) -> None:
+        self._entries: dict[str, _Item | Shelved] = {}
+        self.replaced: set[str] = set()
+        for bundle in bundles:
+            shelf = bundle.shelf if isinstance(bundle, ShelvedBundle) else []
+            entries: list[_Item | Shelved] = [entry for entry in shelf if entry.kind is kind]
+            entries += [item for item in bundle.items if isinstance(item, kind)]
+            self.replaced.update(entry.id for entry in entries if entry.id in self._entries)
+            self._entries.update((entry.id, entry) for entry in entries)
+
+    def __getitem__(self, name: str) -> _Item:
+        entry = self._entries[name]
+        return cast(_Item, entry.item()) if isinstance(entry, Shelved) else entry
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._entries
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def fingerprint(self, name: str) -> object:
+        """Plain data that changes whenever the item does, and needs no parsing."""
+        entry = self._entries[name]
+        return entry.code() if isinstance(entry, Shelved) else entry

@@ -1,0 +1,100 @@
+"""`content lint`: every finding for some files and mods, for a person or an editor."""
+
+import json
+import os
+from pathlib import Path
+
+from content.bundles import CONTENT_SUFFIX, MANIFEST_SUFFIX, Bundle, is_file, manifests_in
+from content.catalog import gather
+from content.defs.bundle import Manifest, ModList
+from content.errors import ContentError, Finding, printable
+from content.lint import check_bundle
+from content.mods import MOD_LIST
+
+Fault = Finding | str
+# How many folders above a content file its mod's manifest is looked for.
+_FOLDERS_UP = 3
+
+
+def lint(paths: list[Path], mods: list[Path], *, as_json: bool) -> int:
+    targets = list(dict.fromkeys(target for path in paths for target in _targets(path)))
+    manifests = [target for target in targets if target.name.endswith(MANIFEST_SUFFIX)]
+    # Mods that are linted together may depend on each other, and then give the same finding twice.
+    faults = {str(fault): fault for target in targets for fault in _faults(target, mods, manifests)}
+    records = [_record(fault) for fault in faults.values()]
+    errors = sum(record["level"] == "error" for record in records)
+    if as_json:
+        print(json.dumps(records, indent=2))
+    else:
+        for fault in faults.values():
+            print(ContentError(fault))
+        print(f"{_count(errors, 'error')}, {_count(len(records) - errors, 'warning')}")
+    return 1 if errors else 0
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _targets(path: Path) -> list[Path]:
+    """The manifests and loose files that a path stands for. A mod's file stands for its mod."""
+    if not os.path.isdir(path):  # noqa: PTH112
+        return [_manifest_listing(path) or path]
+    if manifests := manifests_in(path):
+        return [path] if len(manifests) > 1 or manifests[0].is_symlink() else manifests
+    inner = [
+        each
+        for each in sorted(path.glob("[!.]*"))
+        if each.name.endswith(CONTENT_SUFFIX) or manifests_in(each)
+    ]
+    return [target for each in inner for target in _targets(each)] or [path]
+
+
+def _manifest_listing(file: Path) -> Path | None:
+    for levels in range(_FOLDERS_UP if is_file(file) else 0):
+        for path in manifests_in(Path(os.path.normpath(file.parent / ("../" * levels)))):
+            manifest: Manifest | None = Bundle("", path).read(path, Manifest)
+            listed = [path.parent / relative for relative in manifest.content] if manifest else []
+            if any(is_file(each) and each.samefile(file) for each in listed):
+                return path
+    return None
+
+
+def _faults(target: Path, mods: list[Path], manifests: list[Path]) -> list[Fault]:
+    if target.name == MOD_LIST:
+        listing = Bundle(MOD_LIST, target)
+        listing.read(target, ModList)
+        return listing.faults
+    try:
+        catalog, bundle = gather(target, [*_needed(target, manifests), *mods], installed=True)
+    except ContentError as error:
+        return list(error.args)
+    assert bundle is not None
+    faults = [*bundle.faults, *check_bundle(catalog, bundle)]
+    for mod in catalog.switched_off:
+        if mod.id in bundle.dependencies or any(mod.path.is_relative_to(path) for path in mods):
+            faults += mod.errors
+    own = {source.name: order for order, source in enumerate(bundle.sources)}
+    return sorted(
+        faults, key=lambda f: (-1, 0) if isinstance(f, str) else (own.get(f.at.file, len(own)), f.at.offset)
+    )
+
+
+def _needed(target: Path, manifests: list[Path]) -> list[Path]:
+    """Those of the other mods being linted on which this one depends, directly or not."""
+    by_id = {path.name.removesuffix(MANIFEST_SUFFIX): path for path in manifests if path != target}
+    found = [target] if target in manifests else []
+    for path in found:
+        manifest: Manifest | None = Bundle("", path).read(path, Manifest)
+        found += [
+            by_id.pop(name) for name in (manifest.meta.dependencies if manifest else ()) if name in by_id
+        ]
+    return found[1:]
+
+
+def _record(fault: Fault) -> dict[str, object]:
+    if isinstance(fault, str):
+        place: dict[str, object] = {"file": None, "line": None, "column": None}
+        return place | {"level": "error", "rule": "unreadable", "message": printable(fault), "hint": ""}
+    place = {"file": fault.at.file, "line": fault.at.line, "column": fault.at.column}
+    return place | {"level": fault.level, "rule": fault.rule, "message": fault.message, "hint": fault.hint}

@@ -1,0 +1,123 @@
+"""`content reference`: the reference page, made from the definitions so that it cannot drift from them."""
+
+import inspect
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+from importlib.resources import files
+from string import Template
+from typing import Any, get_args, get_origin
+
+from msgspec import UNSET
+
+from content import bundles, design
+from content.decode import infix, scalars
+from content.defs.bundle import Manifest, ModList
+from content.defs.expressions import Binary, Query
+from content.defs.node import LARGEST, Bounds, Fielded, Node, Positional
+from content.defs.shapes import Shape, fields_of, shape_of
+from content.lint import bodies, sections
+from content.lint.values import marks_within, range_words
+from content.ron import lexer, parser
+from engine.fronts.content_tools.spelling import UNIONS, defaults_of, type_text, value_text
+
+_LIMITS = {
+    "Size of one file": f"{parser.LARGEST_FILE_BYTES >> 20} MiB",
+    "Content in one mod": f"{bundles.LARGEST_BUNDLE_CHARACTERS >> 20} MiB",
+    "Content files in one mod": bundles.MOST_CONTENT_FILES,
+    "Nesting of brackets": lexer.DEEPEST_NESTING,
+    "Size of a number": f"{LARGEST:g}, and finite",
+    "Characters in a string": scalars.LONGEST_STRING,
+    "Parts of an infix expression": f"{infix.MOST_TOKENS}, nested {infix.DEEPEST_NESTING} deep",
+    "Sections in a ship": design.MOST_SECTIONS,
+    "Link points on a section": design.MOST_LINK_POINTS,
+    "Joints in a turret": sections.MOST_JOINTS,
+    "Objects that a scenario places": bodies.MOST_OBJECTS,
+    "Ships among them": bodies.MOST_SHIPS,
+    "Sections of those ships": bodies.MOST_SECTIONS_IN_ALL,
+}
+_COMMENTED = re.compile(r"^    (\w+)(?::| =) (?:(?!^    \w).)*?  # ([^\n]*)", re.MULTILINE | re.DOTALL)
+
+
+def reference_page() -> str:
+    unions = [line for name, union in UNIONS.items() for line in _union(name, get_args(union))]
+    named = sorted(_named_types(), key=lambda kind: kind.__name__)
+    structs = [line for cls in named if issubclass(cls, Node) for line in _struct(cls, cls.__name__)]
+    enums = [line for enum in named if issubclass(enum, StrEnum) for line in _enum(enum)]
+    page = Template((files(__package__) / "reference.md.in").read_text(encoding="utf-8"))
+    return page.substitute(
+        limits="\n".join(f"| {name} | {limit} |" for name, limit in _LIMITS.items()),
+        variants="\n".join(unions).strip(),
+        structs="\n".join(structs).strip(),
+        names="\n".join(enums).strip(),
+    )
+
+
+def _named_types() -> set[Any]:
+    """The plain structs and the enums that some field has."""
+    named: set[Any] = {Manifest, ModList}
+    pending: list[Any] = [UNIONS["ContentItem"], Manifest, ModList]
+    seen: set[Any] = set()
+    while pending:
+        shape = pending.pop()
+        choices = (shape if isinstance(shape, Shape) else shape_of(shape)).choices
+        if Binary in choices or Query in choices:
+            continue
+        for kind in choices:
+            if get_origin(kind) is not None:
+                pending += [part for part in get_args(kind) if part is not ...]
+            elif issubclass(kind, Node | StrEnum):
+                named |= {kind} if len(choices) == 1 else set()
+                if kind not in seen and issubclass(kind, Node):
+                    pending += fields_of(kind).values()
+                seen.add(kind)
+    return named
+
+
+@cache
+def _comments(cls: type) -> dict[str, str]:
+    """The trailing comment of each field or member, inherited ones too."""
+    owners = [owner for owner in reversed(cls.__mro__) if owner.__module__.startswith("content.")]
+    return {name: text for owner in owners for name, text in _COMMENTED.findall(inspect.getsource(owner))}
+
+
+def _summary(cls: type) -> str:
+    return " ".join((cls.__doc__ or "").split())
+
+
+def _union(name: str, variants: tuple[type[Node], ...]) -> Iterator[str]:
+    yield from ("", f"### {name}")
+    for cls in variants:
+        fields = ", ".join(cls.__struct_fields__)
+        if issubclass(cls, Positional):
+            form = f"({fields})" if fields else ""
+        else:
+            form = "(..)" if issubclass(cls, Fielded) else "((..))" if fields else "(())"
+        yield from _struct(cls, f"`{cls.spelling()}{form}`", "####")
+
+
+def _struct(cls: type[Node], title: str, level: str = "###") -> Iterator[str]:
+    yield from ("", f"{level} {title}", "", _summary(cls))
+    if cls.__struct_fields__:
+        yield from ("", "| Field | Type | Default | Meaning |", "| --- | --- | --- | --- |")
+    defaults = defaults_of(cls)
+    for name, shape in fields_of(cls).items():
+        value = defaults.get(name)
+        default = (
+            f"`{value_text(None if value is UNSET else value, shape)}`" if name in defaults else "required"
+        )
+        ranges = [f"Must be {range_words(mark)}." for mark in marks_within(shape) if isinstance(mark, Bounds)]
+        others = [f"Also written `{alias}`." for alias, field in cls.ALIASES if field == name]
+        meaning = " ".join([_comments(cls).get(name, ""), *ranges, *others]).strip()
+        yield f"| `{name}` | {type_text(shape)} | {default} | {meaning} |"
+
+
+def _enum(enum: type[StrEnum]) -> Iterator[str]:
+    yield from ("", f"### {enum.__name__}", "", _summary(enum), "")
+    comments = _comments(enum)
+    if comments:
+        yield from ("| Name | Meaning |", "| --- | --- |")
+        yield from (f"| `{member}` | {comments[member.name]} |" for member in enum)
+    else:
+        yield ", ".join(f"`{member}`" for member in enum)
