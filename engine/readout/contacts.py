@@ -1,0 +1,145 @@
+"""What the radar shows and the scenario has marked. This is the one place that decides what may be named."""
+
+import numpy as np
+
+from components.body import Body, Identity
+from components.scenery import Crate, Globe, Mark, Rock
+from components.sensors import Radar, Signature
+from components.ship import Cockpit, Hull, Ship
+from components.staging import Staging
+from components.vec import TINY, Vec, distance, dot, length, sub
+from components.weapons import Missile
+from engine.readout.facts import Condition, Contact, Health, Kind, Relation
+from systems.combat.sides import allied, hostile
+from systems.combat.sight import covered, lock_range_m, target_radius_m
+from systems.hulls.measure import health
+from systems.sim import Sim
+
+Contacts = dict[int, Contact]
+"""By number, which is the entity's serial."""
+
+KINDS = (
+    (Rock, Kind.ASTEROID),
+    (Ship, Kind.SHIP),
+    (Missile, Kind.TORPEDO),
+    (Hull, Kind.WRECK),
+    (Globe, Kind.PLANET),
+    (Mark, Kind.BEACON),
+    (Crate, Kind.CRATE),
+)
+TERRAIN = (Kind.ASTEROID, Kind.PLANET)
+"""Cover stops a lock on these, but does not take them off the radar."""
+
+
+def _kind(sim: Sim, serial: int) -> Kind:
+    for component, kind in KINDS:
+        if sim.get(serial, component) is not None:
+            return kind
+    return Kind.POINT
+
+
+def _relation(sim: Sim, serial: int) -> Relation:
+    if hostile(sim, sim.player, serial):
+        return Relation.HOSTILE
+    missile = sim.get(serial, Missile)
+    owner = missile.owner if missile else serial
+    return Relation.OWN if owner == sim.player or allied(sim, sim.player, owner) else Relation.NEUTRAL
+
+
+def read_health(sim: Sim, serial: int) -> Health:
+    ship, hull = sim.of(serial, Ship), sim.of(serial, Hull)
+    blueprint = sim.blueprint(hull.design)
+    condition = Condition.NEUTRALIZED if ship.neutralized else Condition.WORKING
+    if hull.collapse_tick is not None:
+        condition = Condition.BREAKING_UP
+    return Health(health(hull, blueprint), blueprint.built_health, condition, ship.hull_low)
+
+
+def has_lock_on_player(sim: Sim, radar: Radar) -> bool:
+    return radar.combat is not None and radar.combat.target == sim.player
+
+
+def read_contact(sim: Sim, serial: int) -> Contact:
+    """Whether or not the radar shows it now."""
+    return _describe(sim, sim.of(sim.player, Body), serial, sim.of(serial, Body), _kind(sim, serial))
+
+
+def _describe(sim: Sim, own: Body, serial: int, body: Body, kind: Kind) -> Contact:
+    identity = sim.of(serial, Identity)
+    name, id = identity.name, identity.id
+    noun, relation, radius_m = kind.value, Relation.NEUTRAL, body.radius_m
+    state, colour, locking = None, None, False
+    if kind is Kind.SHIP:
+        relation, locking = _relation(sim, serial), has_lock_on_player(sim, sim.of(serial, Radar))
+        noun, radius_m = relation.value, target_radius_m(sim, serial)
+        if serial in sim.one(Cockpit).known:
+            state = read_health(sim, serial)
+        else:
+            name = id = ""
+    elif kind is Kind.TORPEDO:
+        relation, locking = _relation(sim, serial), sim.of(serial, Missile).target == sim.player
+    elif kind is Kind.BEACON:
+        mark = sim.of(serial, Mark)
+        name, colour = mark.label or name, mark.colour
+    offset = sub(body.position, own.position)
+    range_m = length(offset)
+    return Contact(
+        number=serial,
+        kind=kind,
+        relation=relation,
+        label=name or f"{noun} #{serial}",
+        id=id or None,
+        health=state,
+        position=body.position,
+        velocity=body.velocity,
+        radius_m=radius_m,
+        range_m=range_m,
+        closing_mps=dot(sub(own.velocity, body.velocity), offset) / max(range_m, TINY),
+        marker=sim.one(Staging).markers.get(serial),
+        colour=colour,
+        locking=locking,
+    )
+
+
+def _behind_cover(sim: Sim, eye: Vec, places: dict[int, Vec]) -> list[int]:
+    """Asks the radar's own rule, but only about lines that pass within some rock's or planet's radius."""
+    blockers = [
+        (*body.position, body.radius_m) for kind in (Globe, Rock) for _, body, _ in sim.query(Body, kind)
+    ]
+    if not (blockers and places):
+        return []
+    table = np.array(blockers)
+    centres, reach = table[:, :3] - eye, table[:, 3] + 1.0
+    clearances = (centres * centres).sum(axis=1) - reach * reach
+    hidden = []
+    for serial, place in places.items():
+        step = sub(place, eye)
+        span = max(dot(step, step), TINY)
+        depths = (centres * step).sum(axis=1)
+        shares = (depths / span).clip(0.0, 1.0)
+        grazes = clearances + shares * (shares * span - 2.0 * depths) < 0.0
+        if grazes.any() and covered(sim, eye, place, serial):
+            hidden.append(serial)
+    return hidden
+
+
+def read_contacts(sim: Sim) -> Contacts:
+    player = sim.player
+    own, radar = sim.of(player, Body), sim.of(player, Radar)
+    # A lock outlasts the range at which it could be made, and a marker needs no radar.
+    held = [*sim.one(Staging).markers, *(lock.target for lock in (radar.travel, radar.combat) if lock)]
+    held += [radar.search.candidate] if radar.search else []
+    contacts = {
+        serial: read_contact(sim, serial) for serial in held if serial != player and sim.exists(serial)
+    }
+    coverable = {}
+    for serial, body, signature in sim.query(Body, Signature):
+        in_range = distance(own.position, body.position) < lock_range_m(radar, signature)
+        if in_range and serial != player and serial not in contacts:
+            kind = _kind(sim, serial)
+            contacts[serial] = _describe(sim, own, serial, body, kind)
+            if kind not in TERRAIN:
+                coverable[serial] = body.position
+    for serial in _behind_cover(sim, own.position, coverable):
+        del contacts[serial]
+    return contacts
