@@ -31,6 +31,8 @@ class Script:
     """When each runs out, in seconds."""
     chains: dict[str, Chain] = field(default_factory=dict)
     """By key, oldest first."""
+    scatter_spent: int = 0
+    """How much of the scenario's growing allowance of scattered copies is used up or has lapsed."""
     auto_advance_ticks: int | None = None
     """How much longer the outcome waits before it takes a lingering switch."""
 

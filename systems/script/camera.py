@@ -2,7 +2,7 @@
 
 from components.body import Body
 from components.staging import Shot, Staging
-from components.vec import Vec, add, along, rotate, sub
+from components.vec import Vec, add, along, rotate, scale
 from systems.sim import Sim
 
 MOST_SHOTS = 8
@@ -37,6 +37,10 @@ def _share(shot: Shot, now: int) -> float:
     return t * t * (3.0 - 2.0 * t) if shot.smooth else t
 
 
+def _mix(old: Vec, new: Vec, share: float) -> Vec:
+    return along(scale(old, 1.0 - share), new, share)
+
+
 def camera_pose(sim: Sim, chase_eye: Vec, chase_target: Vec) -> tuple[Vec, Vec] | None:
     """The eye and the point that it looks at, with +Y up; None while the chase camera has the picture."""
     shots = sim.one(Staging).shots
@@ -45,5 +49,5 @@ def camera_pose(sim: Sim, chase_eye: Vec, chase_target: Vec) -> tuple[Vec, Vec] 
     eye, target = chase_eye, chase_target
     for shot in shots:
         share = _share(shot, sim.now)
-        eye, target = along(eye, sub(shot.eye, eye), share), along(target, sub(shot.look_at, target), share)
+        eye, target = _mix(eye, shot.eye, share), _mix(target, shot.look_at, share)
     return eye, target

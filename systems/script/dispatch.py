@@ -7,12 +7,13 @@ from components.mission import Mission, Signal, Signals
 from components.script import Chain, Script
 from content.defs.actions import Action
 from content.defs.events import Event
-from content.defs.expressions import Expr, Value
+from content.defs.expressions import Expr, Name, Value
 from systems.script import trace
 from systems.script.filters import Check
 from systems.script.limits import MOST_ACTIONS_PER_TICK, MOST_ECHOES_PER_TICK
-from systems.script.program import Listener, Program, variables_read
-from systems.script.queries import QUERIES, ScriptError
+from systems.script.program import Program
+from systems.script.queries import ScriptError, reading
+from systems.script.tripwires import Listener
 from systems.sim import Sim
 
 Performer = TypeVar("Performer", bound=Callable[["Dispatch", Any], None])
@@ -43,14 +44,13 @@ def action(*kinds: type, deferred: bool = False) -> Callable[[Performer], Perfor
 
 
 class Dispatch:
-    __slots__ = ("_deferred", "_performed", "mission", "program", "scattered", "script", "sim")
+    __slots__ = ("_deferred", "_performed", "mission", "program", "script", "sim")
 
     def __init__(self, sim: Sim, program: Program) -> None:
         self.sim = sim
         self.program = program
         self.script = sim.one(Script)
         self.mission = sim.one(Mission)
-        self.scattered = 0
         self._performed = 0
         self._deferred: list[Action] = []
 
@@ -60,21 +60,15 @@ class Dispatch:
     def store(self, name: str, value: Value | None) -> None:
         """Sets or unsets a variable."""
         variables = self.script.variables
-        old = variables.get(name)
         if value is None:
             variables.pop(name, None)
         else:
             variables[name] = value
-        if old != value or type(old) is not type(value):
-            for listener in self.program.readers.get(name, ()):
-                listener.idle = listener.retired
+        self.program.tripwires.feel_variable(name, value)
 
     def sample_watches(self) -> None:
         for watch in self.program.scenario.watches:
-            try:
-                self.store(watch.variable, QUERIES[watch.query.kind](self.sim, watch.query))
-            except ScriptError:
-                self.store(watch.variable, None)
+            self.store(watch.variable, reading(self.sim, watch.query))
 
     def perform(self, actions: tuple[Action, ...]) -> None:
         for each in actions:
@@ -132,7 +126,8 @@ class Dispatch:
                 continue
             for check in listener.checks:
                 if not check.test(sim, variables, payload):
-                    listener.idle = every_tick and not check.reads_world
+                    if every_tick:
+                        self.program.tripwires.put_to_sleep(sim, variables, listener, check)
                     if tracing:
                         self._trace_refusal(listener, check, every_tick)
                     break
@@ -155,8 +150,10 @@ class Dispatch:
         variables = self.script.variables
         if every_tick:
             # Said again only for a new reason: watches and queries move on every tick.
-            names = [name for name in variables_read((check.filter,)) if name not in self.program.watched]
-            reason = repr([id(check), *map(variables.get, names)])
+            names = [read.name for read in check.reads if isinstance(read, Name)]
+            reason = repr(
+                [id(check), *(variables.get(name) for name in names if name not in self.program.watched)]
+            )
             if reason == listener.traced:
                 return
             listener.traced = reason

@@ -15,23 +15,14 @@ from content.defs.events import (
     ShipOrderFilter,
     TimerFilter,
 )
-from content.defs.expressions import Binary, BinaryOp, Expr, Literal, Name, Query
+from content.defs.expressions import Binary, BinaryOp, Expr, Name, Query
 from content.defs.node import Node
-from systems.script.expressions import KIND_NAMES, OPERATIONS, Variables, evaluator
+from systems.script.expressions import KIND_NAMES, Variables, evaluator
 from systems.script.queries import ScriptError
 from systems.sim import Sim
 
 Payload = dict[str, str]
 Test = Callable[[Sim, Variables, Payload], bool]
-
-NUMBER_COMPARISONS = (
-    BinaryOp.EQUAL,
-    BinaryOp.NOT_EQUAL,
-    BinaryOp.LESS,
-    BinaryOp.LESS_OR_EQUAL,
-    BinaryOp.GREATER,
-    BinaryOp.GREATER_OR_EQUAL,
-)
 
 
 def _matching(needs: str, **fields: str | None) -> Test:
@@ -62,15 +53,6 @@ def _condition(condition: Expr, owner: Node) -> Test:
             sim.warn(f"{owner.at}: the condition counts as false: {error}")
             return False
 
-    # Most handlers that wait on every tick compare a watched variable with a number.
-    match condition:
-        case Binary(op, Name(name), Literal(float(bound))) if op in NUMBER_COMPARISONS:
-            compare: Callable[[Any, Any], Any] = OPERATIONS[op][float]
-            return lambda sim, variables, payload: (
-                compare(value, bound)
-                if type(value := variables.get(name)) is float
-                else test(sim, variables, payload)
-            )
     return test
 
 
@@ -113,8 +95,8 @@ class Check(NamedTuple):
     filter: Filter
     part: Node
     """The filter, or one side of an `and` in its condition."""
-    reads_world: bool
-    """Its answer can change while the event and the variables stay the same."""
+    reads: tuple[Name | Query, ...]
+    """What its answer depends on, apart from the event."""
 
 
 def _conjuncts(condition: Expr) -> Iterator[Expr]:
@@ -134,5 +116,6 @@ def checks(filters: tuple[Filter, ...]) -> tuple[Check, ...]:
         else:
             parts = [(each, _test(each))]
         for part, test in parts:
-            found.append(Check(test, each, part, any(isinstance(node, Query) for node in part.walk())))
+            reads = dict.fromkeys(node for node in part.walk() if isinstance(node, Name | Query))
+            found.append(Check(test, each, part, tuple(reads)))
     return tuple(found)

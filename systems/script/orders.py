@@ -3,18 +3,17 @@
 from components.ai import Mind, Mode
 from components.body import Body, Identity
 from components.flight import Autopilot, Handling, Helm, Phase
-from components.run import ticks_in
 from components.script import Distractible, Order
 from components.ship import Ship
 from components.trig import DEGREE, angle_between
-from components.vec import FORWARD, arc, compose, length, normalized, rotate, sub, unit
+from components.vec import FORWARD, length, rotate, sub, unit
 from content.defs.events import Event, OrderKind
+from systems.ai.targeting import stung
 from systems.flight.courses import disengage, engage_goto_point, engage_orbit, engage_stop
+from systems.flight.piloting import point
 from systems.script import trace
 from systems.sim import Sim, System
 
-SHAKEN_TICKS = ticks_in(3.0)
-"""How long after a hit a pilot counts as under fire."""
 STEADY_RAD_S = 1.0 * DEGREE
 FINEST_TOLERANCE_RAD = 0.02 * DEGREE
 """The hull only ever approaches its aim, so a tolerance of zero means this."""
@@ -79,7 +78,7 @@ def _set_aside(sim: Sim, ship: int, order: Order) -> bool:
     if mind is None:
         distracted = False
     elif temper.by_damage:
-        distracted = sim.now - sim.of(ship, Ship).hit_tick < SHAKEN_TICKS
+        distracted = stung(sim, sim.of(ship, Ship))
     else:
         distracted = mind.mode is not Mode.ROUTINE
     if distracted != order.parked:
@@ -100,9 +99,8 @@ def _complete(sim: Sim, ship: int, order: Order) -> None:
 
 def _face(sim: Sim, ship: int, order: Order) -> str | None:
     body, helm = sim.of(ship, Body), sim.of(ship, Helm)
-    aimed = rotate(helm.aim, FORWARD)
-    wanted = unit(sub(order.points[0], body.position), aimed)
-    helm.aim = normalized(compose(arc(aimed, wanted), helm.aim))
+    wanted = unit(sub(order.points[0], body.position), rotate(helm.aim, FORWARD))
+    point(helm, FORWARD, wanted)
     if not order.done and length(body.spin) < STEADY_RAD_S:
         error_rad = angle_between(rotate(body.rotation, FORWARD), wanted)
         if error_rad <= max(order.tolerance_rad, FINEST_TOLERANCE_RAD):

@@ -1,30 +1,17 @@
 """A scenario's script made ready to run. It is a cache: `Script` alone is enough to make it again."""
 
-from dataclasses import dataclass
-
 from components.mission import Mission
 from components.script import Chain, Script
 from content.defs.actions import Action, Cinematic, Sequence
 from content.defs.events import Filter
-from content.defs.expressions import Expr, Name
-from content.defs.scenario import Handler, Scenario
+from content.defs.expressions import Expr
+from content.defs.scenario import Scenario
 from systems.script.expressions import Evaluator, evaluator
 from systems.script.filters import Check, checks
+from systems.script.tripwires import Listener, Tripwires
 from systems.sim import Sim
 
 CACHE_KEY = "script"
-
-
-@dataclass(slots=True)
-class Listener:
-    index: int
-    handler: Handler
-    checks: tuple[Check, ...]
-    retired: bool
-    idle: bool
-    """It is retired, or it is an `OnUpdate` handler that cannot pass until one of its variables changes."""
-    traced: str = ""
-    """The last verdict that the trace gave for it."""
 
 
 class Program:
@@ -32,8 +19,7 @@ class Program:
         self.scenario = scenario
         self.listeners: dict[str, list[Listener]] = {}
         """By event, in file order."""
-        self.readers: dict[str, list[Listener]] = {}
-        """The `OnUpdate` handlers whose filters read each variable."""
+        self.tripwires = Tripwires()
         self.watched = {watch.variable for watch in scenario.watches}
         self._chains: dict[tuple[int, ...], Sequence | Cinematic] = {}
         self._paths: dict[int, tuple[int, ...]] = {}
@@ -44,9 +30,6 @@ class Program:
             listener = Listener(index, handler, checks(handler.filters), index in retired, index in retired)
             self.listeners.setdefault(handler.name, []).append(listener)
             self._index_chains(handler.actions, (index,))
-        for listener in self.listeners.get("OnUpdate", ()):
-            for name in variables_read(listener.handler.filters):
-                self.readers.setdefault(name, []).append(listener)
 
     def _index_chains(self, actions: tuple[Action, ...], parent: tuple[int, ...]) -> None:
         for index, action in enumerate(actions):
@@ -71,12 +54,6 @@ class Program:
         if id(filters) not in self._gates:
             self._gates[id(filters)] = checks(filters)
         return self._gates[id(filters)]
-
-
-def variables_read(filters: tuple[Filter, ...]) -> list[str]:
-    return list(
-        dict.fromkeys(node.name for each in filters for node in each.walk() if isinstance(node, Name))
-    )
 
 
 def current_program(sim: Sim) -> Program | None:

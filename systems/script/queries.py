@@ -68,3 +68,11 @@ QUERIES: dict[QueryKind, Callable[[Sim, Query], float]] = {
     QueryKind.CREDITS: _credits,
     QueryKind.CARGO: _cargo,
 }
+
+
+def reading(sim: Sim, query: Query) -> float | None:
+    """None while the query has no answer."""
+    try:
+        return QUERIES[query.kind](sim, query)
+    except ScriptError:
+        return None

@@ -5,6 +5,8 @@ from components.run import Clock, Tally
 from components.script import Script
 from components.staging import Staging
 from content.defs.events import Event
+from content.errors import ContentError
+from content.lint import check_start
 from systems.script import actions as actions  # Registers every action.
 from systems.script import trace
 from systems.script.camera import follow_anchors
@@ -51,6 +53,8 @@ class ScriptRunner(System):
             switch.ticks_left -= 1
         if program.watched:
             run.sample_watches()
+        if program.tripwires.on_queries:
+            program.tripwires.feel_world(sim)
         if script.timers:
             _end_timers(sim, script)
         if script.chains:
@@ -62,8 +66,7 @@ class ScriptRunner(System):
             follow_anchors(sim, shots)
         if mission.switch is not None and mission.switch.ticks_left == 0:
             confirm(sim)
-        elif mission.outcome is not None:
-            _note_outcome(sim)
+        _note_outcome(sim)
 
 
 def _end_timers(sim: Sim, script: Script) -> None:
@@ -95,10 +98,30 @@ def tick_outcome(sim: Sim) -> None:
 def confirm(sim: Sim) -> None:
     """Takes the switch that is waiting, if there is one."""
     mission = sim.one(Mission)
-    if mission.switch is not None:
-        if mission.switch.scenario == mission.scenario:
-            sim.one(Tally).attempts += 1
-        start_scenario(sim, mission.switch.scenario)
+    switch, mission.switch = mission.switch, None
+    if switch is None:
+        return
+    if switch.scenario == mission.scenario:
+        sim.one(Tally).attempts += 1
+    elif not _passes_lint(sim, switch.scenario):
+        return
+    start_scenario(sim, switch.scenario)
+
+
+def _passes_lint(sim: Sim, scenario_id: str) -> bool:
+    """Says what lint finds. A refusal is remembered, since a script may ask again on every tick."""
+    refusal = ("refused scenario", scenario_id)
+    if refusal in sim.cache:
+        return False
+    try:
+        for warning in check_start(sim.catalog, scenario_id):
+            sim.warn(warning.partition("\n")[0])
+    except ContentError as error:
+        sim.cache[refusal] = True
+        for finding in error.findings:
+            sim.warn(f"the scenario {scenario_id!r} cannot start: {finding.headline}")
+        return False
+    return True
 
 
 def skip(sim: Sim) -> None:

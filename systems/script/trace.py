@@ -8,9 +8,9 @@ from components.run import Clock
 from content.defs.expressions import Binary, Literal, Name, Query, Unary, Value
 from content.defs.node import Node, Positional
 from content.defs.scenario import Handler
-from systems.script.expressions import Variables, evaluator
+from systems.script.expressions import Variables
 from systems.script.filters import Check
-from systems.script.queries import ScriptError
+from systems.script.queries import reading
 from systems.sim import Sim
 
 LONGEST_QUOTE = 60
@@ -77,18 +77,12 @@ def show_handler(handler: Handler) -> str:
     return f"  {line_of(handler)}: {handler.name} handler{label}"
 
 
-def readings(sim: Sim, variables: Variables, node: Node) -> dict[str, str]:
-    """What each variable and query in a filter comes to now."""
-    found = {}
-    for part in node.walk():
-        if isinstance(part, Name | Query):
-            try:
-                found[show(part)] = show_value(evaluator(part)(sim, variables))
-            except ScriptError:
-                found[show(part)] = "not set" if isinstance(part, Name) else "unavailable"
-    return found
+def _show_reading(sim: Sim, variables: Variables, read: Name | Query) -> str:
+    value = variables.get(read.name) if isinstance(read, Name) else reading(sim, read)
+    missing = "not set" if isinstance(read, Name) else "unavailable"
+    return f"{show(read)} is {missing if value is None else show_value(value)}"
 
 
 def show_refusal(sim: Sim, variables: Variables, check: Check) -> str:
-    values = ", ".join(f"{name} is {value}" for name, value in readings(sim, variables, check.part).items())
+    values = ", ".join(_show_reading(sim, variables, read) for read in check.reads)
     return f"refused by {show(check.part)} at line {check.filter.at.line}" + (f": {values}" if values else "")

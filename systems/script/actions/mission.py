@@ -16,11 +16,12 @@ from content.defs.actions import (
     TimerStart,
     VariableSet,
 )
+from content.errors import printable
 from systems.script import trace
 from systems.script.dispatch import Dispatch, action
 from systems.script.limits import LONGEST_WAIT_S, MOST_LINES_KEPT, ticks_within
 from systems.script.queries import ScriptError, elapsed_s
-from systems.sim import printable
+from systems.world.spawn import colour_of
 
 DWELL_S = 8.0
 DWELL_RANGE_S = (3.0, 30.0)
@@ -51,7 +52,7 @@ def say(run: Dispatch, cue: NarrativeCue) -> None:
     ticks = ticks_within(DWELL_S if cue.dwell is None else cue.dwell)
     shown_ticks = int(clamp(ticks, *map(ticks_in, DWELL_RANGE_S)))
     now, comms = run.sim.now, run.mission.comms
-    comms.append(RadioLine(cue.speaker, cue.text, now, now + shown_ticks, cue.accent.srgba, cue.icon))
+    comms.append(RadioLine(cue.speaker, cue.text, now, now + shown_ticks, colour_of(cue.accent), cue.icon))
     del comms[:-MOST_LINES_KEPT]
 
 

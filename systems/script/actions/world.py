@@ -11,7 +11,7 @@ from content.defs.actions import (
 from content.defs.objects import ObjectBase, ObjectKind
 from content.defs.ships import AI, OrderInterruption, Spaceship
 from systems.script.dispatch import Dispatch, action
-from systems.script.limits import MOST_SCATTERED_PER_TICK
+from systems.script.limits import MOST_SCATTERED_AT_ONCE, SCATTERED_REGAINED_PER_TICK
 from systems.script.queries import ScriptError, find
 from systems.script.scatter import scatter
 from systems.sim import Sim
@@ -54,9 +54,11 @@ def create_area(run: Dispatch, area: CreateScenarioArea) -> None:
 @action(ScatterObjects, deferred=True)
 def scatter_copies(run: Dispatch, field: ScatterObjects) -> None:
     sim = run.sim
-    run.scattered += field.count
-    if run.scattered > MOST_SCATTERED_PER_TICK:
-        raise ScriptError(f"it would go past the limit of {MOST_SCATTERED_PER_TICK} copies in one tick")
+    regained = run.mission.elapsed_ticks * SCATTERED_REGAINED_PER_TICK
+    spent = max(run.script.scatter_spent, regained) + field.count
+    if spent - regained > MOST_SCATTERED_AT_ONCE:
+        raise ScriptError(f"it would go past the limit of {MOST_SCATTERED_AT_ONCE} copies in a short time")
+    run.script.scatter_spent = spent
     for base, kind, reach_m in scatter(sim, field):
         serial = _place(sim, base, kind)
         if not serial:

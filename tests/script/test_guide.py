@@ -1,0 +1,122 @@
+"""The modding guide's mission, put together from the page itself, lints clean and does what the page says."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import indent
+
+import pytest
+
+from content.catalog import load_catalog
+from content.lint import check_bundle
+from engine.core.game import Game
+from systems.script import limits
+from systems.script.gauges import gauge_rows
+from tests.script.scene import Scene
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "modding.md").read_text()
+STEPS = re.findall(r"^## \d\..*?(?=^## )", GUIDE, re.S | re.M)
+END_OF_EVENTS = "    ],\n  )),\n]"
+
+
+def blocks(language, text=GUIDE):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.S | re.M)
+
+
+def file_after(step):
+    text, *additions = blocks("ron", "".join(STEPS[:step]))
+    for added in additions:
+        if added.startswith("Ship"):
+            text = text.replace("  Scenario((", indent(added, "  ") + "  Scenario((")
+        else:
+            text = text.replace(END_OF_EVENTS, indent(added, " " * 6) + END_OF_EVENTS)
+    return text
+
+
+@pytest.fixture
+def played(tmp_path):
+    def play(step):
+        path = tmp_path / "mail_run.content.ron"
+        path.write_text(file_after(step))
+        catalog = load_catalog(path, installed=False)
+        assert (catalog.warnings, check_bundle(catalog, catalog.bundles[-1])) == ([], [])
+        game = Game(catalog)
+        game.start("mail_run")
+        return Scene.over(game)
+
+    return play
+
+
+def set_off(scene):
+    return scene.lock("depot").tap("flight.autopilot_goto")
+
+
+def test_the_delivery_is_won_by_flying_to_the_depot(played):
+    scene = set_off(played(1))
+    scene.until(lambda: scene.mission.outcome, 3000)
+    assert scene.mission.outcome.kind == "Victory"
+
+
+def test_the_deadline_counts_down_and_offers_a_retry(played):
+    scene = played(2)
+    assert gauge_rows(scene.run(600).sim) == [("DEPOT CLOSES", "00:50.0")]
+    assert scene.run(3000).mission.outcome.kind == "Defeat"
+    assert scene.tap("scenario.scenario_advance").mission.outcome is None
+
+
+def test_the_wave_comes_on_the_way_and_is_counted(played):
+    scene = set_off(played(3))
+    scene.until(lambda: scene.exists("thief_1"), 1000)
+    for thief in ("thief_0", "thief_1"):
+        assert "thieves" in scene.run(10).mission.objectives
+        scene.destroy(thief, "pdc")
+    assert "thieves" not in scene.run(2).mission.objectives
+
+
+def test_the_new_ship_flies_its_order(played):
+    assert played(4).wait_for("Holding halfway. After you.").of("tug").position[2] < -3800
+
+
+def test_the_scene_gives_the_controls_back_when_it_is_skipped(played):
+    scene = played(5).run(50)
+    assert scene.mission.cinematic == "opening"
+    set_off(scene.tap("scenario.cinematic_skip"))
+    assert scene.seen()["autopilot"]["engaged"]["target"] == "depot"
+
+
+def test_the_pages_commands_work_and_its_agent_wins(tmp_path):
+    environment = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "XDG_DATA_HOME": str(tmp_path / "data"),
+    }
+
+    def run(command):
+        words = [sys.executable, "-m", "engine", *shlex.split(command, comments=True)[1:]]
+        done = subprocess.run(words, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout + done.stderr
+
+    run("voidhelm content new mail_run")
+    (tmp_path / "mail_run" / "mail_run.content.ron").write_text(file_after(len(STEPS)))
+    (tmp_path / "courier.py").write_text(*blocks("python"))
+    # A preview needs a GL context, and is tested with the renderer.
+    said = "".join(run(line) for line in "".join(blocks("sh")).splitlines() if " preview " not in line)
+    scores = [json.loads(path.read_text()) for path in tmp_path.rglob("score.json")]
+    assert [score["outcome"] for score in scores] == ["victory", "victory"] and "warning:" not in said
+    said = re.sub(r"\S*/(?=mail_run\.content)", "", said)
+    assert [line for line in "".join(blocks("text")).splitlines() if line not in said] == []
+
+
+def test_the_limits_on_the_page_are_the_runners():
+    stated = re.findall(r"^\| [^|]+ \| (\d+) \|$", GUIDE, re.M)
+    assert list(map(int, stated)) == [
+        limits.MOST_ACTIONS_PER_TICK,
+        limits.MOST_SCATTERED_AT_ONCE,
+        limits.MOST_ECHOES_PER_TICK,
+        limits.LONGEST_STRING,
+    ]
+    assert f"newest {limits.MOST_LINES_KEPT} radio lines" in GUIDE
