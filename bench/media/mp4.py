@@ -16,8 +16,8 @@ from bench.errors import BenchError
 from bench.media.png import Image
 from bench.snapshot import TICKS_PER_S
 
-# The fastest preset, given back the two cheap tools that matter most to size and to thin text.
-X264_OPTIONS = {"preset": "ultrafast", "crf": "20", "x264-params": "cabac=1:deblock=0,0"}
+# A fast preset, given back its look-ahead: much of a frame is still sky, so that halves the file for little.
+X264_OPTIONS = {"preset": "superfast", "crf": "18", "x264-params": "mbtree=1:rc-lookahead=10"}
 KEYFRAME_EVERY = 2 * TICKS_PER_S
 BT709 = 1
 AUDIO_HZ = 48_000
