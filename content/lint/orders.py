@@ -28,45 +28,45 @@ _SUITS: tuple[tuple[type | UnionType, type | UnionType, str], ...] = (
     (SetAILeash | SetAIEngageRange | SetAIPointDefenseRange, AI, "a ship whose controller is `AI`"),
     (ShipAction, Pilot, "a ship"),
 )
+# The section that an action may name, what messages call it, and how much a wrong one matters.
+_WEAPONS: dict[type, tuple[type | UnionType, str, Level]] = {
+    ForceRailgunFire: (Railgun, "railgun", "error"),
+    ForceTorpedoFire: (Torpedo, "torpedo bay", "error"),
+    RefillAmmo: (Weapon, "weapon", "warning"),
+}
 
 
 def check_orders(report: Report, script: Script) -> None:
+    # Many actions may name one id, which many ships may bear, so each pairing is looked into once.
+    alike: dict[tuple[type[ShipAction], str, str], list[ShipAction]] = {}
     for action in script.nodes:
-        if not isinstance(action, ShipAction):
-            continue
+        if isinstance(action, ShipAction):
+            field = "ship" if hasattr(action, "ship") else "id"
+            alike.setdefault((type(action), field, getattr(action, field)), []).append(action)
         if isinstance(action, PatrolShip) and not action.waypoints:
             report.error("empty-route", action.where("waypoints"), "a patrol needs at least one waypoint")
-        field = "ship" if hasattr(action, "ship") else "id"
-        name: str = getattr(action, field)
+    for (cls, field, name), actions in alike.items():
         if not script.knows(name):
             continue
-        pilots, wanted = next(
-            (pilots, wanted) for kinds, pilots, wanted in _SUITS if isinstance(action, kinds)
-        )
+        pilots, wanted = next((pilots, wanted) for kinds, pilots, wanted in _SUITS if issubclass(cls, kinds))
         ships = [
             k for k in script.kinds_of(name) if isinstance(k, Spaceship) and isinstance(k.controller, pilots)
         ]
         if not ships:
-            message = f"`{action.spelling()}` needs {wanted}, which {quote(name)} is not"
-            report.error("wrong-controller", action.where(field), message)
-        elif isinstance(action, ForceRailgunFire | ForceTorpedoFire | RefillAmmo):
-            _check_weapon(report, action, ships)
+            message = f"`{cls.spelling()}` needs {wanted}, which {quote(name)} is not"
+            for action in actions:
+                report.error("wrong-controller", action.where(field), message)
+        elif cls in _WEAPONS:
+            _check_weapons(report, actions, ships)
 
 
-def _check_weapon(
-    report: Report, action: ForceRailgunFire | ForceTorpedoFire | RefillAmmo, ships: list[Spaceship]
-) -> None:
+def _check_weapons(report: Report, actions: list[ShipAction], ships: list[Spaceship]) -> None:
     designs = [design for ship in ships if (design := check_design(report, ship.design))]
-    if action.section is None or not designs:
-        return
-    demands: dict[type, tuple[type | UnionType, str, Level]] = {
-        ForceRailgunFire: (Railgun, "railgun", "error"),
-        ForceTorpedoFire: (Torpedo, "torpedo bay", "error"),
-        RefillAmmo: (Weapon, "weapon", "warning"),
-    }
-    kind, noun, level = demands[type(action)]
+    kind, noun, level = _WEAPONS[type(actions[0])]
     known = {
         section.id for design in designs for section in design.sections if isinstance(section.kind, kind)
     }
     message = f"this ship has no {noun} called {{}}"
-    report.unknown(level, "wrong-section", action.where("section"), message, action.section, known)
+    for action in actions:
+        if designs and (section := getattr(action, "section", None)) is not None:
+            report.unknown(level, "wrong-section", action.where("section"), message, section, known)

@@ -36,8 +36,10 @@ def marks_within(shape: Shape) -> tuple[Mark | Bounds, ...]:
 
 
 def range_words(bounds: Bounds) -> str:
+    if bounds.low == -bounds.high:
+        return f"within {bounds.high:,.0f} of zero"
     low = {SMALLEST: "above 0"}.get(bounds.low, f"at least {bounds.low:g}")
-    return low if bounds.high == LARGEST else f"{low} and at most {bounds.high:g}"
+    return low if bounds.high == LARGEST else f"{low} and at most {bounds.high:,.10g}"
 
 
 def _numbers(value: Any) -> list[float]:

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
 
 from lark import Lark, Token, UnexpectedToken
@@ -110,15 +111,16 @@ def parse(source: Source) -> Value:
 def read_source(path: Path) -> Source:
     """A file's text, without a byte-order mark and with `\\n` line ends."""
     try:
-        if path.exists() and not path.is_file():
+        status = path.stat()
+        if not S_ISREG(status.st_mode):
             raise ContentError(f"{path}: not a regular file")
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE_BYTES + 1)
+        if status.st_size > LARGEST_FILE_BYTES:
+            raise ContentError(
+                f"{path}: larger than the limit of {LARGEST_FILE_BYTES >> 20} MiB for one file"
+            )
+        data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
     except OSError as error:
         raise ContentError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(data) > LARGEST_FILE_BYTES:
-        raise ContentError(f"{path}: larger than the limit of {LARGEST_FILE_BYTES >> 20} MiB for one file")
-    data = data.removeprefix(codecs.BOM_UTF8)
     try:
         return Source(str(path), _uniform(data.decode()))
     except UnicodeDecodeError as error:

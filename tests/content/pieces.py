@@ -17,7 +17,8 @@ CUBE_LINKS = "link_points: [{}]".format(
 
 def scenario(*handlers, extra="", id="test", sky="dep://base/sky.png"):
     events = ",\n".join(handlers)
-    return f'Scenario((id: "{id}", name: "T", description: "", cubemap: "{sky}", {extra} events: [\n{events}\n]))'
+    head = f'id: "{id}", name: "T", description: "", cubemap: "{sky}"'
+    return f"Scenario(({head}, {extra} events: [\n{events}\n]))"
 
 
 def on(event, *actions, filters=""):

@@ -25,8 +25,9 @@ SECTIONS = {
     "vector_thruster": ((3, 3, 2), 480, 9), "capital_thruster": ((5, 5, 3), 1250, 25),
     "pdc_kinetic_turret": ((0.5,) * 3, 130, 1), "pdc_pierce_turret": ((0.5,) * 3, 130, 1),
     "pdc_twin_kinetic_turret": ((0.5,) * 3, 130, 1), "pdc_twin_pierce_turret": ((0.5,) * 3, 130, 1),
-    "torpedo": ((1, 1, 2), 100, 9), "lance_torpedo": ((1, 1, 2), 100, 9), "railgun_lance": ((1, 1, 3), 180, 13),
-    "docking_port": ((1, 1, 1), 90, 5), "cargo_intake": ((3, 2, 1), 90, 16), "mining_beam": ((1, 1, 1), 90, 5),
+    "torpedo": ((1, 1, 2), 100, 9), "lance_torpedo": ((1, 1, 2), 100, 9),
+    "railgun_lance": ((1, 1, 3), 180, 13), "docking_port": ((1, 1, 1), 90, 5),
+    "cargo_intake": ((3, 2, 1), 90, 16), "mining_beam": ((1, 1, 1), 90, 5),
 }  # fmt: skip
 # Sections, hull cells, hit points, mass, thrust; centre of mass; arm in metres; extents.
 SHIPS = {

@@ -17,7 +17,7 @@ def test_patches_apply_in_order_and_leave_the_prototype_alone(tmp_path):
         '(health: 5, kind: Turret((muzzle_speed: 700, bullet_damage: 9, muzzles: {"left": (fire_rate: 3)})))'
     )
     gun = placed("gun", "(0, 0, 0)", "pdc_twin_kinetic_turret_section", patch=own)
-    later = '"gun": (position: (1, 2, 3), config: (kind: Some(Turret((bullet_damage: 0, reload: Some(Disabled))))))'
+    later = '"gun": (position: (1, 2, 3), config: (kind: Turret((bullet_damage: 0, reload: Disabled))))'
     catalog = load(tmp_path, start(spawn("a", ship("mine", patches=later))), catalog_ship(gun))
     (built,) = spawned(catalog).sections
     kind = built.kind

@@ -39,7 +39,8 @@ REFS = ", ".join(
     f'{name}: "base/x"'
     for name in ("render_mesh", "canister_mesh", "door_sound", "eject_sound", "take_sound")
 )
-DOOR = 'animations: [(cue: IntakeDoor, node_prefix: "", motion: RotateX(degrees: 1), open_seconds: 1, close_seconds: 1)]'
+TIMES = "open_seconds: 1, close_seconds: 1"
+DOOR = f'animations: [(cue: IntakeDoor, node_prefix: "", motion: RotateX(degrees: 1), {TIMES})]'
 ORIGIN = placed("a", "(0, 0, 0)")
 
 
@@ -299,7 +300,9 @@ def test_every_rule_is_documented():
     root = Path(content.__file__).parent
     manual = (root.parent / "docs" / "content-tools.md").read_text(encoding="utf-8")
     source = "".join(path.read_text(encoding="utf-8") for path in root.rglob("*.py"))
-    rules = set(re.findall(r'(?:\.error\(|\.warn\(|\.refuse\(|"error",|"warning",)\s*"([a-z-]+)"', source))
+    rules = set(
+        re.findall(r'(?:\.error\(|\.warn\(|\.refuse\(|"error",|"warning",|level,)\s*"([a-z-]+)"', source)
+    )
     assert {rule for rule, _ in ERRORS + WARNINGS} - {"spawned-dead", "close-spawn"} <= rules
     assert [rule for rule in rules - {"warning"} if f"`{rule}`" not in manual] == []
 
