@@ -1,0 +1,65 @@
+"""`python -m bench.pilots NAME [TARGET]`: seats a reference pilot at the referee's socket."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from functools import partial
+
+from bench.client import Client
+from bench.pilots import dock, fight, orbit, park, slingshot, tunnel
+from bench.pilots.pilot import GaveUp, Pilot, RunOver
+
+Flight = Callable[[Pilot, str | None], str]
+"""Takes the target, if one was named. Returns the report, or raises `GaveUp`."""
+
+PILOTS: dict[str, tuple[Flight, str]] = {
+    "park": (park.fly, "stop at TARGET, or at the nearest beacon"),
+    "orbit": (orbit.fly, "hold an orbit of TARGET, or of the nearest planet"),
+    "slingshot": (slingshot.fly, "swing round the nearest planet to TARGET, or to the farthest beacon"),
+    "dock": (dock.fly, "dock with TARGET, or with the nearest ship that would accept"),
+    "fight": (fight.fly, "defeat TARGET, or every hostile"),
+    "destroy": (partial(fight.fly_at_one, break_up=True), "break up TARGET, or one hostile"),
+    "pdc": (partial(fight.fly_at_one, kinds=["turret"]), "defeat one ship with turrets alone"),
+    "torpedo": (partial(fight.fly_at_one, kinds=["torpedo_bay"]), "defeat one ship with torpedoes alone"),
+    "railgun": (partial(fight.fly_at_one, kinds=["railgun"]), "defeat one ship with the railgun alone"),
+    "tunnel": (tunnel.fly, "shoot a hole through the rock TARGET, or the nearest that hides something"),
+}
+
+
+def run(client: Client, flight: Flight, target: str | None) -> None:
+    """Flies, and reports. Giving up is a result like any other, so the run still ends cleanly."""
+    pilot = Pilot(client)
+    try:
+        report = flight(pilot, target)
+        pilot.say(report)
+        client.finish("done", report)
+    except GaveUp as reason:
+        pilot.say(f"Giving up: {reason}.")
+        client.finish("gave_up", str(reason))
+    except RunOver as reason:
+        outcome = pilot.view["outcome"]
+        won = outcome is not None and outcome["kind"] == "Victory"
+        client.finish("done" if won else "gave_up", outcome["kind"] if outcome else f"out of {reason}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m bench.pilots",
+        description="The referee runs this: bench play range --agent 'cmd:python -m bench.pilots park'",
+        epilog="pilots:\n" + "\n".join(f"  {name:<10} {job}" for name, (_, job) in PILOTS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("name", metavar="NAME", choices=PILOTS, help="one of the pilots below")
+    parser.add_argument("target", metavar="TARGET", nargs="?", help="the id of a ship, beacon or body")
+    arguments = parser.parse_args()
+    try:
+        with Client() as client:
+            run(client, PILOTS[arguments.name][0], arguments.target)
+    except OSError as error:
+        print(f"{parser.prog}: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
