@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The lowest numpy that pyproject.toml allows. A test checks that it gives the same bits.
+OLDEST_NUMPY := numpy==2.1.0; python_version < "3.14"
+FILM_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri
+WINDOW_TEST_PACKAGES := libglx-mesa0 xvfb xdotool
+
+.PHONY: demo test perf
+
+demo: .venv/installed
+	@tools/need-packages $(FILM_PACKAGES)
+	@mkdir -p bench-runs
+	$(BIN)/python -m engine --seed 7 --record "$$(mktemp -d bench-runs/demo-XXXX)/hunt"
+
+test: .venv/dev-installed
+	@tools/need-packages $(FILM_PACKAGES) $(WINDOW_TEST_PACKAGES)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m compileall -q assets bench components content engine systems
+	$(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
+
+perf: .venv/installed
+	@tools/need-packages $(FILM_PACKAGES)
+	$(BIN)/python -m compileall -q assets bench components content engine systems
+	$(BIN)/python -m tools.perf $(PERF)
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv || { tools/need-packages python3-venv && $(PYTHON) -m venv .venv; }
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/dev-installed: .venv/installed Makefile
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --upgrade --target .venv/oldest-numpy '$(OLDEST_NUMPY)'
+	@touch $@
