@@ -4,15 +4,18 @@ import json
 import tempfile
 from pathlib import Path
 
-from components.body import Body
+from components.body import Body, Free
 from components.flight import Helm
+from components.ship import Hull
 from components.trig import turn_between
-from components.vec import FORWARD, arc, compose, rotate, sub, unit, unrotate
+from components.vec import FORWARD, add, arc, compose, cross, rotate, scale, sub, unit, unrotate
 from content.catalog import load_catalog
 from content.lint import check_start
 from engine.core.game import Game
 from engine.core.inputs import Aim, Button
 from engine.core.snapshot import snapshot
+from systems.combat.damage import wound
+from systems.physics.bodies import angular_momentum
 
 ORIGIN = (0.0, 0.0, 0.0)
 PLAIN = (0.0, 0.0, 0.0, 1.0)
@@ -192,3 +195,26 @@ class Play:
 
     def fire(self, *sections):
         return self.press(*(f"section.{each}" for each in sections))
+
+
+def part_of(play, id, section_id):
+    sections = play.sim.blueprint(play.of(id, Hull).design).design.sections
+    return [each.id for each in sections].index(section_id)
+
+
+def destroy(play, id, *section_ids):
+    """Shoots sections away, and runs the tick in which the hull answers."""
+    hull = play.of(id, Hull)
+    for part in [part_of(play, id, each) for each in section_ids]:
+        wound(play.sim, play.sim.find(id), hull, part, hull.hp[part])
+    return play.run()
+
+
+def momentum(play):
+    """Of every free body: linear, and angular about the origin."""
+    linear = angular = ORIGIN
+    for _, body, _ in play.sim.query(Body, Free):
+        own = scale(body.velocity, body.mass)
+        linear = add(linear, own)
+        angular = add(angular, add(cross(body.position, own), angular_momentum(body)))
+    return linear, angular

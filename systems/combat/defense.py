@@ -16,6 +16,8 @@ RESUME_TICKS = ticks_in(0.5)
 SWITCH_SHARE = 0.5
 """A mount leaves its torpedo only for one that is due in this share of the time."""
 SLOWEST_MPS = 1.0
+ARC_SLACK_RAD = 0.005
+"""A torpedo this far outside an arc is still wide enough to hit."""
 
 
 def defends(sim: Sim, serial: int, ship: Ship, weapons: Weapons) -> bool:
@@ -41,7 +43,8 @@ def _threats(sim: Sim, serial: int, body: Body, range_m: float) -> list[tuple[fl
 
 def _bears(rig: TurretRig, pivot: Vec, base: Quat, point: Vec) -> bool:
     yaw, pitch = hinge_angles(unrotate(base, sub(point, pivot)))
-    return rig.yaw.low <= yaw <= rig.yaw.high and rig.pitch.low <= pitch <= rig.pitch.high
+    hinges = ((rig.yaw, yaw), (rig.pitch, pitch))
+    return all(hinge.low - ARC_SLACK_RAD <= angle <= hinge.high + ARC_SLACK_RAD for hinge, angle in hinges)
 
 
 class PointDefense(System):

@@ -98,7 +98,8 @@ def circle(sim: Sim, craft: Craft) -> bool:
     course.trimming = error_mps > (ends_mps if course.trimming else starts_mps)
     if _would_crash(craft, well, radial, range_m):
         # Burning sideways is the cheapest way to miss.
-        burn(craft, scale(unit(along(tangent, radial, 0.2)), craft.acceleration), error_mps)
+        aside = unit(across(tangent, unit(velocity)), radial)
+        burn(craft, scale(aside, craft.acceleration), error_mps)
     elif course.trimming and not on_jets:
         round_mps = dot(velocity, tangent)
         burn_off(craft, change, scale(radial, pull - round_mps * round_mps / range_m))

@@ -16,7 +16,7 @@ from content.design import ResolvedDesign, ResolvedSection
 from systems.hulls.parts import Part, PartIndex, Shape, make_part
 from systems.hulls.rigs import TurretRig, compile_rig
 
-PLATE_M = 2.8
+PLATE_M = 3.08
 """The thickness at which the stock gunship's skin has a mass of 7."""
 PLATE_MASS_PER_CELL = 0.25
 PLATE_HP_PER_CELL = 80.0

@@ -43,6 +43,8 @@ from systems.world import rocks
 NEARLY_M = 0.25
 """Points this near to touching at the first touch share the contact."""
 DEEP_M = 3.0
+FLAT = 0.9995
+"""Faces whose normals agree to this cosine lie flat on one another."""
 ROCK_DEPTH_M = 0.15
 """How far a point found inside a rock counts as sunk, since voxels cannot say."""
 MOST_ROCK_PROBES = 1500
@@ -66,6 +68,13 @@ def transform(turn: Mat, shift: Vec, points: Floats) -> Floats:
     rows = np.array(turn)
     moved: Floats = rows[:, :1] * points[0] + rows[:, 1:2] * points[1] + rows[:, 2:] * points[2]
     return moved + column(shift)
+
+
+def _outermost(points: Floats) -> Floats:
+    """Of many points, the few that reach farthest along the diagonals."""
+    x, y, z = points
+    reaches = np.array([x + y + z, x + y - z, x - y + z, x - y - z])
+    return points[:, np.unique(np.concatenate([reaches.argmin(axis=1), reaches.argmax(axis=1)]))]
 
 
 def _unsigned(turn: Mat) -> Mat:
@@ -133,7 +142,16 @@ def hull_contacts(sim: Sim, a: Body, a_hull: Hull, b: Body, b_hull: Hull, step: 
         spread = transform(_unsigned(turn), (0.0, 0.0, 0.0), a_extents[:, chosen])
         low = np.maximum(mine - spread, b_centres[:, chosen] - b_extents[:, chosen])
         high = np.minimum(mine + spread, b_centres[:, chosen] + b_extents[:, chosen])
-        points = [to_world(b, b_hull, (x, y, z)) for x, y, z in (0.5 * (low + high)).T.tolist()]
+        spots = 0.5 * (low + high)
+        facing = max(range(3), key=lambda n: abs(normal[n]))
+        if min(abs(normal[facing]), max(map(abs, apply(a_axes, normal)))) > FLAT:
+            # Face lies on face, so the corners of each patch bear the load.
+            first, second = (np.arange(3)[:, None] == (facing + n) % 3 for n in (1, 2))
+            corners = [
+                np.where(first, u, np.where(second, v, spots)) for u in (low, high) for v in (low, high)
+            ]
+            spots = np.concatenate(corners, axis=1)
+        points = [to_world(b, b_hull, (x, y, z)) for x, y, z in _outermost(spots).T.tolist()]
         parts = (np.unique(i[chosen]).tolist(), np.unique(j[chosen]).tolist())
         return Contact(share, rotate(b.rotation, normal), points, depth_m, parts)
 
@@ -247,8 +265,7 @@ def ground_contacts(sim: Sim, serial: int, a: Body, ground: int, b: Body, step: 
         if rock:
             normal = _rock_normal(rock, touching, unit(place, UP))
         spots = [
-            add(b.position, rotate(b.rotation, (x, y, z)))
-            for x, y, z in touching[:, :: touching.shape[1] // 32 + 1].T.tolist()
+            add(b.position, rotate(b.rotation, (x, y, z))) for x, y, z in _outermost(touching).T.tolist()
         ]
         parts = np.unique(owners[near[met]]).tolist() if hull else []
         found.append(Contact(share, rotate(b.rotation, normal), spots, depth_m, (parts, [])))

@@ -1,0 +1,262 @@
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from content.catalog import load_catalog
+from engine.core.game import Game
+from engine.fronts.channel import Channel
+from tests.support import base_game, game_from_text, inline, player, scenario_text, section, ship
+
+GAME = [sys.executable, "-m", "engine", "--norender", "--channel"]
+
+
+def talk(*lines, game=None, lean=False):
+    text = b"\n".join(line if isinstance(line, bytes) else json.dumps(line).encode() for line in lines)
+    output = io.BytesIO()
+    Channel(game or base_game("hunt"), output, lean=lean).serve_steps(io.BytesIO(text))
+    return [json.loads(line) for line in output.getvalue().splitlines()]
+
+
+def process(*flags, stdin='{"tick":1}\n', **options):
+    return subprocess.run(
+        [*GAME, "step", *flags], input=stdin, capture_output=True, text=True, timeout=60, **options
+    )
+
+
+def me(snapshot):
+    return next(each for each in snapshot["ships"] if each["controller"] == "Player")
+
+
+def test_a_step_runs_to_the_highest_tick_named_and_echoes_what_it_applied():
+    error, snapshot = talk(
+        {"tick": 70, "input": "flight.main_drive", "phase": "stop"},
+        b"",
+        {"tick": 1, "input": "flight.main_drive"},
+        {"tick": 2, "input": "flight.warp"},
+        {"tick": 60},
+    )
+    assert (error["schema"], error["line"]) == (1, 4)
+    assert "flight.warp" in error["error"]
+    assert (snapshot["schema"], snapshot["reason"], snapshot["frame"], snapshot["t_real"]) == (
+        2,
+        "step",
+        70,
+        1.1667,
+    )
+    assert snapshot["applied"] == [
+        {"line": 3, "input": "flight.main_drive", "phase": "start", "tick": 1},
+        {"line": 1, "input": "flight.main_drive", "phase": "stop", "tick": 70},
+    ]
+    assert me(snapshot)["linear_velocity"] == pytest.approx([0, 0, -8.05], abs=0.1)
+    assert [each["position"] for each in snapshot["ships"] if each["id"] == "raider"] == [[0, 0, -260]]
+
+
+@pytest.mark.parametrize(
+    ("payload", "echo"),
+    [
+        ({"aim": {"name": "camera.camera_rotate", "delta": [1, 2.5]}}, ("camera.camera_rotate", "delta")),
+        ({"text": "hello"}, ("text", "type")),
+        ({"key": "Space"}, ("key.Space", "tap")),
+        ({"pointer": {"to": [3, 4]}}, ("pointer", "move")),
+        ({"pointer": {"press": "left"}}, ("pointer", "press")),
+        ({"pointer": {"release": "right"}}, ("pointer", "release")),
+        ({"pointer": {"wheel": -2}}, ("pointer", "wheel")),
+        ({"input": "section.pdc_aft_port"}, ("section.pdc_aft_port", "start")),
+        ({"input": "map.map_goto"}, ("map.map_goto", "start")),
+    ],
+)
+def test_each_lane_is_echoed(payload, echo):
+    [snapshot] = talk({"tick": 1, **payload}, {"tick": 1})
+    assert [(each["input"], each["phase"]) for each in snapshot["applied"]] == [echo]
+
+
+def test_an_unknown_command_is_an_answer_and_no_error():
+    [snapshot] = talk({"tick": 1, "command": "warp 9"}, {"tick": 1})
+    [answer] = snapshot["applied"]
+    assert (answer["command"], answer["class"], answer["state"]) == ("warp", None, "error")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (b"nonsense", "JSON object"),
+        (b"[1]", "JSON object"),
+        (b'{"tick":1,"text":"\xff"}', "JSON object"),
+        (b'{"tick":1,"text":' + b"[" * 20_000 + b"]" * 20_000 + b"}", ""),
+        (b'{"tick":1,"text":"' + b"x" * 200_000 + b'"}', "bytes long"),
+        (b'{"tick":1,"aim":{"name":"camera.camera_rotate","delta":[NaN,0]}}', "JSON object"),
+        (b'{"tick":1,"aim":{"name":"camera.camera_rotate","delta":[1e999,0]}}', "range"),
+        ({"tick": 1, "aim": {"name": "camera.camera_rotate", "delta": [1e300, 0]}}, "bad aim"),
+        ({"tick": 1, "aim": {"name": "camera.camera_rotate", "delta": [1]}}, "bad aim"),
+        ({"tick": 1, "aim": {"name": "flight.main_drive", "delta": [1, 1]}}, "is a button"),
+        ({"tick": 1, "input": "flight.rcs_aim"}, "is an axis"),
+        ({"tick": 1, "input": "flight.main_driv"}, "flight.main_drive"),
+        ({"tick": 1, "input": "section.laser"}, "no such section"),
+        ({"tick": 1, "input": "section.bridge"}, "no button drives"),
+        ({"tick": 1, "input": 5}, "bad input"),
+        ({"tick": 1, "input": "flight.dock", "phase": "hold"}, "phase"),
+        ({"tick": 1, "input": "flight.dock", "key": "Tab"}, "one payload"),
+        ({"tick": 1, "inptu": "flight.dock"}, "`input`"),
+        ({"tick": 1, "action": "win"}, "not a wire lane"),
+        ({"tick": 1, "key": "F13"}, "unknown key"),
+        ({"tick": 1, "pointer": {"to": "Win Button"}}, "visible"),
+        ({"tick": 1, "pointer": {}}, "exactly one"),
+        ({"tick": 0}, "greater than"),
+        ({"tick": 1.5}, "whole number"),
+        ({"tick": True}, "whole number"),
+        ({"tick": 10**30}, ""),
+        ({"tick": 10**15}, "ahead"),
+        ({"input": "flight.dock"}, "required"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_bad_line_gets_an_error_and_changes_nothing(line, cause):
+    error, snapshot = talk(line, {"tick": 1})
+    assert error["error"] and cause in error["error"]
+    assert error["line"] == 1
+    assert snapshot == talk({"tick": 1})[0]
+
+
+JSON = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-3, 9)
+    | st.floats()
+    | st.text(max_size=5)
+    | st.just("flight.dock"),
+    lambda inner: (
+        st.lists(inner, max_size=2)
+        | st.dictionaries(st.sampled_from(["name", "delta", "to", "wheel"]), inner)
+    ),
+    max_leaves=4,
+)
+
+
+@given(st.sampled_from(["input", "aim", "text", "key", "pointer", "command", "phase"]), JSON)
+def test_any_payload_gets_an_echo_or_an_error(key, value):
+    *errors, snapshot = talk({"tick": 1, key: value}, {"tick": 1})
+    assert len(errors) + len(snapshot["applied"]) == 1
+
+
+def test_the_main_menu_has_no_ship_and_no_flight_context():
+    [snapshot] = talk(
+        {"tick": 1, "input": "flight.main_drive"}, {"tick": 1}, game=Game(load_catalog(installed=False))
+    )
+    assert (snapshot["game_state"], snapshot["scenario"], snapshot["ships"]) == ("MainMenu", None, [])
+    assert snapshot["input"] == {
+        "live": ["system.hud_cinematic", "system.interface_toggle"],
+        "contexts": ["always"],
+        "shared": [
+            ["scenario.scenario_advance", "scenario.cinematic_skip"],
+            ["targeting.radar_hold", "targeting.radar_clear"],
+        ],
+    }
+
+
+@pytest.mark.parametrize(
+    ("key", "pause", "contexts"),
+    [("Escape", "Paused", ["always"]), ("Tab", "Interface", ["always", "viewer", "viewer:map"])],
+)
+def test_a_screen_freezes_the_world_while_ticks_count(key, pause, contexts):
+    lines = [{"tick": 5, "key": key}, {"tick": 6, "input": "flight.main_drive"}, {"tick": 30}]
+    frozen, resumed = talk(*lines, {"tick": 31, "key": "Escape"}, {"tick": 40})
+    assert (frozen["ui"]["pause"], frozen["input"]["contexts"]) == (pause, contexts)
+    assert (frozen["frame"], frozen["t_game"]) == (30, 0.0667)
+    assert (resumed["ui"]["pause"], resumed["t_game"]) == ("Unpaused", 0.2333)
+    assert me(resumed)["linear_velocity"] == [0, 0, 0]
+
+
+def test_sections_on_one_key_respond_together_and_a_thruster_can_have_a_key():
+    guns = [section(id, "pdc_kinetic_turret", (0, 0.75, z)) for id, z in (("a", 0), ("b", 1), ("c", 2))]
+    spine = [section(f"hull_{z}", "reinforced_hull", (0, 0, z)) for z in range(3)]
+    design = inline(*guns, *spine, section("jet", "basic_thruster", (0, 0, 3)))
+    keys = '"a": [Keyboard(KeyU)], "b": [Mouse(Left), Keyboard(KeyU)], "jet": [Keyboard(KeyJ)]'
+    game = game_from_text(
+        scenario_text(ship("player", design, controller=f"Player((input_mapping: {{{keys}}}))"))
+    )
+    lines = [
+        {"tick": n + 1, "input": wire}
+        for n, wire in enumerate(["targeting.combat_stance", "section.a", "section.jet"])
+    ]
+    [snapshot] = talk(*lines, {"tick": 20}, game=game)
+    assert [each["weapon"]["firing"] for each in me(snapshot)["sections"] if each["weapon"]] == [
+        True,
+        True,
+        False,
+    ]
+    assert me(snapshot)["linear_velocity"][2] < -1
+
+
+def test_a_lean_snapshot_is_a_full_one_without_bullets_and_plates():
+    lines = [
+        {"tick": 1, "input": "targeting.combat_stance"},
+        {"tick": 2, "input": "section.pdc_aft_port"},
+        {"tick": 60},
+    ]
+    [full], [lean] = talk(*lines), talk(*lines, lean=True)
+    assert len(full["ordnance"]) == full["rounds_in_flight"]["player"] == full["tally"]["ammo_spent"] > 30
+    assert full["ordnance"][0]["damage"] == {"kind": "Kinetic", "amount": 4, "power": 300}
+    assert sum(len(each["fixtures"]) for each in me(full)["sections"]) > 50
+    for each in [each for hull in full["ships"] for each in hull["sections"]]:
+        each["fixtures"] = []
+    assert full | {"ordnance": []} == lean
+
+
+def test_the_process_is_silent_until_spoken_to_and_exits_at_the_end_of_input(tmp_path):
+    for name in ("bench.py", "content.py", "systems.py"):
+        (tmp_path / name).write_text("raise SystemExit('the wrong module')")
+    silent, spoken = process(stdin=""), process("--scenario", "hunt", cwd=tmp_path)
+    assert (silent.returncode, silent.stdout, spoken.returncode) == (0, "", 0)
+    assert json.loads(spoken.stdout)["scenario"] == "hunt"
+    assert "-0.0," not in spoken.stdout
+
+
+def test_the_seed_comes_from_the_flag_or_the_environment():
+    by_flag, by_variable = process("--seed", "9"), process(env=os.environ | {"NOVA_SEED": "9"})
+    assert by_flag.stdout == by_variable.stdout != process().stdout
+    assert process("--seed", "-1").returncode == 2
+
+
+def test_a_failed_load_is_an_error_line_and_no_traceback(tmp_path):
+    broken = tmp_path / "broken.content.ron"
+    broken.write_text(scenario_text(player("block_gunshp")))
+    for flags, cause in (
+        (("--scenario", "hunk"), "hunt"),
+        (("--scenario-file", broken), "broken.content.ron:1:"),
+    ):
+        result = process(*flags)
+        assert (result.returncode, json.loads(result.stdout)["line"]) == (1, 0)
+        assert cause in json.loads(result.stdout)["error"]
+        assert "Traceback" not in result.stderr
+
+
+def test_a_run_without_a_picture_imports_nothing_that_draws():
+    imported = process("--scenario", "hunt", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    names = {line.rpartition("|")[2].strip() for line in imported.splitlines()}
+    assert "esper" in names
+    assert not names & {"pyglet", "av", "freetype", "PIL", "rich"}
+
+
+def test_a_free_game_runs_by_itself_marks_late_lines_and_ends_when_its_output_closes():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(
+        [*GAME, "free", "--scenario", "hunt", "--seed", "1"], text=True, bufsize=1, **pipes
+    ) as game:
+        try:
+            print('{"tick":5}\n{"input":"flight.main_drive"}', file=game.stdin)
+            first = json.loads(game.stdout.readline())
+            print('{"tick":1,"input":"flight.main_drive","phase":"stop"}', file=game.stdin)
+            second = json.loads(game.stdout.readline())
+            game.stdout.close()
+            assert (game.wait(30), game.stderr.read()) == (0, "")
+        finally:
+            game.kill()
+    assert first["reason"] == "applied"
+    assert ["late" in each["applied"][0] for each in (first, second)] == [False, True]
+    assert second["frame"] > first["frame"]

@@ -1,0 +1,1 @@
+"""`make perf`: the speed and memory figures of docs/performance.md."""

@@ -1,0 +1,87 @@
+"""Measures each figure, with a fresh yardstick beside it, and prints the table."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from content.bundles import BASE_FOLDER
+from tools.perf import commands, ticks
+from tools.perf.yardstick import yardstick_s
+
+REPEATS = 5
+
+
+def row(name: str, value: float, unit: str, most: float | None, note: str = "") -> None:
+    verdict = "" if most is None else f"at most {most:,g}" + ("" if value <= most else "  MISSED")
+    print(f"{name:<46}{value:>10,.{2 if value < 100 else 0}f} {unit:<11}{verdict:<24}{note}", flush=True)
+
+
+def timed(name: str, most: float, measure: Callable[[], float], repeats: int = REPEATS) -> None:
+    before = yardstick_s()
+    seconds = median(measure() for _ in range(repeats))
+    unit_s = (before + yardstick_s()) / 2.0
+    row(
+        name,
+        seconds / unit_s,
+        "yardsticks",
+        most,
+        f"{seconds * 1e3:,.3f} ms; yardstick {unit_s * 1e6:.0f} us",
+    )
+
+
+def simulation(files: dict[str, Path]) -> None:
+    timed("A cruising tick in range", 0.7, lambda: ticks.cruising_s(files["range"]))
+    timed("A firefight tick in hunt", 3, lambda: ticks.firefight_s(files["hunt"]))
+    timed("A tick of arsenal, every weapon at work", 6, lambda: ticks.arsenal_s(files["arsenal"]))
+    timed("The baseline's hunt, from command to exit", 8000, lambda: commands.play(files["hunt"]).seconds)
+    row("Peak memory of that play", commands.play(files["hunt"]).megabytes, "MB", 150)
+    carve = "import sys, pathlib, tools.perf.ticks as t; t.carve_away(pathlib.Path(sys.argv[1]))"
+    row(
+        "Peak memory, carving a rock away",
+        commands.python("-c", carve, str(files["arsenal"])).megabytes,
+        "MB",
+        200,
+    )
+
+
+def content(files: dict[str, Path]) -> None:
+    largest = max(files.values(), key=lambda file: file.stat().st_size)
+    lint = ("-m", "engine", "content", "lint", str(largest))
+    timed("Linting the largest file, from command to exit", 4000, lambda: commands.python(*lint).seconds)
+    time_growth, memory_growth = commands.parse_growth(largest, 10)
+    row("Parse time of a file ten times its size", time_growth, "times", 12)
+    row("Parse memory of that file", memory_growth, "times", 12)
+    timed("100 waiting handlers add to a tick", 0.2, lambda: ticks.waiting_handlers_s(100))
+
+
+def film(files: dict[str, Path]) -> None:
+    costs = []
+
+    def frame_s() -> float:
+        costs.append(commands.play(files["hunt"], "--record", "frames"))
+        return costs[-1].seconds / costs[-1].frames
+
+    timed("A recorded frame, with sound and both videos", 450, frame_s, repeats=3)
+    row("Peak memory of that recording", max(cost.megabytes for cost in costs), "MB", 800)
+
+
+def long_film(files: dict[str, Path]) -> None:
+    for frames in (600, 6000):
+        cost = commands.play(files["range"], "--record", "frames", "--ticks", str(frames))
+        row(f"Peak memory, recording {cost.frames:,} frames", cost.megabytes, "MB", 800)
+
+
+GROUPS = {"simulation": simulation, "content": content, "film": film, "long-film": long_film}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m tools.perf", description=__doc__)
+    parser.add_argument("--only", choices=GROUPS, action="append", help="by default, all but long-film")
+    parser.add_argument(
+        "--scenarios", type=Path, default=BASE_FOLDER / "scenarios", help="another set of fixtures"
+    )
+    options = parser.parse_args()
+    names = ("hunt", "range", "arsenal", "slingshot", "docking", "docking_warship_tender")
+    fixtures = {name: options.scenarios.resolve() / f"{name}.content.ron" for name in names}
+    for group in options.only or ("simulation", "content", "film"):
+        GROUPS[group](fixtures)
