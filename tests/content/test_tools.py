@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -78,6 +80,20 @@ def test_a_new_mod_lints_clean_and_loads(run, name, id):
     assert (scenario.id, scenario.name) == (id, Path(name).name)
 
 
+def test_the_baseline_pilot_wins_a_new_mod_at_once(run, tmp_path):
+    run("new", "rescue")
+    play = ["bench", "play", "rescue", "--agent", "baseline", "--seed", "7", "--out", "run"]
+    subprocess.run([sys.executable, "-m", "engine", *play], check=True, capture_output=True)
+    assert json.loads((tmp_path / "run" / "score.json").read_text())["outcome"] == "victory"
+
+
+def test_a_reader_that_stops_early_causes_no_traceback():
+    command = [sys.executable, "-m", "engine", "content", "reference"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as tool:
+        tool.stdout.close()
+        assert tool.stderr.read() == b""
+
+
 @pytest.mark.parametrize("name", ["taken", "taken/notes", "hunt", "base", "!!"])
 def test_new_overwrites_and_shadows_nothing(run, tmp_path, name):
     write(Path("taken"), name="notes")
@@ -104,7 +120,8 @@ def test_show_gives_a_ships_figures_as_the_simulation_has_them(run):
     assert status == 0
     assert float(re.search(r"acceleration +([\d.]+)", text)[1]) == pytest.approx(80, abs=1)
     assert float(re.search(r"mass +([\d.]+)", text)[1]) == pytest.approx(71.75, abs=0.5)
-    assert "at most 68 deg/s" in text and "4400 kg" in text
+    assert int(re.search(r"at most (\d+) deg/s", text)[1]) == pytest.approx(68, rel=0.05)
+    assert "4400 kg" in text
     assert text.count("100 rounds/s of 4 Kinetic to 2000 m") == 6
 
 

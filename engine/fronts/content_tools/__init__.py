@@ -1,6 +1,7 @@
 """The `content` subcommand: the tools with which a modder checks, starts and inspects content."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -41,7 +42,13 @@ def main(argv: list[str]) -> int:
     """Exits 0 on success, 1 when content is at fault, and 2 on bad usage."""
     args = _parser().parse_args(argv)
     try:
-        return _run(args)
+        status = _run(args)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python flushes once more on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except ContentError as error:
         print(error, file=sys.stderr)
         return 1
