@@ -1,0 +1,62 @@
+"""The sounds of the mission and the screens, which are found by watching their state change."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import TypeVar
+
+from components.controls import Controls, Pause
+from components.mission import LogEntry, Mission, RadioLine
+from engine.audio.stage import Stage
+
+T = TypeVar("T")
+
+
+def _since(entries: Sequence[T], last: T | None) -> list[T]:
+    """Newest first."""
+    return list(takewhile(lambda entry: entry is not last, reversed(entries)))
+
+
+class Interface:
+    """Watches one playing of one scenario."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self.mission = stage.sim.one(Mission)
+        self._entry: LogEntry | None = None
+        self._line: RadioLine | None = None
+        self._ended = False
+        self._screen = self._current_screen()
+
+    def _current_screen(self) -> tuple[Pause, int, bool]:
+        controls = self._stage.sim.one(Controls)
+        return (controls.pause, controls.pane, controls.hud_hidden)
+
+    def listen(self) -> None:
+        for name in (self._news(), self._radio(), self._screen_change()):
+            if name is not None:
+                self._stage.play(None, name)
+
+    def _news(self) -> str | None:
+        """Of several things in one tick, only the weightiest is sounded."""
+        entries, outcome = _since(self.mission.log, self._entry), self.mission.outcome
+        self._entry = entries[0] if entries else self._entry
+        if outcome is not None and not self._ended:
+            self._ended = True
+            return "victory" if outcome.kind == "Victory" else "defeat"
+        if any(entry.kind == "completed" for entry in entries):
+            return "objective_complete"
+        return "objective_new" if entries else None
+
+    def _radio(self) -> str | None:
+        lines = _since(self.mission.comms, self._line)
+        self._line = lines[0] if lines else self._line
+        return "radio" if lines else None
+
+    def _screen_change(self) -> str | None:
+        (was_pause, was_pane, was_hidden), self._screen = self._screen, self._current_screen()
+        pause, pane, hidden = self._screen
+        if pause is not was_pause:
+            return "menu_back" if pause is Pause.UNPAUSED else "menu_select"
+        if pane != was_pane:
+            return "menu_focus"
+        return "menu_toggle" if hidden != was_hidden else None

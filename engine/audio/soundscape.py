@@ -1,0 +1,42 @@
+"""A game's sound: the one object that the recorder and the window both listen with.
+
+soundscape = Soundscape(game)
+soundscape.advance(Ear(camera.position, camera.rotation))   # after every tick
+block, voices = soundscape.mixer.mix()                      # for each 1/60 s of sound
+"""
+
+from components.mission import Mission
+from engine.audio.cues import hear
+from engine.audio.gunfire import Gunfire
+from engine.audio.hearing import Ear
+from engine.audio.interface import Interface
+from engine.audio.mixer import Mixer
+from engine.audio.running import hold_running
+from engine.audio.stage import Stage
+from engine.core.game import Game
+
+
+class Soundscape:
+    def __init__(self, game: Game) -> None:
+        self.mixer = Mixer()
+        self._game = game
+        self._stage = Stage(game.sim, self.mixer)
+        self._gunfire = Gunfire(self._stage)
+        self._interface = Interface(self._stage)
+        self._game_tick = -1
+
+    def advance(self, ear: Ear) -> None:
+        """Takes in the tick that has just run. In a frozen world loops stop, and the rest rings out."""
+        sim, stage = self._game.sim, self._stage
+        if sim.one(Mission) is not self._interface.mission:
+            self.mixer.hush()
+            self._gunfire, self._interface = Gunfire(stage), Interface(stage)
+        stage.begin_tick(ear)
+        for event in sim.events:
+            hear(stage, self._gunfire, event)
+        self._gunfire.sustain()
+        if sim.now != self._game_tick:
+            self._game_tick = sim.now
+            hold_running(stage)
+        self._interface.listen()
+        stage.end_tick()

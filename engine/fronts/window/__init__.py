@@ -1,0 +1,77 @@
+"""The window: a person flies with mouse and keyboard, and sees and hears the game live."""
+
+import os
+import signal
+import sys
+from contextlib import ExitStack, closing
+from typing import Any
+
+from components.mission import Mission
+from content.errors import ContentError, printable
+from content.lint import check_start
+from engine.core.errors import UserError
+from engine.core.game import Game
+
+FIRST_SCENARIOS = ("tutorial", "hunt")
+SIDE_PX = (64, 8192)
+WITHOUT_A_WINDOW = "To get a movie instead, which needs no display, add --record DIR."
+INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install libgl1 libglx-mesa0 libgl1-mesa-dri"
+
+
+def run_window(game: Game, size: tuple[int, int], graphics: str | None, *, mute: bool) -> None:
+    """Returns when the player quits."""
+    least, most = SIDE_PX
+    if not all(least <= side <= most for side in size):
+        raise UserError(f"cannot open a {size[0]}x{size[1]} window: each side must be from {least} to {most}")
+    if game.sim.one(Mission).scenario is None:
+        _start_first_scenario(game)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with ExitStack() as stack:
+        window = stack.enter_context(closing(_open(size)))
+        # Only now: importing these loads OpenGL, whose absence `_open` explains.
+        from engine.fronts.window.flight import Flight
+
+        soundscape = None
+        if not mute:
+            from engine.fronts.window.speaker import live_sound
+
+            soundscape = stack.enter_context(live_sound(game))
+        Flight(game, window, graphics, soundscape).run()
+
+
+def _start_first_scenario(game: Game) -> None:
+    catalog = game.sim.catalog
+    scenario = next(name for name in FIRST_SCENARIOS if name in catalog.scenarios)
+    try:
+        # A mod may have replaced it.
+        for warning in check_start(catalog, scenario):
+            print(warning, file=sys.stderr)
+    except ContentError as error:
+        raise UserError(str(error)) from None
+    game.start(scenario)
+
+
+def _open(size: tuple[int, int]) -> Any:
+    try:
+        # This sets pyglet's options, so it comes before any of pyglet's own modules.
+        from engine.render.gpu import gl
+
+        # isort: split
+        from engine.fronts.window.keys import LabelledKeysWindow
+    except (ImportError, OSError) as error:
+        raise UserError(f"cannot open a window: {error} {INSTALL_HINT}. {WITHOUT_A_WINDOW}") from error
+    try:
+        config = gl.Config(major_version=3, minor_version=3, double_buffer=True, sample_buffers=0)
+        return LabelledKeysWindow(*size, "Voidhelm", resizable=True, config=config)
+    except Exception as error:
+        # pyglet's back ends each have exceptions of their own, with no common base.
+        if type(error).__name__ == "NoSuchDisplayException":
+            display = os.environ.get("DISPLAY")
+            cause = f"there is no display at {printable(display)}" if display else "DISPLAY is not set"
+            raise UserError(
+                f"cannot open a window: {cause}. Run it on a desktop. {WITHOUT_A_WINDOW}"
+            ) from None
+        raise UserError(
+            f"cannot open a window: the display does not give OpenGL 3.3 ({error or type(error).__name__}). "
+            f"{INSTALL_HINT}. {WITHOUT_A_WINDOW}"
+        ) from error

@@ -1,0 +1,97 @@
+"""The window's loop: events, the ticks that are due, then one frame."""
+
+import sys
+import time
+from typing import Any
+
+from components.controls import Controls, Pause
+from components.mission import Mission
+from content.errors import printable
+from engine.audio.hearing import Ear
+from engine.audio.soundscape import Soundscape
+from engine.core.game import Game
+from engine.core.inputs import Key, KeyTap
+from engine.fronts.window import SIDE_PX
+from engine.fronts.window.hands import Hands
+from engine.fronts.window.pace import Pace
+from engine.render.picture import Picture
+
+QUIT = Key("KeyQ")
+HINTS = {
+    Pause.UNPAUSED: "Esc pauses and frees the mouse",
+    Pause.PAUSED: "Paused: Esc resumes, Q quits",
+    Pause.INTERFACE: "Tab goes back to the helm",
+}
+SHORTEST_FRAME_S = 1 / 250
+"""For a display that does not make a frame wait."""
+PAUSED_FRAME_S = 1 / 30
+LONGEST_NAME = 60
+
+
+class Flight:
+    def __init__(self, game: Game, window: Any, graphics: str | None, soundscape: Soundscape | None) -> None:
+        self._game, self._window, self._soundscape = game, window, soundscape
+        self._picture = picture = Picture(self._size(), graphics, piloted=True)
+        self._hands, self._ear = Hands(), Ear()
+        window.push_handlers(self._hands)
+        window.set_minimum_size(SIDE_PX[0], SIDE_PX[0])
+        print(f"drawing {picture.preset.name} on {picture.renderer_name}", file=sys.stderr)
+        print(f"{HINTS[Pause.UNPAUSED]}; then Q quits", file=sys.stderr)
+
+    @property
+    def _pause(self) -> Pause:
+        return self._game.sim.one(Controls).pause
+
+    def run(self) -> None:
+        # The first frame builds the sky and the models, and the game's time should not start before it.
+        self._draw(1.0)
+        pace = Pace(time.perf_counter())
+        while not self._window.has_exit:
+            began_s = time.perf_counter()
+            self._window.dispatch_events()
+            for ticks_left in range(pace.ticks_due(began_s), 0, -1):
+                self._tick(ticks_left)
+            self._dress_window()
+            self._draw(pace.blend)
+            least_s = PAUSED_FRAME_S if self._pause is Pause.PAUSED else SHORTEST_FRAME_S
+            time.sleep(max(began_s + least_s - time.perf_counter(), 0.0))
+
+    def _tick(self, ticks_left: int) -> None:
+        game, inputs = self._game, self._hands.take(ticks_left)
+        if self._pause is Pause.UNPAUSED and not self._hands.focused:
+            inputs.append(KeyTap("Escape"))
+        game.step(inputs)
+        if self._pause is Pause.PAUSED and QUIT in inputs:
+            self._window.has_exit = True
+        self._picture.advance(game)
+        if self._soundscape:
+            self._soundscape.advance(self._ear)
+        if game.sim.screenshots:
+            game.sim.warn("a scenario's screenshots are saved only with --record")
+
+    def _dress_window(self) -> None:
+        """Captures the mouse while it has a ship to fly, and keeps the title true."""
+        sim, hands = self._game.sim, self._hands
+        mission = sim.one(Mission)
+        flying = self._pause is Pause.UNPAUSED and bool(sim.player) and mission.outcome is None
+        if hands.steering != (flying and hands.focused):
+            hands.steering = not hands.steering
+            self._window.set_exclusive_mouse(hands.steering)
+        name = sim.catalog.scenarios[mission.scenario].name if mission.scenario else ""
+        caption = f"Voidhelm - {printable(name[:LONGEST_NAME])} - {HINTS[self._pause]}"
+        if caption != self._window.caption:
+            self._window.set_caption(caption)
+
+    def _size(self) -> tuple[int, int]:
+        width, height = (
+            min(max(side, SIDE_PX[0]), SIDE_PX[1]) for side in self._window.get_framebuffer_size()
+        )
+        return width, height
+
+    def _draw(self, blend: float) -> None:
+        self._window.switch_to()
+        self._picture.resize(self._size())
+        camera = self._picture.draw(self._game, blend).camera
+        self._ear = Ear(camera.position, camera.rotation)
+        self._picture.present()
+        self._window.flip()

@@ -1,0 +1,62 @@
+"""Turns the window's events into the game's inputs, and keeps them until their tick."""
+
+from collections import deque
+from math import ceil
+
+from engine.core.inputs import Aim, Input, Key, Wheel
+from engine.core.wires import WIRES
+from engine.fronts.window.keys import BUTTON_NAMES, KEY_NAMES
+
+AXES = [wire.name for wire in WIRES.values() if wire.is_axis]
+
+
+class Hands:
+    """The methods named `on_` are pyglet's handlers."""
+
+    def __init__(self) -> None:
+        self.steering = False
+        """The mouse is captured, and its motion flies the ship."""
+        self.focused = True
+        self._held: set[str] = set()
+        self._waiting: deque[list[Input]] = deque()
+
+    def take(self, ticks_left: int) -> list[Input]:
+        """The next tick's share of what has come, so that a slow frame spreads it as it happened."""
+        count = ceil(len(self._waiting) / ticks_left)
+        return [each for _ in range(count) for each in self._waiting.popleft()]
+
+    def _set(self, name: str | None, down: bool) -> None:
+        if name is not None and down != (name in self._held):
+            self._held ^= {name}
+            self._waiting.append([Key(name, down)])
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        self._set(KEY_NAMES.get(symbol), True)
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._set(KEY_NAMES.get(symbol), False)
+
+    def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self._set(BUTTON_NAMES.get(button), True)
+
+    def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self._set(BUTTON_NAMES.get(button), False)
+
+    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
+        if self.steering:
+            self._waiting.append([Aim(axis, (float(dx), -float(dy))) for axis in AXES])
+
+    def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
+        self.on_mouse_motion(x, y, dx, dy)
+
+    def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
+        if scroll_y:
+            self._waiting.append([Wheel(float(scroll_y))])
+
+    def on_activate(self) -> None:
+        self.focused = True
+
+    def on_deactivate(self) -> None:
+        self.focused = False
+        self._waiting.append([Key(name, False) for name in sorted(self._held)])
+        self._held.clear()
