@@ -289,6 +289,7 @@ class Outcome(Struct, frozen=True):
 
 class Mission(Struct, frozen=True):
     scenario: str | None
+    elapsed_s: float
     objectives: tuple[Objective, ...]
     radio: tuple[RadioLine, ...]
     """Oldest first."""

@@ -56,6 +56,7 @@ def read_mission(sim: Sim, hold_outcome: bool) -> Mission:
     verdict = mission.outcome
     return Mission(
         scenario=mission.scenario,
+        elapsed_s=mission.elapsed_ticks * TICK_S,
         objectives=_objectives(mission, now),
         radio=tuple(
             RadioLine(line.speaker, line.text, line.accent, *times(line))

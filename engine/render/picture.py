@@ -8,12 +8,18 @@
 It only reads the game.
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
+from components.mission import Mission
 from engine.core.game import Game
+from engine.readout import read_out
+from engine.readout.facts import Readout
 from engine.render.builder import SceneBuilder
 from engine.render.gpu import Rect, Size, gl, renderer_name
+from engine.render.hud import Hud
 from engine.render.presets import choose_preset
 from engine.render.renderer import Renderer, Viewport
 from engine.render.scene import Camera, Scene
@@ -37,6 +43,8 @@ class Picture:
         self._builder = SceneBuilder(piloted=piloted)
         self._view = Viewport(size, self.preset)
         self._inset: Viewport | None = None
+        self._hud = Hud(rail=not piloted)
+        self._read: tuple[Mission, Readout] | None = None
 
     @property
     def size(self) -> Size:
@@ -50,6 +58,15 @@ class Picture:
     def advance(self, game: Game) -> None:
         """Takes in the tick that has just run: its events, and the camera's next step."""
         self._builder.advance(game.sim)
+        self._readout(game)
+
+    def _readout(self, game: Game) -> Readout:
+        """Read once for each tick of each scenario, however often that is drawn."""
+        mission = game.sim.one(Mission)
+        if self._read is None or self._read[0] is not mission or self._read[1].tick != game.tick:
+            self._read = mission, read_out(game.sim, hold_outcome=game.hold_outcome)
+            self._hud.advance(self._read[1])
+        return self._read[1]
 
     def draw(self, game: Game, blend: float = 1.0) -> Scene:
         """Draws the moment that is `blend` of the way from the tick before to the latest one."""
@@ -60,6 +77,7 @@ class Picture:
 
     def _draw_overlay(self, game: Game, scene: Scene) -> None:
         """The picture is bound here, with no depth test or culling, and premultiplied blending."""
+        self._hud.draw(self._readout(game), scene.camera, scene.lag_s, partial(self.draw_inset, game, scene))
 
     def draw_inset(self, game: Game, scene: Scene, camera: Camera, rect: Rect) -> None:
         """Fills a rectangle of the picture with the same moment seen by another camera, of the same size.
@@ -90,6 +108,6 @@ class Picture:
 
     def release(self) -> None:
         """Frees its share of the context, which outlives it."""
-        for each in (self._view, self._inset, self._renderer):
+        for each in (self._view, self._inset, self._renderer, self._hud):
             if each is not None:
                 each.release()

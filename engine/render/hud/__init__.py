@@ -1,0 +1,38 @@
+"""The HUD. It is drawn from the readout and the camera alone, and knows nothing else of the game."""
+
+from collections.abc import Callable
+
+from engine.readout.facts import Readout
+from engine.render.gpu import Rect
+from engine.render.hud.frame import Frame
+from engine.render.hud.layout import lay_out
+from engine.render.hud.memory import Memory
+from engine.render.hud.painter import Painter
+from engine.render.scene import Camera
+
+
+class Hud:
+    def __init__(self, *, rail: bool) -> None:
+        """With `rail`, it keeps clear of where a film's action rail goes."""
+        self._rail = rail
+        self._memory = Memory()
+        self._painter = Painter()
+
+    def advance(self, readout: Readout) -> None:
+        """Call it once after every tick, whether or not that is drawn."""
+        self._memory.advance(readout)
+
+    def draw(
+        self, readout: Readout, camera: Camera, lag_s: float, draw_inset: Callable[[Camera, Rect], None]
+    ) -> None:
+        """Over the bound picture, which `camera` took `lag_s` before the readout's tick."""
+        frame = Frame(camera, lag_s, rail=self._rail)
+        lay_out(frame, readout, self._memory)
+        self._painter.draw(frame.marks, camera.size)
+        if frame.inset:
+            view, box = frame.inset
+            draw_inset(view, (int(box.left), int(box.top), *view.size))
+        self._painter.draw(frame.panels, camera.size)
+
+    def release(self) -> None:
+        self._painter.release()

@@ -1,0 +1,60 @@
+"""Decides what the HUD shows, and in what order its parts take their room."""
+
+from engine.readout.facts import Readout, Vessel
+from engine.render.hud.frame import Frame
+from engine.render.hud.marks.contacts import draw_contacts
+from engine.render.hud.marks.gunnery import draw_gunnery
+from engine.render.hud.marks.locks import draw_locks
+from engine.render.hud.marks.motion import draw_motion
+from engine.render.hud.marks.ports import close_ports, draw_ports
+from engine.render.hud.memory import Memory
+from engine.render.hud.panels.banners import draw_outcome, draw_pause, draw_prompt
+from engine.render.hud.panels.helm import draw_helm
+from engine.render.hud.panels.ship import draw_ship
+from engine.render.hud.panels.story import draw_gauges, draw_objectives, draw_radio, draw_title
+from engine.render.hud.panels.target import draw_target
+
+
+def _marks(frame: Frame, vessel: Vessel) -> None:
+    ports = close_ports(vessel)
+    docking = ports is not None or vessel.docked is not None
+    draw_gunnery(frame, vessel)
+    if ports:
+        draw_ports(frame, vessel, ports)
+    labelled = draw_locks(frame, vessel, docking=docking)
+    draw_motion(frame, vessel)
+    draw_contacts(frame, vessel, labelled, docking=docking)
+
+
+def _instruments(frame: Frame, readout: Readout, memory: Memory) -> None:
+    mission, flying = readout.mission, 1.0 - memory.cinema
+    vessel = readout.vessel if flying else None
+    if vessel:
+        frame.panels.opacity = frame.marks.opacity = flying
+        draw_ship(frame, vessel.flight.health, vessel.armament, memory)
+        draw_target(frame, vessel, memory)
+        if not mission.outcome:
+            draw_helm(frame, vessel, close_ports(vessel), readout.tick)
+        frame.panels.opacity = 1.0
+    if mission.outcome:
+        draw_outcome(frame, mission.outcome, mission.prompt)
+    elif mission.prompt:
+        draw_prompt(frame, mission.prompt)
+    if mission.title:
+        draw_title(frame, mission.title)
+    draw_radio(frame, mission.radio)
+    if flying:
+        frame.panels.opacity = flying
+        draw_gauges(frame, mission.gauges)
+        draw_objectives(frame, mission.objectives)
+        frame.panels.opacity = 1.0
+    if vessel and not mission.outcome:
+        _marks(frame, vessel)
+
+
+def lay_out(frame: Frame, readout: Readout, memory: Memory) -> None:
+    """Panels come first, so that the labels of the marks can keep off them."""
+    if not readout.hidden:
+        _instruments(frame, readout, memory)
+    if readout.resume_key:
+        draw_pause(frame, readout.resume_key)

@@ -1,0 +1,1 @@
+"""The parts of the HUD that follow things in the world."""

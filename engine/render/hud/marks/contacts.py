@@ -1,0 +1,107 @@
+"""A mark on each ship, torpedo, beacon and objective, and arrows to what matters but is out of view."""
+
+from components import vec
+from components.scenery import Colour
+from engine.readout.facts import Condition, Contact, Kind, Vessel
+from engine.render.hud.frame import Frame
+from engine.render.hud.labels import Line
+from engine.render.hud.lens import moved
+from engine.render.hud.marks.locks import reticle_reach
+from engine.render.hud.sheet import Box, Point
+from engine.render.hud.style import (
+    AMBER,
+    CAPTION,
+    GREY,
+    RED,
+    SIDE_COLOURS,
+    WHITE,
+    distance_text,
+    faded,
+    legible,
+)
+
+DOWN = (0.0, 1.0)
+MOST_MARKS = 48
+MOST_ARROWS = 8
+ARROW_CLEARANCE = 20.0
+MARKED_KINDS = (Kind.SHIP, Kind.TORPEDO, Kind.BEACON, Kind.CRATE)
+
+
+def _colour(contact: Contact) -> Colour:
+    return legible(contact.colour) if contact.colour else SIDE_COLOURS[contact.relation]
+
+
+def _lines(contact: Contact) -> list[Line]:
+    name = Line(contact.marker, AMBER, CAPTION) if contact.marker else Line(contact.label, _colour(contact))
+    return [name, Line(distance_text(contact.range_m), GREY)]
+
+
+def _mark(frame: Frame, contact: Contact, at: Point, locked: bool) -> tuple[Point, float]:
+    """Returns where its label should hang, and how far off."""
+    sheet, colour, reach = frame.marks, _colour(contact), reticle_reach(frame.lens, contact)
+    if contact.kind is Kind.SHIP:
+        at = (at[0], at[1] - reach - (22.0 if locked else 2.0))
+        out = contact.health is not None and contact.health.condition is not Condition.WORKING
+        sheet.arrow(at, DOWN, 6.0, colour, 1.2 if out else 0.0)
+        if contact.marker is not None:
+            sheet.diamond((at[0], at[1] - 16.0), 6.0, AMBER, 1.5)
+    elif contact.marker is not None:
+        sheet.diamond(at, 9.0, AMBER, 1.6)
+    elif contact.kind is Kind.TORPEDO:
+        sheet.diamond(at, 7.0, colour if contact.threat else faded(colour, 0.6), 1.3)
+    else:
+        sheet.disc(at, 8.0, faded(colour, 0.85), 1.3)
+    return at, 7.0
+
+
+def _edge(frame: Frame, way: Point) -> Point:
+    """As far from the middle in that direction as the screen and the panels allow."""
+    centre = frame.screen.centre
+    reach = (frame.screen.grown(-1.5 * ARROW_CLEARANCE).span(centre, way) or (0.0, 0.0))[1]
+    for box in frame.furniture:
+        span = box.grown(ARROW_CLEARANCE).span(centre, way)
+        if span and span[0] > 0.0:
+            reach = min(reach, span[0])
+    return moved(centre, way, reach)
+
+
+def _arrows(frame: Frame, contacts: list[Contact], locks: dict[int, Colour]) -> None:
+    drawn: list[Box] = []
+    for contact in contacts[:MOST_ARROWS]:
+        way = frame.lens.heading(vec.sub(contact.position, frame.lens.camera.position))
+        at = _edge(frame, way)
+        if any(box.holds(at) for box in drawn):
+            continue
+        drawn.append(Box.around(at, 12.0))
+        colour = RED if contact.threat else locks.get(contact.number, AMBER)
+        frame.marks.arrow(at, way, 7.0, colour, 1.4 if contact.kind is Kind.TORPEDO else 0.0)
+        frame.marks.line(moved(at, way, -10.0), moved(at, way, -15.0), colour, 2.0)
+        frame.labels.keep_off(Box.around(at, 12.0))
+        frame.labels.place(at, 12.0, _lines(contact))
+
+
+def draw_contacts(frame: Frame, vessel: Vessel, labelled: set[int], *, docking: bool) -> None:
+    travel, combat = vessel.targeting.travel, vessel.targeting.combat
+    locks = {lock.contact.number: colour for lock, colour in ((travel, WHITE), (combat, RED)) if lock}
+    partner = travel.contact.number if travel and docking else None
+    shown = [
+        contact
+        for contact in vessel.contacts
+        if contact.kind in MARKED_KINDS or contact.marker is not None or contact.number in locks
+        if contact.number != partner
+    ]
+    shown.sort(key=lambda contact: (contact.number not in locks, contact.marker is None, not contact.threat))
+    seen: list[tuple[Contact, Point, float]] = []
+    away = []
+    for contact in shown:
+        at = frame.lens.spot(contact.position, contact.velocity)
+        if at is None and (contact.threat or contact.marker is not None or contact.number in locks):
+            away.append(contact)
+        elif at and len(seen) < MOST_MARKS and (contact.kind in MARKED_KINDS or contact.marker is not None):
+            seen.append((contact, *_mark(frame, contact, at, contact.number in labelled)))
+    for _, at, reach in seen:
+        frame.labels.keep_off(Box.around(at, reach))
+    _arrows(frame, away, locks)
+    for contact, at, reach in seen:
+        if contact.number not in labelled and contact.kind is not Kind.TORPEDO:
+            frame.labels.place(at, reach, _lines(contact))

@@ -1,0 +1,1 @@
+"""The parts of the HUD that keep their place on the screen."""

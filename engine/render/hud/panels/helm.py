@@ -1,0 +1,186 @@
+"""Bottom centre, from the bottom up: key chips, the speed, what the helm is doing, and alarms."""
+
+from collections.abc import Sequence
+from math import sin
+
+from components.flight import Manoeuvre
+from components.scenery import Colour
+from engine.readout.facts import Action, Course, Flight, Gate, Kind, Ports, Steering, Vessel
+from engine.render.hud.frame import GAP, PADDING, Frame
+from engine.render.hud.labels import SHADE
+from engine.render.hud.sheet import CENTRE, CORNER, RIGHT, Box, Point, Sheet
+from engine.render.hud.style import (
+    AMBER,
+    CAPTION,
+    CYAN,
+    FAINT,
+    FIGURE,
+    GREEN,
+    GREY,
+    INK,
+    PANEL,
+    RED,
+    SMALL,
+    STEERING_COLOURS,
+    VIOLET,
+    WHITE,
+    YELLOW,
+    distance_text,
+    faded,
+    speed_text,
+    time_text,
+)
+from engine.render.hud.text import fit
+
+Words = Sequence[tuple[str, Colour]]
+
+WIDTH = 704.0
+"""What the panels in the two bottom corners leave of the narrowest screen."""
+CHIP_HEIGHT = 22.0
+STRIP_HEIGHT = 24.0
+SPEED_HEIGHT = 44.0
+RCS_PIPS = 10
+NAME_COLUMNS = 22
+UNHINTED = ("DRIVE", "CLEAR")
+"""The drive needs no hint, and clearing shares the radar's key."""
+AT_REST_MPS = 0.5
+PULSE_PER_TICK = 0.1
+GOTOS = (Manoeuvre.GOTO, Manoeuvre.GOTO_POSITION)
+
+
+def chip_width(sheet: Sheet, action: Action) -> float:
+    return (len(action.key) + len(action.verb)) * sheet.cell_width(CAPTION) + 24.0
+
+
+def draw_chip(sheet: Sheet, at: Point, action: Action, tick: int) -> Box:
+    """`at` is its top left corner."""
+    box = Box(*at, at[0] + chip_width(sheet, action), at[1] + CHIP_HEIGHT)
+    colour = AMBER if action.emphasised else CYAN if action.active else GREY
+    colour, y = faded(colour, 0.5 if action.refusal else 1.0), box.centre[1]
+    if action.emphasised:
+        sheet.box(box.grown(2.0), faded(AMBER, 0.3 + 0.2 * sin(tick * PULSE_PER_TICK)), 7.0, feather=7.0)
+    sheet.box(box, faded(INK, 0.92) if action.emphasised else PANEL, CORNER)
+    if action.emphasised:
+        sheet.box(box, colour, CORNER, stroke=1.0)
+    cap = Box(
+        box.left + 3.0,
+        box.top + 3.0,
+        box.left + 11.0 + len(action.key) * sheet.cell_width(CAPTION),
+        box.bottom - 3.0,
+    )
+    lit = action.active or action.emphasised
+    sheet.box(cap, colour if lit else FAINT, 2.5)
+    sheet.text(cap.centre, action.key, CAPTION, INK if lit else WHITE, CENTRE)
+    sheet.text((cap.right + 6.0, y), action.verb, CAPTION, colour)
+    return box
+
+
+def _is_hinted(action: Action, flight: Flight) -> bool:
+    idle = action.verb in UNHINTED or (
+        action.verb == "STOP" and flight.speed_mps < AT_REST_MPS and not action.active
+    )
+    return action.emphasised or not (action.refusal or idle)
+
+
+def _chips(frame: Frame, vessel: Vessel, bottom: float, tick: int) -> float:
+    sheet, gap = frame.panels, GAP / 2
+    rows: list[list[Action]] = [[]]
+    widths = [-gap]
+    for action in vessel.actions:
+        if _is_hinted(action, vessel.flight):
+            width = chip_width(sheet, action) + gap
+            if widths[-1] + width > WIDTH:
+                rows.append([])
+                widths.append(-gap)
+            rows[-1].append(action)
+            widths[-1] += width
+    for row, width in zip(rows, widths, strict=True):
+        x, bottom = frame.screen.centre[0] - width / 2, bottom - CHIP_HEIGHT - gap
+        if row:
+            frame.claim(Box(x, bottom + gap, x + width, bottom + gap + CHIP_HEIGHT))
+        for action in row:
+            x = draw_chip(sheet, (x, bottom + gap), action, tick).right + gap
+    return bottom
+
+
+def _speed(frame: Frame, flight: Flight, bottom: float) -> float:
+    sheet, x, colour = frame.panels, frame.screen.centre[0], STEERING_COLOURS[flight.steering]
+    figure = speed_text(flight.speed_mps)
+    half = max(len(figure), 4) * sheet.cell_width(FIGURE) / 2 + 26.0
+    box = frame.claim(Box(x - half, bottom - SPEED_HEIGHT, x + half, bottom))
+    sheet.box(box, SHADE, 14.0, feather=22.0)
+    y, right = box.top + 17.0, x + len(figure) * sheet.cell_width(FIGURE) / 2 - 12.0
+    sheet.text((right, y), figure, FIGURE, WHITE, RIGHT)
+    sheet.text((right + 5.0, y + 6.0), "m/s", SMALL, colour)
+    share = flight.rcs_share
+    if share is not None and (share < 1.0 or flight.steering is Steering.RCS):
+        for pip in range(RCS_PIPS):
+            left = x + (pip - RCS_PIPS / 2) * 10.0 + 1.0
+            track = Box(left, box.bottom - 8.0, left + 8.0, box.bottom - 4.0)
+            sheet.bar(track, 1.0, FAINT)
+            sheet.bar(track, share * RCS_PIPS - pip, VIOLET)
+    return box.top - GAP / 2
+
+
+def _strip(frame: Frame, words: Words, bottom: float) -> float:
+    """One line of status, led by a heading in its first colour."""
+    sheet, cell = frame.panels, frame.panels.cell_width(SMALL)
+    width = (sum(len(text) + 2 for text, _ in words) - 2) * cell + 2 * PADDING
+    left = frame.screen.centre[0] - width / 2
+    box = frame.claim(Box(left, bottom - STRIP_HEIGHT, left + width, bottom))
+    sheet.panel(box, words[0][1])
+    x = left + PADDING
+    for text, colour in words:
+        x += sheet.text((x, box.centre[1]), text, SMALL, colour) + 2 * cell
+    return box.top - GAP / 2
+
+
+def _course_words(course: Course) -> Words:
+    words = [("GOTO" if course.action in GOTOS else course.action.upper(), CYAN)]
+    if course.destination:
+        words.append((fit(course.destination, NAME_COLUMNS), WHITE))
+    words.append((f"{course.phase.upper():5}", CYAN))
+    if course.leg:
+        words += [(distance_text(course.leg.gap_m), WHITE), (f"ETA {time_text(course.leg.eta_s)}", GREY)]
+    if course.ring:
+        words.append((f"radius {distance_text(course.ring.radius_m)}", GREY))
+    return words
+
+
+def _gate_words(ports: Ports) -> Words:
+    def gate(name: str, gate: Gate, unit: str) -> tuple[str, Colour]:
+        figure = f"{name} {speed_text(gate.value)}{unit}"
+        return (f"{figure} ✓", GREEN) if gate.holds else (f"{figure} >{gate.limit:g}", AMBER)
+
+    gates = (ports.gap_m, ports.facing_deg, ports.speed_mps, ports.spin_dps)
+    if ports.refusal and all(each.holds for each in gates):
+        return [("DOCK", RED), (ports.refusal, WHITE)]
+    named = zip(("gap", "facing", "speed", "spin"), gates, (" m", "°", " m/s", "°/s"), strict=True)
+    return [("DOCK", WHITE if ports.refusal else GREEN), *(gate(*each) for each in named)]
+
+
+def _status(vessel: Vessel, ports: Ports | None) -> list[Words]:
+    lines, gravity, docked = [], vessel.flight.gravity, vessel.docked
+    if vessel.course:
+        lines.append(_course_words(vessel.course))
+    elif gravity:
+        source = [(fit(gravity.source, NAME_COLUMNS), WHITE)] if gravity.source else []
+        lines.append([("GRAVITY", YELLOW), *source, (f"altitude {distance_text(gravity.altitude_m)}", GREY)])
+    if docked:
+        helm = "you have the helm" if docked.at_helm else "they have the helm"
+        lines.append([("DOCKED", GREEN), (fit(docked.partner, NAME_COLUMNS), WHITE), (helm, GREY)])
+    elif ports:
+        lines.append(_gate_words(ports))
+    inbound = [each for each in vessel.contacts if each.kind is Kind.TORPEDO and each.locking]
+    if inbound:
+        name = "TORPEDO" if len(inbound) == 1 else f"{len(inbound)} TORPEDOES"
+        lines.append([(f"{name} INBOUND", RED), (distance_text(inbound[0].range_m), WHITE)])
+    elif vessel.targeting.locked_on:
+        lines.append([("HOSTILE LOCK", RED)])
+    return lines
+
+
+def draw_helm(frame: Frame, vessel: Vessel, ports: Ports | None, tick: int) -> None:
+    bottom = _speed(frame, vessel.flight, _chips(frame, vessel, frame.safe.bottom, tick))
+    for words in _status(vessel, ports):
+        bottom = _strip(frame, words, bottom)

@@ -1,0 +1,105 @@
+"""Bottom right: a close view of the locked target, with its name, range, side and health."""
+
+from math import atan
+
+from components import vec
+from engine.readout.facts import Condition, Contact, Kind, Relation, Vessel
+from engine.render.hud.frame import BOTTOM_RIGHT, PADDING, Frame
+from engine.render.hud.lens import Lens
+from engine.render.hud.marks.gunnery import ring_doomed
+from engine.render.hud.marks.locks import draw_sections
+from engine.render.hud.memory import Memory
+from engine.render.hud.sheet import CENTRE, CORNER, RIGHT, Box, Sheet
+from engine.render.hud.style import (
+    BODY,
+    CAPTION,
+    FAINT,
+    GREY,
+    PANEL,
+    RED,
+    SIDE_COLOURS,
+    SMALL,
+    WHITE,
+    closing_text,
+    distance_text,
+    faded,
+    percent_text,
+)
+from engine.render.hud.text import capitals, fit
+from engine.render.scene import Camera, facing
+
+WIDTH = 252.0
+HEADER, VIEW, FOOTER = 30.0, 132.0, 28.0
+HEALTH_HEIGHT = 16.0
+EYE_RADII = 4.0
+SMALLEST_M = 8.0
+ROUND = (Kind.PLANET, Kind.ASTEROID, Kind.BEACON)
+
+
+def _camera(frame: Frame, vessel: Vessel, target: Contact, radius_m: float, size: tuple[int, int]) -> Camera:
+    """It looks the way the ship's own sensors do, from close to the target and never from behind the ship."""
+    flight, radius_m = vessel.flight, max(radius_m, SMALLEST_M)
+    place = frame.lens.when_drawn(target.position, target.velocity)
+    offset = vec.sub(place, frame.lens.when_drawn(flight.position, flight.velocity))
+    sight = vec.unit(offset, vec.FORWARD)
+    away_m = vec.clamp(vec.length(offset) - 1.2 * flight.radius_m, 1.3 * radius_m, EYE_RADII * radius_m)
+    half_m = radius_m * (1.25 if target.kind in ROUND else 0.8)
+    rotation = facing(sight, vec.rotate(frame.lens.camera.rotation, vec.UP))
+    return Camera(vec.along(place, sight, -away_m), rotation, size, 2.0 * atan(half_m / away_m))
+
+
+def _caption(sheet: Sheet, view: Box, text: str, loud: bool) -> None:
+    shown = capitals(text, sheet.columns(view.width - 2 * PADDING, CAPTION))
+    x, y, half = view.centre[0], view.bottom - 14.0, len(shown) * sheet.cell_width(CAPTION) / 2 + 7.0
+    sheet.box(Box(x - half, y - 9.0, x + half, y + 9.0), (0.5, 0.06, 0.05, 0.9) if loud else PANEL, 3.0)
+    sheet.text((x, y), shown, CAPTION, WHITE, CENTRE)
+
+
+def _annotate(sheet: Sheet, lens: Lens, vessel: Vessel, target: Contact, killed: bool) -> None:
+    sections = vessel.targeting.sections
+    if killed or (target.health and target.health.condition is not Condition.WORKING):
+        _caption(
+            sheet, lens.box, target.health.condition if target.health and not killed else "destroyed", True
+        )
+        return
+    for bore in vessel.armament.bores:
+        if bore.strikes == target.number:
+            ring_doomed(sheet, lens, bore, target)
+    draw_sections(sheet, lens, target, sections)
+    if aimed := next((section for section in sections if section.aimed_at), None):
+        _caption(sheet, lens.box, aimed.name, False)
+
+
+def draw_target(frame: Frame, vessel: Vessel, memory: Memory) -> None:
+    target, sheet, k = memory.target, frame.panels, frame.scale
+    if target is None:
+        return
+    box = frame.stack(BOTTOM_RIGHT, WIDTH, HEADER + VIEW + FOOTER + (HEALTH_HEIGHT if target.health else 0.0))
+    pixels = Box(
+        *(round(edge * k) for edge in (box.left, box.top + HEADER, box.right, box.top + HEADER + VIEW))
+    )
+    view = Box(*(edge / k for edge in pixels))
+    sheet.box(box._replace(bottom=view.top), PANEL, CORNER)
+    sheet.box(box._replace(top=view.bottom), PANEL, CORNER)
+    if pixels.width and pixels.height and sheet.opacity > 0.5:
+        camera = _camera(frame, vessel, target, memory.framed_m, (int(pixels.width), int(pixels.height)))
+        frame.inset = camera, pixels
+        _annotate(sheet, Lens(camera, view, frame.lag_s), vessel, target, memory.killed)
+    combat = memory.killed or vessel.targeting.combat is not None
+    sheet.box(box, faded(RED, 0.55) if combat else faded(WHITE, 0.3), CORNER, stroke=1.0)
+
+    left, right, y = box.left + PADDING, box.right - PADDING, box.top + HEADER / 2 + 1.0
+    sided = target.kind is Kind.SHIP or target.relation is not Relation.NEUTRAL
+    tag = (target.relation if sided else target.kind).upper()
+    used = sheet.text((right, y), tag, CAPTION, SIDE_COLOURS[target.relation], RIGHT)
+    sheet.text((left, y), fit(target.label, sheet.columns(right - left - used, BODY) - 1), BODY, WHITE)
+    y = view.bottom + FOOTER / 2
+    used = sheet.text((left, y), distance_text(target.range_m), SMALL, WHITE)
+    closing = fit(closing_text(target.closing_mps), sheet.columns(right - left - used, SMALL) - 1)
+    sheet.text((right, y), closing, SMALL, GREY, RIGHT)
+    if target.health:
+        share, y = 0.0 if memory.killed else target.health.share, y + HEALTH_HEIGHT + 1.0
+        sheet.text((right, y), percent_text(share), SMALL, WHITE, RIGHT)
+        track = Box(left, y - 2.0, right - 5 * sheet.cell_width(SMALL), y + 2.0)
+        sheet.bar(track, 1.0, FAINT)
+        sheet.bar(track, share, SIDE_COLOURS[target.relation])
