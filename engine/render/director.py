@@ -24,14 +24,13 @@ from systems.sim import Sim
 from systems.world.rocks import first_solid_on
 
 FAR_M = 1e7
-SHIP_RADII = 3.3
+SHIP_RADII, STANDOFF_M = 2.45, 36.0
 """How far the camera is from the ship."""
-SMALLEST_SHIP_M = 20.0
 THRUST_PULL = 0.12
 """The camera falls back by this share under full thrust."""
 WIDEST_SUBJECT_RAD = radians(16.0)
 """A body of a larger radius than this is framed by its limb."""
-SIDE_ON = 0.88
+SIDE_ON = 0.8
 """The sine of the angle from which two things that touch are seen."""
 FASTEST_PAN_RAD_S = radians(70.0)
 LINGER_S = 3.0
@@ -56,9 +55,9 @@ def _ray(right: float, up: float) -> Vec:
     return vec.unit((right, up, -1.0))
 
 
-CRUISING = Framing(_ray(-0.07, -0.13), _ray(0.17, 0.12), 0.22)
-ENGAGED = Framing(_ray(-0.17, -0.14), _ray(0.2, 0.085), 0.3)
-PILOTED = Framing(_ray(0.0, -0.24), _ray(0.0, 0.04), 0.03)
+CRUISING = Framing(_ray(-0.14, -0.2), _ray(0.22, 0.2), 0.22)
+ENGAGED = Framing(_ray(-0.23, -0.2), _ray(0.29, 0.18), 0.3)
+PILOTED = Framing(_ray(0.0, -0.27), _ray(0.0, 0.08), 0.03)
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,9 +144,11 @@ class Director:
             vec.unit(vec.across(_slide(carried, vec.rotate(look, UP), level), line), carried),
         )
 
-        depth_m = SHIP_RADII * max(body.radius_m, SMALLEST_SHIP_M) * (1.0 + THRUST_PULL * helm.throttle)
+        depth_m = (SHIP_RADII * body.radius_m + STANDOFF_M) * (1.0 + THRUST_PULL * helm.throttle)
         place, towards = _compose(framing, subject, depth_m, apart_m)
-        self._smooth(vec.compose(facing(line, self._up), vec.inverse(facing(towards))), place, framing)
+        # Of the ways to roll about that line, this one keeps the ship's deck level.
+        deck = (0.0, -towards[2], towards[1])
+        self._smooth(vec.compose(facing(line, self._up), vec.inverse(facing(towards, deck))), place, framing)
         rotation = self._turns[1]
         boom = vec.scale(vec.rotate(rotation, self._places[1]), -1.0)
         clear = _clear_share(sim, body.position, boom)
@@ -208,7 +209,9 @@ def _overview(sim: Sim) -> Camera:
     ]
     centre, radius_m = (bodies[0].position, bodies[0].radius_m) if bodies else (ZERO, 0.0)
     back = vec.unit((-0.5, 0.35, 1.0))
-    return Camera(vec.along(centre, back, 1.4 * SHIP_RADII * radius_m), facing(vec.scale(back, -1.0)))
+    return Camera(
+        vec.along(centre, back, 1.5 * SHIP_RADII * radius_m + STANDOFF_M), facing(vec.scale(back, -1.0))
+    )
 
 
 def _scripted(sim: Sim, chase: Camera) -> Camera:

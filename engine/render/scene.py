@@ -47,7 +47,7 @@ class Camera:
     position: Vec = ZERO
     rotation: Quat = IDENTITY
     size: tuple[int, int] = (1280, 720)
-    fov_rad: float = radians(46.0)
+    fov_rad: float = radians(54.0)
     """From the top of the picture to the bottom."""
 
     @property
@@ -143,6 +143,8 @@ class Prop:
     radius_m: float
     velocity: Vec = ZERO
     spin: Vec = ZERO
+    spotlight: float = 0.0
+    """Light from the camera on this alone."""
 
 
 @dataclass(frozen=True, slots=True)

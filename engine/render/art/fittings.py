@@ -1,6 +1,6 @@
 """The sections that do something. Each adds its fixed shape to the hull and returns the models that move."""
 
-from math import cos, pi, sin, tau
+from math import cos, pi, sin
 
 from components import vec
 from components.vec import ZERO, Vec
@@ -8,16 +8,16 @@ from content.defs import sections as kinds
 from engine.render.art.kit import UPRIGHT, Kit, Paint, lamp
 from engine.render.art.styles import COPPER, GUNMETAL, SOOT, STEEL, Livery
 from engine.render.art.textures import Tile
-from engine.render.scene import Model, Rgb, turn
+from engine.render.scene import Model, Rgb
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.parts import Part, Shape
 from systems.hulls.rigs import TurretRig
 
 DRIVE_BLUE: Rgb = (0.12, 0.42, 1.0)
 COIL_VIOLET: Rgb = (0.4, 0.35, 1.0)
-HAZARD = Paint((0.8, 0.55, 0.03), Tile.HAZARD)
-NOZZLE_SHARE = 0.8
-"""A drive's mouth, as a share of its section's width."""
+HAZARD = Paint((0.6, 0.3, 0.012), Tile.HAZARD)
+CLUSTER_FROM_M = 10.0
+"""A drive of this half width or more has four nozzles."""
 SLEEVE_M = 5.0
 
 
@@ -58,39 +58,49 @@ class Fitter:
 
     def _drive(self, half: Vec, colour: Rgb) -> dict[str, Kit]:
         kit, (x, y, z), livery = self._kit, half, self._livery
-        r = min(x, y)
-        mouth, sides = r * NOZZLE_SHARE, 24 if r > 8.0 else 12
-        stations = [(-z, x, y), (-0.25 * z, x, y), (0.1 * z, 0.86 * x, 0.86 * y)]
-        kit.prism(stations, livery.hull.tiled(Tile.VENT), 0.46 * r)
-        bell = [
-            (0.1 * z, 0.66 * r, COPPER),
-            (0.3 * z, 0.66 * r, STEEL.shaded(0.7).tiled(Tile.RIVETED)),
-            (0.72 * z, 0.82 * r, GUNMETAL),
-            (0.86 * z, 0.86 * r, livery.deck),
-            (z, 0.85 * r, STEEL),
-            (z, mouth * 0.97, SOOT.shaded(2.0).tiled(Tile.SLATS)),
-            (0.6 * z, 0.64 * r, SOOT),
-        ]
-        kit.lathe(bell, sides)
-        kit.lathe([(0.4 * z, 0.24 * r, GUNMETAL), (0.62 * z, 0.17 * r, STEEL), (0.8 * z, 0.0, STEEL)], 12)
-        glow = Kit()
-        core, wall = lamp(colour, 1.0), lamp(colour, 0.22)
-        throat = [(0.6 * z, 0.64 * r, wall), (0.48 * z, 0.55 * r, core), (0.45 * z, 0.47 * r, wall)]
-        glow.lathe([*throat, (0.45 * z, 0.38 * r, core), (0.4 * z, 0.24 * r, core)], sides)
-        struts = 8 if r > 8.0 else 4
-        for n in range(struts):
-            angle = tau * (n + 0.5) / struts
-            at = (0.8 * r * cos(angle), 0.8 * r * sin(angle))
-            kit.rod(0.0, 0.74 * z, 0.06 * r, STEEL, at)
-            glow.place(ZERO, turn((0.0, 0.0, 1.0), angle)).box(
-                (0.42 * r, 0.0, 0.52 * z), (0.24 * r, 0.016 * r, 0.09 * z), GUNMETAL
+        r, glow = min(x, y), Kit()
+        kit.prism([(-z, x, y), (-0.7 * z, x, y)], GUNMETAL.tiled(Tile.SLATS), 0.25 * r)
+        kit.prism([(-0.7 * z, x, y), (-0.58 * z, x, y)], Paint(livery.accent), 0.3 * r)
+        stations = [(-0.58 * z, x, y), (0.05 * z, x, y), (0.3 * z, 0.9 * x, 0.9 * y)]
+        kit.prism(stations, livery.hull.tiled(Tile.SPLIT), 0.3 * r)
+        mouths = nozzles(half)
+        for across, up, mouth in mouths:
+            bell = [
+                (0.3 * z, 0.9 * mouth, COPPER),
+                (0.46 * z, 0.88 * mouth, STEEL.shaded(0.45).tiled(Tile.SLATS)),
+                (0.88 * z, 1.08 * mouth, STEEL),
+                (z, 1.07 * mouth, GUNMETAL),
+                (z, mouth, SOOT),
+                (0.78 * z, 0.86 * mouth, SOOT),
+            ]
+            kit.lathe(bell, 16, (across, up))
+            throat = (
+                (0.78, 0.86, 0.12),
+                (0.66, 0.72, 0.9),
+                (0.64, 0.6, 0.25),
+                (0.6, 0.34, 2.0),
+                (0.68, 0.0, 0.0),
             )
+            glow.lathe([(a * z, b * mouth, lamp(colour, c)) for a, b, c in throat], 16, (across, up))
+        if len(mouths) > 1:
+            # Armour cowls on all four sides, which also break up so large a block.
+            for wide, tall, at in ((0.4 * x, 0.07 * r, (0.0, y)), (0.07 * r, 0.4 * y, (x, 0.0))):
+                for side in (-0.98, 0.98):
+                    cowl = [
+                        (-0.9 * z, 0.8 * wide, 0.8 * tall),
+                        (-0.5 * z, wide, tall),
+                        (0.35 * z, wide, tall),
+                    ]
+                    tip = (0.8 * z, 0.6 * wide, 0.6 * tall)
+                    kit.prism(
+                        [*cowl, tip], livery.deck.tiled(Tile.VENT), 0.04 * r, (side * at[0], side * at[1])
+                    )
         return {"glow": glow}
 
     def _turret(self, part: Part, rig: TurretRig) -> dict[str, Kit]:
         """`yoke` and `gun` are about the pivot."""
         livery, (x, y, z) = self._livery, part.half
-        r = 1.45 * min(x, z)
+        r = 1.6 * min(x, z)
         self._kit.place(part.centre, vec.compose(part.rotation, UPRIGHT))
         well = [(-y - 1.3, 1.3 * r, GUNMETAL), (-0.3 * y, 1.16 * r, livery.hull), (0.3 * y, 1.06 * r, STEEL)]
         self._kit.lathe([*well, (0.3 * y, 0.88 * r, SOOT), (0.0, 0.86 * r, SOOT), (0.0, 0.0, SOOT)], 8)
@@ -187,7 +197,7 @@ class Fitter:
         ring = [
             (front + 0.1 * r, 0.62 * r, STEEL),
             (front, 0.68 * r, HAZARD),
-            (front, 0.92 * r, STEEL.shaded(1.5)),
+            (front, 0.92 * r, STEEL),
         ]
         self._kit.lathe([*hatch, *ring, (front + 0.5 * r, 0.98 * r, STEEL)], 16)
         sleeve, folds = Kit(), 8
@@ -236,6 +246,14 @@ class Fitter:
         self._kit.lathe(
             [(z, out, self._livery.hull.tiled(Tile.RIVETED)) for z, out in dict.fromkeys(profile)], 16
         )
+
+
+def nozzles(half: Vec) -> list[Vec]:
+    """The x, y and radius of each mouth on a drive's aft face."""
+    r = min(half[:2])
+    if r < CLUSTER_FROM_M:
+        return [(0.0, 0.0, 0.74 * r)]
+    return [(a * half[0], b * half[1], 0.37 * r) for a in (-0.43, 0.43) for b in (-0.43, 0.43)]
 
 
 def drive_colour(drive: kinds.Thruster) -> Rgb:

@@ -44,7 +44,7 @@ class HullArt:
         alive = np.append(health > 0.0, False)
         kept = alive[self._owners] & ~alive[self._covers]
         vertices = self._whole.vertices[kept]
-        wear = np.sqrt(np.clip(1.0 - health, 0.0, 1.0))[self._owners[kept]] * 0.8
+        wear = np.sqrt(np.clip(1.0 - health, 0.0, 1.0))[self._owners[kept]] * 0.7
         holes = self.blueprint.centres.T[health <= 0.0][:MOST_SCORCHES].astype(np.float32)
         if len(holes):
             points = vertices[:, Vertex.POSITION]

@@ -63,7 +63,7 @@ def beacon(colour: Rgb) -> Model:
 def crate() -> Model:
     """Of side 1."""
     kit = Kit()
-    kit.box(ZERO, (0.47, 0.47, 0.47), Paint((0.6, 0.27, 0.03), Tile.RIBBED), 0.05)
+    kit.box(ZERO, (0.47, 0.47, 0.47), Paint((0.34, 0.13, 0.015), Tile.RIBBED), 0.05)
     for end in (-0.36, 0.36):
         kit.box((0.0, 0.0, end), (0.5, 0.5, 0.06), GUNMETAL, 0.03)
     kit.box(ZERO, (0.485, 0.485, 0.015), lamp((1.0, 0.6, 0.15)))

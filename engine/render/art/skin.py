@@ -20,7 +20,7 @@ from systems.hulls.blueprint import PLATE_M, Blueprint
 from systems.hulls.parts import Part, Shape
 
 AXES: tuple[Vec, ...] = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
-SEAM_M = 0.16
+SEAM_M = 0.2
 LIP_M = 0.9
 CORE_SINK_M = 1.2
 """How far the frame lies inside a section's exposed faces, clear of the bevels."""
@@ -152,7 +152,7 @@ class Skin:
     def _bevel_m(out: Vec, height_m: float) -> float:
         """How far from an outer edge the bevel starts. Bows are raked the most."""
         share = 1.0 if height_m else 0.7
-        return share * (3.9 if out[2] < -0.7 else 2.2 if out[2] > 0.7 else 1.6)
+        return share * (4.2 if out[2] < -0.7 else 1.2 if out[2] > 0.7 else 0.9)
 
     def _plate(self, facet: Facet) -> None:
         kit, normal, height_m = self._kit, facet.normal, facet.height_m
@@ -191,7 +191,7 @@ class Skin:
         plain = paint.tiled(Tile.PLAIN)
         for n, (edge, neighbour) in enumerate(edges):
             m = (n + 1) % 4
-            bevel = plain.shaded(0.35) if edge is Edge.LEVEL else self._edge_paint(facet, sides[n][0], plain)
+            bevel = plain.shaded(0.2) if edge is Edge.LEVEL else self._edge_paint(facet, sides[n][0], plain)
             kit.face([tops[m], tops[n], rims[n][2], rims[m][0]], bevel, ((0, 0), (1, 0), (1, 0.3), (0, 0.3)))
             if rims[n][0] != rims[n][2]:
                 kit.face([tops[n], *rims[n]], plain.shaded(1.15))

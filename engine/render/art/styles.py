@@ -36,8 +36,8 @@ class Livery:
 
 
 PLAIN = Livery(
-    hull=Paint((0.3, 0.31, 0.33)),
-    deck=Paint((0.19, 0.2, 0.23)),
+    hull=Paint((0.2, 0.21, 0.225)),
+    deck=Paint((0.13, 0.14, 0.16)),
     accent=(0.62, 0.62, 0.6),
     gloss=0.6,
     tiles=(Tile.PANEL, Tile.SPLIT, Tile.SPLIT, Tile.RIVETED, Tile.HATCH, Tile.VENT),
@@ -45,28 +45,30 @@ PLAIN = Livery(
 )
 LIVERIES = {
     "armoured": Livery(
-        hull=Paint((0.105, 0.14, 0.2)),
-        deck=Paint((0.3, 0.34, 0.4)),
-        accent=(0.85, 0.26, 0.03),
+        hull=Paint((0.085, 0.115, 0.17)),
+        deck=Paint((0.2, 0.235, 0.29)),
+        accent=(0.7, 0.15, 0.015),
         gloss=1.0,
         tiles=(Tile.PLAIN, Tile.PANEL, Tile.SPLIT, Tile.SPLIT, Tile.PANEL, Tile.HATCH, Tile.VENT),
         spine=Tile.STRIPE,
         flank=Tile.BAND,
+        mottle=0.16,
+        blisters=0.25,
     ),
     "industrial": Livery(
-        hull=Paint((0.29, 0.26, 0.22)),
-        deck=Paint((0.17, 0.16, 0.15)),
-        accent=(0.8, 0.52, 0.03),
+        hull=Paint((0.19, 0.172, 0.15)),
+        deck=Paint((0.11, 0.105, 0.1)),
+        accent=(0.6, 0.3, 0.012),
         gloss=0.45,
         tiles=(Tile.RIVETED, Tile.RIBBED, Tile.SPLIT, Tile.HATCH, Tile.VENT, Tile.PANEL, Tile.MACHINERY),
-        trim=Paint((0.72, 0.47, 0.03)),
-        mottle=0.14,
+        trim=Paint((0.56, 0.27, 0.012)),
+        mottle=0.22,
         pipes=0.4,
         blisters=0.2,
     ),
     "civilian": Livery(
-        hull=Paint((0.62, 0.61, 0.57)),
-        deck=Paint((0.45, 0.48, 0.53)),
+        hull=Paint((0.5, 0.49, 0.46)),
+        deck=Paint((0.36, 0.39, 0.44)),
         accent=(0.03, 0.16, 0.55),
         gloss=1.0,
         tiles=(Tile.PLAIN, Tile.PANEL, Tile.PLAIN, Tile.SPLIT),

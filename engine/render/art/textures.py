@@ -76,9 +76,9 @@ class _Sheet:
 
     def panel(self, left: float, top: float, right: float, bottom: float, shade: float = 1.0) -> None:
         """A plate with a dark seam round it."""
-        seam = 0.016
+        seam = 0.022
         inner = self.box(left + seam, top + seam, right - seam, bottom - seam)
-        self.tint(self.box(left, top, right, bottom) - inner, 0.62)
+        self.tint(self.box(left, top, right, bottom) - inner, 0.5)
         self.tint(inner, shade)
 
     def bars(self, place: Floats, count: float, duty: float = 0.5) -> Floats:
@@ -195,7 +195,7 @@ def sprite_atlas() -> Pixels:
         curve: Floats = np.exp(-((distance / width) ** 2))
         return curve
 
-    billows = _noise(SPRITE_PX, 7, 1.7, 3.0)
+    billows = _noise(SPRITE_PX, 7, 2.1, 3.0)
     cloud = np.clip((1.0 - r) * 1.7 + 0.22 * billows - 0.25, 0.0, 1.0) ** 1.5 * np.minimum(edge * 6, 1.0)
     rays = (
         bell(y, 0.035) * np.clip(1 - abs(x), 0, 1) ** 2 + 0.6 * bell(x, 0.03) * np.clip(1 - abs(y), 0, 1) ** 3
@@ -208,7 +208,7 @@ def sprite_atlas() -> Pixels:
         Shape.HAZE: (edge * bell(r, 0.7), none, edge),
         Shape.CLOUD: (cloud * np.clip(0.72 + 0.16 * billows, 0, 1), 0.1 * cloud**4, cloud),
         Shape.RING: (
-            np.where(r < 0.9, 0.8 * bell(r - 0.9, 0.05) + 0.2 * r**6 / 0.53, bell(r - 0.9, 0.035)),
+            np.where(r < 0.9, 0.6 * bell(r - 0.9, 0.025) + 0.4 * (r / 0.9) ** 9, bell(r - 0.9, 0.02)),
             none,
             none,
         ),

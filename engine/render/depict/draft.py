@@ -60,7 +60,7 @@ class Draft:
         """One sprite that only adds light."""
         red, green, blue = colour
         light = (red * gain, green * gain, blue * gain, 0.0)
-        self._rows.append((*head, *tail, *velocity, *light, radius_m, least_px, shape, np.pi / 2))
+        self._rows.append((*head, *tail, *velocity, *light, radius_m, least_px, shape, 0.0))
 
     def sprites(self) -> Floats:
         return np.vstack([np.array(self._rows).reshape(-1, Sprite.COLUMNS), *self.tables])

@@ -7,7 +7,7 @@ import numpy as np
 
 from components import vec
 from components.body import Body
-from components.events import BrokeUp, Detonated, Fired, PartLost, Struck
+from components.events import BrokeUp, Cue, Detonated, Fired, Notice, PartLost, Struck
 from components.run import TICK_S
 from components.ship import Hull
 from components.vec import ZERO, Quat, Vec
@@ -26,13 +26,13 @@ FLAME: Rgb = (1.0, 0.55, 0.16)
 EMBER: Rgb = (0.55, 0.1, 0.02)
 ARC: Rgb = (0.5, 0.6, 1.0)
 
-FLASH = Puff(Shape.GLOW, 1, (0.16, 0.22), (1.3, 2.4), HOT, FLAME, least_px=5.0)
+FLASH = Puff(Shape.GLOW, 1, (0.2, 0.28), (1.2, 1.8), HOT, FLAME, least_px=5.0)
 GLARE = Puff(Shape.FLARE, 1, (0.4, 0.4), (3.0, 4.5), HOT, FLAME, least_px=30.0)
 FIRE = Puff(
     Shape.CLOUD, 4, (0.5, 1.1), (0.3, 0.95), (1.0, 0.66, 0.24), EMBER, 0.35, (0.4, 1.7), 2.2, delay_s=0.08
 )
 FIREBALL = Puff(
-    Shape.CLOUD, 20, (0.8, 2.0), (0.12, 0.5), (1.0, 0.66, 0.24), EMBER, 0.45, (0.3, 1.7), 2.2, delay_s=0.2
+    Shape.CLOUD, 20, (0.9, 2.2), (0.26, 0.55), (1.0, 0.66, 0.24), EMBER, 0.45, (0.4, 2.0), 2.4, delay_s=0.16
 )
 SMOKE = Puff(
     Shape.CLOUD,
@@ -62,7 +62,7 @@ SPARKS = Puff(Shape.GLOW, 3, (0.2, 0.6), (0.09, 0.05), HOT, FLAME, 0.0, (4.0, 16
 SHOWER = Puff(
     Shape.GLOW, 70, (0.7, 2.4), (0.014, 0.008), HOT, FLAME, 0.0, (0.8, 4.5), 1.1, 0.09, least_px=1.7
 )
-SHOCK = Puff(Shape.RING, 1, (0.8, 0.8), (0.2, 2.1), (0.5, 0.56, 0.7), (0.22, 0.22, 0.42))
+SHOCK = Puff(Shape.RING, 1, (0.6, 0.6), (0.3, 1.8), (0.55, 0.45, 0.32), (0.16, 0.18, 0.3))
 GRIT = Puff(Shape.CLOUD, 1, (0.8, 1.8), (0.7, 3.2), (0.2, 0.17, 0.13), None, 0.3, (1.5, 6.0), 1.2, swell=0.08)
 RUBBLE = Puff(
     Shape.CLOUD, 18, (2.0, 4.0), (0.3, 0.9), (0.24, 0.2, 0.16), None, 0.5, (0.3, 1.3), 1.0, swell=0.05
@@ -174,10 +174,18 @@ class Effects:
                     event.velocity if not event.radius_m else ZERO,
                     event.radius_m * 0.42 or 14.0,
                 )
+            elif isinstance(event, Notice) and event.cue is Cue.DEFEATED:
+                self._cripple(sim, event.ship)
             elif isinstance(event, BrokeUp) and event.design is None:
                 self._particles.emit(RUBBLE, event.position, event.velocity, max(event.radius_m, 15.0))
             elif isinstance(event, BrokeUp):
                 self._explode(event.position, event.velocity, max(event.radius_m, 25.0) * 1.7)
+
+    def _cripple(self, sim: Sim, ship: int) -> None:
+        """A ship that is put out of the fight blows out, though its hull stays."""
+        body, hull = sim.get(ship, Body), sim.get(ship, Hull)
+        if body and hull and hull.collapse_tick is None:
+            self._explode(body.position, body.velocity, max(body.radius_m, 25.0) * 1.15)
 
     def _explode(self, at: Vec, drift: Vec, size_m: float) -> None:
         for puff in (PALL, FIREBALL, FLASH, GLARE, SHOWER, SHOCK):
@@ -223,7 +231,7 @@ class Effects:
         for _ in range(3 if part.parent is None else 1):
             x, y, z, a, b, c = self._rng.normal(size=6).tolist()
             model = art.shards[self._rng.integers(len(art.shards))]
-            velocity = vec.along(vec.scale((x, y, z), 9.0), out, 14.0)
+            velocity = vec.along(vec.scale((x, y, z), 13.0), out, 22.0)
             scrap_m = min(size_m, 7.0) * self._rng.uniform(0.5, 1.0)
             spin = vec.scale((a, b, c), 1.8)
             self._shards.append(

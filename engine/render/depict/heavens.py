@@ -21,9 +21,12 @@ DEFAULT_SKY = Sky()
 NORMAL_SKY_BRIGHTNESS = 1000.0
 LARGEST_FACE_PX = 2048
 DAYLIGHT_LUX = 11_000.0
-DAYLIGHT = 1.9
+DAYLIGHT = 2.3
 """The picture's light for that many lux."""
-DEFAULT_SUN = Sun(vec.unit((0.62, 0.6, 0.5)), vec.scale((1.0, 0.93, 0.82), DAYLIGHT))
+DEFAULT_SUNS = (
+    Sun(vec.unit((0.72, 0.68, -0.02)), vec.scale((1.0, 0.9, 0.76), DAYLIGHT)),
+    Sun(vec.unit((-0.7, -0.3, -0.5)), (0.16, 0.12, 0.24)),
+)
 NO_SUN = Sun(vec.UP, vec.ZERO)
 BRIGHTEST = 2.5
 """In daylights. The eye adapts to anything more."""
@@ -80,7 +83,7 @@ def depict_lights(sim: Sim, draft: Draft) -> list[Sun]:
             strength = DAYLIGHT * min((lux / DAYLIGHT_LUX) ** 0.25, BRIGHTEST)
             draft.bulbs.append(Bulb(body.position, vec.scale(linear(lamp.colour), strength), lamp.range_m))
     suns.sort(key=lambda sun: -sum(sun.colour))
-    suns = suns or [NO_SUN if lamps else DEFAULT_SUN]
+    suns = suns or ([NO_SUN] if lamps else list(DEFAULT_SUNS))
     peak = max(suns[0].colour)
     if peak > DAYLIGHT * BRIGHTEST:
         suns = [Sun(sun.towards, vec.scale(sun.colour, DAYLIGHT * BRIGHTEST / peak)) for sun in suns]

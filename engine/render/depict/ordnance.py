@@ -16,13 +16,13 @@ from engine.render.scene import Piece, Prop, Rgb, Shape, Sprite
 from systems.sim import Sim
 from systems.world.spawn import colour_of
 
-TRACER_SHARE = 0.3
+TRACER_SHARE = 0.2
 """Of a stream's rounds, those that are seen. All of them would merge into a line."""
 FEW_ROUNDS = 24
 """With no more than this in flight, every one is seen."""
 MOST_TRACERS = 1200
-STREAK_S = 0.02
-FRIENDLY: Rgb = (1.0, 0.68, 0.24)
+STREAK_S = 0.028
+FRIENDLY: Rgb = (1.0, 0.6, 0.16)
 HOSTILE: Rgb = (1.0, 0.22, 0.12)
 PIERCING: Rgb = (0.35, 0.8, 1.0)
 MOTOR: Rgb = (1.0, 0.6, 0.25)
@@ -49,10 +49,12 @@ def depict_rounds(sim: Sim, draft: Draft, eye_velocity: Vec, frozen_s: float) ->
     colours = np.array([FRIENDLY, PIERCING, HOSTILE])[np.where(hostile, 2, piercing)]
     burning = np.minimum(table[Row.TICKS_LEFT] / 12.0, 1.0)
     far = np.interp(
-        np.linalg.norm(sprites[:, Sprite.HEAD] - draft.camera.position, axis=1), (300, 2000), (1.3, 0.5)
+        np.linalg.norm(sprites[:, Sprite.HEAD] - draft.camera.position, axis=1),
+        (200, 700, 2000),
+        (1.3, 0.7, 0.22),
     )
     sprites[:, Sprite.COLOUR] = colours * (gain * burning * far)[:, None]
-    sprites[:, Sprite.RADIUS_M :] = (0.8, 1.7, Shape.GLOW, 0.0)
+    sprites[:, Sprite.RADIUS_M :] = (1.3, 2.0, Shape.GLOW, 0.0)
     draft.tables.append(sprites)
 
 

@@ -82,7 +82,7 @@ def depict_markers(sim: Sim, draft: Draft) -> None:
                 scale=box.size_m,
             )
             draft.props.append(Prop([piece], body.position, body.rotation, box.size_m))
-        draft.light(Shape.HAZE, body.position, vec.ZERO, (0.4, 0.26, 0.08), box.size_m * 1.3, least_px=5.0)
+        draft.light(Shape.HAZE, body.position, vec.ZERO, (0.2, 0.13, 0.04), box.size_m * 1.3, least_px=5.0)
 
 
 def depict_dust(draft: Draft, eye_velocity: Vec) -> None:

@@ -11,7 +11,7 @@ from components.ship import CELL_M, Hull, Ship
 from components.vec import IDENTITY, STARBOARD, UP, ZERO, Quat, Vec
 from components.weapons import TurretMount, Weapons
 from content.defs import sections as kinds
-from engine.render.art.fittings import COIL_VIOLET, NOZZLE_SHARE, SLEEVE_M, drive_colour
+from engine.render.art.fittings import COIL_VIOLET, SLEEVE_M, drive_colour, nozzles
 from engine.render.art.hulls import HullArt
 from engine.render.depict.draft import Draft, shown
 from engine.render.scene import Bulb, Model, Piece, Prop, Rgb, Shape, turn
@@ -21,10 +21,12 @@ from systems.sim import Sim
 AFT: Vec = (0.0, 0.0, 1.0)
 DETAIL_PX = 9.0
 """A hull with a smaller radius than this has no moving parts."""
+FAR_PX, FAR_LIGHT = 45.0, 2.2
+"""A hull smaller than this is lit ever more brightly, or it would be lost against the nebula."""
 DRESSING_M = 9.0
 """How far guns, masts and sleeves may stand out of a hull's radius."""
 PLUME_REACH_M = 150.0
-COOLING_S = 12.0
+COOLING_S = 7.0
 """How long burns glow after the last hit."""
 SLEEVE_OUT_S, SLEEVE_IN_S = 1.2, 0.8
 LID_SHARE = 0.4
@@ -59,14 +61,19 @@ def plume(
     level: float,
 ) -> None:
     """A drive's flame. The beads keep it whole when it is seen from behind, where a flat flame is only a dot."""
-    pulse = 1.0 + 0.07 * draft.flicker(radius_m + mouth[0] % 1.0)
+    pulse = 1.0 + 0.07 * draft.flicker(radius_m)
     length_m *= (0.3 + 0.7 * level) * pulse
     draft.light(
-        Shape.FLAME, mouth, velocity, colour, radius_m, tail=vec.scale(out, length_m), gain=0.9 * level
+        Shape.FLAME, mouth, velocity, colour, 1.25 * radius_m, tail=vec.scale(out, length_m), gain=0.9 * level
     )
-    draft.light(Shape.HAZE, mouth, velocity, colour, radius_m * 2.1, gain=0.4 * level * pulse, least_px=4.0)
+    draft.light(Shape.HAZE, mouth, velocity, colour, radius_m * 2.1, gain=0.25 * level * pulse, least_px=4.0)
     if draft.camera.span_px(mouth, radius_m) > 1.5:
-        for share, size, gain in ((0.08, 0.8, 0.5), (0.24, 0.62, 0.5), (0.4, 0.48, 0.42), (0.55, 0.35, 0.3)):
+        for share, size, gain in (
+            (0.06, 0.8, 0.4),
+            (0.19, 0.62, 0.42),
+            (0.32, 0.48, 0.36),
+            (0.45, 0.35, 0.28),
+        ):
             bead, streak = vec.along(mouth, out, share * length_m), vec.scale(out, 0.07 * length_m)
             draft.light(Shape.GLOW, bead, velocity, colour, radius_m * size, tail=streak, gain=gain * level)
 
@@ -100,7 +107,7 @@ class Hulls:
             span_px = draft.visible_px(body.position, body.radius_m, PLUME_REACH_M)
             if span_px and serial in self._memories:
                 art = self.art(sim, hull.design)
-                HullPortrait(sim, draft, serial, art, self._memories[serial]).draw(span_px >= DETAIL_PX)
+                HullPortrait(sim, draft, serial, art, self._memories[serial]).draw(span_px)
 
 
 class HullPortrait:
@@ -111,7 +118,7 @@ class HullPortrait:
         self._body, self._hull = sim.of(serial, Body), sim.of(serial, Hull)
         self._pieces: list[Piece] = []
 
-    def draw(self, detailed: bool) -> None:
+    def draw(self, span_px: float) -> None:
         sim, body, hull, memory = self._sim, self._body, self._hull, self._memory
         ship, handling = sim.get(self._serial, Ship), sim.get(self._serial, Handling)
         powered = ship is not None and not ship.neutralized and hull.collapse_tick is None
@@ -126,16 +133,16 @@ class HullPortrait:
         for part, level in levels.items():
             if level > 0.02:
                 self._plume(part, level)
-        if detailed:
+        if span_px >= DETAIL_PX:
             self._moving_parts(levels, powered)
             if helm := sim.get(self._serial, Helm):
                 self._jets(helm.rcs_push)
             if powered and self._art.blueprint.controllers:
                 self._lamps()
         radius_m = body.radius_m + DRESSING_M
-        self._draft.props.append(
-            Prop(self._pieces, body.position, body.rotation, radius_m, body.velocity, body.spin)
-        )
+        prop = Prop(self._pieces, body.position, body.rotation, radius_m, body.velocity, body.spin)
+        prop.spotlight = FAR_LIGHT * max(1.0 - span_px / FAR_PX, 0.0) ** 2
+        self._draft.props.append(prop)
 
     def _add(
         self,
@@ -206,14 +213,15 @@ class HullPortrait:
 
     def _plume(self, part: int, level: float) -> None:
         section, drive = self._art.blueprint.parts[part], self._art.blueprint.kind(part, kinds.Thruster)
-        radius_m = min(section.half[:2]) * NOZZLE_SHARE
-        length_m = 1.3 * CELL_M * drive.exhaust.shape.exhaust_max if drive.exhaust else 0.0
         out = vec.rotate(vec.compose(self._body.rotation, section.rotation), AFT)
-        mouth, colour = self._world(part, (0.0, 0.0, section.half[2])), drive_colour(drive)
-        length_m = vec.clamp(length_m, 5.0 * radius_m, PLUME_REACH_M)
-        plume(self._draft, mouth, out, self._body.velocity, shown(colour), radius_m, length_m, level)
-        glow = vec.scale(colour, 2.5 * level)
-        self._draft.bulbs.append(Bulb(vec.along(mouth, out, radius_m), glow, radius_m * 6.0))
+        colour, width_m = drive_colour(drive), min(section.half[:2])
+        length_m = CELL_M * drive.exhaust.shape.exhaust_max if drive.exhaust else 0.0
+        length_m = vec.clamp(length_m, min(5.5 * width_m, PLUME_REACH_M / 2), PLUME_REACH_M)
+        for x, y, radius_m in nozzles(section.half):
+            mouth = self._world(part, (x, y, section.half[2]))
+            plume(self._draft, mouth, out, self._body.velocity, shown(colour), radius_m, length_m, level)
+        behind = self._world(part, (0.0, 0.0, section.half[2] + width_m))
+        self._draft.bulbs.append(Bulb(behind, vec.scale(colour, 3.0 * level), width_m * 5.0))
 
     def _jets(self, push: Vec) -> None:
         """Cold gas leaves the side of the hull that is opposite to the push."""

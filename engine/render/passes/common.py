@@ -49,7 +49,7 @@ float fractal(vec3 p, int octaves, float gain) {
 TONE = """
 // A film-like shoulder, then gamma 2.
 vec3 display(vec3 light) {
-    return sqrt(clamp(light * (2.0 * light + 0.35) / (light * (1.9 * light + 0.9) + 0.42), 0.0, 1.0));
+    return sqrt(clamp(light * (2.0 * light + 0.16) / (light * (1.9 * light + 1.0) + 0.42), 0.0, 1.0));
 }
 """
 

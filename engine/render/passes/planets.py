@@ -57,10 +57,10 @@ _LOOKS = {
         ground = mix(ground, mix(vec3(0.1, 0.33, 0.5), vec3(0.02, 0.1, 0.26), smoothstep(0.0, 0.1, depth)), wet);""",
     ),
     "Volcanic": _Look(
-        (0.3, 0.07, 0.02),
+        (0.16, 0.035, 0.01),
         0.0,
         0.3,
-        """ground = mix(vec3(0.03, 0.026, 0.026), vec3(0.11, 0.09, 0.08), smoothstep(0.3, 0.8, h + 0.4 * mottle));
+        """ground = mix(vec3(0.016, 0.015, 0.016), vec3(0.06, 0.052, 0.05), smoothstep(0.3, 0.8, h + 0.4 * mottle));
         float crack = abs(veins(d)) / (0.012 + 0.06 * smoothstep(0.6, 0.3, h));
         glow = max(exp(-crack * 1.6) * smoothstep(0.75, 0.45, h), smoothstep(0.27, 0.2, h) * (0.7 + mottle));""",
     ),
@@ -148,9 +148,9 @@ void main() {{
     float day = dot(up, sun);
     float rough = 1.0 + grain * (1.0 - bumps.a) * (textureLod(grain_map, place.xy * 14.0, 0.0).b - 0.5);
     vec3 light = sunlight * max(dot(normal, sun), 0.0) * smoothstep(-0.12, 0.12, day)
-        + fill_light * (0.35 + 0.65 * max(dot(normal, fill), 0.0));
+        + fill_light * (0.2 + max(dot(normal, fill), 0.0));
     light *= ground.rgb * ground.rgb * rough;
-    light += sunlight * bumps.a * 0.35 * pow(max(dot(up, normalize(sun - ray)), 0.0), 70.0) * step(0.0, day);
+    light += sunlight * bumps.a * 0.16 * pow(max(dot(up, normalize(sun - ray)), 0.0), 130.0) * step(0.0, day);
     light += vec3(2.4, 0.5, 0.05) * ground.a * ground.a;
     vec3 sky = air * sunlight * (0.025 + 0.6 * smoothstep(-0.3, 0.6, day));
     float slant = 1.0 - inside;
@@ -161,7 +161,7 @@ void main() {{
     gl_FragDepth = cover > 0.5 ? mix(depth_floor, 1.0, {NEAR_M} / max(ahead_m, {NEAR_M})) : 0.0;
 }}
 """
-NIGHT_LIGHT = (0.07, 0.085, 0.13)
+NIGHT_LIGHT, NIGHT_LIGHT_TOWARDS = (0.16, 0.22, 0.36), vec.unit((-0.75, -0.1, 0.65))
 """Falls on the side that faces the camera, so that a planet at night is still a ball."""
 
 
@@ -225,6 +225,7 @@ class PlanetPass:
         if vec.length(eye) <= 1.0:
             return
         texels_per_px = ground.size[0] / 2 * (vec.length(eye) - 1.0) / camera.focal_px
+        sun = vec.unrotate(planet.rotation, scene.suns[0].towards)
         self._program.use(
             **view,
             ground_map=ground.texture,
@@ -232,10 +233,10 @@ class PlanetPass:
             grain_map=self._grain,
             to_planet=vec.matrix(vec.compose(vec.inverse(planet.rotation), camera.rotation)),
             eye=eye,
-            sun=vec.unrotate(planet.rotation, scene.suns[0].towards),
-            sunlight=vec.scale(scene.suns[0].colour, 0.62),
-            fill=vec.unit(eye),
-            fill_light=NIGHT_LIGHT,
+            sun=sun,
+            sunlight=vec.scale(scene.suns[0].colour, 0.7),
+            fill=vec.unrotate(planet.rotation, vec.rotate(camera.rotation, NIGHT_LIGHT_TOWARDS)),
+            fill_light=vec.scale(NIGHT_LIGHT, 0.65 - 0.4 * vec.dot(vec.unit(eye), sun)),
             air=look.air,
             radius_m=planet.radius_m,
             side_px=ground.size[0],

@@ -21,7 +21,7 @@ UNUSED_DRAWS = 8
 """A mesh is freed when this many pictures have been drawn without it."""
 # The camera carries a soft lamp above and to its left, so that a hull against the sun still has form.
 CAMERA_LAMP_TOWARDS = (-0.45 * cos(0.7), sin(0.7), 0.68)
-CAMERA_LAMP = (0.30, 0.36, 0.48)
+CAMERA_LAMP = (0.24, 0.3, 0.42)
 
 _VERTEX = f"""
 layout(location = 0) in vec3 position;
@@ -31,22 +31,25 @@ layout(location = 3) in vec4 marks;
 uniform mat4 projection, to_shadow, placing;
 uniform vec3 fill_towards[{FILL_SUNS}], fill_colour[{FILL_SUNS}], bulb_colour[{BULBS}], sun;
 uniform vec4 bulb[{BULBS}], finish;
-uniform float shadow_lift_m;
+uniform float shadow_lift_m, spotlight;
 out vec3 facing, halfway, albedo, soft, shadow_at;
 out vec4 detail;
 #ifdef STONE
 out vec3 grain_at, own_normal;
+#else
+out vec2 burn_at;
 #endif
 void main() {{
     vec3 at = (placing * vec4(position, 1.0)).xyz, look = normalize(at);
     facing = normalize(mat3(placing) * normal);
-    soft = mix(vec3(0.045, 0.04, 0.055), vec3(0.075, 0.095, 0.14), facing.y * 0.5 + 0.5);
+    soft = mix(vec3(0.085, 0.075, 0.11), vec3(0.09, 0.115, 0.17), facing.y * 0.5 + 0.5);
     for (int i = 0; i < {FILL_SUNS}; i++) soft += fill_colour[i] * max(dot(facing, fill_towards[i]), 0.0);
     for (int i = 0; i < {BULBS}; i++) {{
         vec3 to = bulb[i].xyz - at;
         float near = max(1.0 - length(to) / bulb[i].w, 0.0);
         soft += bulb_colour[i] * near * near * max(dot(facing, normalize(to)) * 0.85 + 0.15, 0.0);
     }}
+    soft += spotlight * (0.3 + 0.7 * max(-dot(facing, look), 0.0));
     float edge = 1.0 - abs(dot(facing, look));
     soft += vec3(0.16, 0.24, 0.38) * edge * edge * edge * finish.y;
     halfway = normalize(sun - look);
@@ -56,6 +59,8 @@ void main() {{
 #ifdef STONE
     grain_at = position * marks.x;
     own_normal = normal;
+#else
+    burn_at = (position.xy + position.z * vec2(0.71, 0.53) + position.yx * vec2(0.3, -0.4)) * finish.z / 90.0;
 #endif
     gl_Position = projection * vec4(at, 1.0);
 }}
@@ -74,6 +79,8 @@ out vec4 colour;
 #ifdef STONE
 in vec3 grain_at, own_normal;
 uniform mat4 placing;
+#else
+in vec2 burn_at;
 #endif
 float sunlit() {{
 #if SHADOW_TAPS == 1
@@ -103,12 +110,13 @@ void main() {{
     vec3 ambient = soft * (1.0 + 1.5 * dot(bump, vec3(-0.5, -0.7, -0.4)));
 #else
     vec4 tile = texture(map, detail.xy, -0.6);
-    float burnt = smoothstep(0.0, 0.35, detail.w * 1.25 - tile.a * 0.9);
+    float late = textureLod(map, burn_at, 0.0).a, burnt = smoothstep(0.0, 0.45, detail.w * 1.3 - late * 0.9);
     base = mix(albedo, accent, tile.g) * tile.r * tile.r * 2.0;
     base = mix(base, vec3(0.016, 0.013, 0.012), burnt * 0.92);
     gloss *= (1.0 - burnt) * tile.r * 1.4;
     own = albedo * detail.z + vec3(1.5, 1.15, 0.65) * tile.b * finish.x * (1.0 - burnt);
-    own += vec3(2.2, 0.42, 0.04) * smoothstep(0.0, 0.22, detail.w * 0.62 - 0.16 - tile.a) * finish.w;
+    float ember = max(detail.w * 0.6 - 0.14 - late, 0.0);
+    own += vec3(40.0, 6.0, 0.5) * ember * ember * finish.w;
     vec3 ambient = soft;
 #endif
     vec3 direct = sunlight * max(dot(normal, sun), 0.0) * sunlit();
@@ -116,7 +124,7 @@ void main() {{
     shine *= shine; shine *= shine; shine *= shine;
     float glint = shine * shine;
     glint *= glint;
-    vec3 light = base * (ambient + direct) + direct * gloss * (0.05 * shine + 0.3 * glint) + own;
+    vec3 light = base * (ambient + direct) + direct * gloss * (0.04 * shine + 0.22 * glint) + own;
     colour = vec4(display(light), 1.0);
 }}
 """
@@ -139,7 +147,10 @@ def _padded(rows: list[tuple[float, ...]], count: int, filler: tuple[float, ...]
 
 class PropPass:
     def __init__(self, shadow_px: int, stone: Texture) -> None:
-        self._maps = {Surface.PLATING: Texture.of(plating_atlas(), mipmaps=True), Surface.STONE: stone}
+        self._maps = {
+            Surface.PLATING: Texture.of(plating_atlas(), mipmaps=True, repeat=True),
+            Surface.STONE: stone,
+        }
         self._programs: dict[tuple[Surface, bool], Program] = {}
         self._meshes: dict[Model, tuple[Mesh, int]] = {}
         self._draws = 0
@@ -202,7 +213,8 @@ class PropPass:
 
     def _lights(self, scene: Scene) -> Uniforms:
         camera = scene.camera
-        lamp = (vec.rotate(camera.rotation, CAMERA_LAMP_TOWARDS), CAMERA_LAMP)
+        backlit = max(0.3 + vec.dot(scene.suns[0].towards, vec.rotate(camera.rotation, vec.FORWARD)), 0.0)
+        lamp = (vec.rotate(camera.rotation, CAMERA_LAMP_TOWARDS), vec.scale(CAMERA_LAMP, 1.0 + 1.5 * backlit))
         fills = [lamp, *((sun.towards, sun.colour) for sun in scene.suns[1:])]
         bulbs = sorted(
             scene.bulbs, key=lambda each: vec.distance(each.position, camera.position) / each.range_m
@@ -226,6 +238,7 @@ class PropPass:
 
     def _draw_pieces(self, prop: Prop, scene: Scene, program: Program) -> None:
         origin = vec.sub(prop.position, scene.camera.position)
+        program.use(spotlight=prop.spotlight)
         for piece in prop.pieces:
             model = piece.model
             kept = self._meshes.get(model)

@@ -12,7 +12,7 @@ BAND_SHARE = 0.45
 GALACTIC_POLE = np.array([-0.48, 0.86, -0.17])
 # The nebula's outer gas, inner gas and bright heart, in display values. A sky's seed picks one.
 PALETTES = (
-    ((0.05, 0.17, 0.30), (0.30, 0.11, 0.30), (0.62, 0.36, 0.24)),
+    ((0.04, 0.19, 0.36), (0.24, 0.11, 0.31), (0.9, 0.5, 0.22)),
     ((0.20, 0.08, 0.22), (0.36, 0.15, 0.09), (0.62, 0.48, 0.26)),
     ((0.04, 0.12, 0.26), (0.05, 0.28, 0.25), (0.40, 0.55, 0.42)),
 )
@@ -24,16 +24,16 @@ void main() {
     vec3 warp = vec3(fractal(p + 11.0, 3, 0.5), fractal(p + 37.0, 3, 0.5), noise(p * 1.3 + 71.0) * 0.5);
     float height = dot(d, pole) + 0.2 * warp.z;
     float band = exp(-height * height * 7.0), lane = exp(-height * height * 30.0);
-    float gas = fractal(p * 1.3 + warp * 1.3, 7, 0.58);
-    float dust = fractal(p * 2.6 - warp * 1.6 + 5.0, 6, 0.62);
-    float ahead = smoothstep(0.45, 1.0, dot(d, vec3(0.42, 0.06, -0.905)));
+    float gas = fractal(p * 1.5 + warp * 0.6, 8, 0.62);
+    float dust = fractal(p * 2.6 - warp * 0.9 + 5.0, 7, 0.66);
+    float ahead = smoothstep(0.45, 1.0, dot(d, vec3(0.55, -0.12, -0.826)));
     float swell = 0.42 + 0.5 * ahead + 0.55 * warp.x + 0.25 * smoothstep(0.3, 1.0, d.z);
     float body = max(band * (swell + 1.05 * gas) + 0.1 * gas + 0.04, 0.0);
     vec3 light = mix(palette[0], palette[1], smoothstep(-0.22, 0.3, warp.y + 0.45 * gas)) * body * 0.9;
     light += palette[2] * pow(body, 3.0) * 0.24;
     light += vec3(0.055, 0.055, 0.065) * lane * (0.7 + gas);
     light *= 1.0 - 0.8 * smoothstep(-0.08, 0.36, dust) * min(band * 1.2, 1.0);
-    colour = vec4(vec3(0.008, 0.012, 0.026) + light / (1.0 + 0.9 * light), 1.0);
+    colour = vec4(vec3(0.01, 0.016, 0.036) + 0.85 * light / (1.0 + 1.15 * light), 1.0);
 }
 """
 
