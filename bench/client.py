@@ -147,6 +147,6 @@ def pointer_release(button: Button = "left") -> Gesture:
     return {"pointer": {"release": button}}
 
 
-def wheel(lines: int) -> Gesture:
+def wheel(lines: float) -> Gesture:
     """Scrolls; positive is up."""
     return {"pointer": {"wheel": lines}}
