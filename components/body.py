@@ -45,6 +45,10 @@ class Free:
     well: int = 0
     """The dominant well."""
     pull: Vec = ZERO
+    calm_ticks: int = 0
+    """For how long it has lain nearly still on the ground."""
+    bed: int = 0
+    """What it lies asleep on, neither falling nor colliding until something disturbs it."""
 
 
 @component

@@ -81,6 +81,12 @@ def perpendicular(direction: Vec) -> Vec:
     return unit(cross(direction, UP if abs(direction[1]) < 0.9 else STARBOARD), STARBOARD)
 
 
+def square_to(a: Vec, direction: Vec) -> Vec:
+    """The unit vector nearest to `a` that is at right angles to a unit direction."""
+    flat = unit(across(a, direction))
+    return perpendicular(direction) if flat is ZERO else flat
+
+
 def clamp(value: float, low: float, high: float) -> float:
     return low if value < low else high if value > high else value
 
@@ -182,3 +188,9 @@ def sphere_span(start: Vec, step: Vec, radius: float) -> tuple[float, float] | N
         return None
     root = sqrt(square)
     return ((-b - root) / a, (-b + root) / a)
+
+
+def sphere_entry(start: Vec, step: Vec, radius: float) -> float | None:
+    """The share of `step`, from 0 to 1, at which a segment is first within a sphere about the origin."""
+    span = sphere_span(start, step, radius)
+    return max(span[0], 0.0) if span and span[0] <= 1.0 and span[1] >= 0.0 else None

@@ -103,15 +103,10 @@ class Weapons:
         return [*self.turrets, *self.bays, *self.railguns]
 
 
-class Row(IntEnum):
-    """The rows of `Rounds.table`."""
+class Row:
+    """The rows of `Rounds.table`. They are plain numbers, which index several times faster than an enum."""
 
-    X = 0
-    Y = 1
-    Z = 2
-    VX = 3
-    VY = 4
-    VZ = 5
+    X, Y, Z, VX, VY, VZ = range(6)
     TICKS_LEFT = 6
     TICKS_TOTAL = 7
     KIND = 8
@@ -123,6 +118,7 @@ class Row(IntEnum):
     SIDE = 13
     """An index into `ROUND_SIDES`."""
     NUMBER = 14
+    COUNT = 15
 
 
 ROUND_SIDES = (None, *Side)
@@ -132,9 +128,9 @@ ROUND_SIDES = (None, *Side)
 class Rounds:
     """Every bullet and slug in flight, one column each, oldest first."""
 
-    table: NDArray[np.float64] = field(default_factory=lambda: np.zeros((len(Row), 0)))
-    fresh: list[tuple[float, ...]] = field(default_factory=list)
-    """Columns fired in this tick and not yet in the table."""
+    table: NDArray[np.float64] = field(default_factory=lambda: np.zeros((Row.COUNT, 0)))
+    fresh: list[float] = field(default_factory=list)
+    """The columns fired in this tick, end to end."""
     fired: int = 0
     crossed: dict[int, list[tuple[int, int]]] = field(default_factory=dict)
     """The (body, part) pairs that a round has gone through, by its number, so that each is hit once."""

@@ -9,12 +9,14 @@ from components.flight import Helm
 from components.ship import Hull
 from components.trig import turn_between
 from components.vec import FORWARD, add, arc, compose, cross, rotate, scale, sub, unit, unrotate
+from components.weapons import Rounds
 from content.catalog import load_catalog
 from content.lint import check_start
 from engine.core.game import Game
 from engine.core.inputs import Aim, Button
 from engine.core.snapshot import snapshot
 from systems.combat.damage import wound
+from systems.combat.rounds import launch_round, round_figures
 from systems.physics.bodies import angular_momentum
 
 ORIGIN = (0.0, 0.0, 0.0)
@@ -218,3 +220,8 @@ def momentum(play):
         linear = add(linear, own)
         angular = add(angular, add(cross(body.position, own), angular_momentum(body)))
     return linear, angular
+
+
+def loose_round(play, position, velocity, lifetime_s, *damage, owner=0):
+    """Puts a round in flight that no gun fired. `damage` is its kind, amount, and a slug's power and rake."""
+    launch_round(play.sim.one(Rounds), position, velocity, round_figures(owner, None, lifetime_s, *damage))

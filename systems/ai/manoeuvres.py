@@ -13,15 +13,14 @@ from components.vec import (
     UP,
     ZERO,
     Vec,
-    across,
     along,
     clamp,
     cross,
     dot,
     length,
-    perpendicular,
     rotate,
     scale,
+    square_to,
     sub,
     unit,
 )
@@ -44,7 +43,7 @@ EVADE_REST_TICKS = ticks_in(1.5)
 
 def _start_leg(sim: Sim, mind: Mind, toward: Vec) -> None:
     """Sideways, and at least a right angle from the last leg."""
-    side = unit(across(sim.one(Dice).rng.direction(), toward), perpendicular(toward))
+    side = square_to(sim.one(Dice).rng.direction(), toward)
     mind.leg_direction = scale(side, -1.0) if dot(side, mind.leg_direction) > 0.0 else side
     mind.leg_m, mind.leg_until_tick = 0.0, sim.now + LONGEST_LEG_TICKS
 
@@ -81,7 +80,7 @@ def fight(sim: Sim, serial: int, body: Body, ship: Ship, mind: Mind, ticks: int)
         closing_mps = min(closing_mps, abs(off_m) / DRIFT_OVER_S)
     if mind.circle == ZERO:
         mind.circle = unit(cross(drift, toward), rotate(body.rotation, UP))
-    mind.circle = unit(across(mind.circle, toward), perpendicular(toward))
+    mind.circle = square_to(mind.circle, toward)
     share = clamp(2.0 - abs(off_m) / (2.0 * BAND_M), 0.0, 1.0)
     round_mps = share * min(sqrt(acceleration * range_m / 4.0), handling.turn_rate * range_m / 4.0)
     wanted = along(

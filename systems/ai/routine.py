@@ -5,7 +5,16 @@ from components.body import Body, Solid
 from components.flight import Autopilot, Manoeuvre
 from components.run import ticks_in
 from components.ship import Hull
-from components.vec import Vec, across, along, distance, length, nearest_on_segment, perpendicular, sub, unit
+from components.vec import (
+    Vec,
+    along,
+    distance,
+    length,
+    nearest_on_segment,
+    square_to,
+    sub,
+    unit,
+)
 from systems.flight.courses import disengage, engage_goto_point, engage_orbit, engage_stop, orbit_well
 from systems.sim import Sim
 
@@ -23,7 +32,7 @@ def _detour(sim: Sim, body: Body, goal: Vec, margin_m: float) -> Vec | None:
         miss = sub(along(body.position, step, share), obstacle.position)
         clear_m = obstacle.radius_m + body.radius_m + margin_m
         if 0.0 < share < 1.0 and length(miss) < clear_m and sim.get(serial, Hull) is None:
-            aside = unit(across(miss, unit(step)), perpendicular(unit(step)))
+            aside = square_to(miss, unit(step))
             blocking.append((share, along(obstacle.position, aside, DETOUR_WIDTH * clear_m)))
     return min(blocking)[1] if blocking else None
 

@@ -9,21 +9,19 @@ from components.vec import (
     FORWARD,
     UP,
     Vec,
-    across,
     along,
     arc,
     compose,
-    perpendicular,
     rotate,
     scale,
+    square_to,
     sub,
-    unit,
 )
-from components.weapons import BayMount, Damage, Missile, RailgunMount, Weapons
+from components.weapons import BayMount, Damage, Missile, RailgunMount, Rounds, Weapons
 from components.world import NOBODY
 from content.defs import sections as kinds
 from systems.combat.magazines import has_round, spend
-from systems.combat.rounds import launch_round
+from systems.combat.rounds import launch_round, round_figures
 from systems.combat.sight import heart_of
 from systems.hulls.measure import to_world
 from systems.physics.bodies import push, velocity_at
@@ -61,7 +59,7 @@ def _work_railgun(
     muzzle, ahead = bore(sim, body, hull, mount.part)
     flight, side = along(velocity_at(body, muzzle), ahead, gun.slug_speed), sim.of(serial, Ship).side
     slug = (gun.slug_lifetime, Damage.PIERCE, gun.slug_damage, gun.slug_power, gun.rake_radius or 0.0)
-    launch_round(sim, serial, side, muzzle, flight, *slug)
+    launch_round(sim.one(Rounds), muzzle, flight, round_figures(serial, side, *slug))
     mover = sim.mover(body)
     push(mover, scale(ahead, -IMPULSE_PER_RECOIL * gun.recoil_impulse), sub(muzzle, mover.position))
     sim.events.append(Fired(serial, hull.design, mount.part, muzzle, ahead))
@@ -78,7 +76,7 @@ def _launch(sim: Sim, serial: int, body: Body, hull: Hull, mount: BayMount, bay:
     velocity = along(velocity_at(body, place), ahead, bay.spawner_speed)
     target = mount.ordered_target or (lock.target if lock else NOBODY)
     target = target if sim.exists(target) else NOBODY
-    weave_axis = unit(across(sim.one(Dice).rng.direction(), ahead), perpendicular(ahead))
+    weave_axis = square_to(sim.one(Dice).rng.direction(), ahead)
     sim.spawn(
         Identity("", bay.torpedo_type.name, "torpedo"),
         Body(place, compose(body.rotation, arc(FORWARD, out)), velocity, radius_m=TORPEDO_RADIUS_M),

@@ -16,63 +16,59 @@ from systems.world.rocks import VOXEL_M
 
 PIERCE_POWER = 300.0
 NO_RAKE = -1.0
+FEW_BODIES = 6
+"""Up to this many, looking through all rounds for each is cheaper than sorting them."""
 MOST_ROUNDS = 200_000
 """Past this many in flight, the oldest are dropped."""
 
 
-def launch_round(
-    sim: Sim,
+def round_figures(
     owner: int,
     side: Side | None,
-    position: Vec,
-    velocity: Vec,
     lifetime_s: float,
     kind: Damage,
     amount: float,
     power: float = PIERCE_POWER,
     rake_m: float = NO_RAKE,
-) -> None:
-    rounds, ticks = sim.one(Rounds), ticks_in(lifetime_s)
+) -> tuple[float, ...]:
+    """The rows of a round that its gun decides."""
+    ticks = float(ticks_in(lifetime_s))
+    return (ticks, ticks, float(kind), amount, power, rake_m, float(owner), float(ROUND_SIDES.index(side)))
+
+
+def launch_round(rounds: Rounds, position: Vec, velocity: Vec, figures: tuple[float, ...]) -> None:
     rounds.fired += 1
-    rounds.fresh.append(
-        (
-            *position,
-            *velocity,
-            ticks,
-            ticks,
-            kind,
-            amount,
-            power,
-            rake_m,
-            owner,
-            ROUND_SIDES.index(side),
-            rounds.fired,
-        )
-    )
+    rounds.fresh += (*position, *velocity, *figures, float(rounds.fired))
 
 
 def _near_rounds(table: Floats, targets: list[tuple[int, Body]]) -> list[tuple[int, Body, NDArray[np.intp]]]:
-    """Each body with the rounds that may reach it, found by one sweep along the rounds' widest axis."""
-    lows, highs = table[:6].min(axis=1).tolist(), table[:6].max(axis=1).tolist()
+    """Each body with the rounds of others that may reach it. Many bodies share a sweep along one axis."""
+    motion = table[:6]
+    lows, highs = motion.min(axis=1).tolist(), motion.max(axis=1).tolist()
     fastest = length((max(-lows[3], highs[3]), max(-lows[4], highs[4]), max(-lows[5], highs[5])))
-    axis = max(range(3), key=lambda n: highs[n] - lows[n])
-    order = places = None
-    near = []
+    among = []
     for serial, body in targets:
-        x, y, z = centre = body.position
+        x, y, z = body.position
         reach = body.radius_m + VOXEL_M + (fastest + length(body.velocity)) * TICK_S
-        if not (lows[0] - reach < x < highs[0] + reach and lows[1] - reach < y < highs[1] + reach):
-            continue
-        if not lows[2] - reach < z < highs[2] + reach:
-            continue
-        if order is None or places is None:
-            order = table[axis].argsort(kind="stable")
-            places = table[axis][order]
-        first, last = places.searchsorted((centre[axis] - reach, centre[axis] + reach)).tolist()
-        found = order[first:last]
-        found = found[table[Row.OWNER][found] != serial]
+        within = lows[0] - reach < x < highs[0] + reach and lows[1] - reach < y < highs[1] + reach
+        if within and lows[2] - reach < z < highs[2] + reach:
+            among.append((serial, body, reach))
+    axis = max(range(3), key=lambda n: highs[n] - lows[n])
+    places, owners = table[axis], table[Row.OWNER]
+    order = places.argsort(kind="stable") if len(among) > FEW_BODIES else None
+    ordered = places if order is None else places[order]
+    near = []
+    for serial, body, reach in among:
+        middle = body.position[axis]
+        if order is None:
+            found = (np.abs(places - middle) < reach).nonzero()[0]
+        else:
+            found = order[slice(*ordered.searchsorted((middle - reach, middle + reach)).tolist())]
+        found = found[owners[found] != serial]
         if found.size:
-            found = found[squared_lengths(table[:3].take(found, axis=1) - column(centre)) < reach * reach]
+            found = found[
+                squared_lengths(table[:3].take(found, axis=1) - column(body.position)) < reach * reach
+            ]
             if found.size:
                 near.append((serial, body, found))
     return near
@@ -84,7 +80,9 @@ class RoundFlight(System):
     def process(self, sim: Sim) -> None:
         rounds = sim.one(Rounds)
         if rounds.fresh:
-            rounds.table = np.concatenate([rounds.table, np.array(rounds.fresh).T], axis=1)[:, -MOST_ROUNDS:]
+            rounds.table = np.concatenate(
+                [rounds.table, np.array(rounds.fresh).reshape(-1, Row.COUNT).T], axis=1
+            )[:, -MOST_ROUNDS:]
             rounds.fresh = []
         table = rounds.table
         if not table.shape[1]:

@@ -4,7 +4,7 @@ from components.body import Body, Solid
 from components.scenery import Globe, Rock
 from components.sensors import Radar, Signature
 from components.ship import Hull
-from components.vec import Vec, add, distance, rotate, sphere_span, sub, unrotate
+from components.vec import Vec, add, distance, rotate, sphere_entry, sub, unrotate
 from components.world import NOBODY
 from systems.sim import Sim
 from systems.world.rocks import first_solid_on
@@ -33,13 +33,13 @@ def covered(sim: Sim, start: Vec, end: Vec, target: int = NOBODY) -> bool:
     """Whether a rock or a planet lies on a line. Neither the target nor its own chunks count."""
     step = sub(end, start)
     for serial, body, _ in sim.query(Body, Globe):
-        span = sphere_span(sub(start, body.position), step, body.radius_m)
-        if span and span[0] < 1.0 and span[1] > 0.0 and serial != target:
+        if serial != target and sphere_entry(sub(start, body.position), step, body.radius_m) is not None:
             return True
     for serial, body, rock, solid in sim.query(Body, Rock, Solid):
+        if target and target in (serial, solid.family):
+            continue
         offset = sub(start, body.position)
-        span = sphere_span(offset, step, body.radius_m)
-        if span and span[0] < 1.0 and span[1] > 0.0 and not (target and target in (serial, solid.family)):
+        if sphere_entry(offset, step, body.radius_m) is not None:
             path = unrotate(body.rotation, offset), unrotate(body.rotation, step)
             if first_solid_on(rock, body.radius_m, *path) is not None:
                 return True

@@ -5,7 +5,7 @@ from components.events import Detonated
 from components.run import TICK_S
 from components.scenery import Globe, Rock
 from components.ship import Hull
-from components.trig import sin_cos, turn_between, turned
+from components.trig import sin_cos
 from components.vec import (
     FORWARD,
     ZERO,
@@ -21,10 +21,11 @@ from components.vec import (
     dot,
     length,
     limit,
-    perpendicular,
+    normalized,
     rotate,
     scale,
-    sphere_span,
+    sphere_entry,
+    square_to,
     sub,
     unit,
     unrotate,
@@ -42,7 +43,8 @@ from systems.world.rocks import first_solid_on
 MOTOR_MPS2 = 320.0
 FADE_SHARE = 0.15
 """Thrust fades over this last share of the cruise speed."""
-TURN_RATE = 4.0
+TURN_SINE, TURN_COSINE = sin_cos(4.0 * TICK_S)
+"""The nose swings at up to 4 rad/s."""
 WEAVE_RADII = (0.5, 3.0)
 """The weave grows from nothing to full between these distances, in blast radii."""
 FUSE_M = 30.0
@@ -65,7 +67,7 @@ def _steer(sim: Sim, body: Body, missile: Missile, bay: Torpedo) -> Vec:
     drift = sub(velocity, body.velocity)
     correction = scale(across(drift, sight), bay.nav_constant * abs(dot(drift, sight)) / max(range_m, 1.0))
     course = missile.course = unit(along(limit(correction, 2.0 * MOTOR_MPS2), lead, MOTOR_MPS2), lead)
-    axis = missile.weave_axis = unit(across(missile.weave_axis, course), perpendicular(course))
+    axis = missile.weave_axis = square_to(missile.weave_axis, course)
     near, far = WEAVE_RADII
     share = clamp((range_m / bay.blast_radius - near) / (far - near), 0.0, 1.0)
     if not (missile.armed and kind.weave_angle and share):
@@ -94,19 +96,16 @@ class TorpedoGuidance(System):
                 missile.target_position = heart_of(sim, missile.target)
             if missile.age_s < bay.ignition_delay:
                 continue
-            wanted = compose(
-                arc(rotate(body.rotation, FORWARD), _steer(sim, body, missile, bay)), body.rotation
-            )
-            body.rotation = turned(
-                body.rotation, limit(turn_between(body.rotation, wanted), TURN_RATE * TICK_S)
-            )
+            nose, wanted = rotate(body.rotation, FORWARD), _steer(sim, body, missile, bay)
+            if dot(nose, wanted) < TURN_COSINE:
+                aside = square_to(wanted, nose)
+                wanted = along(scale(nose, TURN_COSINE), aside, TURN_SINE)
+            body.rotation = normalized(compose(arc(nose, wanted), body.rotation))
             cruise_mps = bay.torpedo_type.max_speed
             missile.throttle = clamp(
                 (cruise_mps - dot(body.velocity, missile.course)) / (FADE_SHARE * cruise_mps), 0.0, 1.0
             )
-            pushed = along(
-                body.velocity, rotate(body.rotation, FORWARD), MOTOR_MPS2 * missile.throttle * TICK_S
-            )
+            pushed = along(body.velocity, wanted, MOTOR_MPS2 * missile.throttle * TICK_S)
             body.velocity = scale(pushed, 1.0 / (1.0 + bay.linear_damping * TICK_S))
 
 
@@ -116,14 +115,9 @@ def _path_past(body: Body, other: Body) -> tuple[Vec, Vec]:
     return sub(sub(body.position, other.position), step), step
 
 
-def _within(start: Vec, step: Vec, radius_m: float) -> float | None:
-    span = sphere_span(start, step, radius_m)
-    return max(span[0], 0.0) if span and span[0] <= 1.0 and span[1] >= 0.0 else None
-
-
 def _touch(sim: Sim, serial: int, other: Body, start: Vec, step: Vec) -> float | None:
     """The share of its step at which a torpedo strikes a solid."""
-    share = _within(start, step, other.radius_m + NOSE_M)
+    share = sphere_entry(start, step, other.radius_m + NOSE_M)
     if share is None or sim.get(serial, Globe) is not None:
         return share
     start, step = unrotate(other.rotation, start), unrotate(other.rotation, step)
@@ -138,10 +132,12 @@ def _fuse(sim: Sim, body: Body, missile: Missile, bay: Torpedo) -> float | None:
     if not missile.target:
         if missile.target_position is None:
             return None
-        return _within(*_path_past(body, Body(missile.target_position)), BARE_FUSE_RADII * bay.blast_radius)
+        return sphere_entry(
+            *_path_past(body, Body(missile.target_position)), BARE_FUSE_RADII * bay.blast_radius
+        )
     target = sim.of(missile.target, Body)
     start, step = _path_past(body, target)
-    share = _within(start, step, target.radius_m + FUSE_M)
+    share = sphere_entry(start, step, target.radius_m + FUSE_M)
     hull, rock, pace_m = sim.get(missile.target, Hull), sim.get(missile.target, Rock), length(step)
     if share is None or not (hull or rock):
         return share
@@ -171,8 +167,10 @@ class TorpedoFuses(System):
             bay = _bay(sim, missile)
             whole = min(missile.hp) > 0.0 and missile.age_s < bay.projectile_lifetime
             shares = [_fuse(sim, body, missile, bay)] if missile.armed else []
+            stride_m = length(body.velocity) * TICK_S
             for other, solid, _ in sim.query(Body, Solid):
-                if other != missile.owner:
+                reach_m = solid.radius_m + NOSE_M + stride_m + length(solid.velocity) * TICK_S
+                if distance(body.position, solid.position) <= reach_m and other != missile.owner:
                     shares.append(_touch(sim, other, solid, *_path_past(body, solid)))
             share = min((each for each in shares if each is not None), default=None)
             if whole and share is None:

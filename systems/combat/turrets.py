@@ -6,11 +6,13 @@ from math import floor, inf, sqrt
 from components.body import Body
 from components.events import Cue, Fired
 from components.flight import Helm
+from components.rng import Rng
 from components.run import TICK_S, Dice
 from components.sensors import Radar
-from components.ship import Hull, Ship
+from components.ship import Hull, Ship, Side
 from components.trig import DEGREE, TAU, angle_between, arctangent, sin_cos
 from components.vec import (
+    UP,
     ZERO,
     Quat,
     Vec,
@@ -19,21 +21,25 @@ from components.vec import (
     clamp,
     compose,
     cross,
-    length,
+    distance,
+    perpendicular,
     rotate,
     sub,
+    unit,
     unrotate,
 )
-from components.weapons import Damage, TurretMount, Weapons
+from components.weapons import Damage, Rounds, TurretMount, Weapons
 from components.world import NOBODY
+from content.defs.sections import BulletKind
 from systems.combat.fine_lock import aim_point
 from systems.combat.magazines import has_round, spend
 from systems.combat.radar import look_direction
-from systems.combat.rounds import launch_round
+from systems.combat.rounds import launch_round, round_figures
 from systems.combat.sight import target_radius_m
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import to_world
 from systems.hulls.rigs import Hinge, TurretRig
+from systems.physics.bodies import velocity_at
 from systems.sim import Sim, System
 
 STOW_AFTER_S = 4.0
@@ -41,6 +47,7 @@ FREE_AIM_M = 1000.0
 FREE_GATE_RAD = 0.92 * DEGREE
 SMOOTHING = TICK_S / (0.08 + TICK_S)
 SPREAD_RAD = 0.1 * DEGREE
+BULLETS = {kind: Damage[kind.name] for kind in BulletKind}
 
 
 @dataclass(slots=True)
@@ -50,7 +57,19 @@ class Mark:
     serial: int
     point: Vec
     velocity: Vec
-    radius_m: float
+    gate_rad: float
+
+
+@dataclass(slots=True)
+class Battery:
+    """What all of one ship's turrets need in order to fire."""
+
+    ship: int
+    side: Side | None
+    blueprint: Blueprint
+    weapons: Weapons
+    rounds: Rounds
+    rng: Rng
 
 
 def intercept_s(offset: Vec, velocity: Vec, speed: float) -> float:
@@ -65,9 +84,9 @@ def intercept_s(offset: Vec, velocity: Vec, speed: float) -> float:
 
 def mount_pose(body: Body, hull: Hull, blueprint: Blueprint, part: int) -> tuple[Vec, Quat]:
     """A turret's pivot and the attitude of its base, in the world."""
-    section = blueprint.parts[part]
-    pivot = add(section.centre, rotate(section.rotation, blueprint.turrets[part].pivot))
-    return to_world(body, hull, pivot), compose(body.rotation, section.rotation)
+    return to_world(body, hull, blueprint.turrets[part].seat), compose(
+        body.rotation, blueprint.parts[part].rotation
+    )
 
 
 def hinge_angles(direction: Vec) -> tuple[float, float]:
@@ -100,105 +119,119 @@ def _rest(sim: Sim, serial: int, turret: TurretMount, rig: TurretRig) -> bool:
     return turret.idle_s > 2.0 * STOW_AFTER_S + rig.stow_s
 
 
-def _track(turret: TurretMount, rig: TurretRig, mark: Mark, pivot: Vec, base: Quat, velocity: Vec) -> None:
-    if mark.serial and mark.serial == turret.tracked:
-        turret.tracked_velocity = along(
-            turret.tracked_velocity, sub(mark.velocity, turret.tracked_velocity), SMOOTHING
-        )
-    else:
-        turret.tracked, turret.tracked_velocity = mark.serial, mark.velocity
-    offset, drift = sub(mark.point, pivot), sub(turret.tracked_velocity, velocity)
-    flight_s = intercept_s(offset, drift, rig.gun.muzzle_speed)
-    turret.target, turret.aim_point = mark.point, along(mark.point, drift, flight_s)
-    wanted = unrotate(base, along(offset, drift, flight_s))
-    yaw, pitch = hinge_angles(wanted)
-    turret.yaw, turret.pitch = _slew(turret.yaw, yaw, rig.yaw), _slew(turret.pitch, pitch, rig.pitch)
-    settled = turret.yaw == yaw and turret.pitch == pitch
-    turret.error_rad = 0.0 if settled else angle_between(_barrel_frame(turret)[2], wanted)
-    turret.gate_rad = arctangent(mark.radius_m, length(offset)) if mark.serial else FREE_GATE_RAD
-
-
-def _barrel_frame(turret: TurretMount) -> tuple[Vec, Vec, Vec]:
-    """The barrel's right, up and forward, in its mount's frame."""
+def _barrel(turret: TurretMount) -> Vec:
+    """The way it points, in its mount's frame."""
     (sy, cy), (sp, cp) = sin_cos(turret.yaw), sin_cos(turret.pitch)
-    return (cy, 0.0, -sy), (sy * sp, cp, cy * sp), (-sy * cp, sp, -cy * cp)
+    return (-sy * cp, sp, -cy * cp)
+
+
+def _track(turret: TurretMount, rig: TurretRig, mark: Mark, pivot: Vec, base: Quat, velocity: Vec) -> Vec:
+    """Slews toward the lead point, and gives the way that the barrel then points in the world."""
+    if not mark.serial or mark.serial != turret.tracked:
+        turret.tracked, turret.tracked_velocity = mark.serial, mark.velocity
+    elif turret.tracked_velocity != mark.velocity:
+        change = sub(mark.velocity, turret.tracked_velocity)
+        turret.tracked_velocity = along(turret.tracked_velocity, change, SMOOTHING)
+    offset, drift = sub(mark.point, pivot), sub(turret.tracked_velocity, velocity)
+    lead = along(offset, drift, intercept_s(offset, drift, rig.gun.muzzle_speed))
+    turret.target, turret.aim_point, turret.gate_rad = mark.point, add(pivot, lead), mark.gate_rad
+    yaw, pitch = hinge_angles(unrotate(base, lead))
+    turret.yaw, turret.pitch = _slew(turret.yaw, yaw, rig.yaw), _slew(turret.pitch, pitch, rig.pitch)
+    if turret.yaw == yaw and turret.pitch == pitch and (ahead := unit(lead)) is not ZERO:
+        turret.error_rad = 0.0
+        return ahead
+    ahead = rotate(base, _barrel(turret))
+    turret.error_rad = angle_between(ahead, lead)
+    return ahead
 
 
 def _due_barrels(turret: TurretMount, rig: TurretRig) -> list[Vec]:
     """A barrel's offset for each round that it is due to fire in this tick."""
-    due = []
+    due, cooldowns_s = [], turret.cooldowns_s
     for number, barrel in enumerate(rig.barrels):
-        cooldown_s = turret.cooldowns_s[number]
-        while cooldown_s < TICK_S:
-            cooldown_s += barrel.interval_s
+        while cooldowns_s[number] < TICK_S:
+            cooldowns_s[number] += barrel.interval_s
             due.append(barrel.offset)
-        turret.cooldowns_s[number] = cooldown_s
     return due
 
 
 def _shoot(
-    sim: Sim, serial: int, turret: TurretMount, rig: TurretRig, pivot: Vec, base: Quat, velocity: Vec
+    sim: Sim, battery: Battery, turret: TurretMount, pivot: Vec, base: Quat, ahead: Vec, velocity: Vec
 ) -> None:
+    rig = battery.blueprint.turrets[turret.part]
     due = _due_barrels(turret, rig)
     if not due:
         return
-    right, up, ahead = _barrel_frame(turret)
-    right, ahead = rotate(base, right), rotate(base, ahead)
-    up = cross(right, ahead)
-    gun, rng, side = rig.gun, sim.one(Dice).rng, sim.of(serial, Ship).side
-    straight, spread_mps = along(velocity, ahead, gun.muzzle_speed), gun.muzzle_speed * SPREAD_RAD
-    kind, muzzle = Damage[gun.bullet_kind.name], pivot
-    for x, y, z in due[: spend(sim, serial, sim.of(serial, Weapons), turret, len(due))]:
-        muzzle = along(along(along(pivot, right, x), up, y), ahead, -z)
-        u, v = rng.in_disc()
-        flight = along(along(straight, right, u * spread_mps), up, v * spread_mps)
-        launch_round(sim, serial, side, muzzle, flight, gun.projectile_lifetime, kind, gun.bullet_damage)
-    sim.events.append(Fired(serial, sim.of(serial, Hull).design, turret.part, muzzle, ahead))
+    rx, ry, rz = right = unit(cross(ahead, rotate(base, UP)))
+    if right is ZERO:
+        rx, ry, rz = right = perpendicular(ahead)
+    (ux, uy, uz), (ax, ay, az), gun = cross(right, ahead), ahead, rig.gun
+    vx, vy, vz = along(velocity, ahead, gun.muzzle_speed)
+    figures = round_figures(
+        battery.ship, battery.side, gun.projectile_lifetime, BULLETS[gun.bullet_kind], gun.bullet_damage
+    )
+    px, py, pz = muzzle = pivot
+    spread_mps = gun.muzzle_speed * SPREAD_RAD
+    for x, y, z in due[: spend(sim, battery.ship, battery.weapons, turret, len(due))]:
+        muzzle = (px + rx * x + ux * y - ax * z, py + ry * x + uy * y - ay * z, pz + rz * x + uz * y - az * z)
+        u, v = battery.rng.in_disc()
+        u, v = u * spread_mps, v * spread_mps
+        launch_round(
+            battery.rounds,
+            muzzle,
+            (vx + rx * u + ux * v, vy + ry * u + uy * v, vz + rz * u + uz * v),
+            figures,
+        )
+    sim.events.append(Fired(battery.ship, battery.blueprint.key, turret.part, muzzle, ahead))
+
+
+def _mark(body: Body, serial: int, point: Vec, velocity: Vec, radius_m: float) -> Mark:
+    return Mark(serial, point, velocity, arctangent(radius_m, distance(body.position, point)))
 
 
 def _ship_mark(sim: Sim, serial: int, body: Body) -> Mark:
     radar = sim.of(serial, Radar)
     if lock := radar.combat:
         velocity, radius_m = sim.of(lock.target, Body).velocity, target_radius_m(sim, lock.target)
-        return Mark(lock.target, aim_point(sim, radar, lock), velocity, radius_m)
-    return Mark(
-        NOBODY, along(body.position, look_direction(sim.of(serial, Helm)), FREE_AIM_M), body.velocity, 0.0
-    )
+        return _mark(body, lock.target, aim_point(sim, radar, lock), velocity, radius_m)
+    point = along(body.position, look_direction(sim.of(serial, Helm)), FREE_AIM_M)
+    return Mark(NOBODY, point, body.velocity, FREE_GATE_RAD)
+
+
+def _rise(sim: Sim, serial: int, turret: TurretMount, rig: TurretRig) -> None:
+    if turret.raised == 0.0:
+        sim.notice(Cue.TURRET_RISE, serial, turret.part)
+    turret.raised = min(turret.raised + TICK_S / max(rig.rise_s, TICK_S), 1.0)
 
 
 class Turrets(System):
     def process(self, sim: Sim) -> None:
-        for serial, body, hull, weapons in sim.query(Body, Hull, Weapons):
+        for serial, body, hull, ship, weapons in sim.query(Body, Hull, Ship, Weapons):
             if not weapons.turrets_awake:
                 continue
             weapons.turrets_awake = False
             blueprint = sim.blueprint(hull.design)
+            battery = Battery(serial, ship.side, blueprint, weapons, sim.one(Rounds), sim.one(Dice).rng)
             ship_mark = _ship_mark(sim, serial, body) if weapons.hot and weapons.turrets else None
             for turret in weapons.turrets:
                 rig, mark = blueprint.turrets[turret.part], ship_mark
-                turret.cooldowns_s = [max(each - TICK_S, 0.0) for each in turret.cooldowns_s]
+                for number, cooldown_s in enumerate(turret.cooldowns_s):
+                    turret.cooldowns_s[number] = cooldown_s - TICK_S if cooldown_s > TICK_S else 0.0
                 if turret.defense_target:
                     threat = sim.of(turret.defense_target, Body)
-                    mark = Mark(turret.defense_target, threat.position, threat.velocity, threat.radius_m)
+                    mark = _mark(
+                        body, turret.defense_target, threat.position, threat.velocity, threat.radius_m
+                    )
                 if mark is None:
                     weapons.turrets_awake |= not _rest(sim, serial, turret, rig)
                     continue
                 weapons.turrets_awake, turret.idle_s = True, 0.0
                 if turret.raised < 1.0:
-                    if turret.raised == 0.0:
-                        sim.notice(Cue.TURRET_RISE, serial, turret.part)
-                    turret.raised = min(turret.raised + TICK_S / max(rig.rise_s, TICK_S), 1.0)
+                    _rise(sim, serial, turret, rig)
                     continue
                 pivot, base = mount_pose(body, hull, blueprint, turret.part)
-                velocity = (
-                    body.velocity
-                    if body.spin == ZERO
-                    else add(body.velocity, cross(body.spin, sub(pivot, body.position)))
-                )
-                _track(turret, rig, mark, pivot, base, velocity)
-                if (
-                    (turret.firing or turret.defense_target)
-                    and turret.error_rad <= turret.gate_rad
-                    and has_round(turret)
-                ):
-                    _shoot(sim, serial, turret, rig, pivot, base, velocity)
+                velocity = body.velocity if body.spin == ZERO else velocity_at(body, pivot)
+                ahead = _track(turret, rig, mark, pivot, base, velocity)
+                triggered = turret.firing or turret.defense_target
+                if triggered and turret.error_rad <= turret.gate_rad and has_round(turret):
+                    _shoot(sim, battery, turret, pivot, base, ahead, velocity)

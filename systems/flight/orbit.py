@@ -17,9 +17,9 @@ from components.vec import (
     distance,
     dot,
     length,
-    perpendicular,
     rotate,
     scale,
+    square_to,
     sub,
     unit,
 )
@@ -82,7 +82,7 @@ def circle(sim: Sim, craft: Craft) -> bool:
     well = sim.of(course.target, Well)
     offset = sub(craft.mover.position, sim.of(course.target, Body).position)
     radial, range_m = unit(offset, UP), max(length(offset), 1.0)
-    course.vector = unit(across(course.vector, radial), perpendicular(radial))
+    course.vector = square_to(course.vector, radial)
     tangent = cross(course.vector, radial)
     circular = scale(tangent, sqrt(well.mu / max(range_m, well.surface_m)))
     off_m, pull = course.radius_m - range_m, strength(well, range_m)

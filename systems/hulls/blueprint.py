@@ -169,7 +169,9 @@ def compile_blueprint(key: str, design: ResolvedDesign) -> Blueprint:
         links=links,
         plates=plates,
         turrets={
-            i: compile_rig(s.base, s.kind) for i, s in enumerate(sections) if isinstance(s.kind, kinds.Turret)
+            i: compile_rig(s.base, s.kind, parts[i])
+            for i, s in enumerate(sections)
+            if isinstance(s.kind, kinds.Turret)
         },
         built_health=fsum(section.base.health for section in sections),
         centres=np.array([part.centre for part in parts]).T.copy(),

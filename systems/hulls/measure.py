@@ -39,6 +39,15 @@ def column(vector: Vec) -> Floats:
     return np.array(vector).reshape(3, 1)
 
 
+def transform(turn: Mat, shift: Vec, points: Floats) -> Floats:
+    """Turns and then shifts the points in three rows."""
+    (a, b, c), (d, e, f), (g, h, i) = turn
+    columns = np.array((a, d, g, b, e, h, c, f, i, *shift)).reshape(4, 3, 1)
+    terms = columns[:3] * points[:, None]
+    moved: Floats = terms[0] + terms[1] + terms[2] + columns[3]
+    return moved
+
+
 def squared_gaps(hull: Hull, blueprint: Blueprint, point: Vec) -> Floats:
     """From a point of the design's frame to each part's box; infinite for a part that is gone."""
     outside = np.maximum(np.abs(blueprint.centres - column(point)) - blueprint.extents, 0.0)

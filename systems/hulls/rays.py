@@ -2,11 +2,15 @@
 
 from math import inf
 
-from components.vec import Vec, sphere_span, sub, unrotate
-from systems.hulls.blueprint import Blueprint
+import numpy as np
+
+from components.vec import TINY, Vec, sphere_span, sub, unrotate
+from systems.hulls.blueprint import Blueprint, Floats
 from systems.hulls.parts import Part, Shape
 
 Span = tuple[float, float]
+MOST_PAIRS = 50_000
+"""Of a path and a part, tested at once."""
 
 
 def box_span(low: Vec, high: Vec, start: Vec, step: Vec) -> Span | None:
@@ -78,4 +82,38 @@ def parts_on_path(
         if enter <= leave:
             hits.append((enter, number))
     hits.sort()
+    return hits
+
+
+def parts_on_paths(
+    blueprint: Blueprint, hp: list[float], starts: Floats, steps: Floats, margin: float
+) -> dict[int, list[tuple[float, int]]]:
+    """The same for many paths, given as columns; by column, for those that meet anything."""
+    ends = starts + steps
+    low, high = np.minimum(starts, ends).min(axis=1) - margin, np.maximum(starts, ends).max(axis=1) + margin
+    near = [part for part in blueprint.index.within(low.tolist(), high.tolist()) if hp[part] > 0.0]
+    if not near:
+        return {}
+    centres = blueprint.centres.take(near, axis=1)[:, None]
+    extents = blueprint.extents.take(near, axis=1)[:, None] + margin
+    paces = 1.0 / np.where(np.abs(steps) < TINY, TINY, steps)
+    hits: dict[int, list[tuple[float, int]]] = {}
+    batch = max(MOST_PAIRS // len(near), 1)
+    for first in range(0, starts.shape[1], batch):
+        pace = paces[:, first : first + batch, None]
+        middle, reach = (centres - starts[:, first : first + batch, None]) * pace, extents * np.abs(pace)
+        enter, leave = (middle - reach).max(axis=0, initial=0.0), (middle + reach).min(axis=0, initial=1.0)
+        paths, met = (enter <= leave).nonzero()
+        for share, path, number in zip(enter[paths, met].tolist(), paths.tolist(), met.tolist(), strict=True):
+            part, at = near[number], first + path
+            if not blueprint.parts[part].square:
+                span = _shaped_span(
+                    blueprint.parts[part], starts[:, at].tolist(), steps[:, at].tolist(), margin
+                )
+                if span is None or span[0] > 1.0 or span[1] < 0.0:
+                    continue
+                share = max(span[0], 0.0)
+            hits.setdefault(at, []).append((share, part))
+    for found in hits.values():
+        found.sort()
     return hits

@@ -2,10 +2,11 @@
 
 from math import fsum
 
-from components.body import Body
+from components.body import Body, Free
 from components.sensors import Signature
 from components.ship import Hull, Ship
 from components.trig import logarithm
+from components.world import NOBODY
 from systems.flight.handling import rate_handling
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import weigh
@@ -29,6 +30,7 @@ def refit(sim: Sim, serial: int) -> None:
     body, hull = sim.of(serial, Body), sim.of(serial, Hull)
     blueprint = sim.blueprint(hull.design)
     weigh(body, hull, blueprint)
+    sim.of(body.carrier or serial, Free).bed = NOBODY
     if sim.get(serial, Ship) is None:
         return
     sim.of(serial, Signature).size_m = ship_signature_m(hull, blueprint)

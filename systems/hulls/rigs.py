@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from math import inf
 
 from components.ship import CELL_M
-from components.vec import ZERO, Vec, add, scale
+from components.vec import ZERO, Vec, add, rotate, scale
 from content.defs.sections import Cue, Joint, SectionBase, Turret
+from systems.hulls.parts import Part
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,8 @@ class TurretRig:
     gun: Turret
     pivot: Vec
     """The last hinge, in metres in the section's frame."""
+    seat: Vec
+    """The same in the design's frame."""
     yaw: Hinge
     pitch: Hinge
     barrels: tuple[Barrel, ...]
@@ -46,7 +49,7 @@ def _paths(joint: Joint, above: tuple[Joint, ...] = ()) -> list[tuple[Joint, ...
     return [path] * (joint.muzzle is not None) + [each for c in joint.children for each in _paths(c, path)]
 
 
-def compile_rig(base: SectionBase, gun: Turret) -> TurretRig:
+def compile_rig(base: SectionBase, gun: Turret, part: Part) -> TurretRig:
     """The hinges on the way to the first muzzle turn all of them."""
     paths = _paths(gun.root)
     yaw = pitch = Hinge()
@@ -73,4 +76,5 @@ def compile_rig(base: SectionBase, gun: Turret) -> TurretRig:
             rise_s += max(track.close_seconds, 0.0)
             stow_s += max(track.open_seconds, 0.0)
     stows = base.track(Cue.STOW_LIFT) is not None
-    return TurretRig(gun, pivot, yaw, pitch, tuple(barrels), rise_s, stow_s, stows)
+    seat = add(part.centre, rotate(part.rotation, pivot))
+    return TurretRig(gun, pivot, seat, yaw, pitch, tuple(barrels), rise_s, stow_s, stows)

@@ -28,6 +28,7 @@ from systems.hulls.measure import to_design
 from systems.physics.bodies import carry, push, spin_from
 from systems.physics.contacts import Contact, ground_contacts, hull_contacts
 from systems.physics.neighbours import Entry, meeting_pairs
+from systems.physics.resting import is_settled, note_contact
 from systems.sim import Sim, System
 from systems.world.carving import strike_rock
 
@@ -156,7 +157,9 @@ class Collisions(System):
         for _, body, joint in sim.query(Body, Joint):
             carry(sim, body, joint)
         for first, second in meeting_pairs(sim):
-            if _pass_through(sim, first, second):
+            if _pass_through(sim, first, second) or (
+                is_settled(sim, first[0]) and is_settled(sim, second[0])
+            ):
                 continue
             if _groundedness(sim, first) > _groundedness(sim, second):
                 first, second = second, first
@@ -168,3 +171,6 @@ class Collisions(System):
                 contacts = ground_contacts(sim, serial, a, other, b, step)
             for contact in contacts:
                 _resolve(sim, first, second, contact)
+            if contacts:
+                note_contact(sim, serial, other)
+                note_contact(sim, other, serial)

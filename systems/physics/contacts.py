@@ -36,7 +36,7 @@ from components.vec import (
     unrotate,
 )
 from systems.hulls.blueprint import Blueprint, Floats
-from systems.hulls.measure import column, squared_lengths, to_design, to_world
+from systems.hulls.measure import column, squared_lengths, to_design, to_world, transform
 from systems.sim import Sim
 from systems.world import rocks
 
@@ -62,12 +62,6 @@ class Contact:
     depth_m: float
     parts: tuple[list[int], list[int]]
     """Those that touch, of each body that is a hull."""
-
-
-def transform(turn: Mat, shift: Vec, points: Floats) -> Floats:
-    rows = np.array(turn)
-    moved: Floats = rows[:, :1] * points[0] + rows[:, 1:2] * points[1] + rows[:, 2:] * points[2]
-    return moved + column(shift)
 
 
 def _outermost(points: Floats) -> Floats:

@@ -11,6 +11,7 @@ from components.vec import TINY, ZERO, Vec, along
 from components.weapons import Rounds
 from components.world import NOBODY
 from systems.hulls.measure import column, squared_lengths
+from systems.physics.resting import stays_asleep
 from systems.sim import Sim, System
 
 MU_PER_MASS = 1000.0
@@ -82,7 +83,7 @@ class Gravity(System):
     def process(self, sim: Sim) -> None:
         wells = sim.query(Body, Well)
         for _, body, free in sim.query(Body, Free):
-            if wells or free.well:
+            if (wells or free.well) and not (free.bed and stays_asleep(sim, body, free)):
                 free.well, free.pull = pull_at(wells, body.position, free.well)
                 if free.well:
                     body.velocity = along(body.velocity, free.pull, TICK_S)

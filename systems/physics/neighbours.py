@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from components.body import Body, Solid
 from components.run import TICK_S
-from components.vec import ZERO, Vec, distance, length, scale, sphere_span, sub
+from components.vec import ZERO, Vec, distance, length, scale, sphere_entry, sub
 from systems.sim import Sim
 
 SLACK_M = 200.0
@@ -63,7 +63,6 @@ def meeting_pairs(sim: Sim) -> list[tuple[Entry, Entry]]:
     for pair in known.pairs:
         a, b = pair[0][1], pair[1][1]
         step = scale(sub(a.velocity, b.velocity), TICK_S)
-        span = sphere_span(sub(a.position, b.position), step, a.radius_m + b.radius_m + SKIN_M)
-        if span and span[0] <= 1.0 and span[1] >= 0.0:
+        if sphere_entry(sub(a.position, b.position), step, a.radius_m + b.radius_m + SKIN_M) is not None:
             meeting.append(pair)
     return meeting

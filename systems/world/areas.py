@@ -1,7 +1,8 @@
 """Trigger areas: tells the script when a solid scenario object first touches one, and when it has left."""
 
 from components.body import Body, Identity, Solid
-from components.scenery import Area
+from components.events import Played
+from components.scenery import Area, Crate
 from components.ship import Hull
 from components.vec import distance
 from systems.hulls.measure import gap_m
@@ -30,4 +31,6 @@ class Areas(System):
             for other in inside:
                 if other not in area.inside:
                     sim.signal_about("OnEnter", serial, other)
+                    if other == sim.player and (crate := sim.get(serial, Crate)) and crate.pickup_sound:
+                        sim.events.append(Played(crate.pickup_sound, "Hull", 1.0))
             area.inside = inside

@@ -7,8 +7,7 @@ from components.ship import Hull
 from components.trig import DEGREE, angle_between
 from components.vec import FORWARD, ZERO, distance, length, rotate, sub
 from components.weapons import Damage
-from systems.combat.rounds import launch_round
-from tests.support import ABOUT_FACE, destroy, inline, planet, player, rock, scene, section, ship
+from tests.support import ABOUT_FACE, destroy, inline, loose_round, planet, player, rock, scene, section, ship
 
 ANVIL = inline(section("core", "basic_controller", (0, 0, 0), patch="(health: Some(1e9))"))
 NOSE_UP = (0.7071, 0, 0, 0.7071)
@@ -29,9 +28,7 @@ def shots(play, id="foe"):
 
 def sting(play, id="foe"):
     x, y, z = play.of(id).position
-    launch_round(
-        play.sim, play.sim.player, None, (x, y + 30.0, z), (0.0, -3000.0, 0.0), 1.0, Damage.KINETIC, 1.0
-    )
+    loose_round(play, (x, y + 30.0, z), (0.0, -3000.0, 0.0), 1.0, Damage.KINETIC, 1.0, owner=play.sim.player)
     return play.run(7)
 
 

@@ -78,8 +78,16 @@ def test_a_gentle_touch_does_no_harm():
 )
 def test_a_ship_comes_to_rest_on_the_ground(ground):
     play = scene(ship("slab", block(3, 1, 3)), ground).run(420)
-    assert length(play.of("slab").velocity) < 3
+    play.until(lambda: play.of("slab").velocity == (0, 0, 0), 1500)
+    resting = play.of("slab").position
+    assert play.run(60).of("slab").position == resting
     assert distance(play.of("slab").position, play.of("ground").position) > 0.6 * play.of("ground").radius_m
+
+
+def test_a_crashed_ship_sleeps_and_can_fly_off():
+    play = scene(player(rotation=(0.7071, 0, 0, 0.7071)), planet("ground", 300, (0, -375, 0), 1000)).run()
+    play.until(lambda: play.of("player").velocity == (0, 0, 0), 900)
+    assert play.run(30).press(DRIVE).run(60).of("player").velocity[1] > 50
 
 
 def test_a_ship_can_push_another_without_sinking_into_it():

@@ -5,7 +5,6 @@ from components.events import Fired, Struck
 from components.ship import Hull
 from components.vec import length
 from components.weapons import Damage, Rounds, Weapons
-from systems.combat.rounds import launch_round
 from tests.support import (
     GUNSHIP_PDCS,
     STANCE,
@@ -14,6 +13,7 @@ from tests.support import (
     destroy,
     game_from_file,
     inline,
+    loose_round,
     part_of,
     planet,
     player,
@@ -34,7 +34,7 @@ def weapon(play, id=PDC):
 
 
 def shoot(play, kind, amount, speed=1000.0, start=(0.0, 0.0, 0.0)):
-    launch_round(play.sim, 0, None, start, (0.0, 0.0, -speed), 2.0, kind, amount)
+    loose_round(play, start, (0.0, 0.0, -speed), 2.0, kind, amount)
     return play.run(40)
 
 
@@ -152,9 +152,7 @@ def test_the_rake_needs_a_direct_hit():
 def test_a_slug_does_not_skip_a_plate_on_a_hull_closing_at_5_km_s(range_m):
     clad = block(1, 1, 1, extra="presentation: (skin: true)")
     play = scene(ship("clad", clad, (0, 0, -range_m), extra="initial_velocity: (0, 0, 5000)"))
-    launch_round(
-        play.sim, 0, None, (6.5, 0.0, 0.0), (0.0, 0.0, -15000.0), 1.2, Damage.PIERCE, 300.0, 1800.0, 0.0
-    )
+    loose_round(play, (6.5, 0.0, 0.0), (0.0, 0.0, -15000.0), 1.2, Damage.PIERCE, 300.0, 1800.0, 0.0)
     hp = play.run(10).of("clad", Hull).hp
     assert (hp[0], hp.count(0)) == (200, 1)
 

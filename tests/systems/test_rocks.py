@@ -5,12 +5,11 @@ from pytest import approx
 from components.body import Body
 from components.scenery import Rock
 from components.weapons import Damage, Rounds
-from systems.combat.rounds import launch_round
 from systems.combat.sight import covered
 from systems.world import rocks
 from systems.world.carving import strike_rock
 from systems.world.pieces import label_pieces
-from tests.support import block, player, rock, scene, ship
+from tests.support import block, loose_round, player, rock, scene, ship
 
 
 def solid_count(play, id="stone"):
@@ -46,9 +45,7 @@ def test_a_rocks_shape_follows_its_seed_or_else_its_id():
 def test_each_point_of_damage_removes_125_cubic_metres():
     play = scene(rock("stone", 30, (0, 0, -500)))
     before = solid_count(play)
-    launch_round(
-        play.sim, 0, None, (0.0, 0.0, 0.0), (0.0, 0.0, -15000.0), 1.0, Damage.PIERCE, 300.0, 1800.0, 10.0
-    )
+    loose_round(play, (0.0, 0.0, 0.0), (0.0, 0.0, -15000.0), 1.0, Damage.PIERCE, 300.0, 1800.0, 10.0)
     assert before - solid_count(play.run(5)) == 300
     assert not play.sim.one(Rounds).table.size
 
@@ -75,7 +72,7 @@ def test_rounds_hulls_and_radar_pass_through_a_hole():
     assert covered(play.sim, *line)
     bore(play)
     assert not covered(play.run(2).sim, *line)
-    launch_round(play.sim, 0, None, line[0], (0.0, 0.0, -1000.0), 2.0, Damage.KINETIC, 4.0)
+    loose_round(play, line[0], (0.0, 0.0, -1000.0), 2.0, Damage.KINETIC, 4.0)
     assert play.run(60).sim.one(Rounds).table[2, 0] < -600
     assert play.run(240).of("probe").velocity == (0, 0, -150)
 
@@ -94,9 +91,7 @@ def test_a_piece_cut_free_drifts_off_for_30_seconds():
 
 def test_a_huge_rock_stores_only_what_was_hit():
     play = scene(rock("stone", 1500, (0, 0, -9000)))
-    launch_round(
-        play.sim, 0, None, (0.0, 0.0, 0.0), (0.0, 0.0, -15000.0), 1.0, Damage.PIERCE, 300.0, 1800.0, 10.0
-    )
+    loose_round(play, (0.0, 0.0, 0.0), (0.0, 0.0, -15000.0), 1.0, Damage.PIERCE, 300.0, 1800.0, 10.0)
     assert 1 <= len(play.run(90).of("stone", Rock).bricks) <= 8
 
 
