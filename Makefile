@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The lowest numpy that pyproject.toml allows. A test checks that it gives the same bits.
 OLDEST_NUMPY := numpy==2.1.0; python_version < "3.14"
 FILM_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri
-WINDOW_TEST_PACKAGES := libglx-mesa0 xvfb xdotool
+WINDOW_TEST_PACKAGES := libglx-mesa0 libopenal1 xvfb xdotool
 
 .PHONY: demo test perf
 
