@@ -12,14 +12,14 @@ from engine.render.depict.effects import Effects
 from engine.render.depict.heavens import Skies, depict_lights
 from engine.render.depict.ordnance import depict_rounds, depict_torpedoes
 from engine.render.depict.scenery import Rocks, depict_dust, depict_markers, depict_planets
-from engine.render.depict.ships import DRESSING_M, Hulls
+from engine.render.depict.ships import Hulls
 from engine.render.director import Director
 from engine.render.scene import Camera, Scene
 from systems.sim import Sim
 
 CUT_M = 400.0
 """A camera that moves this much farther in a tick than it did in the last has made a cut."""
-SHADOW_MARGIN_M = 12.0
+SHADOW_MARGIN_M = 20.0
 
 
 class _Take:
@@ -112,4 +112,4 @@ def _shadowed(sim: Sim) -> tuple[Vec, float] | None:
     if player is None:
         return None
     body = sim.mover(player)
-    return body.position, body.radius_m + DRESSING_M + SHADOW_MARGIN_M
+    return body.position, body.radius_m + SHADOW_MARGIN_M

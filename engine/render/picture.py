@@ -43,6 +43,7 @@ class Picture:
         self._builder = SceneBuilder(piloted=piloted)
         self._view = Viewport(size, self.preset)
         self._inset: Viewport | None = None
+        self._inset_shows: tuple[int, Size, int] | None = None
         self._hud = Hud(rail=not piloted)
         self._read: tuple[Mission, Readout] | None = None
 
@@ -64,6 +65,8 @@ class Picture:
         """Read once for each tick of each scenario, however often that is drawn."""
         mission = game.sim.one(Mission)
         if self._read is None or self._read[0] is not mission or self._read[1].tick != game.tick:
+            if self._read and self._read[0] is not mission:
+                self._inset_shows = None
             self._read = mission, read_out(game.sim, hold_outcome=game.hold_outcome)
             self._hud.advance(self._read[1])
         return self._read[1]
@@ -79,17 +82,20 @@ class Picture:
         """The picture is bound here, with no depth test or culling, and premultiplied blending."""
         self._hud.draw(self._readout(game), scene.camera, scene.lag_s, partial(self.draw_inset, game, scene))
 
-    def draw_inset(self, game: Game, scene: Scene, camera: Camera, rect: Rect) -> None:
+    def draw_inset(self, game: Game, scene: Scene, camera: Camera, rect: Rect, subject: int) -> None:
         """Fills a rectangle of the picture with the same moment seen by another camera, of the same size.
 
-        It leaves OpenGL as the overlay found it.
+        While `subject` stays the same, it may be a tick or two old. OpenGL is left as the overlay found it.
         """
         left, top, width, height = rect
         if self._inset is None or self._inset.size != (width, height):
             if self._inset is not None:
                 self._inset.release()
             self._inset = Viewport((width, height), self.preset)
-        self._renderer.draw(self._builder.seen_from(game.sim, scene, camera), self._inset)
+        shows = (subject, camera.size, game.tick // self.preset.inset_ticks)
+        if shows != self._inset_shows or self.preset.inset_ticks == 1:
+            self._renderer.draw(self._builder.seen_from(game.sim, scene, camera), self._inset)
+            self._inset_shows = shows
         self._inset.target.copy_to(self._view.target, left, self.size[1] - top - height)
         self._view.target.bind()
 

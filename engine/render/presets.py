@@ -17,13 +17,15 @@ class Preset:
     bloom: bool
     map_px: int
     """The side of one of the six faces of the sky or of a near planet."""
+    inset_ticks: int = 1
+    """The HUD's target inset is drawn afresh once in this many ticks."""
 
 
 PRESETS = {
     preset.name: preset
     for preset in (
-        Preset("low", samples=1, shadow_px=0, bloom=False, map_px=256),
-        Preset("medium", samples=4, shadow_px=512, bloom=False, map_px=512),
+        Preset("low", samples=1, shadow_px=0, bloom=False, map_px=256, inset_ticks=3),
+        Preset("medium", samples=4, shadow_px=512, bloom=False, map_px=512, inset_ticks=3),
         Preset("high", samples=4, shadow_px=2048, bloom=True, map_px=1024),
     )
 }

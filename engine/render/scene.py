@@ -6,6 +6,7 @@ anything becomes a 32-bit float. Colours are linear RGB unless a name says other
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
+from functools import cached_property
 from math import cos, radians, sin, tan
 
 import numpy as np
@@ -117,6 +118,20 @@ class Model:
     accent: Rgb = (1.0, 1.0, 1.0)
     """The colour of painted markings."""
     gloss: float = 0.5
+
+    @cached_property
+    def worn(self) -> bool:
+        return self.surface is Surface.PLATING and bool(self.vertices[:, Vertex.WEAR].any())
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """The lowest and the highest corner of a box that holds it and its origin."""
+        points = np.ascontiguousarray(self.vertices[:, Vertex.POSITION].T)
+        return np.array([points.min(axis=1, initial=0.0), points.max(axis=1, initial=0.0)], float)
+
+    @cached_property
+    def reach_m(self) -> float:
+        return float(np.linalg.norm(self.vertices[:, Vertex.POSITION], axis=1).max(initial=0.0))
 
 
 @dataclass(slots=True)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from components.vec import ZERO, Vec, add, scale
+from components.vec import ZERO, Vec, add, length, scale
 from engine.render.art.fittings import Fitter
 from engine.render.art.kit import Kit
 from engine.render.art.objects import shard
@@ -20,6 +20,7 @@ SCORCH = 0.95
 MOST_SCORCHES = 200
 SHARD_SHAPES = 5
 JET_LEAN = 0.9
+MAST_M = 8.0
 WAYS = [scale(axis, side) for axis in AXES for side in (-1.0, 1.0)]
 
 
@@ -32,6 +33,12 @@ class HullArt:
         fitter = Fitter(kit, self.livery)
         unplated = [number for number in range(blueprint.section_count) if not is_plated(blueprint, number)]
         self.moving = {number: fitter.fit(blueprint, number) for number in unplated}
+        guns = [length(rig.pivot) + self.moving[n]["gun"].reach_m for n, rig in blueprint.turrets.items()]
+        doors = [
+            2.0 * min(blueprint.parts[n].half[:2]) for n, moving in self.moving.items() if "door" in moving
+        ]
+        self.dressing_m = max([MAST_M, *guns, *doors])
+        """How far guns, doors and masts may stand out of the hull's radius."""
         self._whole = kit.model(self.livery.accent, self.livery.gloss)
         _, self._owners, self._covers = kit.tags().T
         self.full_hp = [part.full_hp for part in blueprint.parts]

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from components.scenery import Rock, Voxel
+from engine.render.art.distant import clustered
 from engine.render.scene import Floats, Model, Rgb, Surface, Vertex
 from systems.world.rocks import BRICK, VOXEL_M, seeded_radii, solid_voxels
 
@@ -21,6 +22,7 @@ Patch = tuple[Floats, Ints]
 
 BRICK_M = BRICK * VOXEL_M
 PAD = 3
+NO_PATCH: Patch = (np.zeros((0, 7)), np.zeros((0, 3), np.int64))
 CRAG_M = 3.0
 """The most that the drawn surface strays from the solid one, which is known only to a voxel."""
 NEIGHBOURS = np.array(list(product((-1, 0, 1), repeat=3)))
@@ -189,23 +191,23 @@ class CarvedRock:
         self._radius_m = radius_m
         self._bricks = np.zeros((0, BRICK, BRICK, BRICK), np.bool_)
         self._patches: dict[Voxel, Patch | None] = {}
-        self._made: tuple[int, Model] | None = None
+        self._revision = -1
+        self._models: dict[int, Model] = {}
 
-    def model(self, rock: Rock) -> Model:
-        if self._made is None or self._made[0] != rock.revision:
+    def model(self, rock: Rock, coarseness: int) -> Model:
+        """Each step of coarseness halves the detail."""
+        if rock.revision != self._revision:
             self._remesh(rock)
             patches = [patch for patch in self._patches.values() if patch is not None]
-            patches.append(
-                self._untouched(rock) if rock.nominal_m else (np.zeros((0, 7)), np.zeros((0, 3), np.int64))
-            )
+            patches.append(self._untouched(rock) if rock.nominal_m else NO_PATCH)
             starts = np.cumsum([0] + [len(rows) for rows, _ in patches])
             triangles = np.vstack([each + start for (_, each), start in zip(patches, starts, strict=False)])
             size_m = 4.0 * rock.nominal_m or max(self._radius_m, 40.0)
-            self._made = (
-                rock.revision,
-                _finish(rock, size_m, np.vstack([rows for rows, _ in patches]), triangles),
-            )
-        return self._made[1]
+            self._models = {0: _finish(rock, size_m, np.vstack([rows for rows, _ in patches]), triangles)}
+            self._revision = rock.revision
+        if coarseness not in self._models:
+            self._models[coarseness] = clustered(self._models[0], VOXEL_M * 2**coarseness)
+        return self._models[coarseness]
 
     def _remesh(self, rock: Rock) -> None:
         stale: set[Voxel] = set()

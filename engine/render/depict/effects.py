@@ -69,7 +69,7 @@ RUBBLE = Puff(
 )
 PIERCING = Puff(Shape.GLOW, 1, (0.12, 0.2), (1.2, 2.0), ARC, least_px=4.0)
 VAPOUR = Puff(Shape.CLOUD, 6, (0.4, 0.9), (0.3, 1.3), (0.26, 0.28, 0.3), None, 0.15, (1.0, 5.0), 2.0)
-TRAIL = Puff(Shape.HAZE, 1, (2.4, 2.4), (2.0, 7.5), (0.3, 0.2, 0.13), (0.06, 0.075, 0.11), 0.05, least_px=1.4)
+TRAIL = Puff(Shape.HAZE, 1, (2.4, 2.4), (1.8, 6.0), (0.42, 0.29, 0.19), (0.1, 0.12, 0.17), 0.08, least_px=1.4)
 SMOULDER = Puff(
     Shape.CLOUD,
     1,
@@ -93,6 +93,7 @@ MOST_FLASHES = 8
 SHARD_S = 7.0
 HEAVY_HIT = 60.0
 """Damage from which a hit is shown as a burst of fire."""
+TRAIL_TICKS = 3
 SMOULDER_TICKS = 5
 SMOULDER_BELOW = 0.5
 """The share of its health under which a section smokes."""
@@ -260,9 +261,11 @@ class Effects:
 
     def _trail_torpedoes(self, sim: Sim) -> None:
         for _, body, missile in sim.query(Body, Missile):
-            if missile.throttle > 0.0:
+            if missile.throttle > 0.0 and sim.now % TRAIL_TICKS == 0:
                 nozzle = vec.add(body.position, vec.rotate(body.rotation, (0.0, 0.0, TORPEDO_HALF_M * 1.5)))
-                self._particles.emit(TRAIL, nozzle, ZERO, tail=vec.scale(body.velocity, -3.0 * TICK_S))
+                self._particles.emit(
+                    TRAIL, nozzle, ZERO, tail=vec.scale(body.velocity, -2.5 * TRAIL_TICKS * TICK_S)
+                )
 
     def _smoulder(self, sim: Sim) -> None:
         """Every few ticks, each hull smokes from one of its badly hurt sections."""

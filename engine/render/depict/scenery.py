@@ -1,7 +1,7 @@
 """What is not a ship: rocks, planets, beacons, crates, and the dust that shows how the camera moves."""
 
 from bisect import bisect
-from math import sin
+from math import log2, sin
 
 import numpy as np
 
@@ -14,9 +14,12 @@ from engine.render.art.rocks import CRAG_M, CarvedRock, uncarved_model
 from engine.render.depict.draft import Draft, linear, shown
 from engine.render.scene import AIR_DEPTH, Model, Piece, Planet, Prop, Shape, Sprite, Terrain, turn
 from systems.sim import Sim
+from systems.world.rocks import VOXEL_M
 
 ROCK_LEVELS_PX = (2.0, 7.0, 28.0, 90.0, 600.0)
 """The radii at which an uncarved rock's model gets four times finer."""
+FACET_PX = 9.0
+"""A carved rock is made coarser for as long as its facets stay under this size."""
 SPARE_MODELS = 64
 MOTES = np.random.default_rng(1).random((150, 3))
 MOTE_BOX_M = 640.0
@@ -50,7 +53,8 @@ class Rocks:
         if rock.slots.size:
             if serial not in self._carved:
                 self._carved[serial] = CarvedRock(body.radius_m)
-            return self._carved[serial].model(rock)
+            facet_m = min(FACET_PX / span_px, 0.2) * body.radius_m
+            return self._carved[serial].model(rock, max(int(log2(facet_m / VOXEL_M)), 0))
         key = (serial, bisect(ROCK_LEVELS_PX, span_px))
         model = self._uncarved[key] = self._uncarved.pop(key, None) or uncarved_model(rock, key[1])
         return model

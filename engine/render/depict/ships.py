@@ -11,6 +11,7 @@ from components.ship import CELL_M, Hull, Ship
 from components.vec import IDENTITY, STARBOARD, UP, ZERO, Quat, Vec
 from components.weapons import TurretMount, Weapons
 from content.defs import sections as kinds
+from engine.render.art.distant import without_slivers
 from engine.render.art.fittings import COIL_VIOLET, SLEEVE_M, drive_colour, nozzles
 from engine.render.art.hulls import HullArt
 from engine.render.depict.draft import Draft, shown
@@ -19,12 +20,12 @@ from systems.hulls.measure import to_world
 from systems.sim import Sim
 
 AFT: Vec = (0.0, 0.0, 1.0)
-DETAIL_PX = 9.0
+SEAM_PX_PER_M, SLIVER_M2 = 0.7, 2.0
+"""Seen at a smaller scale than this, a hull is drawn without its triangles of less than that area."""
+DETAIL_PX = 14.0
 """A hull with a smaller radius than this has no moving parts."""
 FAR_PX, FAR_LIGHT = 45.0, 2.2
 """A hull smaller than this is lit ever more brightly, or it would be lost against the nebula."""
-DRESSING_M = 9.0
-"""How far guns, masts and sleeves may stand out of a hull's radius."""
 PLUME_REACH_M = 150.0
 COOLING_S = 7.0
 """How long burns glow after the last hit."""
@@ -46,6 +47,7 @@ class _Memory:
     hp: list[float]
     model: Model | None
     """None until the damage in `hp` is next seen."""
+    distant: Model | None = None
     embers: float = 0.0
     sleeves: dict[int, float] = field(default_factory=dict)
 
@@ -95,7 +97,8 @@ class Hulls:
             memory = memories[serial] = self._memories.get(serial) or _Memory([], None)
             if memory.hp != hull.hp:
                 fresh = memory.hp or sim.get(serial, Ship) is None
-                memory.hp, memory.model, memory.embers = list(hull.hp), None, 1.0 if fresh else 0.0
+                memory.hp, memory.embers = list(hull.hp), 1.0 if fresh else 0.0
+                memory.model = memory.distant = None
             memory.embers = max(memory.embers - TICK_S / COOLING_S, 0.0)
             for port, _ in sim.blueprint(hull.design).ports:
                 step = TICK_S / SLEEVE_OUT_S if (serial, port) in clamped else -TICK_S / SLEEVE_IN_S
@@ -126,9 +129,10 @@ class HullPortrait:
             memory.model = (
                 self._art.intact if memory.hp == self._art.full_hp else self._art.damaged(memory.hp)
             )
-        self._pieces.append(
-            Piece(memory.model, vec.scale(hull.centre, -1.0), heat=powered, embers=memory.embers)
-        )
+        model = memory.model
+        if span_px < SEAM_PX_PER_M * body.radius_m:
+            model = memory.distant = memory.distant or without_slivers(model, SLIVER_M2)
+        self._pieces.append(Piece(model, vec.scale(hull.centre, -1.0), heat=powered, embers=memory.embers))
         levels = {thruster.part: thruster.level for thruster in handling.thrusters} if handling else {}
         for part, level in levels.items():
             if level > 0.02:
@@ -139,7 +143,7 @@ class HullPortrait:
                 self._jets(helm.rcs_push)
             if powered and self._art.blueprint.controllers:
                 self._lamps()
-        radius_m = body.radius_m + DRESSING_M
+        radius_m = body.radius_m + self._art.dressing_m
         prop = Prop(self._pieces, body.position, body.rotation, radius_m, body.velocity, body.spin)
         prop.spotlight = FAR_LIGHT * max(1.0 - span_px / FAR_PX, 0.0) ** 2
         self._draft.props.append(prop)

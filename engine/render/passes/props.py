@@ -1,8 +1,4 @@
-"""Hulls, rocks and everything else made of triangles: their light, their shadows and their meshes on the GPU.
-
-Only the brightest sun is worked out for each pixel. The other lights are smooth enough to do by the vertex,
-which on a software renderer is most of the saving.
-"""
+"""Hulls, rocks and everything else made of triangles: their lights, their shadows and their meshes."""
 
 from math import cos, sin
 
@@ -12,122 +8,16 @@ from components import vec
 from components.vec import Quat, Vec
 from engine.render.art.textures import plating_atlas
 from engine.render.gpu import Mesh, Program, Target, Texture, gl
-from engine.render.passes.common import TONE, Uniforms
+from engine.render.passes.common import Uniforms
+from engine.render.passes.surfaces import BULBS, FILL_SUNS, surface_program
 from engine.render.scene import Floats, Model, Prop, Scene, Surface, facing
 
-FILL_SUNS = 3
-BULBS = 4
+SOFT_SHADOWS_FROM_PX = 1024
 UNUSED_DRAWS = 8
 """A mesh is freed when this many pictures have been drawn without it."""
 # The camera carries a soft lamp above and to its left, so that a hull against the sun still has form.
 CAMERA_LAMP_TOWARDS = (-0.45 * cos(0.7), sin(0.7), 0.68)
 CAMERA_LAMP = (0.24, 0.3, 0.42)
-
-_VERTEX = f"""
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec3 paint;
-layout(location = 3) in vec4 marks;
-uniform mat4 projection, to_shadow, placing;
-uniform vec3 fill_towards[{FILL_SUNS}], fill_colour[{FILL_SUNS}], bulb_colour[{BULBS}], sun;
-uniform vec4 bulb[{BULBS}], finish;
-uniform float shadow_lift_m, spotlight;
-out vec3 facing, halfway, albedo, soft, shadow_at;
-out vec4 detail;
-#ifdef STONE
-out vec3 grain_at, own_normal;
-#else
-out vec2 burn_at;
-#endif
-void main() {{
-    vec3 at = (placing * vec4(position, 1.0)).xyz, look = normalize(at);
-    facing = normalize(mat3(placing) * normal);
-    soft = mix(vec3(0.085, 0.075, 0.11), vec3(0.09, 0.115, 0.17), facing.y * 0.5 + 0.5);
-    for (int i = 0; i < {FILL_SUNS}; i++) soft += fill_colour[i] * max(dot(facing, fill_towards[i]), 0.0);
-    for (int i = 0; i < {BULBS}; i++) {{
-        vec3 to = bulb[i].xyz - at;
-        float near = max(1.0 - length(to) / bulb[i].w, 0.0);
-        soft += bulb_colour[i] * near * near * max(dot(facing, normalize(to)) * 0.85 + 0.15, 0.0);
-    }}
-    soft += spotlight * (0.3 + 0.7 * max(-dot(facing, look), 0.0));
-    float edge = 1.0 - abs(dot(facing, look));
-    soft += vec3(0.16, 0.24, 0.38) * edge * edge * edge * finish.y;
-    halfway = normalize(sun - look);
-    albedo = paint;
-    detail = vec4(marks.xy, marks.z * finish.x, marks.w);
-    shadow_at = (to_shadow * vec4(at + facing * shadow_lift_m, 1.0)).xyz;
-#ifdef STONE
-    grain_at = position * marks.x;
-    own_normal = normal;
-#else
-    burn_at = (position.xy + position.z * vec2(0.71, 0.53) + position.yx * vec2(0.3, -0.4)) * finish.z / 90.0;
-#endif
-    gl_Position = projection * vec4(at, 1.0);
-}}
-"""
-
-_FRAGMENT = f"""
-in vec3 facing, halfway, albedo, soft, shadow_at;
-in vec4 detail;
-uniform sampler2D map;
-uniform sampler2DShadow shadow_map;
-uniform vec3 sun, sunlight, accent;
-uniform vec4 finish;
-uniform float shadow_texel;
-out vec4 colour;
-{TONE}
-#ifdef STONE
-in vec3 grain_at, own_normal;
-uniform mat4 placing;
-#else
-in vec2 burn_at;
-#endif
-float sunlit() {{
-#if SHADOW_TAPS == 1
-    return texture(shadow_map, shadow_at);
-#elif SHADOW_TAPS == 4
-    vec3 a = vec3(shadow_texel, 0.4 * shadow_texel, 0.0), b = vec3(-a.y, a.x, 0.0);
-    return 0.25 * (texture(shadow_map, shadow_at + a) + texture(shadow_map, shadow_at - a)
-        + texture(shadow_map, shadow_at + b) + texture(shadow_map, shadow_at - b));
-#else
-    return 1.0;
-#endif
-}}
-void main() {{
-    vec3 normal = normalize(facing), base, own;
-    float gloss = finish.y;
-#ifdef STONE
-    vec3 share = own_normal * own_normal;
-    share *= share;
-    share /= share.x + share.y + share.z;
-    vec3 x = texture(map, grain_at.yz).rgb - 0.5, y = texture(map, grain_at.zx).rgb - 0.5;
-    vec3 z = texture(map, grain_at.xy).rgb - 0.5;
-    vec3 bump = vec3(0.0, x.rg) * share.x + vec3(y.g, 0.0, y.r) * share.y + vec3(z.rg, 0.0) * share.z;
-    normal = normalize(normal - mat3(placing) * bump * (1.7 / finish.z));
-    float tone = dot(vec3(x.b, y.b, z.b), share);
-    base = albedo * (1.0 + 1.1 * tone) * mix(vec3(1.0), accent, detail.w);
-    own = vec3(0.0);
-    vec3 ambient = soft * (1.0 + 1.5 * dot(bump, vec3(-0.5, -0.7, -0.4)));
-#else
-    vec4 tile = texture(map, detail.xy, -0.6);
-    float late = textureLod(map, burn_at, 0.0).a, burnt = smoothstep(0.0, 0.45, detail.w * 1.3 - late * 0.9);
-    base = mix(albedo, accent, tile.g) * tile.r * tile.r * 2.0;
-    base = mix(base, vec3(0.016, 0.013, 0.012), burnt * 0.92);
-    gloss *= (1.0 - burnt) * tile.r * 1.4;
-    own = albedo * detail.z + vec3(1.5, 1.15, 0.65) * tile.b * finish.x * (1.0 - burnt);
-    float ember = max(detail.w * 0.6 - 0.14 - late, 0.0);
-    own += vec3(40.0, 6.0, 0.5) * ember * ember * finish.w;
-    vec3 ambient = soft;
-#endif
-    vec3 direct = sunlight * max(dot(normal, sun), 0.0) * sunlit();
-    float shine = max(dot(normal, normalize(halfway)), 0.0);
-    shine *= shine; shine *= shine; shine *= shine;
-    float glint = shine * shine;
-    glint *= glint;
-    vec3 light = base * (ambient + direct) + direct * gloss * (0.04 * shine + 0.22 * glint) + own;
-    colour = vec4(display(light), 1.0);
-}}
-"""
 
 _SHADOW_VERTEX = """
 layout(location = 0) in vec3 position;
@@ -151,8 +41,9 @@ class PropPass:
             Surface.PLATING: Texture.of(plating_atlas(), mipmaps=True, repeat=True),
             Surface.STONE: stone,
         }
-        self._programs: dict[tuple[Surface, bool], Program] = {}
+        self._programs: dict[tuple[Surface, bool, bool], Program] = {}
         self._meshes: dict[Model, tuple[Mesh, int]] = {}
+        self._maps[Surface.PLATING].set(gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_TEXTURE_MIN_FILTER)
         self._draws = 0
         self._shadow_px = shadow_px
         self._caster = Program(_SHADOW_VERTEX, "void main() {}")
@@ -190,12 +81,17 @@ class PropPass:
 
     def draw(self, scene: Scene, view: Uniforms) -> None:
         lights = view | self._lights(scene)
-        groups: dict[tuple[Surface, bool], list[Prop]] = {}
-        for prop in scene.props:
-            groups.setdefault((prop.pieces[0].model.surface, self._is_shaded(prop, scene)), []).append(prop)
+        groups: dict[tuple[Surface, bool, bool], list[Prop]] = {}
+        for prop in sorted(scene.props, key=lambda each: vec.distance(each.position, scene.camera.position)):
+            main = prop.pieces[0].model
+            groups.setdefault((main.surface, self._is_shaded(prop, scene), main.worn), []).append(prop)
         for key, props in groups.items():
-            program = self._program(*key)
-            program.use(**lights, map=self._maps[key[0]], shadow_map=self._shadows.texture)
+            surface, shaded, worn = key
+            if key not in self._programs:
+                taps = 0 if not shaded else 4 if self._shadow_px > SOFT_SHADOWS_FROM_PX else 1
+                self._programs[key] = surface_program(surface, taps, worn)
+            program = self._programs[key]
+            program.use(**lights, map=self._maps[surface], shadow_map=self._shadows.texture)
             for prop in props:
                 self._draw_pieces(prop, scene, program)
         self._draws += 1
@@ -203,13 +99,6 @@ class PropPass:
             model for model, (_, last) in self._meshes.items() if self._draws - last > UNUSED_DRAWS
         ]:
             self._meshes.pop(model)[0].release()
-
-    def _program(self, surface: Surface, shaded: bool) -> Program:
-        if (surface, shaded) not in self._programs:
-            taps = 0 if not shaded else 4 if self._shadow_px > 1024 else 1
-            switches = f"#define {surface.name}\n#define SHADOW_TAPS {taps}\n"
-            self._programs[surface, shaded] = Program(switches + _VERTEX, switches + _FRAGMENT)
-        return self._programs[surface, shaded]
 
     def _lights(self, scene: Scene) -> Uniforms:
         camera = scene.camera

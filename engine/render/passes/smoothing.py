@@ -4,13 +4,20 @@ The sky, planets and sprites have smooth edges already, and on a software render
 three times a plain one.
 """
 
+from itertools import product
+
 import numpy as np
+
+from components import vec
 
 from engine.render.gpu import Mesh, Program, Size, Target, Texture, gl
 from engine.render.passes.common import SCREEN_VERTEX, fill_boxes, sphere_boxes
-from engine.render.scene import Floats, Scene
+from engine.render.scene import NEAR_M, Camera, Floats, Prop, Scene
 
 TILE_PX = 16
+SNUG_FROM = 0.1
+"""A prop whose sphere is taller than this share of the picture is worth a closer fit."""
+BOX_CORNERS = np.array(list(product((False, True), repeat=3)))
 
 _WIPE = "out vec4 colour;\nvoid main() { colour = vec4(0.0); }"
 _RESOLVE = """
@@ -38,14 +45,38 @@ class Layer:
         self.target = Target(Texture(size, samples=samples), self.depth)
 
 
+def _snug_box(camera: Camera, prop: Prop) -> Floats:
+    """Like `sphere_boxes`, from the box that holds the prop's pieces."""
+    ends = [
+        piece.offset
+        + piece.scale
+        * (
+            piece.model.bounds
+            if piece.rotation == vec.IDENTITY
+            else np.array([[-1.0], [1.0]]) * piece.model.reach_m
+        )
+        for piece in prop.pieces
+    ]
+    corners = np.where(BOX_CORNERS, np.max(ends, axis=(0, 1)), np.min(ends, axis=(0, 1)))
+    to_camera = np.array(vec.matrix(vec.compose(vec.inverse(camera.rotation), prop.rotation)))
+    local = corners @ to_camera.T + camera.local(prop.position)
+    if local[:, 2].max() > -NEAR_M:
+        return np.array([0.0, 0.0, 1.0, 1.0])
+    places = np.clip(0.5 - local[:, :2] / local[:, 2:] * camera.focal_px / camera.size, 0.0, 1.0)
+    return np.concatenate([places.min(axis=0), places.max(axis=0)])
+
+
 def _touched_boxes(scene: Scene) -> Floats:
     """Runs of tiles that cover every prop, and no pixel twice."""
     centres = np.array([prop.position for prop in scene.props])
     radii = np.array([prop.radius_m for prop in scene.props])
     tiles = np.tile(scene.camera.size, 2) / TILE_PX
-    boxes = sphere_boxes(scene.camera, centres, radii) * tiles
+    boxes = sphere_boxes(scene.camera, centres, radii)
+    for n in np.flatnonzero(boxes[:, 3] - boxes[:, 1] > SNUG_FROM):
+        snug = _snug_box(scene.camera, scene.props[n])
+        boxes[n] = (*np.maximum(boxes[n], snug)[:2], *np.minimum(boxes[n], snug)[2:])
     touched = np.zeros((int(tiles[1]) + 1, int(tiles[0]) + 3), np.int8)
-    for left, bottom, right, top in boxes.astype(int).tolist():
+    for left, bottom, right, top in (boxes * tiles).astype(int).tolist():
         touched[bottom : top + 1, left + 1 : right + 2] = 1
     rows, edges = np.nonzero(np.diff(touched, axis=1))
     runs: Floats = np.column_stack([edges[::2], rows[::2], edges[1::2], rows[::2] + 1]) / tiles

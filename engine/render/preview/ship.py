@@ -16,7 +16,7 @@ from content.defs.objects import ObjectBase
 from content.defs.ships import DesignPrototype, Spaceship, Unpiloted
 from engine.render.depict.draft import Draft
 from engine.render.depict.heavens import DEFAULT_SUNS
-from engine.render.depict.ships import DRESSING_M, Hulls
+from engine.render.depict.ships import Hulls
 from engine.render.gpu import Rect
 from engine.render.picture import upright_rgb
 from engine.render.presets import PRESETS, Preset
@@ -78,7 +78,7 @@ class _Studio:
         sun = Sun(vec.rotate(camera.rotation, KEY_LIGHT_TOWARDS), DEFAULT_SUNS[0].colour)
         fill = Sun(vec.rotate(camera.rotation, FILL_LIGHT_TOWARDS), (0.4, 0.42, 0.5))
         scene = Scene(camera, BACKDROP, [sun, fill], props=draft.props, sprites=draft.sprites())
-        scene.shadowed = (self._body.position, self._body.radius_m + 2.0 * DRESSING_M)
+        scene.shadowed = (self._body.position, 1.01 * draft.props[0].radius_m)
         viewport = Viewport(camera.size, STUDIO)
         self.renderer.draw(scene, viewport)
         pixels = upright_rgb(viewport.target.read())

@@ -1,0 +1,135 @@
+"""The shaders of plating and of stone.
+
+Plating is flat, so all its light is worked out by the vertex and a pixel only adds paint and shadow. On a
+software renderer that halves its cost. Stone is bumpy, and takes the brightest sun by the pixel.
+"""
+
+from engine.render.gpu import Program
+from engine.render.passes.common import TONE
+from engine.render.scene import Surface
+
+FILL_SUNS = 3
+BULBS = 4
+
+_COMMON = """
+uniform mat4 placing;
+uniform vec3 sun;
+// The piece's heat, gloss, scale and embers.
+uniform vec4 finish;
+// How much of the sun is scattered, and how much is mirrored.
+vec2 sunshine(vec3 normal, vec3 halfway) {
+    float shine = max(dot(normal, halfway), 0.0);
+    shine *= shine; shine *= shine; shine *= shine;
+    float glint = shine * shine;
+    return max(dot(normal, sun), 0.0) * vec2(1.0, finish.y * (0.04 * shine + 0.22 * glint * glint));
+}
+"""
+
+_VERTEX = f"""
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec3 paint;
+layout(location = 3) in vec4 marks;
+uniform mat4 projection, to_shadow;
+uniform vec3 fill_towards[{FILL_SUNS}], fill_colour[{FILL_SUNS}], bulb_colour[{BULBS}], accent;
+uniform vec4 bulb[{BULBS}];
+uniform float shadow_lift_m, spotlight;
+out vec3 soft, shadow_at;
+#ifdef STONE
+out vec3 albedo, grain_at, own_normal, halfway;
+#else
+flat out vec4 albedo;
+out vec4 uv_and_sun;
+out vec3 burn;
+#endif
+void main() {{
+    vec3 at = (placing * vec4(position, 1.0)).xyz, look = normalize(at);
+    vec3 facing = normalize(mat3(placing) * normal);
+    soft = mix(vec3(0.085, 0.075, 0.11), vec3(0.09, 0.115, 0.17), facing.y * 0.5 + 0.5);
+    for (int i = 0; i < {FILL_SUNS}; i++) soft += fill_colour[i] * max(dot(facing, fill_towards[i]), 0.0);
+    for (int i = 0; i < {BULBS}; i++) {{
+        vec3 to = bulb[i].xyz - at;
+        float near = max(1.0 - length(to) / bulb[i].w, 0.0);
+        soft += bulb_colour[i] * near * near * max(dot(facing, normalize(to)) * 0.85 + 0.15, 0.0);
+    }}
+    float edge = 1.0 - abs(dot(facing, look));
+    soft += spotlight * (1.0 - 0.7 * edge) + vec3(0.16, 0.24, 0.38) * edge * edge * edge * finish.y;
+    shadow_at = (to_shadow * vec4(at + facing * shadow_lift_m, 1.0)).xyz;
+#ifdef STONE
+    albedo = paint * mix(vec3(1.0), accent, marks.w);
+    grain_at = position * marks.x;
+    own_normal = normal;
+    halfway = normalize(sun - look);
+#else
+    albedo = vec4(paint, marks.z * finish.x);
+    uv_and_sun = vec4(marks.xy, sunshine(facing, normalize(sun - look)));
+    // Burns are laid on at a slant, so that no face of a hull stretches them into lines.
+    vec2 slanted = position.xy + position.z * vec2(0.71, 0.53) + position.yx * vec2(0.3, -0.4);
+    burn = vec3(slanted * finish.z / 90.0, marks.w);
+#endif
+    gl_Position = projection * vec4(at, 1.0);
+}}
+"""
+
+_SHADING = """
+in vec3 soft, shadow_at;
+uniform sampler2D map;
+uniform sampler2DShadow shadow_map;
+uniform vec3 sunlight;
+uniform float shadow_texel;
+out vec4 colour;
+float sunlit() {
+#if SHADOW_TAPS == 1
+    return texture(shadow_map, shadow_at);
+#elif SHADOW_TAPS == 4
+    vec3 a = vec3(shadow_texel, 0.4 * shadow_texel, 0.0), b = vec3(-a.y, a.x, 0.0);
+    return 0.25 * (texture(shadow_map, shadow_at + a) + texture(shadow_map, shadow_at - a)
+        + texture(shadow_map, shadow_at + b) + texture(shadow_map, shadow_at - b));
+#else
+    return 1.0;
+#endif
+}
+"""
+
+_FRAGMENTS = {
+    Surface.PLATING: """
+flat in vec4 albedo;
+in vec4 uv_and_sun;
+in vec3 burn;
+uniform vec3 accent;
+void main() {
+    vec3 tile = texture(map, uv_and_sun.xy, -0.5).rgb;
+    vec3 base = mix(albedo.rgb, accent, tile.g) * (tile.r * tile.r * 2.0);
+    vec3 own = albedo.rgb * albedo.a + vec3(1.5, 1.15, 0.65) * (tile.b * finish.x);
+    vec2 direct = uv_and_sun.zw * vec2(1.0, tile.r * 1.4) * sunlit();
+#ifdef WORN
+    float late = textureLod(map, burn.xy, 0.0).a, burnt = smoothstep(0.0, 0.45, burn.z * 1.3 - late * 0.9);
+    float ember = max(burn.z * 0.6 - 0.14 - late, 0.0);
+    base = mix(base, vec3(0.016, 0.013, 0.012), burnt * 0.92);
+    own = own * (1.0 - burnt) + vec3(40.0, 6.0, 0.5) * (ember * ember * finish.w);
+    direct.y *= 1.0 - burnt;
+#endif
+    colour = vec4(display(base * (soft + sunlight * direct.x) + sunlight * direct.y + own), 1.0);
+}
+""",
+    Surface.STONE: """
+in vec3 albedo, grain_at, own_normal, halfway;
+void main() {
+    vec3 share = own_normal * own_normal;
+    share *= share;
+    share /= share.x + share.y + share.z;
+    vec3 x = texture(map, grain_at.yz).rgb - 0.5, y = texture(map, grain_at.zx).rgb - 0.5;
+    vec3 z = texture(map, grain_at.xy).rgb - 0.5;
+    vec3 bump = vec3(0.0, x.rg) * share.x + vec3(y.g, 0.0, y.r) * share.y + vec3(z.rg, 0.0) * share.z;
+    vec2 direct = sunshine(normalize(mat3(placing) * (own_normal - 1.7 * bump)), halfway) * sunlit();
+    vec3 base = albedo * (1.0 + 1.1 * dot(vec3(x.b, y.b, z.b), share));
+    vec3 ambient = soft * (1.0 - dot(bump, vec3(0.75, 1.05, 0.6)));
+    colour = vec4(display(base * (ambient + sunlight * direct.x) + sunlight * direct.y), 1.0);
+}
+""",
+}
+
+
+def surface_program(surface: Surface, shadow_taps: int, worn: bool) -> Program:
+    head = f"#define {surface.name}\n#define SHADOW_TAPS {shadow_taps}\n" + "#define WORN\n" * worn + _COMMON
+    return Program(head + _VERTEX, head + TONE + _SHADING + _FRAGMENTS[surface])
