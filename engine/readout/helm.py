@@ -14,6 +14,7 @@ from engine.readout.facts import Course, Docked, Flight, Gate, Gravity, Leg, Por
 from systems.flight.goto import MARGIN_S, SLOWEST_MPS, destination
 from systems.flight.piloting import closing_limit_mps, turn_time_s
 from systems.physics.docking import dock_refusal, joint_of, nearest_approach
+from systems.physics.gravity import pull_at
 from systems.sim import Sim
 
 FLIP_HALVINGS = 16
@@ -49,12 +50,12 @@ def read_flight(sim: Sim, contacts: Contacts) -> Flight:
     )
 
 
-def _run_up_m(gap_m: float, closing_mps: float, acceleration: float, delay_s: float) -> float:
+def _run_up_m(gap_m: float, closing_mps: float, acceleration: float, pull: float, delay_s: float) -> float:
     """How much farther the ship can burn before it meets the autopilot's closing limit."""
     near_m, far_m = 0.0, gap_m
     for _ in range(FLIP_HALVINGS):
         run_m = (near_m + far_m) / 2.0
-        limit_mps = closing_limit_mps(gap_m - run_m, acceleration, 0.0, delay_s)
+        limit_mps = closing_limit_mps(gap_m - run_m, acceleration, pull, delay_s)
         if closing_mps * abs(closing_mps) + 2.0 * acceleration * run_m < limit_mps * limit_mps:
             near_m = run_m
         else:
@@ -63,7 +64,7 @@ def _run_up_m(gap_m: float, closing_mps: float, acceleration: float, delay_s: fl
 
 
 def _leg(sim: Sim, course: flight.Course) -> Leg:
-    """A forecast for free space: turn, burn, flip, and slow evenly to the park point."""
+    """A forecast: turn, burn, flip, and slow evenly to the park point."""
     body, handling = sim.of(sim.player, Body), sim.of(sim.player, Handling)
     place, velocity, park_m = destination(sim, sim.player, course)
     offset = sub(place, body.position)
@@ -79,7 +80,8 @@ def _leg(sim: Sim, course: flight.Course) -> Leg:
         even_s = 2.0 * gap_m / max(closing_mps, SLOWEST_MPS)
         return Leg(park, gap_m, max(even_s - coast_s, even_s / 2.0), None)
     flip_s = turn_time_s(handling, pi)
-    run_m = _run_up_m(gap_m, closing_mps, acceleration, flip_s + MARGIN_S)
+    pull = max(dot(pull_at(sim.query(Body, Well), park)[1], toward), 0.0)
+    run_m = _run_up_m(gap_m, closing_mps, acceleration, pull, flip_s + MARGIN_S)
     top_mps = max(sqrt(closing_mps * closing_mps + 2.0 * acceleration * run_m), SLOWEST_MPS)
     align_s = 0.0 if course.lit else turn_time_s(handling, off_rad)
     eta_s = (

@@ -23,15 +23,14 @@ class Hud:
         self._memory.advance(readout)
 
     def draw(
-        self, readout: Readout, camera: Camera, lag_s: float, draw_inset: Callable[[Camera, Rect], None]
+        self, readout: Readout, camera: Camera, lag_s: float, draw_inset: Callable[[Camera, Rect, int], None]
     ) -> None:
         """Over the bound picture, which `camera` took `lag_s` before the readout's tick."""
         frame = Frame(camera, lag_s, rail=self._rail)
         lay_out(frame, readout, self._memory)
         self._painter.draw(frame.marks, camera.size)
         if frame.inset:
-            view, box = frame.inset
-            draw_inset(view, (int(box.left), int(box.top), *view.size))
+            draw_inset(*frame.inset)
         self._painter.draw(frame.panels, camera.size)
 
     def release(self) -> None:

@@ -31,8 +31,8 @@ class Frame:
         """The rail and the panels."""
         self._taken = list(self.furniture)
         self.labels = Labels(self.marks, self.screen, self._taken)
-        self.inset: tuple[Camera, Box] | None = None
-        """A second view to draw between the two sheets, and its box in pixels."""
+        self.inset: tuple[Camera, tuple[int, int, int, int], int] | None = None
+        """A second view to draw between the two sheets: its camera, its pixels and its subject's number."""
         # Panels stack inwards from the corners. These are the heights at which the next ones go.
         below_rail = self.rail.bottom + 2 * GAP if self.rail else self.safe.top
         self._edges = {

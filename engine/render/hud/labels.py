@@ -5,16 +5,15 @@ from typing import NamedTuple
 
 from components.scenery import Colour
 from engine.render.hud.sheet import CENTRE, LEFT, RIGHT, Box, Point, Sheet
-from engine.render.hud.style import FAINT, INK, SMALL, Type, faded
+from engine.render.hud.style import FAINT, SHADE, SMALL, Type
 from engine.render.hud.text import fit
 
-MOST_LABELS = 16
+MOST_LABELS = 12
 MOST_COLUMNS = 26
 GAP = 9.0
 EDGE = 8.0
 GAUGE_HEIGHT = 8.0
 GAUGE_WIDTH = 84.0
-SHADE = faded(INK, 0.5)
 
 
 class Line(NamedTuple):

@@ -31,7 +31,7 @@ def _instruments(frame: Frame, readout: Readout, memory: Memory) -> None:
     vessel = readout.vessel if flying else None
     if vessel:
         frame.panels.opacity = frame.marks.opacity = flying
-        draw_ship(frame, vessel.flight.health, vessel.armament, memory)
+        draw_ship(frame, vessel.flight, vessel.armament, memory)
         draw_target(frame, vessel, memory)
         if not mission.outcome:
             draw_helm(frame, vessel, close_ports(vessel), readout.tick)

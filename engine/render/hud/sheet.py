@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bench.media.glyphs import Font, stock_font
 from components.scenery import Colour
-from engine.render.hud.style import PANEL, Type
+from engine.render.hud.style import HAIRLINE, PANEL, Type
 from engine.render.hud.text import fit
 
 Point = tuple[float, float]
@@ -17,7 +17,7 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 LONGEST_LINE = 200
 RIM = 0.4
 """How dark the fringe is that keeps a line visible over something bright."""
-CORNER = 4.0
+CORNER = 3.0
 
 
 class Box(NamedTuple):
@@ -109,15 +109,24 @@ class Sheet:
         """Its edges fall on whole pixels."""
         k = self.scale
         left, top = round(box.left * k), round(box.top * k)
-        across, down = max(round(box.right * k) - left, 1) / 2, max(round(box.height * k), 1) / 2
+        across, down = max(round(box.right * k) - left, 1) / 2, max(round(box.bottom * k) - top, 1) / 2
         stroke_px = max(round(stroke * k), 1) if stroke else 0
         shape = (across, down, min(corner * k, across, down), stroke_px, Form.BOX, max(feather * k, 1.0), 0.0)
         self._add((left + across, top + down, 1.0, 0.0, *shape), colour)
 
     def panel(self, box: Box, accent: Colour | None = None) -> None:
         self.box(box, PANEL, CORNER)
+        self.outline(box, HAIRLINE)
         if accent:
             self.box(Box(box.left, box.top, box.left + 2.0, box.bottom), accent, 1.0)
+
+    def outline(self, box: Box, colour: Colour) -> None:
+        """Four thin boxes, since a software renderer pays for every pixel inside one hollow one."""
+        left, top, right, bottom = box
+        for y in (top, bottom - 1.0):
+            self.box(Box(left + 1.0, y, right - 1.0, y + 1.0), colour)
+        for x in (left, right - 1.0):
+            self.box(Box(x, top + 1.0, x + 1.0, bottom - 1.0), colour)
 
     def bar(self, box: Box, share: float, colour: Colour) -> None:
         """Fills that much of a box, from the left."""

@@ -6,7 +6,7 @@ from components.scenery import Colour
 from engine.readout.facts import Health, Relation, Steering
 
 WHITE: Colour = (0.93, 0.96, 1.0, 1.0)
-GREY: Colour = (0.62, 0.68, 0.76, 1.0)
+GREY: Colour = (0.68, 0.74, 0.82, 1.0)
 FAINT: Colour = (0.62, 0.72, 0.86, 0.2)
 RED: Colour = (1.0, 0.33, 0.3, 1.0)
 GREEN: Colour = (0.4, 0.95, 0.6, 1.0)
@@ -16,7 +16,10 @@ VIOLET: Colour = (0.76, 0.56, 1.0, 1.0)
 YELLOW: Colour = (1.0, 0.9, 0.3, 1.0)
 AMBER: Colour = (1.0, 0.74, 0.3, 1.0)
 INK: Colour = (0.02, 0.03, 0.05, 1.0)
-PANEL: Colour = (0.025, 0.035, 0.055, 0.72)
+PANEL: Colour = (0.03, 0.042, 0.07, 0.8)
+HAIRLINE: Colour = (0.62, 0.72, 0.86, 0.14)
+SHADE: Colour = (0.02, 0.03, 0.05, 0.62)
+"""Behind text that has no panel."""
 
 SIDE_COLOURS = {Relation.OWN: GREEN, Relation.HOSTILE: RED, Relation.NEUTRAL: GREY}
 STEERING_COLOURS = {Steering.MANUAL: BLUE, Steering.AUTOPILOT: CYAN, Steering.RCS: VIOLET}

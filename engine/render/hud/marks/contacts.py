@@ -1,5 +1,7 @@
 """A mark on each ship, torpedo, beacon and objective, and arrows to what matters but is out of view."""
 
+from math import dist
+
 from components import vec
 from components.scenery import Colour
 from engine.readout.facts import Condition, Contact, Kind, Vessel
@@ -24,7 +26,12 @@ DOWN = (0.0, 1.0)
 MOST_MARKS = 48
 MOST_ARROWS = 8
 ARROW_CLEARANCE = 20.0
-MARKED_KINDS = (Kind.SHIP, Kind.TORPEDO, Kind.BEACON, Kind.CRATE)
+MARKED_KINDS = (Kind.SHIP, Kind.BEACON, Kind.CRATE)
+
+
+def _has_mark(contact: Contact) -> bool:
+    """Rocks and planets show for themselves, as do torpedoes that are no danger."""
+    return contact.kind in MARKED_KINDS or contact.threat or contact.marker is not None
 
 
 def _colour(contact: Contact) -> Colour:
@@ -48,7 +55,7 @@ def _mark(frame: Frame, contact: Contact, at: Point, locked: bool) -> tuple[Poin
     elif contact.marker is not None:
         sheet.diamond(at, 9.0, AMBER, 1.6)
     elif contact.kind is Kind.TORPEDO:
-        sheet.diamond(at, 7.0, colour if contact.threat else faded(colour, 0.6), 1.3)
+        sheet.diamond(at, 7.0, RED, 1.3)
     else:
         sheet.disc(at, 8.0, faded(colour, 0.85), 1.3)
     return at, 7.0
@@ -66,17 +73,20 @@ def _edge(frame: Frame, way: Point) -> Point:
 
 
 def _arrows(frame: Frame, contacts: list[Contact], locks: dict[int, Colour]) -> None:
-    drawn: list[Box] = []
-    for contact in contacts[:MOST_ARROWS]:
+    drawn: list[tuple[Contact, Point]] = []
+    for contact in sorted(contacts, key=lambda each: (each.number not in locks, not each.threat))[
+        :MOST_MARKS
+    ]:
         way = frame.lens.heading(vec.sub(contact.position, frame.lens.camera.position))
         at = _edge(frame, way)
-        if any(box.holds(at) for box in drawn):
+        if len(drawn) >= MOST_ARROWS or any(dist(at, other) < ARROW_CLEARANCE for _, other in drawn):
             continue
-        drawn.append(Box.around(at, 12.0))
+        drawn.append((contact, at))
         colour = RED if contact.threat else locks.get(contact.number, AMBER)
         frame.marks.arrow(at, way, 7.0, colour, 1.4 if contact.kind is Kind.TORPEDO else 0.0)
         frame.marks.line(moved(at, way, -10.0), moved(at, way, -15.0), colour, 2.0)
         frame.labels.keep_off(Box.around(at, 12.0))
+    for contact, at in drawn:
         frame.labels.place(at, 12.0, _lines(contact))
 
 
@@ -87,7 +97,7 @@ def draw_contacts(frame: Frame, vessel: Vessel, labelled: set[int], *, docking: 
     shown = [
         contact
         for contact in vessel.contacts
-        if contact.kind in MARKED_KINDS or contact.marker is not None or contact.number in locks
+        if _has_mark(contact) or contact.number in locks
         if contact.number != partner
     ]
     shown.sort(key=lambda contact: (contact.number not in locks, contact.marker is None, not contact.threat))
@@ -97,7 +107,7 @@ def draw_contacts(frame: Frame, vessel: Vessel, labelled: set[int], *, docking: 
         at = frame.lens.spot(contact.position, contact.velocity)
         if at is None and (contact.threat or contact.marker is not None or contact.number in locks):
             away.append(contact)
-        elif at and len(seen) < MOST_MARKS and (contact.kind in MARKED_KINDS or contact.marker is not None):
+        elif at and len(seen) < MOST_MARKS and _has_mark(contact):
             seen.append((contact, *_mark(frame, contact, at, contact.number in labelled)))
     for _, at, reach in seen:
         frame.labels.keep_off(Box.around(at, reach))

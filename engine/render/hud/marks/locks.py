@@ -99,7 +99,7 @@ def draw_locks(frame: Frame, vessel: Vessel, *, docking: bool) -> set[int]:
     combat, travel, search = targeting.combat, targeting.travel, targeting.search
     sight = vec.along(flight.position, vec.rotate(flight.look, vec.FORWARD), AIM_M)
     aim = frame.lens.spot(sight, flight.velocity)
-    if aim and (search or not (vessel.course or docking or combat)):
+    if aim and not (search.candidate if search else vessel.course or docking or combat):
         frame.marks.disc(aim, 4.0, faded(WHITE, 0.65), 1.1)
     dwelling = (
         search.candidate.number if search and search.candidate and search.dwell_share is not None else None

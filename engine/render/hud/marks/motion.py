@@ -1,6 +1,6 @@
 """The sphere round the hull, which shows the velocity and the pull, and the autopilot's path."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import atan2, copysign, cos, log10, pi, sin, tau
 
 from components import vec
@@ -14,7 +14,9 @@ from engine.render.hud.marks.shapes import world_line
 from engine.render.hud.sheet import Box, Form
 from engine.render.hud.style import CAPTION, CYAN, GREY, STEERING_COLOURS, YELLOW, distance_text, faded
 
-SPHERE_RADII = 0.95
+SPHERE_RADII = 1.08
+FAR_SIDE = 0.55
+"""The opacity of circles that lie straight behind the hull."""
 MOVING_MPS = (0.3, 2.0)
 """The sphere fades in between these speeds."""
 PARALLELS = ((0.07, 0.95, 1.6), (0.17, 0.45, 1.2), (0.29, 0.18, 1.0))
@@ -22,6 +24,8 @@ PARALLELS = ((0.07, 0.95, 1.6), (0.17, 0.45, 1.2), (0.29, 0.18, 1.0))
 CIRCLE_STEPS = 32
 RING_STEPS = 60
 """For each half of an orbit."""
+LIMB_STEPS = 24
+"""For the one step that goes behind a planet."""
 
 
 def _circle(centre: Vec, axis: Vec, radius_m: float) -> list[Vec]:
@@ -53,11 +57,14 @@ def _velocity(frame: Frame, flight: Flight, centre: Vec, radius_m: float) -> Non
         faded(STEERING_COLOURS[flight.steering], presence),
         vec.unit(flight.velocity),
     )
+    behind = max(vec.dot(way, vec.unit(vec.sub(centre, lens.camera.position))), 0.0)
     for angle, opacity, width in PARALLELS:
         circle = _circle(vec.along(centre, way, radius_m * cos(angle)), way, radius_m * sin(angle))
         points = [at for point in circle if (at := lens.spot(point))]
         if len(points) == len(circle):
-            frame.marks.path(points, faded(colour, opacity), width, Form.STRIP)
+            frame.marks.path(
+                points, faded(colour, opacity * (1.0 - (1.0 - FAR_SIDE) * behind)), width, Form.STRIP
+            )
     middle, reach = lens.spot(centre), lens.reach(centre, radius_m)
     if middle and reach < lens.box.height:
         # Only the side of the outline that the ship is moving towards is drawn, fading away from there.
@@ -105,11 +112,21 @@ def _ring(frame: Frame, ring: Ring, vessel: Vessel, centre: Vec) -> None:
         vec.along(vec.along(ring.centre, outward, ring.radius_m * cos(a)), onward, ring.radius_m * sin(a))
         for a in angles
     ]
-    for angle, (start, end) in zip(angles, pairwise(points), strict=False):
-        span = vec.sphere_span(vec.sub(eye, ring.centre), vec.sub(start, eye), world_m) if world_m else None
+
+    def in_view(point: Vec) -> bool:
+        span = vec.sphere_span(vec.sub(eye, ring.centre), vec.sub(point, eye), world_m) if world_m else None
+        return not (span and 0.0 < span[0] < 1.0)
+
+    for angle, ((start, start_seen), (end, end_seen)) in zip(
+        angles, pairwise((point, in_view(point)) for point in points), strict=False
+    ):
         clear = vec.clamp(vec.distance(start, centre) / vessel.flight.radius_m - 0.8, 0.0, 1.0)
-        if clear and not (span and 0.0 < span[0] < 1.0):
-            world_line(frame, start, end, faded(CYAN, clear * (0.75 if angle >= 0.0 else 0.4)), 1.4)
+        if start_seen != end_seen:
+            start, end = (start, end) if start_seen else (end, start)
+            steps = (vec.along(start, vec.sub(end, start), step / LIMB_STEPS) for step in range(LIMB_STEPS))
+            end = [start, *takewhile(in_view, steps)][-1]
+        if clear and (start_seen or end_seen):
+            world_line(frame, start, end, faded(CYAN, clear * (0.8 if angle >= 0.0 else 0.5)), 1.4)
 
 
 def draw_motion(frame: Frame, vessel: Vessel) -> None:

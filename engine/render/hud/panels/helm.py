@@ -1,28 +1,24 @@
-"""Bottom centre, from the bottom up: key chips, the speed, what the helm is doing, and alarms."""
+"""Bottom centre, from the bottom up: key chips, what the helm is doing, and alarms."""
 
 from collections.abc import Sequence
 from math import sin
 
 from components.flight import Manoeuvre
 from components.scenery import Colour
-from engine.readout.facts import Action, Course, Flight, Gate, Kind, Ports, Steering, Vessel
+from engine.readout.facts import Action, Course, Flight, Gate, Kind, Ports, Vessel
 from engine.render.hud.frame import GAP, PADDING, Frame
-from engine.render.hud.labels import SHADE
-from engine.render.hud.sheet import CENTRE, CORNER, RIGHT, Box, Point, Sheet
+from engine.render.hud.sheet import CENTRE, CORNER, Box, Point, Sheet
 from engine.render.hud.style import (
     AMBER,
     CAPTION,
     CYAN,
     FAINT,
-    FIGURE,
     GREEN,
     GREY,
     INK,
     PANEL,
     RED,
     SMALL,
-    STEERING_COLOURS,
-    VIOLET,
     WHITE,
     YELLOW,
     distance_text,
@@ -38,11 +34,7 @@ WIDTH = 704.0
 """What the panels in the two bottom corners leave of the narrowest screen."""
 CHIP_HEIGHT = 22.0
 STRIP_HEIGHT = 24.0
-SPEED_HEIGHT = 44.0
-RCS_PIPS = 10
 NAME_COLUMNS = 22
-UNHINTED = ("DRIVE", "CLEAR")
-"""The drive needs no hint, and clearing shares the radar's key."""
 AT_REST_MPS = 0.5
 PULSE_PER_TICK = 0.1
 GOTOS = (Manoeuvre.GOTO, Manoeuvre.GOTO_POSITION)
@@ -76,10 +68,9 @@ def draw_chip(sheet: Sheet, at: Point, action: Action, tick: int) -> Box:
 
 
 def _is_hinted(action: Action, flight: Flight) -> bool:
-    idle = action.verb in UNHINTED or (
-        action.verb == "STOP" and flight.speed_mps < AT_REST_MPS and not action.active
-    )
-    return action.emphasised or not (action.refusal or idle)
+    """The drive is hinted only at rest, and Stop only under way. Clearing shares the radar's chip."""
+    idle = ("CLEAR", "STOP" if flight.speed_mps < AT_REST_MPS else "DRIVE")
+    return action.emphasised or not (action.refusal or action.verb in idle)
 
 
 def _chips(frame: Frame, vessel: Vessel, bottom: float, tick: int) -> float:
@@ -101,25 +92,6 @@ def _chips(frame: Frame, vessel: Vessel, bottom: float, tick: int) -> float:
         for action in row:
             x = draw_chip(sheet, (x, bottom + gap), action, tick).right + gap
     return bottom
-
-
-def _speed(frame: Frame, flight: Flight, bottom: float) -> float:
-    sheet, x, colour = frame.panels, frame.screen.centre[0], STEERING_COLOURS[flight.steering]
-    figure = speed_text(flight.speed_mps)
-    half = max(len(figure), 4) * sheet.cell_width(FIGURE) / 2 + 26.0
-    box = frame.claim(Box(x - half, bottom - SPEED_HEIGHT, x + half, bottom))
-    sheet.box(box, SHADE, 14.0, feather=22.0)
-    y, right = box.top + 17.0, x + len(figure) * sheet.cell_width(FIGURE) / 2 - 12.0
-    sheet.text((right, y), figure, FIGURE, WHITE, RIGHT)
-    sheet.text((right + 5.0, y + 6.0), "m/s", SMALL, colour)
-    share = flight.rcs_share
-    if share is not None and (share < 1.0 or flight.steering is Steering.RCS):
-        for pip in range(RCS_PIPS):
-            left = x + (pip - RCS_PIPS / 2) * 10.0 + 1.0
-            track = Box(left, box.bottom - 8.0, left + 8.0, box.bottom - 4.0)
-            sheet.bar(track, 1.0, FAINT)
-            sheet.bar(track, share * RCS_PIPS - pip, VIOLET)
-    return box.top - GAP / 2
 
 
 def _strip(frame: Frame, words: Words, bottom: float) -> float:
@@ -181,6 +153,6 @@ def _status(vessel: Vessel, ports: Ports | None) -> list[Words]:
 
 
 def draw_helm(frame: Frame, vessel: Vessel, ports: Ports | None, tick: int) -> None:
-    bottom = _speed(frame, vessel.flight, _chips(frame, vessel, frame.safe.bottom, tick))
+    bottom = _chips(frame, vessel, frame.safe.bottom, tick)
     for words in _status(vessel, ports):
         bottom = _strip(frame, words, bottom)

@@ -1,7 +1,7 @@
-"""Bottom left: the hull, and a gauge for each mount while the weapons are in use."""
+"""Bottom left: speed, the jets' budget, the hull, and a gauge for each mount while the weapons are in use."""
 
 from components.scenery import Colour
-from engine.readout.facts import Armament, Condition, Health, Mount
+from engine.readout.facts import Armament, Condition, Flight, Health, Mount, Steering
 from engine.render.hud.frame import BOTTOM_LEFT, PADDING, Frame
 from engine.render.hud.memory import Memory
 from engine.render.hud.sheet import RIGHT, Box, Sheet
@@ -12,21 +12,29 @@ from engine.render.hud.style import (
     CAPTION,
     CYAN,
     FAINT,
+    FIGURE,
     GREY,
     RED,
     SMALL,
+    STEERING_COLOURS,
+    VIOLET,
     WHITE,
     ease,
     faded,
     health_colour,
     percent_text,
+    speed_text,
 )
 from engine.render.hud.text import capitals, fit
 
 WIDTH = 252.0
-HULL_HEIGHT = 48.0
+SPEED_HEIGHT = 48.0
+HULL_HEIGHT = 38.0
+RCS_PIPS = 10
+PIP_PITCH = 7.0
 STANCE_HEIGHT = 22.0
 BATTERY_HEIGHT = 32.0
+FIGURE_COLUMNS = 6
 MOST_BATTERIES = 5
 LOW_SHARE = 0.2
 
@@ -97,14 +105,30 @@ def _hull(sheet: Sheet, row: Box, health: Health, bruised_share: float) -> None:
     sheet.bar(track, health.share, colour)
 
 
-def draw_ship(frame: Frame, health: Health, armament: Armament, memory: Memory) -> None:
+def _speed(sheet: Sheet, row: Box, flight: Flight) -> None:
+    y, share = row.centre[1] - 2.0, flight.rcs_share
+    figure = speed_text(flight.speed_mps)
+    used = sheet.text((row.left - 1.0, y), figure, FIGURE if len(figure) <= FIGURE_COLUMNS else BODY, WHITE)
+    sheet.text((row.left + used + 4.0, y + 6.0), "m/s", SMALL, STEERING_COLOURS[flight.steering])
+    if share is not None and (share < 1.0 or flight.steering is Steering.RCS):
+        sheet.text((row.right, y - 7.0), "RCS", CAPTION, VIOLET, RIGHT)
+        for pip in range(RCS_PIPS):
+            left = row.right + 2.0 + (pip - RCS_PIPS) * PIP_PITCH
+            track = Box(left, y + 3.0, left + PIP_PITCH - 2.0, y + 10.0)
+            sheet.bar(track, 1.0, FAINT)
+            sheet.bar(track, share * RCS_PIPS - pip, VIOLET)
+
+
+def draw_ship(frame: Frame, flight: Flight, armament: Armament, memory: Memory) -> None:
     sheet, unfolded = frame.panels, ease(memory.weapons)
     batteries = _batteries(armament)
     weapons_height = STANCE_HEIGHT + len(batteries) * BATTERY_HEIGHT * unfolded if batteries else 0.0
-    box = frame.stack(BOTTOM_LEFT, WIDTH, HULL_HEIGHT + weapons_height)
+    box = frame.stack(BOTTOM_LEFT, WIDTH, SPEED_HEIGHT + HULL_HEIGHT + weapons_height)
     sheet.panel(box)
     left, right = box.left + PADDING, box.right - PADDING
-    _hull(sheet, Box(left, box.bottom - HULL_HEIGHT + 9.0, right, box.bottom), health, memory.bruised_share)
+    foot = box.bottom - SPEED_HEIGHT
+    _speed(sheet, Box(left, foot, right, box.bottom), flight)
+    _hull(sheet, Box(left, foot - HULL_HEIGHT + 9.0, right, foot), flight.health, memory.bruised_share)
     if not batteries:
         return
     stance, colour = _stance(armament)

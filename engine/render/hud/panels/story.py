@@ -3,9 +3,20 @@
 from components.scenery import Colour
 from engine.readout.facts import Objective, RadioLine, Title
 from engine.render.hud.frame import GAP, PADDING, TOP_LEFT, TOP_RIGHT, Frame
-from engine.render.hud.labels import SHADE
-from engine.render.hud.sheet import CORNER, LEFT, RIGHT, Box
-from engine.render.hud.style import AMBER, BODY, CAPTION, GREEN, GREY, HEADING, WHITE, ease, faded, legible
+from engine.render.hud.sheet import LEFT, RIGHT, Box
+from engine.render.hud.style import (
+    AMBER,
+    BODY,
+    CAPTION,
+    GREEN,
+    GREY,
+    HEADING,
+    SHADE,
+    WHITE,
+    ease,
+    faded,
+    legible,
+)
 from engine.render.hud.text import capitals, fit, wrap
 
 CARD_WIDTH = 340.0
@@ -66,7 +77,7 @@ def draw_objectives(frame: Frame, objectives: tuple[Objective, ...]) -> None:
         heading, colours = ("✓ complete", (GREEN, GREY)) if objective.done else ("objective", (AMBER, WHITE))
         box = _card(frame, TOP_RIGHT, CARD_WIDTH, heading, wrap(objective.message, columns, rows), colours)
         if objective.news_s and not objective.done:
-            sheet.box(box, faded(AMBER, 0.6 * ease(objective.news_s / 3.0)), CORNER, stroke=1.0)
+            sheet.outline(box, faded(AMBER, 0.6 * ease(objective.news_s)))
     sheet.opacity = opacity
 
 

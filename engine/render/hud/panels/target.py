@@ -1,6 +1,6 @@
 """Bottom right: a close view of the locked target, with its name, range, side and health."""
 
-from math import atan
+from math import atan, sqrt
 
 from components import vec
 from engine.readout.facts import Condition, Contact, Kind, Relation, Vessel
@@ -43,7 +43,8 @@ def _camera(frame: Frame, vessel: Vessel, target: Contact, radius_m: float, size
     offset = vec.sub(place, frame.lens.when_drawn(flight.position, flight.velocity))
     sight = vec.unit(offset, vec.FORWARD)
     away_m = vec.clamp(vec.length(offset) - 1.2 * flight.radius_m, 1.3 * radius_m, EYE_RADII * radius_m)
-    half_m = radius_m * (1.25 if target.kind in ROUND else 0.8)
+    # A hull is mostly longer than it is tall, and the view is wide.
+    half_m = radius_m * (1.2 if target.kind in ROUND else 0.75) / sqrt(1.0 - (radius_m / away_m) ** 2)
     rotation = facing(sight, vec.rotate(frame.lens.camera.rotation, vec.UP))
     return Camera(vec.along(place, sight, -away_m), rotation, size, 2.0 * atan(half_m / away_m))
 
@@ -83,10 +84,10 @@ def draw_target(frame: Frame, vessel: Vessel, memory: Memory) -> None:
     sheet.box(box._replace(top=view.bottom), PANEL, CORNER)
     if pixels.width and pixels.height and sheet.opacity > 0.5:
         camera = _camera(frame, vessel, target, memory.framed_m, (int(pixels.width), int(pixels.height)))
-        frame.inset = camera, pixels
+        frame.inset = camera, (int(pixels.left), int(pixels.top), *camera.size), target.number
         _annotate(sheet, Lens(camera, view, frame.lag_s), vessel, target, memory.killed)
     combat = memory.killed or vessel.targeting.combat is not None
-    sheet.box(box, faded(RED, 0.55) if combat else faded(WHITE, 0.3), CORNER, stroke=1.0)
+    sheet.outline(box, faded(RED, 0.55) if combat else faded(WHITE, 0.3))
 
     left, right, y = box.left + PADDING, box.right - PADDING, box.top + HEADER / 2 + 1.0
     sided = target.kind is Kind.SHIP or target.relation is not Relation.NEUTRAL
