@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle
 
-from bench.pilots.pilot import DRIVE, TICKS_PER_S, GaveUp, Pilot, swing
+from bench.pilots.pilot import DRIVE, TICKS_PER_S, GaveUp, Missing, Pilot, swing
 from bench.pilots.space import NOSE, STARBOARD, UP, Vec, place_of
-from bench.pilots.travel import clear_path, course, set_course, stop
+from bench.pilots.travel import clear_path, close_in, course, goto, set_course, stop
 from bench.shapes import Contact
 
 Standing = Callable[[], Contact | None]
 """The target as it is now, or None once it is beaten."""
 
 GOTO_BEYOND_M = 6000.0
-DUEL_RANGES_M = (1700.0, 900.0)
-HULK_RANGES_M = (400.0, 220.0)
-"""Where to open fire, and where to stay. Rounds still in flight when their section dies go through the hole,
-so the nearer and thinner the stream, the less of it is wasted."""
+OPEN_FIRE_M = 1700.0
+KEEP_OFF_M = 900.0
+HULK_M = 250.0
+HULK_GOTO_M = 900.0
 CLOSING_MPS = 140.0
 """RCS alone can take this off again, so the nose never has to leave the target."""
 BLAST_SAFE_M = 600.0
@@ -36,26 +36,49 @@ def _engaged(pilot: Pilot, standing: Standing, kind: str) -> Contact | None:
 def turrets(pilot: Pilot, standing: Standing) -> None:
     """The turrets aim themselves at the lock. The pilot's part is the range, and not wasting rounds."""
     while ship := _engaged(pilot, standing, "turret"):
-        place, closing_mps = place_of(ship), ship.get("closing_mps", 0.0)
-        harmless = ship["controller"] == "None" or ship["neutralized"]
-        open_fire_m, keep_off_m = HULK_RANGES_M if harmless else DUEL_RANGES_M
-        if abs(place) > open_fire_m:
-            pilot.say("Closing to turret range.")
-            pilot.hold_triggers()
+        if ship["controller"] == "None" or ship["neutralized"]:
+            _pick_apart(pilot, ship)
         else:
-            pilot.say("It cannot shoot back, so one turret at a time." if harmless else "All turrets firing.")
-            pilot.hold_triggers(*pilot.loaded("turret")[: 1 if harmless else None])
-        wanted_mps = min((abs(place) - keep_off_m) / 3.0, CLOSING_MPS)
-        off_deg = place.degrees_from(NOSE)
-        pilot.hold(DRIVE, off_deg < 15.0 and closing_mps < wanted_mps - 50.0)
-        if off_deg > 5.0 and pilot.me["turn_rate_dps"] < 3.0:
-            pilot.act(swing(place))
-        elif off_deg < 30.0 and closing_mps > wanted_mps + 25.0:
-            pilot.nudge(NOSE * (wanted_mps - closing_mps))
-        else:
-            pilot.act(ticks=TICKS_PER_S if harmless and abs(place) < open_fire_m else 30)
+            _duel(pilot, ship)
     pilot.hold_triggers()
     pilot.hold(DRIVE, False)
+
+
+def _duel(pilot: Pilot, ship: Contact) -> None:
+    """One turn against a ship that fights back: nose on it, and every gun once it is in reach."""
+    place, closing_mps = place_of(ship), ship.get("closing_mps", 0.0)
+    in_reach, off_deg = abs(place) < OPEN_FIRE_M, place.degrees_from(NOSE)
+    pilot.say("In reach. All turrets firing." if in_reach else "Closing to turret range.")
+    pilot.hold_triggers(*(pilot.loaded("turret") if in_reach else []))
+    wanted_mps = min(max((abs(place) - KEEP_OFF_M) / 4.0, 0.0), CLOSING_MPS)
+    burning = off_deg < 15.0 and closing_mps < wanted_mps - 50.0
+    pilot.hold(DRIVE, burning)
+    if off_deg > 5.0 and pilot.me["turn_rate_dps"] < 3.0:
+        pilot.act(swing(place))
+    elif off_deg < 30.0 and closing_mps > wanted_mps + 50.0:
+        pilot.nudge(NOSE * (wanted_mps - closing_mps))
+    else:
+        pilot.act(ticks=30 if burning or abs(place) < 1.5 * OPEN_FIRE_M else 90)
+
+
+def _pick_apart(pilot: Pilot, ship: Contact) -> None:
+    """One turn against a hulk. Rounds still in flight when their section dies go through the hole,
+    so the nearer and thinner the stream, the less of it is wasted."""
+    place = partial(pilot.where, ship["id"])
+    pilot.hold(DRIVE, False)
+    pilot.hold_triggers()
+    if abs(place()) > HULK_GOTO_M:
+        goto(pilot, ship["id"])
+    elif not 0.6 * HULK_M < abs(place()) < 1.4 * HULK_M:
+        pilot.say(f"It cannot shoot back. Moving to {HULK_M:.0f} m, where few rounds miss.")
+        pilot.face(place, 2.0)
+        close_in(pilot, lambda: place() - place().unit() * HULK_M, 40.0, 90.0)
+    else:
+        pilot.say("Firing one turret at a time.")
+        pilot.hold_triggers(*pilot.loaded("turret")[:1])
+        # The nose picks the section that the lock settles on, and a turret bears best straight ahead.
+        off_nose = place().degrees_from(NOSE) > 5.0 and pilot.me["turn_rate_dps"] < 3.0
+        pilot.act(*([swing(place())] if off_nose else []), ticks=TICKS_PER_S)
 
 
 def torpedoes(pilot: Pilot, standing: Standing) -> None:
@@ -116,15 +139,21 @@ def attack(pilot: Pilot, id: str, kinds: Sequence[str] = tuple(WEAPONS), *, brea
         kind = next((kind for kind in kinds if pilot.can_fire(kind)), None)
         if kind is None:
             raise GaveUp(f"no {' or '.join(kinds)} is left with anything to fire at {name}")
-        if ship["distance_m"] > GOTO_BEYOND_M:
+        if ship["distance_m"] > GOTO_BEYOND_M and ship["ai_target"] != pilot.me["id"]:
             set_course(pilot, id)
-            while course(pilot) and abs(pilot.where(id)) > DUEL_RANGES_M[0]:
+            while course(pilot) and abs(pilot.where(id)) > OPEN_FIRE_M:
                 pilot.act(ticks=TICKS_PER_S)
             stop(pilot)
-        clear_path(pilot, id)
-        pilot.say(f"Locking {name}.")
-        pilot.lock(id, combat=True)
-        WEAPONS[kind](pilot, standing)
+        try:
+            clear_path(pilot, id)
+            pilot.say(f"Locking {name}.")
+            pilot.lock(id, combat=True)
+            WEAPONS[kind](pilot, standing)
+        except Missing:
+            # Fire that was already on its way can finish a ship in the middle of any manoeuvre.
+            if pilot.contact(id):
+                raise
+            pilot.hold_triggers()
     pilot.say(f"{name} is {'out of the fight' if pilot.contact(id) else 'gone'}.")
     stop(pilot)
     return f"{'Defeated' if pilot.contact(id) else 'Destroyed'} {name}."

@@ -28,12 +28,17 @@ RCS_FADE_TICKS = 6
 RCS_LEAST_MPS = 0.05
 SEARCH_TICKS = 17
 """The radar key has to be down this long to search. A shorter press clears a lock."""
+IN_LINE_DEG = 0.3
 SQUINTS = [Vec(), *(way * 0.02 for way in (UP, STARBOARD, -UP, -STARBOARD))]
 """Looking a degree to one side tells apart two things that lie on nearly one line."""
 
 
 class GaveUp(Exception):
     """The pilot cannot do what was asked. The message says why."""
+
+
+class Missing(GaveUp):
+    """A thing is not in the world, or no longer."""
 
 
 class RunOver(Exception):
@@ -112,7 +117,7 @@ class Pilot:
         if id in marks:
             raise GaveUp(f"{id!r} is not a rock or a planet")
         known = sorted(marks + [body["id"] for body in self.bodies()])
-        raise GaveUp(f"nothing is called {id!r}; there is {', '.join(known[:20]) or 'nothing in view'}")
+        raise Missing(f"nothing is called {id!r}; there is {', '.join(known[:20]) or 'nothing in view'}")
 
     def find(self, id: str) -> Contact | Beacon | Body:
         beacon = next((beacon for beacon in self.view["beacons"] if beacon["id"] == id), None)
@@ -196,9 +201,16 @@ class Pilot:
             self.hold(look, False)
             self.hold(RADAR, False)
             self.act(ticks=1)
-            if seen is None or self.where(seen).degrees_from(self.where(id)) > 0.3:
+            if seen is None or not self._in_line(seen, id):
                 break
         return self.locked(combat=combat) == id
+
+    def _in_line(self, rival: str, id: str) -> bool:
+        """The radar also offers things that the view cannot place, such as torpedoes."""
+        try:
+            return self.where(rival).degrees_from(self.where(id)) < IN_LINE_DEG
+        except Missing:
+            return True
 
     def _candidate(self) -> str | None:
         radar = self.me["radar"]

@@ -79,13 +79,14 @@ def fly_to(pilot: Pilot, offset: Callable[[], Vec], within_m: float, top_mps: fl
 def obstacle(pilot: Pilot, id: str) -> Body | None:
     """The nearest rock or planet that the straight path to a thing runs into."""
     path = pilot.where(id)
-    blocking = [
-        body
-        for body in pilot.bodies()
-        if body["id"] != id
-        and 0.0 < place_of(body).dot(path.unit()) < abs(path)
-        and abs(miss_of(place_of(body), path)) < body["radius_m"] + CLEARANCE_M
-    ]
+
+    def blocks(body: Body) -> bool:
+        # No path can keep more clear of a body than its own two ends are.
+        ends_m = min(body["distance_m"], abs(place_of(body) - path))
+        room_m = min(CLEARANCE_M, (ends_m - body["radius_m"]) / 2.0)
+        return abs(miss_of(place_of(body), path)) < min(body["radius_m"] + room_m, 0.99 * ends_m)
+
+    blocking = [body for body in pilot.bodies() if body["id"] != id and blocks(body)]
     return min(blocking, key=lambda body: body["distance_m"], default=None)
 
 

@@ -33,11 +33,11 @@ def fly(pilot: Pilot, target: str | None = None) -> str:
         station = pilot.where(rock) - STARBOARD * (0.025 * abs(pilot.where(rock)))
         close_in(pilot, lambda: pilot.where(rock) - station, 4.0, 15.0)
         stop(pilot)
-    shots = 0
+    shots, name, was_ship = 0, pilot.name(mark), pilot.contact(mark) is not None
     while not pilot.try_lock(mark):
         kind = next((kind for kind in ("railgun", "turret") if pilot.can_fire(kind)), None)
         if kind is None:
-            raise GaveUp(f"out of ammunition, and {pilot.name(mark)} is still hidden")
+            raise GaveUp(f"out of ammunition, and {name} is still hidden")
         pilot.face(lambda: pilot.where(mark), 0.1)
         pilot.wait_for(partial(pilot.loaded, kind), "a reload", 30, ticks=2 * TICKS_PER_S)
         shots += 1
@@ -52,4 +52,6 @@ def fly(pilot: Pilot, target: str | None = None) -> str:
         pilot.raise_weapons(False)
         stop(pilot)
         pilot.settle()
-    return f"Locked {pilot.name(mark)} through {pilot.name(rock)}, after {shots} shots."
+        if was_ship and not pilot.contact(mark):
+            return f"Destroyed {name} through {pilot.name(rock)}, after {shots} shots."
+    return f"Locked {name} through {pilot.name(rock)}, after {shots} shots."
