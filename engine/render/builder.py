@@ -1,4 +1,4 @@
-"""Reads a game into a `Scene`. It keeps what only the eye needs from tick to tick, and never writes the state."""
+"""Reads a game into a `Scene`. It remembers what only the eye needs, and never writes the state."""
 
 from dataclasses import replace
 

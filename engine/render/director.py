@@ -1,4 +1,4 @@
-"""Moves the camera: over the shoulder of the player's ship, with whatever it is dealing with in the same frame.
+"""Moves the camera: over the shoulder of the player's ship, with what it is dealing with in the same frame.
 
 A shot is set by where two things should fall in the picture: the ship, and its subject. The subject is the
 dock partner, a lock or a planet; with none, it is a point far down the pilot's line of sight. A near subject
@@ -24,7 +24,7 @@ from systems.sim import Sim
 from systems.world.rocks import first_solid_on
 
 FAR_M = 1e7
-SHIP_RADII, STANDOFF_M = 2.45, 36.0
+SHIP_RADII, STANDOFF_M = 2.55, 36.0
 """How far the camera is from the ship."""
 THRUST_PULL = 0.12
 """The camera falls back by this share under full thrust."""
@@ -55,8 +55,8 @@ def _ray(right: float, up: float) -> Vec:
     return vec.unit((right, up, -1.0))
 
 
-CRUISING = Framing(_ray(-0.14, -0.2), _ray(0.22, 0.2), 0.22)
-ENGAGED = Framing(_ray(-0.23, -0.2), _ray(0.29, 0.18), 0.3)
+CRUISING = Framing(_ray(-0.14, -0.18), _ray(0.25, 0.17), 0.22)
+ENGAGED = Framing(_ray(-0.22, -0.18), _ray(0.31, 0.165), 0.3)
 PILOTED = Framing(_ray(0.0, -0.27), _ray(0.0, 0.08), 0.03)
 
 

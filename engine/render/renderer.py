@@ -29,8 +29,8 @@ class Viewport:
 
 class Renderer:
     def __init__(self, preset: Preset) -> None:
-        # Depth runs from 1 near the camera to 0 at infinity, where floats are densest. That holds a millimetre
-        # at 10 km, but only where OpenGL can be told not to squeeze it into 0.5 to 1; elsewhere, a few metres.
+        # Depth runs from 1 near the camera to 0 at infinity, where floats are densest. That holds a
+        # millimetre at 10 km, but only where OpenGL can be told not to squeeze it into 0.5 to 1.
         exact = gl.gl_info.have_extension("GL_ARB_clip_control")
         if exact:
             gl.glClipControl(gl.GL_LOWER_LEFT, gl.GL_ZERO_TO_ONE)

@@ -203,7 +203,7 @@ class Shape(IntEnum):
 
 
 class Sprite:
-    """The columns of `Scene.sprites`. A sprite faces the camera and is stretched from its head to its tail."""
+    """The columns of `Scene.sprites`. A sprite faces the camera and stretches from head to tail."""
 
     HEAD = slice(0, 3)
     TAIL = slice(3, 6)

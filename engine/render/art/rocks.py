@@ -1,7 +1,7 @@
-"""A rock's model: its seeded shape as a stretched ball, with a finer surface from its voxels where it is carved.
+"""A rock's model: its seeded shape as a stretched ball, and a finer surface from its voxels where it is cut.
 
-The fine surface is a surface net, made brick by brick and remade only where voxels change. It covers the carved
-bricks and their neighbours, and the ball is cut away inside that, so the two overlap where they meet.
+The fine surface is a surface net, made brick by brick and remade only where voxels change. It covers the
+carved bricks and their neighbours, and the ball is cut away inside that, so the two overlap where they meet.
 """
 
 from dataclasses import dataclass
@@ -132,8 +132,8 @@ def _blur(field: Floats) -> Floats:
 
 
 def _net(field: Floats, cut: Floats) -> Patch:
-    """The surface where the field, positive inside, crosses zero. The field has two more voxels on each side."""
-    slopes = np.stack(np.gradient(field), axis=-1)[1:-1, 1:-1, 1:-1]
+    """Where the field, positive inside, crosses zero. It is a brick and two more voxels on each side."""
+    slopes = np.moveaxis(np.array(np.gradient(field)), 0, -1)[1:-1, 1:-1, 1:-1]
     field, cut = field[1:-1, 1:-1, 1:-1], cut[1:-1, 1:-1, 1:-1]
     inside, side = field > 0.0, BRICK + 1
     corners_inside = sum(

@@ -1,4 +1,4 @@
-"""The plating of a hull. Plates that meet at an outer edge share a bevel, so a stack of cubes reads as one form.
+"""The plating of a hull. Plates that meet at an outer edge share a bevel, so stacked cubes read as one.
 
 A design without skin gets the same plating flush with its sections, which then own it.
 """
@@ -239,7 +239,7 @@ class Skin:
         return self._livery.trim if trimmed and self._livery.trim else plain.shaded(1.15)
 
     def _dress(self, facet: Facet) -> None:
-        """Stands a bridge, pipes or a housing on a plate. They are built along Z, with +Y out of the plate."""
+        """Stands a bridge, pipes or a housing on a plate. Each runs along Z, with +Y out of the plate."""
         if min(facet.half) < CELL_M / 2 - 0.1:
             return
         kit, livery = self._kit, self._livery

@@ -54,7 +54,7 @@ def _noise(side: int, seed: int, falloff: float, lowest: float = 1.0) -> Floats:
     waves = np.hypot(*np.meshgrid(np.fft.rfftfreq(side, 1 / side), np.fft.fftfreq(side, 1 / side)))
     spectrum = np.fft.rfft2(np.random.default_rng(seed).normal(size=(side, side)))
     field: Floats = np.fft.irfft2(spectrum * (waves >= lowest) / np.maximum(waves, 1.0) ** falloff)
-    return field / field.std()
+    return field / float(field.std())
 
 
 class _Sheet:

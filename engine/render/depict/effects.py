@@ -27,12 +27,22 @@ EMBER: Rgb = (0.55, 0.1, 0.02)
 ARC: Rgb = (0.5, 0.6, 1.0)
 
 FLASH = Puff(Shape.GLOW, 1, (0.2, 0.28), (1.2, 1.8), HOT, FLAME, least_px=5.0)
-GLARE = Puff(Shape.FLARE, 1, (0.4, 0.4), (3.0, 4.5), HOT, FLAME, least_px=30.0)
+GLARE = Puff(Shape.FLARE, 1, (0.8, 0.8), (3.0, 4.5), HOT, FLAME, least_px=90.0)
 FIRE = Puff(
     Shape.CLOUD, 4, (0.5, 1.1), (0.3, 0.95), (1.0, 0.66, 0.24), EMBER, 0.35, (0.4, 1.7), 2.2, delay_s=0.08
 )
 FIREBALL = Puff(
-    Shape.CLOUD, 20, (0.9, 2.2), (0.26, 0.55), (1.0, 0.66, 0.24), EMBER, 0.45, (0.4, 2.0), 2.4, delay_s=0.16
+    Shape.CLOUD,
+    20,
+    (0.9, 2.2),
+    (0.26, 0.55),
+    (1.0, 0.66, 0.24),
+    EMBER,
+    0.45,
+    (0.4, 2.0),
+    2.4,
+    delay_s=0.16,
+    least_px=13.0,
 )
 SMOKE = Puff(
     Shape.CLOUD,
@@ -180,13 +190,13 @@ class Effects:
             elif isinstance(event, BrokeUp) and event.design is None:
                 self._particles.emit(RUBBLE, event.position, event.velocity, max(event.radius_m, 15.0))
             elif isinstance(event, BrokeUp):
-                self._explode(event.position, event.velocity, max(event.radius_m, 25.0) * 1.7)
+                self._explode(event.position, event.velocity, max(event.radius_m, 25.0) * 1.9)
 
     def _cripple(self, sim: Sim, ship: int) -> None:
         """A ship that is put out of the fight blows out, though its hull stays."""
         body, hull = sim.get(ship, Body), sim.get(ship, Hull)
         if body and hull and hull.collapse_tick is None:
-            self._explode(body.position, body.velocity, max(body.radius_m, 25.0) * 1.15)
+            self._explode(body.position, body.velocity, max(body.radius_m, 25.0) * 1.4)
 
     def _explode(self, at: Vec, drift: Vec, size_m: float) -> None:
         for puff in (PALL, FIREBALL, FLASH, GLARE, SHOWER, SHOCK):
@@ -302,9 +312,9 @@ class Effects:
         lit: set[int] = set()
         for shot, drift in self._muzzles:
             pulse = 1.0 + 0.45 * draft.flicker(shot.part)
-            jet = vec.scale(shot.direction, 9.0 * pulse)
-            draft.light(Shape.FLAME, shot.position, drift, HOT, 1.7 * pulse, tail=jet, gain=1.3)
-            draft.light(Shape.GLOW, shot.position, drift, FLAME, 4.2 * pulse, gain=0.8, least_px=2.5)
+            jet = vec.scale(shot.direction, 12.0 * pulse)
+            draft.light(Shape.FLAME, shot.position, drift, HOT, 2.3 * pulse, tail=jet, gain=1.3)
+            draft.light(Shape.GLOW, shot.position, drift, FLAME, 5.5 * pulse, gain=0.9, least_px=2.5)
             if shot.ship not in lit:
                 lit.add(shot.ship)
-                draft.bulbs.append(Bulb(vec.add(shot.position, jet), vec.scale(FLAME, 2.2 * pulse), 55.0))
+                draft.bulbs.append(Bulb(vec.add(shot.position, jet), vec.scale(FLAME, 3.0 * pulse), 65.0))

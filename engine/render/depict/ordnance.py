@@ -22,6 +22,7 @@ FEW_ROUNDS = 24
 """With no more than this in flight, every one is seen."""
 MOST_TRACERS = 1200
 STREAK_S = 0.028
+TRACER_M = 1.3
 FRIENDLY: Rgb = (1.0, 0.6, 0.16)
 HOSTILE: Rgb = (1.0, 0.22, 0.12)
 PIERCING: Rgb = (0.35, 0.8, 1.0)
@@ -48,13 +49,12 @@ def depict_rounds(sim: Sim, draft: Draft, eye_velocity: Vec, frozen_s: float) ->
     hostile, piercing = table[Row.SIDE] == ROUND_SIDES.index(Side.ENEMY), table[Row.KIND] == Damage.PIERCE
     colours = np.array([FRIENDLY, PIERCING, HOSTILE])[np.where(hostile, 2, piercing)]
     burning = np.minimum(table[Row.TICKS_LEFT] / 12.0, 1.0)
-    far = np.interp(
-        np.linalg.norm(sprites[:, Sprite.HEAD] - draft.camera.position, axis=1),
-        (200, 700, 2000),
-        (1.3, 0.7, 0.22),
-    )
-    sprites[:, Sprite.COLOUR] = colours * (gain * burning * far)[:, None]
-    sprites[:, Sprite.RADIUS_M :] = (1.3, 2.0, Shape.GLOW, 0.0)
+    ranges_m = np.linalg.norm(sprites[:, Sprite.HEAD] - draft.camera.position, axis=1)
+    # Far streams pile up into a glare, and a round that passes the lens would fill the picture.
+    widths = TRACER_M * draft.camera.focal_px / draft.camera.size[1] / np.maximum(ranges_m, 1.0)
+    dimming = np.interp(widths, (0.0006, 0.0018, 0.006, 0.012, 0.04), (0.22, 0.7, 1.3, 0.9, 0.1))
+    sprites[:, Sprite.COLOUR] = colours * (gain * burning * dimming)[:, None]
+    sprites[:, Sprite.RADIUS_M :] = (TRACER_M, 2.0, Shape.GLOW, 0.0)
     draft.tables.append(sprites)
 
 

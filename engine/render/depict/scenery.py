@@ -56,8 +56,10 @@ class Rocks:
             facet_m = min(FACET_PX / span_px, 0.2) * body.radius_m
             return self._carved[serial].model(rock, max(int(log2(facet_m / VOXEL_M)), 0))
         key = (serial, bisect(ROCK_LEVELS_PX, span_px))
-        model = self._uncarved[key] = self._uncarved.pop(key, None) or uncarved_model(rock, key[1])
-        return model
+        self._uncarved[key] = (
+            self._uncarved.pop(key) if key in self._uncarved else uncarved_model(rock, key[1])
+        )
+        return self._uncarved[key]
 
 
 def depict_planets(sim: Sim, draft: Draft) -> None:

@@ -62,7 +62,7 @@ def plume(
     length_m: float,
     level: float,
 ) -> None:
-    """A drive's flame. The beads keep it whole when it is seen from behind, where a flat flame is only a dot."""
+    """A drive's flame. The beads keep it whole from behind, where a flat flame is only a dot."""
     pulse = 1.0 + 0.07 * draft.flicker(radius_m)
     length_m *= (0.3 + 0.7 * level) * pulse
     draft.light(

@@ -142,12 +142,9 @@ class PropPass:
             mesh.draw()
 
     def release(self) -> None:
-        meshes = [mesh for mesh, _ in self._meshes.values()]
-        for each in (
-            self._maps[Surface.PLATING],
-            self._caster,
-            self._shadows,
-            *self._programs.values(),
-            *meshes,
-        ):
-            each.release()
+        self._maps[Surface.PLATING].release()
+        self._shadows.release()
+        for program in (self._caster, *self._programs.values()):
+            program.release()
+        for mesh, _ in self._meshes.values():
+            mesh.release()

@@ -1,4 +1,4 @@
-"""The sky: a nebula baked once into six faces, and stars drawn as points so that they are sharp at any size."""
+"""The sky: a nebula baked once into six faces, and stars drawn as points, which are sharp at any size."""
 
 import numpy as np
 

@@ -9,7 +9,6 @@ from itertools import product
 import numpy as np
 
 from components import vec
-
 from engine.render.gpu import Mesh, Program, Size, Target, Texture, gl
 from engine.render.passes.common import SCREEN_VERTEX, fill_boxes, sphere_boxes
 from engine.render.scene import NEAR_M, Camera, Floats, Prop, Scene

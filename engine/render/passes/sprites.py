@@ -27,7 +27,8 @@ void main() {{
     side = normalize(dot(side, side) > 1e-6 ? side : cross(ray, twisted));
     // A sprite too thin for the pixels is drawn wider and fainter, so that it does not flicker.
     float metres_per_px = length(at) / focal_px;
-    float wanted = max(form.x, form.y * pixel_scale * metres_per_px), radius = max(wanted, 1.3 * metres_per_px);
+    float wanted = max(form.x, form.y * pixel_scale * metres_per_px);
+    float radius = max(wanted, 1.3 * metres_per_px);
     tint = light * wanted / radius;
     vec2 sway = corner * 2.0 - 1.0;
     at += (cross(side, ray) * sway.x + side * sway.y) * radius;

@@ -192,10 +192,11 @@ def scenario_chart(catalog: Catalog, scenario_id: str) -> NDArray[np.uint8]:
     things.sort(key=lambda thing: -thing[1].radius_m)
     inks = {serial: _draw(page, plan, sim, serial, 0.1 if serial in later else 0.55) for serial, _ in things}
     # Rocks come in fields, so they get what room is left.
-    things.sort(key=lambda thing: sim.get(thing[0], Rock) is not None)
-    fields = len(sim.query(Rock)) > MOST_LABELS / 5
+    rocks = {serial for serial, _ in sim.query(Rock)}
+    things.sort(key=lambda thing: thing[0] in rocks)
+    fields = len(rocks) > MOST_LABELS / 5
     for serial, body in things[:MOST_LABELS]:
-        if fields and sim.get(serial, Rock) and not sim.get(serial, Well):
+        if fields and serial in rocks and not sim.get(serial, Well):
             continue
         notes = [f"y {body.position[1]:+.0f}"] * (abs(body.position[1]) >= 10.0) + ["later"] * (
             serial in later
