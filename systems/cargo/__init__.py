@@ -1,0 +1,1 @@
+"""Mining, canisters, the hold, and what changes hands between docked ships."""

@@ -1,0 +1,47 @@
+"""Mending a surviving section with hull plates from the hold."""
+
+from math import ceil
+
+from components.items import Item
+from components.ship import Cargo, Hull, Ship
+from systems.cargo.hold import take
+from systems.hulls.measure import health
+from systems.sim import Sim
+
+HP_PER_PLATE = 20.0
+
+
+def plates_needed(sim: Sim, ship: int, part: int) -> int:
+    """How many would bring the section back to full health."""
+    hull = sim.of(ship, Hull)
+    return ceil((sim.blueprint(hull.design).parts[part].full_hp - hull.hp[part]) / HP_PER_PLATE)
+
+
+def repair_refusal(sim: Sim, ship: int, part: int, plates: int = 1) -> str | None:
+    """Why that many plates cannot be spent on the section, or None if they can."""
+    hull = sim.of(ship, Hull)
+    if hull.collapse_tick is not None:
+        return "the ship is breaking up"
+    if hull.hp[part] <= 0.0:
+        return "the section is gone"
+    needed, stock = plates_needed(sim, ship, part), sim.of(ship, Cargo).items.get(Item.HULL_PLATE, 0)
+    if not needed:
+        return "the section is not damaged"
+    if not 1 <= plates <= needed:
+        return f"the section takes from 1 to {needed} hull plates"
+    if stock < plates:
+        return f"your hold has only {stock} hull plates" if stock else "your hold has no hull plates"
+    return None
+
+
+def repair(sim: Sim, ship: int, part: int, plates: int = 1) -> str | None:
+    """Spends the plates, or changes nothing and says why."""
+    if refusal := repair_refusal(sim, ship, part, plates):
+        return refusal
+    hull = sim.of(ship, Hull)
+    blueprint = sim.blueprint(hull.design)
+    take(sim.of(ship, Cargo), Item.HULL_PLATE, plates)
+    hull.hp[part] = min(hull.hp[part] + plates * HP_PER_PLATE, blueprint.parts[part].full_hp)
+    share = health(hull, blueprint) / blueprint.built_health
+    sim.of(ship, Ship).hull_low = share < blueprint.design.presentation.warn_hull_fraction
+    return None

@@ -1,0 +1,112 @@
+"""What leaves or enters a hold at the pilot's word. A deal happens whole or not at all."""
+
+from enum import StrEnum
+
+from components.body import Body
+from components.items import Item
+from components.ship import Cargo, Ship
+from components.world import NOBODY
+from systems.cargo.hold import room_refusal, stow, take
+from systems.cargo.jettison import pack, working_intake
+from systems.physics.docking import joint_of
+from systems.sim import Sim
+
+
+class Deal(StrEnum):
+    GIVE = "Give"
+    TAKE = "Take"
+    BUY = "Buy"
+    SELL = "Sell"
+    JETTISON = "Jettison"
+
+    @property
+    def incoming(self) -> bool:
+        """Whether the items come out of the partner's hold."""
+        return self in (Deal.TAKE, Deal.BUY)
+
+
+def partner_of(sim: Sim, ship: int) -> int:
+    """The ship with which this one is docked, or `NOBODY`."""
+    joint = joint_of(sim, ship)
+    return next(seat.ship for seat in joint.seats if seat.ship != ship) if joint else NOBODY
+
+
+def is_trader(sim: Sim, ship: int) -> bool:
+    """A ship trades unless it is there for the taking."""
+    return not (sim.of(ship, Ship).neutralized or sim.of(ship, Cargo).lootable)
+
+
+def price(deal: Deal, item: Item, count: int) -> int:
+    """The credits that go the other way from the items."""
+    return count * (item.ask if deal is Deal.BUY else item.bid if deal is Deal.SELL else 0)
+
+
+def offer_refusal(sim: Sim, ship: int, deal: Deal) -> str | None:
+    """Why no deal of this kind is to be had now, whatever the item, or None if one is."""
+    if deal is Deal.JETTISON:
+        if sim.of(ship, Body).carrier:
+            return "cannot jettison while docked"
+        return None if working_intake(sim, ship) else "no working cargo intake"
+    partner = partner_of(sim, ship)
+    if not partner:
+        return "not docked"
+    if deal is Deal.GIVE or is_trader(sim, partner) != (deal is Deal.TAKE):
+        return None
+    return "the other ship is a trader" if deal is Deal.TAKE else "the other ship does not trade"
+
+
+def deal_refusal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> str | None:
+    """Why the deal would be refused, or None if it would go through."""
+    if refusal := offer_refusal(sim, ship, deal):
+        return refusal
+    if count < 1:
+        return "the quantity must be at least 1"
+    mine, theirs = "your", "the other ship's"
+    giver, taker = (partner_of(sim, ship), ship) if deal.incoming else (ship, partner_of(sim, ship))
+    givers, takers = (theirs, mine) if deal.incoming else (mine, theirs)
+    stock = sim.of(giver, Cargo).items.get(item, 0)
+    if stock < count:
+        return f"{givers} hold has only {stock}"
+    if deal is Deal.JETTISON:
+        return None
+    cargo, cost = sim.of(taker, Cargo), price(deal, item, count)
+    if refusal := room_refusal(cargo, {item: count}):
+        return f"{takers} hold {refusal}"
+    return None if cost <= cargo.credits else f"{takers} purse needs {cost} credits, has {cargo.credits}"
+
+
+def make_deal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> str | None:
+    """Carries the deal out, or changes nothing and says why."""
+    if refusal := deal_refusal(sim, ship, deal, item, count):
+        return refusal
+    mine = sim.of(ship, Cargo)
+    if deal is Deal.JETTISON:
+        intake = working_intake(sim, ship)
+        assert intake is not None
+        take(mine, item, count)
+        pack(intake.queue, item, count)
+        return None
+    theirs, cost = sim.of(partner_of(sim, ship), Cargo), price(deal, item, count)
+    giver, taker = (theirs, mine) if deal.incoming else (mine, theirs)
+    take(giver, item, count)
+    stow(taker, item, count)
+    giver.credits += cost
+    taker.credits -= cost
+    return None
+
+
+def credits_refusal(sim: Sim, ship: int) -> str | None:
+    """Why the partner's credits cannot be taken, or None if they can."""
+    if refusal := offer_refusal(sim, ship, Deal.TAKE):
+        return refusal
+    return None if sim.of(partner_of(sim, ship), Cargo).credits else "the other ship has no credits"
+
+
+def take_credits(sim: Sim, ship: int) -> str | None:
+    """Takes the partner's whole balance, or changes nothing and says why."""
+    if refusal := credits_refusal(sim, ship):
+        return refusal
+    theirs = sim.of(partner_of(sim, ship), Cargo)
+    sim.of(ship, Cargo).credits += theirs.credits
+    theirs.credits = 0
+    return None
