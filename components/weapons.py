@@ -107,14 +107,14 @@ class Row:
     """The rows of `Rounds.table`. They are plain numbers, which index several times faster than an enum."""
 
     X, Y, Z, VX, VY, VZ = range(6)
-    TICKS_LEFT = 6
-    TICKS_TOTAL = 7
-    KIND = 8
-    AMOUNT = 9
-    POWER = 10
-    RAKE_M = 11
+    OWNER = 6
+    TICKS_LEFT = 7
+    TICKS_TOTAL = 8
+    KIND = 9
+    AMOUNT = 10
+    POWER = 11
+    RAKE_M = 12
     """Negative for a turret round; a slug's rake radius, which may be zero."""
-    OWNER = 12
     SIDE = 13
     """An index into `ROUND_SIDES`."""
     NUMBER = 14

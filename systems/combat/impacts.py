@@ -10,14 +10,13 @@ from components.events import Struck
 from components.run import TICK_S
 from components.scenery import Rock
 from components.ship import CELL_M, Hull
-from components.trig import turned
+from components.trig import turn
 from components.vec import (
     ZERO,
     Vec,
     along,
     clamp,
     dot,
-    inverse,
     length,
     matrix,
     scale,
@@ -55,9 +54,8 @@ class Meeting(NamedTuple):
     serial: int
     parts: list[tuple[float, int]]
     """The share of the tick at which it meets each part or cell."""
-    start: Vec
-    step: Vec
-    """Its path in the body's own frame."""
+    path: Floats
+    """Its start and its step, in the body's own frame."""
 
 
 def torpedo_cells_on_path(start: Vec, step: Vec) -> list[tuple[float, int]]:
@@ -67,16 +65,24 @@ def torpedo_cells_on_path(start: Vec, step: Vec) -> list[tuple[float, int]]:
     )
 
 
-def _paths_past(body: Body, origin: Vec, motion: Floats) -> tuple[Floats, Floats]:
-    """Where rounds start and how they step, in the frame of a body that has already moved."""
-    before = (*along(body.position, body.velocity, -TICK_S), *body.velocity)
-    relative = motion - np.array(before).reshape(6, 1)
-    starts = relative[:3]
-    ends = starts + relative[3:] * TICK_S
-    # The path starts from where the body was turned a tick ago, which is where the last one ended.
-    was = body.rotation if body.spin == ZERO else turned(body.rotation, scale(body.spin, -TICK_S))
-    starts = transform(matrix(inverse(was)), origin, starts)
-    return starts, transform(matrix(inverse(body.rotation)), origin, ends) - starts
+def _paths_past(body: Body, origin: Vec, motion: Floats) -> Floats:
+    """Where rounds start and how they step, as six rows in the frame of a body that has already moved."""
+    right, up, back = matrix(body.rotation)
+    figures = np.array(
+        (*along(body.position, body.velocity, -TICK_S), *body.velocity, *right, *up, *back, *origin)
+    )
+    relative = motion - figures[:6, None]
+    starts, steps = relative[:3], relative[3:]
+    steps *= TICK_S
+    if body.spin != ZERO:
+        # The path starts from where the body was turned a tick ago, which is where the last one ended.
+        swing = transform(matrix(turn(scale(body.spin, TICK_S))), ZERO, starts) - starts
+        starts += swing
+        steps -= swing
+    terms = relative.reshape(2, 3, 1, -1) * figures[6:15].reshape(3, 3, 1)
+    paths: Floats = (terms[:, 0] + terms[:, 1] + terms[:, 2]).reshape(6, -1)
+    paths[:3] += figures[15:, None]
+    return paths
 
 
 def _rock_shares(rock: Rock, starts: Floats, steps: Floats, slugs: Bools) -> Floats:
@@ -91,9 +97,8 @@ def _rock_shares(rock: Rock, starts: Floats, steps: Floats, slugs: Bools) -> Flo
 
 def meetings_with(sim: Sim, serial: int, body: Body, table: Floats, found: NDArray[np.intp]) -> list[Meeting]:
     hull, missile = sim.get(serial, Hull), sim.get(serial, Missile)
-    if missile and not (found := found[table[Row.OWNER][found] != missile.owner]).size:
-        return []
-    starts, steps = _paths_past(body, hull.centre if hull else ZERO, table[:6].take(found, axis=1))
+    paths = _paths_past(body, hull.centre if hull else ZERO, table[:6].take(found, axis=1))
+    starts, steps = paths[:3], paths[3:]
     if hull:
         hits = parts_on_paths(sim.blueprint(hull.design), hull.hp, starts, steps, ROUND_RADIUS_M)
     elif rock := sim.get(serial, Rock):
@@ -106,11 +111,8 @@ def meetings_with(sim: Sim, serial: int, body: Body, table: Floats, found: NDArr
                 hits[path] = torpedo_cells_on_path(start, step)
             elif (share := sphere_entry(start, step, body.radius_m)) is not None:
                 hits[path] = [(share, 0)]
-    columns = found.tolist()
     return [
-        Meeting(columns[path], parts[0][0], serial, parts, starts[:, path].tolist(), steps[:, path].tolist())
-        for path, parts in hits.items()
-        if parts
+        Meeting(found.item(n), parts[0][0], serial, parts, paths[:, n]) for n, parts in hits.items() if parts
     ]
 
 
@@ -158,8 +160,9 @@ def _penetrate(
     parts = [part for _, part in meeting.parts]
     hp = hull.hp if hull else sim.of(serial, Missile).hp
     if hull and figures[Row.RAKE_M] > 0.0 and any(hp[part] > 0.0 for part in parts):
+        x, y, z, dx, dy, dz = meeting.path.tolist()
         parts = raked_parts(
-            sim.blueprint(hull.design), hp, meeting.start, unit(meeting.step), figures[Row.RAKE_M]
+            sim.blueprint(hull.design), hp, (x, y, z), unit((dx, dy, dz)), figures[Row.RAKE_M]
         )
     factor = _damage_factor(kind, closing_mps)
     for part in parts:
@@ -197,14 +200,15 @@ def resolve(sim: Sim, rounds: Rounds, meetings: list[Meeting]) -> None:
             body, hull, rock = sim.of(serial, Body), sim.get(serial, Hull), sim.get(serial, Rock)
             ground = hull is None and sim.get(serial, Missile) is None
         figures = table[:, at].tolist()
-        x, y, z, vx, vy, vz, _, _, kind, amount, _, rake_m, owner, _, _ = figures
+        x, y, z, vx, vy, vz, owner, _, _, kind, amount, _, rake_m, _, _ = figures
         velocity = (vx, vy, vz)
         speed = length(velocity)
         closing_mps = speed - dot(body.velocity, velocity) / speed if speed else 0.0
         point = along((x, y, z), velocity, meeting.share * TICK_S)
         sim.events.append(Struck(serial, point, body.velocity, DAMAGES[int(kind)], amount, ground))
         if rock:
-            place = along(meeting.start, meeting.step, meeting.share)
+            x, y, z, dx, dy, dz = meeting.path.tolist()
+            place = along((x, y, z), (dx, dy, dz), meeting.share)
             strike_rock(sim, serial, place, amount * _damage_factor(kind, closing_mps), joins=rake_m < 0.0)
         elif hull and owner != shooter:
             shooter = int(owner)

@@ -33,7 +33,7 @@ def round_figures(
 ) -> tuple[float, ...]:
     """The rows of a round that its gun decides."""
     ticks = float(ticks_in(lifetime_s))
-    return (ticks, ticks, float(kind), amount, power, rake_m, float(owner), float(ROUND_SIDES.index(side)))
+    return (float(owner), ticks, ticks, float(kind), amount, power, rake_m, float(ROUND_SIDES.index(side)))
 
 
 def launch_round(rounds: Rounds, position: Vec, velocity: Vec, figures: tuple[float, ...]) -> None:
@@ -41,36 +41,42 @@ def launch_round(rounds: Rounds, position: Vec, velocity: Vec, figures: tuple[fl
     rounds.fresh += (*position, *velocity, *figures, float(rounds.fired))
 
 
-def _near_rounds(table: Floats, targets: list[tuple[int, Body]]) -> list[tuple[int, Body, NDArray[np.intp]]]:
-    """Each body with the rounds of others that may reach it. Many bodies share a sweep along one axis."""
-    motion = table[:6]
-    lows, highs = motion.min(axis=1).tolist(), motion.max(axis=1).tolist()
-    fastest = length((max(-lows[3], highs[3]), max(-lows[4], highs[4]), max(-lows[5], highs[5])))
+def _near_rounds(
+    table: Floats, targets: list[tuple[int, Body, int]]
+) -> list[tuple[int, Body, NDArray[np.intp]]]:
+    """Each body with the rounds that may reach it. Many bodies share a sweep along one axis.
+
+    A target is its serial, its body and the one ship whose rounds pass through it.
+    """
+    motion = table[: Row.OWNER + 1]
+    x0, y0, z0, vx0, vy0, vz0, first_owner = lows = motion.min(axis=1).tolist()
+    x1, y1, z1, vx1, vy1, vz1, last_owner = highs = motion.max(axis=1).tolist()
+    stride_m = VOXEL_M + length((max(-vx0, vx1), max(-vy0, vy1), max(-vz0, vz1))) * TICK_S
     among = []
-    for serial, body in targets:
+    for serial, body, spared in targets:
+        if first_owner == spared == last_owner:
+            continue
         x, y, z = body.position
-        reach = body.radius_m + VOXEL_M + (fastest + length(body.velocity)) * TICK_S
-        within = lows[0] - reach < x < highs[0] + reach and lows[1] - reach < y < highs[1] + reach
-        if within and lows[2] - reach < z < highs[2] + reach:
-            among.append((serial, body, reach))
-    axis = max(range(3), key=lambda n: highs[n] - lows[n])
-    places, owners = table[axis], table[Row.OWNER]
-    order = places.argsort(kind="stable") if len(among) > FEW_BODIES else None
-    ordered = places if order is None else places[order]
+        reach = body.radius_m + stride_m + length(body.velocity) * TICK_S
+        if x0 - reach < x < x1 + reach and y0 - reach < y < y1 + reach and z0 - reach < z < z1 + reach:
+            among.append((serial, body, spared, reach))
+    order = None
+    if len(among) > FEW_BODIES:
+        axis = max(range(3), key=lambda n: highs[n] - lows[n])
+        order = table[axis].argsort(kind="stable")
+        motion = motion.take(order, axis=1)
     near = []
-    for serial, body, reach in among:
-        middle = body.position[axis]
-        if order is None:
-            found = (np.abs(places - middle) < reach).nonzero()[0]
-        else:
-            found = order[slice(*ordered.searchsorted((middle - reach, middle + reach)).tolist())]
-        found = found[owners[found] != serial]
-        if found.size:
-            found = found[
-                squared_lengths(table[:3].take(found, axis=1) - column(body.position)) < reach * reach
-            ]
-            if found.size:
-                near.append((serial, body, found))
+    for serial, body, spared, reach in among:
+        first, window = 0, motion
+        if order is not None:
+            middle = body.position[axis]
+            first, last = motion[axis].searchsorted((middle - reach, middle + reach)).tolist()
+            window = motion[:, first:last]
+        reaches = squared_lengths(window[:3] - column(body.position)) < reach * reach
+        if first_owner <= spared <= last_owner:
+            reaches &= window[Row.OWNER] != spared
+        if (found := reaches.nonzero()[0]).size:
+            near.append((serial, body, found if order is None else order[found + first]))
     return near
 
 
@@ -80,14 +86,14 @@ class RoundFlight(System):
     def process(self, sim: Sim) -> None:
         rounds = sim.one(Rounds)
         if rounds.fresh:
-            rounds.table = np.concatenate(
-                [rounds.table, np.array(rounds.fresh).reshape(-1, Row.COUNT).T], axis=1
-            )[:, -MOST_ROUNDS:]
+            fresh = np.array(rounds.fresh).reshape(-1, Row.COUNT).T
+            rounds.table = np.concatenate((rounds.table[:, -MOST_ROUNDS:], fresh), axis=1)
             rounds.fresh = []
         table = rounds.table
         if not table.shape[1]:
             return
-        targets = [(serial, body) for serial, body, _ in [*sim.query(Body, Solid), *sim.query(Body, Missile)]]
+        targets = [(serial, body, serial) for serial, body, _ in sim.query(Body, Solid)]
+        targets += [(serial, body, missile.owner) for serial, body, missile in sim.query(Body, Missile)]
         meetings: list[Meeting] = []
         for serial, body, found in _near_rounds(table, targets):
             meetings += meetings_with(sim, serial, body, table, found)

@@ -31,6 +31,7 @@ from components.vec import (
     unrotate,
 )
 from components.weapons import Blast, Blasts, Missile
+from components.world import NOBODY
 from content.defs.sections import Torpedo
 from systems.combat.sight import heart_of
 from systems.combat.turrets import intercept_s
@@ -159,18 +160,36 @@ def _fuse(sim: Sim, body: Body, missile: Missile, bay: Torpedo) -> float | None:
     return None
 
 
+def _solids_near(sim: Sim, torpedoes: list[Body]) -> list[tuple[int, Body, float]]:
+    """The solids that any torpedo may strike in this tick, each with the distance from which it may."""
+    low, high = ([pick(each.position[n] for each in torpedoes) for n in range(3)] for pick in (min, max))
+    stride_m = NOSE_M + max(length(each.velocity) for each in torpedoes) * TICK_S
+    near = []
+    for serial, solid, _ in sim.query(Body, Solid):
+        (x, y, z), reach = solid.position, solid.radius_m + stride_m + length(solid.velocity) * TICK_S
+        if (
+            low[0] - reach < x < high[0] + reach
+            and low[1] - reach < y < high[1] + reach
+            and low[2] - reach < z < high[2] + reach
+        ):
+            near.append((serial, solid, reach))
+    return near
+
+
 class TorpedoFuses(System):
     """An armed torpedo bursts at its fuse or on whatever it strikes. Otherwise it dies with no blast."""
 
     def process(self, sim: Sim) -> None:
-        for serial, body, missile in sim.query(Body, Missile):
+        torpedoes = sim.query(Body, Missile)
+        solids = _solids_near(sim, [body for _, body, _ in torpedoes]) if torpedoes else []
+        for serial, body, missile in torpedoes:
             bay = _bay(sim, missile)
             whole = min(missile.hp) > 0.0 and missile.age_s < bay.projectile_lifetime
             shares = [_fuse(sim, body, missile, bay)] if missile.armed else []
-            stride_m = length(body.velocity) * TICK_S
-            for other, solid, _ in sim.query(Body, Solid):
-                reach_m = solid.radius_m + NOSE_M + stride_m + length(solid.velocity) * TICK_S
-                if distance(body.position, solid.position) <= reach_m and other != missile.owner:
+            # A live fuse always meets its target before the nose does.
+            spared = (missile.owner, missile.target if missile.armed else NOBODY)
+            for other, solid, reach_m in solids:
+                if other not in spared and distance(body.position, solid.position) <= reach_m:
                     shares.append(_touch(sim, other, solid, *_path_past(body, solid)))
             share = min((each for each in shares if each is not None), default=None)
             if whole and share is None:

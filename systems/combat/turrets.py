@@ -18,7 +18,6 @@ from components.vec import (
     Vec,
     add,
     along,
-    clamp,
     compose,
     cross,
     distance,
@@ -30,7 +29,7 @@ from components.vec import (
 )
 from components.weapons import Damage, Rounds, TurretMount, Weapons
 from components.world import NOBODY
-from content.defs.sections import BulletKind
+from content.defs.sections import BulletKind, Turret
 from systems.combat.fine_lock import aim_point
 from systems.combat.magazines import has_round, spend
 from systems.combat.radar import look_direction
@@ -70,6 +69,9 @@ class Battery:
     weapons: Weapons
     rounds: Rounds
     rng: Rng
+    gun: Turret | None = None
+    figures: tuple[float, ...] = ()
+    """Of the rounds of the gun that fired last, which the next is likely to share."""
 
 
 def intercept_s(offset: Vec, velocity: Vec, speed: float) -> float:
@@ -96,13 +98,13 @@ def hinge_angles(direction: Vec) -> tuple[float, float]:
 
 
 def _slew(angle: float, wanted: float, hinge: Hinge) -> float:
-    gap = wanted - angle
-    if hinge.high - hinge.low == inf:
-        gap -= TAU * floor(gap / TAU + 0.5)
-    reach = hinge.speed * TICK_S
-    if -reach <= gap <= reach:
-        return clamp(wanted, hinge.low, hinge.high)
-    return clamp(angle + (reach if gap > 0.0 else -reach), hinge.low, hinge.high)
+    gap, reach = wanted - angle, hinge.speed * TICK_S
+    if not -reach <= gap <= reach:
+        if hinge.high - hinge.low == inf:
+            gap -= TAU * floor(gap / TAU + 0.5)
+        if not -reach <= gap <= reach:
+            wanted = angle + (reach if gap > 0.0 else -reach)
+    return hinge.low if wanted < hinge.low else hinge.high if wanted > hinge.high else wanted
 
 
 def _rest(sim: Sim, serial: int, turret: TurretMount, rig: TurretRig) -> bool:
@@ -167,9 +169,12 @@ def _shoot(
         rx, ry, rz = right = perpendicular(ahead)
     (ux, uy, uz), (ax, ay, az), gun = cross(right, ahead), ahead, rig.gun
     vx, vy, vz = along(velocity, ahead, gun.muzzle_speed)
-    figures = round_figures(
-        battery.ship, battery.side, gun.projectile_lifetime, BULLETS[gun.bullet_kind], gun.bullet_damage
-    )
+    if gun is not battery.gun:
+        battery.gun, kind = gun, BULLETS[gun.bullet_kind]
+        battery.figures = round_figures(
+            battery.ship, battery.side, gun.projectile_lifetime, kind, gun.bullet_damage
+        )
+    figures = battery.figures
     px, py, pz = muzzle = pivot
     spread_mps = gun.muzzle_speed * SPREAD_RAD
     for x, y, z in due[: spend(sim, battery.ship, battery.weapons, turret, len(due))]:

@@ -46,13 +46,20 @@ class Blueprint:
     """Each section's plates."""
     turrets: dict[int, TurretRig]
     built_health: float
-    centres: Floats
-    """Three rows, a column for each part."""
-    extents: Floats
+    boxes: Floats
+    """A column for each part: its centre, then its extent."""
     moments: Floats
     """For each part: its mass, its first moments (3) and its inertia about the origin (6)."""
     low: Vec
     high: Vec
+
+    @cached_property
+    def centres(self) -> Floats:
+        return self.boxes[:3]
+
+    @cached_property
+    def extents(self) -> Floats:
+        return self.boxes[3:]
 
     def kind(self, part: int, expected: type[K]) -> K:
         kind = self.design.sections[part].kind
@@ -174,8 +181,7 @@ def compile_blueprint(key: str, design: ResolvedDesign) -> Blueprint:
             if isinstance(s.kind, kinds.Turret)
         },
         built_health=fsum(section.base.health for section in sections),
-        centres=np.array([part.centre for part in parts]).T.copy(),
-        extents=np.array([part.extent for part in parts]).T.copy(),
+        boxes=np.array([(*part.centre, *part.extent) for part in parts]).T.copy(),
         moments=np.array([_moments(part) for part in parts]),
         low=(low_x, low_y, low_z),
         high=(high_x, high_y, high_z),

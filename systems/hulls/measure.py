@@ -12,7 +12,9 @@ from systems.hulls.blueprint import Blueprint, Floats
 
 def to_world(body: Body, hull: Hull, point: Vec) -> Vec:
     """From the design's frame."""
-    return add(body.position, rotate(body.rotation, sub(point, hull.centre)))
+    (x, y, z), (cx, cy, cz), (px, py, pz) = point, hull.centre, body.position
+    x, y, z = rotate(body.rotation, (x - cx, y - cy, z - cz))
+    return (px + x, py + y, pz + z)
 
 
 def to_design(body: Body, hull: Hull, point: Vec) -> Vec:
@@ -61,8 +63,8 @@ def gap_m(body: Body, hull: Hull, blueprint: Blueprint, point: Vec) -> float:
 
 def weigh(body: Body, hull: Hull, blueprint: Blueprint) -> None:
     """Sets mass, inertia, centre and size from the live parts, each of which keeps its place and motion."""
-    alive = np.flatnonzero(np.array(hull.hp) > 0.0)
-    m, mx, my, mz, xx, yy, zz, xy, xz, yz = blueprint.moments[alive].cumsum(axis=0)[-1].tolist()
+    alive = np.array(hull.hp).nonzero()[0]
+    m, mx, my, mz, xx, yy, zz, xy, xz, yz = blueprint.moments.take(alive, axis=0).cumsum(axis=0)[-1].tolist()
     x, y, z = centre = (mx / m, my / m, mz / m)
     xy, xz, yz = xy + m * x * y, xz + m * x * z, yz + m * y * z
     inertia: Mat = (
@@ -76,12 +78,11 @@ def weigh(body: Body, hull: Hull, blueprint: Blueprint) -> None:
     body.mass, body.inertia, body.inverse_inertia = m, inertia, invert(inertia)
     hull.centre = centre
 
-    offsets, extents = np.abs(blueprint.centres[:, alive] - column(centre)), blueprint.extents[:, alive]
-    body.radius_m = sqrt(float(squared_lengths(offsets + extents).max()))
+    boxes = blueprint.boxes.take(alive, axis=1)
+    offsets, extents = np.abs(boxes[:3] - column(centre)), boxes[3:]
+    body.radius_m = sqrt(squared_lengths(offsets + extents).max())
     # A section's outer face is as far as its box reaches along the line from the centre of mass.
-    ranges = np.sqrt(squared_lengths(offsets))
-    reach = offsets * extents
-    outer = ranges + np.maximum(
-        (reach[0] + reach[1] + reach[2]) / np.maximum(ranges, TINY), extents.min(axis=0)
-    )
-    hull.arm_m = float(outer[alive < blueprint.section_count].max())
+    ranges, reach = np.sqrt(squared_lengths(offsets)), offsets * extents
+    outer = ranges + (reach[0] + reach[1] + reach[2]) / (ranges + TINY)
+    sections = int(alive.searchsorted(blueprint.section_count))
+    hull.arm_m = max(float(outer[:sections].max()), min(blueprint.parts[alive[0]].extent))

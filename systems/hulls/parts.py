@@ -73,6 +73,17 @@ def _running_masks(values: list[float]) -> tuple[list[float], list[int]]:
     return ordered, masks
 
 
+class _SetBits(dict[int, list[int]]):
+    """The parts that one byte of a mask stands for, worked out the first time that they are asked for."""
+
+    def __init__(self, first: int) -> None:
+        self._first = first
+
+    def __missing__(self, byte: int) -> list[int]:
+        parts = self[byte] = [self._first + bit for bit in range(8) if byte >> bit & 1]
+        return parts
+
+
 class PartIndex:
     """Answers with six bisections and five ANDs, wherever the parts sit and whatever their size."""
 
@@ -82,6 +93,7 @@ class PartIndex:
             for axis in range(3)
         ]
         self._all = (1 << len(parts)) - 1
+        self._parts_by_byte = [_SetBits(first) for first in range(0, len(parts), 8)]
 
     def within(self, low: Vec, high: Vec) -> list[int]:
         """The parts, alive or not, whose boxes touch this one, in order."""
@@ -90,9 +102,8 @@ class PartIndex:
             mask &= started[bisect_right(starts, highest)] & ~ended[bisect_left(ends, lowest)]
             if not mask:
                 return []
-        found = []
-        while mask:
-            bit = mask & -mask
-            found.append(bit.bit_length() - 1)
-            mask ^= bit
+        found: list[int] = []
+        for place, byte in enumerate(mask.to_bytes((mask.bit_length() + 7) // 8, "little")):
+            if byte:
+                found += self._parts_by_byte[place][byte]
         return found

@@ -4,11 +4,13 @@ from math import inf
 
 import numpy as np
 
-from components.vec import TINY, Vec, sphere_span, sub, unrotate
+from components.vec import Vec, sphere_span, sub, unrotate
 from systems.hulls.blueprint import Blueprint, Floats
 from systems.hulls.parts import Part, Shape
 
 Span = tuple[float, float]
+NEVER_ZERO = 1e-100
+"""Added to a step, it changes only a step of zero."""
 MOST_PAIRS = 50_000
 """Of a path and a part, tested at once."""
 
@@ -94,9 +96,9 @@ def parts_on_paths(
     near = [part for part in blueprint.index.within(low.tolist(), high.tolist()) if hp[part] > 0.0]
     if not near:
         return {}
-    centres = blueprint.centres.take(near, axis=1)[:, None]
-    extents = blueprint.extents.take(near, axis=1)[:, None] + margin
-    paces = 1.0 / np.where(np.abs(steps) < TINY, TINY, steps)
+    boxes = blueprint.boxes.take(near, axis=1)[:, None]
+    centres, extents = boxes[:3], boxes[3:] + margin
+    paces = 1.0 / (steps + NEVER_ZERO)
     hits: dict[int, list[tuple[float, int]]] = {}
     batch = max(MOST_PAIRS // len(near), 1)
     for first in range(0, starts.shape[1], batch):
