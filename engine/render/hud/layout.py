@@ -48,7 +48,7 @@ def _instruments(frame: Frame, readout: Readout, memory: Memory) -> None:
         draw_gauges(frame, mission.gauges)
         draw_objectives(frame, mission.objectives)
         frame.panels.opacity = 1.0
-    if vessel and not mission.outcome:
+    if vessel and not (mission.outcome or readout.resume_key):
         _marks(frame, vessel)
 
 

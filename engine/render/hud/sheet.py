@@ -103,6 +103,15 @@ class Sheet:
     def _add(self, shape: tuple[float, ...], colour: Colour, opacity: float = 1.0) -> None:
         self.rows.append((*shape, colour[0], colour[1], colour[2], colour[3] * opacity * self.opacity))
 
+    def whole_pixels(self, length: float) -> float:
+        """The nearest length that is one or more whole pixels."""
+        return max(round(length * self.scale), 1) / self.scale
+
+    def on_grid(self, point: Point, width: float) -> Point:
+        """The nearest point through which level and upright lines of this width have sharp edges."""
+        x, y = (round((each - width / 2) * self.scale) / self.scale + width / 2 for each in point)
+        return (x, y)
+
     def box(
         self, box: Box, colour: Colour, corner: float = 0.0, stroke: float = 0.0, feather: float = 0.0
     ) -> None:
@@ -122,11 +131,12 @@ class Sheet:
 
     def outline(self, box: Box, colour: Colour) -> None:
         """Four thin boxes, since a software renderer pays for every pixel inside one hollow one."""
-        left, top, right, bottom = box
-        for y in (top, bottom - 1.0):
-            self.box(Box(left + 1.0, y, right - 1.0, y + 1.0), colour)
-        for x in (left, right - 1.0):
-            self.box(Box(x, top + 1.0, x + 1.0, bottom - 1.0), colour)
+        left, top, right, bottom = (round(edge * self.scale) / self.scale for edge in box)
+        thin = self.whole_pixels(1.0)
+        for y in (top, bottom - thin):
+            self.box(Box(left + thin, y, right - thin, y + thin), colour)
+        for x in (left, right - thin):
+            self.box(Box(x, top + thin, x + thin, bottom - thin), colour)
 
     def bar(self, box: Box, share: float, colour: Colour) -> None:
         """Fills that much of a box, from the left."""

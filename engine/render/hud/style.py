@@ -69,7 +69,7 @@ def health_colour(health: Health, sound: Colour) -> Colour:
 
 def percent_text(share: float) -> str:
     """Only what is whole reads 100%, and only what is gone 0%."""
-    return f"{min(max(round(share * 100), share > 0.0), 100 if share >= 1.0 else 99)}%"
+    return f"{min(max(round(share * 100), 1 if share > 0.0 else 0), 100 if share >= 1.0 else 99)}%"
 
 
 def distance_text(metres: float) -> str:

@@ -23,6 +23,7 @@ from engine.render.hud.style import (
 )
 
 DOWN = (0.0, 1.0)
+POINT_REACH = 8.0
 MOST_MARKS = 48
 MOST_ARROWS = 8
 ARROW_CLEARANCE = 20.0
@@ -43,22 +44,25 @@ def _lines(contact: Contact) -> list[Line]:
     return [name, Line(distance_text(contact.range_m), GREY)]
 
 
-def _mark(frame: Frame, contact: Contact, at: Point, locked: bool) -> tuple[Point, float]:
-    """Returns where its label should hang, and how far off."""
-    sheet, colour, reach = frame.marks, _colour(contact), reticle_reach(frame.lens, contact)
+def _mark(frame: Frame, contact: Contact, at: Point, locked: bool) -> float:
+    """Returns how far off its label should stand."""
+    sheet, colour, reach = frame.marks, _colour(contact), POINT_REACH
     if contact.kind is Kind.SHIP:
-        at = (at[0], at[1] - reach - (22.0 if locked else 2.0))
+        reach = reticle_reach(frame.lens, contact)
+        above = (at[0], at[1] - reach - (18.0 if locked else 0.0))
         out = contact.health is not None and contact.health.condition is not Condition.WORKING
-        sheet.arrow(at, DOWN, 6.0, colour, 1.2 if out else 0.0)
+        sheet.arrow(above, DOWN, 6.0, colour, 1.2 if out else 0.0)
+        frame.labels.keep_off(Box.around(above, 6.0))
         if contact.marker is not None:
-            sheet.diamond((at[0], at[1] - 16.0), 6.0, AMBER, 1.5)
+            sheet.diamond((above[0], above[1] - 16.0), 6.0, AMBER, 1.5)
     elif contact.marker is not None:
-        sheet.diamond(at, 9.0, AMBER, 1.6)
+        sheet.diamond(at, POINT_REACH + 1.0, AMBER, 1.6)
     elif contact.kind is Kind.TORPEDO:
-        sheet.diamond(at, 7.0, RED, 1.3)
+        sheet.diamond(at, POINT_REACH, RED, 1.3)
     else:
-        sheet.disc(at, 8.0, faded(colour, 0.85), 1.3)
-    return at, 7.0
+        sheet.disc(at, POINT_REACH, faded(colour, 0.85), 1.3)
+    frame.labels.keep_off(Box.around(at, POINT_REACH))
+    return reach
 
 
 def _edge(frame: Frame, way: Point) -> Point:
@@ -108,9 +112,7 @@ def draw_contacts(frame: Frame, vessel: Vessel, labelled: set[int], *, docking: 
         if at is None and (contact.threat or contact.marker is not None or contact.number in locks):
             away.append(contact)
         elif at and len(seen) < MOST_MARKS and _has_mark(contact):
-            seen.append((contact, *_mark(frame, contact, at, contact.number in labelled)))
-    for _, at, reach in seen:
-        frame.labels.keep_off(Box.around(at, reach))
+            seen.append((contact, at, _mark(frame, contact, at, contact.number in labelled)))
     _arrows(frame, away, locks)
     for contact, at, reach in seen:
         if contact.number not in labelled and contact.kind is not Kind.TORPEDO:

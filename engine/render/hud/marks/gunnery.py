@@ -7,9 +7,10 @@ from engine.render.hud.lens import Lens
 from engine.render.hud.marks.locks import SECTIONS_FROM_REACH
 from engine.render.hud.marks.shapes import world_line
 from engine.render.hud.sheet import Sheet
-from engine.render.hud.style import AMBER, faded
+from engine.render.hud.style import AMBER, CYAN, faded
 
 SECTION_M = 4.0
+CLEAR_RADII = 2.0
 
 
 def ring_doomed(sheet: Sheet, lens: Lens, bore: Bore, struck: Contact) -> None:
@@ -30,8 +31,8 @@ def draw_gunnery(frame: Frame, vessel: Vessel) -> None:
             frame.marks.disc(at, 6.0 if bore.doomed else 2.5, AMBER, 1.3 if bore.doomed else 0.0)
     for mount in vessel.armament.mounts:
         if torpedo := mount.defending:
-            ends = (
-                lens.when_drawn(mount.position, velocity),
-                lens.when_drawn(torpedo.position, torpedo.velocity),
-            )
-            world_line(frame, *ends, faded(AMBER, 0.4), 1.0)
+            start = lens.when_drawn(mount.position, velocity)
+            line = vec.sub(lens.when_drawn(torpedo.position, torpedo.velocity), start)
+            # It starts clear of the hull, which would otherwise be scored across by every mount's.
+            clear = vec.add(start, vec.limit(line, CLEAR_RADII * vessel.flight.radius_m))
+            world_line(frame, clear, vec.add(start, line), faded(CYAN, 0.35), 1.0)

@@ -24,6 +24,7 @@ from engine.render.hud.style import (
 AIM_M = 3000.0
 """How far down the line of sight the aim is drawn."""
 RETICLE_REACH = (18.0, 84.0)
+LABEL_OUTSIDE_REACH = 160.0
 SNAP_S = 0.25
 SNAP_REACH = 22.0
 SECTIONS_FROM_REACH = 45.0
@@ -60,7 +61,11 @@ def _combat(frame: Frame, lock: Lock, sections: tuple[Section, ...]) -> None:
     brackets(
         frame.marks, at, reach + SNAP_REACH * (1.0 - shut), 6.0 + reach * 0.16, mixed(WHITE, RED, shut), 2.0
     )
-    lines = [Line(distance_text(contact.range_m), WHITE), Line(closing_text(contact.closing_mps), GREY)]
+    lines = [
+        Line(contact.marker or "", AMBER, CAPTION),
+        Line(distance_text(contact.range_m), WHITE),
+        Line(closing_text(contact.closing_mps), GREY),
+    ]
     frame.labels.place(at, reach + 4.0, lines, (contact.health.share, RED) if contact.health else None)
     frame.labels.keep_off(Box.around(at, reach))
 
@@ -73,7 +78,10 @@ def _travel(frame: Frame, lock: Lock, labelled: bool) -> None:
     ticks(frame.marks, at, inner, inner + 10.0, WHITE)
     if labelled:
         name = Line(contact.marker, AMBER, CAPTION) if contact.marker else Line(contact.label, WHITE)
-        frame.labels.place(at, reach + 6.0, [name, Line(distance_text(contact.range_m), GREY)])
+        # Text reads better beside a lit body than on it.
+        limb = frame.lens.reach(contact.position, contact.radius_m)
+        off = limb if reach < limb < LABEL_OUTSIDE_REACH else reach
+        frame.labels.place(at, off + 6.0, [name, Line(distance_text(contact.range_m), GREY)])
     frame.labels.keep_off(Box.around(at, reach))
 
 

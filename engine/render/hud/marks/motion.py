@@ -17,6 +17,8 @@ from engine.render.hud.style import CAPTION, CYAN, GREY, STEERING_COLOURS, YELLO
 SPHERE_RADII = 1.08
 FAR_SIDE = 0.55
 """The opacity of circles that lie straight behind the hull."""
+PULL_RADII = (1.5, 1.85)
+"""The gravity pointer stands beyond the velocity's needle, since the two often agree."""
 MOVING_MPS = (0.3, 2.0)
 """The sphere fades in between these speeds."""
 PARALLELS = ((0.07, 0.95, 1.6), (0.17, 0.45, 1.2), (0.29, 0.18, 1.0))
@@ -79,8 +81,8 @@ def _velocity(frame: Frame, flight: Flight, centre: Vec, radius_m: float) -> Non
 
 def _pull(frame: Frame, gravity: Gravity, centre: Vec, radius_m: float) -> None:
     way = vec.unit(gravity.pull)
-    tip = _needle(frame, vec.along(centre, way, radius_m), vec.along(centre, way, 1.3 * radius_m), YELLOW)
-    if tip:
+    root, point = (vec.along(centre, way, radii * radius_m) for radii in PULL_RADII)
+    if tip := _needle(frame, root, point, YELLOW):
         frame.labels.place(tip, 4.0, [Line(f"{vec.length(gravity.pull):.1f} m/s²", YELLOW)])
 
 

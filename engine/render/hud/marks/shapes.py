@@ -12,6 +12,8 @@ DIAGONALS = ((1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0))
 
 def brackets(sheet: Sheet, at: Point, reach: float, arm: float, colour: Colour, width: float = 1.5) -> None:
     """The four corners of a square."""
+    width, reach = sheet.whole_pixels(width), sheet.whole_pixels(reach)
+    at = sheet.on_grid(at, width)
     for x, y in DIAGONALS:
         corner = moved(at, (x, y), reach)
         sheet.line(
@@ -32,6 +34,8 @@ def brackets(sheet: Sheet, at: Point, reach: float, arm: float, colour: Colour, 
 
 def ticks(sheet: Sheet, at: Point, inner: float, outer: float, colour: Colour, width: float = 1.5) -> None:
     """A cross with its middle left out."""
+    width = sheet.whole_pixels(width)
+    at = sheet.on_grid(at, width)
     for way in COMPASS:
         sheet.line(moved(at, way, inner), moved(at, way, outer), colour, width, Form.STRIP)
 

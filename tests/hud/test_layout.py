@@ -1,0 +1,106 @@
+"""Where the HUD puts things, and how it words and cuts them. None of this draws."""
+
+from itertools import combinations
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bench.media.glyphs import cells
+from engine.readout import read_out
+from engine.render.hud.frame import Frame
+from engine.render.hud.layout import lay_out
+from engine.render.hud.memory import Memory
+from engine.render.hud.style import distance_text, percent_text
+from engine.render.hud.text import capitals, fit, wrap
+from engine.render.scene import Camera
+from tests.readout.scenes import AHEAD, ENEMY
+from tests.support import RADAR, STANCE, Play, base_game, player, rock, scene, ship
+
+
+def laid_out(play, size=(1280, 720), eye=(0.0, 40.0, 200.0)):
+    readout, memory = read_out(play.sim), Memory()
+    frame = Frame(Camera(eye, size=size), 0.0, rail=True)
+    memory.advance(readout)
+    lay_out(frame, readout, memory)
+    return frame
+
+
+def words(frame):
+    return [text for sheet in (frame.marks, frame.panels) for _, text in sheet.texts]
+
+
+def test_labels_keep_apart_in_a_field_of_a_hundred_marked_rocks():
+    dice = Random(1)
+    rocks = (rock(f"r{n}", 4, (*(dice.uniform(-700, 700) for _ in "xy"), -2000.0)) for n in range(100))
+    marks = (f'ObjectiveMarkerAttach((target_id: "r{n}", label: "ORE {n}"))' for n in range(100))
+    frame = laid_out(scene(player(), *rocks, *marks))
+    labels = frame.labels.placed
+    assert 6 <= len(labels) <= 12
+    assert not any(a.overlaps(b) for a, b in combinations([*labels, *frame.furniture], 2))
+
+
+@pytest.mark.parametrize(
+    "size", [(1280, 720), (3840, 2160), (2560, 1080), (1024, 768), (500, 900), (640, 360)]
+)
+@pytest.mark.parametrize("corner", ["TopLeft", "TopRight", "BottomLeft", "BottomRight"])
+def test_a_crowded_hud_has_no_panel_on_another_or_off_the_screen(size, corner):
+    long = "word " * 200
+    play = scene(
+        player("block_line_warship"),
+        ship("foe", at=AHEAD, extra=ENEMY),
+        *(f'NarrativeCue((speaker: "Base", text: "{long}"))' for _ in range(3)),
+        *(f'Objective((id: "{n}", message: "{long}"))' for n in range(20)),
+        *(
+            f'HintEmphasisSet((verb: "{verb}"))'
+            for verb in ("STOP", "GOTO", "ORBIT", "CANCEL", "DOCK", "COMPONENT")
+        ),
+        f'CinematicTitle((corner: {corner}, location: "{long}", date: "Now", note: "{long}", seconds: 9))',
+    )
+    frame = laid_out(play.lock("foe", combat=True), size)
+    assert len(frame.furniture) > 6 and any(text.endswith(" MORE") for text in words(frame))
+    assert not any(a.overlaps(b) for a, b in combinations(frame.furniture, 2))
+    assert all(frame.screen.holds(box[:2]) and frame.screen.holds(box[2:]) for box in frame.furniture)
+
+
+def test_the_hud_names_a_ship_only_after_the_lock():
+    play = Play(base_game("hunt")).press(STANCE, RADAR).run(40)
+    assert "hostile #2" in words(laid_out(play, eye=(0.0, 0.0, 200.0))) and "Raider" not in words(
+        laid_out(play)
+    )
+    assert "Raider" in words(laid_out(play.run(30)))
+
+
+def test_key_chips_are_for_what_is_usable_now():
+    play = scene(player(), ship("foe", at=AHEAD))
+    assert {"GOTO", "STOP", "CANCEL"}.isdisjoint(words(laid_out(play)))
+    assert "GOTO" in words(laid_out(play.lock("foe")))
+
+
+@pytest.mark.parametrize("size", [(16, 16), (2, 2), (4000, 20)])
+def test_a_camera_inside_the_target_and_a_tiny_picture_give_finite_shapes(size):
+    play = scene(player(), ship("foe", at=AHEAD, extra=ENEMY)).lock("foe", combat=True).run(100)
+    for eye in (play.of("foe").position, play.of("player").position):
+        frame = laid_out(play, size, eye)
+        rows = frame.marks.rows + frame.panels.rows
+        assert rows and all(abs(value) < 1e6 for row in rows for value in row)
+
+
+@given(st.text(), st.integers(0, 30), st.integers(0, 4))
+def test_cut_text_takes_no_more_cells_than_it_was_given(text, columns, rows):
+    lines = wrap(text, columns, rows)
+    assert len(lines) <= rows
+    for line in (*lines, fit(text, columns), capitals(text, columns)):
+        assert len(cells(line)) <= columns and line.isprintable()
+
+
+def test_text_that_fits_is_whole_and_text_that_is_cut_says_so():
+    assert wrap("one two three\nfour", 9, 3) == ("one two", "three", "four")
+    assert wrap("one two three four", 9, 1) == ("one two…",)
+    assert (fit("Raider", 6), fit("Raiders", 6)) == ("Raider", "Raide…")
+
+
+def test_figures_never_round_to_a_lie():
+    assert [percent_text(share) for share in (1.0, 0.999, 0.001, 0.0)] == ["100%", "99%", "1%", "0%"]
+    assert [distance_text(m) for m in (999.4, 999.6, 12_340.0)] == ["999 m", "1.00 km", "12.3 km"]

@@ -1,0 +1,34 @@
+"""Scenes and look-ups that the readout's and the HUD's tests share."""
+
+from engine.readout import read_out
+from tests.support import ABOUT_FACE, inline, player, scene, section, ship
+
+ENEMY = "allegiance: Some(Enemy)"
+AHEAD = (0.0, 0.0, -1500.0)
+GOTO, DOCK = "flight.autopilot_goto", "flight.dock"
+TENDER = inline(
+    section("port", "docking_port", (0, 0, -2)),
+    section("bridge", "basic_controller", (0, 0, -1)),
+    section("hull", "reinforced_hull", (0, 0, 0)),
+    section("drive", "basic_thruster", (0, 0, 1)),
+)
+FRAIL = inline(section("cell", "light_hull", (0, 0, 0)))
+
+
+def vessel(play):
+    return read_out(play.sim).vessel
+
+
+def contact(play, id):
+    """None if the readout does not show it."""
+    return next((each for each in vessel(play).contacts if each.number == play.sim.find(id)), None)
+
+
+def action(play, verb):
+    return next(each for each in vessel(play).actions if each.verb == verb)
+
+
+def nose_to_nose(gap_m):
+    """Two tenders with their ports that far apart, and a travel lock."""
+    host = ship("host", TENDER, (0.0, 0.0, -50.0 - gap_m), ABOUT_FACE)
+    return scene(player(TENDER), host).lock("host")
