@@ -46,7 +46,8 @@ class SceneBuilder:
     def advance(self, sim: Sim) -> None:
         """Call it once after every tick."""
         sim.activate()
-        if self._take is None or self._take.mission is not sim.one(Mission):
+        switched = self._take is not None and self._take.mission is not sim.one(Mission)
+        if self._take is None or switched:
             self._take = _Take(sim, self._piloted)
         take = self._take
         first, take.running, take.game_tick = take.game_tick is None, sim.now != take.game_tick, sim.now
@@ -56,7 +57,8 @@ class SceneBuilder:
         take.time_s += TICK_S
         take.frozen_s = 0.0 if take.running else take.frozen_s + TICK_S
         take.hulls.advance(sim)
-        take.effects.advance(sim, take.running)
+        if not switched:  # This tick's events happened in the scenario before.
+            take.effects.advance(sim, take.running)
         take.camera = take.director.advance(sim)
         player = sim.get(sim.player, Body)
         take.eye_velocity = player.velocity if player else ZERO
@@ -74,14 +76,17 @@ class SceneBuilder:
         draft = Draft(camera, take.time_s)
         if take.running or take.mission.outcome is None:
             depict_dust(draft, take.eye_velocity)
+        take.hulls.depict(sim, draft)
         scene = self._fill(sim, take, draft, lag_s)
         scene.shadowed = _shadowed(sim)
         return scene
 
     def seen_from(self, sim: Sim, scene: Scene, camera: Camera) -> Scene:
-        """The same moment for another camera, without shadows."""
+        """The same moment for another camera, with no shadows and the player's ship out of the way."""
         take = self._current(sim)
-        return self._fill(sim, take, Draft(camera, take.time_s), scene.lag_s)
+        draft = Draft(camera, take.time_s)
+        take.hulls.depict(sim, draft, hidden=sim.player)
+        return self._fill(sim, take, draft, scene.lag_s)
 
     def _current(self, sim: Sim) -> _Take:
         sim.activate()
@@ -93,7 +98,6 @@ class SceneBuilder:
     def _fill(self, sim: Sim, take: _Take, draft: Draft, lag_s: float) -> Scene:
         sky, sky_gain = self._skies.current(sim)
         suns = depict_lights(sim, draft)
-        take.hulls.depict(sim, draft)
         take.rocks.depict(sim, draft)
         depict_planets(sim, draft)
         depict_markers(sim, draft)

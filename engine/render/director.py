@@ -26,6 +26,7 @@ from systems.world.rocks import first_solid_on
 FAR_M = 1e7
 SHIP_RADII, STANDOFF_M = 2.55, 36.0
 """How far the camera is from the ship."""
+PAIR_RADII = 2.1
 THRUST_PULL = 0.12
 """The camera falls back by this share under full thrust."""
 WIDEST_SUBJECT_RAD = radians(16.0)
@@ -137,6 +138,8 @@ class Director:
         framing = PILOTED if self._piloted else ENGAGED if subject else CRUISING
         offset = vec.sub(subject.position, body.position) if subject else vec.rotate(look, (0.0, 0.0, -FAR_M))
         line, apart_m = vec.unit(offset, self._line), vec.length(offset)
+        if subject and not subject.is_hull and apart_m < body.radius_m:
+            line = self._line  # Flying through a beacon must not whip the camera round.
         level = LEVEL_SHARE if subject and self._turns else 1.0
         carried = vec.unit(vec.across(self._up, line), vec.rotate(vec.arc(self._line, line), self._up))
         self._line, self._up = (
@@ -144,7 +147,7 @@ class Director:
             vec.unit(vec.across(_slide(carried, vec.rotate(look, UP), level), line), carried),
         )
 
-        depth_m = (SHIP_RADII * body.radius_m + STANDOFF_M) * (1.0 + THRUST_PULL * helm.throttle)
+        depth_m = _depth_m(body.radius_m, subject, apart_m) * (1.0 + THRUST_PULL * helm.throttle)
         place, towards = _compose(framing, subject, depth_m, apart_m)
         # Of the ways to roll about that line, this one keeps the ship's deck level.
         deck = (0.0, -towards[2], towards[1])
@@ -170,12 +173,19 @@ class Director:
         self._places[1] = _slide(self._places[1], self._places[0], TICK_S / ENGAGED.lag_s)
 
 
+def _depth_m(radius_m: float, subject: Subject | None, apart_m: float) -> float:
+    """Two hulls that lie together are framed as one thing, in the middle, where there is more room."""
+    alone_m = SHIP_RADII * radius_m + STANDOFF_M
+    if subject is None or not subject.is_hull:
+        return alone_m
+    pair_m = PAIR_RADII * max(radius_m, subject.radius_m, (radius_m + subject.radius_m + apart_m) / 2)
+    return max(min(alone_m, pair_m), SHIP_RADII * subject.radius_m + STANDOFF_M - 0.6 * apart_m)
+
+
 def _compose(framing: Framing, subject: Subject | None, depth_m: float, apart_m: float) -> tuple[Vec, Vec]:
     """In the camera's frame: the ship's place, and the direction from it to its subject."""
     ship, aim = framing.ship, framing.subject
-    if subject and subject.is_hull:
-        depth_m = max(depth_m, SHIP_RADII * subject.radius_m - 0.6 * apart_m)
-    elif subject:
+    if subject and not subject.is_hull:
         excess_rad = asin(min(subject.radius_m / max(apart_m + depth_m, 1.0), 1.0)) - WIDEST_SUBJECT_RAD
         aim = vec.rotate(turn(UP, -max(excess_rad, 0.0)), aim)
     # Two things that are close together cannot be shown far apart, so both move towards the middle.

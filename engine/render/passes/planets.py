@@ -42,7 +42,7 @@ void main() {{
     float day = dot(up, sun);
     float rough = 1.0 + grain * (1.0 - bumps.a) * (textureLod(grain_map, place.xy * 14.0, 0.0).b - 0.5);
     vec3 light = sunlight * max(dot(normal, sun), 0.0) * smoothstep(-0.12, 0.12, day)
-        + fill_light * (0.2 + max(dot(normal, fill), 0.0));
+        + fill_light * (0.12 + pow(max(dot(normal, fill), 0.0), 1.5));
     light *= ground.rgb * ground.rgb * rough;
     light += sunlight * bumps.a * 0.16 * pow(max(dot(up, normalize(sun - ray)), 0.0), 130.0) * step(0.0, day);
     light += vec3(2.4, 0.5, 0.05) * ground.a * ground.a;
@@ -55,7 +55,7 @@ void main() {{
     gl_FragDepth = cover > 0.5 ? mix(depth_floor, 1.0, {NEAR_M} / max(ahead_m, {NEAR_M})) : 0.0;
 }}
 """
-NIGHT_LIGHT, NIGHT_LIGHT_TOWARDS = (0.16, 0.22, 0.36), vec.unit((-0.75, -0.1, 0.65))
+NIGHT_LIGHT, NIGHT_LIGHT_TOWARDS = (0.24, 0.3, 0.44), (-0.8, 0.6, 0.0)
 """Falls on the side that faces the camera, so that a planet at night is still a ball."""
 
 
@@ -101,6 +101,8 @@ class PlanetPass:
             return
         texels_per_px = ground.size[0] / 2 * (vec.length(eye) - 1.0) / camera.focal_px
         sun = vec.unrotate(planet.rotation, scene.suns[0].towards)
+        aside = vec.unrotate(planet.rotation, vec.rotate(camera.rotation, NIGHT_LIGHT_TOWARDS))
+        aside = vec.unit(vec.across(aside, vec.unit(eye)))
         self._program.use(
             **view,
             ground_map=ground.texture,
@@ -110,8 +112,8 @@ class PlanetPass:
             eye=eye,
             sun=sun,
             sunlight=vec.scale(scene.suns[0].colour, 0.7),
-            fill=vec.unrotate(planet.rotation, vec.rotate(camera.rotation, NIGHT_LIGHT_TOWARDS)),
-            fill_light=vec.scale(NIGHT_LIGHT, 0.65 - 0.4 * vec.dot(vec.unit(eye), sun)),
+            fill=vec.unit(vec.along(aside, vec.unit(eye), 0.6)),
+            fill_light=vec.scale(NIGHT_LIGHT, 0.55 - 0.45 * vec.dot(vec.unit(eye), sun)),
             air=look.air,
             radius_m=planet.radius_m,
             side_px=ground.size[0],

@@ -17,7 +17,7 @@ UNUSED_DRAWS = 8
 """A mesh is freed when this many pictures have been drawn without it."""
 # The camera carries a soft lamp above and to its left, so that a hull against the sun still has form.
 CAMERA_LAMP_TOWARDS = (-0.45 * cos(0.7), sin(0.7), 0.68)
-CAMERA_LAMP = (0.24, 0.3, 0.42)
+CAMERA_LAMP = (0.29, 0.32, 0.39)
 
 _SHADOW_VERTEX = """
 layout(location = 0) in vec3 position;

@@ -30,6 +30,8 @@ void main() {
     float swell = 0.42 + 0.5 * ahead + 0.55 * warp.x + 0.25 * smoothstep(0.3, 1.0, d.z);
     float body = max(band * (swell + 1.05 * gas) + 0.1 * gas + 0.04, 0.0);
     vec3 light = mix(palette[0], palette[1], smoothstep(-0.22, 0.3, warp.y + 0.45 * gas)) * body * 0.9;
+    float stray = dot(d, vec3(0.3, 0.5, 0.812)) + 0.35 * warp.x - 0.1;
+    light += palette[0] * exp(-stray * stray * 6.0) * (1.0 - band) * max(0.42 + gas - 0.7 * dust, 0.0) * 0.8;
     light += palette[2] * pow(body, 3.0) * 0.24;
     light += vec3(0.055, 0.055, 0.065) * lane * (0.7 + gas);
     light *= 1.0 - 0.8 * smoothstep(-0.08, 0.36, dust) * min(band * 1.2, 1.0);
