@@ -9,7 +9,7 @@ from content.defs.actions import Action
 from content.defs.events import Event
 from content.defs.expressions import Expr, Name, Value
 from systems.script import trace
-from systems.script.filters import Check
+from systems.script.filters import Check, settle_doubts
 from systems.script.limits import MOST_ACTIONS_PER_TICK, MOST_ECHOES_PER_TICK
 from systems.script.program import Program
 from systems.script.queries import ScriptError, reading
@@ -109,6 +109,7 @@ class Dispatch:
         for each in self._deferred:
             self._carry_out(each)
         self._deferred.clear()
+        settle_doubts(self.sim)
 
     def _hear(self, signal: Signal) -> None:
         sim, variables, payload = self.sim, self.script.variables, signal.payload

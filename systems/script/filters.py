@@ -18,11 +18,20 @@ from content.defs.events import (
 from content.defs.expressions import Binary, BinaryOp, Expr, Name, Query
 from content.defs.node import Node
 from systems.script.expressions import KIND_NAMES, Variables, evaluator
-from systems.script.queries import ScriptError
+from systems.script.queries import MissingObject, ScriptError
 from systems.sim import Sim
 
 Payload = dict[str, str]
 Test = Callable[[Sim, Variables, Payload], bool]
+
+DOUBTS = "script doubts"
+"""Where the cache holds warnings about missing objects, which may be about to be spawned."""
+
+
+def settle_doubts(sim: Sim) -> None:
+    for warning, id in sim.cache.pop(DOUBTS, {}).items():
+        if not sim.find(id):
+            sim.warn(warning)
 
 
 def _matching(needs: str, **fields: str | None) -> Test:
@@ -50,7 +59,11 @@ def _condition(condition: Expr, owner: Node) -> Test:
                 return value
             raise ScriptError(f"it gives {KIND_NAMES[type(value)]}, not true or false")
         except ScriptError as error:
-            sim.warn(f"{owner.at}: the condition counts as false: {error}")
+            warning = f"{owner.at}: the condition counts as false: {error}"
+            if isinstance(error, MissingObject):
+                sim.cache.setdefault(DOUBTS, {})[warning] = error.id
+            else:
+                sim.warn(warning)
             return False
 
     return test

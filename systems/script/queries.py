@@ -16,10 +16,16 @@ class ScriptError(Exception):
     """An expression has no value, or an action cannot be carried out. The script goes on without it."""
 
 
+class MissingObject(ScriptError):
+    def __init__(self, id: str) -> None:
+        super().__init__(f"there is no object {id!r} now")
+        self.id = id
+
+
 def find(sim: Sim, id: str) -> int:
     serial = sim.find(id)
     if not serial:
-        raise ScriptError(f"there is no object {id!r} now")
+        raise MissingObject(id)
     return serial
 
 

@@ -78,6 +78,16 @@ def test_a_failing_action_warns_with_its_place_and_the_list_goes_on(capsys):
     assert "ZeroShipMotion" in second and "'ghost'" in second
 
 
+def test_a_condition_warns_of_a_missing_object_unless_that_tick_spawns_it(capsys):
+    scene = Scene(
+        on("OnUpdate", ship("boss"), once=True),
+        on("OnUpdate", log("seen"), filters=when("health(boss) > 0"), once=True),
+        on("OnUpdate", log("never"), filters=when("health(ghost) > 0")),
+    ).run(2)
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert scene.logged == ["seen"] and "'ghost'" in warning
+
+
 def test_a_pause_holds_the_clock_the_timers_and_update():
     scene = Scene(start(ship("me", pilot="Player(())"), timer("t", 0.2)), on("OnTimerEnd", log("end")))
     scene.key("Escape").run(60)
