@@ -41,6 +41,12 @@ MACHINERY = {
     Cue.RELOADED: ("reload_sound", "magazine_reload"),
     Cue.DOCKED: ("", "dock_clamp"),
     Cue.UNDOCKED: ("", "dock_release"),
+    Cue.BEAM_DEPLOY: ("door_open_sound", "mining_door_open"),
+    Cue.BEAM_STOW: ("door_close_sound", "mining_door_close"),
+    Cue.BEAM_PULSE: ("pulse_sound", "mining_pulse"),
+    Cue.INTAKE_DOOR: ("door_sound", "bay_door"),
+    Cue.CANISTER_TAKEN: ("take_sound", "salvage_pickup"),
+    Cue.CANISTER_EJECTED: ("eject_sound", "torpedo_launch"),
 }
 """The field in which a section of the right kind names its own sound, and the stock sound."""
 

@@ -8,10 +8,11 @@ from random import Random
 import av
 import numpy as np
 
+from content.bundles import BASE_ID
 from content.catalog import split_ref
 from content.errors import quote
 from engine.audio.samples import RATE_HZ, Sample, Wave, seamless, with_soft_ends
-from engine.audio.stock import stock_sample
+from engine.audio.stock import one_pass, stock_sample
 from engine.audio.studio import RECIPES
 from systems.sim import Sim
 
@@ -21,7 +22,7 @@ MOST_FILE_MB = 64
 SHORTEST_FRAMES = 16
 FORMATS = "wav,ogg,flac,mp3"
 """No playlist format is among them, so a sound cannot name another file or an address."""
-STOCK_BY_REF = {("base", f"sounds/{name}.wav"): name for name in RECIPES}
+STOCK_BY_REF = {(BASE_ID, f"sounds/{name}.wav"): name for name in RECIPES}
 
 
 class Unplayable(Exception):
@@ -69,10 +70,12 @@ class Library:
         """
         if ref is None:
             return self.stock(usual)
-        place = split_ref(ref)
-        if place[0] == "base":
-            return self.stock(STOCK_BY_REF[place]) if place in STOCK_BY_REF else None
-        key = (ref, RECIPES[usual].loops)
+        place, loops = split_ref(ref), RECIPES[usual].loops
+        if name := STOCK_BY_REF.get(place):
+            return one_pass(name) if RECIPES[name].loops and not loops else self.stock(name)
+        if place[0] == BASE_ID:
+            return None
+        key = (ref, loops)
         if key not in self._own:
             try:
                 self._own[key] = self._load(sim, *key)

@@ -20,7 +20,7 @@ def _blast(s: Studio, size: float) -> Layer:
     fire = 0.8 * s.burst(350.0, 1600.0, 0.13 * size, 0.002) * s.wander(40.0, 0.5)
     body = s.burst(110.0, 450.0, 0.33 * size, 0.006) * s.wander(13.0, 0.45)
     roll = 0.8 * s.burst(35.0, 120.0, 0.55 * size, 0.04) * s.wander(5.0, 0.4)
-    return crack + fire + body + roll + 1.8 * s.thump(130.0, 38.0, 0.2 * size)
+    return np.asarray(crack + fire + body + roll + 1.8 * s.thump(130.0, 38.0, 0.2 * size))
 
 
 @sound(0.3, 0.3, takes=5)

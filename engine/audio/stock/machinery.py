@@ -16,17 +16,17 @@ def _drive(s: Studio, hum_hz: float, bright_hz: float) -> Layer:
     return driven(0.9 * rumble + 0.85 * roar + 0.09 * hiss + 0.4 * hum, 1.3)
 
 
-@sound(4.0, 0.3, loops=True)
+@sound(4.0, 0.24, loops=True)
 def thruster_loop(s: Studio) -> Layer:
     return _drive(s, 55.0, 700.0)
 
 
-@sound(4.0, 0.33, loops=True)
+@sound(4.0, 0.26, loops=True)
 def thruster_vector_loop(s: Studio) -> Layer:
     return _drive(s, 49.0, 850.0) + 0.02 * s.tone(587.0, (1.0, 0.4)) * s.wander(1.0, 0.6)
 
 
-@sound(4.0, 0.4, loops=True)
+@sound(4.0, 0.32, loops=True)
 def thruster_capital_loop(s: Studio) -> Layer:
     return _drive(s, 37.0, 480.0) * (1.0 + 0.12 * s.tone(4.5))
 

@@ -14,6 +14,7 @@ from engine.core.game import Game
 
 FIRST_SCENARIOS = ("tutorial", "hunt")
 SIDE_PX = (64, 8192)
+GL_CONFIG = {"major_version": 3, "minor_version": 3, "double_buffer": True, "sample_buffers": 0}
 WITHOUT_A_WINDOW = "To get a movie instead, which needs no display, add --record DIR."
 INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install libgl1 libglx-mesa0 libgl1-mesa-dri"
 
@@ -53,16 +54,14 @@ def _start_first_scenario(game: Game) -> None:
 
 def _open(size: tuple[int, int]) -> Any:
     try:
-        # This sets pyglet's options, so it comes before any of pyglet's own modules.
         from engine.render.gpu import gl
-
-        # isort: split
-        from engine.fronts.window.keys import LabelledKeysWindow
     except (ImportError, OSError) as error:
         raise UserError(f"cannot open a window: {error} {INSTALL_HINT}. {WITHOUT_A_WINDOW}") from error
+    # Only now: the import above sets the options that pyglet's window reads as it loads.
+    from engine.fronts.window.keys import LabelledKeysWindow
+
     try:
-        config = gl.Config(major_version=3, minor_version=3, double_buffer=True, sample_buffers=0)
-        return LabelledKeysWindow(*size, "Voidhelm", resizable=True, config=config)
+        return LabelledKeysWindow(*size, "Voidhelm", resizable=True, config=gl.Config(**GL_CONFIG))
     except Exception as error:
         # pyglet's back ends each have exceptions of their own, with no common base.
         if type(error).__name__ == "NoSuchDisplayException":

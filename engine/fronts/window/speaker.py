@@ -21,6 +21,11 @@ from engine.core.game import Game
 STREAM_HZ = 2 * RATE_HZ
 """pyglet buffers at least 32 KiB. At the mix's own rate, that would put a shot 186 ms behind its flash."""
 NEVER_S = 1e4
+BUFFER_S = 0.09
+PULSE_BUFFER_S = 0.2
+"""pyglet's PulseAudio driver cuts its buffer in two, and neither half may run dry."""
+SWITCH_S = 0.001
+"""The audio thread waits this long for the interpreter after each of its many calls into C."""
 
 
 class _Stream(StreamingSource):
@@ -45,9 +50,12 @@ class _Stream(StreamingSource):
 
 
 def _start(mixer: Mixer) -> media.Player | None:
-    if isinstance(media.get_audio_driver(), SilentDriver):  # type: ignore[no-untyped-call]
+    driver = media.get_audio_driver()  # type: ignore[no-untyped-call]
+    if isinstance(driver, SilentDriver):
         return None
-    AbstractAudioPlayer.audio_buffer_length = 0.0
+    sys.setswitchinterval(SWITCH_S)
+    pulse = type(driver).__name__ == "PulseAudioDriver"
+    AbstractAudioPlayer.audio_buffer_length = PULSE_BUFFER_S if pulse else BUFFER_S
     # A live stream has no timeline to keep to, and pyglet would cut pieces out of it to keep to one.
     AbstractAudioPlayer.audio_desync_time_minor = AbstractAudioPlayer.audio_desync_time_critical = NEVER_S
     player = media.Player()
