@@ -1,9 +1,27 @@
 """The open world's seed, and which part of that endless world is loaded."""
 
-from components.registry import scene_state
+from dataclasses import field
+
+from components.registry import component, scene_state
+
+Sector = tuple[int, int, int]
+"""A cube of space. Sector (0, 0, 0) is centred on the origin."""
 
 
 @scene_state
 class OpenWorld:
     seed: int | None = None
     """None outside a world session."""
+    centre: Sector = (0, 0, 0)
+    """The middle of the live block."""
+    arriving: list[Sector] = field(default_factory=list)
+    """The block's sectors that are not yet whole, in the order of loading."""
+    placed: int = 0
+    """How many members of the first of those are in place."""
+    leaving: list[int] = field(default_factory=list)
+    """What was found outside the block and has yet to be removed."""
+
+
+@component
+class Native:
+    """The seed put this in the world, and no scenario did."""

@@ -3,6 +3,8 @@
 import esper
 
 from systems.ai.pilots import AiPilots
+from systems.cargo.intakes import Intakes
+from systems.cargo.mining import MiningBeams, SpoilHeaps
 from systems.combat.blasts import Explosions
 from systems.combat.defense import PointDefense
 from systems.combat.fine_lock import FineLock
@@ -23,13 +25,17 @@ from systems.physics.collisions import Collisions
 from systems.physics.gravity import Gravity
 from systems.script.orders import ShipOrders
 from systems.script.runner import ScriptRunner
+from systems.sectors.streaming import Streaming
+from systems.sectors.traffic import HeavingTo
 from systems.sim import Sim, System
 from systems.world.areas import Areas
 from systems.world.carving import Carving
 from systems.world.lifetimes import Expiry
 
 SCHEDULE: tuple[type[System], ...] = (
+    Streaming,
     # Decide.
+    HeavingTo,
     AiPilots,
     ShipOrders,
     FlightControls,
@@ -48,6 +54,9 @@ SCHEDULE: tuple[type[System], ...] = (
     Reloading,
     Turrets,
     Launchers,
+    MiningBeams,
+    SpoilHeaps,
+    Intakes,
     Collisions,
     # Move.
     Motion,

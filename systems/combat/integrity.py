@@ -5,6 +5,7 @@ from math import fsum
 
 from components.ai import Mind, Mode
 from components.body import Body, Free, Identity, Solid
+from components.cargo import CargoGear
 from components.events import BrokeUp, Cue, PartLost
 from components.flight import Autopilot, Intent
 from components.run import Tally, ticks_in
@@ -14,6 +15,7 @@ from components.vec import along, distance, sub, unit
 from components.weapons import Weapons
 from components.world import NOBODY
 from systems.combat.damage import wound
+from systems.combat.kills import is_players_kill
 from systems.combat.locks import set_lock
 from systems.combat.sides import end_feuds
 from systems.combat.sight import FAINT_SIGNATURE_M
@@ -79,7 +81,7 @@ def _defeat(sim: Sim, serial: int, ship: Ship) -> None:
     ship.defeated = True
     sim.signal_about("OnDefeated", serial)
     sim.notice(Cue.DEFEATED, serial)
-    if ship.side is Side.ENEMY:
+    if ship.side is Side.ENEMY and is_players_kill(sim, serial, ship):
         sim.one(Tally).kills.append(sim.of(serial, Identity).id)
 
 
@@ -109,6 +111,9 @@ def _strip(sim: Sim, serial: int, hull: Hull) -> None:
     weapons.turrets = [mount for mount in weapons.turrets if working and hp[mount.part] > 0.0]
     weapons.bays = [mount for mount in weapons.bays if working and hp[mount.part] > 0.0]
     weapons.railguns = [mount for mount in weapons.railguns if working and hp[mount.part] > 0.0]
+    if gear := sim.get(serial, CargoGear):
+        gear.intakes = [intake for intake in gear.intakes if working and hp[intake.part] > 0.0]
+        gear.emitters = [emitter for emitter in gear.emitters if working and hp[emitter.part] > 0.0]
     joint = joint_of(sim, serial)
     if joint and any(seat.ship == serial and not (working and hp[seat.port] > 0.0) for seat in joint.seats):
         undock(sim, sim.of(serial, Body).carrier)

@@ -1,8 +1,24 @@
-"""Keeps the sectors round the player loaded."""
+"""Keeps the block of sectors round the player loaded, doing a little of the work in each tick."""
 
-from components.sectors import OpenWorld
+from components.body import Body, Identity, Solid
+from components.rng import Rng
+from components.sectors import Native, OpenWorld, Sector
+from components.vec import distance
+from content.defs.ships import DesignPrototype, Spaceship
 from systems.script.runner import start_scenario
-from systems.sim import Sim
+from systems.sectors.contents import Member, sector_contents
+from systems.sectors.derelicts import abandon
+from systems.sectors.grid import LIVE_REACH, SECTOR_M, block_round, middle_of, sector_of, steps_between
+from systems.sectors.ships import TRADES
+from systems.sim import Sim, System
+from systems.world.spawn import despawn, spawn_object
+
+OVERSHOOT_M = 1000.0
+"""The block follows the player only once they are this far out of its middle sector."""
+ARRIVALS_A_TICK = 4
+DEPARTURES_A_TICK = 8
+SWEEP_TICKS = 600
+"""How often the block is searched for what has drifted out of it."""
 
 
 def start_world(sim: Sim, world_seed: int) -> None:
@@ -10,4 +26,94 @@ def start_world(sim: Sim, world_seed: int) -> None:
     scenario = sim.catalog.new_game_scenario
     assert scenario is not None
     start_scenario(sim, scenario)
-    sim.one(OpenWorld).seed = world_seed
+    for trade in TRADES:
+        # Compiled now, or the first ship of each design would stall a tick.
+        sim.blueprint(sim.catalog.design_key(DesignPrototype(trade.design)))
+    world = sim.one(OpenWorld)
+    world.seed = world_seed
+    if sim.player:
+        world.centre = sector_of(sim.of(sim.player, Body).position)
+    world.arriving = _nearest_first(block_round(world.centre), world.centre)
+    while world.arriving:
+        _load_some(sim, world, world_seed)
+
+
+def _nearest_first(sectors: list[Sector], centre: Sector) -> list[Sector]:
+    middle = middle_of(centre)
+    return sorted(sectors, key=lambda sector: (distance(middle_of(sector), middle), sector))
+
+
+def _place(sim: Sim, seed: int, member: Member) -> None:
+    """One that is still about, from an earlier visit, is not made a second time."""
+    if not sim.find(member.base.id) and (serial := spawn_object(sim, member.base, member.kind)):
+        sim.add(serial, Native())
+        if isinstance(member.kind, Spaceship) and member.kind.lootable:
+            abandon(sim, serial, Rng.stream(seed, member.base.id))
+
+
+def _load_some(sim: Sim, world: OpenWorld, seed: int) -> None:
+    sector = world.arriving[0]
+    drawn: tuple[Sector, list[Member]] | None = sim.cache.get(Member)
+    if drawn is None or drawn[0] != sector:
+        drawn = sim.cache[Member] = sector, sector_contents(sim.catalog, seed, sector)
+    for member in drawn[1][world.placed : world.placed + ARRIVALS_A_TICK]:
+        _place(sim, seed, member)
+    world.placed += ARRIVALS_A_TICK
+    if world.placed >= len(drawn[1]):
+        world.arriving, world.placed = world.arriving[1:], 0
+
+
+def _is_outside(world: OpenWorld, body: Body) -> bool:
+    return steps_between(sector_of(body.position), world.centre) > LIVE_REACH
+
+
+def _sweep(sim: Sim, world: OpenWorld) -> None:
+    """Things go by where they are now, not by where they came from. What a scenario placed stays."""
+    world.leaving = [
+        serial
+        for serial, body, _ in sim.query(Body, Solid)
+        if _is_outside(world, body) and (sim.get(serial, Native) or not sim.of(serial, Identity).id)
+    ]
+
+
+def _unload_some(sim: Sim, world: OpenWorld) -> None:
+    """The newest first, so that a planet outlasts its belt."""
+    for _ in range(min(DEPARTURES_A_TICK, len(world.leaving))):
+        if sim.exists(serial := world.leaving.pop()):
+            despawn(sim, serial)
+
+
+def _move_block(sim: Sim, world: OpenWorld, centre: Sector) -> None:
+    # Whatever the last move left undone goes now, so that a sector which comes straight back is new.
+    while world.leaving:
+        _unload_some(sim, world)
+    begun = world.arriving[:1] if world.placed else []
+    waiting = [
+        sector
+        for sector in block_round(centre)
+        if steps_between(sector, world.centre) > LIVE_REACH or sector in world.arriving[len(begun) :]
+    ]
+    if begun and steps_between(begun[0], centre) > LIVE_REACH:
+        begun, world.placed = [], 0
+    world.centre, world.arriving = centre, begun + _nearest_first(waiting, centre)
+    _sweep(sim, world)
+    # A player who outruns the loading still never meets a sector that is not whole.
+    while any(steps_between(sector, centre) < LIVE_REACH for sector in world.arriving):
+        assert world.seed is not None
+        _load_some(sim, world, world.seed)
+
+
+class Streaming(System):
+    def process(self, sim: Sim) -> None:
+        world = sim.one(OpenWorld)
+        if world.seed is None or not sim.player:
+            return
+        position, middle = sim.of(sim.player, Body).position, middle_of(world.centre)
+        if max(abs(a - b) for a, b in zip(position, middle, strict=True)) > SECTOR_M / 2.0 + OVERSHOOT_M:
+            _move_block(sim, world, sector_of(position))
+        elif world.leaving:
+            _unload_some(sim, world)
+        elif world.arriving:
+            _load_some(sim, world, world.seed)
+        elif sim.now % SWEEP_TICKS == 0:
+            _sweep(sim, world)
