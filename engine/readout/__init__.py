@@ -3,6 +3,7 @@
 from components.controls import Controls, Pause
 from components.run import Clock
 from engine.readout.actions import key_of, read_actions
+from engine.readout.cargo import read_freight
 from engine.readout.contacts import read_contacts
 from engine.readout.facts import Readout, Vessel
 from engine.readout.helm import read_course, read_docked, read_flight, read_ports
@@ -22,6 +23,7 @@ def _read_vessel(sim: Sim) -> Vessel:
         armament=read_armament(sim, contacts),
         ports=read_ports(sim),
         docked=read_docked(sim),
+        freight=read_freight(sim),
         actions=read_actions(sim),
     )
 

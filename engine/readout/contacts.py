@@ -3,6 +3,7 @@
 import numpy as np
 
 from components.body import Body, Identity
+from components.cargo import Canister
 from components.scenery import Crate, Globe, Mark, Rock
 from components.sensors import Radar, Signature
 from components.ship import Cockpit, Hull, Ship
@@ -22,6 +23,7 @@ KINDS = (
     (Rock, Kind.ASTEROID),
     (Ship, Kind.SHIP),
     (Missile, Kind.TORPEDO),
+    (Canister, Kind.CANISTER),
     (Hull, Kind.WRECK),
     (Globe, Kind.PLANET),
     (Mark, Kind.BEACON),

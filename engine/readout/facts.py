@@ -9,6 +9,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from components.flight import Manoeuvre, Phase
+from components.items import Item
 from components.scenery import Colour
 from components.sensors import Slot
 from components.vec import Quat, Vec
@@ -22,6 +23,7 @@ class Kind(StrEnum):
     PLANET = "planet"
     BEACON = "beacon"
     CRATE = "crate"
+    CANISTER = "canister"
     POINT = "point"
     """An anchor, an area or a light."""
 
@@ -232,6 +234,42 @@ class Docked(Struct, frozen=True):
     at_helm: bool
 
 
+class Beam(Struct, frozen=True):
+    """A mining beam."""
+
+    key: str | None
+    deployed: float
+    range_m: float | None
+    """To where its axis meets the locked rock, if that is within reach."""
+    refusal: str | None
+    """Why a pulse would cut nothing now."""
+
+
+class Load(Struct, frozen=True):
+    """A canister close enough to be read."""
+
+    number: int
+    position: Vec
+    velocity: Vec
+    contents: tuple[tuple[Item, int], ...]
+    fits: bool
+    gap_m: float
+    """From the sphere round the hull."""
+    door: Vec | None
+    """The nearest working intake's."""
+    door_m: float
+
+
+class Freight(Struct, frozen=True):
+    contents: tuple[tuple[Item, int], ...]
+    used_g: int
+    capacity_g: int
+    credits: int
+    beams: tuple[Beam, ...]
+    loads: tuple[Load, ...]
+    """Nearest to a door first."""
+
+
 class Action(Struct, frozen=True):
     verb: str
     """In capitals, as a scenario's `HintEmphasisSet` spells it."""
@@ -254,6 +292,7 @@ class Vessel(Struct, frozen=True):
     armament: Armament
     ports: Ports | None
     docked: Docked | None
+    freight: Freight
     actions: tuple[Action, ...]
 
 

@@ -19,7 +19,7 @@ from systems.physics.bodies import velocity_at
 from systems.sim import Sim
 from systems.world.rocks import first_solid_on
 
-STOPS_A_SLUG = (Kind.SHIP, Kind.WRECK, Kind.ASTEROID, Kind.PLANET)
+STOPS_A_SLUG = (Kind.SHIP, Kind.WRECK, Kind.CANISTER, Kind.ASTEROID, Kind.PLANET)
 
 
 def _mount(sim: Sim, body: Body, hull: Hull, mount: state.Mount, contacts: Contacts) -> Mount:

@@ -16,7 +16,7 @@ from engine.render.hud.style import distance_text, percent_text
 from engine.render.hud.text import capitals, fit, wrap
 from engine.render.scene import Camera
 from tests.readout.scenes import AHEAD, ENEMY
-from tests.support import RADAR, STANCE, Play, base_game, player, rock, scene, ship
+from tests.support import RADAR, STANCE, Play, base_game, planet, player, rock, scene, ship
 
 
 def laid_out(play, size=(1280, 720), eye=(0.0, 40.0, 200.0)):
@@ -70,6 +70,12 @@ def test_the_hud_names_a_ship_only_after_the_lock():
         laid_out(play)
     )
     assert "Raider" in words(laid_out(play.run(30)))
+
+
+def test_the_gravity_pointer_stays_in_view_when_the_pull_points_off_the_screen():
+    play = scene(player(), planet("moon", 600, (0.0, -2000.0, 0.0))).run()
+    assert Camera((0.0, 40.0, 200.0)).project((0.0, -100.0, 0.0))[1] > 720.0
+    assert "10.0 m/s²" in words(laid_out(play))
 
 
 def test_key_chips_are_for_what_is_usable_now():

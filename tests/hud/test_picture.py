@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from components.ship import Hull
 from engine.core.inputs import KeyTap
 from engine.render.hud.style import AMBER, GREEN, RED
 from tests.readout.scenes import AHEAD, ENEMY, FRAIL, nose_to_nose
@@ -30,7 +31,7 @@ def test_the_reticle_is_centred_where_the_camera_projects_the_target(film, size)
     shot = film(scene(player(), FOE), size).lock("foe", combat=True).run(30)
     red = inked(shot.image(), RED)
     x, y = shot.scene.camera.project(shot.of("foe").position)
-    reach = 18
+    reach = round(shot.scene.camera.span_px(shot.of("foe").position, shot.of("foe", Hull).arm_m)) + 6
     left, top, right, bottom = box_of(red[int(y) - reach : int(y) + reach, int(x) - reach : int(x) + reach])
     assert right - left > 16
     assert (int(x) - reach + (left + right) / 2, int(y) - reach + (top + bottom) / 2) == pytest.approx(

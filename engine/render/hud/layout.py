@@ -2,6 +2,7 @@
 
 from engine.readout.facts import Readout, Vessel
 from engine.render.hud.frame import Frame
+from engine.render.hud.marks.cargo import draw_cargo
 from engine.render.hud.marks.contacts import draw_contacts
 from engine.render.hud.marks.gunnery import draw_gunnery
 from engine.render.hud.marks.locks import draw_locks
@@ -10,6 +11,7 @@ from engine.render.hud.marks.ports import close_ports, draw_ports
 from engine.render.hud.memory import Memory
 from engine.render.hud.panels.banners import draw_outcome, draw_pause, draw_prompt
 from engine.render.hud.panels.helm import draw_helm
+from engine.render.hud.panels.hold import draw_hold
 from engine.render.hud.panels.ship import draw_ship
 from engine.render.hud.panels.story import draw_gauges, draw_objectives, draw_radio, draw_title
 from engine.render.hud.panels.target import draw_target
@@ -23,6 +25,7 @@ def _marks(frame: Frame, vessel: Vessel) -> None:
         draw_ports(frame, vessel, ports)
     labelled = draw_locks(frame, vessel, docking=docking)
     draw_motion(frame, vessel)
+    draw_cargo(frame, vessel)
     draw_contacts(frame, vessel, labelled, docking=docking)
 
 
@@ -32,6 +35,7 @@ def _instruments(frame: Frame, readout: Readout, memory: Memory) -> None:
     if vessel:
         frame.panels.opacity = frame.marks.opacity = flying
         draw_ship(frame, vessel.flight, vessel.armament, memory)
+        draw_hold(frame, vessel)
         draw_target(frame, vessel, memory)
         if not mission.outcome:
             draw_helm(frame, vessel, close_ports(vessel), readout.tick)

@@ -11,7 +11,7 @@ from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import moved, way_between
 from engine.render.hud.marks.shapes import world_line
-from engine.render.hud.sheet import Box, Form
+from engine.render.hud.sheet import Box, Form, Point
 from engine.render.hud.style import CAPTION, CYAN, GREY, STEERING_COLOURS, YELLOW, distance_text, faded
 
 SPHERE_RADII = 1.08
@@ -23,6 +23,7 @@ MOVING_MPS = (0.3, 2.0)
 """The sphere fades in between these speeds."""
 PARALLELS = ((0.07, 0.95, 1.6), (0.17, 0.45, 1.2), (0.29, 0.18, 1.0))
 """The circles on the sphere about the velocity: their angle from it, opacity and width."""
+HELM_CLEARANCE = 60.0
 CIRCLE_STEPS = 32
 RING_STEPS = 60
 """For each half of an orbit."""
@@ -37,10 +38,15 @@ def _circle(centre: Vec, axis: Vec, radius_m: float) -> list[Vec]:
     return [vec.along(vec.along(centre, u, radius_m * cos(a)), v, radius_m * sin(a)) for a in angles]
 
 
-def _needle(frame: Frame, root: Vec, tip: Vec, colour: Colour) -> tuple[float, float] | None:
-    start, end = frame.lens.spot(root), frame.lens.spot(tip)
-    if start is None or end is None:
+def _needle(frame: Frame, centre: Vec, root: Vec, tip: Vec, colour: Colour) -> Point | None:
+    """It slides in towards the ship rather than leave the picture. Returns where its tip is."""
+    middle, start, end = frame.lens.spot(centre), frame.lens.project(root), frame.lens.project(tip)
+    if middle is None or start is None or end is None:
         return None
+    outward = (end[0] - middle[0], end[1] - middle[1])
+    span = frame.safe._replace(bottom=frame.safe.bottom - HELM_CLEARANCE).span(middle, outward)
+    back = vec.clamp(span[1], 0.0, 1.0) - 1.0 if span else 0.0
+    start, end = moved(start, outward, back), moved(end, outward, back)
     way, length = way_between(start, end)
     frame.marks.line(start, moved(end, way, -min(length, 4.0)), colour, 2.0, Form.STRIP)
     if length > 8.0:
@@ -76,13 +82,13 @@ def _velocity(frame: Frame, flight: Flight, centre: Vec, radius_m: float) -> Non
             turns = (turn + step * 0.014, turn + (step + 1) * 0.014)
             frame.marks.arc(middle, reach, turns, faded(colour, 0.4 * cos((step + 0.5) / 20 * pi) ** 2), 1.2)
     tip_m = radius_m * (1.08 + 0.11 * log10(1.0 + flight.speed_mps))
-    _needle(frame, vec.along(centre, way, radius_m), vec.along(centre, way, tip_m), colour)
+    _needle(frame, centre, vec.along(centre, way, radius_m), vec.along(centre, way, tip_m), colour)
 
 
 def _pull(frame: Frame, gravity: Gravity, centre: Vec, radius_m: float) -> None:
     way = vec.unit(gravity.pull)
     root, point = (vec.along(centre, way, radii * radius_m) for radii in PULL_RADII)
-    if tip := _needle(frame, root, point, YELLOW):
+    if tip := _needle(frame, centre, root, point, YELLOW):
         frame.labels.place(tip, 4.0, [Line(f"{vec.length(gravity.pull):.1f} m/s²", YELLOW)])
 
 

@@ -26,27 +26,33 @@ from engine.render.hud.style import (
     percent_text,
 )
 from engine.render.hud.text import capitals, fit
-from engine.render.scene import Camera, facing
+from engine.render.scene import Camera, facing, turn
 
 WIDTH = 252.0
 HEADER, VIEW, FOOTER = 30.0, 132.0, 28.0
 HEALTH_HEIGHT = 16.0
 EYE_RADII = 4.0
 SMALLEST_M = 8.0
+SIDE_ON_RAD = 1.1
 ROUND = (Kind.PLANET, Kind.ASTEROID, Kind.BEACON)
 
 
 def _camera(frame: Frame, vessel: Vessel, target: Contact, radius_m: float, size: tuple[int, int]) -> Camera:
-    """It looks the way the ship's own sensors do, from close to the target and never from behind the ship."""
+    """It looks the way the ship's sensors do, from near the target."""
     flight, radius_m = vessel.flight, max(radius_m, SMALLEST_M)
     place = frame.lens.when_drawn(target.position, target.velocity)
     offset = vec.sub(place, frame.lens.when_drawn(flight.position, flight.velocity))
-    sight = vec.unit(offset, vec.FORWARD)
-    away_m = vec.clamp(vec.length(offset) - 1.2 * flight.radius_m, 1.3 * radius_m, EYE_RADII * radius_m)
+    sight, up = vec.unit(offset, vec.FORWARD), vec.rotate(frame.lens.camera.rotation, vec.UP)
+    away_m, free_m = EYE_RADII * radius_m, vec.length(offset) - 2.0 * flight.radius_m
+    if target.kind in ROUND:
+        away_m = vec.clamp(free_m, 1.3 * radius_m, away_m)
+    else:
+        # The ship's own hull would be in the way of something close, so the view swings round to the side.
+        nearness = vec.clamp((away_m - free_m) / away_m, 0.0, 1.0)
+        sight = vec.rotate(turn(vec.unit(vec.across(up, sight)), SIDE_ON_RAD * nearness), sight)
     # A hull is mostly longer than it is tall, and the view is wide.
     half_m = radius_m * (1.2 if target.kind in ROUND else 0.75) / sqrt(1.0 - (radius_m / away_m) ** 2)
-    rotation = facing(sight, vec.rotate(frame.lens.camera.rotation, vec.UP))
-    return Camera(vec.along(place, sight, -away_m), rotation, size, 2.0 * atan(half_m / away_m))
+    return Camera(vec.along(place, sight, -away_m), facing(sight, up), size, 2.0 * atan(half_m / away_m))
 
 
 def _caption(sheet: Sheet, view: Box, text: str, loud: bool) -> None:
