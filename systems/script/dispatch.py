@@ -18,8 +18,9 @@ from systems.sim import Sim
 
 Performer = TypeVar("Performer", bound=Callable[["Dispatch", Any], None])
 UPDATE = Event.UPDATE.value
-GATE_TRACE_TICKS = 60
-"""How often the trace says why a gate on `OnUpdate` is still shut."""
+REPEAT_TRACE_TICKS = 60
+"""How often the trace shows what happens on every tick: a gate still shut, or a handler that always runs."""
+RUNS = "runs"
 
 
 class Entry(NamedTuple):
@@ -84,9 +85,9 @@ class Dispatch:
             if ACTIONS[type(each)].deferred:
                 self._deferred.append(each)
             else:
-                self._carry_out(each)
+                self.carry_out(each)
 
-    def _carry_out(self, each: Action) -> None:
+    def carry_out(self, each: Action) -> None:
         try:
             ACTIONS[type(each)].perform(self, each)
         except ScriptError as error:
@@ -107,7 +108,7 @@ class Dispatch:
             self._hear(signal)
         queue.clear()
         for each in self._deferred:
-            self._carry_out(each)
+            self.carry_out(each)
         self._deferred.clear()
         settle_doubts(self.sim)
 
@@ -143,9 +144,20 @@ class Dispatch:
             listener.retired = listener.idle = True
             self.script.retired.append(listener.index)
         if self.sim.trace:
-            listener.traced = ""
-            trace.note(self.sim, f"{trace.show_handler(handler)} runs")
+            self._run_traced(listener)
+        else:
+            self.perform(handler.actions)
+
+    def _run_traced(self, listener: Listener) -> None:
+        sim, handler, tracer = self.sim, listener.handler, self.sim.trace
+        again = handler.name is Event.UPDATE and listener.traced == RUNS
+        listener.traced = RUNS
+        if again and self.mission.elapsed_ticks % REPEAT_TRACE_TICKS:
+            sim.trace = None
+        repeats = " on every tick, shown once a second" if again else ""
+        trace.note(sim, f"{trace.show_handler(handler)} {RUNS}{repeats}")
         self.perform(handler.actions)
+        sim.trace = tracer
 
     def _trace_refusal(self, listener: Listener, check: Check, every_tick: bool) -> None:
         variables = self.script.variables
@@ -170,7 +182,7 @@ class Dispatch:
         refusal = next((check for check in waits if not check.test(sim, variables, signal.payload)), None)
         if refusal is None:
             chain.awaits = chain.deadline_tick = None
-        elif signal.name == UPDATE and self.mission.elapsed_ticks % GATE_TRACE_TICKS:
+        elif signal.name == UPDATE and self.mission.elapsed_ticks % REPEAT_TRACE_TICKS:
             return
         if sim.trace:
             verdict = "opens" if refusal is None else trace.show_refusal(sim, variables, refusal)

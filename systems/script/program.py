@@ -20,6 +20,8 @@ class Program:
         self.listeners: dict[str, list[Listener]] = {}
         """By event, in file order."""
         self.tripwires = Tripwires()
+        self.for_first_tick: list[Action] = []
+        """Sounds and screenshots asked for at time zero, which has no frame. They change no state."""
         self.watched = {watch.variable for watch in scenario.watches}
         self._chains: dict[tuple[int, ...], Sequence | Cinematic] = {}
         self._paths: dict[int, tuple[int, ...]] = {}

@@ -48,6 +48,8 @@ class ScriptRunner(System):
         run = Dispatch(sim, program)
         mission, script = run.mission, run.script
         mission.elapsed_ticks += 1
+        while program.for_first_tick:
+            run.carry_out(program.for_first_tick.pop(0))
         switch = mission.switch
         if switch is not None and switch.ticks_left:
             switch.ticks_left -= 1

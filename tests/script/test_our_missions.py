@@ -61,6 +61,12 @@ def test_skipping_the_opening_scene_starts_the_mission(chapter):
     assert scene.press("flight.main_drive").run(30).seen()["linear_velocity"][2] < 0.0
 
 
+@pytest.mark.parametrize("mission", MISSIONS)
+def test_each_goes_on_alike_from_a_state_saved_in_its_opening(mission):
+    scene = Scene.over(base_game(mission)).run(250)
+    assert scene.decoded().run(150).hash == scene.run(150).hash
+
+
 def test_the_hauler_is_lost_if_her_escort_does_nothing():
     scene = Scene.over(base_game("right_of_way"))
     scene.until(lambda: scene.mission.outcome, 12_000)

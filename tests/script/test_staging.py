@@ -90,6 +90,14 @@ def test_a_sound_is_one_event():
     assert scene.run(1).sim.events == []
 
 
+def test_a_sound_or_screenshot_at_the_start_comes_with_the_first_tick():
+    scene = Scene(
+        start('PlaySound((sound: "base/a.wav", route: Interface)), Screenshot((path: "a.png"))')
+    ).run(1)
+    assert (scene.sim.events, scene.sim.screenshots) == ([Played("base/a.wav", "Interface", 1.0)], ["a.png"])
+    assert (scene.run(1).sim.events, scene.sim.screenshots) == ([], [])
+
+
 def test_a_screenshot_is_asked_for_only_inside_the_runs_folder(capsys):
     paths = ("shots/a.png", "../a.png", "/a.png", "shots/../../a.png", "")
     scene = Scene(on("OnUpdate", *(f'Screenshot((path: "{path}"))' for path in paths))).run(1)

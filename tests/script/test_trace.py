@@ -56,6 +56,17 @@ def test_a_waiting_update_handler_is_explained_only_when_its_reason_changes():
     ]
 
 
+def test_a_handler_that_runs_on_every_tick_is_shown_once_a_second_and_when_it_stops():
+    lines = traced(start(put("n", "0")), on("OnUpdate", count("n"), filters=when("n < 70")), ticks=130)
+    assert [line for line in lines if "OnUpdate" in line or "now" in line][1:] == [
+        "tick 1:   FILE:3: OnUpdate handler runs",
+        "tick 1:       n is now 1",
+        "tick 60:   FILE:3: OnUpdate handler runs on every tick, shown once a second",
+        "tick 60:       n is now 60",
+        "tick 71:   FILE:3: OnUpdate handler refused by n < 70 at line 3: n is 70",
+    ]
+
+
 def test_a_spent_once_an_unheard_event_and_a_gate_are_explained():
     gated = '(until: (name: OnTimerEnd, filters: [Timer((key: "b"))]), deadline: 9)'
     text = "\n".join(

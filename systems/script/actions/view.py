@@ -125,9 +125,17 @@ def change_sky(run: Dispatch, sky: SetSkybox) -> None:
         staging.sky_brightness = sky.brightness
 
 
+def _has_frame(run: Dispatch, asked: PlaySound | Screenshot) -> bool:
+    """Loading draws and plays nothing, so what `OnStart` asks for is put off until the first tick."""
+    if not run.mission.elapsed_ticks:
+        run.program.for_first_tick.append(asked)
+    return run.mission.elapsed_ticks > 0
+
+
 @action(PlaySound)
 def play_sound(run: Dispatch, sound: PlaySound) -> None:
-    run.sim.events.append(Played(sound.sound, sound.route.value, sound.volume))
+    if _has_frame(run, sound):
+        run.sim.events.append(Played(sound.sound, sound.route.value, sound.volume))
 
 
 @action(Screenshot)
@@ -135,5 +143,5 @@ def ask_for_screenshot(run: Dispatch, screenshot: Screenshot) -> None:
     path = PurePosixPath(screenshot.path)
     if path.is_absolute() or ".." in path.parts or not path.name:
         raise ScriptError(f"{screenshot.path!r} is not a file inside the run's folder")
-    if screenshot.path not in run.sim.screenshots:
+    if _has_frame(run, screenshot) and screenshot.path not in run.sim.screenshots:
         run.sim.screenshots.append(screenshot.path)
