@@ -102,6 +102,9 @@ class RunStart(msgspec.Struct, frozen=True, kw_only=True):
     version: str | None = None
     content_hash: str | None = None
     content: Copies | None = None
+    session: str | None = None
+    world_seed: int | None = None
+    """Both only for New Game."""
 
 
 def read_start(path: Path) -> RunStart:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from bench import agents
+from bench import agents, newgame
 from bench.audit import Budget
 from bench.console import UI_MODES, Console
 from bench.errors import BenchError
@@ -50,10 +50,24 @@ def main(argv: list[str]) -> int:
 def _play(args: argparse.Namespace, console: Console) -> int:
     agent = agents.parse_agent(args.agent)
     seed = int.from_bytes(os.urandom(DRAWN_SEED_BYTES)) if args.seed is None else args.seed
-    launch = Launch(
-        Target.parse(args.scenario, args.mod), seed, _recording(args), args.trace_script, args.audit_raw
-    )
-    return play(launch, agent, Budget(args.ticks, args.turns, args.deadline), args.goal, args.out, console)
+    launch = Launch(_target(args), seed, _recording(args), args.trace_script, args.audit_raw)
+    usual_goal = newgame.DEFAULT_GOAL if args.session else DEFAULT_GOAL
+    goal = usual_goal if args.goal is None else args.goal
+    return play(launch, agent, Budget(args.ticks, args.turns, args.deadline), goal, args.out, console)
+
+
+def _target(args: argparse.Namespace) -> Target:
+    if (args.scenario is None) == (args.session is None):
+        raise BenchError(f"give either a scenario or --session {newgame.SESSION}")
+    if args.session is None:
+        if args.world_seed is not None:
+            raise BenchError(f"--world-seed goes with --session {newgame.SESSION}, not with a scenario")
+        return Target.parse(args.scenario, args.mod)
+    if args.world_seed is None or args.seed is None:
+        raise BenchError(f"--session {newgame.SESSION} needs both --world-seed and --seed")
+    if args.agent == "baseline":
+        raise BenchError("the baseline agent cannot work the menus: give another --agent")
+    return Target.new_game(args.world_seed, args.mod)
 
 
 def _replay(args: argparse.Namespace, console: Console) -> int:
@@ -101,9 +115,16 @@ def _parser() -> argparse.ArgumentParser:
 
     budget = Budget()
     add = command("play", _play, "Run one agent in one scenario, and score it.")
-    add("scenario", help="an installed id, a .ron file or a mod's folder")
+    add("scenario", nargs="?", help="an installed id, a .ron file or a mod's folder")
+    add("--session", choices=(newgame.SESSION,), help="in place of a scenario: start at the main menu")
+    add(
+        "--world-seed",
+        type=_whole(0, newgame.MAX_WORLD_SEED),
+        metavar="N",
+        help="of the world to be made there",
+    )
     add("--agent", default="baseline", help=f"{agents.USAGE} (default: baseline)")
-    add("--goal", default=DEFAULT_GOAL, metavar="TEXT", help="what the agent is asked to do")
+    add("--goal", metavar="TEXT", help="what the agent is asked to do")
     add("--seed", type=_whole(0, MAX_SEED), metavar="N", help="gameplay seed (default: drawn, and recorded)")
     add(
         "--ticks",

@@ -11,6 +11,7 @@ from bench import checks
 from bench.audit import Budget
 from bench.errors import GameError, RequestError
 from bench.gestures import MAX_NAME_CHARS, guard_shared_keys, parse_act
+from bench.newgame import briefing
 from bench.score import game_seconds
 from bench.snapshot import Json
 from bench.stage import Stage
@@ -75,6 +76,10 @@ class Referee:
     def end(self, reason: str) -> None:
         """Only the first reason stands."""
         if self.ended_by is None:
+            scorer = self.stage.scorer
+            if not scorer.is_set_up and not scorer.setup_failure:
+                self.failure = self.failure or f"the run ended by {reason} before New Game had made the world"
+                reason = f"setup_incomplete: {reason}"
             self.ended_by = reason
             self.stage.game.hang_up()
 
@@ -184,7 +189,8 @@ class Referee:
     def _page(self, arguments: object) -> bytes:
         name = checks.fields(arguments, "page", ("name",)).get("name")
         if name == "goal":
-            return _encode({"page": name, "text": self._goal})
+            seed = self.stage.launch.target.world_seed
+            return _encode({"page": name, "text": self._goal if seed is None else briefing(seed, self._goal)})
         pages = {file.stem: file for file in MANUAL.glob("*.md")}
         if not isinstance(name, str) or name not in pages:
             raise RequestError(
@@ -223,7 +229,9 @@ class Referee:
         return _encode({"over": True, "ended_by": self.ended_by})
 
     def _check_world(self) -> None:
-        if self.stage.scorer.outcome != "none":
+        if self.stage.scorer.setup_failure:
+            self.fail("setup_failed", self.stage.scorer.setup_failure)
+        elif self.stage.scorer.outcome != "none":
             self.end("outcome")
         elif self.stage.tick >= self._budget.ticks:
             self.end("ticks")

@@ -35,7 +35,8 @@ def replay(audit: Path, out: Path | None, recording: Recording | None, console: 
     last_tick = next(iter(deque((tick for tick in answered if isinstance(tick, int)), maxlen=1)), None)
     if last_tick is None:
         raise BenchError(f"{audit} holds no steps, so there is nothing to replay")
-    launch = Launch(Target.kept_in(audit.parent, start.scenario, start.content), start.seed, recording)
+    target = Target.kept_in(audit.parent, start.scenario, start.content, start.world_seed)
+    launch = Launch(target, start.seed, recording)
     if recording is not None:
         recording.check_free(out or audit.parent / "replay")
     with Interrupts() as interrupts:
@@ -166,7 +167,9 @@ class _Rerun:
         if ending is None or not isinstance(ending.get("score"), dict):
             self.flaw(f"the audit is cut short: it stops at tick {tick}, with no run_end")
             return
-        if self._lines and not str(ending.get("reason")).startswith(BROKEN_OFF):
+        if self._lines and not str(ending.get("reason")).removeprefix("setup_incomplete: ").startswith(
+            BROKEN_OFF
+        ):
             self.flaw(f"the audit is cut short: the lines after tick {tick} have no answer")
         if "verdict" in ending["score"]:
             if ending["score"].get("actual") != self._expected:

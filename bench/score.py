@@ -1,5 +1,6 @@
 """The score: what the snapshots say happened, and the table that shows it. Nothing here trusts the agent."""
 
+from bench.newgame import wrong_world
 from bench.snapshot import TICKS_PER_S, Json, Snapshot, Tally
 from bench.text import clip, printable
 from bench.tiers import body_tiers
@@ -15,21 +16,34 @@ def game_seconds(tick: int) -> float:
 class Scorer:
     """Follows a run's snapshots. Outcomes and objectives count only in the scenario that was set."""
 
-    def __init__(self) -> None:
+    def __init__(self, world_seed: int | None = None) -> None:
+        """With `world_seed`, nothing is scored until New Game has made that world."""
+        self.is_set_up = world_seed is None
+        self.setup_failure: str | None = None
+        self._world_seed = world_seed
         self.outcome = "none"
         self._outcome_tick: int | None = None
         self._tick = 0
         self._last: Snapshot | None = None
         self._bad_lines = 0
+        self._cheated = False
         self._seen: set[str] = set()
         self._completed: set[str] = set()
         self._own_scenarios: set[str | None] = set()
 
     def take(self, tick: int, snapshot: Snapshot, bad_lines: int) -> None:
+        self._tick = tick
+        self._bad_lines += bad_lines
+        self._cheated |= snapshot.tally.cheated
+        if self._world_seed is not None:
+            self.setup_failure = self.setup_failure or wrong_world(snapshot, self._world_seed)
+            arrived = snapshot.game_state == "Playing" and snapshot.player is not None
+            self.is_set_up |= arrived and not self.setup_failure
+        if not self.is_set_up:
+            return
         if self._last is None or self._was_chained_to(snapshot, self._last):
             self._own_scenarios.add(snapshot.scenario)
-        self._tick, self._last = tick, snapshot
-        self._bad_lines += bad_lines
+        self._last = snapshot
         if not self._counts(snapshot):
             return
         mission = snapshot.mission
@@ -57,13 +71,16 @@ class Scorer:
             "kills": len(set(tally.kills)),
             "attempts": tally.attempts,
             "bad_lines": self._bad_lines,
-            "cheated": tally.cheated,
-            "world_seed": None,
-            "end": _end(observation, [] if last is None else _every_body(last)),
+            "cheated": self._cheated,
+            "world_seed": self._world_seed if self.is_set_up else None,
+            "end": _end({}, [])
+            if last is None or self.setup_failure
+            else _end(observation, _every_body(last)),
         }
 
     def _counts(self, snapshot: Snapshot) -> bool:
-        return snapshot.game_state == "Playing" and snapshot.scenario in self._own_scenarios
+        own = snapshot.scenario in self._own_scenarios and not self.setup_failure
+        return snapshot.game_state == "Playing" and own
 
     def _was_chained_to(self, snapshot: Snapshot, before: Snapshot) -> bool:
         """A switch that the script made is no new attempt; every switch that a pilot can make is one."""

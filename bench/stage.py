@@ -13,6 +13,7 @@ from bench.errors import BenchError, GameError
 from bench.game import Answer, Game, Launch
 from bench.gestures import held_after
 from bench.interrupts import Interrupted, Interrupts
+from bench.newgame import SESSION
 from bench.rundir import AUDIT, movie_path
 from bench.score import Scorer
 from bench.snapshot import Json, Snapshot
@@ -36,7 +37,7 @@ class Stage:
         self.game_errors: list[str] = []
         self.observation: Json = {}
         self.observation_json = b""
-        self.scorer = Scorer()
+        self.scorer = Scorer(launch.target.world_seed)
         self._console = console
         self._exit_failure: str | None = None
         self.audit = Audit(run_dir / AUDIT, console.show_event)
@@ -58,6 +59,9 @@ class Stage:
             "version": VERSION,
         }
         fields |= {"content_hash": None, "content": Copies()}
+        fields |= {"session": SESSION, "world_seed": self.launch.target.world_seed}
+        if fields["world_seed"] is None:
+            del fields["session"], fields["world_seed"]
         try:
             answer = self.game.receive()
             fields["content_hash"] = answer.snapshot.content_hash

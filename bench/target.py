@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from bench.audit import Copies
 from bench.errors import BenchError
+from bench.newgame import SESSION
 
 CONTENT_DIR = "content"
 MANIFEST_SUFFIX = ".bundle.ron"
@@ -18,6 +19,12 @@ class Target(NamedTuple):
     path: Path | None
     """None for an installed id."""
     mods: tuple[Path, ...]
+    world_seed: int | None = None
+    """Only for New Game, which starts at the main menu."""
+
+    @classmethod
+    def new_game(cls, world_seed: int, mods: list[str]) -> Self:
+        return cls(SESSION, None, tuple(map(_existing, mods)), world_seed)
 
     @classmethod
     def parse(cls, typed: str, mods: list[str]) -> Self:
@@ -33,10 +40,10 @@ class Target(NamedTuple):
         return cls(typed, _existing(typed) if is_path else None, tuple(map(_existing, mods)))
 
     @classmethod
-    def kept_in(cls, run_dir: Path, typed: str, copies: Copies | None) -> Self:
+    def kept_in(cls, run_dir: Path, typed: str, copies: Copies | None, world_seed: int | None) -> Self:
         """The target of an earlier run, from what `keep_copy` returned."""
         if copies is None:
-            return cls.parse(typed, [])
+            return cls.parse(typed, []) if world_seed is None else cls.new_game(world_seed, [])
 
         def found(copy: str) -> Path:
             if not (run_dir / copy).exists():
@@ -44,12 +51,14 @@ class Target(NamedTuple):
             return run_dir / copy
 
         scenario = copies.scenario
-        return cls(typed, None if scenario is None else found(scenario), tuple(map(found, copies.mods)))
+        return cls(
+            typed, None if scenario is None else found(scenario), tuple(map(found, copies.mods)), world_seed
+        )
 
     def game_flags(self) -> list[str]:
-        flags = (
-            ["--scenario", self.typed] if self.path is None else ["--scenario-file", _as_argument(self.path)]
-        )
+        flags = ["--scenario", self.typed] if self.world_seed is None else []
+        if self.path is not None:
+            flags = ["--scenario-file", _as_argument(self.path)]
         for mod in self.mods:
             flags += ["--mod", _as_argument(mod)]
         return flags

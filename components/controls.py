@@ -10,6 +10,7 @@ class Pause(StrEnum):
     UNPAUSED = "Unpaused"
     PAUSED = "Paused"
     INTERFACE = "Interface"
+    COMMANDS = "Commands"
 
 
 @run_state
@@ -18,5 +19,7 @@ class Controls:
     """The buttons that are held, sorted."""
     pointer: tuple[float, float] = (0.0, 0.0)
     pause: Pause = Pause.UNPAUSED
+    beneath: Pause = Pause.UNPAUSED
+    """The screen that the shell lies on, while it is open."""
     pane: int = 0
     hud_hidden: bool = False

@@ -10,11 +10,15 @@ from components.controls import Controls, Pause
 from components.mission import Mission
 from components.rng import Rng
 from components.run import Clock, Dice
+from components.screens import Session
 from content.catalog import Catalog
 from engine.core.errors import InputError
 from engine.core.inputs import Answer, Input, InputTick
+from engine.core.preferences import Preferences
+from engine.core.seam import Desk, desk_maker
+from engine.core.session import begin, run_backdrop
 from systems import schedule
-from systems.script.runner import start_scenario, tick_outcome
+from systems.script.runner import tick_outcome
 from systems.sim import Sim
 
 Reply = Answer | InputError | None
@@ -24,8 +28,11 @@ class Game:
     """Many may live in one process, on one thread at a time."""
 
     def __init__(self, catalog: Catalog, seed: int = 0, *, hold_outcome: bool = False) -> None:
-        """With `hold_outcome`, a Victory or Defeat stands for good instead of leading to another scenario."""
+        """With `hold_outcome`, a Victory or Defeat stands for good, and no button ends the run."""
         self.hold_outcome = hold_outcome
+        self.preferences = Preferences()
+        self.exiting = False
+        """An Exit button has been clicked. It is for the front to end the run."""
         self._sim = Sim(catalog)
         schedule.install(self._sim)
         self._sim.one(Dice).rng = Rng.stream(seed, "gameplay")
@@ -51,12 +58,27 @@ class Game:
     def state_hash(self) -> str:
         return state_hash(self.sim)
 
+    @property
+    def outcome_held(self) -> bool:
+        return self.hold_outcome and self._sim.one(Mission).outcome is not None
+
+    @property
+    def may_exit(self) -> bool:
+        """A referee would take an exit for a failure of the game, which a losing pilot might prefer."""
+        return not self.hold_outcome
+
+    def ask_to_exit(self) -> None:
+        self.exiting = True
+
+    def desk(self) -> Desk:
+        return desk_maker()(self)
+
     def encode(self) -> bytes:
         return encode_state(self.sim)
 
     def start(self, scenario_id: str) -> None:
         """Loading costs no tick."""
-        start_scenario(self.sim, scenario_id)
+        begin(self.sim, scenario_id)
 
     def step(self, inputs: Sequence[Input] = ()) -> list[Reply]:
         """Applies the inputs in order and runs one tick. Each input's reply is in its place."""
@@ -64,7 +86,7 @@ class Game:
         sim.events, sim.screenshots = [], []
         clock = sim.one(Clock)
         clock.tick += 1
-        controls = InputTick(sim, self.hold_outcome)
+        controls = InputTick(sim, self.hold_outcome, self.desk)
         replies: list[Reply] = []
         for sent in inputs:
             try:
@@ -72,9 +94,14 @@ class Game:
             except InputError as refusal:
                 replies.append(refusal)
         mission = sim.one(Mission)
-        if mission.scenario is None or sim.one(Controls).pause is not Pause.UNPAUSED:
+        if mission.scenario is None:
             return replies
-        if mission.outcome is None:
+        if sim.one(Session).backdrop:
+            clock.game_tick += 1
+            run_backdrop(sim)
+        elif sim.one(Controls).pause is not Pause.UNPAUSED:
+            controls.work_interface()
+        elif mission.outcome is None:
             clock.game_tick += 1
             controls.fill_intent()
             esper.process(sim)

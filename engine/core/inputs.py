@@ -4,23 +4,26 @@ A wire presses its key, and a key works every live wire and every section that i
 """
 
 from bisect import insort
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from components.controls import Controls
+from components.controls import Controls, Pause
 from components.flight import Intent
 from components.mission import Mission
+from components.screens import Bindings
 from components.ship import Cockpit, Hull
 from content.errors import quote, suggest
 from engine.core.errors import InputError
-from engine.core.wires import ADVANCE, FLIGHT, WIRES, Wire, contexts, escape, live_wires
+from engine.core.seam import OPENS_SHELL, Desk, in_flight
+from engine.core.wires import ADVANCE, FLIGHT, VIEWER, WIRES, Wire, bound_keys, contexts, keys_of, live_wires
+from engine.core.wires import SECTION_PREFIX as SECTION_PREFIX
 from systems.sim import Sim
 
-SECTION_PREFIX = "section."
 TAPPABLE_KEYS = (
     *("Enter", "Tab", "Backspace", "Delete", "Escape", "Space", "PageUp", "PageDown"),
     *("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"),
 )
-HELD_WIRES = [(wire.holds, wire.keys) for wire in WIRES.values() if wire.holds and wire.keys]
+HELD_WIRES = [(wire.holds, wire) for wire in WIRES.values() if wire.holds and wire.keys]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +71,8 @@ class Wheel:
 @dataclass(frozen=True, slots=True)
 class Command:
     line: str
+    discreet: bool = False
+    """The answer names no ship that was never locked or marked."""
 
 
 Input = Button | Aim | Key | KeyTap | Text | PointerMove | Wheel | Command
@@ -96,6 +101,7 @@ class InputTick:
 
     sim: Sim
     hold_outcome: bool
+    desk: Callable[[], Desk]
     struck: list[str] = field(default_factory=list)
     """Keys that went down in this tick. They count as held for it, even if they have come up again."""
 
@@ -111,18 +117,17 @@ class InputTick:
             case KeyTap(name):
                 if name not in TAPPABLE_KEYS:
                     raise InputError(f"unknown key {quote(name)}; the keys are {', '.join(TAPPABLE_KEYS)}")
-                self._strike(name)
-            case PointerMove(str() as name):
-                raise InputError(f"no target named {quote(name)} is visible")
-            case PointerMove(tuple() as pixel):
+                self._tap(name)
+            case Text(text) if OPENS_SHELL in text or not in_flight(self.sim):
+                self.desk().type(text)
+            case PointerMove(tuple() as pixel) if in_flight(self.sim):
                 self.sim.one(Controls).pointer = pixel
+            case PointerMove(to):
+                self.desk().point(to)
             case Wheel(lines):
                 self._wheel(lines)
-            case Command(line):
-                word = next(iter(line.split()), "")
-                return Answer(
-                    word, None, "error", f"unknown command {quote(word)}: there is no command shell"
-                )
+            case Command(line, discreet):
+                return self.desk().command(line, discreet=discreet)
         return None
 
     def _flying(self) -> Intent | None:
@@ -160,7 +165,7 @@ class InputTick:
         elif (wire := _wire(name)).is_axis:
             raise InputError(f"{name} is an axis: send it as an aim")
         else:
-            key, live = wire.keys[0], self._is_live(wire)
+            key, live = keys_of(self.sim, wire)[0], self._is_live(wire)
         if key is not None and (live or not down):
             self._key(key, down)
 
@@ -174,7 +179,9 @@ class InputTick:
 
     def _wheel(self, lines: float) -> None:
         intent, down = self._flying(), self.sim.one(Controls).down
-        if intent and any(key in down for key in WIRES["flight.rcs_modifier"].keys):
+        if not in_flight(self.sim):
+            self.desk().wheel(lines)
+        elif intent and any(key in down for key in keys_of(self.sim, WIRES["flight.rcs_modifier"])):
             intent.rcs_notches += lines
         elif lines:
             self._strike("WheelUp" if lines > 0.0 else "WheelDown")
@@ -186,17 +193,33 @@ class InputTick:
             self._strike(key)
         elif not down and key in held:
             held.remove(key)
+            if not in_flight(self.sim):
+                self.desk().release(key)
+
+    def _tap(self, key: str) -> None:
+        self._strike(key)
+        # A keyboard sends the character as well as the key.
+        if key == "Space" and not in_flight(self.sim):
+            self.desk().type(" ")
 
     def _strike(self, key: str) -> None:
         sim = self.sim
+        if (key == "Escape" or not in_flight(sim)) and self.desk().press(key):
+            return
         self.struck.append(key)
-        if key == "Escape":
-            escape(sim)
         if intent := self._flying():
             intent.pressed += [part for part, keys in sim.one(Cockpit).keys.items() if key in keys]
-        for wire in [wire for wire in WIRES.values() if key in wire.keys and self._is_live(wire)]:
+        for wire in [wire for wire in WIRES.values() if key in keys_of(sim, wire) and self._is_live(wire)]:
             if wire.on_press and (sim.player or not wire.flies):
                 wire.on_press(sim)
+            elif wire.context.startswith(VIEWER):
+                self.desk().work(wire.name)
+
+    def work_interface(self) -> None:
+        """The keys that are held move the pane's camera."""
+        controls = self.sim.one(Controls)
+        if controls.pause is Pause.INTERFACE and (controls.down or self.struck):
+            self.desk().hold([*controls.down, *self.struck])
 
     def fill_intent(self) -> None:
         """Sets what is held. A scene that has taken the controls drops it all."""
@@ -207,8 +230,9 @@ class InputTick:
         if cockpit.suspended:
             controls.down, self.struck = [], []
         down = {*controls.down, *self.struck}
-        for name, keys in HELD_WIRES:
-            setattr(intent, name, not down.isdisjoint(keys))
+        bindings = self.sim.one(Bindings).keys
+        for name, wire in HELD_WIRES:
+            setattr(intent, name, bool(down) and not down.isdisjoint(bound_keys(bindings, wire)))
         intent.held = (
             [part for part, keys in cockpit.keys.items() if not down.isdisjoint(keys)] if down else []
         )

@@ -5,11 +5,14 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from components.screens import Bindings
 from content.catalog import load_catalog
 from content.errors import ContentError, printable
 from content.lint import check_start
 from engine.core.errors import UserError
 from engine.core.game import Game
+from engine.core.preferences import Preferences
+from engine.core.session import open_menu
 
 
 def _trace(text: str) -> None:
@@ -44,6 +47,12 @@ def launch(
         print(f"seed {seed}", file=sys.stderr)
     game = Game(catalog, seed, hold_outcome=hold_outcome)
     game.sim.trace = _trace if trace else None
-    if scenario is not None:
+    game.preferences = Preferences.of_user()
+    game.sim.one(Bindings).keys = dict(sorted(game.preferences.now.bindings.items()))
+    if game.preferences.trouble:
+        print(f"warning: {game.preferences.trouble}", file=sys.stderr)
+    if scenario is None:
+        open_menu(game.sim)
+    else:
         game.start(scenario)
     return game

@@ -1,16 +1,30 @@
 """The input registry: every wire, the context in which it is live, its keys and what it does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from components.controls import Controls, Pause
 from components.flight import Intent, Tap
 from components.mission import Mission
+from components.screens import Bindings, Screens
+from engine.core.session import at_menu, show
 from systems.script.runner import confirm, skip
 from systems.sim import Sim
 
 PANES = ("map", "ship", "inventory")
 ALWAYS, FLIGHT, VIEWER = "always", "flight", "viewer"
+SECTION_PREFIX = "section."
+KEY_LABELS = {
+    "MouseLeft": "LMB",
+    "MouseRight": "RMB",
+    "MouseMiddle": "MMB",
+    "ControlLeft": "Ctrl",
+    "ShiftLeft": "Shift",
+    "AltLeft": "Alt",
+    "BracketLeft": "[",
+    "BracketRight": "]",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,10 +32,11 @@ class Wire:
     name: str
     context: str
     keys: tuple[str, ...] = ()
-    """A press of the wire is a press of the first. An axis has none."""
+    """Its own, until it is bound to another. A press of the wire presses the first. An axis has none."""
     holds: str | None = None
     """The field of `Intent` that is true while the key is down, or that an axis adds to."""
     on_press: Callable[[Sim], None] | None = None
+    """A wire of the Tab interface that has none is left to the pane."""
     follows: str | None = None
     """The wire whose key it shares."""
     flies: bool = True
@@ -31,6 +46,27 @@ class Wire:
     def is_axis(self) -> bool:
         return not self.keys
 
+    @property
+    def action(self) -> str:
+        return self.name.partition(".")[2]
+
+
+def bound_keys(bindings: Mapping[str, str], wire: Wire) -> tuple[str, ...]:
+    key = bindings.get(wire.follows or wire.name)
+    return wire.keys if key is None else (key,)
+
+
+def keys_of(sim: Sim, wire: Wire) -> tuple[str, ...]:
+    return bound_keys(sim.one(Bindings).keys, wire)
+
+
+@cache
+def key_label(key: str) -> str | None:
+    """What is printed on a key. None for a section that has only a wire."""
+    if key.startswith(SECTION_PREFIX):
+        return None
+    return KEY_LABELS.get(key) or key.removeprefix("Key").removeprefix("Digit").removeprefix("Gamepad")
+
 
 def _tap(tap: Tap) -> Callable[[Sim], None]:
     return lambda sim: sim.of(sim.player, Intent).taps.append(tap)
@@ -39,25 +75,22 @@ def _tap(tap: Tap) -> Callable[[Sim], None]:
 def _toggle_interface(sim: Sim) -> None:
     controls = sim.one(Controls)
     if controls.pause is Pause.INTERFACE:
-        controls.pause = Pause.UNPAUSED
+        show(sim, Pause.UNPAUSED)
     elif controls.pause is Pause.UNPAUSED and sim.player:
-        controls.pause = Pause.INTERFACE
+        show(sim, Pause.INTERFACE)
 
 
 def _toggle_hud(sim: Sim) -> None:
     sim.one(Controls).hud_hidden ^= True
 
 
+def turn_pane(sim: Sim, pane: int) -> None:
+    screens = sim.one(Screens)
+    sim.one(Controls).pane, screens.message, screens.focus = pane, "", ""
+
+
 def _next_pane(sim: Sim) -> None:
-    controls = sim.one(Controls)
-    controls.pane = (controls.pane + 1) % len(PANES)
-
-
-def escape(sim: Sim) -> None:
-    """Closes the screen in front, or pauses."""
-    controls = sim.one(Controls)
-    pauses = controls.pause is Pause.UNPAUSED and sim.one(Mission).scenario is not None
-    controls.pause = Pause.PAUSED if pauses else Pause.UNPAUSED
+    turn_pane(sim, (sim.one(Controls).pane + 1) % len(PANES))
 
 
 CONTROL = ("ControlLeft", "ControlRight")
@@ -128,4 +161,5 @@ def live_wires(sim: Sim) -> list[Wire]:
     """A retry can be confirmed after the player's ship, and with it the flight context, is gone."""
     up = contexts(sim)
     retry = sim.one(Mission).switch is not None and sim.one(Controls).pause is Pause.UNPAUSED
+    retry = retry and not at_menu(sim)
     return [wire for wire in WIRES.values() if wire.context in up or (retry and wire.name == ADVANCE)]

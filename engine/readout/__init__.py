@@ -31,7 +31,11 @@ def _read_vessel(sim: Sim) -> Vessel:
 def read_out(sim: Sim, *, hold_outcome: bool = False) -> Readout:
     """Changes nothing. `hold_outcome` is the game's: with it, no key leads on from an outcome."""
     controls = sim.one(Controls)
-    resume_keys = {Pause.PAUSED: "Esc", Pause.INTERFACE: key_of("system.interface_toggle")}
+    resume_keys = {
+        Pause.PAUSED: "Esc",
+        Pause.INTERFACE: key_of(sim, "system.interface_toggle"),
+        Pause.COMMANDS: "Esc",
+    }
     return Readout(
         tick=sim.one(Clock).tick,
         hidden=controls.hud_hidden,

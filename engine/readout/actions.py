@@ -1,7 +1,5 @@
 """What the pilot can do now. Each refusal is the game's own gate's, and each key the input registry's."""
 
-from functools import cache
-
 from components.controls import Controls, Pause
 from components.flight import Autopilot, Handling, Intent, Manoeuvre
 from components.mission import Mission
@@ -9,8 +7,7 @@ from components.sensors import Radar
 from components.ship import Capability, Cockpit, Ship
 from components.staging import Staging
 from components.weapons import Weapons
-from engine.core.inputs import SECTION_PREFIX
-from engine.core.wires import WIRES
+from engine.core.wires import WIRES, key_label, keys_of
 from engine.readout.facts import Action
 from systems.combat.radar import radar_refusal
 from systems.flight.courses import goto_refusal, orbit_refusal, stop_refusal
@@ -18,28 +15,9 @@ from systems.physics.docking import dock_refusal, joint_of, nearest_approach
 from systems.physics.gravity import well_of
 from systems.sim import Sim
 
-KEY_LABELS = {
-    "MouseLeft": "LMB",
-    "MouseRight": "RMB",
-    "MouseMiddle": "MMB",
-    "ControlLeft": "Ctrl",
-    "ShiftLeft": "Shift",
-    "AltLeft": "Alt",
-    "BracketLeft": "[",
-    "BracketRight": "]",
-}
 
-
-@cache
-def key_label(key: str) -> str | None:
-    """What is printed on a key. None for a section that has only a wire."""
-    if key.startswith(SECTION_PREFIX):
-        return None
-    return KEY_LABELS.get(key) or key.removeprefix("Key").removeprefix("Digit").removeprefix("Gamepad")
-
-
-def key_of(wire: str) -> str:
-    return key_label(WIRES[wire].keys[0]) or wire
+def key_of(sim: Sim, wire: str) -> str:
+    return key_label(keys_of(sim, WIRES[wire])[0]) or wire
 
 
 def _controls_refusal(sim: Sim) -> str | None:
@@ -61,7 +39,7 @@ def read_actions(sim: Sim) -> tuple[Action, ...]:
     blocked, emphasis = _controls_refusal(sim), sim.one(Staging).emphasis
 
     def row(verb: str, wire: str, refusal: str | None, active: bool = False) -> Action:
-        return Action(verb, wire, key_of(wire), blocked or refusal, active, verb in emphasis)
+        return Action(verb, wire, key_of(sim, wire), blocked or refusal, active, verb in emphasis)
 
     def flown(manoeuvre: Manoeuvre, wire: str, refusal: str | None) -> Action:
         # The key of the action that is engaged cancels it, whatever its gate now says.

@@ -5,7 +5,7 @@ from components.cargo import Canister, CargoGear, Stacks
 from components.items import Item
 from components.ship import Cargo, Cockpit
 from components.vec import distance
-from engine.readout.actions import key_label
+from engine.core.wires import key_label
 from engine.readout.facts import Beam, Freight, Load
 from systems.cargo.faces import face_of
 from systems.cargo.hold import mass_g, room_refusal

@@ -41,7 +41,7 @@ def _prompt(sim: Sim, mission: state.Mission, hold_outcome: bool) -> Action | No
         verb, wire = "SKIP", SKIP
     else:
         return None
-    return Action(verb, wire, key_of(wire)) if WIRES[wire] in live_wires(sim) else None
+    return Action(verb, wire, key_of(sim, wire)) if WIRES[wire] in live_wires(sim) else None
 
 
 def read_mission(sim: Sim, hold_outcome: bool) -> Mission:

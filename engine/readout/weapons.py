@@ -7,7 +7,7 @@ from components.ship import Cargo, Cockpit, Hull
 from components.vec import Vec, along, length, scale, sphere_span, sub, unit, unrotate
 from components.weapons import RailgunMount, TurretMount, Weapons
 from content.defs.sections import Railgun
-from engine.readout.actions import key_label
+from engine.core.wires import key_label
 from engine.readout.contacts import Contacts
 from engine.readout.facts import Armament, Bore, Contact, Kind, Mount
 from systems.combat.impacts import ROUND_RADIUS_M, SPENT, pierce_cost, raked_parts

@@ -10,8 +10,13 @@ from components.controls import Controls
 from components.mission import Mission
 from components.run import TICK_S, Clock, Tally
 from components.scenery import Globe, Mark, Rock
+from components.screens import Cheats
+from components.sectors import OpenWorld
 from components.ship import Ship
 from engine.core.game import Game
+from engine.core.seam import in_flight
+from engine.core.session import at_menu
+from engine.core.snapshot.canisters import canisters
 from engine.core.snapshot.ordnance import ordnance, rounds_in_flight
 from engine.core.snapshot.ships import ship_record
 from engine.core.snapshot.units import Record, number, units, vector
@@ -19,6 +24,7 @@ from engine.core.wires import SHARED, contexts, live_wires
 from systems.sim import Sim
 
 SCHEMA = 2
+NO_SCREEN: Record = {"computer": None, "targets": [], "glass": []}
 
 
 def _by_id(records: list[Record]) -> list[Record]:
@@ -40,7 +46,7 @@ def _bodies(sim: Sim) -> list[Record]:
     ]
 
 
-def _mission(mission: Mission) -> Record:
+def _mission(mission: Mission, armed: bool) -> Record:
     outcome = mission.outcome
     return {
         "objectives": [{"id": key, "message": message} for key, message in mission.objectives.items()],
@@ -51,7 +57,7 @@ def _mission(mission: Mission) -> Record:
             "playing": mission.cinematic,
             "skippable": "cinematic_skip" if mission.skippable else None,
         },
-        "cheats": {"armed": False, "marked": False},
+        "cheats": {"armed": armed, "marked": armed},
     }
 
 
@@ -72,7 +78,8 @@ def snapshot(
 ) -> bytes:
     """One line of JSON, without its line end. `lean` leaves out bullets and skin plates."""
     sim = game.sim
-    clock, mission = sim.one(Clock), sim.one(Mission)
+    clock, mission = sim.one(Clock), Mission() if at_menu(sim) else sim.one(Mission)
+    ui = NO_SCREEN if in_flight(sim) else game.desk().describe()
     beacons = [
         {"id": identity.id, "label": mark.label or None, "position": vector(body.position)}
         for _, identity, body, mark in sim.query(Identity, Body, Mark)
@@ -82,18 +89,18 @@ def snapshot(
         "reason": reason,
         "scenario": mission.scenario,
         "game_state": "MainMenu" if mission.scenario is None else "Playing",
-        "world_seed": None,
+        "world_seed": sim.one(OpenWorld).seed,
         "frame": clock.tick,
         "t_real": number(clock.tick * TICK_S),
         "t_game": number(clock.game_tick * TICK_S),
         "elapsed": None if mission.scenario is None else number(mission.elapsed_ticks * TICK_S),
-        "ui": {"pause": sim.one(Controls).pause, "computer": None, "targets": [], "glass": []},
-        "mission": _mission(mission),
+        "ui": {"pause": sim.one(Controls).pause, **ui},
+        "mission": _mission(mission, sim.one(Cheats).armed),
         "ships": _by_id([ship_record(sim, serial, lean) for serial, _ in sim.query(Ship)]),
         "ordnance": ordnance(sim, lean),
         "beacons": _by_id(beacons),
         "bodies": _by_id(_bodies(sim)),
-        "canisters": [],
+        "canisters": canisters(sim),
         "applied": applied,
         "input": {
             "live": sorted(wire.name for wire in live_wires(sim)),

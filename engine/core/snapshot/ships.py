@@ -3,13 +3,14 @@
 from components.ai import Mind
 from components.body import Body, Identity
 from components.flight import Autopilot, Manoeuvre
-from components.items import Item
 from components.sensors import Radar
 from components.ship import Capability, Cargo, Hull, Ship
 from components.vec import ZERO
 from components.weapons import Weapons
+from engine.core.snapshot.canisters import stack_records
 from engine.core.snapshot.sections import sections
 from engine.core.snapshot.units import Record, health, number, numbers, ref, units, vector
+from systems.cargo.hold import mass_g
 from systems.hulls import measure
 from systems.physics.docking import dock_refusal, joint_of, nearest_approach
 from systems.physics.gravity import well_of
@@ -17,14 +18,13 @@ from systems.sim import Sim
 
 
 def _cargo(cargo: Cargo) -> Record:
-    stacks = [(item, cargo.items[item]) for item in Item if item in cargo.items]
-    used_g = sum(item.mass_g * count for item, count in stacks)
+    used_g = mass_g(cargo.items)
     return {
         "capacity_g": cargo.capacity_g,
         "used_g": used_g,
         "free_g": cargo.capacity_g - used_g,
         "credits": cargo.credits,
-        "items": [{"item": item, "count": count} for item, count in stacks],
+        "items": stack_records(cargo.items),
     }
 
 

@@ -52,13 +52,15 @@ class Channel:
         self._applied: list[Record] = []
 
     def serve_steps(self, source: BinaryIO) -> None:
-        """The world moves only for a bare tick. Returns at the end of input."""
+        """The world moves only for a bare tick. Returns at the end of input, or after an Exit button."""
         for number, text in numbered_lines(source):
             line = self._accept(number, text, stepped=True)
             if line is not None and line.input is None:
-                while self._game.tick < self._horizon:
+                while self._game.tick < self._horizon and not self._game.exiting:
                     self._run_tick()
                 self._report("step")
+                if self._game.exiting:
+                    return
 
     def serve_freely(self, source: BinaryIO) -> None:
         """The world runs at its own pace, past the end of input, until the output is closed."""
@@ -72,7 +74,7 @@ class Channel:
         closed = select.poll()
         closed.register(self._output, 0)
         due = time.monotonic()
-        while not closed.poll(max(due - time.monotonic(), 0.0) * 1000.0):
+        while not self._game.exiting and not closed.poll(max(due - time.monotonic(), 0.0) * 1000.0):
             due = max(due + TICK_S, time.monotonic())
             for _ in range(arrived.qsize()):
                 self._accept(*arrived.get(), stepped=False)

@@ -6,11 +6,11 @@ import sys
 from contextlib import ExitStack, closing
 from typing import Any
 
-from components.mission import Mission
 from content.errors import ContentError, printable
 from content.lint import check_start
 from engine.core.errors import UserError
 from engine.core.game import Game
+from engine.core.session import at_menu
 
 FIRST_SCENARIOS = ("tutorial", "hunt")
 SIDE_PX = (64, 8192)
@@ -24,7 +24,7 @@ def run_window(game: Game, size: tuple[int, int], graphics: str | None, *, mute:
     least, most = SIDE_PX
     if not all(least <= side <= most for side in size):
         raise UserError(f"cannot open a {size[0]}x{size[1]} window: each side must be from {least} to {most}")
-    if game.sim.one(Mission).scenario is None:
+    if at_menu(game.sim):
         _start_first_scenario(game)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:

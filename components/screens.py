@@ -1,0 +1,133 @@
+"""The state of the menus, the Tab interface and the command shell."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from components.items import Item, ItemCategory
+from components.registry import run_state, scene_state
+from components.vec import ZERO, Vec
+
+
+@run_state
+class Session:
+    started: bool = False
+    """Some scenario has been played, so the next one to be started is a further attempt."""
+    backdrop: bool = False
+    """The scenario that is loaded is only scenery behind the main menu."""
+
+
+@scene_state
+class Cheats:
+    armed_tick: int | None = None
+    """The game tick."""
+
+    @property
+    def armed(self) -> bool:
+        return self.armed_tick is not None
+
+
+@run_state
+class Bindings:
+    keys: dict[str, str] = field(default_factory=dict)
+    """The key that stands in for a wire's own, by wire, sorted. It decides what an input does."""
+
+
+@dataclass(slots=True)
+class Entry:
+    """A line of text that is being edited."""
+
+    text: str = ""
+    caret: int = 0
+
+
+class Menu(StrEnum):
+    TOP = "top"
+    NEW_GAME = "new_game"
+    SCENARIOS = "scenarios"
+    SETTINGS = "settings"
+
+
+@run_state
+class Screens:
+    """Targets are known by name; an empty name is none."""
+
+    menu: Menu = Menu.TOP
+    """Of the main menu or the pause menu."""
+    hovered: str = ""
+    pressed: str = ""
+    chosen: str = ""
+    """The button that the arrow keys have reached."""
+    focus: str = ""
+    """The field that takes text."""
+    clicks: int = 0
+    capturing: str = ""
+    """The wire, or `section.<id>`, to which the next key will be bound."""
+    message: str = ""
+    """What came of the last thing that was done on this screen."""
+    failed: bool = False
+    seed: Entry = field(default_factory=Entry)
+    scenario: int = 0
+    """The selected row of the scenario list."""
+
+
+@dataclass(slots=True)
+class Orbit:
+    """A pane's camera, in the frame of the player's ship."""
+
+    yaw: float
+    pitch: float
+    zoom: float = 1.0
+    focus: Vec = ZERO
+    """In metres from what it circles by default."""
+
+
+def map_orbit() -> Orbit:
+    return Orbit(0.0, 0.85)
+
+
+def ship_orbit() -> Orbit:
+    return Orbit(2.2, 0.5)
+
+
+@scene_state
+class Viewer:
+    map: Orbit = field(default_factory=map_orbit)
+    ship: Orbit = field(default_factory=ship_orbit)
+    contact: int = 0
+    part: int | None = None
+    mates: bool = False
+
+
+@dataclass(slots=True)
+class Draft:
+    """A deal that has yet to be confirmed."""
+
+    deal: str
+    item: Item
+    quantity: Entry
+
+
+@scene_state
+class Inventory:
+    category: ItemCategory | None = None
+    draft: Draft | None = None
+
+
+@dataclass(slots=True)
+class ShellLine:
+    text: str
+    voice: str
+    """`typed`, or the state of the answer that it is part of."""
+    setting: str = ""
+    """The preference whose present value follows the text. A user's preferences are no part of the state."""
+
+
+@run_state
+class Shell:
+    prompt: Entry = field(default_factory=Entry)
+    lines: list[ShellLine] = field(default_factory=list)
+    scroll: int = 0
+    """How many lines back from the newest the screen ends."""
+    history: list[str] = field(default_factory=list)
+    recalled: int = 0
+    """How many lines back in the history the prompt is."""

@@ -1,0 +1,102 @@
+"""Attempts and the main menu: the only ways in which a pilot can change what is being played."""
+
+import esper
+
+from components.controls import Controls, Pause
+from components.mission import Mission
+from components.run import Tally
+from components.screens import Cheats, Inventory, Screens, Session
+from components.sectors import OpenWorld
+from components.ship import Cockpit, Pilot, Ship
+from components.staging import Staging
+from components.world import NOBODY
+from content.defs.scenario import Role
+from content.errors import ContentError
+from content.lint import check_start
+from systems.script.runner import start_scenario
+from systems.sectors import start_world
+from systems.sim import Sim
+
+
+def at_menu(sim: Sim) -> bool:
+    return sim.one(Mission).scenario is None or sim.one(Session).backdrop
+
+
+def show(sim: Sim, pause: Pause) -> None:
+    """Puts a screen in front, as it is when first opened."""
+    screens = sim.one(Screens)
+    sim.one(Controls).pause, sim.one(Inventory).draft = pause, None
+    sim.add(NOBODY, Screens(clicks=screens.clicks, scenario=screens.scenario))
+
+
+def start_refusal(sim: Sim, scenario_id: str) -> str | None:
+    """Lint's findings go to the log. The refusal names no file, since a screen keeps it in the state."""
+    try:
+        for warning in check_start(sim.catalog, scenario_id):
+            sim.warn(warning.partition("\n")[0])
+    except ContentError as error:
+        for finding in error.findings:
+            sim.warn(f"the scenario {scenario_id!r} cannot start: {finding.headline}")
+        return f"{scenario_id} has errors and cannot start; `voidhelm content lint` lists them"
+    return None
+
+
+def begin(sim: Sim, scenario_id: str, world_seed: int | None = None, *, again: bool = False) -> None:
+    """Drops what was playing. With `again` it counts as a further attempt."""
+    session = sim.one(Session)
+    sim.one(Tally).attempts += again
+    session.started, session.backdrop = True, False
+    show(sim, Pause.UNPAUSED)
+    if world_seed is None:
+        start_scenario(sim, scenario_id)
+    else:
+        start_world(sim, world_seed)
+
+
+def retry(sim: Sim) -> None:
+    if scenario_id := sim.one(Mission).scenario:
+        begin(sim, scenario_id, sim.one(OpenWorld).seed, again=True)
+
+
+def open_menu(sim: Sim) -> None:
+    sim.one(Session).backdrop = True
+    show(sim, Pause.UNPAUSED)
+    tally = _hide_tally(sim)
+    _next_backdrop(sim, None)
+    sim.add(NOBODY, tally)
+
+
+def run_backdrop(sim: Sim) -> None:
+    """One tick of the scenery behind the menu."""
+    tally, cheats = _hide_tally(sim), sim.one(Cheats)
+    esper.process(sim)
+    mission = sim.one(Mission)
+    if sim.one(Staging).backdrop_done or mission.outcome:
+        _next_backdrop(sim, mission.scenario)
+    _unseat(sim)
+    sim.add(NOBODY, tally, cheats)
+
+
+def _hide_tally(sim: Sim) -> Tally:
+    """Whatever a backdrop counts is counted on a tally that is thrown away."""
+    tally = sim.one(Tally)
+    sim.add(NOBODY, Tally())
+    return tally
+
+
+def _next_backdrop(sim: Sim, last: str | None) -> None:
+    ids = [id for id, scenario in sim.catalog.scenarios.items() if scenario.role is Role.BACKDROP]
+    first = ids.index(last) + 1 if last in ids else 0
+    for backdrop in ids[first:] + ids[:first]:
+        if start_refusal(sim, backdrop) is None:
+            start_scenario(sim, backdrop)
+            _unseat(sim)
+            return
+    sim.clear_scene()
+
+
+def _unseat(sim: Sim) -> None:
+    """The menu has no player ship, whatever a backdrop spawns."""
+    if ship := sim.get(sim.player, Ship):
+        ship.pilot = Pilot.NONE
+        sim.add(NOBODY, Cockpit())

@@ -1,0 +1,58 @@
+"""Which screens are showing, from back to front."""
+
+from functools import partial
+
+from components.controls import Controls, Pause
+from components.screens import Menu, Screens
+from engine.core.game import Game
+from engine.core.session import at_menu, show
+from engine.core.wires import PANES, turn_pane
+from engine.screens.menus import main_menu, new_game, outcome_banner, pause_menu
+from engine.screens.page import Page, Rect
+from engine.screens.panes.chart import map_pane
+from engine.screens.panes.frame import FOOT
+from engine.screens.panes.inventory import inventory_pane
+from engine.screens.panes.ship import ship_pane
+from engine.screens.scenarios import scenario_list
+from engine.screens.settings import settings
+from engine.screens.shell.terminal import terminal
+from systems.sim import Sim
+
+PANE_LAYOUTS = {"map": (map_pane, 0.93), "ship": (ship_pane, 0.2), "inventory": (inventory_pane, 0.6)}
+"""Each with how much it darkens the picture."""
+
+
+def _interface(page: Page, sim: Sim) -> None:
+    current = sim.one(Controls).pane
+    lay_out, darkness = PANE_LAYOUTS[PANES[current]]
+    page.cover(darkness, back=partial(show, sim, Pause.UNPAUSED))
+    lay_out(page, sim)
+    for index, place in enumerate(Rect(FOOT.x, FOOT.y, 368, FOOT.h).split(len(PANES), 4)):
+        title = PANES[index].title()
+        page.tab(place, f"InterfaceTab{title}", title, partial(turn_pane, sim, index), index == current)
+
+
+def compose(game: Game) -> Page:
+    """Changes nothing."""
+    sim, page = game.sim, Page()
+    controls, menu = sim.one(Controls), sim.one(Screens).menu
+    pause = controls.beneath if controls.pause is Pause.COMMANDS else controls.pause
+    page.hides_hud = at_menu(sim)
+    if menu is Menu.SETTINGS:
+        settings(page, game)
+    elif menu is Menu.SCENARIOS:
+        scenario_list(page, game)
+    elif at_menu(sim):
+        main_menu(page, game)
+        if menu is Menu.NEW_GAME:
+            new_game(page, game)
+    elif pause is Pause.PAUSED:
+        pause_menu(page, game)
+    elif pause is Pause.INTERFACE:
+        _interface(page, sim)
+    else:
+        page.back = partial(show, sim, Pause.PAUSED)
+        outcome_banner(page, game)
+    if controls.pause is Pause.COMMANDS:
+        terminal(page, game)
+    return page

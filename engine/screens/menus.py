@@ -1,0 +1,162 @@
+"""The main menu, the New Game modal, the pause menu and the outcome banner."""
+
+from functools import partial
+
+from components.controls import Pause
+from components.mission import Mission
+from components.run import Dice
+from components.screens import Menu, Screens, Session
+from components.sectors import OpenWorld
+from engine.core.game import Game
+from engine.core.session import begin, open_menu, retry, show, start_refusal
+from engine.screens.editing import filled, whole_number
+from engine.screens.page import (
+    BUTTON_HEIGHT,
+    CENTRE,
+    HEIGHT,
+    WIDTH,
+    Act,
+    Look,
+    Node,
+    Page,
+    Rect,
+    Size,
+    Tone,
+    tell,
+)
+from systems.script.runner import confirm
+from systems.sim import Sim
+
+LARGEST_SEED = (1 << 32) - 1
+SEED_FIELD = "World Seed Field"
+MESSAGE_COLUMNS = 72
+MESSAGE_ROWS = 4
+
+
+def turn_to(sim: Sim, menu: Menu) -> None:
+    screens = sim.one(Screens)
+    screens.menu = menu
+    screens.message = screens.chosen = screens.focus = screens.pressed = ""
+
+
+def start_from_menu(sim: Sim, scenario_id: str, world_seed: int | None = None) -> None:
+    if refusal := start_refusal(sim, scenario_id):
+        tell(sim.one(Screens), refusal)
+    else:
+        begin(sim, scenario_id, world_seed, again=sim.one(Session).started)
+
+
+def _draw_seed(sim: Sim) -> None:
+    screens = sim.one(Screens)
+    screens.seed = filled(str(sim.one(Dice).rng.below(LARGEST_SEED + 1)))
+    screens.message, screens.focus = "", SEED_FIELD
+
+
+def _open_new_game(sim: Sim) -> None:
+    turn_to(sim, Menu.NEW_GAME)
+    _draw_seed(sim)
+
+
+def _create_world(sim: Sim, scenario_id: str) -> None:
+    screens = sim.one(Screens)
+    seed = whole_number(screens.seed.text)
+    if not screens.seed.text:
+        tell(screens, f"The seed is empty. Type a number from 0 to {LARGEST_SEED}.")
+    elif seed is None:
+        tell(screens, "A seed is written with the digits 0 to 9 only: no sign, space or letter.")
+    elif seed > LARGEST_SEED:
+        tell(screens, f"That seed is too large. The largest is {LARGEST_SEED}.")
+    else:
+        start_from_menu(sim, scenario_id, seed)
+
+
+def _items(page: Page, first: Rect, items: list[tuple[str, str, Act, bool]], look: Look) -> None:
+    for row, (name, text, click, enabled) in enumerate(items):
+        page.button(first.band(row * (first.h + 8), first.h), name, text, click, look, enabled=enabled)
+
+
+def main_menu(page: Page, game: Game) -> None:
+    sim = game.sim
+    page.add(Node(Look.SHADE, Rect(0, 0, 620, HEIGHT)))
+    page.text(Rect(92, 232, 520, 72), "VOIDHELM", size=Size.TITLE)
+    page.text(Rect(96, 306, 520, 20), "A space game that programs can play", Tone.DIM)
+    has_world = sim.catalog.new_game_scenario is not None
+    items: list[tuple[str, str, Act, bool]] = [
+        ("New Game Button", "New game", partial(_open_new_game, sim), has_world),
+        ("Scenarios Button", "Scenarios", partial(turn_to, sim, Menu.SCENARIOS), True),
+        ("Settings Button", "Settings", partial(turn_to, sim, Menu.SETTINGS), True),
+        ("Exit Button", "Exit", game.ask_to_exit, game.may_exit),
+    ]
+    _items(page, Rect(96, 372, 280, 44), items, Look.ITEM)
+    page.add(Node(Look.KEY, Rect(96, 656, 280, 22), ":", note="command shell"))
+
+
+def new_game(page: Page, game: Game) -> None:
+    sim, panel = game.sim, Rect(400, 232, 480, 300)
+    screens, inner = sim.one(Screens), panel.inset(28)
+    cancel = partial(turn_to, sim, Menu.TOP)
+    page.cover(0.6, "New Game Overlay", cancel)
+    page.submit = create = partial(_create_world, sim, sim.catalog.new_game_scenario or "")
+    page.add(Node(Look.PANEL, panel, name="New Game Panel", tone=Tone.ACCENT))
+    page.text(inner.band(0, 28), "NEW GAME", size=Size.HEADING)
+    page.text(inner.band(32, 20), "A warship, 2000 credits and a world without edges.", Tone.DIM)
+    page.caption(inner.band(72, 16), "World seed")
+    row = inner.band(94, BUTTON_HEIGHT)
+    page.add(
+        Node(
+            Look.FIELD, row._replace(w=276), name=SEED_FIELD, entry=screens.seed, limit=len(str(LARGEST_SEED))
+        )
+    )
+    page.button(
+        row._replace(x=row.x + 284, w=140), "Randomize Seed Button", "Randomize", partial(_draw_seed, sim)
+    )
+    page.report(inner.band(144, 40), screens, "The same seed always makes the same world.")
+    left, right = inner.band(-BUTTON_HEIGHT, BUTTON_HEIGHT).split(2)
+    page.button(left, "Cancel New Game Button", "Cancel", cancel)
+    page.button(right, "Create World Button", "Create world", create, Look.PRIMARY)
+
+
+def pause_menu(page: Page, game: Game) -> None:
+    sim, panel = game.sim, Rect(470, 208, 340, 364)
+    inner, resume = panel.inset(28), partial(show, sim, Pause.UNPAUSED)
+    page.cover(0.6, back=resume)
+    page.add(Node(Look.PANEL, panel, tone=Tone.ACCENT))
+    page.text(inner.band(0, 28), "PAUSED", size=Size.HEADING, align=CENTRE)
+    name, seed = sim.catalog.scenarios[sim.one(Mission).scenario or ""].name, sim.one(OpenWorld).seed
+    page.text(inner.band(32, 20), name if seed is None else f"{name}, seed {seed}", Tone.DIM, align=CENTRE)
+    free = not game.outcome_held
+    items: list[tuple[str, str, Act, bool]] = [
+        ("Pause Retry Button", "Retry", partial(retry, sim), free),
+        ("Pause Settings Button", "Settings", partial(turn_to, sim, Menu.SETTINGS), True),
+        ("Back To Menu Button", "Main menu", partial(open_menu, sim), free),
+        ("Pause Exit Button", "Exit", game.ask_to_exit, game.may_exit),
+    ]
+    page.button(inner.band(76, BUTTON_HEIGHT), "Resume Button", "Resume", resume, Look.PRIMARY)
+    _items(page, inner.band(124, BUTTON_HEIGHT), items, Look.BUTTON)
+
+
+def outcome_banner(page: Page, game: Game) -> None:
+    """Also for a ship that is lost in the open world, which has no outcome."""
+    sim = game.sim
+    mission = sim.one(Mission)
+    if mission.outcome:
+        word, message = mission.outcome.kind.upper(), mission.outcome.message or ""
+    elif not sim.player and sim.one(OpenWorld).seed is not None:
+        word, message = "SHIP LOST", "Retry begins this world anew."
+    else:
+        return
+    tone = Tone.GOOD if word == "VICTORY" else Tone.BAD
+    rows = min(sum(len(line) // MESSAGE_COLUMNS + 1 for line in message.splitlines()), MESSAGE_ROWS)
+    height = 130 + 18 * rows
+    panel = Rect(WIDTH // 2 - 340, HEIGHT - 24 - height, 680, height)
+    inner, free = panel.inset(16), not game.outcome_held
+    page.add(Node(Look.PANEL, panel, tone=tone))
+    page.text(inner.band(0, 52), word, tone, Size.BANNER, CENTRE)
+    page.paragraph(inner.band(54, 18 * rows), message, Tone.PLAIN, CENTRE)
+    left, right = Rect(WIDTH // 2 - 164, inner.bottom - 32, 328, 32).split(2)
+    onward = mission.switch is not None and mission.switch.scenario != mission.scenario
+    go = partial(confirm if onward else retry, sim)
+    page.button(
+        left, "Outcome Primary Button", "Continue" if onward else "Retry", go, Look.PRIMARY, enabled=free
+    )
+    page.button(right, "Outcome Menu Button", "Main menu", partial(open_menu, sim), enabled=free)

@@ -1,0 +1,188 @@
+"""The Map pane: what the radar knows, about the player's ship and level with its deck."""
+
+from functools import partial
+from itertools import pairwise
+
+from components.body import Body
+from components.flight import Autopilot, Course, Manoeuvre
+from components.screens import Screens, Viewer, map_orbit
+from components.ship import Capability
+from components.staging import Staging
+from components.trig import DEGREE, TAU, arctangent, sin_cos
+from components.vec import FORWARD, ZERO, Vec, clamp, length, scale, sub, unit, unrotate
+from engine.screens.contacts import kind_of, label_of, relation, sensed
+from engine.screens.figures import sentence, span
+from engine.screens.page import BUTTON_HEIGHT, Blip, Glyph, Look, Node, Page, Rect, Size, Stroke, Tone, tell
+from engine.screens.panes.frame import SIDE, caps, hands_refusal, hints
+from engine.screens.panes.orbit import Lens, camera_keys, pointed_at, stepped, viewport
+from systems.flight.courses import engage, helm_refusal
+from systems.sim import Sim
+
+FRAMED_CONTACTS = 40
+"""The nearest so many fit the pane at a zoom of 1."""
+LEAST_REACH_M = 1500.0
+DISTANCE_PER_REACH = 2.7
+MOST_CHARTED = 400
+MOST_STALKS = 48
+CIRCLE = [sin_cos(TAU * step / 64) for step in range(65)]
+RING_STEPS_M = [factor * 10**power for power in range(9) for factor in (1, 2, 5)]
+RINGS = 4
+CODES = {"ship": "SHP", "asteroid": "AST", "planet": "PLN", "beacon": "NAV", "crate": "CRT"}
+GLYPHS = {"ship": Glyph.ARROW, "planet": Glyph.RING, "beacon": Glyph.DIAMOND, "crate": Glyph.DIAMOND}
+TONES = {"hostile": Tone.BAD, "friendly": Tone.GOOD, "neutral": Tone.PLAIN, "beacon": Tone.ACCENT}
+
+
+def _offset(sim: Sim, serial: int) -> Vec:
+    own = sim.of(sim.player, Body)
+    return unrotate(own.rotation, sub(sim.of(serial, Body).position, own.position))
+
+
+def framed_m(sim: Sim, contacts: list[int]) -> float:
+    reach_m = length(_offset(sim, contacts[:FRAMED_CONTACTS][-1])) if contacts else 0.0
+    return DISTANCE_PER_REACH * max(reach_m, LEAST_REACH_M)
+
+
+def select(sim: Sim, serial: int | None) -> None:
+    if serial:
+        sim.one(Viewer).contact, sim.one(Screens).message = serial, ""
+
+
+def step(sim: Sim, by: int) -> None:
+    select(sim, stepped(sensed(sim), sim.one(Viewer).contact, by))
+
+
+def reframe(sim: Sim) -> None:
+    sim.one(Viewer).map = map_orbit()
+
+
+def _goto_refusal(sim: Sim, contacts: list[int]) -> str | None:
+    target, carrier = sim.one(Viewer).contact, sim.of(sim.player, Body).carrier
+    if target not in contacts:
+        return "select a contact first"
+    if carrier and sim.of(target, Body).carrier == carrier:
+        return "docked to it"
+    return hands_refusal(sim) or helm_refusal(sim, sim.player, Capability.GOTO)
+
+
+def goto(sim: Sim) -> None:
+    target = sim.one(Viewer).contact
+    if refusal := _goto_refusal(sim, sensed(sim)):
+        tell(sim.one(Screens), sentence(refusal))
+        return
+    engage(sim, sim.player, Course(Manoeuvre.GOTO, target, radius_m=sim.of(sim.player, Autopilot).standoff_m))
+    tell(sim.one(Screens), None, "Course set. It is flown when you close this.")
+
+
+def _code(sim: Sim, serial: int) -> str:
+    return f"{CODES[kind_of(sim, serial) or '']}-{serial}"
+
+
+def _tone(sim: Sim, serial: int) -> Tone:
+    kind = kind_of(sim, serial) or ""
+    if serial in sim.one(Staging).markers and kind != "ship":
+        return Tone.WARN
+    return TONES.get(relation(sim, serial) if kind == "ship" else kind, Tone.DIM)
+
+
+def _line(page: Page, lens: Lens, start: Vec, end: Vec, tone: Tone) -> None:
+    if points := lens.segment(start, end):
+        page.add(Stroke(points, tone))
+
+
+def _grid(page: Page, lens: Lens) -> None:
+    gap_m = next((step for step in RING_STEPS_M if step * 14 >= lens.distance_m), RING_STEPS_M[-1])
+    for ring in range(1, RINGS + 1):
+        points = [(x * ring * gap_m, 0.0, -z * ring * gap_m) for x, z in CIRCLE]
+        for start, end in pairwise(points):
+            _line(page, lens, start, end, Tone.FAINT)
+        if at := lens.place(points[16]):
+            page.add(Blip(at, Glyph.DOT, 0.0, Tone.FAINT, span(ring * gap_m)))
+    for x, z in CIRCLE[:-1:8]:
+        _line(page, lens, ZERO, scale((x, 0.0, z), RINGS * gap_m), Tone.FAINT)
+
+
+def _blip(sim: Sim, lens: Lens, serial: int, offset: Vec) -> Blip | None:
+    at, seen = lens.place(offset), lens.sight(offset)
+    if at is None or seen is None:
+        return None
+    kind, body = kind_of(sim, serial) or "", sim.of(serial, Body)
+    chosen = serial == sim.one(Viewer).contact
+    named = chosen or kind != "asteroid" or serial in sim.one(Staging).markers
+    radius = clamp(
+        body.radius_m * seen[1], 2.5 if kind == "asteroid" else 6.0, 6.0 if kind == "ship" else 48.0
+    )
+    label = label_of(sim, serial) if named else ""
+    return Blip(at, GLYPHS.get(kind, Glyph.DOT), radius, _tone(sim, serial), label, chosen)
+
+
+def _chart(page: Page, sim: Sim, contacts: list[int]) -> None:
+    viewer = sim.one(Viewer)
+    lens = Lens.of(viewer.map, framed_m(sim, contacts))
+    _grid(page, lens)
+    course = sim.of(sim.player, Autopilot).course
+    if course and sim.exists(course.target):
+        _line(page, lens, ZERO, _offset(sim, course.target), Tone.ACCENT)
+    blips = {}
+    for index, serial in enumerate(contacts):
+        if index >= MOST_CHARTED and serial != viewer.contact:
+            continue
+        offset = _offset(sim, serial)
+        blip = _blip(sim, lens, serial, offset)
+        page.glass.append((_code(sim, serial), blip.at if blip else None))
+        if blip:
+            blips[serial] = blip
+            if blip.label or index < MOST_STALKS:
+                _line(page, lens, offset, (offset[0], 0.0, offset[2]), Tone.FAINT)
+    page.add(*sorted(blips.values(), key=lambda blip: not blip.selected))
+    if (at := lens.place(ZERO)) and (nose := lens.sight(scale(FORWARD, 0.01 * lens.distance_m))):
+        x, y, _ = unit((nose[0][0] - at[0], nose[0][1] - at[1], 0.0), (0.0, -1.0, 0.0))
+        page.add(Blip(at, Glyph.ARROW, 8.0, Tone.GOOD, way=(x, y)))
+    glass = viewport("MapViewport", viewer.map)
+    glass.click = lambda: select(sim, pointed_at(sim, {serial: blip.at for serial, blip in blips.items()}))
+    page.add(glass)
+
+
+def _details(page: Page, sim: Sim, rect: Rect, serial: int) -> None:
+    x, y, z = offset = _offset(sim, serial)
+    body, kind = sim.of(serial, Body), kind_of(sim, serial) or ""
+    azimuth, elevation = arctangent(x, -z) / DEGREE, arctangent(y, length((x, 0.0, z))) / DEGREE
+    page.text(rect.band(0, 28), label_of(sim, serial), _tone(sim, serial), Size.HEADING)
+    facts = {
+        _code(sim, serial): f"{relation(sim, serial)} ship" if kind == "ship" else kind,
+        "Range": span(length(offset)),
+        "Bearing": f"{azimuth:+z.0f}° {elevation:+z.0f}°",
+        "Speed": f"{length(body.velocity):.0f} m/s",
+    }
+    page.facts(rect.band(34, 80), facts)
+
+
+def map_pane(page: Page, sim: Sim) -> None:
+    contacts, chosen, inner = sensed(sim), sim.one(Viewer).contact, SIDE.inset(20)
+    _chart(page, sim, contacts)
+    page.add(Node(Look.PANEL, SIDE, name="MapInspector"))
+    if chosen in contacts:
+        _details(page, sim, inner, chosen)
+    else:
+        page.text(inner.band(0, 28), "MAP", size=Size.HEADING)
+        page.paragraph(
+            inner.band(36, 72), "Select a contact to set a course. Drag to turn the map; the wheel zooms."
+        )
+    refusal = _goto_refusal(sim, contacts)
+    text = f"Go to  [{caps(sim, 'map.map_goto')}]"
+    page.button(
+        inner.band(126, BUTTON_HEIGHT), "MapGoto", text, partial(goto, sim), Look.PRIMARY, enabled=not refusal
+    )
+    page.report(
+        inner.band(174, 36), sim.one(Screens), sentence(refusal) if refusal and chosen in contacts else ""
+    )
+    page.caption(inner.band(220, 16), f"Contacts: {len(contacts)}")
+
+    def row(index: int, rect: Rect) -> Node:
+        serial = contacts[index]
+        name, range_m = f"MapContact{_code(sim, serial)}", length(_offset(sim, serial))
+        return Node(Look.ROW, rect, label_of(sim, serial), name, span(range_m), _tone(sim, serial))
+
+    index = contacts.index(chosen) if chosen in contacts else None
+    page.listing(inner.band(244, 336), "Map", len(contacts), index, row, lambda at: select(sim, contacts[at]))
+    page.step = partial(step, sim)
+    hints(page, camera_keys(sim))

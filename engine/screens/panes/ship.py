@@ -1,0 +1,188 @@
+"""The Ship pane: the player's sections, their mates, their repair and their keys."""
+
+from functools import partial
+from itertools import product
+
+from components.body import Body
+from components.items import Item
+from components.screens import Screens, Viewer, ship_orbit
+from components.ship import Cargo, Cockpit, Hull
+from components.vec import Vec, add, compose, rotate, sub
+from components.weapons import Weapons
+from content.defs import sections as kinds
+from engine.core.inputs import SECTION_PREFIX
+from engine.core.wires import key_label
+from engine.screens.figures import sentence
+from engine.screens.page import Blip, Glyph, Look, Node, Page, Rect, Shot, Size, Stroke, Tone, tell
+from engine.screens.panes.frame import SIDE, caps, hands_refusal, hints
+from engine.screens.panes.orbit import FOCAL, Lens, camera_keys, pointed_at, stepped, viewport
+from systems.cargo.repair import repair, repair_refusal
+from systems.hulls.blueprint import Blueprint
+from systems.hulls.measure import health, live_sections
+from systems.sim import Sim
+
+DISTANCE_PER_RADIUS = 2.7
+WORN_SHARE, FAILING_SHARE = 0.999, 0.3
+CORNERS = list(product((-1.0, 1.0), repeat=3))
+EDGES = [(a, b) for a in range(8) for b in range(a) if a ^ b in (1, 2, 4)]
+
+
+def _hull(sim: Sim) -> tuple[Hull, Blueprint]:
+    hull = sim.of(sim.player, Hull)
+    return hull, sim.blueprint(hull.design)
+
+
+def _share(hull: Hull, blueprint: Blueprint, part: int) -> float:
+    return hull.hp[part] / blueprint.parts[part].full_hp
+
+
+def _tone(share: float, sound: Tone) -> Tone:
+    return Tone.BAD if share < FAILING_SHARE else Tone.WARN if share < WORN_SHARE else sound
+
+
+def _is_plating(blueprint: Blueprint, part: int) -> bool:
+    return isinstance(blueprint.design.sections[part].kind, kinds.Hull)
+
+
+def _order(sim: Sim) -> list[int]:
+    """The damaged first, then those that do something."""
+    hull, blueprint = _hull(sim)
+    return sorted(
+        live_sections(hull, blueprint),
+        key=lambda part: (_share(hull, blueprint, part) == 1.0, _is_plating(blueprint, part), part),
+    )
+
+
+def selected(sim: Sim) -> int | None:
+    part, (hull, blueprint) = sim.one(Viewer).part, _hull(sim)
+    return part if part is not None and part < blueprint.section_count and hull.hp[part] > 0.0 else None
+
+
+def framed_m(sim: Sim) -> float:
+    return DISTANCE_PER_RADIUS * sim.of(sim.player, Body).radius_m
+
+
+def select(sim: Sim, part: int | None) -> None:
+    if part is not None:
+        sim.one(Viewer).part, sim.one(Screens).message = part, ""
+
+
+def step(sim: Sim, by: int) -> None:
+    select(sim, stepped(_order(sim), selected(sim), by))
+
+
+def reframe(sim: Sim) -> None:
+    sim.one(Viewer).ship = ship_orbit()
+
+
+def toggle_mates(sim: Sim) -> None:
+    sim.one(Viewer).mates ^= True
+
+
+def _repair_refusal(sim: Sim) -> str | None:
+    part = selected(sim)
+    return (
+        "select a section first"
+        if part is None
+        else hands_refusal(sim) or repair_refusal(sim, sim.player, part)
+    )
+
+
+def mend(sim: Sim) -> None:
+    refusal, part = _repair_refusal(sim), selected(sim)
+    if not refusal and part is not None:
+        repair(sim, sim.player, part)
+    tell(sim.one(Screens), refusal and sentence(refusal), "Repaired.")
+
+
+def _rebind_refusal(sim: Sim) -> str | None:
+    part = selected(sim)
+    if part is None:
+        return "select a section first"
+    driven = isinstance(
+        _hull(sim)[1].design.sections[part].kind, kinds.Weapon | kinds.Mining | kinds.Thruster
+    )
+    return hands_refusal(sim) or (None if driven else "only a weapon, a beam or a thruster takes a key")
+
+
+def rebind(sim: Sim) -> None:
+    refusal, part, screens = _rebind_refusal(sim), selected(sim), sim.one(Screens)
+    if not refusal and part is not None:
+        screens.capturing = SECTION_PREFIX + _hull(sim)[1].design.sections[part].id
+    tell(screens, refusal and sentence(refusal), "Press a key or a mouse button for it. Escape cancels.")
+
+
+def _diagram(page: Page, sim: Sim, order: list[int]) -> None:
+    viewer, body, (hull, blueprint) = sim.one(Viewer), sim.of(sim.player, Body), _hull(sim)
+    lens, chosen = Lens.of(viewer.ship, framed_m(sim)), selected(sim)
+    eye = add(body.position, rotate(body.rotation, lens.eye))
+    page.shot = Shot(eye, compose(body.rotation, lens.rotation), FOCAL)
+    centres = {part: sub(blueprint.parts[part].centre, hull.centre) for part in order}
+    lines: list[tuple[Vec, Vec, Tone]] = []
+    if viewer.mates:
+        mates = blueprint.design.mates
+        lines += [(centres[a], centres[b], Tone.ACCENT) for a, b in mates if a in centres and b in centres]
+    if chosen is not None:
+        part = blueprint.parts[chosen]
+        x, y, z = part.half
+        box = [add(centres[chosen], rotate(part.rotation, (i * x, j * y, k * z))) for i, j, k in CORNERS]
+        lines += [(box[a], box[b], Tone.PLAIN) for a, b in EDGES]
+    page.add(*(Stroke(points, tone) for start, end, tone in lines if (points := lens.segment(start, end))))
+    places = {part: at for part, centre in centres.items() if (at := lens.place(centre))}
+    shown = {}
+    for index, at in places.items():
+        share, plating = _share(hull, blueprint, index), _is_plating(blueprint, index)
+        if viewer.mates or index == chosen or share < 1.0 or not plating:
+            shown[index] = at
+            page.add(Blip(at, Glyph.DOT, 2.5 if plating else 4.0, _tone(share, Tone.ACCENT)))
+    glass = viewport("ShipViewport", viewer.ship)
+    glass.click = lambda: select(
+        sim, near if (near := pointed_at(sim, shown)) is not None else pointed_at(sim, places)
+    )
+    page.add(glass)
+
+
+def _details(page: Page, sim: Sim, rect: Rect) -> None:
+    part, (hull, blueprint) = selected(sim), _hull(sim)
+    if part is None:
+        title, now, full = "SHIP", health(hull, blueprint), blueprint.built_health
+        facts = {"Sections": f"{len(live_sections(hull, blueprint))} of {blueprint.section_count}"}
+    else:
+        section, now, full = blueprint.design.sections[part], hull.hp[part], blueprint.parts[part].full_hp
+        title, facts = section.base.name or section.id, {}
+        if part in sim.one(Cockpit).keys:
+            facts["Key"] = " ".join(key_label(key) or "none" for key in sim.one(Cockpit).keys[part])
+        for mount in sim.of(sim.player, Weapons).mounts:
+            if mount.part == part and mount.magazine:
+                facts["Magazine"] = f"{mount.magazine.rounds} / {mount.magazine.capacity}"
+    plates = sim.of(sim.player, Cargo).items.get(Item.HULL_PLATE, 0)
+    page.text(rect.band(0, 28), title, size=Size.HEADING)
+    page.add(Node(Look.BAR, rect.band(34, 4), share=now / full, tone=_tone(now / full, Tone.GOOD)))
+    page.facts(
+        rect.band(44, 80), {"Health": f"{now:.0f} / {full:.0f}", **facts, "Plates aboard": str(plates)}
+    )
+
+
+def ship_pane(page: Page, sim: Sim) -> None:
+    order, chosen, inner, (hull, blueprint) = _order(sim), selected(sim), SIDE.inset(20), _hull(sim)
+    _diagram(page, sim, order)
+    page.add(Node(Look.PANEL, SIDE, name="ShipInspector"))
+    _details(page, sim, inner)
+    first, second, third = inner.band(134, 32).split(3, 4)
+    refusal = _repair_refusal(sim)
+    page.button(first, "ShipRepair", "Repair", partial(mend, sim), Look.PRIMARY, enabled=not refusal)
+    page.button(second, "ShipRebind", "Rebind", partial(rebind, sim), enabled=not _rebind_refusal(sim))
+    page.tab(third, "ShipMates", "Mates", partial(toggle_mates, sim), sim.one(Viewer).mates)
+    page.report(inner.band(174, 36), sim.one(Screens), sentence(refusal) if refusal else "")
+    page.caption(inner.band(220, 16), "Sections")
+
+    def row(index: int, rect: Rect) -> Node:
+        id, share = blueprint.design.sections[order[index]].id, _share(hull, blueprint, order[index])
+        note = f"{max(int(share * 100), 1)}%"
+        return Node(Look.ROW, rect, id, f"ShipSection {id}", note, _tone(share, Tone.PLAIN))
+
+    index = None if chosen is None else order.index(chosen)
+    page.listing(inner.band(244, 336), "Ship", len(order), index, row, lambda at: select(sim, order[at]))
+    page.step = partial(step, sim)
+    own = {does: caps(sim, f"ship.ship_{does}") for does in ("repair", "rebind", "mates")}
+    hints(page, camera_keys(sim) | own)

@@ -1,0 +1,91 @@
+"""The cheats. The dispatcher lets none but `cheats enable` run until that has marked the run."""
+
+from components.items import Item
+from components.run import Tally
+from components.screens import Cheats
+from components.ship import Cargo
+from components.weapons import Magazine
+from content.errors import quote
+from engine.screens.editing import whole_number
+from engine.screens.shell.registry import (
+    CHEAT,
+    READONLY,
+    Argument,
+    Call,
+    Failure,
+    Refusal,
+    Reply,
+    command,
+    counted,
+    one_of,
+    unknown,
+)
+from engine.screens.shell.ships import SECTION, SHIP, find_section, find_ship, live_mounts
+from systems.cargo.hold import room_refusal, stow
+
+ARM = "cheats enable"
+SWITCH = ("on", "off")
+ITEMS = [item.value for item in Item]
+MOST_DIGITS = 12
+
+
+@command("cheats status", READONLY, "Whether this run is clean or marked")
+def status(call: Call) -> Reply:
+    if call.sim.one(Cheats).armed:
+        return Reply("armed: this run is marked")
+    earlier = call.sim.one(Tally).cheated
+    return Reply(
+        "not armed: this attempt is clean" + ", but the score records an earlier one's cheats" * earlier
+    )
+
+
+@command(ARM, CHEAT, "Arm the cheats, and mark the run for good")
+def enable(call: Call) -> Reply:
+    sim = call.sim
+    sim.one(Tally).cheated = True
+    if not sim.one(Cheats).armed:
+        sim.one(Cheats).armed_tick = sim.now
+    return status(call)
+
+
+def _filled(call: Call, id: str, section_id: str | None = None) -> list[Magazine]:
+    sim, ship = call.sim, find_ship(call, id)
+    part = None if section_id is None else find_section(sim, ship, section_id)
+    magazines = [
+        each.magazine for each in live_mounts(sim, ship) if each.magazine and part in (None, each.part)
+    ]
+    if not magazines and section_id is not None:
+        raise Failure(f"{quote(section_id)} has no magazine")
+    for magazine in magazines:
+        magazine.rounds, magazine.reloading_s = magazine.capacity, 0.0
+    return magazines
+
+
+@command("ammo infinite", CHEAT, "Switch unlimited ammunition", SHIP, Argument.among(SWITCH))
+def infinite(call: Call, id: str, switch: str) -> Reply:
+    switch = one_of("switch", switch, SWITCH)
+    for magazine in _filled(call, id):
+        magazine.suspended = switch == "on"
+    return Reply(f"{id}: unlimited ammunition {switch}")
+
+
+@command("ammo refill", CHEAT, "Fill a ship's magazines", SHIP)
+@command("ammo refill section", CHEAT, "Fill one magazine", SHIP, SECTION)
+def refill(call: Call, id: str, section_id: str | None = None) -> Reply:
+    return Reply(f"{id}: filled {counted(len(_filled(call, id, section_id)), 'magazine')}")
+
+
+@command(
+    "item give", CHEAT, "Add items to a hold", SHIP, Argument("item", lambda *_: ITEMS), Argument("quantity")
+)
+def give(call: Call, id: str, name: str, quantity: str) -> Reply:
+    cargo = call.sim.of(find_ship(call, id), Cargo)
+    if name not in ITEMS:
+        raise unknown("item", name, ITEMS)
+    count = whole_number(quantity) if len(quantity) <= MOST_DIGITS else None
+    if not count:
+        raise Failure(f"a quantity is a whole number from 1 to {'9' * MOST_DIGITS}, not {quote(quantity)}")
+    if refusal := room_refusal(cargo, {Item(name): count}):
+        raise Refusal(f"the hold {refusal}")
+    stow(cargo, Item(name), count)
+    return Reply(f"{id}: added {count} {name}")

@@ -1,0 +1,69 @@
+"""Works the screens as a driver does: by the names and rectangles in the snapshot."""
+
+from functools import cache
+
+from content.catalog import load_catalog
+from engine.core.game import Game
+from engine.core.inputs import Command, Key, KeyTap, PointerMove, Text
+from engine.core.session import open_menu
+from tests.support import Play, game_from_text, scenario_text
+
+
+@cache
+def catalog():
+    return load_catalog(installed=False)
+
+
+class Driver(Play):
+    def send(self, *inputs):
+        self.pending += inputs
+        return self.run()
+
+    def ui(self):
+        return self.snapshot()["ui"]
+
+    def targets(self):
+        return {target["name"]: target["rect"] for target in self.ui()["targets"]}
+
+    def click(self, *places):
+        for place in places:
+            self.send(PointerMove(place)).send(Key("MouseLeft")).send(Key("MouseLeft", down=False))
+        return self
+
+    def keys(self, *names):
+        return self.send(*map(KeyTap, names))
+
+    def type(self, text):
+        return self.send(Text(text))
+
+    def fill(self, field, text):
+        x, y, w, h = self.targets()[field]
+        return self.click((x + w - 2.0, y + h / 2)).keys(*["Backspace"] * 10).type(text)
+
+    def command(self, line, discreet=False):
+        [answer] = self.game.step([Command(line, discreet)])
+        return answer
+
+    def new_world(self, seed):
+        return self.click("New Game Button").fill("World Seed Field", str(seed)).click("Create World Button")
+
+    def tally(self):
+        return self.snapshot()["tally"]
+
+
+def at_the_menu(seed=7, content=None, **flags):
+    game = Game(content or catalog(), seed, **flags)
+    open_menu(game.sim)
+    return Driver(game)
+
+
+def playing(scenario_id, **flags):
+    game = Game(catalog(), 7, **flags)
+    game.start(scenario_id)
+    return Driver(game)
+
+
+def staged(*on_start, events="", hold_outcome=False):
+    game = game_from_text(scenario_text(*on_start, events=events))
+    game.hold_outcome = hold_outcome
+    return Driver(game)
