@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 from components.items import Item
 from components.registry import component
-from components.vec import Vec
+from components.vec import ZERO, Vec
 
+CANISTER_DESIGN = "canister"
 CANISTER_HALF_M: Vec = (4.7, 2.9, 2.9)
 CANISTER_HP = 20.0
 CANISTER_CAPACITY_G = 200_000
@@ -16,9 +17,9 @@ Stacks = dict[Item, int]
 
 @component
 class Canister:
+    """What a canister holds. Its shell is a `Hull` of one part, so it collides and breaks like any other."""
+
     stacks: Stacks
-    """In the order in which they were packed."""
-    hp: float = CANISTER_HP
 
 
 @dataclass(slots=True)
@@ -31,13 +32,6 @@ class Intake:
     """The canisters that wait to leave, first out first."""
 
 
-@component
-class Intakes:
-    """A ship's cargo intakes. A ship with none lacks the component."""
-
-    doors: list[Intake]
-
-
 @dataclass(slots=True)
 class Emitter:
     part: int
@@ -48,16 +42,28 @@ class Emitter:
 
 
 @component
-class Emitters:
-    """A ship's mining beams. A ship with none lacks the component."""
+class CargoGear:
+    """A ship's working intakes and mining beams. A ship that was built with neither lacks the component."""
 
-    beams: list[Emitter]
+    intakes: list[Intake]
+    emitters: list[Emitter]
 
 
 @dataclass(slots=True)
-class Spoil:
-    """Ore that has been cut, and the spot at which it will leave the rock, in the rock's own frame."""
+class Outlet:
+    """Where canisters appear, the way in which they leave, and the motion of what they leave."""
 
     spot: Vec
     outward: Vec
-    stacks: Stacks
+    velocity: Vec = ZERO
+
+
+@component
+class Spoil:
+    """Ore that has been cut and has yet to leave its rock. It is an entity, so that it outlasts the rock."""
+
+    rock: int
+    on_rock: Outlet
+    """In the rock's own frame."""
+    in_world: Outlet
+    queue: list[Stacks] = field(default_factory=list)

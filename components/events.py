@@ -72,6 +72,18 @@ class BrokeUp:
     sound: str | None
 
 
+@dataclass(slots=True)
+class Cut:
+    """A mining beam's pulse met its rock."""
+
+    ship: int
+    part: int
+    position: Vec
+    velocity: Vec
+    outward: Vec
+    """Back along the beam."""
+
+
 class Cue(Enum):
     LOCK_ON = auto()
     LOCK_OFF = auto()
@@ -90,6 +102,12 @@ class Cue(Enum):
     DOCKED = auto()
     UNDOCKED = auto()
     DEFEATED = auto()
+    BEAM_DEPLOY = auto()
+    BEAM_STOW = auto()
+    BEAM_PULSE = auto()
+    INTAKE_DOOR = auto()
+    CANISTER_TAKEN = auto()
+    CANISTER_EJECTED = auto()
 
 
 @dataclass(slots=True)
@@ -112,4 +130,4 @@ class Played:
     volume: float
 
 
-Event = Fired | Struck | Detonated | PartLost | BrokeUp | Notice | Played
+Event = Fired | Struck | Detonated | PartLost | BrokeUp | Cut | Notice | Played

@@ -7,6 +7,7 @@ from typing import Any
 import esper
 
 from components.body import Body, Identity
+from components.cargo import CANISTER_DESIGN
 from components.events import Cue, Event, Notice
 from components.mission import Signal, Signals
 from components.run import Clock
@@ -14,6 +15,7 @@ from components.ship import Cockpit
 from components.world import NOBODY, World
 from content.catalog import Catalog
 from content.errors import printable
+from systems.cargo.shell import CANISTER_SHELL
 from systems.hulls.blueprint import Blueprint, compile_blueprint
 
 MOST_WARNINGS = 1000
@@ -58,7 +60,8 @@ class Sim(World):
     def blueprint(self, design: str) -> Blueprint:
         known = self._blueprints.get(design)
         if known is None:
-            known = self._blueprints[design] = compile_blueprint(design, self.catalog.design(design))
+            resolved = CANISTER_SHELL if design == CANISTER_DESIGN else self.catalog.design(design)
+            known = self._blueprints[design] = compile_blueprint(design, resolved)
         return known
 
     def find(self, object_id: str) -> int:

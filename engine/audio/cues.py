@@ -1,5 +1,7 @@
 """The sound of each event."""
 
+from math import ceil
+
 from components.body import Body
 from components.events import BrokeUp, Cue, Detonated, Event, Fired, Notice, PartLost, Played, Struck
 from components.ship import Hull
@@ -8,12 +10,13 @@ from components.world import NOBODY
 from content.defs import sections as kinds
 from engine.audio.gunfire import Gunfire
 from engine.audio.hearing import FULL
-from engine.audio.mixer import MUTE
+from engine.audio.mixer import MUTE, Gains
 from engine.audio.stage import Stage, scaled
 
-# The least number of ticks between two sounds of one kind from one body.
-HIT_REST, PLATE_REST, BLAST_REST, MACHINE_REST, ALARM_REST = 3, 8, 7, 12, 60
+# The least number of ticks between two sounds of one kind from one place.
+HIT_REST, PLATE_REST, BLAST_REST, MACHINE_REST, ALARM_REST = 3, 8, 10, 12, 60
 HITS = {Damage.KINETIC: "impact", Damage.PIERCE: "impact_pierce", Damage.EXPLOSIVE: "impact_explosive"}
+ZONES = 2
 HEAVY_FROM_HP = 40.0
 HEAVIEST_HP = 300.0
 OWN_HIT_SPEED = 0.72
@@ -84,14 +87,21 @@ def _fired(stage: Stage, gunfire: Gunfire, shot: Fired) -> None:
             stage.play(ref, "railgun_fire", gains, vary=0.02)
 
 
+def _zone(stage: Stage, body: int, gains: Gains) -> int:
+    """Damage is thinned by how loud it is, not body by body, or a fleet and its wrecks would be a wall."""
+    return -1 if body == stage.own_ship else ceil(max(gains) * ZONES)
+
+
 def _struck(stage: Stage, hit: Struck) -> None:
     name = "impact_rock" if hit.on_rock else HITS[hit.kind]
-    if stage.rested((hit.body, name), HIT_REST):
+    gains = stage.gains(hit.body, hit.position)
+    zone = _zone(stage, hit.body, gains)
+    if stage.rested((zone, name), HIT_REST):
         speed = OWN_HIT_SPEED if hit.body == stage.own_ship else 1.0
-        stage.play(None, name, stage.gains(hit.body, hit.position), speed=speed, vary=0.15)
-    if hit.amount >= HEAVY_FROM_HP and stage.rested((hit.body, "heavy"), MACHINE_REST):
+        stage.play(None, name, gains, speed=speed, vary=0.15)
+    if hit.amount >= HEAVY_FROM_HP and stage.rested((zone, "heavy"), MACHINE_REST):
         level = min(hit.amount / HEAVIEST_HP, 1.0) ** 0.5
-        stage.play(None, "impact_heavy", scaled(stage.gains(hit.body, hit.position), level), vary=0.08)
+        stage.play(None, "impact_heavy", scaled(gains, level), vary=0.08)
 
 
 def _part_lost(stage: Stage, lost: PartLost) -> None:
@@ -100,8 +110,9 @@ def _part_lost(stage: Stage, lost: PartLost) -> None:
         ref, usual, rest = sections[lost.part].base.destroy_sound, "explosion", BLAST_REST
     else:
         ref, usual, rest = None, "plate_lost", PLATE_REST
-    if stage.rested((lost.body, ref, usual), rest):
-        stage.play(ref, usual, stage.gains(lost.body, lost.position), vary=0.12)
+    gains = stage.gains(lost.body, lost.position)
+    if stage.rested((_zone(stage, lost.body, gains), ref, usual), rest):
+        stage.play(ref, usual, gains, vary=0.12)
 
 
 def _detonated(stage: Stage, burst: Detonated) -> None:

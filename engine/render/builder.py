@@ -10,6 +10,7 @@ from components.vec import ZERO, Vec
 from engine.render.depict.draft import Draft
 from engine.render.depict.effects import Effects
 from engine.render.depict.heavens import Skies, depict_lights
+from engine.render.depict.mining import depict_beams
 from engine.render.depict.ordnance import depict_rounds, depict_torpedoes
 from engine.render.depict.scenery import Rocks, depict_dust, depict_markers, depict_planets
 from engine.render.depict.ships import Hulls
@@ -66,12 +67,14 @@ class SceneBuilder:
         if first or vec.distance(take.camera.position, expected) > CUT_M:
             take.last_camera = take.camera
 
+    def camera(self, sim: Sim, size: tuple[int, int], blend: float = 1.0) -> Camera:
+        take = self._current(sim)
+        latest = replace(take.camera, size=size)
+        return take.last_camera.towards(latest, blend) if blend < 1.0 else latest
+
     def scene(self, sim: Sim, size: tuple[int, int], blend: float = 1.0) -> Scene:
         """The moment `blend` of the way from the tick before to the latest."""
-        take = self._current(sim)
-        camera = replace(take.camera, size=size)
-        if blend < 1.0:
-            camera = take.last_camera.towards(camera, blend)
+        take, camera = self._current(sim), self.camera(sim, size, blend)
         lag_s = (1.0 - blend) * TICK_S if take.running else 0.0
         draft = Draft(camera, take.time_s)
         if take.running or take.mission.outcome is None:
@@ -101,6 +104,7 @@ class SceneBuilder:
         take.rocks.depict(sim, draft)
         depict_planets(sim, draft)
         depict_markers(sim, draft)
+        depict_beams(sim, draft)
         depict_torpedoes(sim, draft)
         depict_rounds(sim, draft, take.eye_velocity, take.frozen_s)
         take.effects.depict(draft)

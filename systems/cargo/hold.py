@@ -1,12 +1,14 @@
 """What a hold carries, in whole grams, and the only two ways in which its stacks change."""
 
+from math import fsum
+
 from components.cargo import Stacks
 from components.items import Item
 from components.ship import Cargo
 
 
 def mass_g(stacks: Stacks) -> int:
-    return sum(item.mass_g * count for item, count in stacks.items())
+    return int(fsum(item.mass_g * count for item, count in stacks.items()))
 
 
 def free_g(cargo: Cargo) -> int:

@@ -1,6 +1,6 @@
-"""Packing items into the canisters that wait at an intake."""
+"""Packing items into the canisters that wait at an intake or a rock."""
 
-from components.cargo import CANISTER_CAPACITY_G, Intake, Intakes, Stacks
+from components.cargo import CANISTER_CAPACITY_G, CargoGear, Intake, Stacks
 from components.items import Item
 from systems.cargo.hold import mass_g
 from systems.sim import Sim
@@ -8,8 +8,8 @@ from systems.sim import Sim
 
 def working_intake(sim: Sim, ship: int) -> Intake | None:
     """The intake through which the ship jettisons."""
-    intakes = sim.get(ship, Intakes)
-    return intakes.doors[0] if intakes and intakes.doors else None
+    gear = sim.get(ship, CargoGear)
+    return gear.intakes[0] if gear and gear.intakes else None
 
 
 def pack(queue: list[Stacks], item: Item, count: int) -> None:

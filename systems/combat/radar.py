@@ -1,6 +1,7 @@
 """The radar key: a tap clears a lock, and a hold searches along the look direction and dwells."""
 
 from components.body import Body
+from components.cargo import Canister
 from components.events import Cue
 from components.flight import Autopilot, Helm, Intent, Manoeuvre
 from components.run import TICK_S
@@ -35,7 +36,7 @@ def radar_refusal(sim: Sim, serial: int) -> str | None:
     return "locking is withheld" if Capability.LOCK in sim.of(serial, Ship).withheld else None
 
 
-def _candidate(sim: Sim, serial: int, body: Body, radar: Radar, look: Vec, holder: int) -> int:
+def _candidate(sim: Sim, serial: int, body: Body, radar: Radar, look: Vec, holder: int, slot: Slot) -> int:
     ranked = []
     for other, contact, signature in sim.query(Body, Signature):
         offset = sub(contact.position, body.position)
@@ -47,7 +48,8 @@ def _candidate(sim: Sim, serial: int, body: Body, radar: Radar, look: Vec, holde
                     (off * RIVAL_SHARE if other == holder else off, range_m, other, contact.position)
                 )
     for _, _, other, position in sorted(ranked):
-        if not covered(sim, body.position, position, other):
+        fits = slot is Slot.TRAVEL or sim.get(other, Canister) is None
+        if fits and not covered(sim, body.position, position, other):
             return other
     return NOBODY
 
@@ -64,7 +66,8 @@ def _clear(sim: Sim, serial: int, radar: Radar, intent: Intent) -> None:
 
 def _dwell(sim: Sim, serial: int, radar: Radar, search: Search, slot: Slot) -> None:
     body = sim.of(serial, Body)
-    candidate = _candidate(sim, serial, body, radar, look_direction(sim.of(serial, Helm)), search.candidate)
+    look = look_direction(sim.of(serial, Helm))
+    candidate = _candidate(sim, serial, body, radar, look, search.candidate, slot)
     if candidate != search.candidate:
         search.candidate, search.dwell_s = candidate, 0.0
         if candidate:

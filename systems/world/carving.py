@@ -15,6 +15,7 @@ from components.scenery import Crater, Crumbling, Rock, Voxel
 from components.sensors import Signature
 from components.trig import cube_root
 from components.vec import Vec, add, along, cross, distance, length, rotate, unit
+from systems.hulls.measure import column, squared_lengths
 from systems.sim import Sim, System
 from systems.world.lifetimes import despawn
 from systems.world.pieces import label_pieces
@@ -52,6 +53,20 @@ def _metres(voxel: Voxel) -> Vec:
     return (voxel[0] * VOXEL_M, voxel[1] * VOXEL_M, voxel[2] * VOXEL_M)
 
 
+def _disturb(sim: Sim, serial: int) -> None:
+    if sim.get(serial, Crumbling) is None:
+        sim.add(serial, Crumbling(sim.now, sim.now + SURVEY_TICKS))
+
+
+def _new_crater(rock: Rock, point: Vec) -> Crater:
+    settled = [crater for crater in rock.craters if crater.owed < 1.0 and not crater.fresh]
+    if len(rock.craters) >= MOST_CRATERS and settled:
+        rock.craters.remove(min(settled, key=lambda crater: crater.radius_m))
+    i, j, k = (floor(axis / VOXEL_M + 0.5) for axis in point)
+    rock.craters.append(Crater((i, j, k)))
+    return rock.craters[-1]
+
+
 def strike_rock(
     sim: Sim, serial: int, point: Vec, damage: float, *, joins: bool, most_m: float | None = None
 ) -> None:
@@ -59,19 +74,31 @@ def strike_rock(
     rock = sim.of(serial, Rock)
     if rock.invulnerable or damage <= 0.0:
         return
-    if sim.get(serial, Crumbling) is None:
-        sim.add(serial, Crumbling(sim.now, sim.now + SURVEY_TICKS))
+    _disturb(sim, serial)
     if joins:
         for crater in rock.craters:
             if distance(point, _metres(crater.centre)) <= crater.radius_m + JOIN_M:
                 crater.owed += damage
                 crater.most_m = None
                 return
-    settled = [crater for crater in rock.craters if crater.owed < 1.0 and not crater.fresh]
-    if len(rock.craters) >= MOST_CRATERS and settled:
-        rock.craters.remove(min(settled, key=lambda crater: crater.radius_m))
-    i, j, k = (floor(axis / VOXEL_M + 0.5) for axis in point)
-    rock.craters.append(Crater((i, j, k), owed=damage, most_m=most_m))
+    crater = _new_crater(rock, point)
+    crater.owed, crater.most_m = damage, most_m
+
+
+def scoop_rock(sim: Sim, serial: int, point: Vec, radius_m: float) -> int:
+    """Removes a ball of rock about a point of its own frame at once, and says how many voxels that took."""
+    rock = sim.of(serial, Rock)
+    _disturb(sim, serial)
+    crater = _new_crater(rock, point)
+    crater.radius_m, crater.fresh = radius_m, True
+    low, high = _box_around(rock, [crater], 1)
+    voxels = np.array(np.nonzero(window(rock, low, high))) + np.array(low).reshape(3, 1)
+    voxels = voxels[:, squared_lengths(voxels * VOXEL_M - column(point)) <= radius_m * radius_m]
+    count = int(voxels.shape[1])
+    if count:
+        set_voxels(rock, voxels, False)
+        rock.voxels = max(rock.voxels - count, 1)
+    return count
 
 
 def _box_around(rock: Rock, craters: list[Crater], margin: int) -> tuple[Voxel, Voxel]:

@@ -4,6 +4,7 @@ from math import fsum
 
 from components.ai import Mind
 from components.body import Body, Free, Solid
+from components.cargo import CargoGear, Emitter, Intake
 from components.flight import Autopilot, Handling, Helm, Intent
 from components.items import Item
 from components.run import ticks_in
@@ -98,4 +99,8 @@ def build_ship(sim: Sim, serial: int, kind: defs.Spaceship) -> None:
     hull = Hull(blueprint.key, [part.full_hp for part in blueprint.parts])
     sim.add(serial, hull, ship, cargo, weapons, radar, autopilot, Signature(0.0), Solid(), Free())
     sim.add(serial, Intent(), Helm(body.rotation, body.rotation), Handling())
+    intakes = [Intake(part) for part, _ in blueprint.sections_of(kinds.CargoIntake)]
+    emitters = [Emitter(part) for part, _ in blueprint.sections_of(kinds.Mining)]
+    if intakes or emitters:
+        sim.add(serial, CargoGear(intakes, emitters))
     refit(sim, serial)

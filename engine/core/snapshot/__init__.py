@@ -16,6 +16,7 @@ from components.ship import Ship
 from engine.core.game import Game
 from engine.core.seam import in_flight
 from engine.core.session import at_menu
+from engine.core.snapshot.bodies import bodies
 from engine.core.snapshot.canisters import canisters
 from engine.core.snapshot.ordnance import ordnance, rounds_in_flight
 from engine.core.snapshot.ships import ship_record
@@ -29,21 +30,6 @@ NO_SCREEN: Record = {"computer": None, "targets": [], "glass": []}
 
 def _by_id(records: list[Record]) -> list[Record]:
     return sorted(records, key=itemgetter("id"))
-
-
-def _bodies(sim: Sim) -> list[Record]:
-    """A chunk is as solid as its rock, so it is listed too, under a number that is unique in the run."""
-    return [
-        {
-            "id": identity.id or f"{identity.type_name}#{serial}",
-            "name": identity.name or None,
-            "kind": kind,
-            "position": vector(body.position),
-            "radius": units(body.radius_m),
-        }
-        for kind, component in (("Asteroid", Rock), ("Planet", Globe))
-        for serial, identity, body, _ in sim.query(Identity, Body, component)
-    ]
 
 
 def _mission(mission: Mission, armed: bool) -> Record:
@@ -99,7 +85,7 @@ def snapshot(
         "ships": _by_id([ship_record(sim, serial, lean) for serial, _ in sim.query(Ship)]),
         "ordnance": ordnance(sim, lean),
         "beacons": _by_id(beacons),
-        "bodies": _by_id(_bodies(sim)),
+        "bodies": bodies(sim),
         "canisters": canisters(sim),
         "applied": applied,
         "input": {

@@ -3,10 +3,12 @@
 from math import cos, pi, sin
 
 from components import vec
+from components.cargo import CANISTER_DESIGN
 from components.vec import ZERO, Vec
 from content.defs import sections as kinds
+from engine.render.art.cargo import THROAT_SHARE, fit_canister, fit_emitter, fit_intake
 from engine.render.art.kit import UPRIGHT, Kit, Paint, lamp
-from engine.render.art.styles import COPPER, GUNMETAL, SOOT, STEEL, Livery
+from engine.render.art.styles import COPPER, GUNMETAL, HAZARD, SOOT, STEEL, Livery
 from engine.render.art.textures import Tile
 from engine.render.scene import Model, Rgb
 from systems.hulls.blueprint import Blueprint
@@ -15,7 +17,6 @@ from systems.hulls.rigs import TurretRig
 
 DRIVE_BLUE: Rgb = (0.12, 0.42, 1.0)
 COIL_VIOLET: Rgb = (0.4, 0.35, 1.0)
-HAZARD = Paint((0.6, 0.3, 0.012), Tile.HAZARD)
 CLUSTER_FROM_M = 10.0
 """A drive of this half width or more has four nozzles."""
 SLEEVE_M = 5.0
@@ -42,9 +43,13 @@ class Fitter:
             case kinds.Docking():
                 moving = self._collar(part.half)
             case kinds.CargoIntake():
-                self._intake(part.half)
+                self._casing(part.half, (THROAT_SHARE - 1.0) * part.half[2])
+                moving = fit_intake(self._kit, part.half, (kind.aperture_width / 2, kind.aperture_height / 2))
             case kinds.Mining():
-                self._emitter(part.half)
+                self._casing(part.half, 0.4 - part.half[2], Tile.MACHINERY)
+                moving = fit_emitter(self._kit, part.half)
+            case _ if blueprint.key == CANISTER_DESIGN:
+                fit_canister(self._kit, part.half)
             case _:
                 self._round(part)
         return {name: kit.model(self._livery.accent, self._livery.gloss) for name, kit in moving.items()}
@@ -214,27 +219,6 @@ class Fitter:
             ]
         )
         return {"sleeve": sleeve}
-
-    def _intake(self, half: Vec) -> None:
-        x, y, z = half
-        self._casing(half, 0.5 - z)
-        corners = [(0.74 * x * a, 0.76 * y * b, 0.25 - z) for a, b in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
-        self._kit.face(corners, STEEL.tiled(Tile.SLATS))
-        for side in (-1.0, 1.0):
-            self._kit.box((side * 0.8 * x, 0.0, 0.5 - z), (0.05 * x, 0.8 * y, 0.5), Paint(HAZARD.colour))
-            self._kit.box(
-                (0.0, side * 0.82 * y, 0.5 - z), (0.6 * x, 0.025 * y, 0.4), lamp((0.1, 0.8, 1.0), 1.2)
-            )
-
-    def _emitter(self, half: Vec) -> None:
-        r, z = min(half[:2]), half[2]
-        self._casing(half, -0.3 * z, Tile.MACHINERY)
-        lens = [
-            (-z, 0.0, lamp((1.0, 0.5, 0.08), 1.5)),
-            (-0.9 * z, 0.2 * r, COPPER),
-            (-0.6 * z, 0.32 * r, GUNMETAL),
-        ]
-        self._kit.lathe([*lens, (-0.6 * z, 0.6 * r, HAZARD), (-0.3 * z, 0.72 * r, STEEL)])
 
     def _round(self, part: Part) -> None:
         """A bare hull or controller that is a ball, a capsule or a cylinder."""

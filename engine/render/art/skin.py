@@ -9,6 +9,7 @@ from itertools import product
 from random import Random
 
 from components import vec
+from components.cargo import CANISTER_DESIGN
 from components.ship import CELL_M
 from components.vec import Vec
 from content.defs import sections as kinds
@@ -71,7 +72,8 @@ def _facet(owner: int, section: int, part: Part, centre: Vec, normal: Vec, heigh
 
 
 def is_plated(blueprint: Blueprint, number: int) -> bool:
-    if not isinstance(blueprint.design.sections[number].kind, kinds.Hull | kinds.Controller):
+    kind = blueprint.design.sections[number].kind
+    if blueprint.key == CANISTER_DESIGN or not isinstance(kind, kinds.Hull | kinds.Controller):
         return False
     return blueprint.design.presentation.skin or blueprint.parts[number].shape is Shape.BOX
 

@@ -9,6 +9,7 @@ from engine.render.scene import Rgb
 STEEL = Paint((0.27, 0.28, 0.3))
 GUNMETAL = Paint((0.085, 0.09, 0.105))
 SOOT = Paint((0.018, 0.018, 0.022))
+HAZARD = Paint((0.6, 0.3, 0.012), Tile.HAZARD)
 COPPER = Paint((0.42, 0.2, 0.09))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from components import vec
 from components.body import Body
-from components.events import BrokeUp, Cue, Detonated, Fired, Notice, PartLost, Struck
+from components.events import BrokeUp, Cue, Cut, Detonated, Fired, Notice, PartLost, Struck
 from components.run import TICK_S
 from components.ship import Hull
 from components.vec import ZERO, Quat, Vec
@@ -179,6 +179,10 @@ class Effects:
         for event in sim.events:
             if isinstance(event, Fired):
                 self._fire(sim, event)
+            elif isinstance(event, Cut):
+                out = vec.scale(event.outward, 2.5)
+                for puff, size_m in ((GRIT, 5.0), (GRIT, 3.5), (FIRE, 7.0), (SPARKS, 5.0), (SPARKS, 7.0)):
+                    self._particles.emit(puff, event.position, event.velocity, size_m, bias=out)
             elif isinstance(event, Detonated):
                 self._explode(
                     event.position,

@@ -1,10 +1,12 @@
 """Ships and wrecks: the hull as damaged, its moving parts, its plumes, jets and lamps."""
 
 from dataclasses import dataclass, field
+from itertools import product
 from math import tau
 
 from components import vec
 from components.body import Body, Joint
+from components.cargo import CargoGear
 from components.flight import Handling, Helm
 from components.run import TICK_S
 from components.ship import CELL_M, Hull, Ship
@@ -12,6 +14,7 @@ from components.vec import IDENTITY, STARBOARD, UP, ZERO, Quat, Vec
 from components.weapons import TurretMount, Weapons
 from components.world import NOBODY
 from content.defs import sections as kinds
+from engine.render.art.cargo import HATCH_SHARE, SLATS, TIP_SHARE, slat_half
 from engine.render.art.distant import without_slivers
 from engine.render.art.fittings import COIL_VIOLET, SLEEVE_M, drive_colour, nozzles
 from engine.render.art.hulls import HullArt
@@ -34,6 +37,7 @@ SLEEVE_OUT_S, SLEEVE_IN_S = 1.2, 0.8
 LID_SHARE = 0.4
 """The share of a turret's rise that its lid takes to open."""
 BAY_DOOR_RAD = 1.9
+SLAT_RAD = 1.4
 JET_WHITE: Rgb = (0.62, 0.72, 0.9)
 NAVIGATION_LAMPS: tuple[tuple[Vec, Rgb], ...] = (
     ((-1.0, 0.0, 0.0), (1.0, 0.12, 0.08)),
@@ -97,7 +101,7 @@ class Hulls:
         for serial, hull in sim.query(Hull):
             memory = memories[serial] = self._memories.get(serial) or _Memory([], None)
             if memory.hp != hull.hp:
-                fresh = memory.hp or sim.get(serial, Ship) is None
+                fresh = memory.hp or (sim.get(serial, Ship) is None and min(hull.hp) <= 0.0)
                 memory.hp, memory.embers = list(hull.hp), 1.0 if fresh else 0.0
                 memory.model = memory.distant = None
             memory.embers = max(memory.embers - TICK_S / COOLING_S, 0.0)
@@ -170,6 +174,9 @@ class HullPortrait:
         turrets = {turret.part: turret for turret in weapons.turrets}
         doors = {bay.part: bay.door for bay in weapons.bays}
         charges = {gun.part: gun.charge_s for gun in weapons.railguns}
+        gear = self._sim.get(self._serial, CargoGear) or CargoGear([], [])
+        doors |= {intake.part: intake.door for intake in gear.intakes}
+        doors |= {emitter.part: emitter.deployed for emitter in gear.emitters}
         for part in self._art.moving:
             if self._hull.hp[part] <= 0.0:
                 continue
@@ -196,8 +203,34 @@ class HullPortrait:
                             22.0 * glow,
                             gain=glow,
                         )
+                case kinds.CargoIntake():
+                    self._intake(part, kind, doors.get(part, 0.0))
+                case kinds.Mining():
+                    self._emitter(part, doors.get(part, 0.0))
                 case kinds.Docking() if reach := self._memory.sleeves.get(part, 0.0):
                     self._add(part, "sleeve", (0.0, 0.0, -SLEEVE_M * reach))
+
+    def _intake(self, part: int, kind: kinds.CargoIntake, door: float) -> None:
+        """The slats turn on edge and gather at the two long sides."""
+        if not door:
+            self._add(part, "shut")
+            return
+        self._add(part, "throat", heat=door)
+        _, slat_m, _ = slat_half((kind.aperture_width / 2, kind.aperture_height / 2))
+        z = slat_m - self._art.blueprint.parts[part].half[2]
+        for side, n in product((-1.0, 1.0), range(SLATS // 2)):
+            y = side * slat_m * (SLATS - (2 * n + 1) * (1.0 - 0.75 * door))
+            self._add(part, "slat", (0.0, y, z), turn(STARBOARD, SLAT_RAD * door * (-1) ** n))
+
+    def _emitter(self, part: int, deployed: float) -> None:
+        """Two leaves swing open, and then the tip comes out."""
+        x, y, z = self._art.blueprint.parts[part].half
+        swing = turn(STARBOARD, BAY_DOOR_RAD * min(2.0 * deployed, 1.0))
+        for roll in (IDENTITY, turn(AFT, tau / 2)):
+            hinge = vec.rotate(roll, (0.0, HATCH_SHARE * min(x, y), 0.1 - z))
+            self._add(part, "leaf", hinge, vec.compose(roll, swing))
+        if deployed > 0.5:
+            self._add(part, "tip", (0.0, 0.0, -TIP_SHARE * z * (2.0 * deployed - 1.0)))
 
     def _turret(self, turret: TurretMount) -> None:
         blueprint, part = self._art.blueprint, turret.part

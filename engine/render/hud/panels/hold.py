@@ -18,7 +18,11 @@ Row = tuple[str, str, Colour]
 def _beam_row(beam: Beam) -> Row:
     if beam.refusal:
         return (beam.refusal, "", AMBER)
-    return ("Mining" if beam.deployed else f"{beam.key or 'Beam'} to mine", distance_text(beam.range_m or 0.0), AMBER)
+    return (
+        "Mining" if beam.deployed else f"{beam.key or 'Beam'} to mine",
+        distance_text(beam.range_m or 0.0),
+        AMBER,
+    )
 
 
 def draw_hold(frame: Frame, vessel: Vessel) -> None:
@@ -27,7 +31,11 @@ def draw_hold(frame: Frame, vessel: Vessel) -> None:
     if not (beams or freight.loads or vessel.docked):
         return
     rows: list[Row] = [("Credits", str(freight.credits), WHITE)]
-    rows += [(item.label, str(count), WHITE) for item, count in freight.contents if item.category is ItemCategory.RAW]
+    rows += [
+        (item.label, str(count), WHITE)
+        for item, count in freight.contents
+        if item.category is ItemCategory.RAW
+    ]
     rows += map(_beam_row, beams[:1])
     height = HEAD_HEIGHT + len(rows) * ROW_HEIGHT
     if frame.room(BOTTOM_LEFT) < height:
