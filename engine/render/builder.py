@@ -72,9 +72,11 @@ class SceneBuilder:
         latest = replace(take.camera, size=size)
         return take.last_camera.towards(latest, blend) if blend < 1.0 else latest
 
-    def scene(self, sim: Sim, size: tuple[int, int], blend: float = 1.0) -> Scene:
-        """The moment `blend` of the way from the tick before to the latest."""
-        take, camera = self._current(sim), self.camera(sim, size, blend)
+    def scene(
+        self, sim: Sim, size: tuple[int, int], blend: float = 1.0, camera: Camera | None = None
+    ) -> Scene:
+        """The moment `blend` of the way from the tick before to the latest, by default from the director."""
+        take, camera = self._current(sim), camera or self.camera(sim, size, blend)
         lag_s = (1.0 - blend) * TICK_S if take.running else 0.0
         draft = Draft(camera, take.time_s)
         if take.running or take.mission.outcome is None:

@@ -34,6 +34,7 @@ WIDEST_SUBJECT_RAD = radians(16.0)
 SIDE_ON = 0.8
 """The sine of the angle from which two things that touch are seen."""
 FASTEST_PAN_RAD_S = radians(70.0)
+LAG_S, PILOTED_LAG_S = 0.27, 0.03
 LINGER_S = 3.0
 """How long the camera stays on a subject that is destroyed."""
 NEAR_LOCK_M = 1500.0
@@ -49,16 +50,15 @@ class Framing:
 
     ship: Vec
     subject: Vec
-    lag_s: float
 
 
 def _ray(right: float, up: float) -> Vec:
     return vec.unit((right, up, -1.0))
 
 
-CRUISING = Framing(_ray(-0.14, -0.18), _ray(0.25, 0.17), 0.22)
-ENGAGED = Framing(_ray(-0.22, -0.18), _ray(0.31, 0.165), 0.3)
-PILOTED = Framing(_ray(0.0, -0.27), _ray(0.0, 0.08), 0.03)
+CRUISING = Framing(_ray(-0.14, -0.18), _ray(0.25, 0.17))
+ENGAGED = Framing(_ray(-0.22, -0.18), _ray(0.31, 0.165))
+PILOTED = Framing(_ray(0.0, -0.27), _ray(0.0, 0.08))
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,17 +151,17 @@ class Director:
         place, towards = _compose(framing, subject, depth_m, apart_m)
         # Of the ways to roll about that line, this one keeps the ship's deck level.
         deck = (0.0, -towards[2], towards[1])
-        self._smooth(vec.compose(facing(line, self._up), vec.inverse(facing(towards, deck))), place, framing)
+        self._smooth(vec.compose(facing(line, self._up), vec.inverse(facing(towards, deck))), place)
         rotation = self._turns[1]
         boom = vec.scale(vec.rotate(rotation, self._places[1]), -1.0)
         clear = _clear_share(sim, body.position, boom)
         self._clearance += (clear - self._clearance) * (0.2 if clear < self._clearance else 0.03)
         return Camera(vec.along(body.position, boom, self._clearance), rotation)
 
-    def _smooth(self, rotation: Quat, place: Vec, framing: Framing) -> None:
+    def _smooth(self, rotation: Quat, place: Vec) -> None:
         if not self._turns:
             self._turns, self._places = [rotation] * 2, [place] * 2
-        share = TICK_S / (framing.lag_s + TICK_S)
+        share = TICK_S / ((PILOTED_LAG_S if self._piloted else LAG_S) + TICK_S)
         panned = (
             share
             if self._piloted
@@ -169,8 +169,8 @@ class Director:
         )
         self._turns[0] = mix_rotations(self._turns[0], rotation, panned)
         self._turns[1] = mix_rotations(self._turns[1], self._turns[0], share)
-        self._places[0] = _slide(self._places[0], place, TICK_S / ENGAGED.lag_s)
-        self._places[1] = _slide(self._places[1], self._places[0], TICK_S / ENGAGED.lag_s)
+        self._places[0] = _slide(self._places[0], place, TICK_S / LAG_S)
+        self._places[1] = _slide(self._places[1], self._places[0], TICK_S / LAG_S)
 
 
 def _depth_m(radius_m: float, subject: Subject | None, apart_m: float) -> float:

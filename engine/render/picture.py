@@ -14,7 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from components.mission import Mission
+from components.screens import Screens
 from engine.core.game import Game
+from engine.core.seam import in_flight
 from engine.readout import read_out
 from engine.readout.facts import Readout
 from engine.render.builder import SceneBuilder
@@ -23,6 +25,9 @@ from engine.render.hud import Hud
 from engine.render.presets import choose_preset
 from engine.render.renderer import Renderer, Viewport
 from engine.render.scene import Camera, Scene
+from engine.render.screens import PagePainter, camera_for
+from engine.screens.compose import compose
+from engine.screens.page import Page
 
 
 def upright_rgb(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -45,6 +50,9 @@ class Picture:
         self._inset: Viewport | None = None
         self._inset_shows: tuple[int, Size, int] | None = None
         self._hud = Hud(rail=not piloted)
+        self._pages = PagePainter()
+        self._preferred: str | None = None
+        """The game's graphics setting when it was last drawn."""
         self._read: tuple[Mission, Readout] | None = None
 
     @property
@@ -73,10 +81,28 @@ class Picture:
 
     def draw(self, game: Game, blend: float = 1.0) -> Scene:
         """Draws the moment that is `blend` of the way from the tick before to the latest one."""
-        scene = self._builder.scene(game.sim, self.size, blend)
+        self._follow_setting(game)
+        page = Page() if in_flight(game.sim) else compose(game)
+        camera = camera_for(page.shot, self.size) if page.shot else None
+        scene = self._builder.scene(game.sim, self.size, blend, camera)
         self._renderer.draw(scene, self._view)
-        self._draw_overlay(game, scene)
+        if not page.hides_hud:
+            self._draw_overlay(game, scene)
+        if page.nodes:
+            self._pages.draw(page, game.sim.one(Screens), game.tick, self.size)
         return scene
+
+    def _follow_setting(self, game: Game) -> None:
+        """The preset that the picture was made with stands until the setting changes."""
+        was, self._preferred = self._preferred, game.preferences.now.graphics
+        if was in (None, self._preferred):
+            return
+        for each in (self._view, self._inset, self._renderer):
+            if each is not None:
+                each.release()
+        self.preset = choose_preset(game.preferences.preset, self.renderer_name)
+        self._renderer, self._view = Renderer(self.preset), Viewport(self.size, self.preset)
+        self._inset = self._inset_shows = None
 
     def _draw_overlay(self, game: Game, scene: Scene) -> None:
         """The picture is bound here, with no depth test or culling, and premultiplied blending."""
@@ -114,6 +140,6 @@ class Picture:
 
     def release(self) -> None:
         """Frees its share of the context, which outlives it."""
-        for each in (self._view, self._inset, self._renderer, self._hud):
+        for each in (self._view, self._inset, self._renderer, self._hud, self._pages):
             if each is not None:
                 each.release()

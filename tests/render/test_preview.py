@@ -1,0 +1,58 @@
+import numpy as np
+from pytest import approx
+
+from bench.media.png import read_png
+from components.ship import Side
+from content.catalog import load_catalog
+from engine.render.preview import write_preview
+from engine.render.preview.chart import AREA, PLANET, SIDE_INKS
+from engine.render.preview.page import AMBER, PAPER
+from tests.render.shoot import middle
+from tests.support import beacon, game_from_text, planet, player, scenario_text
+
+
+def preview(catalog, target_id, folder):
+    write_preview(catalog, target_id, folder / "out.png")
+    return read_png(folder / "out.png").astype(int)
+
+
+def chart(folder, *on_start, events=""):
+    return preview(game_from_text(scenario_text(*on_start, events=events)).sim.catalog, "test", folder)[
+        80:940
+    ]
+
+
+def inked(image, ink):
+    return np.abs(image - ink).max(axis=2) < 12
+
+
+def test_a_ship_is_shown_from_every_side_in_proportion(tmp_path):
+    image = preview(load_catalog(installed=False), "block_frame_tender", tmp_path)
+    from engine.render.preview.ship import PLANS, PORTRAITS
+
+    sizes = []
+    for *_, (left, top, width, height) in (*PLANS, *PORTRAITS):
+        view = image[top + 36 : top + height - 50, left + 4 : left + width - 4]
+        rows, columns = np.nonzero(np.abs(view - PAPER).max(axis=2) > 25)
+        sizes.append((np.ptp(columns), np.ptp(rows)))
+    (length, width), (side_length, _), (bow_width, _), *portraits = sizes
+    assert length / width == approx(95.6 / 55.6, rel=0.08)
+    assert (side_length, bow_width) == approx((length, width), rel=0.05)
+    assert min(map(min, portraits)) > 150
+    assert inked(image[:, 1280:], AMBER).any()
+
+
+def test_a_map_has_things_at_their_true_sizes_and_places(tmp_path):
+    image = chart(tmp_path, player(at=(3000, 0, 0)), planet("it", 1000, (0, 0, -2000)))
+    globe_rows, well_rows = (np.nonzero(inked(image, ink))[0] for ink in (PLANET, AMBER))
+    px_per_m = np.ptp(well_rows) / 8000
+    assert np.ptp(globe_rows) == approx(2 * 1055 * px_per_m, abs=3)
+    (x, y), own = middle(inked(image, AMBER)), inked(image, SIDE_INKS[Side.PLAYER])
+    assert np.nonzero(own)[1].min() == approx(x + 3000 * px_per_m, abs=8)
+    assert middle(own)[1] == approx(y + 2000 * px_per_m, abs=8)
+
+
+def test_a_map_includes_what_the_script_spawns_later_whatever_it_is_called(tmp_path):
+    late = beacon("\\u{1b}[31m" + "長" * 60, (900, 0, 0), "area_radius: Some(300)")
+    assert not inked(chart(tmp_path, player()), AREA).any()
+    assert inked(chart(tmp_path, player(), events=f"(name: OnDefeated, actions: [{late}])"), AREA).sum() > 500

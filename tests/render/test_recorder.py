@@ -1,0 +1,173 @@
+import errno
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+from bench.media.png import read_png
+from engine.core.errors import UserError
+from engine.fronts import record
+from engine.fronts.record import QUEUED_FRAMES, Recorder
+from engine.render.presets import PRESETS, choose_preset
+from tests.render.shoot import fixed_camera
+from tests.support import DRIVE, GUNSHIP_PDCS, block, player, rock, scene, ship
+
+SMALL = (128, 72)
+
+
+def film(play, folder, ticks, graphics="low"):
+    recorder = Recorder(folder, SMALL, graphics)
+    try:
+        for _ in range(ticks):
+            recorder.capture(play.run().game)
+    finally:
+        recorder.close()
+
+
+def test_each_frame_shows_the_tick_after_its_number(tmp_path, capsys):
+    play = scene(ship("it", block(3, 3, 1)), fixed_camera((0, 0, 30), (0, 0, 0)))
+    recorder = Recorder(tmp_path / "new" / "folder", SMALL, "low")
+    for tick in range(1, 9):
+        # Only in tick 5 is the wall in front of the camera.
+        play.of("it").position = (0.0, 0.0, 0.0 if tick == 5 else 500.0)
+        recorder.capture(play.run().game)
+    recorder.close()
+    frames = sorted(recorder.directory.glob("*.png"))
+    assert [path.name for path in frames] == [f"frame_{n:06d}.png" for n in range(8)]
+    assert read_png(frames[0]).shape == (72, 128, 3)
+    assert [n for n, path in enumerate(frames) if (read_png(path) != read_png(frames[0])).any()] == [4]
+    assert "recording 128x72, low, on " in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("graphics", PRESETS)
+def test_recording_never_changes_the_state(tmp_path, graphics):
+    def fight():
+        play = scene(player(), ship("it", block(1, 1, 2), (0, 0, -200)), rock("rock", 8, (0, 0, -320)))
+        return play.lock("it", combat=True).run(40).fire(*GUNSHIP_PDCS).press(DRIVE)
+
+    filmed, unseen = fight(), fight().run(50)
+    film(filmed, tmp_path, 50, graphics)
+    assert not filmed.sim.find("it")
+    assert filmed.game.state_hash == unseen.game.state_hash
+
+
+def test_the_same_run_gives_the_same_frames(tmp_path):
+    for name in "ab":
+        film(scene(player()).press(DRIVE), tmp_path / name, 12)
+    assert np.array_equal(*(read_png(tmp_path / name / "frame_000011.png") for name in "ab"))
+
+
+def test_a_directory_that_is_not_empty_is_refused_untouched(tmp_path):
+    (tmp_path / "mine.txt").write_text("keep")
+    for taken in (tmp_path, tmp_path / "mine.txt"):
+        with pytest.raises(UserError, match="not an empty directory"):
+            Recorder(taken, SMALL, None)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("mine.txt", "keep")]
+
+
+@pytest.mark.parametrize(
+    ("size", "graphics", "cause"),
+    [
+        ((641, 360), None, "even"),
+        ((2, 2), None, "from 64"),
+        ((10**6, 720), None, "to 4096"),
+        (SMALL, "ultra", "low, medium"),
+    ],
+)
+def test_a_bad_size_or_preset_is_refused_before_anything_is_made(tmp_path, size, graphics, cause):
+    with pytest.raises(UserError, match=cause):
+        Recorder(tmp_path / "out", size, graphics)
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_default_preset_follows_the_renderer():
+    assert choose_preset(None, "llvmpipe (LLVM 15.0.6, 256 bits)").name == "medium"
+    assert choose_preset(None, "NVIDIA GeForce RTX 4070/PCIe/SSE2").name == "high"
+
+
+def test_a_full_disk_is_named_and_leaves_only_whole_frames(tmp_path, monkeypatch):
+    write_png = record.write_png
+
+    def write_until_full(path, image):
+        write_png(path, image)
+        if path.name >= "frame_000003":
+            path.write_bytes(b"\x89PNG")
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(record, "write_png", write_until_full)
+    with pytest.raises(UserError, match="the disk is full"):
+        film(scene(player()), tmp_path, 30)
+    assert [read_png(path).shape for path in tmp_path.glob("*.png")] == [(72, 128, 3)] * 3
+
+
+def test_drawing_waits_for_a_slow_disk_instead_of_piling_up_frames(tmp_path, monkeypatch):
+    recorder, play = Recorder(tmp_path, SMALL, "low"), scene(player())
+    recorder.capture(play.run().game)
+    leads = []
+
+    def write_slowly(path, image):
+        time.sleep(0.05)
+        leads.append(recorder.frames - int(path.stem.removeprefix("frame_")))
+
+    monkeypatch.setattr(record, "write_png", write_slowly)
+    for _ in range(20):
+        recorder.capture(play.run().game)
+    recorder.close()
+    assert len(leads) >= 20 and max(leads) <= QUEUED_FRAMES + 1
+
+
+def test_screenshots_stay_in_their_own_folder_and_never_replace_a_frame(tmp_path, capsys):
+    names = ("frame_000000.png", "deep/shot", "frame_000000.png/under", "x" * 300, "../out.png")
+    shots = ", ".join(f'Screenshot((path: "{name}"))' for name in names[:-1])
+    play = scene(player(), events=f"(name: OnUpdate, once: true, actions: [{shots}])")
+    recorder = Recorder(tmp_path / "run", SMALL, "low")
+    play.run().sim.screenshots.append(names[-1])
+    recorder.capture(play.game)
+    recorder.close()
+    saved = sorted(str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*.png"))
+    assert saved == [
+        "run/frame_000000.png",
+        "run/screenshots/deep/shot.png",
+        "run/screenshots/frame_000000.png",
+    ]
+    assert np.array_equal(read_png(tmp_path / saved[0]), read_png(tmp_path / saved[1]))
+    assert capsys.readouterr().err.count("was not saved") == 3
+
+
+def test_a_screenshot_asked_for_at_the_start_is_of_the_first_frame(tmp_path):
+    play, recorder = scene(player(), 'Screenshot((path: "opening.png"))'), Recorder(tmp_path, SMALL, "low")
+    recorder.capture(play.run().game)
+    recorder.close()
+    assert np.array_equal(
+        read_png(tmp_path / "screenshots" / "opening.png"), read_png(tmp_path / "frame_000000.png")
+    )
+
+
+NO_LIBRARY = """
+import sys, pyglet.lib
+load = pyglet.lib.load_library
+pyglet.lib.load_library = lambda *names, **more: load("absent") if "EGL" in names else load(*names, **more)
+"""
+
+
+@pytest.mark.parametrize(
+    ("prelude", "drivers"),
+    [(NO_LIBRARY, {}), ("import sys", {"__EGL_VENDOR_LIBRARY_FILENAMES": ""})],
+    ids=["library", "driver"],
+)
+def test_with_no_egl_the_message_says_what_to_install(tmp_path, prelude, drivers):
+    flags = ["--scenario", "hunt", "--norender", "--channel", "step", "--record", str(tmp_path / "out")]
+    program = f"{prelude}\nfrom engine.cli import main\nsys.exit(main())"
+    done = subprocess.run(
+        [sys.executable, "-c", program, *flags],
+        input="",
+        capture_output=True,
+        text=True,
+        env=os.environ | drivers,
+    )
+    assert done.returncode != 0
+    assert "apt-get install libegl1" in done.stderr and "Traceback" not in done.stderr
+    assert not (tmp_path / "out").exists()
