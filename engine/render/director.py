@@ -27,6 +27,8 @@ FAR_M = 1e7
 SHIP_RADII, STANDOFF_M = 2.55, 36.0
 """How far the camera is from the ship."""
 PAIR_RADII = 2.1
+PILOTED_BACK = 1.3
+"""A pilot needs to see round the ship more than to admire it."""
 THRUST_PULL = 0.12
 """The camera falls back by this share under full thrust."""
 WIDEST_SUBJECT_RAD = radians(16.0)
@@ -58,7 +60,7 @@ def _ray(right: float, up: float) -> Vec:
 
 CRUISING = Framing(_ray(-0.14, -0.18), _ray(0.25, 0.17))
 ENGAGED = Framing(_ray(-0.22, -0.18), _ray(0.31, 0.165))
-PILOTED = Framing(_ray(0.0, -0.27), _ray(0.0, 0.08))
+PILOTED = Framing(_ray(0.0, -0.17), _ray(0.0, 0.12))
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +150,7 @@ class Director:
         )
 
         depth_m = _depth_m(body.radius_m, subject, apart_m) * (1.0 + THRUST_PULL * helm.throttle)
+        depth_m *= PILOTED_BACK if self._piloted else 1.0
         place, towards = _compose(framing, subject, depth_m, apart_m)
         # Of the ways to roll about that line, this one keeps the ship's deck level.
         deck = (0.0, -towards[2], towards[1])

@@ -215,7 +215,7 @@ def sprite_atlas() -> Pixels:
         Shape.FLARE: (0.8 * rays + edge / (1.0 + 60.0 * r * r), bell(r, 0.09) + 0.3 * rays, none),
         Shape.FLAME: (
             flame * bell(y, 0.75 - 0.5 * along),
-            0.9 * flame**2 * bell(y, 0.36 - 0.3 * along),
+            0.7 * flame**2 * bell(y, 0.36 - 0.3 * along),
             none,
         ),
         Shape.BEAM: (sides * bell(y, 0.55), 0.8 * bell(y, 0.2), none),

@@ -71,15 +71,21 @@ def plume(
     pulse = 1.0 + 0.07 * draft.flicker(radius_m)
     length_m *= (0.3 + 0.7 * level) * pulse
     draft.light(
-        Shape.FLAME, mouth, velocity, colour, 1.25 * radius_m, tail=vec.scale(out, length_m), gain=0.9 * level
+        Shape.FLAME,
+        mouth,
+        velocity,
+        colour,
+        1.25 * radius_m,
+        tail=vec.scale(out, length_m),
+        gain=0.72 * level,
     )
-    draft.light(Shape.HAZE, mouth, velocity, colour, radius_m * 2.1, gain=0.25 * level * pulse, least_px=4.0)
+    draft.light(Shape.HAZE, mouth, velocity, colour, radius_m * 2.1, gain=0.2 * level * pulse, least_px=4.0)
     if draft.camera.span_px(mouth, radius_m) > 1.5:
         for share, size, gain in (
-            (0.06, 0.8, 0.4),
-            (0.19, 0.62, 0.42),
-            (0.32, 0.48, 0.36),
-            (0.45, 0.35, 0.28),
+            (0.06, 0.7, 0.22),
+            (0.19, 0.56, 0.3),
+            (0.32, 0.45, 0.28),
+            (0.45, 0.35, 0.22),
         ):
             bead, streak = vec.along(mouth, out, share * length_m), vec.scale(out, 0.07 * length_m)
             draft.light(Shape.GLOW, bead, velocity, colour, radius_m * size, tail=streak, gain=gain * level)
@@ -183,7 +189,7 @@ class HullPortrait:
             half = blueprint.parts[part].half
             match kind := blueprint.design.sections[part].kind:
                 case kinds.Thruster():
-                    self._add(part, "glow", heat=0.35 * powered + 2.6 * levels.get(part, 0.0))
+                    self._add(part, "glow", heat=0.35 * powered + 1.9 * levels.get(part, 0.0))
                 case kinds.Turret():
                     self._turret(turrets.get(part) or TurretMount(part, None, raised=1.0))
                 case kinds.Torpedo():

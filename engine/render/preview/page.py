@@ -14,6 +14,7 @@ DIM: Ink = (132, 146, 168)
 BRIGHT: Ink = (228, 234, 244)
 AMBER: Ink = (255, 190, 80)
 LABEL_PX = 14
+LABEL_BACKING = 205
 MARGIN_PX = 24
 FINE = 2
 """Lines are drawn this many times too large, because Pillow does not smooth them."""
@@ -79,6 +80,10 @@ class Page:
                 ):
                     if rows:
                         self.line([point, (near, middle)], DIM)
+                    backing = [
+                        edge * FINE for edge in (left - 1, top + 1, left + width + 1, top + height - 1)
+                    ]
+                    self._pen.rectangle(backing, (*PAPER, LABEL_BACKING))
                     self.text((left, top), text, ink, most_px=most_px)
                     return True
         return False
