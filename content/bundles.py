@@ -48,10 +48,10 @@ class Bundle:
     def errors(self) -> list[Finding | str]:
         return [fault for fault in self.faults if isinstance(fault, str) or fault.level == "error"]
 
-    def read(self, path: Path, annotation: Any) -> Any:
+    def read(self, file: Path | Source, annotation: Any) -> Any:
         """One file as that type, or `None`. Whatever is wrong with it joins `faults`."""
         try:
-            reader = Reader(read_source(path), self.id)
+            reader = Reader(read_source(file) if isinstance(file, Path) else file, self.id)
             self.sources.append(reader.source)
             value = decode(reader, parse(reader.source), annotation)
         except ContentError as error:

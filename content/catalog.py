@@ -63,16 +63,23 @@ class Catalog:
         self._sources.setdefault(key, source)
         return key
 
+    def know_design(self, key: str, source: DesignSource) -> None:
+        """Takes in the key that a save has for a design. Another release may have worked it out otherwise."""
+        self._sources.setdefault(key, source)
+
     def design(self, key: str) -> ResolvedDesign:
         """The design of any catalog ship, or of any ship that a scenario spawns."""
         return self.resolution(key).design
 
     def resolution(self, key: str) -> Resolution:
         if key not in self._resolutions:
-            if key not in self._sources and key not in map(self.design_key, self._design_sources()):
-                raise ContentError(f"no ship design in the loaded content has the key {quote(key)}")
-            self._resolutions[key] = resolve(self._sources[key], self.ships, self.sections)
+            self._resolutions[key] = resolve(self.design_source(key), self.ships, self.sections)
         return self._resolutions[key]
+
+    def design_source(self, key: str) -> DesignSource:
+        if key not in self._sources and key not in map(self.design_key, self._design_sources()):
+            raise ContentError(f"no ship design in the loaded content has the key {quote(key)}")
+        return self._sources[key]
 
     def ship_design(self, ship_id: str) -> ResolvedDesign:
         return self.design(self.design_key(DesignPrototype(ship_id)))

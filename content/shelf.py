@@ -13,6 +13,7 @@ from content.defs.sections import Section
 from content.defs.ships import Ship
 from content.errors import ContentError
 from content.ron.parser import read_source
+from content.source import Source
 
 _Item = TypeVar("_Item", bound=ContentItem)
 _KIND_BY_FOLDER: dict[str, type] = {"sections": Section, "ships": Ship, "scenarios": Scenario}
@@ -26,11 +27,16 @@ class Shelved:
     kind: type
     id: str
     path: Path
+    text: str | None = None
+    """Stands in for the file: the item as another release had it."""
     _item: ContentItem | None = None
+
+    def source(self) -> Source:
+        return read_source(self.path) if self.text is None else Source(str(self.path), self.text)
 
     def item(self) -> ContentItem:
         if self._item is None:
-            items = self.bundle.read(self.path, tuple[ContentItem, ...])
+            items = self.bundle.read(self.source(), tuple[ContentItem, ...])
             if self.bundle.errors:
                 raise ContentError(*self.bundle.errors)
             if [(type(item), item.id) for item in items] != [(self.kind, self.id)]:
@@ -42,7 +48,7 @@ class Shelved:
 
     def code(self) -> list[str]:
         """The file's lines, without indentation or comment lines."""
-        lines = map(str.strip, read_source(self.path).text.split("\n"))
+        lines = map(str.strip, self.source().text.split("\n"))
         return [line for line in lines if line and not line.startswith("//")]
 
 
@@ -90,6 +96,11 @@ class Table(Mapping[str, _Item]):
 
     def __len__(self) -> int:
         return len(self._entries)
+
+    def stock_text(self, name: str) -> str | None:
+        """The RON of an item of the base content. None for one that a mod or a loose file gave."""
+        entry = self._entries[name]
+        return entry.source().text if isinstance(entry, Shelved) else None
 
     def fingerprint(self, name: str) -> object:
         """Plain data that changes whenever the item does, and needs no parsing."""

@@ -64,6 +64,11 @@ class Sim(World):
             known = self._blueprints[design] = compile_blueprint(design, resolved)
         return known
 
+    def share_blueprints(self, other: "Sim") -> None:
+        """Spares compiling again what a world with the same content has compiled."""
+        if other.catalog is self.catalog:
+            self._blueprints = other._blueprints
+
     def find(self, object_id: str) -> int:
         """The live scenario object with this id, or `NOBODY`."""
         return self._by_id.get(object_id, NOBODY)

@@ -33,6 +33,8 @@ class Game:
         self.preferences = Preferences()
         self.exiting = False
         """An Exit button has been clicked. It is for the front to end the run."""
+        self.kept_saves: dict[str, bytes] = {}
+        """With `hold_outcome`, saves are kept here and never on disk."""
         self._sim = Sim(catalog)
         schedule.install(self._sim)
         self._sim.one(Dice).rng = Rng.stream(seed, "gameplay")
@@ -73,6 +75,12 @@ class Game:
     def desk(self) -> Desk:
         return desk_maker()(self)
 
+    def take_over(self, other: "Game") -> None:
+        """Goes on from where the other game stands. That one must not be used again."""
+        other._sim.trace = self._sim.trace
+        other._sim.share_blueprints(self._sim)
+        self._sim = other._sim
+
     def encode(self) -> bytes:
         return encode_state(self.sim)
 
@@ -93,6 +101,9 @@ class Game:
                 replies.append(controls.apply(sent))
             except InputError as refusal:
                 replies.append(refusal)
+            if self._sim is not sim:  # A save was loaded.
+                sim, clock = self.sim, self._sim.one(Clock)
+                controls = InputTick(sim, self.hold_outcome, self.desk)
         mission = sim.one(Mission)
         if mission.scenario is None:
             return replies

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from components.screens import Bindings
-from content.catalog import load_catalog
+from content.catalog import Catalog, load_catalog
 from content.errors import ContentError, printable
 from content.lint import check_start
 from engine.core.errors import UserError
@@ -17,6 +17,12 @@ from engine.core.session import open_menu
 
 def _trace(text: str) -> None:
     print("trace:", printable(text), file=sys.stderr)
+
+
+def first_scenario(catalog: Catalog, origin: str) -> str:
+    if catalog.default_scenario is None:
+        raise UserError(f"{printable(origin)} holds no Scenario")
+    return catalog.default_scenario.id
 
 
 def launch(
@@ -33,9 +39,7 @@ def launch(
         catalog = load_catalog(file, mods)
         warnings = catalog.warnings
         if file is not None and scenario is None:
-            if catalog.default_scenario is None:
-                raise UserError(f"{printable(str(file))} holds no Scenario")
-            scenario = catalog.default_scenario.id
+            scenario = first_scenario(catalog, str(file))
         if scenario is not None:
             warnings = warnings + check_start(catalog, scenario)
     except ContentError as error:

@@ -13,6 +13,7 @@ from platformdirs import user_config_path
 
 from content.errors import printable, quote
 from engine.core.bindings import binding_refusal
+from engine.core.files import write_atomically
 from engine.core.wires import WIRES
 
 FILE_NAME = "settings.json"
@@ -55,24 +56,15 @@ def _read(path: Path) -> Settings:
 
 
 def _write(path: Path, settings: Settings) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            file.write(msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_atomically(path.resolve(), msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
 
 
 class Preferences:
     def __init__(self, path: Path | None = None) -> None:
         """With no path they start at their defaults and are never saved."""
         self.now = Settings()
+        self.changed: set[str] = set()
+        """The settings that have been set since the start."""
         self.trouble: str | None = None
         """Why the file could not be read or written, when that was last tried."""
         self._path = path
@@ -95,6 +87,7 @@ class Preferences:
     def change(self, name: str, value: object) -> None:
         """Saves only this one, so no flag of this run is kept, and no other game's change is lost."""
         setattr(self.now, name, value)
+        self.changed.add(name)
         if self._path is None or (saved := self._on_disk()) is None:
             return
         setattr(saved, name, value)

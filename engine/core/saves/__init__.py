@@ -1,0 +1,49 @@
+"""A whole run as bytes, and back. `slots` keeps them under names; this module touches no file."""
+
+from collections.abc import Mapping
+
+import msgspec
+from msgspec import Struct, field
+
+from bench import VERSION
+from components.mission import Mission
+from content.catalog import Catalog
+from content.errors import ContentError, printable
+from engine.core.game import Game
+from engine.core.saves.envelope import SaveError, seal, unseal
+from engine.core.saves.footing import Footing, catalog_for, footing_of
+from engine.core.session import at_menu
+
+Notes = Mapping[str, bytes]
+"""What a front keeps beside the state, such as the inputs that it has queued, under the front's name."""
+
+
+class Body(Struct):
+    content_hash: str
+    """Of all that was loaded. What decides whether the save opens is `footing`."""
+    footing: Footing
+    state: bytes
+    notes: dict[str, bytes] = field(default_factory=dict)
+
+
+def encode_save(game: Game, notes: Notes | None = None) -> bytes:
+    """One state always gives the same bytes."""
+    sim = game.sim
+    scenario = sim.one(Mission).scenario
+    if scenario is None or at_menu(sim):
+        raise SaveError("there is nothing to save: no scenario is being played")
+    body = Body(sim.catalog.content_hash, footing_of(sim, scenario), game.encode(), dict(notes or {}))
+    return seal(msgspec.msgpack.encode(body))
+
+
+def decode_save(data: bytes, catalog: Catalog) -> tuple[Game, Notes]:
+    """A new game that stands where the saved one stood. Raises `SaveError` with the cause."""
+    encoded, release = unseal(data)
+    try:
+        body = msgspec.msgpack.decode(encoded, type=Body)
+        return Game.decode(catalog_for(body.footing, catalog), body.state), body.notes
+    except (msgspec.DecodeError, ContentError, LookupError, TypeError, ValueError) as error:
+        cause = printable(str(error).partition("\n")[0])
+        raise SaveError(
+            f"Voidhelm {VERSION} cannot read what Voidhelm {release} put in it: {cause}"
+        ) from None

@@ -1,0 +1,63 @@
+"""The outside of a save: a line that says what it is, a length, a checksum and the compressed body.
+
+    VOIDHELM-SAVE <format> <release>\\n | body length, 8 bytes big-endian | SHA-256 | zlib(body)
+
+The first line is the same in every format. The checksum covers that line and the compressed body.
+"""
+
+import re
+import zlib
+from hashlib import sha256
+
+from bench import VERSION
+from engine.core.errors import UserError
+
+MAGIC = b"VOIDHELM-SAVE "
+FORMAT = 1
+"""Raise it when an older release would misread a save, and go on reading every earlier one."""
+MOST_BYTES = 256 << 20
+LENGTH_BYTES, CHECKSUM_BYTES = 8, 32
+FIRST_LINE = re.compile(re.escape(MAGIC) + rb"([0-9]{1,9}) ([!-~]{1,40})\n")
+LONGEST_FIRST_LINE = 65
+
+
+class SaveError(UserError):
+    """A save cannot be made or loaded. The running game is as it was."""
+
+
+def seal(body: bytes) -> bytes:
+    if len(body) > MOST_BYTES:
+        raise SaveError(f"a save may hold at most {MOST_BYTES >> 20} MiB, and this run is larger")
+    line, packed = MAGIC + f"{FORMAT} {VERSION}\n".encode(), zlib.compress(body, 1)
+    return line + len(packed).to_bytes(LENGTH_BYTES) + sha256(line + packed).digest() + packed
+
+
+def unseal(data: bytes) -> tuple[bytes, str]:
+    """The body, and the release that wrote it."""
+    if not data.startswith(MAGIC[: len(data)]):
+        raise SaveError("it is not a Voidhelm save")
+    if (line := FIRST_LINE.match(data)) is None:
+        whole = len(data) > LONGEST_FIRST_LINE or b"\n" in data
+        raise SaveError("it has been altered: its first line is broken" if whole else "it is cut short")
+    number, release = int(line[1]), line[2].decode()
+    if number > FORMAT:
+        raise SaveError(
+            f"it has a newer format ({number}, from Voidhelm {release}); "
+            f"this is Voidhelm {VERSION}, which reads up to format {FORMAT}"
+        )
+    checksum_at = line.end() + LENGTH_BYTES
+    body_at = checksum_at + CHECKSUM_BYTES
+    length, packed = int.from_bytes(data[line.end() : checksum_at]), data[body_at:]
+    intact = sha256(line[0] + packed).digest() == data[checksum_at:body_at]
+    if len(data) < body_at or (len(packed) < length and not intact):
+        raise SaveError("it is cut short")
+    if len(packed) != length or not intact:
+        raise SaveError("it has been altered: its checksum does not match")
+    inflater = zlib.decompressobj()
+    try:
+        body = inflater.decompress(packed, MOST_BYTES)
+    except zlib.error as error:
+        raise SaveError(f"it has been altered: {error}") from None
+    if not inflater.eof:
+        raise SaveError(f"it does not end within {MOST_BYTES >> 20} MiB")
+    return body, release

@@ -1,0 +1,186 @@
+"""The content that a save stands on: its scenario, and the ships and sections in play or to be spawned.
+
+A user's own definitions must be the same when it is loaded. Those of the base content travel inside it, so
+that it still opens after a release has changed them. Content that it does not use may come and go.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, Literal
+from weakref import WeakKeyDictionary
+
+from msgspec import UNSET, Struct, msgpack, structs
+
+from components.cargo import CANISTER_DESIGN
+from components.ship import Hull
+from components.weapons import Missile
+from content.bundles import BASE_ID, LOOSE_ID
+from content.catalog import Catalog
+from content.defs.node import Node
+from content.defs.scenario import Scenario
+from content.defs.sections import Section
+from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship
+from content.errors import printable, quote
+from content.shelf import Shelved, ShelvedBundle, Table
+from engine.core.saves.envelope import SaveError
+from systems.sim import Sim
+
+Kind = Literal["scenario", "ship", "section"]
+KINDS: dict[Kind, type] = {"scenario": Scenario, "ship": Ship, "section": Section}
+MOST_NAMED = 5
+
+
+class Used(Struct, frozen=True):
+    kind: Kind
+    id: str
+    stock: str | None = None
+    """The RON of an item of the base content."""
+    digest: str | None = None
+    """Of any other item."""
+    bundle: str = BASE_ID
+
+
+class Footing(Struct, frozen=True):
+    scenario: str
+    items: list[Used]
+    designs: dict[str, int | str]
+    """What each design key of the state means: the scenario's nth `Spaceship`, or a catalog ship."""
+
+
+@dataclass
+class _Carried(ShelvedBundle):
+    """Base items as the release that wrote a save had them."""
+
+
+@dataclass
+class _Known:
+    """What has been worked out about one catalog."""
+
+    items: dict[tuple[Kind, str], Used] = field(default_factory=dict)
+    spawned: dict[str, list[DesignSource]] = field(default_factory=dict)
+
+
+_known: WeakKeyDictionary[Catalog, _Known] = WeakKeyDictionary()
+
+
+def _table(catalog: Catalog, kind: Kind) -> Table[Any]:
+    tables: dict[Kind, Table[Any]] = {
+        "scenario": catalog.scenarios,
+        "ship": catalog.ships,
+        "section": catalog.sections,
+    }
+    return tables[kind]
+
+
+def _plain(value: object) -> object:
+    """A definition without the fields left at their defaults, so that a field added later changes nothing."""
+    if isinstance(value, Node):
+        fields = value.__struct_fields__
+        defaults = dict(zip(reversed(fields), reversed(value.__struct_defaults__), strict=False))
+        given = structs.asdict(value).items()
+        written = {
+            name: _plain(each)
+            for name, each in given
+            if each != {} and (name not in defaults or each != defaults[name])
+        }
+        return [value.spelling(), sorted(written.items())]
+    if isinstance(value, dict):
+        return [[_plain(key), _plain(each)] for key, each in value.items()]
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
+    return value.value if isinstance(value, Enum) else None if value is UNSET else value
+
+
+def _digest(item: Node) -> str:
+    return blake2b(msgpack.encode(_plain(item)), digest_size=16).hexdigest()
+
+
+def _used(catalog: Catalog, kind: Kind, id: str) -> Used:
+    items = _known.setdefault(catalog, _Known()).items
+    if (kind, id) not in items:
+        table = _table(catalog, kind)
+        if (text := table.stock_text(id)) is not None:
+            items[kind, id] = Used(kind, id, stock=text)
+        else:
+            bundle = catalog.bundle_of(table[id])
+            items[kind, id] = Used(kind, id, None, _digest(table[id]), bundle.id if bundle else LOOSE_ID)
+    return items[kind, id]
+
+
+def _spawned(catalog: Catalog, scenario: str) -> list[DesignSource]:
+    spawned = _known.setdefault(catalog, _Known()).spawned
+    if scenario not in spawned:
+        nodes = catalog.scenarios[scenario].walk()
+        spawned[scenario] = [node.design for node in nodes if isinstance(node, Spaceship)]
+    return spawned[scenario]
+
+
+def _source(catalog: Catalog, scenario: str, meaning: int | str) -> DesignSource:
+    return DesignPrototype(meaning) if isinstance(meaning, str) else _spawned(catalog, scenario)[meaning]
+
+
+def footing_of(sim: Sim, scenario: str) -> Footing:
+    catalog = sim.catalog
+    designs: dict[str, int | str] = {
+        catalog.design_key(source): number for number, source in enumerate(_spawned(catalog, scenario))
+    }
+    in_play = [hull.design for _, hull in sim.query(Hull)] + [each.design for _, each in sim.query(Missile)]
+    for key in sorted({*in_play} - {*designs, CANISTER_DESIGN}):
+        source = catalog.design_source(key)
+        if isinstance(source, DesignPrototype) and not source.section_patches:
+            designs[key] = source.id
+        else:
+            designs[key] = _spawned(catalog, scenario).index(source)
+    names: set[tuple[Kind, str]] = {("scenario", scenario)}
+    for key in designs:
+        if isinstance(source := catalog.design_source(key), DesignPrototype):
+            names.add(("ship", source.id))
+        names.update(("section", each.prototype) for each in catalog.design(key).sections if each.prototype)
+    return Footing(scenario, [_used(catalog, kind, id) for kind, id in sorted(names)], designs)
+
+
+def _origin(used: Used) -> str:
+    if used.stock is not None:
+        return "the base content"
+    return "a scenario file" if used.bundle == LOOSE_ID else f"the mod {quote(used.bundle)}"
+
+
+def _difference(catalog: Catalog, then: Used) -> str | None:
+    table, what = _table(catalog, then.kind), f"the {then.kind} {quote(then.id)}"
+    if then.id not in table:
+        return None if then.stock is not None else f"{what}, from {_origin(then)}, is not loaded"
+    now = _used(catalog, then.kind, then.id)
+    if then.stock is not None and now.stock is not None:
+        return None
+    if then.digest is not None and then.digest == (now.digest or _digest(table[then.id])):
+        return None
+    if _origin(now) == _origin(then):
+        return f"{what}, from {_origin(then)}, has changed"
+    return f"{what} was from {_origin(then)} and is now from {_origin(now)}"
+
+
+def _is_current(catalog: Catalog, then: Used) -> bool:
+    return then.id in _table(catalog, then.kind) and _used(catalog, then.kind, then.id).stock == then.stock
+
+
+def catalog_for(footing: Footing, catalog: Catalog) -> Catalog:
+    """The catalog in which the save goes on. Raises `SaveError`, naming what differs, if there is none."""
+    if any(isinstance(bundle, _Carried) for bundle in catalog.bundles):
+        catalog = Catalog([each for each in catalog.bundles if not isinstance(each, _Carried)])
+    if differences := [text for used in footing.items if (text := _difference(catalog, used))]:
+        more = len(differences) - MOST_NAMED
+        listed = "; ".join(differences[:MOST_NAMED]) + (f"; and {more} more" if more > 0 else "")
+        raise SaveError(printable(f"it is from other content: {listed}"))
+    base, *others = catalog.bundles
+    carried = _Carried(BASE_ID, base.path)
+    for used in footing.items:
+        if used.stock is not None and not _is_current(catalog, used):
+            where = Path(f"saved {used.kind} {printable(used.id)}")
+            carried.shelf.append(Shelved(carried, KINDS[used.kind], used.id, where, used.stock))
+    if carried.shelf:
+        catalog = Catalog([base, carried, *others], catalog.switched_off)
+    for key, meaning in footing.designs.items():
+        catalog.know_design(key, _source(catalog, footing.scenario, meaning))
+    return catalog

@@ -1,0 +1,262 @@
+"""The game as a Python object: `engine.Game`."""
+
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from components.mission import Mission
+from content.catalog import Catalog, load_catalog
+from content.errors import ContentError
+from content.lint import check_start
+from engine.core.errors import InputError, UserError
+from engine.core.game import Game as CoreGame
+from engine.core.inputs import Answer
+from engine.core.launch import first_scenario
+from engine.core.saves import decode_save, encode_save
+from engine.core.session import begin
+from engine.core.snapshot import snapshot
+from engine.fronts.channel.lines import Line, parse_line
+
+if TYPE_CHECKING:
+    from engine.render.picture import Picture
+
+AnyPath = str | PathLike[str]
+NOTES = "library"
+DEFAULT_SCENARIO = "tutorial"
+
+
+def _whole(name: str, value: int, limit: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not 0 <= value < limit:
+        raise ValueError(f"{name} must be a whole number from 0 to {limit - 1}, not {value!r}")
+    return int(value)
+
+
+def _catalog(file: AnyPath | None, ron: str | None, mods: Iterable[AnyPath]) -> Catalog:
+    if file is not None and ron is not None:
+        raise ValueError("give file or ron, not both")
+    paths = [Path(mods)] if isinstance(mods, str | PathLike) else [Path(mod) for mod in mods]
+    if ron is not None:
+        with tempfile.TemporaryDirectory() as folder:
+            (file := Path(folder, "text.content.ron")).write_text(ron, encoding="utf-8")
+            return _catalog(file, None, paths)
+    catalog = load_catalog(None if file is None else Path(file), paths, installed=False)
+    if catalog.switched_off:
+        raise ContentError(*(fault for mod in catalog.switched_off for fault in mod.errors))
+    return catalog
+
+
+def _number(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    raise InputError(f"an input cannot hold {value!r}")
+
+
+class Game:
+    """One run. Many may live in a process, used by one thread at a time.
+
+    It reads no settings, saves or installed mods, so the same calls give the same run anywhere.
+    """
+
+    warnings: list[str]
+    """What lint found in the content, short of an error."""
+
+    def __init__(
+        self,
+        scenario: str | None = None,
+        *,
+        seed: int = 0,
+        file: AnyPath | None = None,
+        ron: str | None = None,
+        mods: Iterable[AnyPath] = (),
+        world_seed: int | None = None,
+        hold_outcome: bool = False,
+    ) -> None:
+        """Starts `scenario`, or the first one in `file` or `ron`, or the open world of `world_seed`.
+
+        With `hold_outcome` a Victory or Defeat stands for good. Raises `UserError` for content with faults.
+        """
+        if world_seed is not None and scenario is not None:
+            raise ValueError("give scenario or world_seed, not both")
+        try:
+            catalog = _catalog(file, ron, mods)
+            if world_seed is not None:
+                world_seed, scenario = _whole("world_seed", world_seed, 1 << 32), catalog.new_game_scenario
+            elif scenario is None and (file is not None or ron is not None):
+                scenario = first_scenario(catalog, "the text" if file is None else str(file))
+            scenario = DEFAULT_SCENARIO if scenario is None else scenario
+            warnings = catalog.warnings + check_start(catalog, scenario)
+        except ContentError as error:
+            raise UserError(str(error)) from None
+        self._hold(CoreGame(catalog, _whole("seed", seed, 1 << 64), hold_outcome=hold_outcome))
+        self.warnings = warnings
+        begin(self.core.sim, scenario, world_seed)
+
+    def _hold(self, game: CoreGame) -> None:
+        self.warnings = []
+        self._game: CoreGame | None = game
+        self._queued: list[tuple[bytes, Line]] = []
+        self._picture: Picture | None = None
+        self._graphics: str | None = None
+
+    @classmethod
+    def from_save(
+        cls,
+        data: bytes,
+        *,
+        file: AnyPath | None = None,
+        ron: str | None = None,
+        mods: Iterable[AnyPath] = (),
+        hold_outcome: bool = False,
+    ) -> Self:
+        """A game that stands where `save()` left off. Name any content of your own that the run uses."""
+        try:
+            catalog = _catalog(file, ron, mods)
+        except ContentError as error:
+            raise UserError(str(error)) from None
+        game = cls.__new__(cls)
+        game._hold(CoreGame(catalog, hold_outcome=hold_outcome))
+        game.load(data)
+        return game
+
+    @property
+    def core(self) -> CoreGame:
+        """The engine's own object, for fronts built on this class. It may change in any release."""
+        if self._game is None:
+            raise ValueError("the game is closed")
+        return self._game
+
+    @property
+    def tick(self) -> int:
+        return self.core.tick
+
+    @property
+    def state_hash(self) -> str:
+        return self.core.state_hash
+
+    @property
+    def outcome(self) -> str | None:
+        """`Victory`, `Defeat` or None."""
+        verdict = self.core.sim.one(Mission).outcome
+        return verdict.kind if verdict else None
+
+    def send(self, payload: Mapping[str, Any]) -> None:
+        """Queues a line of the channel, without its `tick`. Raises `InputError` if it is malformed."""
+        self._queued.append(self._parsed(msgspec.json.encode(dict(payload), enc_hook=_number)))
+
+    @staticmethod
+    def _parsed(text: bytes) -> tuple[bytes, Line]:
+        line = parse_line(0, text)
+        if line.input is None or line.tick is not None:
+            raise InputError("send takes one payload and no tick; step moves the clock")
+        return text, line
+
+    def press(self, *wires: str) -> None:
+        """Holds wires, or `section.<id>`, down until they are released."""
+        for wire in wires:
+            self.send({"input": wire})
+
+    def release(self, *wires: str) -> None:
+        for wire in wires:
+            self.send({"input": wire, "phase": "stop"})
+
+    def tap(self, *wires: str) -> None:
+        """Holds wires down for the next tick alone."""
+        self.press(*wires)
+        self.release(*wires)
+
+    def aim(self, x: float, y: float, wire: str = "camera.camera_rotate") -> None:
+        """Moves an axis in the next tick, in mouse pixels: 26.2 to a degree, +x to starboard, +y down."""
+        self.send({"aim": {"name": wire, "delta": (x, y)}})
+
+    def command(self, line: str) -> None:
+        """Queues a line for the ship's computer. `step` returns its answer."""
+        self.send({"command": line})
+
+    def step(self, ticks: int = 1) -> list[Answer]:
+        """Runs `ticks` ticks of 1/60 s, the first with the queued inputs, and returns the commands' answers.
+
+        If an input names nothing, that first tick runs with the others, and then `InputError` is raised.
+        """
+        game, answers = self.core, []
+        for _ in range(_whole("ticks", ticks, 1 << 63)):
+            queued, self._queued = self._queued, []
+            replies = game.step([line.input for _, line in queued if line.input])
+            if self._picture is not None:
+                self._picture.advance(game)
+            if refusals := [str(reply) for reply in replies if isinstance(reply, InputError)]:
+                raise InputError("\n".join(refusals))
+            answers += [reply for reply in replies if isinstance(reply, Answer)]
+        return answers
+
+    def snapshot(self, *, lean: bool = True) -> dict[str, Any]:
+        """The world as the channel prints it. `lean` leaves out bullets and skin plates."""
+        record: dict[str, Any] = msgspec.json.decode(snapshot(self.core, lean=lean))
+        return record
+
+    def save(self) -> bytes:
+        """The whole run, with the inputs that are queued."""
+        return encode_save(self.core, {NOTES: b"\n".join(text for text, _ in self._queued)})
+
+    def load(self, data: bytes) -> None:
+        """Goes back, or on, to a save. Raises `SaveError`, having changed nothing, if it cannot be loaded."""
+        loaded, notes = decode_save(bytes(data), self.core.sim.catalog)
+        self._queued = [self._parsed(text) for text in notes.get(NOTES, b"").splitlines()]
+        self.core.take_over(loaded)
+        if self._picture is not None:
+            self._picture.advance(self.core)
+
+    def fork(self) -> Self:
+        """A second game in the same state, which goes its own way from here."""
+        sim = self.core.sim
+        copy = CoreGame.decode(sim.catalog, self.core.encode(), hold_outcome=self.core.hold_outcome)
+        copy.sim.share_blueprints(sim)
+        game = type(self).__new__(type(self))
+        game._hold(copy)
+        game._queued, game.warnings = list(self._queued), self.warnings
+        return game
+
+    def render(self, size: Sequence[int] = (1280, 720), graphics: str | None = None) -> NDArray[np.uint8]:
+        """This moment with its HUD, as RGB shaped (height, width, 3). It needs no display.
+
+        The camera and the effects follow the run from the first call on.
+        """
+        from engine.render.context import open_headless
+
+        game, (width, height) = self.core, size
+        if not (16 <= width <= 4096 and 16 <= height <= 4096):
+            raise ValueError(f"each side of a picture is from 16 to 4096 pixels, not {width}x{height}")
+        open_headless()
+        from engine.render.picture import Picture
+
+        if self._picture is None or graphics != self._graphics:
+            self._drop_picture()
+            self._picture, self._graphics = Picture((int(width), int(height)), graphics), graphics
+            self._picture.advance(game)
+        self._picture.resize((int(width), int(height)))
+        self._picture.draw(game)
+        return self._picture.read()
+
+    def _drop_picture(self) -> None:
+        if self._picture is not None:
+            from engine.render.context import open_headless
+
+            open_headless()
+            self._picture.release()
+            self._picture = None
+
+    def close(self) -> None:
+        """Frees the world and the picture. Closing again does nothing."""
+        self._drop_picture()
+        self._game = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
