@@ -23,6 +23,8 @@ DEEPER_PER_GUN = 0.012
 SETTLES_TO = 0.7
 SETTLES_IN_S = 0.8
 """A long burst steps back, and leaves room to hear what it hits."""
+SHARE_BY_RANK = (1.0, 0.6, 0.35, 0.2)
+"""Bursts at one level would blur into noise. The nearest leads, and those past these are not heard."""
 
 
 @dataclass(slots=True)
@@ -52,16 +54,20 @@ class Gunfire:
             stage.play(ref, usual, gains, vary=0.04)
         burst.gains, burst.fired_tick[part] = gains, stage.tick
 
+    def _rank(self, entry: tuple[tuple[int, str], _Burst]) -> tuple[bool, float]:
+        (ship, _), burst = entry
+        return ship != self._stage.own_ship, -max(burst.gains)
+
     def sustain(self) -> None:
         """Holds the roar of each burst that goes on, and ends the others."""
-        stage = self._stage
-        for (ship, roar), burst in list(self._bursts.items()):
+        stage, shares = self._stage, iter(SHARE_BY_RANK)
+        for (ship, roar), burst in sorted(self._bursts.items(), key=self._rank):
             since = stage.tick - QUIET_AFTER_TICKS
             burst.fired_tick = {part: tick for part, tick in burst.fired_tick.items() if tick > since}
             guns, ticks = min(len(burst.fired_tick), MOST_GUNS), stage.tick - burst.since_tick
             if guns:
                 settled = SETTLES_TO + (1.0 - SETTLES_TO) * exp(-ticks * TICK_S / SETTLES_IN_S)
-                gains = scaled(burst.gains, guns**LEVEL_BY_GUNS * settled)
+                gains = scaled(burst.gains, guns**LEVEL_BY_GUNS * settled * next(shares, 0.0))
                 stage.loop(ship, stage.library.stock(roar), gains, 1.0 - DEEPER_PER_GUN * (guns - 1))
                 continue
             del self._bursts[ship, roar]

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from components.controls import Controls, Pause
 from components.mission import LogEntry, Mission, RadioLine
+from components.screens import Menu, Screens
 from engine.audio.stage import Stage
 
 T = TypeVar("T")
@@ -14,6 +15,15 @@ T = TypeVar("T")
 def _since(entries: Sequence[T], last: T | None) -> list[T]:
     """Newest first."""
     return list(takewhile(lambda entry: entry is not last, reversed(entries)))
+
+
+class _Screen(NamedTuple):
+    pause: Pause
+    menu: Menu
+    pane: int
+    hud_hidden: bool
+    clicks: int
+    lit: str
 
 
 class Interface:
@@ -27,9 +37,10 @@ class Interface:
         self._ended = False
         self._screen = self._current_screen()
 
-    def _current_screen(self) -> tuple[Pause, int, bool]:
-        controls = self._stage.sim.one(Controls)
-        return (controls.pause, controls.pane, controls.hud_hidden)
+    def _current_screen(self) -> _Screen:
+        controls, screens = self._stage.sim.one(Controls), self._stage.sim.one(Screens)
+        lit = screens.hovered or screens.chosen
+        return _Screen(controls.pause, screens.menu, controls.pane, controls.hud_hidden, screens.clicks, lit)
 
     def listen(self) -> None:
         for name in (self._news(), self._radio(), self._screen_change()):
@@ -53,10 +64,12 @@ class Interface:
         return "radio" if lines else None
 
     def _screen_change(self) -> str | None:
-        (was_pause, was_pane, was_hidden), self._screen = self._screen, self._current_screen()
-        pause, pane, hidden = self._screen
-        if pause is not was_pause:
-            return "menu_back" if pause is Pause.UNPAUSED else "menu_select"
-        if pane != was_pane:
+        was, now = self._screen, self._current_screen()
+        self._screen = now
+        if now.pause is not was.pause:
+            return "menu_back" if now.pause is Pause.UNPAUSED else "menu_select"
+        if now.menu is not was.menu:
+            return "menu_back" if now.menu is Menu.TOP else "menu_select"
+        if now.pane != was.pane or (now.lit and now.lit != was.lit):
             return "menu_focus"
-        return "menu_toggle" if hidden != was_hidden else None
+        return "menu_toggle" if (now.hud_hidden, now.clicks) != (was.hud_hidden, was.clicks) else None

@@ -21,6 +21,7 @@ MOST_HELD = 12
 SILENT = 0.002
 RELEASE = 0.7
 """The share of its level that a voice keeps from one tick to the next while it dies away."""
+GIVING_WAY = 0.2
 _FRAMES = np.arange(TICK_FRAMES, dtype=np.float64)
 _RAMP = (np.arange(1, TICK_FRAMES + 1, dtype=np.float32) / TICK_FRAMES)[:, None]
 
@@ -57,6 +58,7 @@ class _Voice:
     frame: float
     gains: Gains
     released: bool = False
+    release: float = RELEASE
 
     @property
     def left_to_hear(self) -> float:
@@ -64,7 +66,7 @@ class _Voice:
 
     def next_gains(self) -> Gains:
         left, right = MUTE if self.released else self.note.gains
-        gains = (max(left, self.gains[0] * RELEASE), max(right, self.gains[1] * RELEASE))
+        gains = (max(left, self.gains[0] * self.release), max(right, self.gains[1] * self.release))
         return MUTE if max(gains) < SILENT else gains
 
     def read(self, out: Wave) -> bool:
@@ -101,7 +103,7 @@ class Mixer:
             if len(self._played) > MOST_PLAYED:
                 weakest = min(self._played, key=lambda voice: voice.left_to_hear)
                 self._played.remove(weakest)
-                weakest.released = True
+                weakest.released, weakest.release = True, GIVING_WAY
                 if weakest.frame == 0.0:
                     self._voices.remove(weakest)
 

@@ -5,6 +5,7 @@ soundscape.advance(Ear(camera.position, camera.rotation))   # after every tick
 block, voices = soundscape.mixer.mix()                      # for each 1/60 s of sound
 """
 
+from components.events import Played
 from components.mission import Mission
 from engine.audio.cues import hear
 from engine.audio.gunfire import Gunfire
@@ -32,11 +33,16 @@ class Soundscape:
             self.mixer.hush()
             self._gunfire, self._interface = Gunfire(stage), Interface(stage)
         stage.begin_tick(ear)
+        levels = self._game.preferences.now
+        world, interface = levels.master * levels.world, levels.master * levels.interface
         for event in sim.events:
+            stage.volume = interface if isinstance(event, Played) and event.route == "Interface" else world
             hear(stage, self._gunfire, event)
+        stage.volume = world
         self._gunfire.sustain()
         if sim.now != self._game_tick:
             self._game_tick = sim.now
             hold_running(stage)
+        stage.volume = interface
         self._interface.listen()
         stage.end_tick()

@@ -30,6 +30,8 @@ class Stage:
         self.rng = Random(SEED)
         self.library = Library(self.rng)
         self.ear = Ear()
+        self.volume = 1.0
+        """The user's setting for whatever is started or held next."""
         self.tick = 0
         self.own_ship = NOBODY
         self.own_body: Body | None = None
@@ -62,11 +64,11 @@ class Stage:
             if vary:
                 speed *= self.rng.uniform(1.0 - vary, 1.0 + vary)
                 gains = scaled(gains, self.rng.uniform(1.0 - 2.0 * vary, 1.0))
-            self.mixer.play(Note(sample, gains, speed))
+            self.mixer.play(Note(sample, scaled(gains, self.volume), speed))
 
     def hold(self, key: Hashable, note: Note) -> None:
         if max(note.gains) >= SILENT:
-            self._held[key] = note
+            self._held[key] = note._replace(gains=scaled(note.gains, self.volume))
 
     def loop(self, serial: int, sample: Sample, gains: Gains, speed: float = 1.0) -> None:
         """A stock loop aboard the player's ship sounds twice, left and right, and so surrounds the pilot."""

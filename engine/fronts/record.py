@@ -11,10 +11,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from bench.media.footage import WEBM
 from bench.media.png import write_png
 from content.bundles import inside
+from engine.audio.hearing import Ear
+from engine.audio.samples import Wave
 from engine.core.errors import UserError
 from engine.core.game import Game
+from engine.fronts.soundtrack import Soundtrack
+from engine.fronts.webm import Webm
 from engine.render.context import open_headless
 
 SIDE_PX = (64, 4096)
@@ -46,6 +51,8 @@ class Recorder:
 
             self._picture = Picture(size, graphics)
             directory.mkdir(parents=True, exist_ok=True)
+            self._webm = Webm(directory / WEBM, size)
+            self._soundtrack = Soundtrack(directory)
         self.frames = 0
         self._closed = False
         self._writer = ThreadPoolExecutor(1, "recorder")
@@ -60,9 +67,10 @@ class Recorder:
         """Call it after every tick."""
         with self._named_failures():
             self._picture.advance(game)
-            self._picture.draw(game)
+            camera = self._picture.draw(game).camera
+            sound = self._soundtrack.capture(game, Ear(camera.position, camera.rotation))
             pixels = self._picture.read_raw()
-            self._pending.append(self._writer.submit(self._write_frame, self.frames, pixels))
+            self._pending.append(self._writer.submit(self._write_frame, self.frames, pixels, sound))
             self.frames += 1
             for name in game.sim.screenshots:
                 self._write_screenshot(game, name)
@@ -74,11 +82,20 @@ class Recorder:
             return
         self._closed = True
         with self._named_failures(), self._writer:
+            self._pending.append(self._writer.submit(self._finish_sound))
             open_headless()
             self._picture.release()
             self._wait_until(0)
 
-    def _write_frame(self, number: int, pixels: NDArray[np.uint8]) -> None:
+    def _finish_sound(self) -> None:
+        """Runs on the writer's thread, after the last frame."""
+        rest: list[Wave] = []
+        try:
+            rest = self._soundtrack.close()
+        finally:
+            self._webm.close(rest)
+
+    def _write_frame(self, number: int, pixels: NDArray[np.uint8], sound: list[Wave]) -> None:
         """Runs on the writer's thread, in the order of the frames."""
         from engine.render.picture import upright_rgb
 
@@ -90,6 +107,7 @@ class Recorder:
             # The frames before it still make a movie; half a frame would stop that.
             path.unlink(missing_ok=True)
             raise
+        self._webm.add(image, sound)
 
     def _write_screenshot(self, game: Game, name: str) -> None:
         path = inside(self.directory / SCREENSHOTS, name if name.lower().endswith(".png") else f"{name}.png")

@@ -2,17 +2,13 @@
 
 import os
 import signal
-import sys
 from contextlib import ExitStack, closing
 from typing import Any
 
-from content.errors import ContentError, printable
-from content.lint import check_start
+from content.errors import printable
 from engine.core.errors import UserError
 from engine.core.game import Game
-from engine.core.session import at_menu
 
-FIRST_SCENARIOS = ("tutorial", "hunt")
 SIDE_PX = (64, 8192)
 GL_CONFIG = {"major_version": 3, "minor_version": 3, "double_buffer": True, "sample_buffers": 0}
 WITHOUT_A_WINDOW = "To get a movie instead, which needs no display, add --record DIR."
@@ -24,8 +20,6 @@ def run_window(game: Game, size: tuple[int, int], graphics: str | None, *, mute:
     least, most = SIDE_PX
     if not all(least <= side <= most for side in size):
         raise UserError(f"cannot open a {size[0]}x{size[1]} window: each side must be from {least} to {most}")
-    if at_menu(game.sim):
-        _start_first_scenario(game)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         window = stack.enter_context(closing(_open(size)))
@@ -38,18 +32,6 @@ def run_window(game: Game, size: tuple[int, int], graphics: str | None, *, mute:
 
             soundscape = stack.enter_context(live_sound(game))
         Flight(game, window, graphics, soundscape).run()
-
-
-def _start_first_scenario(game: Game) -> None:
-    catalog = game.sim.catalog
-    scenario = next(name for name in FIRST_SCENARIOS if name in catalog.scenarios)
-    try:
-        # A mod may have replaced it.
-        for warning in check_start(catalog, scenario):
-            print(warning, file=sys.stderr)
-    except ContentError as error:
-        raise UserError(str(error)) from None
-    game.start(scenario)
 
 
 def _open(size: tuple[int, int]) -> Any:

@@ -6,11 +6,14 @@ from typing import Any
 
 from components.controls import Controls, Pause
 from components.mission import Mission
+from components.screens import Menu, Screens
 from content.errors import printable
 from engine.audio.hearing import Ear
 from engine.audio.soundscape import Soundscape
 from engine.core.game import Game
 from engine.core.inputs import Key, KeyTap
+from engine.core.seam import in_flight
+from engine.core.session import at_menu
 from engine.fronts.window import SIDE_PX
 from engine.fronts.window.hands import Hands
 from engine.fronts.window.pace import Pace
@@ -21,10 +24,11 @@ HINTS = {
     Pause.UNPAUSED: "Esc pauses and frees the mouse",
     Pause.PAUSED: "Paused: Esc resumes, Q quits",
     Pause.INTERFACE: "Tab goes back to the helm",
+    Pause.COMMANDS: "Esc closes the shell",
 }
 SHORTEST_FRAME_S = 1 / 250
 """For a display that does not make a frame wait."""
-PAUSED_FRAME_S = 1 / 30
+SCREEN_FRAME_S = 1 / 60
 LONGEST_NAME = 60
 
 
@@ -46,22 +50,22 @@ class Flight:
         # The first frame builds the sky and the models, and the game's time should not start before it.
         self._draw(1.0)
         pace = Pace(time.perf_counter())
-        while not self._window.has_exit:
+        while not (self._window.has_exit or self._game.exiting):
             began_s = time.perf_counter()
             self._window.dispatch_events()
             for ticks_left in range(pace.ticks_due(began_s), 0, -1):
                 self._tick(ticks_left)
             self._dress_window()
             self._draw(pace.blend)
-            least_s = PAUSED_FRAME_S if self._pause is Pause.PAUSED else SHORTEST_FRAME_S
+            least_s = SHORTEST_FRAME_S if in_flight(self._game.sim) else SCREEN_FRAME_S
             time.sleep(max(began_s + least_s - time.perf_counter(), 0.0))
 
     def _tick(self, ticks_left: int) -> None:
         game, inputs = self._game, self._hands.take(ticks_left)
-        if self._pause is Pause.UNPAUSED and not self._hands.focused:
+        if in_flight(game.sim) and not self._hands.focused:
             inputs.append(KeyTap("Escape"))
         game.step(inputs)
-        if self._pause is Pause.PAUSED and QUIT in inputs:
+        if self._pause is Pause.PAUSED and game.sim.one(Screens).menu is Menu.TOP and QUIT in inputs:
             self._window.has_exit = True
         self._picture.advance(game)
         if self._soundscape:
@@ -70,15 +74,20 @@ class Flight:
             game.sim.warn("a scenario's screenshots are saved only with --record")
 
     def _dress_window(self) -> None:
-        """Captures the mouse while it has a ship to fly, and keeps the title true."""
+        """Captures the mouse while it has a ship to fly, and keeps the mode and the title true."""
         sim, hands = self._game.sim, self._hands
         mission = sim.one(Mission)
-        flying = self._pause is Pause.UNPAUSED and bool(sim.player) and mission.outcome is None
-        if hands.steering != (flying and hands.focused):
+        borderless = self._game.preferences.now.window == "borderless"
+        if borderless != self._window.fullscreen:
+            self._window.set_fullscreen(borderless)
+        hands.size = self._window.get_size()
+        if hands.steering != (in_flight(sim) and hands.focused):
             hands.steering = not hands.steering
             self._window.set_exclusive_mouse(hands.steering)
         name = sim.catalog.scenarios[mission.scenario].name if mission.scenario else ""
         caption = f"Voidhelm - {printable(name[:LONGEST_NAME])} - {HINTS[self._pause]}"
+        if at_menu(sim):
+            caption = "Voidhelm - Main menu"
         if caption != self._window.caption:
             self._window.set_caption(caption)
 
