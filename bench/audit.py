@@ -81,12 +81,26 @@ class Budget(msgspec.Struct, frozen=True):
     deadline: int | float = 1800
     """The agent's own wall seconds."""
 
+    def but(self, ticks: int | None, turns: int | None, deadline: float | None) -> "Budget":
+        """This budget, with whichever limits the user gave in place of its own."""
+        return Budget(
+            self.ticks if ticks is None else ticks,
+            self.turns if turns is None else turns,
+            self.deadline if deadline is None else deadline,
+        )
+
 
 class Copies(msgspec.Struct, frozen=True):
     """Where the run directory keeps the content that is not installed."""
 
     scenario: str | None = None
     mods: tuple[str, ...] = ()
+
+
+class TaskPlayed(msgspec.Struct, frozen=True):
+    name: str
+    difficulty: str
+    version: int
 
 
 class RunStart(msgspec.Struct, frozen=True, kw_only=True):
@@ -105,6 +119,8 @@ class RunStart(msgspec.Struct, frozen=True, kw_only=True):
     session: str | None = None
     world_seed: int | None = None
     """Both only for New Game."""
+    task: TaskPlayed | None = None
+    """Only for a seeded task."""
 
 
 def read_start(path: Path) -> RunStart:

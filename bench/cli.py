@@ -50,19 +50,22 @@ def main(argv: list[str]) -> int:
 def _play(args: argparse.Namespace, console: Console) -> int:
     agent = agents.parse_agent(args.agent)
     seed = int.from_bytes(os.urandom(DRAWN_SEED_BYTES)) if args.seed is None else args.seed
-    launch = Launch(_target(args), seed, _recording(args), args.trace_script, args.audit_raw)
-    usual_goal = newgame.DEFAULT_GOAL if args.session else DEFAULT_GOAL
+    launch = Launch(_target(args, seed), seed, _recording(args), args.trace_script, args.audit_raw)
+    agents.check_seat(agent, launch.target)
+    task = launch.target.task
+    usual_goal = task.goal if task else newgame.DEFAULT_GOAL if args.session else DEFAULT_GOAL
     goal = usual_goal if args.goal is None else args.goal
-    return play(launch, agent, Budget(args.ticks, args.turns, args.deadline), goal, args.out, console)
+    budget = (task.budget if task else Budget()).but(args.ticks, args.turns, args.deadline)
+    return play(launch, agent, budget, goal, args.out, console)
 
 
-def _target(args: argparse.Namespace) -> Target:
+def _target(args: argparse.Namespace, seed: int) -> Target:
     if (args.scenario is None) == (args.session is None):
         raise BenchError(f"give either a scenario or --session {newgame.SESSION}")
     if args.session is None:
         if args.world_seed is not None:
             raise BenchError(f"--world-seed goes with --session {newgame.SESSION}, not with a scenario")
-        return Target.parse(args.scenario, args.mod)
+        return Target.parse(args.scenario, args.mod, seed)
     if args.world_seed is None or args.seed is None:
         raise BenchError(f"--session {newgame.SESSION} needs both --world-seed and --seed")
     if args.agent == "baseline":
@@ -115,7 +118,7 @@ def _parser() -> argparse.ArgumentParser:
 
     budget = Budget()
     add = command("play", _play, "Run one agent in one scenario, and score it.")
-    add("scenario", nargs="?", help="an installed id, a .ron file or a mod's folder")
+    add("scenario", nargs="?", help="an installed id, a .ron file, a mod's folder or task:NAME[:DIFFICULTY]")
     add("--session", choices=(newgame.SESSION,), help="in place of a scenario: start at the main menu")
     add(
         "--world-seed",
@@ -129,17 +132,15 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--ticks",
         type=_whole(1),
-        default=budget.ticks,
         metavar="N",
-        help="game ticks, 60 a second (%(default)s)",
+        help=f"game ticks, 60 a second ({budget.ticks}, or the task's own)",
     )
-    add("--turns", type=_whole(0), default=budget.turns, metavar="N", help="acts (%(default)s)")
+    add("--turns", type=_whole(0), metavar="N", help=f"acts ({budget.turns}, or the task's own)")
     add(
         "--deadline",
         type=_seconds,
-        default=budget.deadline,
         metavar="S",
-        help="the agent's seconds (%(default)s)",
+        help=f"the agent's seconds ({budget.deadline})",
     )
     add("--out", type=_path, metavar="DIR", help="run directory (default: a new one under bench-runs/)")
     add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")

@@ -22,12 +22,15 @@ def play(launch: Launch, agent: Agent, budget: Budget, goal: str, out: Path | No
     if launch.recording is not None:
         launch.recording.check_free(out)
     typed, name, goal = as_utf8(launch.target.typed), as_utf8(agent.name), as_utf8(goal)
+    task = launch.target.task_played
+    start = RunStart(scenario=typed, agent=name, goal=goal, seed=launch.seed, budget=budget, task=task)
     with Interrupts() as interrupts:
         run_dir = rundir.claim(out) if out else rundir.claim_for_play(short_name(typed), name)
+        launch = launch._replace(target=launch.target.written_in(run_dir))
         with Stage(launch, run_dir, console, interrupts) as stage:
             referee = Referee(stage, budget, goal)
             try:
-                stage.open(RunStart(scenario=typed, agent=name, goal=goal, seed=launch.seed, budget=budget))
+                stage.open(start)
                 referee.start_clock()
                 agent.play(referee)
             except GameError as error:

@@ -62,6 +62,8 @@ class Stage:
         fields |= {"session": SESSION, "world_seed": self.launch.target.world_seed}
         if fields["world_seed"] is None:
             del fields["session"], fields["world_seed"]
+        if start.task is None:
+            del fields["task"]
         try:
             answer = self.game.receive()
             fields["content_hash"] = answer.snapshot.content_hash

@@ -1,11 +1,12 @@
-"""What a run plays (an installed id, a loose file or a mod's folder), and the copy that replays it."""
+"""What a run plays (an installed id, a file, a mod's folder or a task), and the copy that replays it."""
 
 import os
 import shutil
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from bench.audit import Copies
+from bench import tasks
+from bench.audit import Copies, TaskPlayed
 from bench.errors import BenchError
 from bench.newgame import SESSION
 
@@ -17,19 +18,25 @@ OWN_FILE_PREFIX = "self://"
 class Target(NamedTuple):
     typed: str
     path: Path | None
-    """None for an installed id."""
+    """None for an installed id, and for a task until `written_in` has made its file."""
     mods: tuple[Path, ...]
     world_seed: int | None = None
     """Only for New Game, which starts at the main menu."""
+    task: tasks.Task | None = None
 
     @classmethod
     def new_game(cls, world_seed: int, mods: list[str]) -> Self:
         return cls(SESSION, None, tuple(map(_existing, mods)), world_seed)
 
     @classmethod
-    def parse(cls, typed: str, mods: list[str]) -> Self:
+    def parse(cls, typed: str, mods: list[str], seed: int = 0) -> Self:
+        """`seed` lays out a task."""
         if not typed:
             raise BenchError("the scenario's name is empty")
+        if tasks.is_task(typed):
+            if mods:
+                raise BenchError("a task is played unmodded, so that its scores compare: leave out --mod")
+            return cls(typed, None, (), task=tasks.make_task(*tasks.parse_task(typed), seed))
         # A folder that merely shares an id's name, such as an earlier recording, does not hide that id.
         is_path = (
             typed.endswith(".ron")
@@ -55,6 +62,19 @@ class Target(NamedTuple):
             typed, None if scenario is None else found(scenario), tuple(map(found, copies.mods)), world_seed
         )
 
+    @property
+    def task_played(self) -> TaskPlayed | None:
+        return self.task and TaskPlayed(self.task.name, self.task.difficulty, self.task.version)
+
+    def written_in(self, run_dir: Path) -> Self:
+        """Makes a task's file where the run keeps it, and plays that. Any other target is unchanged."""
+        if self.task is None:
+            return self
+        path = run_dir / CONTENT_DIR / self.task.file_name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(self.task.text.encode())
+        return self._replace(path=path)
+
     def game_flags(self) -> list[str]:
         flags = ["--scenario", self.typed] if self.world_seed is None else []
         if self.path is not None:
@@ -71,6 +91,8 @@ class Target(NamedTuple):
             return (home / _own_name(source)).as_posix()
 
         home = Path(CONTENT_DIR)
+        if self.task is not None:
+            return Copies(scenario=(home / self.task.file_name).as_posix())
         return Copies(
             scenario=None if self.path is None else keep(self.path, home),
             mods=tuple(keep(mod, home / f"mod-{number}") for number, mod in enumerate(self.mods, start=1)),

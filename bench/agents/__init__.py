@@ -5,8 +5,11 @@ from typing import NamedTuple, Protocol
 
 from bench.agents.baseline import Baseline
 from bench.agents.command import Command
+from bench.agents.floor import Idle, Random
+from bench.agents.reference import Reference
 from bench.errors import BenchError
 from bench.referee import Referee
+from bench.target import Target
 
 
 class Agent(Protocol):
@@ -25,9 +28,21 @@ class Kind(NamedTuple):
 
 KINDS = {
     "baseline": Kind("baseline", lambda _: Baseline()),
+    "reference": Kind("reference", lambda _: Reference()),
+    "idle": Kind("idle", lambda _: Idle()),
+    "random": Kind("random", lambda _: Random()),
     "cmd:": Kind("cmd:<argv>", Command),
 }
 USAGE = " or ".join(kind.usage for kind in KINDS.values())
+
+
+def check_seat(agent: Agent, target: Target) -> None:
+    """Refuses, before anything starts, an agent that cannot play a target."""
+    if isinstance(agent, Reference) and target.task is None:
+        raise BenchError(
+            f"the reference agent flies only tasks, such as task:dock. For {target.typed!r}, name a pilot: "
+            "--agent 'cmd:python -m bench.pilots NAME'"
+        )
 
 
 def parse_agent(typed: str) -> Agent:

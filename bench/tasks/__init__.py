@@ -1,0 +1,95 @@
+"""The seeded tasks. A name, a difficulty and a seed give one scenario, the same on every machine.
+
+    task = make_task("dock", "easy", seed=3)
+    Path(task.file_name).write_text(task.text)
+
+A new task is a module here, an entry in `TASKS`, and a flight in `bench.pilots.trials`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from bench.audit import Budget
+from bench.errors import BenchError
+from bench.tasks import dock, park
+from bench.tasks.scene import Scene
+from bench.tasks.space import Draws
+
+PREFIX = "task:"
+DIFFICULTIES = ("easy", "normal", "hard")
+DEFAULT_DIFFICULTY = "normal"
+EVALUATION_SEEDS = range(50)
+
+
+class Level(Protocol):
+    @property
+    def budget(self) -> Budget: ...
+
+
+class Family(NamedTuple):
+    """What all the layouts of one task share."""
+
+    version: int
+    """Rises whenever any seed's scenario or budget changes. Scores of two versions are not comparable."""
+    summary: str
+    target: str
+    """The id of the object that the task is chiefly about. The player's is always `player`."""
+    levels: Mapping[str, Level]
+    lay_out: Callable[[Scene, str], None]
+
+
+TASKS: dict[str, Family] = {
+    "park": Family(1, "Come to rest on a beacon.", "mark", park.LEVELS, park.lay_out),
+    "dock": Family(1, "Dock with another ship.", "host", dock.LEVELS, dock.lay_out),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    name: str
+    difficulty: str
+    seed: int
+    version: int
+    scenario_id: str
+    target: str
+    goal: str
+    budget: Budget
+    text: str
+    """The whole of a `.content.ron` file."""
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.scenario_id}.content.ron"
+
+
+def is_task(typed: str) -> bool:
+    return typed.startswith(PREFIX)
+
+
+def parse_task(typed: str) -> tuple[str, str]:
+    """The name and difficulty in `task:NAME[:DIFFICULTY]`."""
+    name, colon, difficulty = typed.removeprefix(PREFIX).partition(":")
+    difficulty = difficulty if colon else DEFAULT_DIFFICULTY
+    _family(name, difficulty)
+    return name, difficulty
+
+
+def make_task(name: str, difficulty: str = DEFAULT_DIFFICULTY, seed: int = 0) -> Task:
+    """Play it with the same seed as the game's own."""
+    family = _family(name, difficulty)
+    scene = Scene(Draws(f"{name}/{difficulty}/{seed}"), family.levels[difficulty].budget)
+    family.lay_out(scene, difficulty)
+    id = f"task_{name}_{difficulty}"
+    origin = f"{PREFIX}{name}:{difficulty}, version {family.version}, seed {seed}"
+    text = scene.text(id, f"{name.title()} ({difficulty})", family.summary, origin)
+    goal = " ".join(scene.briefing().values())
+    return Task(name, difficulty, seed, family.version, id, family.target, goal, scene.budget, text)
+
+
+def _family(name: str, difficulty: str) -> Family:
+    if name not in TASKS:
+        raise BenchError(f"unknown task {name!r}: the tasks are {', '.join(TASKS)}")
+    if difficulty not in DIFFICULTIES:
+        raise BenchError(f"unknown difficulty {difficulty!r}: use {', '.join(DIFFICULTIES)}")
+    return TASKS[name]

@@ -1,0 +1,74 @@
+"""Dock: bring the bow collar to a collar on another ship's flank."""
+
+from typing import NamedTuple
+
+from bench.audit import Budget
+from bench.tasks.scene import Scene, about, setting, ship, spawning, vector
+from bench.tasks.space import ORIGIN, V3, aiming, along, bearing, scaled, turned
+
+TO_PORT: V3 = (-1.0, 0.0, 0.0)
+HOSTS: dict[str, V3] = {
+    "passenger_packet": (-25.0, 0.0, 0.0),
+    "ore_barge": (-25.0, 0.0, 0.0),
+    "block_workship": (-25.0, 0.0, -20.0),
+}
+"""The face of each design's port collar."""
+NAMES = ("Tamarisk", "Long Acre", "Fair Copy", "Halfpenny", "Slow Thaw")
+LANE_M = 900.0
+
+
+class Level(NamedTuple):
+    budget: Budget
+    range_m: tuple[int, int]
+    """To the face of the host's collar."""
+    spread_deg: tuple[int, int]
+    """The most azimuth and elevation of that face."""
+    skew_deg: tuple[int, int]
+    """In azimuth, between the way into the collar and the line of sight, or the nose if it is `square`."""
+    tilt_deg: int
+    bounds_m: int
+    square: bool = False
+    drift_mps: tuple[int, int] = (0, 0)
+    rocks: int = 0
+    unscathed: bool = False
+
+
+LEVELS = {
+    "easy": Level(Budget(1800), (70, 130), (25, 2), (0, 8), 2, 1000, square=True),
+    "normal": Level(Budget(7200), (250, 450), (120, 30), (15, 45), 15, 4000, rocks=3),
+    "hard": Level(
+        Budget(12600), (500, 800), (180, 45), (70, 180), 30, 5000, drift_mps=(2, 5), rocks=3, unscathed=True
+    ),
+}
+
+
+def lay_out(scene: Scene, difficulty: str) -> None:
+    level, draws = LEVELS[difficulty], scene.draws
+    azimuth_deg, elevation_deg = (draws.either_way(0.0, most) for most in level.spread_deg)
+    collar = scaled(bearing(azimuth_deg, elevation_deg), draws.between(*level.range_m))
+    inward = bearing(
+        (0.0 if level.square else azimuth_deg) + draws.either_way(*level.skew_deg),
+        elevation_deg + draws.either_way(0.0, level.tilt_deg),
+    )
+    design = draws.one_of(list(HOSTS))
+    turn = aiming(TO_PORT, scaled(inward, -1.0))
+    at = along(collar, turned(turn, HOSTS[design]), -1.0)
+    drift = scaled(draws.bearing(180.0, 10.0), draws.between(*level.drift_mps))
+    host = ship(design, "None", "allegiance: Neutral", f"initial_velocity: {vector(drift)}")
+
+    scene.player("wren_trainer")
+    scene.at_start(spawning("host", draws.one_of(NAMES), at, host, turn), setting("docked", "false"))
+    # Room for wherever the host has drifted to by the end.
+    scene.reserve(at, LANE_M + level.drift_mps[1] * scene.budget.ticks / 60)
+    scene.scenery(level.rocks, ORIGIN, at, LANE_M)
+    scene.objective(
+        "dock",
+        "Dock with the ship `host`: take a travel lock on it, bring your bow collar slowly and squarely "
+        "to a collar on its flank, and tap dock." + (" It is drifting." if level.drift_mps[1] else ""),
+    )
+    if level.unscathed:
+        scene.lose_health("player", 1.0, "any section of it is damaged", "You have dented the ship.")
+    scene.lose_ship("host", "`host` is disabled or destroyed", "You have wrecked your host.")
+    scene.lose_beyond("host", level.bounds_m)
+    scene.on("OnDocked", [about("host", "player")], setting("docked", "true"))
+    scene.win_when("docked", "Docked.", "dock")

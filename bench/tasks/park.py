@@ -1,0 +1,54 @@
+"""Park: come to rest on a beacon, and stay there."""
+
+from typing import NamedTuple
+
+from bench.audit import Budget
+from bench.tasks.scene import Scene, number
+from bench.tasks.space import ORIGIN, along, scaled
+
+LANE_M = 500.0
+BLOCKER_RADIUS_M = (35, 50)
+
+
+class Level(NamedTuple):
+    budget: Budget
+    range_m: tuple[int, int]
+    spread_deg: tuple[int, int]
+    """The most azimuth and elevation."""
+    drift_mps: tuple[int, int]
+    within_m: int
+    under_mps: int
+    hold_s: float
+    bounds_m: int
+    rocks: int = 0
+    by_hand: bool = False
+    """No Goto, a rock on the straight line, and no damage allowed."""
+
+
+LEVELS = {
+    "easy": Level(Budget(900, 150), (180, 320), (110, 8), (0, 0), 75, 12, 0.5, 1500),
+    "normal": Level(Budget(5400), (2000, 3500), (180, 60), (10, 40), 100, 3, 2, 8000, 4),
+    "hard": Level(Budget(7200), (2500, 3500), (180, 60), (20, 50), 40, 2, 3, 8000, 6, by_hand=True),
+}
+
+
+def lay_out(scene: Scene, difficulty: str) -> None:
+    level, draws = LEVELS[difficulty], scene.draws
+    mark = scaled(draws.bearing(*level.spread_deg), draws.between(*level.range_m))
+    drift = scaled(draws.bearing(), draws.between(*level.drift_mps))
+    scene.player("wren_trainer", velocity=drift, withheld=["goto"] if level.by_hand else [])
+    scene.beacon("mark", mark, LANE_M)
+    if level.by_hand:
+        on_the_line = along(scaled(mark, draws.between(0.4, 0.6)), draws.bearing(), draws.between(0.0, 60.0))
+        scene.rock(on_the_line, draws.whole(*BLOCKER_RADIUS_M))
+        scene.lose_health("player", 1.0, "any section of it is damaged", "You have dented the ship.")
+    scene.scenery(level.rocks, ORIGIN, mark, 2.0 * LANE_M if level.by_hand else LANE_M)
+    scene.objective(
+        "park",
+        f"Park on the beacon `mark`: stay within {level.within_m} m of it, at under {level.under_mps} m/s, "
+        f"for {number(level.hold_s)} s without a break."
+        + (" Goto is withheld, and a rock lies on the straight line." if level.by_hand else ""),
+    )
+    scene.lose_beyond("mark", level.bounds_m)
+    parked = f"distance(player, mark) < {level.within_m} and speed(player) < {level.under_mps}"
+    scene.win_when(scene.held_for(parked, level.hold_s), "Parked.", "park")

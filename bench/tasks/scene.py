@@ -1,0 +1,232 @@
+"""Writes a task's objects and rules as the text of an ordinary scenario."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bench.audit import Budget
+from bench.tasks.space import NO_TURN, ORIGIN, V3, Draws, Turn, along, apart_m, heading, miss_m
+
+TICKS_PER_S = 60
+ROCK_REACH = 6.0
+"""A rock's farthest point is at most this many nominal radii from its centre."""
+ROCK_GAP_M = 300.0
+SCENERY_RADIUS_M = (15, 40)
+SCENERY_SPREAD_M = 900.0
+TRIGGERS = {
+    "wren_trainer": ("gun_top", "gun_belly"),
+    "block_gunship": tuple(
+        f"pdc_{place}_{side}" for place in ("forward", "aft", "ventral") for side in ("port", "starboard")
+    ),
+}
+"""Agents press `section.<id>`. These are bound so that a person can fly the same file."""
+
+
+class Room(NamedTuple):
+    centre: V3
+    radius_m: float
+
+
+def number(value: float, decimals: int = 1) -> str:
+    """Rounded, so that the last bits of one machine's sine never reach the text."""
+    return f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def vector(values: Iterable[float], decimals: int = 1) -> str:
+    return f"({', '.join(number(value, decimals) for value in values)})"
+
+
+def setting(variable: str, expression: str) -> str:
+    return f'VariableSet((key: "{variable}", expression: "{expression}"))'
+
+
+def radio(speaker: str, text: str) -> str:
+    return f'NarrativeCue((speaker: "{speaker}", text: "{text}"))'
+
+
+def completing(objective: str) -> str:
+    return f'ObjectiveComplete((id: "{objective}"))'
+
+
+def about(id: str, other: str | None = None) -> str:
+    return f'Entity((id: "{id}"))' if other is None else f'Entity((id: "{id}", other_id: "{other}"))'
+
+
+def holds(condition: str) -> str:
+    return f'Expression("{condition}")'
+
+
+def spawning(id: str, name: str, at: V3, kind: str, turn: Turn = NO_TURN) -> str:
+    base = f'(id: "{id}", name: "{name}", position: {vector(at)}, rotation: {vector(turn, 5)})'
+    return f"SpawnScenarioObject((base: {base},\n        kind: {kind}))"
+
+
+def ship(design: str, controller: str, *fields: str, patches: Sequence[str] = ()) -> str:
+    patched = f", section_patches: {{{', '.join(patches)}}}" if patches else ""
+    given = (f'design: Prototype(id: "{design}"{patched})', f"controller: {controller}", *fields)
+    return f"Spaceship(({', '.join(given)}))"
+
+
+class Scene:
+    """One task as it is being laid out. The player starts at the origin, facing -Z."""
+
+    def __init__(self, draws: Draws, budget: Budget) -> None:
+        self.draws = draws
+        self.budget = budget
+        self.objectives: dict[str, str] = {}
+        self.losses: list[str] = []
+        """Each way to lose, as words that follow "You lose if"."""
+        self._taken = [Room(ORIGIN, 0.0)]
+        self._start = [setting("lost", "false")]
+        self._handlers: list[str] = []
+        self._victory = ""
+        self._rocks = 0
+
+    # Objects
+
+    def at_start(self, *actions: str) -> None:
+        self._start += actions
+
+    def reserve(self, centre: V3, radius_m: float) -> None:
+        """Keeps scenery out of a sphere."""
+        self._taken.append(Room(centre, radius_m))
+
+    def player(
+        self,
+        design: str,
+        *fields: str,
+        velocity: V3 = ORIGIN,
+        withheld: Sequence[str] = (),
+        keys: Sequence[str] = (),
+    ) -> None:
+        bound = (*(f'"{gun}": [Mouse(Left)]' for gun in TRIGGERS.get(design, ())), *keys)
+        if velocity != ORIGIN:
+            fields += (f"initial_velocity: {vector(velocity)}",)
+        if withheld:
+            fields += (f"capabilities: ({', '.join(f'{verb}_enabled: false' for verb in withheld)})",)
+        kind = ship(design, f"Player((input_mapping: {{{', '.join(bound)}}}))", *fields)
+        self.at_start(spawning("player", "Candidate", ORIGIN, kind))
+        self.lose_ship("player", "your ship is disabled or destroyed", "Your ship is lost.")
+
+    def beacon(self, id: str, at: V3, room_m: float) -> None:
+        colour = "Srgba((red: 0.4, green: 1, blue: 0.6, alpha: 1))"
+        kind = f'Beacon((label: "{id.upper()}", radius: 15, color: {colour}))'
+        self.at_start(spawning(id, id.title(), at, kind))
+        self.reserve(at, room_m)
+
+    def planet(self, id: str, name: str, at: V3, surface_m: float, pull_mps2: float) -> None:
+        """`pull_mps2` is at the surface."""
+        relief_m = round(0.04 * surface_m)
+        look = self.draws.one_of(("BarrenRock", "DustWorld", "IceWorld", "Volcanic", "Temperate"))
+        figures = (
+            f"radius: {number(surface_m - relief_m)}, relief: {relief_m}, "
+            f"mass: {number(pull_mps2 * surface_m * surface_m / 1000.0)}"
+        )
+        kind = f"Planet(({figures}, planet_type: {look}, seed: {self.draws.whole(1, 10**6)}))"
+        self.at_start(spawning(id, name, at, kind))
+        self.reserve(at, well_m(surface_m, pull_mps2))
+
+    def rock(self, at: V3, radius_m: float, kind: str = "plain", name: str = "Asteroid") -> str:
+        self._rocks += 1
+        id = f"rock_{self._rocks}"
+        figures = f'radius: {number(radius_m)}, kind: "{kind}", seed: {self.draws.whole(1, 10**6)}'
+        self.at_start(
+            spawning(id, name, at, f'Asteroid(({figures}, texture: "dep://base/textures/asteroid.png"))')
+        )
+        self.reserve(at, ROCK_REACH * radius_m)
+        return id
+
+    def has_room(self, at: V3, radius_m: float) -> bool:
+        return all(apart_m(at, room.centre) > room.radius_m + radius_m + ROCK_GAP_M for room in self._taken)
+
+    def scenery(self, count: int, start: V3, end: V3, lane_m: float) -> None:
+        """Rocks beside a path, which leave a lane this far to every side of it clear."""
+        way, draws = heading(start, end), self.draws
+        while count:
+            radius_m = draws.whole(*SCENERY_RADIUS_M)
+            reach_m = ROCK_REACH * radius_m
+            beside = along(start, way, draws.between(-0.1, 1.2) * apart_m(start, end))
+            at = along(beside, draws.side_of(way), lane_m + reach_m + draws.between(0.0, SCENERY_SPREAD_M))
+            if self.has_room(at, reach_m) and miss_m(at, start, end) >= lane_m + reach_m:
+                self.rock(at, radius_m)
+                count -= 1
+            else:
+                # Each refusal widens the search, so that it ends however crowded the lane is.
+                lane_m += 20.0
+
+    # Rules
+
+    def objective(self, id: str, message: str) -> None:
+        self.objectives[id] = message
+
+    def on(self, event: str, filters: Sequence[str], *actions: str, once: bool = False) -> None:
+        self._handlers.append(_handler(event, filters, actions, once))
+
+    def when(self, condition: str, *actions: str) -> None:
+        """Once, as soon as the condition is true."""
+        self.on("OnUpdate", [holds(condition)], *actions, once=True)
+
+    def held_for(self, condition: str, seconds: float) -> str:
+        """A condition that is true once another has been, without a break, for this long."""
+        self.at_start(setting("held", "0"))
+        self.on("OnUpdate", [holds(f"held > 0 and not ({condition})")], setting("held", "0"))
+        self.on("OnUpdate", [holds(condition)], setting("held", "held + 1"))
+        return f"held >= {round(seconds * TICKS_PER_S)}"
+
+    def lose_on(self, event: str, filter: str, rule: str, message: str) -> None:
+        self.losses.append(rule)
+        self.on(event, [filter], setting("lost", "true"), _outcome("Defeat", message), once=True)
+
+    def lose_when(self, condition: str, rule: str, message: str) -> None:
+        self.lose_on("OnUpdate", holds(condition), rule, message)
+
+    def lose_ship(self, id: str, rule: str, message: str) -> None:
+        self.lose_on("OnDefeated", about(id), rule, message)
+
+    def lose_health(self, id: str, share: float, rule: str, message: str) -> None:
+        """Lost once a ship is under this share of the health that it started with."""
+        self.at_start(setting(f"{id}_least", "0"))
+        self.when("true", setting(f"{id}_least", f"health({id}) * {number(share, 3)}"))
+        self.lose_when(f"health({id}) < {id}_least", rule, message)
+
+    def lose_beyond(self, id: str, metres: int) -> None:
+        rule = f"you get more than {metres} m from `{id}`"
+        self.lose_when(f"distance(player, {id}) > {metres}", rule, "You have left the range.")
+
+    def win_when(self, condition: str, message: str, *objectives: str) -> None:
+        """Completes these objectives. It is heard last, so a loss on the same tick stands."""
+        actions = (*map(completing, objectives), _outcome("Victory", message))
+        self._victory = _handler("OnUpdate", [holds(f"{condition} and not lost")], actions, once=True)
+
+    # Text
+
+    def briefing(self) -> dict[str, str]:
+        """The objectives by id, the last of which also gives the ways to lose."""
+        *others, last = self.losses
+        ways = f"{', if '.join(others)}, or if {last}" if others else last
+        final = list(self.objectives)[-1]
+        return self.objectives | {final: f"{self.objectives[final]} You lose if {ways}."}
+
+    def text(self, id: str, name: str, description: str, comment: str) -> str:
+        posts = [f'Objective((id: "{key}", message: "{words}"))' for key, words in self.briefing().items()]
+        handlers = [_handler("OnStart", [], [*self._start, *posts], False), *self._handlers, self._victory]
+        return (
+            f'// {comment}\n[Scenario((\n  id: "{id}",\n  name: "{name}",\n  description: "{description}",\n'
+            f'  cubemap: "dep://base/textures/cubemap.png",\n  events: [\n{"".join(handlers)}  ],\n))]\n'
+        )
+
+
+def well_m(surface_m: float, pull_mps2: float) -> float:
+    """How far from a planet's centre its pull reaches."""
+    return surface_m * float((pull_mps2 / 2.5) ** 0.5)
+
+
+def _outcome(kind: str, message: str) -> str:
+    return f'Outcome((outcome: {kind}, message: "{message}"))'
+
+
+def _handler(event: str, filters: Sequence[str], actions: Sequence[str], once: bool) -> str:
+    head = f"name: {event}{', once: true' if once else ''}"
+    if filters:
+        head += f", filters: [{', '.join(filters)}]"
+    body = "".join(f"      {action},\n" for action in actions)
+    return f"    ({head}, actions: [\n{body}    ]),\n"
