@@ -1,5 +1,6 @@
 """The whole state as bytes: one msgpack encoding, whose digest is the state hash."""
 
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -10,11 +11,19 @@ from components.registry import COMPONENTS
 from components.world import World
 
 
+@lru_cache(maxsize=64)
+def _pack_empty(dtype: np.dtype[Any], shape: tuple[int, ...]) -> msgspec.Raw:
+    """Every untouched rock holds two empty arrays, and a world holds hundreds of rocks."""
+    return msgspec.Raw(msgspec.msgpack.encode((dtype.newbyteorder("<").str, shape, b"")))
+
+
 def _pack_array(value: Any) -> Any:
     if not isinstance(value, np.ndarray):
         raise TypeError(f"the state holds {value!r}, a {type(value).__name__}; it takes plain data only")
+    if not value.size:
+        return _pack_empty(value.dtype, value.shape)
     little = np.ascontiguousarray(value, value.dtype.newbyteorder("<"))
-    return (little.dtype.str, little.shape, little.data if little.size else b"")
+    return (little.dtype.str, little.shape, little.data)
 
 
 def _unpack_array(_: type[Any], value: Any) -> Any:

@@ -5,7 +5,9 @@ Serials do not, and are never reused. Serial 0 is no entity: it carries the one-
 """
 
 import weakref
+from bisect import bisect_left
 from itertools import count
+from operator import itemgetter
 from typing import Any, TypeVar, overload
 
 import esper
@@ -18,7 +20,11 @@ C = TypeVar("C")
 D = TypeVar("D")
 E = TypeVar("E")
 
+Kinds = tuple[type[Any], ...]
+
 NOBODY = 0
+MOST_MENDS = 32
+"""With more entities changed than this, a query is asked afresh."""
 _world_numbers = count(1)
 
 
@@ -39,8 +45,10 @@ class World:
         self._entity: dict[int, int] = {}
         self._serial: dict[int, int] = {}
         self._singles: dict[type[Any], Any] = {}
-        # esper drops every cached query when any entity changes; these go only when one of their types does.
-        self._queries: dict[tuple[type[Any], ...], list[Any]] = {}
+        # esper drops every cached query when any entity changes; these are mended where they differ.
+        self._queries: dict[Kinds, list[Any]] = {}
+        self._stale: dict[Kinds, tuple[list[Any], list[int]]] = {}
+        self._asked_with: dict[type[Any], dict[Kinds, None]] = {}
         self.activate()
         weakref.finalize(self, _delete_world, self._name)
         self.restore(NOBODY, *(kind() for kind in RUN_STATE + SCENE_STATE))
@@ -68,17 +76,17 @@ class World:
             esper.add_component(self._entity[serial], each)
             if serial == NOBODY:
                 self._singles[type(each)] = each
-        self._forget(*map(type, components))
+        self._note_change(serial, *map(type, components))
 
     def remove(self, serial: int, kind: type[Any]) -> None:
         if self.get(serial, kind) is not None:
             esper.remove_component(self._entity[serial], kind)
-            self._forget(kind)
+            self._note_change(serial, kind)
 
     def despawn(self, serial: int) -> None:
         entity = self._entity.pop(serial)
         del self._serial[entity]
-        self._forget(*map(type, esper.components_for_entity(entity)))
+        self._note_change(serial, *map(type, esper.components_for_entity(entity)))
         esper.delete_entity(entity, immediate=True)
 
     def clear_scene(self) -> None:
@@ -125,11 +133,32 @@ class World:
         """
         rows = self._queries.get(kinds)
         if rows is None:
-            found = esper.get_components(*kinds)
-            rows = self._queries[kinds] = sorted((self._serial[entity], *parts) for entity, parts in found)
+            stale = self._stale.pop(kinds, None)
+            rows = self._queries[kinds] = self._mend(kinds, *stale) if stale else self._ask(kinds)
         return rows
 
-    def _forget(self, *kinds: type[Any]) -> None:
-        changed = set(kinds)
-        for key in [key for key in self._queries if not changed.isdisjoint(key)]:
-            del self._queries[key]
+    def _ask(self, kinds: Kinds) -> list[Any]:
+        for kind in kinds:
+            self._asked_with.setdefault(kind, {})[kinds] = None
+        return sorted((self._serial[entity], *parts) for entity, parts in esper.get_components(*kinds))
+
+    def _mend(self, kinds: Kinds, rows: list[Any], changed: list[int]) -> list[Any]:
+        mended = rows
+        for serial in changed:
+            parts = [self.get(serial, kind) for kind in kinds]
+            new = [] if None in parts else [(serial, *parts)]
+            at = bisect_left(mended, serial, key=itemgetter(0))
+            old = [row for row in mended[at : at + 1] if row[0] == serial]
+            if new != old:
+                mended = mended[:at] + new + mended[at + len(old) :]
+        return mended
+
+    def _note_change(self, serial: int, *kinds: type[Any]) -> None:
+        for kind in kinds:
+            for key in self._asked_with.get(kind, ()):
+                if key in self._queries:
+                    self._stale[key] = (self._queries.pop(key), [serial])
+                elif key in self._stale and serial not in (changed := self._stale[key][1]):
+                    changed.append(serial)
+                    if len(changed) > MOST_MENDS:
+                        del self._stale[key]

@@ -25,6 +25,7 @@ from systems.combat.magazines import has_round
 from systems.combat.sides import hostile
 from systems.hulls.measure import to_design
 from systems.hulls.rays import parts_on_path
+from systems.physics.neighbours import beside_line
 from systems.sim import Sim
 
 TURRET_REACH_SHARE = 0.9
@@ -41,7 +42,7 @@ RAILGUN_EVERY_TICKS = ticks_in(14.0)
 def _line_is_clear(sim: Sim, serial: int, body: Body, target: Body) -> bool:
     """No ship that it is at peace with stands in the way. Cover has already cost it the target."""
     step = sub(target.position, body.position)
-    for other, ship_body, _ in sim.query(Body, Ship):
+    for other, ship_body, _ in beside_line(sim.query(Body, Ship), body.position, target.position):
         share = nearest_on_segment(body.position, step, ship_body.position)
         miss_m = distance(along(body.position, step, share), ship_body.position)
         if 0.0 < share < 1.0 and miss_m < ship_body.radius_m and not hostile(sim, serial, other):

@@ -18,9 +18,10 @@ THINK_TICKS = 6
 
 class AiPilots(System):
     def process(self, sim: Sim) -> None:
+        now = sim.now
         for serial, body, hull, ship, mind in sim.query(Body, Hull, Ship, Mind):
             # Pilots take turns by serial, so that a fleet's thinking is spread over the ticks.
-            if (sim.now + serial) % THINK_TICKS or ship.neutralized or hull.collapse_tick is not None:
+            if (now + serial) % THINK_TICKS or ship.neutralized or hull.collapse_tick is not None:
                 continue
             target = choose_target(sim, serial, body, ship, mind)
             if target != mind.target:

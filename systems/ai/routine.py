@@ -16,6 +16,7 @@ from components.vec import (
     unit,
 )
 from systems.flight.courses import disengage, engage_goto_point, engage_orbit, engage_stop, orbit_well
+from systems.physics.neighbours import beside_line
 from systems.sim import Sim
 
 IDLE_BRAKES_MPS = 10.0
@@ -27,7 +28,9 @@ def _detour(sim: Sim, body: Body, goal: Vec, margin_m: float) -> Vec | None:
     """A point beside the first rock or planet that the straight leg would pass too near."""
     step = sub(goal, body.position)
     blocking = []
-    for serial, obstacle, _ in sim.query(Body, Solid):
+    for serial, obstacle, _ in beside_line(
+        sim.query(Body, Solid), body.position, goal, body.radius_m + margin_m
+    ):
         share = nearest_on_segment(body.position, step, obstacle.position)
         miss = sub(along(body.position, step, share), obstacle.position)
         clear_m = obstacle.radius_m + body.radius_m + margin_m

@@ -6,9 +6,11 @@ from components.sensors import Radar, Signature
 from components.ship import Hull
 from components.vec import Vec, add, distance, rotate, sphere_entry, sub, unrotate
 from components.world import NOBODY
+from systems.physics.neighbours import beside_line
 from systems.sim import Sim
 from systems.world.rocks import first_solid_on
 
+FEW_ROCKS = 4
 RANGE_PER_SIGNATURE = 30.0
 FAINT_SIGNATURE_M = 50.0 / RANGE_PER_SIGNATURE
 """Of a wreck or a bare anchor, which show only within 50 m."""
@@ -35,7 +37,8 @@ def covered(sim: Sim, start: Vec, end: Vec, target: int = NOBODY) -> bool:
     for serial, body, _ in sim.query(Body, Globe):
         if serial != target and sphere_entry(sub(start, body.position), step, body.radius_m) is not None:
             return True
-    for serial, body, rock, solid in sim.query(Body, Rock, Solid):
+    rocks = sim.query(Body, Rock, Solid)
+    for serial, body, rock, solid in beside_line(rocks, start, end) if len(rocks) > FEW_ROCKS else rocks:
         if target and target in (serial, solid.family):
             continue
         offset = sub(start, body.position)

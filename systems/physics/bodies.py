@@ -52,9 +52,13 @@ class Motion(System):
 
     def process(self, sim: Sim) -> None:
         for _, body, _ in sim.query(Body, Free):
-            if body.velocity != ZERO:
-                body.position = along(body.position, body.velocity, TICK_S)
-            if body.spin != ZERO:
+            # Most of an open world is at rest, and most of that holds the constant itself.
+            if body.velocity is not ZERO:
+                i, j, k = body.velocity
+                if i or j or k:
+                    x, y, z = body.position
+                    body.position = (x + i * TICK_S, y + j * TICK_S, z + k * TICK_S)
+            if body.spin is not ZERO and body.spin != ZERO:
                 x, y, z = body.spin
                 body.rotation = turned(body.rotation, (x * TICK_S, y * TICK_S, z * TICK_S))
         for _, body, joint in sim.query(Body, Joint):

@@ -1,5 +1,7 @@
 """Wells, and the pull of the dominant one on every free body and round."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
@@ -21,6 +23,10 @@ EDGE_PULL = 2.5
 FADE_FROM = 0.85
 CORE_M = 10.0
 TAKEOVER = 1.10
+LEEWAY_M = 500.0
+"""A body is tested against the same few wells until it has moved this far along any axis."""
+
+Wells = list[tuple[int, Body, Well]]
 
 
 def well_for(mass: float | None, surface_m: float) -> list[object]:
@@ -39,7 +45,7 @@ def strength(well: Well, range_m: float) -> float:
     return full if depth >= 1.0 else full * depth * depth * (3.0 - 2.0 * depth)
 
 
-def pull_at(wells: list[tuple[int, Body, Well]], point: Vec, holder: int = NOBODY) -> tuple[int, Vec]:
+def pull_at(wells: Wells, point: Vec, holder: int = NOBODY) -> tuple[int, Vec]:
     """The dominant well at a point and its pull. `holder` stays so until a rival is clearly stronger."""
     px, py, pz = point
     dominant, best, pull = NOBODY, 0.0, ZERO
@@ -62,7 +68,7 @@ def well_of(sim: Sim, ship: int) -> int:
     return sim.of(sim.of(ship, Body).carrier or ship, Free).well
 
 
-def _pull_rounds(rounds: Rounds, wells: list[tuple[int, Body, Well]]) -> None:
+def _pull_rounds(rounds: Rounds, wells: Wells) -> None:
     table = rounds.table
     best, pull = np.zeros(table.shape[1]), np.zeros((3, table.shape[1]))
     low, high = table[:3].min(axis=1).tolist(), table[:3].max(axis=1).tolist()
@@ -79,12 +85,62 @@ def _pull_rounds(rounds: Rounds, wells: list[tuple[int, Body, Well]]) -> None:
     table[3:6] += pull * TICK_S
 
 
+@dataclass(slots=True)
+class Faller:
+    """A free body, and the wells that it may be in while it stays near `anchor`."""
+
+    body: Body
+    free: Free
+    anchor: Vec
+    wells: Wells
+
+    def look_round(self, wells: Wells) -> None:
+        x, y, z = self.anchor = self.body.position
+        self.wells = []
+        for row in wells:
+            (i, j, k), reach_m = row[1].position, row[2].reach_m + 2.0 * LEEWAY_M
+            if (x - i) * (x - i) + (y - j) * (y - j) + (z - k) * (z - k) < reach_m * reach_m:
+                self.wells.append(row)
+
+
+class Fallers:
+    """Which wells are near each free body. Like any cache, it changes only the cost."""
+
+    def __init__(self, wells: Wells) -> None:
+        self.wells = wells
+        self.places = [body.position for _, body, _ in wells]
+        self._rows: list[tuple[int, Body, Free]] = []
+        self._by_row: dict[tuple[int, Body, Free], Faller] = {}
+
+    def of(self, rows: list[tuple[int, Body, Free]]) -> Iterable[Faller]:
+        if rows is not self._rows:
+            self._rows, self._by_row = rows, {row: self._by_row.get(row) or self._new(row) for row in rows}
+        return self._by_row.values()
+
+    def _new(self, row: tuple[int, Body, Free]) -> Faller:
+        faller = Faller(row[1], row[2], ZERO, [])
+        faller.look_round(self.wells)
+        return faller
+
+
 class Gravity(System):
     def process(self, sim: Sim) -> None:
         wells = sim.query(Body, Well)
-        for _, body, free in sim.query(Body, Free):
-            if (wells or free.well) and not (free.bed and stays_asleep(sim, body, free)):
-                free.well, free.pull = pull_at(wells, body.position, free.well)
+        known: Fallers | None = sim.cache.get(Fallers)
+        if known is None or known.wells is not wells or known.places != [row[1].position for row in wells]:
+            known = sim.cache[Fallers] = Fallers(wells)
+        for faller in known.of(sim.query(Body, Free)):
+            body, free = faller.body, faller.free
+            if wells and body.position is not faller.anchor:
+                (x, y, z), (i, j, k) = body.position, faller.anchor
+                if not (
+                    -LEEWAY_M < x - i < LEEWAY_M
+                    and -LEEWAY_M < y - j < LEEWAY_M
+                    and -LEEWAY_M < z - k < LEEWAY_M
+                ):
+                    faller.look_round(wells)
+            if (faller.wells or free.well) and not (free.bed and stays_asleep(sim, body, free)):
+                free.well, free.pull = pull_at(faller.wells, body.position, free.well)
                 if free.well:
                     body.velocity = along(body.velocity, free.pull, TICK_S)
         if wells and (rounds := sim.one(Rounds)).table.shape[1]:

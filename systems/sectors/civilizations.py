@@ -33,6 +33,7 @@ def civilization_of(seed: int, node: Node) -> Civilization:
     """The one at the origin is always alive and at peace, so that a new player has someone to trade with."""
     rng = node_stream(seed, "civilization", node)
     x, y, z = (axis * LATTICE_M + rng.uniform(-SHIFT_M, SHIFT_M) for axis in node)
+    side: Allegiance | None
     if node == HOME:
         side = one_of(rng, FRIENDLY)
     else:

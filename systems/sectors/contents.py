@@ -118,9 +118,9 @@ def _fill_cluster(draft: _Draft, seed: int, site: Vec, cluster: Cluster) -> None
         draft.add_planets(layout, planets)
     elif not (makers and makers.side) and rng.uniform() < DRIFTING_SHARE:
         layout.swell = rng.uniform(0.0, MOST_DRIFT_MPS) / SPREAD_M[1]
-    draft.add_rocks(layout, count_between(rng, *ROCK_COUNTS[cluster]))
     if makers:
         draft.add_ships(layout, makers, [draw_trade(rng, makers.advancement) for _ in range(ships)])
+    draft.add_rocks(layout, count_between(rng, *ROCK_COUNTS[cluster]))
 
 
 def _fill_home(draft: _Draft, seed: int) -> None:

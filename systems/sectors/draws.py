@@ -9,31 +9,8 @@ from components.vec import Quat, normalized
 
 T = TypeVar("T")
 
-ONSETS = [
-    "b",
-    "br",
-    "c",
-    "d",
-    "dr",
-    "f",
-    "g",
-    "h",
-    "j",
-    "k",
-    "kr",
-    "l",
-    "m",
-    "n",
-    "p",
-    "r",
-    "s",
-    "sh",
-    "t",
-    "th",
-    "v",
-    "z",
-]
-VOWELS = ["a", "a", "a", "e", "e", "i", "i", "o", "o", "u", "ae", "ia"]
+ONSETS = (*"bcdfghjklmnprstvz", "br", "dr", "kr", "sh", "th")
+VOWELS = (*"aaaeeiioou", "ae", "ia")
 ENDINGS = ("", "", "l", "n", "r", "s", "th", "x", "m", "nd")
 
 

@@ -140,7 +140,7 @@ class Layout:
         return scale(sub(point, self.centre), self.swell) if self.swell else ZERO
 
     def plan_patrol(self, post: Vec) -> list[Vec]:
-        """A loop round the post of the member that was placed there. No later patrol crosses it."""
+        """A loop round the post of the member that was placed there. Later members keep clear of its legs."""
         others = [ball for ball in self.taken if ball[0] != post]
         others += [(at, WELL_RADII * radius_m) for at, radius_m in self.planets]
         loop: list[Vec] = []

@@ -1,7 +1,9 @@
 """Keeps the block of sectors round the player loaded, doing a little of the work in each tick."""
 
+from components.ai import Mind
 from components.body import Body, Identity, Solid
 from components.rng import Rng
+from components.run import ticks_in
 from components.sectors import Native, OpenWorld, Sector
 from components.vec import distance
 from content.defs.ships import DesignPrototype, Spaceship
@@ -9,7 +11,7 @@ from systems.script.runner import start_scenario
 from systems.sectors.contents import Member, sector_contents
 from systems.sectors.derelicts import abandon
 from systems.sectors.grid import LIVE_REACH, SECTOR_M, block_round, middle_of, sector_of, steps_between
-from systems.sectors.ships import TRADES
+from systems.sectors.ships import STOP_S, TRADES
 from systems.sim import Sim, System
 from systems.world.spawn import despawn, spawn_object
 
@@ -47,8 +49,12 @@ def _place(sim: Sim, seed: int, member: Member) -> None:
     """One that is still about, from an earlier visit, is not made a second time."""
     if not sim.find(member.base.id) and (serial := spawn_object(sim, member.base, member.kind)):
         sim.add(serial, Native())
-        if isinstance(member.kind, Spaceship) and member.kind.lootable:
-            abandon(sim, serial, Rng.stream(seed, member.base.id))
+        rng = Rng.stream(seed, member.base.id)
+        if mind := sim.get(serial, Mind):
+            # It is found partway through a stop, so that a sector's patrols do not all set off together.
+            mind.wait_until_tick = sim.now + ticks_in(rng.uniform(0.0, STOP_S[1]))
+        elif isinstance(member.kind, Spaceship):
+            abandon(sim, serial, rng)
 
 
 def _load_some(sim: Sim, world: OpenWorld, seed: int) -> None:
@@ -72,7 +78,8 @@ def _sweep(sim: Sim, world: OpenWorld) -> None:
     world.leaving = [
         serial
         for serial, body, _ in sim.query(Body, Solid)
-        if _is_outside(world, body) and (sim.get(serial, Native) or not sim.of(serial, Identity).id)
+        if _is_outside(world, body)
+        and (sim.get(serial, Native) is not None or not sim.of(serial, Identity).id)
     ]
 
 

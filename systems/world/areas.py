@@ -6,14 +6,17 @@ from components.scenery import Area, Crate
 from components.ship import Hull
 from components.vec import distance
 from systems.hulls.measure import gap_m
+from systems.physics.neighbours import beside_line
 from systems.sim import Sim, System
 
 
 class Areas(System):
     def process(self, sim: Sim) -> None:
         for serial, place, area in sim.query(Body, Area):
-            inside = []
-            for other, body, identity, _ in sim.query(Body, Identity, Solid):
+            inside, solids = [], sim.query(Body, Identity, Solid)
+            for other, body, identity, _ in beside_line(
+                solids, place.position, place.position, area.radius_m
+            ):
                 range_m = distance(body.position, place.position)
                 if range_m > area.radius_m + body.radius_m or not identity.id:
                     continue

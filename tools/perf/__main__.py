@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from content.bundles import BASE_FOLDER
-from tools.perf import commands, ticks
+from tools.perf import commands, ticks, world
 from tools.perf.yardstick import yardstick_s
 
 REPEATS = 5
@@ -45,6 +45,19 @@ def simulation(files: dict[str, Path]) -> None:
     )
 
 
+def crowds(_: dict[str, Path]) -> None:
+    timed("A tick of the open world's first minute", 5, world.first_minute_s, repeats=1)
+    timed("Creating the open world", 10_000, world.creation_s, repeats=1)
+    timed("A snapshot there, with its state hash", 30, world.snapshot_s, repeats=1)
+    timed("The slowest tick of a 500 km flight", 60, world.slowest_streaming_s, repeats=1)
+    row("A tick after it, over one in a fresh world", world.cost_of_having_flown(), "times", 1.25)
+    fly = "import tools.perf.world as w; w.fly_far(w.new_world(1))"
+    row("Peak memory of that flight", commands.python("-c", fly).megabytes, "MB", 300)
+    timed("A tick of 16 gunships against 16, all firing", 80, lambda: world.battle_s(16), repeats=3)
+    row("A tick of 160 gunships, over one of 16", world.battle_s(80) / world.battle_s(8), "times", 12)
+    row("A tick of 3,000 rocks, over one of 300", world.rocks_s(3000) / world.rocks_s(300), "times", 12)
+
+
 def content(files: dict[str, Path]) -> None:
     largest = max(files.values(), key=lambda file: file.stat().st_size)
     lint = ("-m", "engine", "content", "lint", str(largest))
@@ -72,7 +85,13 @@ def long_film(files: dict[str, Path]) -> None:
         row(f"Peak memory, recording {cost.frames:,} frames", cost.megabytes, "MB", 800)
 
 
-GROUPS = {"simulation": simulation, "content": content, "film": film, "long-film": long_film}
+GROUPS = {
+    "simulation": simulation,
+    "crowds": crowds,
+    "content": content,
+    "film": film,
+    "long-film": long_film,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m tools.perf", description=__doc__)
@@ -83,5 +102,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     names = ("hunt", "range", "arsenal", "slingshot", "docking", "docking_warship_tender")
     fixtures = {name: options.scenarios.resolve() / f"{name}.content.ron" for name in names}
-    for group in options.only or ("simulation", "content", "film"):
+    for group in options.only or ("simulation", "crowds", "content", "film"):
         GROUPS[group](fixtures)

@@ -9,7 +9,7 @@ from components.body import Body, Identity
 from components.controls import Controls
 from components.mission import Mission
 from components.run import TICK_S, Clock, Tally
-from components.scenery import Globe, Mark, Rock
+from components.scenery import Mark
 from components.screens import Cheats
 from components.sectors import OpenWorld
 from components.ship import Ship
@@ -20,9 +20,8 @@ from engine.core.snapshot.bodies import bodies
 from engine.core.snapshot.canisters import canisters
 from engine.core.snapshot.ordnance import ordnance, rounds_in_flight
 from engine.core.snapshot.ships import ship_record
-from engine.core.snapshot.units import Record, number, units, vector
+from engine.core.snapshot.units import Record, number, vector
 from engine.core.wires import SHARED, contexts, live_wires
-from systems.sim import Sim
 
 SCHEMA = 2
 NO_SCREEN: Record = {"computer": None, "targets": [], "glass": []}

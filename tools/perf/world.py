@@ -1,0 +1,148 @@
+"""The cost of many bodies: the open world, a fleet battle, and how both grow. Times are of the CPU."""
+
+from collections.abc import Iterable
+from itertools import product
+from statistics import median
+from time import process_time
+
+from components.body import Body
+from components.sectors import OpenWorld
+from components.ship import Hull
+from components.vec import IDENTITY, Quat, Vec
+from components.weapons import Rounds, Weapons
+from content.catalog import load_catalog
+from content.defs.objects import Asteroid, ObjectBase, ObjectKind
+from content.defs.ships import AI, Allegiance, DesignPrototype, Spaceship
+from engine.core.game import Game
+from engine.core.snapshot import snapshot
+from systems.physics.bodies import halt
+from systems.sectors import start_world
+from systems.sectors.contents import ROCK_TEXTURE
+from systems.world.spawn import despawn, spawn_object
+
+SEED = 7
+WORLD_SEEDS = (1, 2, 3, 4, 5)
+MINUTE_TICKS = 3600
+FLIGHT_M = 500_000.0
+FLIGHT_MPS = 3000.0
+ABOUT_FACE: Quat = (0.0, 1.0, 0.0, 0.0)
+LINES_APART_M = 1200.0
+BERTH_M = 300.0
+ROCKS_APART_M = 1500.0
+
+
+def new_world(world_seed: int) -> Game:
+    game = Game(load_catalog(installed=False), SEED)
+    start_world(game.sim, world_seed)
+    return game
+
+
+def tick_s(game: Game, ticks: int) -> float:
+    began = process_time()
+    for _ in range(ticks):
+        game.step()
+    return (process_time() - began) / ticks
+
+
+def creation_s() -> float:
+    times = []
+    for world_seed in WORLD_SEEDS:
+        began = process_time()
+        new_world(world_seed)
+        times.append(process_time() - began)
+    return median(times)
+
+
+def first_minute_s() -> float:
+    """Long enough for every patrol to have flown a leg."""
+    return median(tick_s(new_world(world_seed), MINUTE_TICKS) for world_seed in WORLD_SEEDS)
+
+
+def snapshot_s() -> float:
+    """With its state hash, a tick after the last one."""
+    times = []
+    for game in map(new_world, WORLD_SEEDS):
+        spent_s = []
+        for _ in range(50):
+            game.step()
+            began = process_time()
+            snapshot(game, lean=True)
+            spent_s.append(process_time() - began)
+        times.append(median(spent_s))
+    return median(times)
+
+
+def fly_far(game: Game) -> list[float]:
+    """Each tick's time on a straight flight, along the sectors' faces, where there is nothing to hit."""
+    sim = game.sim
+    body = sim.of(sim.player, Body)
+    body.position, body.velocity = (0.0, 15_900.0, 0.0), (0.0, 0.0, -FLIGHT_MPS)
+    times = []
+    while body.position[2] > -FLIGHT_M or sim.one(OpenWorld).arriving:
+        times.append(tick_s(game, 1))
+    halt(sim, sim.player)
+    return times
+
+
+def slowest_streaming_s() -> float:
+    """Each tick counts at its quickest of three flights, which leaves out what the machine did meanwhile."""
+    return max(map(min, zip(*(fly_far(new_world(WORLD_SEEDS[0])) for _ in range(3)), strict=True)))
+
+
+def cost_of_having_flown() -> float:
+    """A tick after the flight, over one in a world whose player was put straight there."""
+    flown, fresh = new_world(WORLD_SEEDS[0]), new_world(WORLD_SEEDS[0])
+    fly_far(flown)
+    fresh.sim.of(fresh.sim.player, Body).position = flown.sim.of(flown.sim.player, Body).position
+    tick_s(fresh, MINUTE_TICKS // 10)
+    times = [(tick_s(flown, MINUTE_TICKS // 10), tick_s(fresh, MINUTE_TICKS // 10)) for _ in range(20)]
+    return sum(each for each, _ in times) / sum(each for _, each in times)
+
+
+def _staged(objects: Iterable[tuple[Vec, Quat, ObjectKind]]) -> Game:
+    """A scene with no script and no player."""
+    game = Game(load_catalog(installed=False), SEED)
+    game.start("open_world")
+    despawn(game.sim, game.sim.player)
+    for number, (position, rotation, kind) in enumerate(objects):
+        spawn_object(game.sim, ObjectBase(f"object_{number}", "", position, rotation), kind)
+    return game
+
+
+def battle(a_side: int) -> Game:
+    """Two walls of gunships, four high, with unlimited rounds and hulls that outlast the measurement."""
+    walls = ((Allegiance.PLAYER, 0.0, IDENTITY), (Allegiance.ENEMY, -LINES_APART_M, ABOUT_FACE))
+    game = _staged(
+        (
+            (n // 4 * BERTH_M, n % 4 * BERTH_M, z),
+            facing,
+            Spaceship(DesignPrototype("block_gunship"), AI(), side),
+        )
+        for side, z, facing in walls
+        for n in range(a_side)
+    )
+    for _, weapons, hull in game.sim.query(Weapons, Hull):
+        hull.hp = [hp * 20.0 for hp in hull.hp]
+        for mount in weapons.mounts:
+            assert mount.magazine
+            mount.magazine.suspended = True
+    return game
+
+
+def battle_s(a_side: int) -> float:
+    """One whole cycle of burst and pause, once the first rounds have landed."""
+    game = battle(a_side)
+    tick_s(game, 140)
+    seconds = tick_s(game, 140)
+    assert game.sim.one(Rounds).table.shape[1] > 200 * a_side
+    return seconds
+
+
+def rocks_s(count: int) -> float:
+    """A block of rocks that all drift."""
+    spots = product(range(count // 100), range(10), range(10))
+    rock = Asteroid(30.0, "rock", ROCK_TEXTURE, (2.0, 0.0, 0.0))
+    game = _staged(
+        ((i * ROCKS_APART_M, j * ROCKS_APART_M, k * ROCKS_APART_M), IDENTITY, rock) for i, j, k in spots
+    )
+    return tick_s(game, 600)
