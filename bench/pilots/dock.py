@@ -52,6 +52,7 @@ def funnel(pilot: Pilot) -> Vec:
 
 
 def fly(pilot: Pilot, target: str | None = None) -> str:
+    pilot.need("Dock")
     hosts = [ship for ship in pilot.view["contacts"] if ship["allegiance"] != "Enemy" or ship["neutralized"]]
     if target is None and not hosts:
         raise GaveUp("there is no ship that would take a dock")

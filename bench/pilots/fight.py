@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import cycle
 
 from bench.pilots.pilot import DRIVE, TICKS_PER_S, GaveUp, Missing, Pilot, swing
 from bench.pilots.space import NOSE, STARBOARD, UP, Vec, place_of
@@ -55,7 +54,7 @@ def _duel(pilot: Pilot, ship: Contact) -> None:
     pilot.hold(DRIVE, burning)
     if off_deg > 5.0 and pilot.me["turn_rate_dps"] < 3.0:
         pilot.act(swing(place))
-    elif off_deg < 30.0 and closing_mps > wanted_mps + 50.0:
+    elif off_deg < 30.0 and closing_mps > wanted_mps + 50.0 and pilot.has("Rcs"):
         pilot.nudge(NOSE * (wanted_mps - closing_mps))
     else:
         pilot.act(ticks=30 if burning or abs(place) < 1.5 * OPEN_FIRE_M else 90)
@@ -69,7 +68,7 @@ def _pick_apart(pilot: Pilot, ship: Contact) -> None:
     pilot.hold_triggers()
     if abs(place()) > HULK_GOTO_M:
         goto(pilot, ship["id"])
-    elif not 0.6 * HULK_M < abs(place()) < 1.4 * HULK_M:
+    elif pilot.has("Rcs") and not 0.6 * HULK_M < abs(place()) < 1.4 * HULK_M:
         pilot.say(f"It cannot shoot back. Moving to {HULK_M:.0f} m, where few rounds miss.")
         pilot.face(place, 2.0)
         close_in(pilot, lambda: place() - place().unit() * HULK_M, 40.0, 90.0)
@@ -102,8 +101,7 @@ def torpedoes(pilot: Pilot, standing: Standing) -> None:
 
 def railgun(pilot: Pilot, standing: Standing) -> None:
     """Lays the nose on where the target will be when the charge ends. Stop takes up the recoil."""
-    walk = cycle(WALK_M)
-    off_centre = next(walk)
+    misses = 0
     while ship := _engaged(pilot, standing, "railgun"):
         if not pilot.loaded("railgun"):
             pilot.act(ticks=2 * TICKS_PER_S)
@@ -113,12 +111,14 @@ def railgun(pilot: Pilot, standing: Standing) -> None:
         drift = pilot.drift(place)
         lead = drift * ((LAY_TICKS + CHARGE_TICKS) / TICKS_PER_S)
         pilot.say(f"Laying the railgun on it at {abs(place()):.0f} m.")
-        pilot.act(swing(place() + lead + off_centre), ticks=LAY_TICKS)
+        pilot.act(swing(place() + lead + WALK_M[misses]), ticks=LAY_TICKS)
         pilot.fire("railgun", ticks=CHARGE_TICKS + TICKS_PER_S)
         if after := standing():
             missed = after["health"] == ship["health"]
             pilot.say("No effect. Moving the aim." if missed else "Hit. Reloading.")
-            off_centre = next(walk) if missed else off_centre
+            misses += missed
+            if misses == len(WALK_M):
+                raise GaveUp(f"{misses} slugs have had no effect")
             stop(pilot)
 
 
@@ -171,7 +171,11 @@ def fly_at_one(
 ) -> str:
     if not (id := target or next_hostile(pilot)):
         raise GaveUp("there is no hostile ship")
-    return attack(pilot, id, kinds, break_up=break_up)
+    report = attack(pilot, id, kinds, break_up=break_up)
+    if not any(ship["ai_target"] == pilot.me["id"] for ship in pilot.view["contacts"]):
+        # Otherwise the movie would end on the frame of the kill.
+        pilot.act(ticks=2 * TICKS_PER_S)
+    return report
 
 
 def fly(pilot: Pilot, target: str | None = None) -> str:

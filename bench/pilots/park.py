@@ -12,7 +12,7 @@ def fly(pilot: Pilot, target: str | None = None) -> str:
         raise GaveUp("there is no beacon; name a thing to park at")
     id = target or min(beacons, key=beacons.__getitem__)
     goto(pilot, id)
-    if id in beacons:
+    if id in beacons and pilot.has("Rcs"):
         pilot.say("Goto stops short, and a beacon is not solid. The rest on RCS.")
         fly_to(pilot, lambda: pilot.where(id), ON_THE_MARK_M, top_mps=90.0)
         stop(pilot)

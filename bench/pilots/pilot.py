@@ -97,6 +97,14 @@ class Pilot:
     def velocity(self) -> Vec:
         return toward(self.me["velocity_bearing_deg"] or [0.0, 0.0]) * self.me["speed_mps"]
 
+    def has(self, capability: str) -> bool:
+        """Whether the scenario grants one of `Dock Goto Lock Orbit PointDefense Rcs Stop`."""
+        return capability not in self.me["withheld_capabilities"]
+
+    def need(self, capability: str) -> None:
+        if not self.has(capability):
+            raise GaveUp(f"this scenario withholds {capability}")
+
     def bodies(self) -> list[Body]:
         """Every rock and planet, with the groups of far ones opened."""
         if any("bodies" not in group for group in self.view["bodies"]["groups"]):
@@ -166,6 +174,7 @@ class Pilot:
 
     def nudge(self, change_mps: Vec) -> None:
         """Changes the velocity without turning. Up and down is slow: the wheel gives 1.4 m/s a turn."""
+        self.need("Rcs")
         self.hold(RCS)
         level_mps = hypot(change_mps.starboard, change_mps.ahead)
         if level_mps > RCS_LEAST_MPS:

@@ -25,8 +25,7 @@ def course(pilot: Pilot) -> str | None:
 
 def engage(pilot: Pilot, action: str) -> None:
     """`Stop`, `Goto` or `Orbit`. A second tap would cancel it, so one that is engaged is left alone."""
-    if action in pilot.me["withheld_capabilities"]:
-        raise GaveUp(f"this scenario withholds {action}")
+    pilot.need(action)
     if course(pilot) != action:
         pilot.act(tap(f"flight.autopilot_{action.lower()}"), ticks=2)
 
@@ -108,9 +107,10 @@ def clear_path(pilot: Pilot, id: str) -> None:
 
 def set_course(pilot: Pilot, id: str) -> None:
     """Engages Goto on a clear path. A thing beyond the radar's range is first flown at by hand."""
+    pilot.need("Lock")
     clear_path(pilot, id)
     while not pilot.try_lock(id):
-        if "Lock" in pilot.me["withheld_capabilities"] or abs(pilot.where(id)) < 10.0 * CRUISE_MPS:
+        if abs(pilot.where(id)) < 10.0 * CRUISE_MPS:
             pilot.lock(id)
         elif pilot.velocity.dot(pilot.where(id).unit()) < 0.9 * CRUISE_MPS:
             pilot.say(f"{pilot.name(id)} is beyond the radar. Cruising toward it.")

@@ -60,6 +60,13 @@ def test_fight_takes_on_every_hostile(real_bench):
     assert score["kills"] == 2
 
 
+def test_without_rcs_a_hulk_is_shot_from_where_goto_stops_and_a_dock_is_given_up(real_bench):
+    hulk = ship("hulk", "block_workship", (0, 0, -1200))
+    scene = stage(player("block_line_warship", extra="capabilities: (rcs_enabled: false)"), hulk)
+    assert all(ship["defeated"] for ship in fly(real_bench, scene, "pdc", "hulk").score["end"]["contacts"])
+    assert seat(real_bench, scene, "dock").score["agent_report"] == "this scenario withholds Rcs"
+
+
 @pytest.mark.parametrize(
     ("words", "reason"),
     [
