@@ -121,6 +121,8 @@ def score_table(score: Json) -> str:
         "damage_taken": f"{score['damage_taken']:.1f}",
         **{key: score[key] for key in ("sections_lost", "ammo_spent", "kills", "bad_lines")},
     }
+    if score["attempts"] > 1:
+        rows["attempts"] = score["attempts"]
     if score["cheated"]:
         rows["cheats"] = "ARMED: this run is marked"
     if llm := score["llm"]:

@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("--scenario", metavar="ID", help="start in this scenario")
+    add("--scenario", metavar="ID", help="start in this scenario, not at the main menu")
     add(
         "--scenario-file", metavar="PATH", type=Path, help="load a .content.ron or a mod's folder and play it"
     )
@@ -55,14 +55,14 @@ def _parser() -> argparse.ArgumentParser:
     add("--record", metavar="DIR", type=Path, help="write a PNG a tick; alone, film the baseline pilot")
     add("--ticks", metavar="N", help=f"with --record alone, film at most this many ({DEMO_TICKS})")
     add("--size", metavar="WxH", type=_size, help="of the picture (1280x720)")
-    add("--graphics", choices=("low", "medium", "high"), help="by default chosen for the renderer")
+    add("--graphics", choices=("low", "medium", "high"), help="for this run, in place of the setting")
     add("--norender", action="store_true", help="no window; goes with --channel")
     add("--mute", action="store_true", help="no live sound")
     add("--channel", choices=("step", "free"), help="speak JSON lines on stdin and stdout")
     add(
         "--snapshot", choices=("full", "lean"), default="full", help="lean leaves out bullets and skin plates"
     )
-    add("--hold-outcome", action="store_true", help="a Victory or Defeat never leads on to another scenario")
+    add("--hold-outcome", action="store_true", help="a Victory or Defeat stands, and no button exits")
     add("--trace-script", action="store_true", help="log each event, handler verdict and action")
     return parser
 
@@ -76,6 +76,8 @@ def _launch(options: argparse.Namespace) -> "Game":
 
     flags = {"trace": options.trace_script, "hold_outcome": options.hold_outcome}
     game = launch(options.scenario, options.scenario_file, options.mod, options.seed, **flags)
+    if options.graphics:
+        game.preferences.now.graphics = options.graphics
     gc.freeze()
     gc.enable()
     return game
@@ -98,7 +100,7 @@ def _serve_channel(options: argparse.Namespace) -> None:
             if options.record is not None:
                 from engine.fronts.record import Recorder
 
-                recorder = Recorder(options.record, options.size or DEFAULT_SIZE, options.graphics)
+                recorder = Recorder(options.record, options.size or DEFAULT_SIZE, game.preferences.preset)
                 after_tick = stack.enter_context(closing(recorder)).capture
             channel = Channel(game, output, lean=options.snapshot == "lean", after_tick=after_tick)
             (channel.serve_steps if options.channel == "step" else channel.serve_freely)(source)
@@ -151,7 +153,8 @@ def _play(arguments: Sequence[str]) -> int:
         else:
             from engine.fronts.window import run_window
 
-            run_window(_launch(options), options.size or DEFAULT_SIZE, options.graphics, mute=options.mute)
+            game = _launch(options)
+            run_window(game, options.size or DEFAULT_SIZE, game.preferences.preset, mute=options.mute)
     except UserError as error:
         print(error, file=sys.stderr)
         return 1

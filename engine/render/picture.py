@@ -51,8 +51,6 @@ class Picture:
         self._inset_shows: tuple[int, Size, int] | None = None
         self._hud = Hud(rail=not piloted)
         self._pages = PagePainter()
-        self._preferred: str | None = None
-        """The game's graphics setting when it was last drawn."""
         self._read: tuple[Mission, Readout] | None = None
 
     @property
@@ -94,13 +92,13 @@ class Picture:
 
     def _follow_setting(self, game: Game) -> None:
         """The preset that the picture was made with stands until the setting changes."""
-        was, self._preferred = self._preferred, game.preferences.now.graphics
-        if was in (None, self._preferred):
+        preset = choose_preset(game.preferences.preset, self.renderer_name)
+        if "graphics" not in game.preferences.changed or preset is self.preset:
             return
         for each in (self._view, self._inset, self._renderer):
             if each is not None:
                 each.release()
-        self.preset = choose_preset(game.preferences.preset, self.renderer_name)
+        self.preset = preset
         self._renderer, self._view = Renderer(self.preset), Viewport(self.size, self.preset)
         self._inset = self._inset_shows = None
 

@@ -18,7 +18,7 @@ from engine.screens.settings import settings
 from engine.screens.shell.terminal import terminal
 from systems.sim import Sim
 
-PANE_LAYOUTS = {"map": (map_pane, 0.93), "ship": (ship_pane, 0.2), "inventory": (inventory_pane, 0.6)}
+PANE_LAYOUTS = {"map": (map_pane, 0.97), "ship": (ship_pane, 0.2), "inventory": (inventory_pane, 0.6)}
 """Each with how much it darkens the picture."""
 
 

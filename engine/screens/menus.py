@@ -9,6 +9,7 @@ from components.screens import Menu, Screens, Session
 from components.sectors import OpenWorld
 from engine.core.game import Game
 from engine.core.session import begin, open_menu, retry, show, start_refusal
+from engine.core.wires import ADVANCE
 from engine.screens.editing import filled, whole_number
 from engine.screens.page import (
     BUTTON_HEIGHT,
@@ -24,6 +25,7 @@ from engine.screens.page import (
     Tone,
     tell,
 )
+from engine.screens.panes.frame import caps
 from systems.script.runner import confirm
 from systems.sim import Sim
 
@@ -99,7 +101,7 @@ def new_game(page: Page, game: Game) -> None:
     page.submit = create = partial(_create_world, sim, sim.catalog.new_game_scenario or "")
     page.add(Node(Look.PANEL, panel, name="New Game Panel", tone=Tone.ACCENT))
     page.text(inner.band(0, 28), "NEW GAME", size=Size.HEADING)
-    page.text(inner.band(32, 20), "A warship, 2000 credits and a world without edges.", Tone.DIM)
+    page.text(inner.band(32, 20), "One ship, and a world without edges.", Tone.DIM)
     page.caption(inner.band(72, 16), "World seed")
     row = inner.band(94, BUTTON_HEIGHT)
     page.add(
@@ -147,16 +149,21 @@ def outcome_banner(page: Page, game: Game) -> None:
         return
     tone = Tone.GOOD if word == "VICTORY" else Tone.BAD
     rows = min(sum(len(line) // MESSAGE_COLUMNS + 1 for line in message.splitlines()), MESSAGE_ROWS)
-    height = 130 + 18 * rows
-    panel = Rect(WIDTH // 2 - 340, HEIGHT - 24 - height, 680, height)
-    inner, free = panel.inset(16), not game.outcome_held
+    width = min(max(len(message) * 9 + 48, 420), 680)
+    height = (84 if game.outcome_held else 128) + 18 * rows
+    panel = Rect((WIDTH - width) // 2, HEIGHT - 24 - height, width, height)
+    inner = panel.inset(16)
     page.add(Node(Look.PANEL, panel, tone=tone))
-    page.text(inner.band(0, 52), word, tone, Size.BANNER, CENTRE)
-    page.paragraph(inner.band(54, 18 * rows), message, Tone.PLAIN, CENTRE)
-    left, right = Rect(WIDTH // 2 - 164, inner.bottom - 32, 328, 32).split(2)
+    page.text(inner.band(0, 46), word, tone, Size.BANNER, CENTRE)
+    page.paragraph(inner.band(52, 18 * rows), message, Tone.PLAIN, CENTRE)
+    if game.outcome_held:
+        return
+    left, right = Rect(WIDTH // 2 - 184, inner.bottom - 32, 368, 32).split(2)
     onward = mission.switch is not None and mission.switch.scenario != mission.scenario
-    go = partial(confirm if onward else retry, sim)
+    text = "Continue" if onward else "Retry"
+    if mission.switch is not None:
+        text += f" [{caps(sim, ADVANCE)}]"
     page.button(
-        left, "Outcome Primary Button", "Continue" if onward else "Retry", go, Look.PRIMARY, enabled=free
+        left, "Outcome Primary Button", text, partial(confirm if onward else retry, sim), Look.PRIMARY
     )
-    page.button(right, "Outcome Menu Button", "Main menu", partial(open_menu, sim), enabled=free)
+    page.button(right, "Outcome Menu Button", "Main menu", partial(open_menu, sim))

@@ -90,6 +90,7 @@ class Tone(Enum):
     GOOD = auto()
     WARN = auto()
     BAD = auto()
+    WORLD = auto()
 
 
 class Size(Enum):

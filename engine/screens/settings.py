@@ -14,6 +14,7 @@ from engine.screens.page import BELOW_RAIL, BUTTON_HEIGHT, Look, Node, Page, Rec
 
 VOLUME_STEPS = 20
 SLIDERS = ("master", "world", "interface")
+TITLES = {"hud_cinematic": "Hide HUD", "rcs_modifier": "RCS", "scenario_advance": "Continue or skip"}
 REBINDABLE = [
     wire for wire in WIRES.values() if not (wire.is_axis or wire.follows or wire.context.startswith(VIEWER))
 ]
@@ -50,7 +51,10 @@ def _keys(page: Page, game: Game, rect: Rect) -> None:
         place = rect.band(22 + index // 2 * 30, 28).split(2, 12)[index % 2]
         waiting = screens.capturing == wire.name
         key = "..." if waiting else key_label(keys_of(sim, wire)[0]) or ""
-        text, name = wire.action.replace("_", " ").capitalize(), f"Settings Bind {wire.action}"
+        text, name = (
+            TITLES.get(wire.action, wire.action.replace("_", " ").capitalize()),
+            f"Settings Bind {wire.action}",
+        )
         page.add(Node(Look.ROW, place, text, name, key, selected=waiting, click=partial(capture, wire.name)))
 
 

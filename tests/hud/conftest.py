@@ -28,6 +28,7 @@ class Film(Play):
         """The same moment with no HUD."""
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(self.picture, "_draw_overlay", lambda game, scene: None)
+            patch.setattr(self.picture._pages, "draw", lambda *_: None)
             return self.image()
 
     def hud_pixels(self):

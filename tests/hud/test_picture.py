@@ -51,7 +51,7 @@ def test_a_pause_dims_the_picture_and_says_so_even_with_the_hud_hidden(film):
     shot.pending.append(KeyTap("Escape"))
     paused, bare = shot.run().image(), shot.bare_image()
     assert paused[220:].mean() < 0.7 * bare[220:].mean()
-    assert (paused[160:185, 260:380].min(axis=2) > 200).sum() > 100
+    assert (paused[114:136, 290:350].min(axis=2) > 150).sum() > 40
 
 
 def test_a_scene_clears_the_instruments_until_it_is_skipped(film):
@@ -64,7 +64,7 @@ def test_a_scene_clears_the_instruments_until_it_is_skipped(film):
 @pytest.mark.parametrize(("verdict", "colour"), [("Victory", GREEN), ("Defeat", RED)])
 def test_the_outcome_is_whole_on_the_tick_it_is_declared(film, verdict, colour):
     shot = film(scene(player(), events=f"(name: OnUpdate, actions: [Outcome((outcome: {verdict}))])"))
-    assert inked(shot.image(), colour)[300:350, 200:440].sum() > 300
+    assert inked(shot.image(), colour)[280:330, 200:440].sum() > 300
 
 
 def test_the_inset_holds_a_kill_for_two_seconds_but_not_a_cleared_lock(film):
@@ -107,7 +107,7 @@ def test_the_port_crosses_go_green_within_the_gates_and_are_gone_beyond_80_m(fil
         ('Objective((id: "a", message: "{0}"))', (458, 12, 628, 102)),
         ('NarrativeCue((speaker: "{0}", text: "{0}"))', (12, 105, 202, 186)),
         ('HudReadout((slot: "a", variable: "a", label: Some("{0}")))', (458, 12, 628, 28)),
-        ('Outcome((outcome: Victory, message: Some("{0}")))', (144, 272, 496, 348)),
+        ('Outcome((outcome: Victory, message: Some("{0}")))', (144, 248, 496, 348)),
     ],
 )
 def test_any_text_stays_in_its_box(film, action, box):

@@ -95,7 +95,9 @@ def test_losing_focus_lets_go_of_the_keys_and_pauses(tmp_path, display):
         seat.wait_for_line("lock cleared")
 
 
-def test_with_no_scenario_and_no_audio_device_the_menu_leads_to_the_tutorial_and_the_window_resizes(tmp_path, display):
+def test_with_no_scenario_and_no_audio_device_the_menu_leads_to_the_tutorial_and_the_window_resizes(
+    tmp_path, display
+):
     with seated(tmp_path, display) as seat:
         seat.wait_for_title("Main menu")
         # Scenarios, then Play, in a window a quarter of the page's width and 10 pixels taller at each end.

@@ -9,7 +9,7 @@ from engine.render.hud.marks.locks import draw_locks
 from engine.render.hud.marks.motion import draw_motion
 from engine.render.hud.marks.ports import close_ports, draw_ports
 from engine.render.hud.memory import Memory
-from engine.render.hud.panels.banners import draw_outcome, draw_pause, draw_prompt
+from engine.render.hud.panels.banners import draw_prompt
 from engine.render.hud.panels.helm import draw_helm
 from engine.render.hud.panels.hold import draw_hold
 from engine.render.hud.panels.ship import draw_ship
@@ -40,9 +40,7 @@ def _instruments(frame: Frame, readout: Readout, memory: Memory) -> None:
         if not mission.outcome:
             draw_helm(frame, vessel, close_ports(vessel), readout.tick)
         frame.panels.opacity = 1.0
-    if mission.outcome:
-        draw_outcome(frame, mission.outcome, mission.prompt)
-    elif mission.prompt:
+    if mission.prompt and not mission.outcome:
         draw_prompt(frame, mission.prompt)
     if mission.title:
         draw_title(frame, mission.title)
@@ -60,5 +58,3 @@ def lay_out(frame: Frame, readout: Readout, memory: Memory) -> None:
     """Panels come first, so that the labels of the marks can keep off them."""
     if not readout.hidden:
         _instruments(frame, readout, memory)
-    if readout.resume_key:
-        draw_pause(frame, readout.resume_key)

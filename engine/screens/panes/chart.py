@@ -18,18 +18,25 @@ from engine.screens.panes.orbit import Lens, camera_keys, pointed_at, stepped, v
 from systems.flight.courses import engage, helm_refusal
 from systems.sim import Sim
 
-FRAMED_CONTACTS = 40
-"""The nearest so many fit the pane at a zoom of 1."""
+NEARBY_M = 15_000.0
+"""At a zoom of 1 the pane holds whatever is this near, or else the nearest contact."""
 LEAST_REACH_M = 1500.0
-DISTANCE_PER_REACH = 2.7
+DISTANCE_PER_REACH = 3.0
+ROOMY = 1.25
 MOST_CHARTED = 400
 MOST_STALKS = 48
 CIRCLE = [sin_cos(TAU * step / 64) for step in range(65)]
 RING_STEPS_M = [factor * 10**power for power in range(9) for factor in (1, 2, 5)]
-RINGS = 4
+RINGS = 5
 CODES = {"ship": "SHP", "asteroid": "AST", "planet": "PLN", "beacon": "NAV", "crate": "CRT"}
-GLYPHS = {"ship": Glyph.ARROW, "planet": Glyph.RING, "beacon": Glyph.DIAMOND, "crate": Glyph.DIAMOND}
-TONES = {"hostile": Tone.BAD, "friendly": Tone.GOOD, "neutral": Tone.PLAIN, "beacon": Tone.ACCENT}
+GLYPHS = {"ship": Glyph.ARROW, "planet": Glyph.RING, "asteroid": Glyph.RING}
+TONES = {
+    "hostile": Tone.BAD,
+    "friendly": Tone.GOOD,
+    "neutral": Tone.PLAIN,
+    "beacon": Tone.ACCENT,
+    "planet": Tone.WORLD,
+}
 
 
 def _offset(sim: Sim, serial: int) -> Vec:
@@ -38,13 +45,23 @@ def _offset(sim: Sim, serial: int) -> Vec:
 
 
 def framed_m(sim: Sim, contacts: list[int]) -> float:
-    reach_m = length(_offset(sim, contacts[:FRAMED_CONTACTS][-1])) if contacts else 0.0
-    return DISTANCE_PER_REACH * max(reach_m, LEAST_REACH_M)
+    ranges_m = [length(_offset(sim, serial)) for serial in contacts]
+    return DISTANCE_PER_REACH * max(
+        [LEAST_REACH_M, *ranges_m[:1], *(each for each in ranges_m if each < NEARBY_M)]
+    )
 
 
 def select(sim: Sim, serial: int | None) -> None:
-    if serial:
-        sim.one(Viewer).contact, sim.one(Screens).message = serial, ""
+    """The map draws back as far as it must to show the contact."""
+    if not serial:
+        return
+    viewer, offset, usual_m = sim.one(Viewer), _offset(sim, serial), framed_m(sim, sensed(sim))
+    viewer.contact, sim.one(Screens).message = serial, ""
+    if Lens.of(viewer.map, usual_m).place(offset) is None:
+        viewer.map.focus, viewer.map.zoom = (
+            ZERO,
+            max(ROOMY * DISTANCE_PER_REACH * length(offset) / usual_m, 1.0),
+        )
 
 
 def step(sim: Sim, by: int) -> None:
@@ -90,12 +107,12 @@ def _line(page: Page, lens: Lens, start: Vec, end: Vec, tone: Tone) -> None:
 
 
 def _grid(page: Page, lens: Lens) -> None:
-    gap_m = next((step for step in RING_STEPS_M if step * 14 >= lens.distance_m), RING_STEPS_M[-1])
+    gap_m = next((step for step in RING_STEPS_M if step * 20 >= lens.distance_m), RING_STEPS_M[-1])
     for ring in range(1, RINGS + 1):
         points = [(x * ring * gap_m, 0.0, -z * ring * gap_m) for x, z in CIRCLE]
         for start, end in pairwise(points):
             _line(page, lens, start, end, Tone.FAINT)
-        if at := lens.place(points[16]):
+        if at := lens.place(points[24]):
             page.add(Blip(at, Glyph.DOT, 0.0, Tone.FAINT, span(ring * gap_m)))
     for x, z in CIRCLE[:-1:8]:
         _line(page, lens, ZERO, scale((x, 0.0, z), RINGS * gap_m), Tone.FAINT)
@@ -112,7 +129,7 @@ def _blip(sim: Sim, lens: Lens, serial: int, offset: Vec) -> Blip | None:
         body.radius_m * seen[1], 2.5 if kind == "asteroid" else 6.0, 6.0 if kind == "ship" else 48.0
     )
     label = label_of(sim, serial) if named else ""
-    return Blip(at, GLYPHS.get(kind, Glyph.DOT), radius, _tone(sim, serial), label, chosen)
+    return Blip(at, GLYPHS.get(kind, Glyph.DIAMOND), radius, _tone(sim, serial), label, chosen)
 
 
 def _chart(page: Page, sim: Sim, contacts: list[int]) -> None:
@@ -133,7 +150,8 @@ def _chart(page: Page, sim: Sim, contacts: list[int]) -> None:
             blips[serial] = blip
             if blip.label or index < MOST_STALKS:
                 _line(page, lens, offset, (offset[0], 0.0, offset[2]), Tone.FAINT)
-    page.add(*sorted(blips.values(), key=lambda blip: not blip.selected))
+    # What has a label lies over what has none, and the selection has first claim on room for its own.
+    page.add(*sorted(blips.values(), key=lambda blip: (bool(blip.label), not blip.selected)))
     if (at := lens.place(ZERO)) and (nose := lens.sight(scale(FORWARD, 0.01 * lens.distance_m))):
         x, y, _ = unit((nose[0][0] - at[0], nose[0][1] - at[1], 0.0), (0.0, -1.0, 0.0))
         page.add(Blip(at, Glyph.ARROW, 8.0, Tone.GOOD, way=(x, y)))

@@ -23,7 +23,7 @@ PAN_PER_TICK = 0.008
 """As a share of the camera's distance."""
 FARTHEST_PAN_M = 1e7
 ZOOM_STEP = 1.2
-ZOOMS = (0.002, 20.0)
+ZOOMS = (0.02, 200.0)
 MOST_NOTCHES = 20
 PICKS_WITHIN = 18.0
 WIRE = "interface.viewer_"

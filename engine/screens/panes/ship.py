@@ -21,7 +21,7 @@ from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import health, live_sections
 from systems.sim import Sim
 
-DISTANCE_PER_RADIUS = 2.7
+DISTANCE_PER_RADIUS = 2.4
 WORN_SHARE, FAILING_SHARE = 0.999, 0.3
 CORNERS = list(product((-1.0, 1.0), repeat=3))
 EDGES = [(a, b) for a in range(8) for b in range(a) if a ^ b in (1, 2, 4)]
