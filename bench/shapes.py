@@ -114,6 +114,7 @@ class Docking(TypedDict):
     docked: bool
     connection: Connection | None
     pair: Approach | None
+    partner_cargo: NotRequired[Cargo]
 
 
 class Ammo(TypedDict):

@@ -38,7 +38,7 @@ def observe(snapshot: Snapshot, held: Collection[str] = ()) -> Json:
         "outcome": mission.outcome,
         "objective_log": mission.log,
         "comms": mission.comms[-COMMS_SHOWN:],
-        "me": None if player is None else _me(player),
+        "me": None if player is None else _me(player, snapshot.ships),
         "contacts": [
             _contact(ship) | sight(ship.position, ship.linear_velocity)
             for ship in snapshot.ships
@@ -100,7 +100,12 @@ def _ordnance(snapshot: Snapshot, player: Ship | None) -> Json:
     return {"inbound": len(owners) - own + rounds.others, "outbound": own + rounds.player}
 
 
-def _me(ship: Ship) -> Json:
+def _partner_cargo(connection: Json | None, ships: list[Ship]) -> Json:
+    """What the Inventory pane shows of the docked ship."""
+    return {"partner_cargo": ship.cargo for ship in ships if connection and ship.id == connection["ship"]}
+
+
+def _me(ship: Ship, ships: list[Ship]) -> Json:
     eye = Eye(ship)
     speed = length(ship.linear_velocity)
     moving = speed * METRES_PER_UNIT > AT_REST_MPS
@@ -127,6 +132,7 @@ def _me(ship: Ship) -> Json:
             "docked": docking.docked,
             "connection": docking.connection,
             "pair": None if docking.pair is None else _approach(docking.pair, eye),
+            **_partner_cargo(docking.connection, ships),
         },
         "sections": [_section(section) for section in sections if section.kind != "Hull"],
         "hull_plates": _hull_plates(sections, ship.hull_cells_built),
