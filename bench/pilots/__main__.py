@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bench.client import Client
-from bench.pilots import campaign, dock, fight, orbit, park, slingshot, tunnel, tutorial
+from bench.pilots import campaign, dock, fight, orbit, park, prospect, slingshot, tunnel, tutorial
 from bench.pilots.pilot import GaveUp, Pilot, RunOver
 
 Flight = Callable[[Pilot, str | None], str]
@@ -23,6 +23,7 @@ PILOTS: dict[str, tuple[Flight, str]] = {
     "torpedo": (partial(fight.fly_at_one, kinds=["torpedo_bay"]), "defeat one ship with torpedoes alone"),
     "railgun": (partial(fight.fly_at_one, kinds=["railgun"]), "defeat one ship with the railgun alone"),
     "tunnel": (tunnel.fly, "shoot a hole through the rock TARGET, or the nearest that hides something"),
+    "prospect": (prospect.fly, "mine a rock and sell the ore; TARGET is the rock, or at the menu the seed"),
     "tutorial": (tutorial.fly, "win the tutorial"),
     "campaign": (campaign.fly, "win the chapter of Dry Season that is playing"),
 }

@@ -125,6 +125,7 @@ def test_ore_outlasts_a_rock_that_is_destroyed():
     play.until(lambda: not play.sim.find("rock"), 400)
     mined = all_items(play)
     assert play.sim.query(Spoil)
+    play.of("player").position = (0.0, 300.0, 0.0)
     play.until(lambda: not play.sim.query(Spoil), 1200)
     assert sum(stacks[Item.IRON_ORE] for stacks in adrift(play)) == mined[Item.IRON_ORE]
 
