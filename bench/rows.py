@@ -1,5 +1,6 @@
 """Retells an audit as short rows in lanes, for the movie's rail and the terminal's log alike."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,12 +11,20 @@ from bench.gestures import DEFAULT_ACT_TICKS
 from bench.snapshot import Json
 
 CHEAT_ROW = "CHEATS ARMED: this run is marked"
+WAIT_ROW = re.compile(r"wait (\d+) ticks?")
 
 
 class Row(NamedTuple):
     tick: int
     lane: str
     text: str
+
+
+def joined_waits(earlier: Row, later: Row) -> Row | None:
+    """If both rows are waits, the one row that stands for both, so that waiting scrolls nothing away."""
+    waits = [WAIT_ROW.fullmatch(row.text) for row in (earlier, later) if row.lane == "act"]
+    ticks = [int(wait[1]) for wait in waits if wait]
+    return later._replace(text=f"wait {sum(ticks)} ticks") if len(ticks) == 2 else None
 
 
 class Narrator:

@@ -93,12 +93,12 @@ class Rail:
         self._width_px = max(
             1, min(text_px + 2 * self._px(PADDING_PX), frame_width_px - 2 * self._px(LEFT_PX))
         )
-        self._rows_shown = timeline.rows_shown(0)
+        self._rows = timeline.rows(0)
         self._panel = self._draw_panel(0)
 
     def layers(self, frame: int) -> tuple[Layer, Layer]:
-        if (shown := self._timeline.rows_shown(frame)) != self._rows_shown:
-            self._rows_shown, self._panel = shown, self._draw_panel(frame)
+        if (rows := self._timeline.rows(frame)) != self._rows:
+            self._rows, self._panel = rows, self._draw_panel(frame)
         return self._draw_header(frame), self._panel
 
     def _px(self, design_px: int) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bench.audit import read_events, read_start
 from bench.media.glyphs import cells
-from bench.rows import Narrator, Row
+from bench.rows import Narrator, Row, joined_waits
 from bench.snapshot import TICKS_PER_S
 from bench.target import short_name
 from bench.text import ELLIPSIS, clip
@@ -37,11 +37,15 @@ class Story:
         narrator = Narrator()
         # More than can be shown is dropped early, so that a wordy agent costs no memory.
         most_chars = 2 * LINES * TEXT_COLUMNS
-        self.rows = [
-            Row(row.tick, row.lane, cells(clip(row.text, most_chars)))
-            for event in read_events(audit)
-            for row in narrator.rows(event)
-        ]
+        self.versions: list[list[Row]] = []
+        """What each row says as time passes. Only a wait has more than one: it takes in those after it."""
+        for event in read_events(audit):
+            for row in narrator.rows(event):
+                if self.versions and (total := joined_waits(self.versions[-1][-1], row)):
+                    self.versions[-1].append(total)
+                else:
+                    self.versions.append([row._replace(text=cells(clip(row.text, most_chars)))])
+        self.rows = [versions[0] for versions in self.versions]
         self.last_tick = narrator.tick
         self.turn_ticks = narrator.turn_ticks
         self.cheated_tick = narrator.cheated_tick
@@ -64,7 +68,8 @@ class Timeline:
 
     @property
     def widest_columns(self) -> int:
-        return LABEL_COLUMNS + min(TEXT_COLUMNS, max((len(row.text) for row in self._story.rows), default=0))
+        longest = max((len(versions[-1].text) for versions in self._story.versions), default=0)
+        return LABEL_COLUMNS + min(TEXT_COLUMNS, longest)
 
     def is_cheated(self, frame: int) -> bool:
         marked = self._story.cheated_tick
@@ -81,10 +86,17 @@ class Timeline:
     def rows_shown(self, frame: int) -> int:
         return bisect_right(self._row_frames, frame)
 
+    def rows(self, frame: int) -> list[Row]:
+        """The newest few, oldest first, each as it reads on this frame."""
+        shown, tick = self.rows_shown(frame), self._tick(frame)
+        return [
+            versions[bisect_right(versions, tick, lo=1, key=lambda row: row.tick) - 1]
+            for versions in self._story.versions[max(0, shown - LINES) : shown]
+        ]
+
     def lines(self, frame: int) -> list[Line]:
         """Oldest first."""
-        shown = self.rows_shown(frame)
-        rows = self._story.rows[max(0, shown - LINES) : shown]
+        rows = self.rows(frame)
         lines = [Line(row.lane, text, len(rows) - n) for n, row in enumerate(rows, 1) for text in _wrap(row)]
         return lines[-LINES:]
 

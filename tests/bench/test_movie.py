@@ -166,6 +166,22 @@ def test_a_finish_on_the_last_tick_does_not_rush_the_rows_before_it():
     assert ([shown.index(count) for count in (1, 2, 3, 4)], timeline.frames) == ([0, 21, 99, 100], 221)
 
 
+def test_waits_in_a_row_update_one_line_and_leave_the_commentary_up():
+    waits = [event for n in range(1, 11) for event in acted(until=1 + 30 * n)]
+    audit = write_audit(said("Coasting."), *waits, said("Again."), *acted(until=331), last_tick=400)
+    timeline = Timeline(Story(audit), 400)
+    assert [line.text for line in timeline.lines(59)[1:]] == ["> say    Coasting.", "> act    wait 60 ticks"]
+    assert [line.text[9:] for line in timeline.lines(399)] == [
+        "Win.",
+        "Coasting.",
+        "wait 300 ticks",
+        "Again.",
+        "wait 30 ticks",
+    ]
+    drawn = rail.Rail(timeline, 1280, None)
+    assert not np.array_equal(drawn.layers(59)[1].add, drawn.layers(60)[1].add)
+
+
 def test_a_row_waits_for_its_tick_and_the_header_keeps_time():
     timeline = Timeline(Story(write_audit(*acted(until=100), said("late"), last_tick=4000)), 4000)
     assert [timeline.lines(frame)[-1].text for frame in (98, 99)] == [
