@@ -1,11 +1,11 @@
 """The broad phase for solid bodies: which pairs may touch in this tick, and what lies along a line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from math import sqrt
 from typing import TypeVarTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from components.body import Body, Solid
 from components.run import TICK_S
@@ -14,13 +14,15 @@ from systems.hulls.blueprint import Floats
 from systems.hulls.measure import squared_lengths
 from systems.sim import Sim
 
-SLACK_M = 100.0
-"""A body keeps its neighbours until it strays this far, along any axis, from where they were found."""
+SLACK_M = 200.0
+"""A body keeps its neighbours until it strays this far from where they were found."""
+SLACK_SQUARED = SLACK_M * SLACK_M
 SLACK_MPS = 300.0
 """Or until it is this much faster."""
 SKIN_M = 5.0
-MOST_STRAYS = 8
+MOST_STRAYS = 24
 """With more at once, one sweep of everything is cheaper than a search for each."""
+SWEEP_BATCH = 64
 SWEEP_AXIS = (0.48, 0.6, 0.64)
 """A unit vector along which no wall or row of bodies is likely to stand square."""
 
@@ -32,53 +34,69 @@ Rest = TypeVarTuple("Rest")
 class Mooring:
     """Where a body was when its neighbours were found, and the limits within which they stay so."""
 
-    number: int
+    serial: int
     body: Body
     position: Vec
+    x: float
+    y: float
+    z: float
     velocity: Vec
     radius_m: float
     most_mps: float
 
     @classmethod
-    def of(cls, number: int, body: Body) -> "Mooring":
-        return cls(
-            number, body, body.position, body.velocity, body.radius_m, length(body.velocity) + SLACK_MPS
-        )
+    def of(cls, serial: int, body: Body) -> "Mooring":
+        most_mps = length(body.velocity) + SLACK_MPS
+        return cls(serial, body, body.position, *body.position, body.velocity, body.radius_m, most_mps)
 
     def ball(self) -> tuple[float, float, float, float]:
         """All that the body can touch."""
-        return (*self.position, self.radius_m + sqrt(3.0) * SLACK_M + self.most_mps * TICK_S + SKIN_M)
+        return (*self.position, self.radius_m + SLACK_M + self.most_mps * TICK_S + SKIN_M)
 
 
-def _overlaps(balls: Floats) -> list[tuple[int, int]]:
+def _touch(a: Floats, b: Floats) -> NDArray[np.bool_]:
+    reaches: Floats = a[3] + b[3]
+    return squared_lengths(a[:3] - b[:3]) <= reaches * reaches
+
+
+def _overlaps(balls: Floats) -> Iterator[tuple[int, int]]:
     """Sorts the balls along one axis, and tests each against those that begin before it ends."""
     middles = balls[0] * SWEEP_AXIS[0] + balls[1] * SWEEP_AXIS[1] + balls[2] * SWEEP_AXIS[2]
     order = (middles - balls[3]).argsort(kind="stable")
     balls, middles = balls[:, order], middles[order]
-    ranks = np.arange(len(order))
-    counts = (middles - balls[3]).searchsorted(middles + balls[3], side="right") - ranks - 1
-    firsts = ranks.repeat(counts)
-    seconds = firsts + 1 + np.arange(len(firsts)) - (counts.cumsum() - counts).repeat(counts)
-    a, b = balls.take(firsts, axis=1), balls.take(seconds, axis=1)
-    meet = squared_lengths(a[:3] - b[:3]) <= (a[3] + b[3]) * (a[3] + b[3])
-    i, j = order[firsts[meet]], order[seconds[meet]]
-    return list(zip(np.minimum(i, j).tolist(), np.maximum(i, j).tolist(), strict=True))
+    ends = (middles - balls[3]).searchsorted(middles + balls[3], side="right")
+    for first in range(0, len(order), SWEEP_BATCH):
+        batch = slice(first, first + SWEEP_BATCH)
+        i, j = _touch(balls[:, batch, None], balls[:, None, first : ends[batch].max()]).nonzero()
+        yield from zip(order[first + i[i < j]].tolist(), order[first + j[i < j]].tolist(), strict=True)
 
 
 class Neighbours:
     """Every pair of solids that could meet while each stays at its mooring."""
 
-    def __init__(self, solids: list[Entry]) -> None:
-        self.solids = solids
-        self._moorings = [Mooring.of(number, body) for number, (_, body, _) in enumerate(solids)]
-        self._balls = np.array([mooring.ball() for mooring in self._moorings]).T.copy()
-        self._keep(_overlaps(self._balls))
+    def __init__(self) -> None:
+        self.pairs: list[tuple[Entry, Entry]] = []
+        self._solids: list[Entry] = []
+        self._moorings: list[Mooring] = []
+        self._balls = np.zeros((4, 0))
+        self._numbers: dict[int, int] = {}
+        """Each serial's place in the three above."""
 
-    def _keep(self, overlaps: list[tuple[int, int]]) -> None:
-        self._overlaps = sorted(overlaps)
-        self.pairs = [(self.solids[i], self.solids[j]) for i, j in self._overlaps]
+    def follow(self, solids: list[Entry]) -> None:
+        """Moors whatever is new or has strayed."""
+        moved = self._strays()
+        if solids is not self._solids:
+            moved += self._take_in(solids)
+        elif not moved:
+            return
+        numbers = {self._numbers[serial]: None for serial in moved if serial in self._numbers}
+        for number in numbers:
+            self._moorings[number] = Mooring.of(*solids[number][:2])
+            self._balls[:, number] = self._moorings[number].ball()
+        found = _overlaps(self._balls) if len(numbers) > MOST_STRAYS else self._overlaps_since(numbers)
+        self.pairs = [(solids[i], solids[j]) for i, j in sorted({(min(ij), max(ij)) for ij in found})]
 
-    def _strays(self) -> list[Mooring]:
+    def _strays(self) -> list[int]:
         """What has not moved still holds the very same tuples, so it costs three comparisons."""
         strays = []
         for mooring in self._moorings:
@@ -86,37 +104,35 @@ class Neighbours:
             if body.radius_m > mooring.radius_m or (
                 body.velocity is not mooring.velocity and length(body.velocity) > mooring.most_mps
             ):
-                strays.append(mooring)
+                strays.append(mooring.serial)
             elif body.position is not mooring.position:
-                (x, y, z), (i, j, k) = body.position, mooring.position
-                if not (
-                    -SLACK_M < x - i < SLACK_M and -SLACK_M < y - j < SLACK_M and -SLACK_M < z - k < SLACK_M
-                ):
-                    strays.append(mooring)
+                x, y, z = body.position
+                x, y, z = x - mooring.x, y - mooring.y, z - mooring.z
+                if x * x + y * y + z * z > SLACK_SQUARED:
+                    strays.append(mooring.serial)
         return strays
 
-    def follow(self) -> None:
-        """Moors again whatever has strayed."""
-        strays = self._strays()
-        if not strays:
-            return
-        balls, moved = self._balls, {stray.number: stray.body for stray in strays}
-        for number, body in moved.items():
-            mooring = self._moorings[number] = Mooring.of(number, body)
-            balls[:, number] = mooring.ball()
-        if len(moved) > MOST_STRAYS:
-            self._keep(_overlaps(balls))
-            return
-        overlaps = [pair for pair in self._overlaps if pair[0] not in moved and pair[1] not in moved]
-        for number in moved:
-            reaches = balls[3] + balls[3, number]
-            near = np.flatnonzero(squared_lengths(balls[:3] - balls[:3, number, None]) <= reaches * reaches)
-            overlaps += [
-                (min(number, other), max(number, other))
-                for other in near.tolist()
-                if other not in moved or other > number
-            ]
-        self._keep(overlaps)
+    def _take_in(self, solids: list[Entry]) -> list[int]:
+        """Follows the comings and goings, and says who came."""
+        moorings, balls = self._moorings, self._balls
+        before = {mooring.body: number for number, mooring in enumerate(moorings)}
+        places = [before.get(body, -1) for _, body, _ in solids]
+        self._solids, self._numbers = solids, {row[0]: number for number, row in enumerate(solids)}
+        self._moorings = [
+            moorings[place] if place >= 0 else Mooring.of(*row[:2])
+            for place, row in zip(places, solids, strict=True)
+        ]
+        self._balls = balls.take(places, axis=1) if moorings else np.zeros((4, len(solids)))
+        return [row[0] for place, row in zip(places, solids, strict=True) if place < 0]
+
+    def _overlaps_since(self, moved: dict[int, None]) -> Iterator[tuple[int, int]]:
+        for first, second in self.pairs:
+            i, j = self._numbers.get(first[0]), self._numbers.get(second[0])
+            if i is not None and j is not None and i not in moved and j not in moved:
+                yield i, j
+        for i in moved:
+            near = np.flatnonzero(_touch(self._balls, self._balls[:, i, None]))
+            yield from ((i, j) for j in near.tolist() if j != i)
 
 
 def meeting_pairs(sim: Sim) -> list[tuple[Entry, Entry]]:
@@ -125,10 +141,9 @@ def meeting_pairs(sim: Sim) -> list[tuple[Entry, Entry]]:
     if len(solids) < 2:
         return []
     known: Neighbours | None = sim.cache.get(Neighbours)
-    if known is None or known.solids is not solids:
-        known = sim.cache[Neighbours] = Neighbours(solids)
-    else:
-        known.follow()
+    if known is None:
+        known = sim.cache[Neighbours] = Neighbours()
+    known.follow(solids)
     meeting = []
     for pair in known.pairs:
         a, b = pair[0][1], pair[1][1]

@@ -38,7 +38,8 @@ ROCK_TEXTURE = "dep://base/textures/asteroid.png"
 PLANET_RADIUS_M = (500.0, 1600.0)
 BELT_SHARE = 0.4
 """Of the rocks of a cluster that has planets."""
-SHIP_RADIUS_M = 100.0
+SHIP_BERTH_M = 300.0
+"""The room that a ship takes at its post: enough to set off from it in any direction."""
 MOST_DRIFT_MPS = 2.0
 DRIFTING_SHARE = 0.3
 """Of the clusters with no planet and no patrol, into which a drifting rock could blunder."""
@@ -96,7 +97,7 @@ class _Draft:
 
     def add_ships(self, layout: Layout, civilization: Civilization, trades: list[Trade]) -> None:
         for trade in trades:
-            if at := layout.place(SHIP_RADIUS_M):
+            if at := layout.place(SHIP_BERTH_M):
                 patrol = layout.plan_patrol(at) if civilization.side else []
                 ship = draw_ship(self.rng, self.catalog, civilization, trade, patrol, layout.drift_at(at))
                 self.add("ship", ship_name(civilization, trade), at, ship)

@@ -25,12 +25,12 @@ def crowd(rng, count=60):
 
 
 def stir(sim, rng):
-    """A tick of coasting, and now and then a jump, a kick, a stop, a swelling or a loss."""
+    """A tick of coasting, and now and then a jump, a kick, a stop, a swelling, a loss or a birth."""
     rows = sim.query(Body, Solid)
     for _, body, _ in rows:
         if body.velocity != ZERO:
             body.position = along(body.position, body.velocity, TICK_S)
-    for _ in range(12 if rng.below(20) == 0 else 1):
+    for _ in range(90 if rng.below(40) == 0 else 1):
         serial, body, _ = rows[rng.below(len(rows))]
         match rng.below(12):
             case 0 | 1 | 2:
@@ -45,6 +45,8 @@ def stir(sim, rng):
                 body.radius_m += 300.0
             case 10 if rng.below(8) == 0:
                 sim.remove(serial, Solid)
+            case 11 if rng.below(4) == 0:
+                sim.spawn(Body(body.position, radius_m=50.0, mass=1.0), Solid(), Free())
 
 
 def test_the_broad_phase_finds_exactly_the_pairs_that_meet():

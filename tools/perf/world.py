@@ -1,9 +1,9 @@
-"""The cost of many bodies: the open world, a fleet battle, and how both grow. Times are of the CPU."""
+"""The cost of many bodies: the open world, a fleet battle, and how both grow."""
 
 from collections.abc import Iterable
 from itertools import product
 from statistics import median
-from time import process_time
+from time import perf_counter
 
 from components.body import Body
 from components.sectors import OpenWorld
@@ -38,18 +38,18 @@ def new_world(world_seed: int) -> Game:
 
 
 def tick_s(game: Game, ticks: int) -> float:
-    began = process_time()
+    began = perf_counter()
     for _ in range(ticks):
         game.step()
-    return (process_time() - began) / ticks
+    return (perf_counter() - began) / ticks
 
 
 def creation_s() -> float:
     times = []
     for world_seed in WORLD_SEEDS:
-        began = process_time()
+        began = perf_counter()
         new_world(world_seed)
-        times.append(process_time() - began)
+        times.append(perf_counter() - began)
     return median(times)
 
 
@@ -65,9 +65,9 @@ def snapshot_s() -> float:
         spent_s = []
         for _ in range(50):
             game.step()
-            began = process_time()
+            began = perf_counter()
             snapshot(game, lean=True)
-            spent_s.append(process_time() - began)
+            spent_s.append(perf_counter() - began)
         times.append(median(spent_s))
     return median(times)
 
@@ -86,7 +86,8 @@ def fly_far(game: Game) -> list[float]:
 
 def slowest_streaming_s() -> float:
     """Each tick counts at its quickest of three flights, which leaves out what the machine did meanwhile."""
-    return max(map(min, zip(*(fly_far(new_world(WORLD_SEEDS[0])) for _ in range(3)), strict=True)))
+    flights = [fly_far(new_world(WORLD_SEEDS[0])) for _ in range(3)]
+    return max(min(a, b, c) for a, b, c in zip(flights[0], flights[1], flights[2], strict=True))
 
 
 def cost_of_having_flown() -> float:
@@ -139,10 +140,10 @@ def battle_s(a_side: int) -> float:
 
 
 def rocks_s(count: int) -> float:
-    """A block of rocks that all drift."""
+    """A block of rocks that all drift. Every tick is like the next, so the quickest is the truest."""
     spots = product(range(count // 100), range(10), range(10))
     rock = Asteroid(30.0, "rock", ROCK_TEXTURE, (2.0, 0.0, 0.0))
     game = _staged(
         ((i * ROCKS_APART_M, j * ROCKS_APART_M, k * ROCKS_APART_M), IDENTITY, rock) for i, j, k in spots
     )
-    return tick_s(game, 600)
+    return min(tick_s(game, 10) for _ in range(60))
