@@ -85,7 +85,9 @@ class Scorer:
     def _was_chained_to(self, snapshot: Snapshot, before: Snapshot) -> bool:
         """A switch that the script made is no new attempt; every switch that a pilot can make is one."""
         same_attempt = snapshot.tally.attempts == before.tally.attempts
-        return self._counts(before) and snapshot.game_state == "Playing" and same_attempt
+        # One step may hold both a retry and the switch that it leads to.
+        retried = snapshot.began_in is not None and snapshot.began_in in self._own_scenarios
+        return snapshot.game_state == "Playing" and (retried or (self._counts(before) and same_attempt))
 
 
 def _every_body(snapshot: Snapshot) -> list[Json]:

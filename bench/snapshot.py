@@ -160,6 +160,7 @@ class Snapshot(Struct):
     tally: Tally
     scenario: str | None = None
     world_seed: int | None = None
+    began_in: str | None = None
     ui: Screen = field(default_factory=Screen)
     mission: Mission = field(default_factory=Mission)
     input: Inputs = field(default_factory=Inputs)

@@ -10,8 +10,8 @@ from components.vec import ZERO, Vec
 
 @run_state
 class Session:
-    started: bool = False
-    """Some scenario has been played, so the next one to be started is a further attempt."""
+    began_in: str | None = None
+    """The scenario that the pilot last started, whatever its script has led on to."""
     backdrop: bool = False
     """The scenario that is loaded is only scenery behind the main menu."""
 

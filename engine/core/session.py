@@ -45,7 +45,7 @@ def begin(sim: Sim, scenario_id: str, world_seed: int | None = None, *, again: b
     """Drops what was playing. With `again` it counts as a further attempt."""
     session = sim.one(Session)
     sim.one(Tally).attempts += again
-    session.started, session.backdrop = True, False
+    session.began_in, session.backdrop = scenario_id, False
     show(sim, Pause.UNPAUSED)
     if world_seed is None:
         start_scenario(sim, scenario_id)

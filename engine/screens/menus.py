@@ -45,7 +45,7 @@ def start_from_menu(sim: Sim, scenario_id: str, world_seed: int | None = None) -
     if refusal := start_refusal(sim, scenario_id):
         tell(sim.one(Screens), refusal)
     else:
-        begin(sim, scenario_id, world_seed, again=sim.one(Session).started)
+        begin(sim, scenario_id, world_seed, again=sim.one(Session).began_in is not None)
 
 
 def _draw_seed(sim: Sim) -> None:

@@ -2,8 +2,11 @@
 
 import pytest
 
+from bench.snapshot import decode_snapshot
+from bench.view import observe
 from components.ship import Hull
 from engine.core.inputs import Key, PointerMove, Wheel
+from engine.core.snapshot import snapshot
 from engine.screens.compose import compose
 from systems.physics.docking import Approach, dock, free_ports
 from tests.screens.hands import playing, staged
@@ -56,6 +59,16 @@ def test_a_sale_that_the_buyer_cannot_pay_for_moves_nothing_until_it_is_made_sma
 def test_a_row_drafts_a_gift_or_a_purchase_of_one():
     driver = docked().click("InventoryRowOwnRations", CONFIRM, "InventoryRowPartnerIronOre", CONFIRM)
     assert holds(driver) == ({"StoneOre": 9, "IronOre": 1, "Rations": 2}, 4)
+
+
+def test_an_agent_sees_the_partners_hold_only_while_docked():
+    def docking():
+        return observe(decode_snapshot(snapshot(driver.game, lean=True)))["me"]["docking"]
+
+    driver = docked()
+    assert docking()["partner_cargo"] == driver.seen("other")["cargo"]
+    driver.keys("Tab").tap("flight.dock")
+    assert "partner_cargo" not in docking()
 
 
 def test_a_lootable_partner_is_taken_from_and_not_sold_to():

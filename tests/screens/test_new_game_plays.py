@@ -99,6 +99,16 @@ def test_a_victory_in_another_scenario_is_not_scored(play, tmp_path, swap):
     assert (status, score["outcome"], score["attempts"]) == (0, "none", 2)
 
 
+def test_a_retry_that_chains_to_a_victory_within_one_act_is_scored(play, tmp_path):
+    onward = 'NextScenario((scenario_id: "second", linger: false))'
+    timer = 'TimerStart((key: "t", seconds: "0.05"))'
+    first = scenario_text(player(), timer, events=f"(name: OnTimerEnd, actions: [{onward}])")
+    second = scenario_text(player(), "Outcome((outcome: Victory))").replace('id: "test"', 'id: "second"')
+    (chain := tmp_path / "chain.content.ron").write_text(f"[{first[1:-1]}, {second[1:-1]}]")
+    _, score = play([{"key": "Escape"}, *click("Pause Retry Button")], target=[str(chain)])
+    assert (score["outcome"], score["attempts"]) == ("victory", 2)
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [

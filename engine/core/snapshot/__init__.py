@@ -10,7 +10,7 @@ from components.controls import Controls
 from components.mission import Mission
 from components.run import TICK_S, Clock, Tally
 from components.scenery import Mark
-from components.screens import Cheats
+from components.screens import Cheats, Session
 from components.sectors import OpenWorld
 from components.ship import Ship
 from engine.core.game import Game
@@ -75,6 +75,7 @@ def snapshot(
         "scenario": mission.scenario,
         "game_state": "MainMenu" if mission.scenario is None else "Playing",
         "world_seed": sim.one(OpenWorld).seed,
+        "began_in": mission.scenario and sim.one(Session).began_in,
         "frame": clock.tick,
         "t_real": number(clock.tick * TICK_S),
         "t_game": number(clock.game_tick * TICK_S),

@@ -112,7 +112,7 @@ def _grid(page: Page, lens: Lens) -> None:
         points = [(x * ring * gap_m, 0.0, -z * ring * gap_m) for x, z in CIRCLE]
         for start, end in pairwise(points):
             _line(page, lens, start, end, Tone.FAINT)
-        if at := lens.place(points[24]):
+        if ring % 2 and (at := lens.place(points[24])):
             page.add(Blip(at, Glyph.DOT, 0.0, Tone.FAINT, span(ring * gap_m)))
     for x, z in CIRCLE[:-1:8]:
         _line(page, lens, ZERO, scale((x, 0.0, z), RINGS * gap_m), Tone.FAINT)
