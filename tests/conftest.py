@@ -15,3 +15,13 @@ def corpus():
     if not CORPUS.is_dir():
         pytest.skip(f"Nova Protocol's scenario files are not at {CORPUS}")
     return CORPUS
+
+
+@pytest.fixture(scope="session", autouse=True)
+def empty_profile(tmp_path_factory):
+    """No test reads or writes the developer's own settings, saves or mods."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NOVA_CONFIG_ROOT", str(tmp_path_factory.mktemp("settings")))
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        patch.delenv("NOVA_SEED", raising=False)
+        yield
