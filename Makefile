@@ -4,16 +4,17 @@ BIN := .venv/bin
 OLDEST_NUMPY := numpy==2.1.0; python_version < "3.14"
 FILM_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri
 WINDOW_TEST_PACKAGES := libglx-mesa0 libopenal1 xvfb xdotool
+BROWSER_PACKAGES := chromium chromium-driver
 
-.PHONY: demo test perf
+.PHONY: demo test perf pi
 
 demo: .venv/installed
 	@tools/need-packages $(FILM_PACKAGES)
 	@mkdir -p bench-runs
 	$(BIN)/python -m engine --seed 7 --record "$$(mktemp -d bench-runs/demo-XXXX)/hunt"
 
-test: .venv/dev-installed
-	@tools/need-packages $(FILM_PACKAGES) $(WINDOW_TEST_PACKAGES)
+test: .venv/dev-installed pi
+	@tools/need-packages $(FILM_PACKAGES) $(WINDOW_TEST_PACKAGES) $(BROWSER_PACKAGES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -22,9 +23,14 @@ test: .venv/dev-installed
 	$(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
 
 perf: .venv/installed
-	@tools/need-packages $(FILM_PACKAGES)
+	@tools/need-packages $(FILM_PACKAGES) chromium
 	$(BIN)/python -m compileall -q assets bench components content engine systems
 	$(BIN)/python -m tools.perf $(PERF)
+
+pi: .pi-runtime/pi
+
+.pi-runtime/pi: tools/install-pi
+	tools/install-pi
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv || { tools/need-packages python3-venv && $(PYTHON) -m venv .venv; }
@@ -32,6 +38,6 @@ perf: .venv/installed
 	@touch $@
 
 .venv/dev-installed: .venv/installed Makefile
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[dev,cluster]'
 	$(BIN)/pip install --quiet --upgrade --target .venv/oldest-numpy '$(OLDEST_NUMPY)'
 	@touch $@

@@ -1,16 +1,20 @@
-"""The `bench` command line: play, replay and movie."""
+"""The `bench` command line: play, run, replay and movie."""
 
 import argparse
 import os
 import re
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NoReturn
 
-from bench import agents, newgame
+from bench import agents, deck, masking, newgame
+from bench.agents.mcp import Mcp
+from bench.agents.pi import THINKING_LEVELS
 from bench.audit import Budget
 from bench.console import UI_MODES, Console
-from bench.errors import BenchError
+from bench.errors import BenchError, UsageError
 from bench.game import Launch
 from bench.interrupts import Interrupted, Interrupts
 from bench.play import DEFAULT_GOAL, play
@@ -19,18 +23,20 @@ from bench.rundir import AUDIT, Recording, movie_path
 from bench.target import Target
 
 MAX_BUDGET = 10**9
+MAX_JOBS = 1024
 # Small enough to survive tools that read every JSON number as a double.
 DRAWN_SEED_BYTES = 4
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise BenchError(f"{message}\n{self.format_usage().rstrip()}")
+        raise UsageError(f"{message}\n{self.format_usage().rstrip()}")
 
 
 def main(argv: list[str]) -> int:
     """Runs `bench ARGV...` and returns its exit status."""
     console = Console("quiet")
+    masking.learn(" ".join(argv))
     try:
         args = _parser().parse_args(argv)
         console = Console(args.ui)
@@ -40,6 +46,8 @@ def main(argv: list[str]) -> int:
         return int(help_shown.code or 0)
     except BenchError as error:
         console.tell(f"error: {error}")
+        if isinstance(error, UsageError) and argv[:1] == ["plays"]:
+            return deck.BAD_USAGE
     except OSError as error:
         console.tell(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
     except KeyboardInterrupt:
@@ -48,7 +56,7 @@ def main(argv: list[str]) -> int:
 
 
 def _play(args: argparse.Namespace, console: Console) -> int:
-    agent = agents.parse_agent(args.agent)
+    agent = agents.parse_agent(args.agent, args.model, args.thinking)
     seed = int.from_bytes(os.urandom(DRAWN_SEED_BYTES)) if args.seed is None else args.seed
     launch = Launch(_target(args, seed), seed, _recording(args), args.trace_script, args.audit_raw)
     agents.check_seat(agent, launch.target)
@@ -56,7 +64,16 @@ def _play(args: argparse.Namespace, console: Console) -> int:
     usual_goal = task.goal if task else newgame.DEFAULT_GOAL if args.session else DEFAULT_GOAL
     goal = usual_goal if args.goal is None else args.goal
     budget = (task.budget if task else Budget()).but(args.ticks, args.turns, args.deadline)
-    return play(launch, agent, budget, goal, args.out, console)
+    # An MCP client reads stdout as the protocol, so there the score goes to stderr.
+    with redirect_stdout(sys.stderr if isinstance(agent, Mcp) else sys.stdout):
+        return play(launch, agent, budget, goal, args.out, console)
+
+
+def _plays(args: argparse.Namespace, console: Console) -> int:
+    if args.list:
+        return deck.list_plays(args.names, console)
+    casting = deck.Casting(args.agent, args.model, args.thinking, args.seed, not args.no_record)
+    return deck.run_plays(args.names, casting, args.out, console)
 
 
 def _target(args: argparse.Namespace, seed: int) -> Target:
@@ -71,6 +88,16 @@ def _target(args: argparse.Namespace, seed: int) -> Target:
     if args.agent == "baseline":
         raise BenchError("the baseline agent cannot work the menus: give another --agent")
     return Target.new_game(args.world_seed, args.mod)
+
+
+def _run(args: argparse.Namespace, console: Console) -> int:
+    from bench.sweep.plan import Order
+    from bench.sweep.sweep import Setting, sweep
+
+    lines = args.agent or ["baseline"]
+    order = Order(args.targets, lines, args.seeds, args.mod, args.goal, args.ticks, args.turns, args.deadline)
+    setting = Setting(args.out, args.jobs, args.scheduler, args.max_cost, args.baseline, args.ui == "quiet")
+    return sweep(order, setting, console)
 
 
 def _replay(args: argparse.Namespace, console: Console) -> int:
@@ -106,7 +133,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="voidhelm bench", description="Seat an agent, score its run, replay it and film it."
     )
-    commands = parser.add_subparsers(required=True, metavar="{play,replay,movie}")
+    commands = parser.add_subparsers(required=True, metavar="{play,run,replay,movie}")
 
     def command(name: str, run: object, summary: str) -> Callable[..., object]:
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
@@ -127,6 +154,7 @@ def _parser() -> argparse.ArgumentParser:
         help="of the world to be made there",
     )
     add("--agent", default="baseline", help=f"{agents.USAGE} (default: baseline)")
+    _add_model(add)
     add("--goal", metavar="TEXT", help="what the agent is asked to do")
     add("--seed", type=_whole(0, MAX_SEED), metavar="N", help="gameplay seed (default: drawn, and recorded)")
     add(
@@ -148,6 +176,17 @@ def _parser() -> argparse.ArgumentParser:
     add("--audit-raw", action="store_true", help="keep the game's full snapshots in the audit")
     _add_recording(add)
 
+    _add_sweep(command("run", _run, "Play every target with every agent on many seeds, and write a report."))
+
+    add = command("plays", _plays, "Run named plays from the deck, and film each.")
+    add("names", nargs="*", metavar="NAME", help=f"plays, or {deck.EVERY_PLAY}")
+    add("--list", action="store_true", help="show the deck, or the goals of the named plays")
+    add("--out", type=_path, metavar="DIR", help="for the runs and movies (default: under bench-runs/)")
+    add("--agent", default=deck.DEFAULT_AGENT, help="as for play (default: %(default)s)")
+    _add_model(add)
+    add("--seed", type=_whole(0, MAX_SEED), default=deck.DEFAULT_SEED, metavar="N", help="(default: %(default)s)")
+    add("--no-record", action="store_true", help="film nothing; a replay can film a run later")
+
     add = command("replay", _replay, "Play an audit again, and check that the same run comes out.")
     add("audit", type=_path, help="an audit.jsonl, or its run directory")
     add(
@@ -165,6 +204,27 @@ def _parser() -> argparse.ArgumentParser:
     add("--font", type=_path, metavar="FILE", help="a monospaced font for the rail")
     add("--plain", action="store_true", help="leave out the rail")
     return parser
+
+
+def _add_sweep(add: Callable[..., object]) -> None:
+    add("targets", nargs="+", metavar="TARGET", help="whatever `play` takes as its scenario")
+    add("--agent", action="append", help="as for `play`; repeatable (default: baseline)")
+    add("--seeds", default="0-9", metavar="LIST", help="such as 7, 0-49 or 1,5,20-29 (default: 0-9)")
+    add("--out", type=_path, required=True, metavar="DIR", help="a new folder, or that of a sweep to resume")
+    add("--jobs", type=_whole(1, MAX_JOBS), metavar="N", help="runs at once (1; on a cluster, its threads)")
+    add("--scheduler", metavar="ADDRESS", help="play on the Dask cluster at this address")
+    add("--baseline", type=_path, metavar="INDEX", help="an earlier sweep's index.json, to compare with")
+    add("--max-cost", type=_dollars, metavar="USD", help="start no run once the sweep has cost this much")
+    add("--goal", metavar="TEXT", help="as for `play`")
+    add("--ticks", type=_whole(1), metavar="N", help="as for `play`")
+    add("--turns", type=_whole(0), metavar="N", help="as for `play`")
+    add("--deadline", type=_seconds, metavar="S", help="as for `play`")
+    add("--mod", action="append", default=[], metavar="PATH", help="as for `play`")
+
+
+def _add_model(add: Callable[..., object]) -> None:
+    add("--model", metavar="MODEL", help="for pi, such as PROVIDER/MODEL (default: pi's own)")
+    add("--thinking", choices=THINKING_LEVELS, help="for pi (default: pi's own)")
 
 
 def _add_recording(add: Callable[..., object]) -> None:
@@ -190,6 +250,12 @@ def _seconds(typed: str) -> float:
             f"{typed!r} is not a number of seconds above 0 and at most {MAX_BUDGET}"
         )
     return float(typed) if "." in typed else int(typed)
+
+
+def _dollars(typed: str) -> float:
+    if not re.fullmatch(r"\$?[0-9]*\.?[0-9]+", typed):
+        raise argparse.ArgumentTypeError(f"{typed!r} is not an amount such as 5 or 0.50")
+    return float(typed.removeprefix("$"))
 
 
 def _size(typed: str) -> str:

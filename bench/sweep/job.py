@@ -1,0 +1,66 @@
+"""One play as a parcel that needs nothing from the sender's disk, and the parcel that comes back."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from bench.audit import Copies
+from bench.errors import BenchError
+from bench.sweep.index import Failure, FailureKind, Key, Run, TargetEntry
+from bench.target import Target
+from bench.tasks import is_task
+
+Files = dict[str, bytes]
+"""By relative path."""
+
+
+class Content(Struct, frozen=True):
+    """A target's loose files and mods as they were when the sweep began."""
+
+    typed: str
+    copies: Copies = Copies()
+    files: Files = {}
+
+    def unpack(self, folder: Path, seed: int) -> Target:
+        write_files(folder, self.files)
+        if not self.files:
+            # Not `parse` for an id, which a folder of that name where the job lands would hide.
+            return Target.parse(self.typed, [], seed) if is_task(self.typed) else Target(self.typed, None, ())
+        return Target.kept_in(folder, self.typed, self.copies, None)
+
+
+class Job(Struct, frozen=True):
+    target: TargetEntry
+    content: Content
+    agent_id: str
+    agent_line: str
+    """As typed, with any key."""
+    secrets: tuple[str, ...]
+    seed: int
+    version: str
+
+    @property
+    def key(self) -> Key:
+        return self.target.id, self.agent_id, self.seed
+
+    def failed(self, kind: FailureKind, message: str) -> "Result":
+        failure = Failure(kind, message)
+        return Result(Run(target=self.target.id, agent=self.agent_id, seed=self.seed, failure=failure))
+
+
+class Result(Struct):
+    run: Run
+    files: Files = {}
+
+
+def read_files(folder: Path) -> Files:
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file() and not path.is_symlink())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def write_files(folder: Path, files: Files) -> None:
+    for name, data in files.items():
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise BenchError(f"a run's file is named {name!r}, which is outside its folder")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)

@@ -1,0 +1,159 @@
+"""Turns what the user typed into the list of runs, refusing whatever is wrong before any of them starts."""
+
+import os
+import re
+import shlex
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import blake2b
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from bench import VERSION, agents, secrets, tasks
+from bench.audit import Budget, as_utf8
+from bench.errors import BenchError
+from bench.play import DEFAULT_GOAL
+from bench.replay import MAX_SEED
+from bench.sweep.index import FORMAT, AgentEntry, Index, TargetEntry
+from bench.sweep.job import Content, Job, read_files
+from bench.sweep.probe import probe
+from bench.target import Target, short_name
+
+MAX_RUNS = 50_000
+MAX_ID_CHARS = 48
+
+
+class Order(NamedTuple):
+    """A sweep as the user typed it."""
+
+    targets: list[str]
+    agents: list[str]
+    seeds: str
+    mods: list[str]
+    goal: str | None
+    ticks: int | None
+    turns: int | None
+    deadline: float | None
+
+
+class Plan(NamedTuple):
+    targets: dict[TargetEntry, Content]
+    agents: dict[AgentEntry, str]
+    """With the line as typed."""
+    seeds: list[int]
+    warnings: list[str]
+
+    def index(self) -> Index:
+        return Index(
+            format=FORMAT, version=VERSION, targets=[*self.targets], agents=[*self.agents], seeds=self.seeds
+        )
+
+    def jobs(self) -> Iterator[Job]:
+        """Seed by seed, so that a sweep that stops early has treated every target and agent alike."""
+        keys = {agent: tuple(secrets.found_in(line)) for agent, line in self.agents.items()}
+        for seed in self.seeds:
+            for target, content in self.targets.items():
+                for agent, line in self.agents.items():
+                    yield Job(target, content, agent.id, line, keys[agent], seed, VERSION)
+
+
+def parse_seeds(typed: str) -> list[int]:
+    """`0-9`, `7` or `1,5,20-29`."""
+    seeds: set[int] = set()
+    for part in typed.split(","):
+        if not (match := re.fullmatch(r"\s*([0-9]{1,20})(?:\s*-\s*([0-9]{1,20}))?\s*", part)):
+            raise BenchError(f"--seeds {typed!r}: write seeds as 0-9, 7 or 1,5,20-29")
+        first, last = int(match[1]), int(match[2] or match[1])
+        if not first <= last <= MAX_SEED:
+            raise BenchError(f"--seeds {typed!r}: a range runs upwards, within 0 to {MAX_SEED}")
+        if last - first >= MAX_RUNS or len(seeds := seeds.union(range(first, last + 1))) > MAX_RUNS:
+            raise BenchError(f"--seeds {typed!r}: a sweep holds at most {MAX_RUNS:,} runs")
+
+    return sorted(seeds)
+
+
+def spell_seeds(seeds: list[int]) -> str:
+    have = set(seeds)
+    firsts = sorted(seed for seed in have if seed - 1 not in have)
+    lasts = sorted(seed for seed in have if seed + 1 not in have)
+    return ",".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))
+
+
+def make_plan(order: Order, on_this_machine: bool) -> Plan:
+    seeds = parse_seeds(order.seeds)
+    if (count := len(seeds) * len(order.targets) * len(order.agents)) > MAX_RUNS:
+        raise BenchError(f"that is {count:,} runs; a sweep holds at most {MAX_RUNS:,}")
+    targets = [Target.parse(typed, order.mods) for typed in order.targets]
+    entries = [_agent(line, targets, on_this_machine) for line in order.agents]
+    _refuse_twins("agents", [entry.line for entry in entries], [entry.id for entry in entries])
+    _refuse_twins("targets", order.targets, list(map(_target_id, targets)))
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        loaded = list(threads.map(lambda target: _load(target, order), targets))
+    warnings = dict.fromkeys(warning for _, _, warnings in loaded for warning in warnings)
+    contents = {entry: content for entry, content, _ in loaded}
+    return Plan(contents, dict(zip(entries, order.agents, strict=True)), seeds, [*warnings])
+
+
+def _agent(line: str, targets: list[Target], on_this_machine: bool) -> AgentEntry:
+    if line.partition(":")[0] == "mcp":
+        raise BenchError("the mcp agent takes over stdio for one play, so it cannot sit in a sweep")
+    try:
+        if as_utf8(line) != line:
+            raise BenchError(f"the agent {line!r} is not valid text")
+        agent = agents.parse_agent(line)
+        for target in targets:
+            agents.check_seat(agent, target)
+        if line.startswith("cmd:"):
+            argv = shlex.split(line.removeprefix("cmd:"))
+            if on_this_machine and shutil.which(argv[0]) is None:
+                raise BenchError(f"cannot start the agent {line!r}: there is no program {argv[0]!r}")
+    except BenchError as error:
+        raise BenchError(secrets.Secrets.around(line).scrub_text(str(error))) from None
+    name = _slug(secrets.Secrets.around(line).scrub_text(agent.name))
+    return AgentEntry(
+        name if name == line else f"{name}-{_digest(secrets.without_keys(line))}", secrets.shown(line)
+    )
+
+
+def _target_id(target: Target) -> str:
+    if target.task:
+        return f"task-{target.task.name}-{target.task.difficulty}"
+    name = short_name(target.typed)
+    return name if name == _slug(name) else f"{_slug(name)}-{_digest(name)}"
+
+
+def _load(target: Target, order: Order) -> tuple[TargetEntry, Content, list[str]]:
+    found, task = probe(target), target.task
+    content = Content(as_utf8(target.typed))
+    if task is None:
+        with TemporaryDirectory(prefix="voidhelm-") as folder:
+            content = Content(content.typed, target.keep_copy(Path(folder)), read_files(Path(folder)))
+    usual_goal = None if task else DEFAULT_GOAL
+    entry = TargetEntry(
+        id=_target_id(target),
+        name=f"{tasks.PREFIX}{task.name}:{task.difficulty}" if task else as_utf8(short_name(target.typed)),
+        content_hash=found.content_hash,
+        winnable=found.winnable or task is not None,
+        budget=(task.budget if task else Budget()).but(order.ticks, order.turns, order.deadline),
+        goal=usual_goal if order.goal is None else secrets.Secrets.around().scrub_text(order.goal),
+        task=target.task_played,
+    )
+    return entry, content, found.warnings
+
+
+def _refuse_twins(what: str, typed: list[str], ids: list[str]) -> None:
+    for id, count in Counter(ids).items():
+        if count > 1:
+            twins = " and ".join(repr(name) for name, its in zip(typed, ids, strict=True) if its == id)
+            raise BenchError(f"the {what} {twins} would share one name in the report: give each once")
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_.+-]", "_", name)[:MAX_ID_CHARS].lstrip(".") or "_"
+
+
+def _digest(text: str) -> str:
+    return blake2b(os.fsencode(text), digest_size=4).hexdigest()

@@ -1,0 +1,86 @@
+"""Where jobs are played: the interface, and the pool of seats on this machine."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from queue import Empty, SimpleQueue
+from typing import Protocol
+
+from bench.sweep.job import Job, Result
+from bench.sweep.seat import Seat
+
+
+class Pool(Protocol):
+    def capacity(self) -> int:
+        """How many jobs may be out at once."""
+
+    def start(self, job: Job) -> None: ...
+
+    def finished(self, wait_s: float) -> Result | None:
+        """Each job that was started gives exactly one result, a failure if need be."""
+
+    def interrupt(self) -> None:
+        """Makes the jobs that are out finish soon."""
+
+    def close(self) -> None: ...
+
+
+class Seats:
+    """Lends seats to threads, and keeps them warm in between."""
+
+    def __init__(self) -> None:
+        self._free: SimpleQueue[Seat] = SimpleQueue()
+
+    def play(self, job: Job, unwanted: Callable[[], bool]) -> Result:
+        seat = None
+        try:
+            seat = self._take()
+            result = seat.play(job, unwanted)
+        except Exception as error:
+            # Whatever went wrong costs this run alone, and the seat, which may be in any state.
+            if seat is not None:
+                seat.close()
+            return job.failed("bench", f"{type(error).__name__}: {error}")
+        self._free.put(seat)
+        return result
+
+    def close(self) -> None:
+        while not self._free.empty():
+            self._free.get().close()
+
+    def _take(self) -> Seat:
+        try:
+            while not (seat := self._free.get_nowait()).usable:
+                seat.close()
+        except Empty:
+            return Seat()
+        return seat
+
+
+class LocalPool:
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._seats = Seats()
+        self._threads = ThreadPoolExecutor(jobs)
+        self._results: SimpleQueue[Result] = SimpleQueue()
+        self._stop = threading.Event()
+
+    def capacity(self) -> int:
+        return self._jobs
+
+    def start(self, job: Job) -> None:
+        self._threads.submit(lambda: self._results.put(self._seats.play(job, self._stop.is_set)))
+
+    def finished(self, wait_s: float) -> Result | None:
+        try:
+            return self._results.get(timeout=wait_s)
+        except Empty:
+            return None
+
+    def interrupt(self) -> None:
+        self._stop.set()
+
+    def close(self) -> None:
+        self.interrupt()
+        self._threads.shutdown()
+        self._seats.close()

@@ -1,0 +1,33 @@
+"""Loads a target once in the game, to learn that it loads, what its content is and whether it can be won."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from bench.errors import BenchError, GameError
+from bench.game import Game, Launch
+from bench.interrupts import Interrupts
+from bench.stage import FIRST_STEP
+from bench.target import Target
+
+
+class Probe(msgspec.Struct):
+    content_hash: str
+    winnable: bool = False
+    warnings: list[str] = []
+
+
+def probe(target: Target) -> Probe:
+    with TemporaryDirectory(prefix="voidhelm-") as folder, Interrupts() as interrupts:
+        game = Game(Launch(target.written_in(Path(folder)), 0), Path(folder), interrupts)
+        try:
+            game.send(FIRST_STEP)
+            found = msgspec.json.decode(game.receive().raw, type=Probe)
+        except GameError as error:
+            cause = str(error).partition("\nits log is ")[0]
+            raise BenchError(f"cannot play {target.typed}: {cause}") from None
+        finally:
+            game.kill()
+        found.warnings = game.log.warnings()
+        return found

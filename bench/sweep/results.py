@@ -1,0 +1,114 @@
+"""The figures for each target and agent. Only runs that were played out count, and targets never pool."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+from typing import NamedTuple
+
+from bench.snapshot import Json
+from bench.sweep.index import AgentEntry, Index, Run, Score, TargetEntry
+from bench.sweep.stats import wilson
+
+
+class Measure(NamedTuple):
+    """A figure of a run, of which less is better."""
+
+    key: str
+    title: str
+    read: Callable[[Score], float | None]
+    centre: Callable[[Sequence[float]], float]
+    wins_only: bool = False
+
+    def of(self, run: Run) -> float | None:
+        return self.read(run.score) if run.score and (run.won or not self.wins_only) else None
+
+
+def _tokens(score: Score) -> int | None:
+    llm = score.llm
+    return None if llm is None else llm.input + llm.output + llm.cache_read + llm.cache_write
+
+
+# The last act runs on past an outcome, so `ticks` would charge a winner for taking long steps.
+TICKS_TO_WIN = Measure("median_ticks_to_win", "Ticks to win", lambda s: s.outcome_tick, median, True)
+TICKS = Measure("median_ticks", "Ticks played", lambda s: s.outcome_tick or s.ticks, median)
+SPENDING = (
+    Measure("mean_damage", "Damage", lambda s: s.damage_taken, fmean),
+    Measure("mean_ammo", "Ammunition", lambda s: s.ammo_spent, fmean),
+    Measure("mean_tokens", "Tokens", _tokens, fmean),
+    Measure("mean_cost", "Cost", lambda s: None if s.llm is None else s.llm.cost, fmean),
+)
+
+
+@dataclass
+class Cell:
+    target: TargetEntry
+    agent: AgentEntry
+    runs: list[Run]
+    failures: list[Run]
+    winnable: bool
+
+    @property
+    def wins(self) -> int:
+        return sum(run.won for run in self.runs)
+
+    @property
+    def cheated(self) -> int:
+        return sum(run.score.cheated for run in self.runs if run.score)
+
+    @property
+    def rate(self) -> float | None:
+        return self.wins / len(self.runs) if self.winnable and self.runs else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return None if self.rate is None else wilson(self.wins, len(self.runs))
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        return (TICKS_TO_WIN if self.winnable else TICKS, *SPENDING)
+
+    def values(self, measure: Measure) -> list[float]:
+        return [value for value in map(measure.of, self.runs) if value is not None]
+
+    def centre(self, measure: Measure) -> float | None:
+        return measure.centre(values) if (values := self.values(measure)) else None
+
+
+def cells(index: Index) -> list[Cell]:
+    """Target by target, in the order typed."""
+    runs, failures = defaultdict(list), defaultdict(list)
+    for run in index.runs:
+        runs[run.target, run.agent].append(run)
+    for run in index.open_failures():
+        failures[run.target, run.agent].append(run)
+    won = {run.target for run in index.runs if run.score and run.score.outcome == "victory"}
+    return [
+        Cell(
+            target,
+            agent,
+            runs[target.id, agent.id],
+            failures[target.id, agent.id],
+            target.winnable or target.id in won,
+        )
+        for target in index.targets
+        for agent in index.agents
+    ]
+
+
+def summary(index: Index) -> list[Json]:
+    """The `results` of `index.json`. They are worked out afresh whenever it is read."""
+    return [
+        {
+            "target": cell.target.id,
+            "agent": cell.agent.id,
+            "runs": len(cell.runs),
+            "failed": len(cell.failures),
+            "cheated": cell.cheated,
+            "wins": cell.wins if cell.winnable else None,
+            "win_rate": cell.rate,
+            "win_interval": cell.interval,
+            **{measure.key: cell.centre(measure) for measure in (TICKS_TO_WIN, TICKS, *SPENDING)},
+        }
+        for cell in cells(index)
+    ]

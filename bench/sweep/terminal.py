@@ -1,0 +1,113 @@
+"""What a sweep shows on the terminal: its progress on stderr, and its results on stdout."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from bench.console import Console
+from bench.sweep import wording
+from bench.sweep.compare import WINS, Comparison
+from bench.sweep.index import Index, Run
+from bench.sweep.results import cells
+from bench.text import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+MAX_CAUSES = 10
+
+
+class Ticker:
+    """A line for each run and, on a terminal, a bar under them."""
+
+    def __init__(self, index: Index, console: Console, quiet: bool, on_terminal: bool) -> None:
+        self._index = index
+        self._console = console
+        self._quiet = quiet
+        self._done = len(index.runs)
+        self._names = {target.id: target.name for target in index.targets}
+        self._labels = wording.labels(index.agents)
+        self._bar = _start_bar(self._done, index.planned) if on_terminal and not quiet else None
+
+    def say(self, text: str) -> None:
+        if not self._quiet:
+            self._console.tell(text)
+
+    def count(self, run: Run, spent: float) -> None:
+        self._done += 1
+        ending = f"FAILED: {run.failure.message}" if run.failure else wording.verdict(run)[1]
+        place = f"{self._done:>{len(str(self._index.planned))}}/{self._index.planned}"
+        self.say(f"{place}  {self._names[run.target]}  {self._labels[run.agent]}  seed {run.seed}  {ending}")
+        if self._bar is not None:
+            cost = wording.figure(spent, "cost") if spent else ""
+            self._bar.update(self._bar.task_ids[0], completed=self._done, description=cost)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.stop()
+
+
+def _start_bar(done: int, total: int) -> "Progress":
+    from rich import console, progress
+
+    bar = progress.Progress(
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("{task.description}"),
+        console=console.Console(stderr=True, soft_wrap=True, markup=False, emoji=False, highlight=False),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=2,
+    )
+    bar.add_task("", total=total, completed=done)
+    bar.start()
+    return bar
+
+
+def results_table(index: Index) -> str:
+    labels = wording.labels(index.agents)
+    rows = [["target", "agent", "wins", "rate", "95% interval", "ticks", "damage", "ammo", "tokens", "cost"]]
+    for cell in cells(index):
+        wins = [wording.count(len(cell.runs), "run"), wording.NOTHING, "" if cell.winnable else "no Victory"]
+        if cell.rate is not None and cell.interval:
+            interval = " to ".join(map(wording.percent, cell.interval))
+            wins = [f"{cell.wins}/{len(cell.runs)}", wording.percent(cell.rate), interval]
+        figures = [wording.figure(cell.centre(measure), measure.key) for measure in cell.measures]
+        rows.append([printable(cell.target.name), labels[cell.agent.id], *wins, *figures])
+    if not any(run.score and run.score.llm for run in index.runs):
+        rows = [row[: rows[0].index("tokens")] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(text.ljust(widths[at]) if at < 2 else text.rjust(widths[at]) for at, text in enumerate(row))
+        for row in rows
+    )
+
+
+def changes(comparisons: list[Comparison]) -> Iterator[str]:
+    for comparison in comparisons:
+        new, old = comparison.new, comparison.old or comparison.new
+        labels = wording.labels(list({new.agent, old.agent}))
+        rival = "" if old.agent.id == new.agent.id else f" against {labels[old.agent.id]}"
+        told = [
+            f"{change.title.lower()} {wording.figure(change.before, change.key)} -> "
+            f"{wording.figure(change.after, change.key)} on {wording.count(change.pairs, 'seed')}, "
+            + ("same" if change.verdict == "same" else f"{change.verdict} ({wording.chance(change.p)})")
+            for change in comparison.changes
+            if change.key == WINS or change.verdict in ("better", "worse")
+        ] or ["no change beyond noise"]
+        text = (
+            f"not compared: {comparison.obstacle}"
+            if comparison.obstacle
+            else "; ".join(told + comparison.caveats)
+        )
+        yield f"{printable(new.target.name)}, {labels[new.agent.id]}{rival}: {text}"
+
+
+def failures(index: Index) -> Iterator[str]:
+    failed = [run.failure for run in index.open_failures() if run.failure]
+    if failed:
+        yield f"Not counted, and played again if you resume: {wording.count(len(failed), 'run')}"
+    for failure, times in Counter(failed).most_common(MAX_CAUSES):
+        yield f"  {times} x {wording.FAILURE_NAMES[failure.kind]}: {printable(failure.message)}"

@@ -1,0 +1,75 @@
+"""How figures, agents and endings are written, on the terminal and in the report alike."""
+
+import re
+from collections import Counter
+
+from bench.sweep.compare import WINS
+from bench.sweep.index import AgentEntry, Run
+from bench.text import clip, printable
+
+NOTHING = "\N{EN DASH}"
+MAX_LABEL_CHARS = 48
+FAILURE_NAMES = {
+    "agent": "agent or provider",
+    "game": "game",
+    "bench": "bench",
+    "interrupted": "interrupted",
+}
+ENDINGS = {
+    "ticks": "out of ticks",
+    "turns": "out of turns",
+    "deadline": "out of time",
+    "finish": "finished",
+    "agent_exit": "agent exited",
+}
+
+
+def percent(share: float) -> str:
+    """Never 0 or 100 for what is not."""
+    whole = round(share * 100)
+    return f"{whole}%" if 0 < whole < 100 or share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
+
+
+def figure(value: float | None, key: str = "") -> str:
+    if value is None:
+        return NOTHING
+    if key == WINS:
+        return percent(value)
+    if key.endswith("cost"):
+        return f"${value:,.{4 if 0 < value < 0.1 else 2}f}"
+    return f"{value:,.{1 if 0 < value < 10 and value % 1 else 0}f}"
+
+
+def chance(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def verdict(run: Run) -> tuple[str, str]:
+    """A class of ending, and the ending in words."""
+    if run.failure or run.score is None:
+        return "failed", "not counted"
+    if run.score.cheated:
+        return "cheated", "cheated"
+    if run.score.outcome != "none":
+        return run.score.outcome, run.score.outcome
+    return "none", ENDINGS.get(run.score.ended_by, run.score.ended_by)
+
+
+def labels(agents: list[AgentEntry]) -> dict[str, str]:
+    """A short name for each agent by its id, and no two alike."""
+
+    def short(line: str) -> str:
+        if line.startswith("cmd:"):
+            line = re.sub(r"""(?<![^\s'"])[^\s'"]*/""", "", line.removeprefix("cmd:"))
+            line = re.sub(r"^python[\d.]* (-m )?", "", line)
+        line = printable(line)
+        half = MAX_LABEL_CHARS // 2
+        return line if len(line) <= MAX_LABEL_CHARS else clip(line, half) + line[-half:]
+
+    names = {agent.id: short(agent.line) for agent in agents}
+    uses = Counter(names.values())
+    return {id: name if uses[name] == 1 else f"{name} ({id[-8:]})" for id, name in names.items()}
