@@ -6,26 +6,33 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
     from engine.core.game import Game
 
 DEMO_SCENARIO = "hunt"
 DEMO_TICKS = 1800
+TEXT_SCENARIO = "tutorial"
 DEFAULT_SIZE = (1280, 720)
 INTERRUPTED = 130
 SUBCOMMANDS = """subcommands, each with its own --help:
-  bench play|replay|movie   seat an agent and score it; replay a run; film it
+  bench play|plays|run|replay|movie   seat agents and score them; replay a run; film it
   content lint|new|list|show|preview   check, start and inspect scenarios and mods"""
 
 
 def _seed(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,20}", text) or int(text) >= 1 << 64:
         raise argparse.ArgumentTypeError(f"a seed is a whole number from 0 to {(1 << 64) - 1}, not {text!r}")
+    return int(text)
+
+
+def _world_seed(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,10}", text) or int(text) >= 1 << 32:
+        raise argparse.ArgumentTypeError(f"it is a whole number from 0 to {(1 << 32) - 1}, not {text!r}")
     return int(text)
 
 
@@ -52,6 +59,8 @@ def _parser() -> argparse.ArgumentParser:
         "--mod", metavar="PATH", type=Path, action="append", default=[], help="also load this mod; repeatable"
     )
     add("--seed", metavar="N", type=_seed, default=os.environ.get("NOVA_SEED") or None, help="also NOVA_SEED")
+    add("--world-seed", metavar="N", type=_world_seed, help="start in the open world that this seed makes")
+    add("--agent", action="store_true", help="text mode: verbs on stdin, the cockpit as text on stdout")
     add("--record", metavar="DIR", type=Path, help="write a PNG a tick; alone, film the baseline pilot")
     add("--ticks", metavar="N", help=f"with --record alone, film at most this many ({DEMO_TICKS})")
     add("--size", metavar="WxH", type=_size, help="of the picture (1280x720)")
@@ -75,6 +84,7 @@ def _launch(options: argparse.Namespace) -> "Game":
     from engine.core.launch import launch
 
     flags = {"trace": options.trace_script, "hold_outcome": options.hold_outcome}
+    flags["world_seed"] = options.world_seed
     game = launch(options.scenario, options.scenario_file, options.mod, options.seed, **flags)
     if options.graphics:
         game.preferences.now.graphics = options.graphics
@@ -83,36 +93,63 @@ def _launch(options: argparse.Namespace) -> "Game":
     return game
 
 
-def _serve_channel(options: argparse.Namespace) -> None:
-    from engine.core.errors import UserError
-
-    # The channel has descriptors of its own, so that no stray print reaches the wire.
+@contextmanager
+def _pipes() -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """A driver's lines have descriptors of their own, so that no stray print reaches it."""
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     source = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
     sys.stdout = sys.stderr
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        game = _launch(options)
-        from engine.fronts.channel import Channel
+    with suppress(BrokenPipeError), output:
+        yield source, output
 
-        with ExitStack() as stack, suppress(BrokenPipeError):
-            after_tick = None
-            if options.record is not None:
-                from engine.fronts.record import Recorder
 
-                recorder = Recorder(options.record, options.size or DEFAULT_SIZE, game.preferences.preset)
-                after_tick = stack.enter_context(closing(recorder)).capture
-            channel = Channel(game, output, lean=options.snapshot == "lean", after_tick=after_tick)
-            (channel.serve_steps if options.channel == "step" else channel.serve_freely)(source)
-    except UserError as error:
-        from engine.fronts.channel import write_error
+@contextmanager
+def _recording(options: argparse.Namespace, game: "Game") -> Iterator[Callable[["Game"], None] | None]:
+    """What to call after each tick."""
+    if options.record is None:
+        yield None
+        return
+    from engine.fronts.record import Recorder
 
-        with suppress(BrokenPipeError):
+    with closing(Recorder(options.record, options.size or DEFAULT_SIZE, game.preferences.preset)) as recorder:
+        yield recorder.capture
+
+
+def _serve_channel(options: argparse.Namespace) -> None:
+    from engine.core.errors import UserError
+
+    failure = None
+    with _pipes() as (source, output):
+        try:
+            game = _launch(options)
+            from engine.fronts.channel import Channel
+
+            with _recording(options, game) as after_tick:
+                channel = Channel(game, output, lean=options.snapshot == "lean", after_tick=after_tick)
+                (channel.serve_steps if options.channel == "step" else channel.serve_freely)(source)
+        except UserError as error:
+            from engine.fronts.channel import write_error
+
+            failure = error
             write_error(output, str(error), 0)
-        raise
-    finally:
-        with suppress(BrokenPipeError):
-            output.close()
+    if failure:
+        raise failure
+
+
+def _serve_text(options: argparse.Namespace) -> None:
+    if options.scenario and not options.scenario_file and re.search(r"[/\\]|\.ron$", options.scenario):
+        options.scenario, options.scenario_file = None, Path(options.scenario)
+    elif not (options.scenario or options.scenario_file or options.world_seed is not None):
+        options.scenario = TEXT_SCENARIO
+    with _pipes() as (source, output):
+        game = _launch(options)
+        from engine.fronts.text import serve
+
+        if source.isatty():
+            print("Type `look` to see, `help` for the verbs, `quit` to leave.", file=sys.stderr)
+        with _recording(options, game) as after_tick:
+            serve(game, source, output, after_tick)
 
 
 def _film_baseline(options: argparse.Namespace) -> int:
@@ -138,18 +175,24 @@ def _play(arguments: Sequence[str]) -> int:
     options = parser.parse_args(arguments)
     if options.channel and not options.norender:
         parser.error("--channel needs --norender")
-    filming = options.record is not None and not options.channel
+    if options.agent and options.channel:
+        parser.error("give --agent or --channel, not both")
+    filming = options.record is not None and not (options.channel or options.agent)
+    if options.world_seed is not None and (options.scenario or filming):
+        parser.error("--world-seed goes with neither --scenario nor --record alone")
     if options.ticks is not None and not filming:
         parser.error("--ticks goes with --record alone")
     if filming and options.scenario and options.scenario_file:
         parser.error("with --record alone, give --scenario or --scenario-file, not both")
     if filming:
         return _film_baseline(options)
-    if options.norender and not options.channel:
-        parser.error("--norender needs --channel or --record")
+    if options.norender and not (options.channel or options.agent):
+        parser.error("--norender needs --channel, --agent or --record")
     try:
         if options.channel:
             _serve_channel(options)
+        elif options.agent:
+            _serve_text(options)
         else:
             from engine.fronts.window import run_window
 

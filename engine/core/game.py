@@ -1,6 +1,6 @@
 """One running game: a world, the fixed clock, and the inputs that drive it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Self
 
 import esper
@@ -88,7 +88,13 @@ class Game:
         """Loading costs no tick."""
         begin(self.sim, scenario_id)
 
-    def step(self, inputs: Sequence[Input] = ()) -> list[Reply]:
+    def apply(self, inputs: Iterable[Input]) -> None:
+        """Applies inputs between two ticks, for a front in which they must cost no time."""
+        controls = InputTick(self.sim, self.hold_outcome, self.desk)
+        for sent in inputs:
+            controls.apply(sent)
+
+    def step(self, inputs: Iterable[Input] = ()) -> list[Reply]:
         """Applies the inputs in order and runs one tick. Each input's reply is in its place."""
         sim = self.sim
         sim.events, sim.screenshots = [], []

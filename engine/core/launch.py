@@ -12,7 +12,7 @@ from content.lint import check_start
 from engine.core.errors import UserError
 from engine.core.game import Game
 from engine.core.preferences import Preferences
-from engine.core.session import open_menu
+from engine.core.session import begin, open_menu
 
 
 def _trace(text: str) -> None:
@@ -31,6 +31,7 @@ def launch(
     mods: Sequence[Path],
     seed: int | None,
     *,
+    world_seed: int | None = None,
     trace: bool = False,
     hold_outcome: bool = False,
 ) -> Game:
@@ -38,7 +39,9 @@ def launch(
     try:
         catalog = load_catalog(file, mods)
         warnings = catalog.warnings
-        if file is not None and scenario is None:
+        if world_seed is not None:
+            scenario = catalog.new_game_scenario
+        elif file is not None and scenario is None:
             scenario = first_scenario(catalog, str(file))
         if scenario is not None:
             warnings = warnings + check_start(catalog, scenario)
@@ -58,5 +61,5 @@ def launch(
     if scenario is None:
         open_menu(game.sim)
     else:
-        game.start(scenario)
+        begin(game.sim, scenario, world_seed)
     return game

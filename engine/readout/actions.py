@@ -20,7 +20,7 @@ def key_of(sim: Sim, wire: str) -> str:
     return key_label(keys_of(sim, WIRES[wire])[0]) or wire
 
 
-def _controls_refusal(sim: Sim) -> str | None:
+def controls_refusal(sim: Sim) -> str | None:
     if sim.one(Mission).outcome:
         return "the scenario is over"
     if sim.one(Controls).pause is not Pause.UNPAUSED:
@@ -36,7 +36,7 @@ def read_actions(sim: Sim) -> tuple[Action, ...]:
     ship = sim.player
     intent, radar, handling = sim.of(ship, Intent), sim.of(ship, Radar), sim.of(ship, Handling)
     course, joint = sim.of(ship, Autopilot).course, joint_of(sim, ship)
-    blocked, emphasis = _controls_refusal(sim), sim.one(Staging).emphasis
+    blocked, emphasis = controls_refusal(sim), sim.one(Staging).emphasis
 
     def row(verb: str, wire: str, refusal: str | None, active: bool = False) -> Action:
         return Action(verb, wire, key_of(sim, wire), blocked or refusal, active, verb in emphasis)

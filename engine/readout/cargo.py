@@ -3,13 +3,14 @@
 from components.body import Body
 from components.cargo import Canister, CargoGear, Stacks
 from components.items import Item
-from components.ship import Cargo, Cockpit
-from components.vec import distance
+from components.ship import Cargo, Cockpit, Hull
+from components.vec import ZERO, distance
 from engine.core.wires import key_label
-from engine.readout.facts import Beam, Freight, Load
+from engine.readout.facts import Beam, Freight, Load, Stall
 from systems.cargo.faces import face_of
-from systems.cargo.hold import mass_g, room_refusal
+from systems.cargo.hold import free_g, mass_g, room_refusal
 from systems.cargo.mining import sight_beam
+from systems.cargo.trade import is_trader, partner_of
 from systems.sim import Sim
 
 NEAR_M = 200.0
@@ -22,11 +23,11 @@ def _contents(stacks: Stacks) -> tuple[tuple[Item, int], ...]:
 def _loads(sim: Sim, cargo: Cargo, gear: CargoGear) -> tuple[Load, ...]:
     own, near = sim.of(sim.player, Body), []
     canisters = sim.query(Body, Canister)
-    doors = [face_of(sim, sim.player, intake.part).centre for intake in gear.intakes] if canisters else []
+    doors = [face_of(sim, sim.player, intake.part) for intake in gear.intakes] if canisters else []
     for serial, body, canister in canisters:
-        door = min(doors, key=lambda door: distance(door, body.position), default=None)
+        door = min(doors, key=lambda door: distance(door.centre, body.position), default=None)
         range_m = distance(own.position, body.position)
-        door_m = range_m if door is None else distance(door, body.position)
+        door_m = range_m if door is None else distance(door.centre, body.position)
         if min(range_m - own.radius_m, door_m) <= NEAR_M:
             near.append(
                 Load(
@@ -36,7 +37,8 @@ def _loads(sim: Sim, cargo: Cargo, gear: CargoGear) -> tuple[Load, ...]:
                     contents=_contents(canister.stacks),
                     fits=room_refusal(cargo, canister.stacks) is None,
                     gap_m=max(min(range_m - own.radius_m, door_m), 0.0),
-                    door=door,
+                    door=door.centre if door else None,
+                    door_axis=door.outward if door else ZERO,
                     door_m=door_m,
                 )
             )
@@ -49,7 +51,8 @@ def read_freight(sim: Sim) -> Freight:
     for emitter in gear.emitters:
         _, rock, range_m, refusal = sight_beam(sim, ship, emitter.part)
         key = key_label(sim.one(Cockpit).keys[emitter.part][0])
-        beams.append(Beam(key, emitter.deployed, range_m if rock else None, refusal))
+        id = sim.blueprint(sim.of(ship, Hull).design).design.sections[emitter.part].id
+        beams.append(Beam(id, key, emitter.deployed, range_m if rock else None, refusal))
     return Freight(
         contents=_contents(cargo.items),
         used_g=mass_g(cargo.items),
@@ -58,3 +61,11 @@ def read_freight(sim: Sim) -> Freight:
         beams=tuple(beams),
         loads=_loads(sim, cargo, gear),
     )
+
+
+def read_stall(sim: Sim) -> Stall | None:
+    """What the Inventory pane shows of the other ship."""
+    if not (partner := partner_of(sim, sim.player)):
+        return None
+    cargo = sim.of(partner, Cargo)
+    return Stall(partner, is_trader(sim, partner), _contents(cargo.items), free_g(cargo), cargo.credits)

@@ -125,7 +125,8 @@ def _behind_cover(sim: Sim, eye: Vec, places: dict[int, Vec]) -> list[int]:
     return hidden
 
 
-def read_contacts(sim: Sim) -> Contacts:
+def read_contacts(sim: Sim, *, terrain: bool = True) -> Contacts:
+    """Without `terrain`, a rock or a planet is left out unless it is locked or marked."""
     player = sim.player
     own, radar = sim.of(player, Body), sim.of(player, Radar)
     # A lock outlasts the range at which it could be made, and a marker needs no radar.
@@ -139,7 +140,8 @@ def read_contacts(sim: Sim) -> Contacts:
         in_range = distance(own.position, body.position) < lock_range_m(radar, signature)
         if in_range and serial != player and serial not in contacts:
             kind = _kind(sim, serial)
-            contacts[serial] = _describe(sim, own, serial, body, kind)
+            if terrain or kind not in TERRAIN:
+                contacts[serial] = _describe(sim, own, serial, body, kind)
             if kind not in TERRAIN:
                 coverable[serial] = body.position
     for serial in _behind_cover(sim, own.position, coverable):

@@ -102,6 +102,8 @@ class Flight(Struct, frozen=True):
     rotation: Quat
     look: Quat
     """The radar and the turrets follow its -Z."""
+    aim: Quat
+    """The attitude that the hull is turning to."""
     velocity: Vec
     speed_mps: float
     radius_m: float
@@ -237,6 +239,7 @@ class Docked(Struct, frozen=True):
 class Beam(Struct, frozen=True):
     """A mining beam."""
 
+    id: str
     key: str | None
     deployed: float
     range_m: float | None
@@ -257,6 +260,8 @@ class Load(Struct, frozen=True):
     """From the sphere round the hull."""
     door: Vec | None
     """The nearest working intake's."""
+    door_axis: Vec
+    """Outward."""
     door_m: float
 
 
@@ -268,6 +273,33 @@ class Freight(Struct, frozen=True):
     beams: tuple[Beam, ...]
     loads: tuple[Load, ...]
     """Nearest to a door first."""
+
+
+class Part(Struct, frozen=True):
+    """A live section of the pilot's own ship."""
+
+    index: int
+    id: str
+    name: str
+    hp: float
+    full_hp: float
+    vital: bool
+
+
+class Stall(Struct, frozen=True):
+    """The hold of the ship that is docked."""
+
+    number: int
+    trades: bool
+    contents: tuple[tuple[Item, int], ...]
+    free_g: int
+    credits: int
+
+
+class Briefing(Struct, frozen=True):
+    name: str
+    description: str
+    world_seed: int | None
 
 
 class Action(Struct, frozen=True):

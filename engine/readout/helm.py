@@ -40,6 +40,7 @@ def read_flight(sim: Sim, contacts: Contacts) -> Flight:
         position=body.position,
         rotation=body.rotation,
         look=helm.look or helm.aim,
+        aim=helm.aim,
         velocity=body.velocity,
         speed_mps=length(body.velocity),
         radius_m=sim.of(player, Hull).arm_m,

@@ -5,12 +5,13 @@ from itertools import takewhile
 from components import mission as state
 from components.mission import RADIO_LINES_SHOWN
 from components.run import TICK_S, ticks_in
+from components.sectors import OpenWorld
 from components.ship import Cockpit
 from components.staging import Staging
 from components.staging import Title as StagedTitle
 from engine.core.wires import ADVANCE, WIRES, live_wires
 from engine.readout.actions import key_of
-from engine.readout.facts import Action, Mission, Objective, Outcome, RadioLine, Title
+from engine.readout.facts import Action, Briefing, Mission, Objective, Outcome, RadioLine, Title
 from systems.script.gauges import gauge_rows
 from systems.sim import Sim
 
@@ -69,3 +70,9 @@ def read_mission(sim: Sim, hold_outcome: bool) -> Mission:
         outcome=Outcome(verdict.kind == "Victory", verdict.message) if verdict else None,
         prompt=_prompt(sim, mission, hold_outcome),
     )
+
+
+def read_briefing(sim: Sim) -> Briefing:
+    """What the scenario list and the pause menu say of the scenario."""
+    scenario = sim.catalog.scenarios[sim.one(state.Mission).scenario or ""]
+    return Briefing(scenario.name or scenario.id, scenario.description, sim.one(OpenWorld).seed)

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from bench.media.glyphs import cells
 from engine.readout import read_out
+from engine.readout.figures import distance_text, percent_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.layout import lay_out
 from engine.render.hud.memory import Memory
-from engine.render.hud.style import distance_text, percent_text
 from engine.render.hud.text import capitals, fit, wrap
 from engine.render.scene import Camera
 from tests.readout.scenes import AHEAD, ENEMY

@@ -5,22 +5,13 @@ from math import dist
 from components import vec
 from components.scenery import Colour
 from engine.readout.facts import Condition, Contact, Kind, Vessel
+from engine.readout.figures import distance_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import moved
 from engine.render.hud.marks.locks import reticle_reach
 from engine.render.hud.sheet import Box, Point
-from engine.render.hud.style import (
-    AMBER,
-    CAPTION,
-    GREY,
-    RED,
-    SIDE_COLOURS,
-    WHITE,
-    distance_text,
-    faded,
-    legible,
-)
+from engine.render.hud.style import AMBER, CAPTION, GREY, RED, SIDE_COLOURS, WHITE, faded, legible
 
 DOWN = (0.0, 1.0)
 POINT_REACH = 8.0

@@ -3,23 +3,13 @@
 from components import vec
 from components.sensors import Slot
 from engine.readout.facts import Contact, Kind, Lock, Search, Section, Vessel
+from engine.readout.figures import closing_text, distance_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import Lens
 from engine.render.hud.marks.shapes import brackets, ticks
 from engine.render.hud.sheet import Box, Point, Sheet
-from engine.render.hud.style import (
-    AMBER,
-    CAPTION,
-    GREY,
-    RED,
-    WHITE,
-    closing_text,
-    distance_text,
-    ease,
-    faded,
-    mixed,
-)
+from engine.render.hud.style import AMBER, CAPTION, GREY, RED, WHITE, ease, faded, mixed
 
 AIM_M = 3000.0
 """How far down the line of sight the aim is drawn."""

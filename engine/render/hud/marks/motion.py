@@ -7,12 +7,13 @@ from components import vec
 from components.scenery import Colour
 from components.vec import Vec
 from engine.readout.facts import Flight, Gravity, Kind, Leg, Ring, Vessel
+from engine.readout.figures import distance_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import moved, way_between
 from engine.render.hud.marks.shapes import world_line
 from engine.render.hud.sheet import Box, Form, Point
-from engine.render.hud.style import CAPTION, CYAN, GREY, STEERING_COLOURS, YELLOW, distance_text, faded
+from engine.render.hud.style import CAPTION, CYAN, GREY, STEERING_COLOURS, YELLOW, faded
 
 SPHERE_RADII = 1.08
 FAR_SIDE = 0.55

@@ -3,10 +3,11 @@
 from components.items import ItemCategory
 from components.scenery import Colour
 from engine.readout.facts import Beam, Vessel
+from engine.readout.figures import distance_text
 from engine.render.hud.frame import BOTTOM_LEFT, PADDING, Frame
 from engine.render.hud.panels.ship import WIDTH
 from engine.render.hud.sheet import RIGHT, Box
-from engine.render.hud.style import AMBER, CAPTION, FAINT, GREY, SMALL, WHITE, distance_text
+from engine.render.hud.style import AMBER, CAPTION, FAINT, GREY, SMALL, WHITE
 from engine.render.hud.text import fit
 
 HEAD_HEIGHT = 42.0

@@ -2,6 +2,7 @@
 
 from components.scenery import Colour
 from engine.readout.facts import Armament, Condition, Flight, Health, Mount, Steering
+from engine.readout.figures import percent_text, speed_text
 from engine.render.hud.frame import BOTTOM_LEFT, PADDING, Frame
 from engine.render.hud.memory import Memory
 from engine.render.hud.sheet import RIGHT, Box, Sheet
@@ -22,8 +23,6 @@ from engine.render.hud.style import (
     ease,
     faded,
     health_colour,
-    percent_text,
-    speed_text,
 )
 from engine.render.hud.text import capitals, fit
 

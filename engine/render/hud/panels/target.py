@@ -4,27 +4,14 @@ from math import atan, sqrt
 
 from components import vec
 from engine.readout.facts import Condition, Contact, Kind, Relation, Vessel
+from engine.readout.figures import closing_text, distance_text, percent_text
 from engine.render.hud.frame import BOTTOM_RIGHT, PADDING, Frame
 from engine.render.hud.lens import Lens
 from engine.render.hud.marks.gunnery import ring_doomed
 from engine.render.hud.marks.locks import draw_sections
 from engine.render.hud.memory import Memory
 from engine.render.hud.sheet import CENTRE, CORNER, RIGHT, Box, Sheet
-from engine.render.hud.style import (
-    BODY,
-    CAPTION,
-    FAINT,
-    GREY,
-    PANEL,
-    RED,
-    SIDE_COLOURS,
-    SMALL,
-    WHITE,
-    closing_text,
-    distance_text,
-    faded,
-    percent_text,
-)
+from engine.render.hud.style import BODY, CAPTION, FAINT, GREY, PANEL, RED, SIDE_COLOURS, SMALL, WHITE, faded
 from engine.render.hud.text import capitals, fit
 from engine.render.scene import Camera, facing, turn
 

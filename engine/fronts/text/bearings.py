@@ -1,0 +1,60 @@
+"""Directions in words. A bearing is the swing of the aim, right and up in degrees, that faces a thing."""
+
+from components.trig import DEGREE, angle_between, arctangent
+from components.vec import FORWARD, UP, Quat, Vec, across, cross, dot, scale, sub, unit, unrotate
+from engine.readout.facts import Load, Vessel
+
+Swing = tuple[float, float]
+PORT, INTAKE = "port", "intake"
+AXES = (("right", "left"), ("up", "down"), ("back", "forward"))
+"""The hull's +X and -X, +Y and -Y, +Z and -Z."""
+
+
+def swing_onto(attitude: Quat, wanted: Vec, pointer: Vec = FORWARD) -> Swing:
+    """The swing that lays `pointer`, in the attitude's own frame, along `wanted`, in the world's.
+
+    A swing has no roll, so its axis is square to the nose as well as to the way that the pointer must go.
+    """
+    way = unit(unrotate(attitude, wanted), pointer)
+    axis = unit(cross(FORWARD, sub(way, pointer)), UP)
+    start, end = across(pointer, axis), across(way, axis)
+    pitch, yaw, _ = scale(axis, arctangent(dot(cross(start, end), axis), dot(start, end)) / DEGREE)
+    return -yaw, pitch
+
+
+def wanted_load(vessel: Vessel) -> Load | None:
+    return next((load for load in vessel.freight.loads if load.fits and load.door), None)
+
+
+def facing_swing(vessel: Vessel, attitude: Quat, facing: str) -> Swing | None:
+    """None when there is no longer such a thing to face."""
+    flight, ports, load = vessel.flight, vessel.ports, wanted_load(vessel)
+    if facing == PORT and ports:
+        return swing_onto(attitude, scale(ports.their_axis, -1.0), unrotate(flight.rotation, ports.my_axis))
+    if facing == INTAKE and load:
+        door = unrotate(flight.rotation, load.door_axis)
+        return swing_onto(attitude, sub(load.position, flight.position), door)
+    place = next((each.position for each in vessel.contacts if str(each.number) == facing), None)
+    return None if place is None else swing_onto(attitude, sub(place, flight.position))
+
+
+def degrees_apart(a: Vec, b: Vec) -> float:
+    return angle_between(a, b) / DEGREE
+
+
+def bearing_text(swing: Swing) -> str:
+    right, up = round(swing[0]), round(swing[1])
+    words = [f"{'right' if right > 0 else 'left'} {abs(right)}"] if right else []
+    words += [f"{'up' if up > 0 else 'down'} {abs(up)}"] if up else []
+    return " ".join(words) or "ahead"
+
+
+def parts_text(attitude: Quat, vector: Vec, unit_name: str) -> str:
+    """Along the hull's axes, in the words that `rcs` takes."""
+    sizes = zip(unrotate(attitude, vector), AXES, strict=True)
+    words = [
+        f"{abs(size):.{1 if abs(size) < 9.95 else 0}f} {names[size < 0.0]}"
+        for size, names in sizes
+        if abs(size) >= 0.05
+    ]
+    return f"{', '.join(reversed(words))} ({unit_name})" if words else "none"

@@ -1,0 +1,37 @@
+"""The clock, the frame and its panels."""
+
+from functools import partial
+
+from engine.fronts.text import panels
+from engine.fronts.text.targets import whole
+from engine.fronts.text.verbs.registry import Deed, Words, verb
+from engine.fronts.text.view import View
+
+MOST_WAIT_TICKS = 1_000_000
+
+
+@verb("wait N", "Let N ticks pass, 60 a second. Nothing else moves time", queues=False)
+def wait(view: View, words: Words) -> Deed:
+    ticks = whole(words[0], "N", 0, MOST_WAIT_TICKS)
+    return lambda console: console.wait(ticks)
+
+
+@verb("look", "Print the frame again", queues=False, after_end=True)
+def look(view: View, words: Words) -> Deed:
+    return lambda console: None
+
+
+def _show(panel: panels.Panel, view: View, words: Words) -> Deed:
+    if panel is not panels.objective:
+        _ = view.vessel
+    return lambda console: console.show(panel)
+
+
+for _panel, _summary in (
+    (panels.objective, "What wins, and what is done"),
+    (panels.contacts, "Every ship, beacon and canister on the radar"),
+    (panels.bodies, "Every planet, asteroid and wreck on the radar"),
+    (panels.ship, "Your sections and their health"),
+    (panels.cargo, "Your hold, and that of a ship you are docked with"),
+):
+    verb(_panel.__name__, _summary, queues=False)(partial(_show, _panel))
