@@ -1,0 +1,1 @@
+"""Text to typed definitions: the RON grammar, the schema, merging and lint. `base/` is the stock content."""
