@@ -14,4 +14,4 @@ class Reference(LocalAgent):
 
         task = referee.stage.launch.target.task
         assert task is not None, "check_seat lets this agent play only tasks"
-        run(client, FLIGHTS[task.name], task.target)
+        run(client, lambda pilot, _: FLIGHTS[task.name](pilot, task.target), None)

@@ -18,6 +18,8 @@ HULK_M = 250.0
 HULK_GOTO_M = 900.0
 CLOSING_MPS = 140.0
 """RCS alone can take this off again, so the nose never has to leave the target."""
+JINK_MPS = 20.0
+JINK_TICKS = 90
 BLAST_SAFE_M = 600.0
 TORPEDO_MPS = 250.0
 """On average, with the launch and the weave."""
@@ -56,6 +58,10 @@ def _duel(pilot: Pilot, ship: Contact) -> None:
         pilot.act(swing(place))
     elif off_deg < 30.0 and closing_mps > wanted_mps + 50.0 and pilot.has("Rcs"):
         pilot.nudge(NOSE * (wanted_mps - closing_mps))
+    elif in_reach and not burning and "Rcs" not in pilot.me["withheld_capabilities"]:
+        # Their rounds are led for a steady course, and take over a second to arrive.
+        way = 1.0 if pilot.view["tick"] // JINK_TICKS % 2 else -1.0
+        pilot.nudge(STARBOARD * (way * JINK_MPS))
     else:
         pilot.act(ticks=30 if burning or abs(place) < 1.5 * OPEN_FIRE_M else 90)
 

@@ -259,7 +259,9 @@ class Pilot:
 
     def can_fire(self, kind: str) -> bool:
         """Whether a weapon of this kind is loaded, or will be."""
-        return bool(self.loaded(kind)) or any(part["weapon"].get("reloading") for part in self.weapons(kind))
+        # On the tick of its last round a weapon shows no reload yet, only that it is firing.
+        busy = (part["weapon"].get("reloading") or part["weapon"]["firing"] for part in self.weapons(kind))
+        return bool(self.loaded(kind)) or any(busy)
 
     def fire(self, kind: str, ticks: int = 30) -> None:
         """Taps each loaded weapon of a kind: one torpedo from each bay, or one slug from each railgun."""

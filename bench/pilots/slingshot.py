@@ -18,7 +18,9 @@ SLOWEST_MPS = 150.0
 TRIM_ABOVE_MPS = 3.0
 
 
-def swing_velocity(planet: Vec, mark: Vec, side: Vec, lowest_m: float, mu: float) -> Vec:
+def swing_velocity(
+    planet: Vec, mark: Vec, side: Vec, lowest_m: float, mu: float, slowest_mps: float = SLOWEST_MPS
+) -> Vec:
     """The velocity, here, of the hyperbola that passes on this side at `lowest_m` and runs on to the mark."""
     onward = mark - planet
     sweep = atan2(onward.dot(side), -onward.dot(planet.unit())) % tau
@@ -27,7 +29,7 @@ def swing_velocity(planet: Vec, mark: Vec, side: Vec, lowest_m: float, mu: float
         return acos(min((lowest_m * (1.0 + eccentricity) / range_m - 1.0) / eccentricity, 1.0))
 
     # A faster pass bends less. Where the bend needs a crawl, Goto makes up the difference afterwards.
-    low, high = 1.0 + SLOWEST_MPS**2 * lowest_m / mu, 10.0
+    low, high = 1.0 + slowest_mps**2 * lowest_m / mu, 10.0
     for _ in range(30):
         middle = (low + max(low, high)) / 2.0
         bends_too_far = anomaly(abs(planet), middle) + anomaly(abs(onward), middle) > sweep

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 
 from bench.audit import Budget
 from bench.errors import BenchError
-from bench.tasks import dock, park
+from bench.tasks import dock, duel, escort, orbit, park, prospect, slingshot
 from bench.tasks.scene import Scene
 from bench.tasks.space import Draws
 
@@ -41,7 +41,12 @@ class Family(NamedTuple):
 
 TASKS: dict[str, Family] = {
     "park": Family(1, "Come to rest on a beacon.", "mark", park.LEVELS, park.lay_out),
+    "orbit": Family(1, "Hold an orbit round a planet.", "planet", orbit.LEVELS, orbit.lay_out),
+    "slingshot": Family(1, "Swing round a planet to a gate.", "planet", slingshot.LEVELS, slingshot.lay_out),
     "dock": Family(1, "Dock with another ship.", "host", dock.LEVELS, dock.lay_out),
+    "duel": Family(1, "Defeat one armed ship.", "raider", duel.LEVELS, duel.lay_out),
+    "escort": Family(1, "See a ship safely past raiders.", "ward", escort.LEVELS, escort.lay_out),
+    "prospect": Family(1, "Mine ore, and sell it.", "seam", prospect.LEVELS, prospect.lay_out),
 }
 
 

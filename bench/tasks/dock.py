@@ -67,7 +67,7 @@ def lay_out(scene: Scene, difficulty: str) -> None:
         "to a collar on its flank, and tap dock." + (" It is drifting." if level.drift_mps[1] else ""),
     )
     if level.unscathed:
-        scene.lose_health("player", 1.0, "any section of it is damaged", "You have dented the ship.")
+        scene.lose_unless_unscathed()
     scene.lose_ship("host", "`host` is disabled or destroyed", "You have wrecked your host.")
     scene.lose_beyond("host", level.bounds_m)
     scene.on("OnDocked", [about("host", "player")], setting("docked", "true"))

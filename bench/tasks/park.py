@@ -41,7 +41,7 @@ def lay_out(scene: Scene, difficulty: str) -> None:
     if level.by_hand:
         on_the_line = along(scaled(mark, draws.between(0.4, 0.6)), draws.bearing(), draws.between(0.0, 60.0))
         scene.rock(on_the_line, draws.whole(*BLOCKER_RADIUS_M))
-        scene.lose_health("player", 1.0, "any section of it is damaged", "You have dented the ship.")
+        scene.lose_unless_unscathed()
     scene.scenery(level.rocks, ORIGIN, mark, 2.0 * LANE_M if level.by_hand else LANE_M)
     scene.objective(
         "park",

@@ -1,6 +1,8 @@
 """Writes a task's objects and rules as the text of an ordinary scenario."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from math import sqrt
 from typing import NamedTuple
 
 from bench.audit import Budget
@@ -12,13 +14,17 @@ ROCK_REACH = 6.0
 ROCK_GAP_M = 300.0
 SCENERY_RADIUS_M = (15, 40)
 SCENERY_SPREAD_M = 900.0
-TRIGGERS = {
+STOCK_ROUND_HP = 4.0
+SIX_GUNS = tuple(
+    f"pdc_{place}_{side}" for place in ("forward", "aft", "ventral") for side in ("port", "starboard")
+)
+TURRETS = {
     "wren_trainer": ("gun_top", "gun_belly"),
-    "block_gunship": tuple(
-        f"pdc_{place}_{side}" for place in ("forward", "aft", "ventral") for side in ("port", "starboard")
-    ),
+    "block_picket": ("pdc",),
+    "scrap_skiff": ("pdc_dorsal", "pdc_ventral"),
+    "block_gunship": SIX_GUNS,
+    "block_line_warship": SIX_GUNS,
 }
-"""Agents press `section.<id>`. These are bound so that a person can fly the same file."""
 
 
 class Room(NamedTuple):
@@ -52,12 +58,19 @@ def about(id: str, other: str | None = None) -> str:
 
 
 def holds(condition: str) -> str:
-    return f'Expression("{condition}")'
+    """Never once the task is lost, so that no win follows a loss, and nothing asks after a lost ship."""
+    return f'Expression("alive and {condition}")'
 
 
 def spawning(id: str, name: str, at: V3, kind: str, turn: Turn = NO_TURN) -> str:
     base = f'(id: "{id}", name: "{name}", position: {vector(at)}, rotation: {vector(turn, 5)})'
     return f"SpawnScenarioObject((base: {base},\n        kind: {kind}))"
+
+
+def weaker_guns(design: str, share: float) -> tuple[str, ...]:
+    """Patches that leave each turret's rounds this share of their damage."""
+    turret = f"Turret((bullet_damage: {number(share * STOCK_ROUND_HP, 2)}))"
+    return tuple(f'"{gun}": (config: (kind: {turret}))' for gun in TURRETS[design] if share < 1.0)
 
 
 def ship(design: str, controller: str, *fields: str, patches: Sequence[str] = ()) -> str:
@@ -76,7 +89,7 @@ class Scene:
         self.losses: list[str] = []
         """Each way to lose, as words that follow "You lose if"."""
         self._taken = [Room(ORIGIN, 0.0)]
-        self._start = [setting("lost", "false")]
+        self._start = [setting("alive", "true")]
         self._handlers: list[str] = []
         self._victory = ""
         self._rocks = 0
@@ -98,7 +111,8 @@ class Scene:
         withheld: Sequence[str] = (),
         keys: Sequence[str] = (),
     ) -> None:
-        bound = (*(f'"{gun}": [Mouse(Left)]' for gun in TRIGGERS.get(design, ())), *keys)
+        # Agents press `section.<id>`. The buttons are bound so that a person can fly the same file.
+        bound = (*(f'"{gun}": [Mouse(Left)]' for gun in TURRETS[design]), *keys)
         if velocity != ORIGIN:
             fields += (f"initial_velocity: {vector(velocity)}",)
         if withheld:
@@ -125,33 +139,38 @@ class Scene:
         self.at_start(spawning(id, name, at, kind))
         self.reserve(at, well_m(surface_m, pull_mps2))
 
-    def rock(self, at: V3, radius_m: float, kind: str = "plain", name: str = "Asteroid") -> str:
-        self._rocks += 1
-        id = f"rock_{self._rocks}"
+    def rock(
+        self, at: V3, radius_m: float, kind: str = "plain", name: str = "Asteroid", id: str = ""
+    ) -> None:
+        if not id:
+            self._rocks += 1
+            id = f"rock_{self._rocks}"
         figures = f'radius: {number(radius_m)}, kind: "{kind}", seed: {self.draws.whole(1, 10**6)}'
         self.at_start(
             spawning(id, name, at, f'Asteroid(({figures}, texture: "dep://base/textures/asteroid.png"))')
         )
         self.reserve(at, ROCK_REACH * radius_m)
-        return id
 
-    def has_room(self, at: V3, radius_m: float) -> bool:
-        return all(apart_m(at, room.centre) > room.radius_m + radius_m + ROCK_GAP_M for room in self._taken)
+    def place_beside(self, path: Sequence[V3], lane_m: float, reach_m: float) -> V3:
+        """Room for a body beside a path through some points, leaving a lane this far to every side clear."""
+        legs, draws = list(pairwise(path)), self.draws
+        off_m = lane_m + reach_m
+        while True:
+            start, end = draws.one_of(legs)
+            way = heading(start, end)
+            beside = along(start, way, draws.between(-0.1, 1.2) * apart_m(start, end))
+            at = along(beside, draws.side_of(way), off_m + draws.between(0.0, SCENERY_SPREAD_M))
+            if all(miss_m(at, *leg) >= lane_m + reach_m for leg in legs) and all(
+                apart_m(at, room.centre) > room.radius_m + reach_m + ROCK_GAP_M for room in self._taken
+            ):
+                return at
+            # Each refusal widens the search, so that it ends however crowded the path is.
+            off_m += 20.0
 
     def scenery(self, count: int, start: V3, end: V3, lane_m: float) -> None:
-        """Rocks beside a path, which leave a lane this far to every side of it clear."""
-        way, draws = heading(start, end), self.draws
-        while count:
-            radius_m = draws.whole(*SCENERY_RADIUS_M)
-            reach_m = ROCK_REACH * radius_m
-            beside = along(start, way, draws.between(-0.1, 1.2) * apart_m(start, end))
-            at = along(beside, draws.side_of(way), lane_m + reach_m + draws.between(0.0, SCENERY_SPREAD_M))
-            if self.has_room(at, reach_m) and miss_m(at, start, end) >= lane_m + reach_m:
-                self.rock(at, radius_m)
-                count -= 1
-            else:
-                # Each refusal widens the search, so that it ends however crowded the lane is.
-                lane_m += 20.0
+        for _ in range(count):
+            radius_m = self.draws.whole(*SCENERY_RADIUS_M)
+            self.rock(self.place_beside((start, end), lane_m, ROCK_REACH * radius_m), radius_m)
 
     # Rules
 
@@ -165,6 +184,11 @@ class Scene:
         """Once, as soon as the condition is true."""
         self.on("OnUpdate", [holds(condition)], *actions, once=True)
 
+    def after(self, seconds: float, *actions: str) -> None:
+        key = f"timer_{len(self._handlers)}"
+        self.at_start(f'TimerStart((key: "{key}", seconds: "{number(seconds)}"))')
+        self.on("OnTimerEnd", [f'Timer((key: "{key}"))'], *actions)
+
     def held_for(self, condition: str, seconds: float) -> str:
         """A condition that is true once another has been, without a break, for this long."""
         self.at_start(setting("held", "0"))
@@ -174,7 +198,7 @@ class Scene:
 
     def lose_on(self, event: str, filter: str, rule: str, message: str) -> None:
         self.losses.append(rule)
-        self.on(event, [filter], setting("lost", "true"), _outcome("Defeat", message), once=True)
+        self.on(event, [filter], setting("alive", "false"), _outcome("Defeat", message), once=True)
 
     def lose_when(self, condition: str, rule: str, message: str) -> None:
         self.lose_on("OnUpdate", holds(condition), rule, message)
@@ -185,17 +209,20 @@ class Scene:
     def lose_health(self, id: str, share: float, rule: str, message: str) -> None:
         """Lost once a ship is under this share of the health that it started with."""
         self.at_start(setting(f"{id}_least", "0"))
-        self.when("true", setting(f"{id}_least", f"health({id}) * {number(share, 3)}"))
+        self.when(f"{id}_least == 0", setting(f"{id}_least", f"health({id}) * {number(share, 3)}"))
         self.lose_when(f"health({id}) < {id}_least", rule, message)
 
-    def lose_beyond(self, id: str, metres: int) -> None:
+    def lose_unless_unscathed(self) -> None:
+        self.lose_health("player", 1.0, "any section of it is damaged", "You have dented the ship.")
+
+    def lose_beyond(self, id: str, metres: int, guard: str = "") -> None:
         rule = f"you get more than {metres} m from `{id}`"
-        self.lose_when(f"distance(player, {id}) > {metres}", rule, "You have left the range.")
+        self.lose_when(f"{guard}distance(player, {id}) > {metres}", rule, "You have left the range.")
 
     def win_when(self, condition: str, message: str, *objectives: str) -> None:
         """Completes these objectives. It is heard last, so a loss on the same tick stands."""
         actions = (*map(completing, objectives), _outcome("Victory", message))
-        self._victory = _handler("OnUpdate", [holds(f"{condition} and not lost")], actions, once=True)
+        self._victory = _handler("OnUpdate", [holds(condition)], actions, once=True)
 
     # Text
 
@@ -217,7 +244,7 @@ class Scene:
 
 def well_m(surface_m: float, pull_mps2: float) -> float:
     """How far from a planet's centre its pull reaches."""
-    return surface_m * float((pull_mps2 / 2.5) ** 0.5)
+    return surface_m * sqrt(pull_mps2 / 2.5)
 
 
 def _outcome(kind: str, message: str) -> str:

@@ -1,0 +1,103 @@
+"""Escort: keep a slow, unarmed ship alive on its way to a beacon, and defeat the raiders that come for it."""
+
+from typing import NamedTuple
+
+from bench.audit import Budget
+from bench.tasks.scene import Scene, about, completing, radio, setting, ship, spawning, vector, weaker_guns
+from bench.tasks.space import AHEAD, V3, aiming, along, leaned, scaled
+
+START_M = (350, 600)
+"""The ward starts this far from the player, and flies on away."""
+TRIP_M = (2000, 2600)
+AMBUSH_M = (3200, 3800)
+"""From the ward's route."""
+WING_M = 500.0
+FIRST_WAVE_S = (3, 8)
+NEXT_WAVE_S = (18, 24)
+GUN_SHARE = 0.5
+"""Of a stock turret's damage, at which the ward lasts long enough for help to reach it."""
+WITH_WARD_M = 1500
+BOUNDS_M = 12_000
+LANE_M = 2000.0
+WARD_PATCHES = (
+    '"bridge": (config: (health: 2000))',
+    '"main_drive": (config: (health: 2000, kind: Thruster((magnitude: 0.3))))',
+)
+"""Slow, and with no weak spot: it is lost to sustained fire, not to one lucky round."""
+NAMES = ("Duty", "Tariff", "Levy", "Tithe", "Surcharge")
+
+
+class Level(NamedTuple):
+    budget: Budget
+    waves: tuple[tuple[str, ...], ...]
+    """The designs of the raiders that appear together."""
+    keep_percent: int
+
+
+LEVELS = {
+    "easy": Level(Budget(6000), (("block_picket",),), 40),
+    "normal": Level(Budget(7200), (("block_picket",), ("scrap_skiff",)), 50),
+    "hard": Level(Budget(8400), (("block_picket", "block_picket"), ("scrap_skiff", "block_picket")), 60),
+}
+
+
+def lay_out(scene: Scene, difficulty: str) -> None:
+    level, draws = LEVELS[difficulty], scene.draws
+    course = draws.bearing(180.0, 30.0)
+    start = scaled(leaned(course, draws.side_of(course), draws.between(30.0, 80.0)), draws.between(*START_M))
+    trip_m = draws.between(*TRIP_M)
+    haven = along(start, course, trip_m)
+    ward = ship("block_hauler", "None", "allegiance: Player", patches=WARD_PATCHES)
+    scene.player("block_gunship", "inventory: {PdcRound: 12000}")
+    scene.beacon("haven", haven, LANE_M)
+    scene.at_start(
+        spawning("ward", "Evening Packet", start, ward, aiming(AHEAD, course)),
+        f'MoveShipTo((order: "trip", ship: "ward", position: {vector(haven)}, arrival_standoff: 50))',
+        setting("arrived", "false"),
+        setting("beaten", "0"),
+    )
+    raiders, due_s = 0, draws.between(*FIRST_WAVE_S)
+    for wave, designs in enumerate(level.waves):
+        abeam = along(start, course, trip_m * (wave + draws.between(0.2, 0.8)) / len(level.waves))
+        _wave(scene, due_s, designs, raiders, abeam, course)
+        raiders += len(designs)
+        due_s += draws.between(*NEXT_WAVE_S)
+    scene.scenery(3, start, haven, LANE_M)
+
+    coming = "the raider that" if raiders == 1 else f"all {raiders} raiders that"
+    scene.objective("raiders", f"Defeat {coming} will appear and attack the ship `ward`.")
+    scene.objective(
+        "escort",
+        f"`ward` is flying to the beacon `haven`. Once it has stopped there and no raider is left, "
+        f"be within {WITH_WARD_M} m of it.",
+    )
+    sunk = "The ward is lost."
+    scene.lose_ship("ward", "`ward` is disabled", sunk)
+    rule = f"it falls under {level.keep_percent}% of its health"
+    scene.lose_health("ward", level.keep_percent / 100, rule, sunk)
+    scene.lose_beyond("ward", BOUNDS_M)
+    scene.on("OnShipOrderComplete", ['ShipOrder((order: "trip"))'], setting("arrived", "true"))
+    scene.when(f"beaten == {raiders}", completing("raiders"))
+    safe = f"arrived and beaten == {raiders} and distance(player, ward) < {WITH_WARD_M}"
+    scene.win_when(safe, "The ward is safe in harbour.", "escort")
+
+
+def _wave(scene: Scene, due_s: float, designs: tuple[str, ...], before: int, abeam: V3, course: V3) -> None:
+    draws = scene.draws
+    side = draws.side_of(course)
+    lair = along(abeam, side, draws.between(*AMBUSH_M))
+    scene.reserve(lair, LANE_M)
+    spawns = []
+    for place, design in enumerate(designs):
+        id = f"raider_{before + place + 1}"
+        raider = ship(
+            design,
+            f"AI((engage_range: {BOUNDS_M}))",
+            "inventory: {PdcRound: 8000}",
+            patches=weaker_guns(design, GUN_SHARE),
+        )
+        at = along(lair, course, place * WING_M)
+        spawns.append(spawning(id, NAMES[before + place], at, raider, aiming(AHEAD, scaled(side, -1.0))))
+        scene.on("OnDefeated", [about(id)], setting("beaten", "beaten + 1"))
+    seen = "A raider is" if len(designs) == 1 else f"{len(designs)} raiders are"
+    scene.after(due_s, *spawns, radio("Evening Packet", f"{seen} closing on us."))

@@ -1,0 +1,98 @@
+"""Prospect: mine one kind of ore, and sell it to a trader."""
+
+from typing import NamedTuple
+
+from bench.audit import Budget
+from bench.tasks.scene import ROCK_REACH, Scene, completing, ship, spawning
+from bench.tasks.space import ORIGIN, V3, aiming, along, heading, leaned, scaled
+
+
+class Ore(NamedTuple):
+    item: str
+    rock_kind: str
+    rock_name: str
+    bid: int
+
+
+ORES = (
+    Ore("StoneOre", "rock", "Stone asteroid", 3),
+    Ore("IronOre", "metal", "Iron asteroid", 12),
+    Ore("WaterIce", "ice", "Ice asteroid", 9),
+    Ore("CarbonOre", "carbon", "Carbon asteroid", 6),
+)
+ROCK_RADIUS_M = (18, 24)
+MARKET_M = (1200, 1600)
+"""From the rock to the trader."""
+TRADER_ROOM_M = 700.0
+OTHER_ROCKS_LANE_M = 900.0
+TO_PORT: V3 = (-1.0, 0.0, 0.0)
+BOUNDS_M = 10_000
+KEYS = tuple(
+    f'"{section}": [Keyboard(Digit{digit})]'
+    for digit, section in enumerate(("spinal_lance", "torpedo_port", "torpedo_starboard", "mining_beam"), 1)
+)
+
+
+class Level(NamedTuple):
+    budget: Budget
+    quota: int
+    range_m: tuple[int, int]
+    """To the rock."""
+    spread_deg: tuple[int, int]
+    """The most azimuth and elevation of the rock."""
+    collar_deg: tuple[int, int]
+    """How far the trader's collar is turned away from the rock."""
+    other_rocks: int = 0
+    """Each of another ore."""
+    unscathed: bool = False
+
+
+LEVELS = {
+    "easy": Level(Budget(14400), 3, (450, 650), (30, 5), (0, 10)),
+    "normal": Level(Budget(21600, 400), 10, (800, 1400), (180, 40), (0, 40), 2),
+    "hard": Level(Budget(32400, 600), 30, (1500, 2200), (180, 50), (50, 130), 3, unscathed=True),
+}
+
+
+def lay_out(scene: Scene, difficulty: str) -> None:
+    level, draws = LEVELS[difficulty], scene.draws
+    ores = sorted(ORES, key=lambda _: draws.between(0.0, 1.0))[: 1 + level.other_rocks]
+    wanted = ores[0]
+    way = draws.bearing(*level.spread_deg)
+    seam = scaled(way, draws.between(*level.range_m))
+    # On the near side of the rock, which is where the mining ends, and well off the path to it.
+    market = along(
+        seam, leaned(way, draws.side_of(way), draws.between(100.0, 120.0)), draws.between(*MARKET_M)
+    )
+    to_rock = heading(market, seam)
+    collar = leaned(to_rock, draws.side_of(to_rock), draws.between(*level.collar_deg))
+    # Neither hold has anything in it, so every credit and every unit of ore has come out of a rock.
+    trader = ship("ore_barge", "None", "allegiance: Neutral", "credits: 5000")
+    scene.player("block_line_warship", keys=KEYS)
+    scene.at_start(spawning("trader", "Assay Office", market, trader, aiming(TO_PORT, collar)))
+    scene.reserve(market, TRADER_ROOM_M)
+    scene.reserve(seam, TRADER_ROOM_M)
+    scene.reserve(ORIGIN, TRADER_ROOM_M)
+    scene.rock(seam, draws.whole(*ROCK_RADIUS_M), wanted.rock_kind, wanted.rock_name, "seam")
+    for ore in ores[1:]:
+        radius_m = draws.whole(*ROCK_RADIUS_M)
+        at = scene.place_beside((ORIGIN, seam, market), OTHER_ROCKS_LANE_M, ROCK_REACH * radius_m)
+        scene.rock(at, radius_m, ore.rock_kind, ore.rock_name)
+
+    scene.objective(
+        "mine",
+        f"Mine {wanted.item} from the {wanted.rock_name} `seam` with your beam, "
+        "and catch the canisters in your cargo intake.",
+    )
+    scene.objective(
+        "sell",
+        f"Dock with the ship `trader` and sell it at least {level.quota} {wanted.item} from the Inventory. "
+        "The sale counts once the interface is closed.",
+    )
+    if level.unscathed:
+        scene.lose_unless_unscathed()
+    scene.lose_ship("trader", "`trader` is disabled or destroyed", "There is nobody left to sell to.")
+    scene.lose_beyond("trader", BOUNDS_M)
+    scene.when(f"cargo(player, {wanted.item}) > 0", completing("mine"))
+    sold = f"cargo(trader, {wanted.item}) >= {level.quota} and credits(player) >= {level.quota * wanted.bid}"
+    scene.win_when(sold, "Sold.", "sell")
