@@ -15,6 +15,19 @@ def open_headless() -> None:
     _headless_context().set_current()
 
 
+def close_headless() -> None:
+    """Destroys the context, and whatever is still in it. `open_headless` makes another."""
+    if _headless_context.cache_info().currsize:
+        from pyglet.libs.egl import egl
+
+        context = _headless_context()
+        _headless_context.cache_clear()
+        display = context.canvas.display._display_connection
+        egl.eglMakeCurrent(display, None, None, None)
+        egl.eglDestroySurface(display, context.canvas.egl_surface)
+        context.destroy()
+
+
 @cache
 def _headless_context() -> Any:
     import pyglet

@@ -44,6 +44,8 @@ NEAR_LOCK_M = 1500.0
 LEVEL_SHARE = 0.015
 """How fast the picture's up follows the ship's, in each tick."""
 BODY_CLEARANCE = 0.85
+NEAREST_RADII = 1.1
+"""A rock or planet never pushes the camera nearer to the ship than this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +159,7 @@ class Director:
         self._smooth(vec.compose(facing(line, self._up), vec.inverse(facing(towards, deck))), place)
         rotation = self._turns[1]
         boom = vec.scale(vec.rotate(rotation, self._places[1]), -1.0)
-        clear = _clear_share(sim, body.position, boom)
+        clear = max(_clear_share(sim, body.position, boom), NEAREST_RADII * body.radius_m / vec.length(boom))
         self._clearance += (clear - self._clearance) * (0.2 if clear < self._clearance else 0.03)
         return Camera(vec.along(body.position, boom, self._clearance), rotation)
 
@@ -212,7 +214,7 @@ def _clear_share(sim: Sim, ship: Vec, boom: Vec) -> float:
         span = vec.sphere_span(vec.sub(ship, body.position), boom, body.radius_m)
         if span and span[0] > 0.0:
             share = min(share, span[0])
-    return max(share, 1.3 / SHIP_RADII)
+    return share
 
 
 def _overview(sim: Sim) -> Camera:

@@ -9,6 +9,8 @@ It only reads the game.
 """
 
 from functools import partial
+from typing import ClassVar
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +42,9 @@ def upright_rgb(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 class Picture:
+    unreleased: ClassVar["WeakSet[Picture]"] = WeakSet()
+    """Those that still need their context."""
+
     def __init__(self, size: Size, graphics: str | None = None, *, piloted: bool = False) -> None:
         """`piloted` keeps the camera behind the aim, for someone who steers by this picture."""
         self.renderer_name = renderer_name()
@@ -52,6 +57,7 @@ class Picture:
         self._hud = Hud(rail=not piloted)
         self._pages = PagePainter()
         self._read: tuple[Mission, Readout] | None = None
+        self.unreleased.add(self)
 
     @property
     def size(self) -> Size:
@@ -138,6 +144,7 @@ class Picture:
 
     def release(self) -> None:
         """Frees its share of the context, which outlives it."""
+        self.unreleased.discard(self)
         for each in (self._view, self._inset, self._renderer, self._hud, self._pages):
             if each is not None:
                 each.release()

@@ -18,7 +18,7 @@ from systems.world.spawn import colour_of
 
 TRACER_SHARE = 0.2
 """Of a stream's rounds, those that are seen. All of them would merge into a line."""
-FEW_ROUNDS = 24
+FEW_ROUNDS = 8
 """With no more than this in flight, every one is seen."""
 MOST_TRACERS = 1200
 STREAK_S = 0.028
@@ -34,9 +34,9 @@ def depict_rounds(sim: Sim, draft: Draft, eye_velocity: Vec, frozen_s: float) ->
     table, gain = sim.one(Rounds).table, 1.0 - frozen_s / 0.5
     if not table.shape[1] or gain <= 0.0:
         return
-    if table.shape[1] > FEW_ROUNDS:
-        # The golden ratio spreads the chosen numbers evenly, however many guns take turns.
-        table = table[:, table[Row.NUMBER] * 0.6180339887 % 1.0 < TRACER_SHARE][:, -MOST_TRACERS:]
+    # The golden ratio spreads the chosen numbers evenly, however many guns take turns.
+    share = max(TRACER_SHARE, FEW_ROUNDS / table.shape[1])
+    table = table[:, table[Row.NUMBER] * 0.6180339887 % 1.0 < share][:, -MOST_TRACERS:]
     velocities = table[Row.VX : Row.VZ + 1].T
     flown_s = (table[Row.TICKS_TOTAL] - table[Row.TICKS_LEFT]) * TICK_S
     # Rounds leave in step with the ticks; showing each a little behind hides that.
