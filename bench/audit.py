@@ -7,9 +7,12 @@ from pathlib import Path
 import msgspec
 
 from bench.errors import BenchError
+from bench.masking import masked
 from bench.snapshot import Json
 
 FORMAT = 1
+# These replay the run, so they stay exact. They hold no key, since a request is masked as it comes in.
+VERBATIM_EVENTS = ("channel_out", "channel_in", "agent_request", "agent_reply")
 # JSON may hold these raw, but many line readers split on them.
 LINE_BREAKS = {char.encode(): b"\\u%04x" % ord(char) for char in "\x85\u2028\u2029"}
 
@@ -37,6 +40,8 @@ class Audit:
     def write_each(self, event: str, each: Iterable[Json]) -> None:
         now_s = round(self.elapsed_s, 3)
         records = [{"t": now_s, "event": event, **fields} for fields in each]
+        if event not in VERBATIM_EVENTS:
+            records = masked(records)
         data = _encode_lines(records)
         if not data.isascii():
             for raw, escaped in LINE_BREAKS.items():

@@ -1,4 +1,4 @@
-"""The `bench` command line: play, run, replay and movie."""
+"""The `bench` command line: play, plays, run, replay and movie."""
 
 import argparse
 import os
@@ -66,7 +66,7 @@ def _play(args: argparse.Namespace, console: Console) -> int:
     budget = (task.budget if task else Budget()).but(args.ticks, args.turns, args.deadline)
     # An MCP client reads stdout as the protocol, so there the score goes to stderr.
     with redirect_stdout(sys.stderr if isinstance(agent, Mcp) else sys.stdout):
-        return play(launch, agent, budget, goal, args.out, console)
+        return play(launch, agent, agents.budget_for(agent, budget), goal, args.out, console)
 
 
 def _plays(args: argparse.Namespace, console: Console) -> int:
@@ -133,7 +133,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="voidhelm bench", description="Seat an agent, score its run, replay it and film it."
     )
-    commands = parser.add_subparsers(required=True, metavar="{play,run,replay,movie}")
+    commands = parser.add_subparsers(required=True, metavar="{play,plays,run,replay,movie}")
 
     def command(name: str, run: object, summary: str) -> Callable[..., object]:
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
@@ -184,7 +184,13 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=_path, metavar="DIR", help="for the runs and movies (default: under bench-runs/)")
     add("--agent", default=deck.DEFAULT_AGENT, help="as for play (default: %(default)s)")
     _add_model(add)
-    add("--seed", type=_whole(0, MAX_SEED), default=deck.DEFAULT_SEED, metavar="N", help="(default: %(default)s)")
+    add(
+        "--seed",
+        type=_whole(0, MAX_SEED),
+        default=deck.DEFAULT_SEED,
+        metavar="N",
+        help="(default: %(default)s)",
+    )
     add("--no-record", action="store_true", help="film nothing; a replay can film a run later")
 
     add = command("replay", _replay, "Play an audit again, and check that the same run comes out.")

@@ -69,26 +69,27 @@ class Client:
 
     def observe(self, *expand: str) -> View:
         """The view now, with these groups of far bodies opened (`"all"` for every one). Costs nothing."""
-        return cast(View, self._ask("observe", {"expand": expand} if expand else {}))
+        return cast(View, self.ask("observe", {"expand": expand} if expand else {}))
 
     def act(self, *gestures: Gesture, ticks: int = 30) -> View:
         """Makes the gestures, lets time pass at 60 ticks a second, and returns the view. Costs one turn."""
-        return cast(View, self._ask("act", {"gestures": gestures, "ticks": ticks}))
+        return cast(View, self.ask("act", {"gestures": gestures, "ticks": ticks}))
 
     def page(self, name: str) -> str:
         """A page of the pilot's manual, or `"goal"`."""
-        return str(self._ask("page", {"name": name})["text"])
+        return str(self.ask("page", {"name": name})["text"])
 
     def note(self, say: str = "", *, think: str = "", usage: Mapping[str, Any] | None = None) -> None:
         """Puts prose on the movie's rail, and adds one model call's tokens and cost to the score."""
         given = {"say": say, "think": think, "usage": dict(usage or {})}
-        self._ask("note", {name: value for name, value in given.items() if value})
+        self.ask("note", {name: value for name, value in given.items() if value})
 
     def finish(self, status: Literal["done", "gave_up"] = "done", report: str = "") -> str:
         """Ends the run if it is still open, and returns what ended it."""
-        return str(self._ask("finish", {"status": status, "report": report})["ended_by"])
+        return str(self.ask("finish", {"status": status, "report": report})["ended_by"])
 
-    def _ask(self, verb: str, arguments: dict[str, Any]) -> Any:
+    def ask(self, verb: str, arguments: dict[str, Any]) -> Any:
+        """Any request, such as a model's tool call. Returns what the reply has under `ok`."""
         self._wire.write(json.dumps({verb: arguments}).encode() + b"\n")
         self._wire.flush()
         line = self._wire.readline()
@@ -147,6 +148,7 @@ def pointer_release(button: Button = "left") -> Gesture:
     return {"pointer": {"release": button}}
 
 
-def wheel(lines: float) -> Gesture:
-    """Scrolls; positive is up."""
-    return {"pointer": {"wheel": lines}}
+def wheel(lines: float, ticks: int = 1) -> Gesture:
+    """Scrolls on each of the next `ticks` ticks; positive is up."""
+    gesture: Gesture = {"pointer": {"wheel": lines}}
+    return gesture if ticks == 1 else gesture | {"ticks": ticks}

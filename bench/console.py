@@ -5,14 +5,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bench.masking import masked
 from bench.rows import Narrator
 from bench.snapshot import Json
 from bench.text import clip, printable, printable_lines
 
 if TYPE_CHECKING:
+    from bench.dashboard import Dashboard
     from bench.media.progress import Bar
 
-UI_MODES = ("log", "quiet")
+UI_MODES = ("log", "tui", "quiet")
 MAX_LOG_CHARS = 240
 MAX_WARNINGS = 200
 
@@ -21,20 +23,29 @@ class Console:
     """Everything passes through `printable`, and a reader that has gone away never stops a run."""
 
     def __init__(self, ui: str) -> None:
-        self._logs_events = ui == "log"
-        self._shows_progress = ui == "log"
+        self._logs_events = self._shows_progress = ui != "quiet"
+        self._wants_dashboard = ui == "tui"
+        self._dashboard: Dashboard | None = None
         self._narrator = Narrator()
         self._bar: Bar | None = None
 
     def result(self, text: str) -> None:
         with suppress(OSError):
-            print(printable_lines(text), flush=True)
+            print(printable_lines(masked(text)), flush=True)
 
     def tell(self, text: str) -> None:
         """For what is shown under every `--ui`."""
+        text = printable_lines(masked(text))
         with suppress(OSError):
-            sys.stderr.write(printable_lines(text) + "\n")
-            sys.stderr.flush()
+            if self._dashboard is not None:
+                self._dashboard.print_above(text)
+            else:
+                sys.stderr.write(text + "\n")
+                sys.stderr.flush()
+
+    def show_step(self, text: str) -> None:
+        if self._logs_events:
+            self.tell(text)
 
     def tell_warnings(self, warnings: list[str], log: Path) -> None:
         for warning in warnings[:MAX_WARNINGS]:
@@ -43,6 +54,12 @@ class Console:
             self.tell(f"{len(warnings) - MAX_WARNINGS} more warnings are in {log}")
 
     def show_event(self, event: Json) -> None:
+        if self._wants_dashboard and event["event"] == "run_start":
+            self._open_dashboard()
+        if self._dashboard is not None:
+            self._dashboard.take(event)
+            if event["event"] == "run_end":
+                self.close_dashboard()
         if not self._logs_events:
             return
         if event["event"] == "run_start":
@@ -61,7 +78,7 @@ class Console:
 
     def start_progress(self, label: str, total: int | None, frames: Path | None = None) -> None:
         """Counts calls of `advance_progress`, or the frames that appear in a directory."""
-        if self._shows_progress:
+        if self._shows_progress and self._dashboard is None:
             from bench.media.progress import Bar
 
             self._bar = Bar(label, total, frames)
@@ -74,6 +91,22 @@ class Console:
         if self._bar is not None:
             self._bar.close()
             self._bar = None
+
+    def close_dashboard(self) -> None:
+        if self._dashboard is not None:
+            with suppress(OSError):
+                self._dashboard.close()
+            self._dashboard = None
+
+    def _open_dashboard(self) -> None:
+        """What is not a terminal cannot be redrawn, and gets the log."""
+        import rich.console
+
+        from bench.dashboard import Dashboard
+
+        terminal = rich.console.Console(stderr=True)
+        if terminal.is_interactive:
+            self._dashboard, self._logs_events = Dashboard(terminal), False
 
     def _log(self, tick: int, lane: str, text: str) -> None:
         self.tell(f"{tick:>6}  {lane:<6}{printable(clip(text, MAX_LOG_CHARS))}")

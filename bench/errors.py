@@ -5,6 +5,10 @@ class BenchError(Exception):
     """A command cannot go on. The message is for the user."""
 
 
+class UsageError(BenchError):
+    """The command line is wrong, and nothing has been started."""
+
+
 class GameError(BenchError):
     """The game did not load, died, hung or broke the channel's rules."""
 

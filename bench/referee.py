@@ -11,6 +11,7 @@ from bench import checks
 from bench.audit import Budget
 from bench.errors import GameError, RequestError
 from bench.gestures import MAX_NAME_CHARS, guard_shared_keys, parse_act
+from bench.masking import MAX_KEY_BYTES, masked
 from bench.newgame import briefing
 from bench.score import game_seconds
 from bench.snapshot import Json
@@ -41,7 +42,7 @@ class Referee:
         self.failure: str | None = None
         """Why the run cannot be trusted to have been played out, in full."""
         self._budget = budget
-        self._goal = goal
+        self._goal = masked(goal)
         self._turns = 0
         self._gestures = 0
         self._status: str | None = None
@@ -64,6 +65,21 @@ class Referee:
     def seconds_left(self) -> float:
         return max(0.0, self._deadline_at - time.monotonic())
 
+    @property
+    def briefing(self) -> str:
+        """The goal as an agent is told it."""
+        seed = self.stage.launch.target.world_seed
+        return self._goal if seed is None else briefing(seed, self._goal)
+
+    def view(self) -> bytes:
+        """What `observe` would answer, for a seat's first prompt. It is no request, and is not audited."""
+        return self._view()
+
+    def add_usage(self, usage: object) -> None:
+        """Adds one model call to the score."""
+        spent, sums = usage_spent(usage), self._llm or {}
+        self._llm = {key: round(sums.get(key, 0) + amount, 9) for key, amount in spent.items()}
+
     def start_clock(self) -> None:
         """The world is loaded, and from here on the time is the agent's."""
         self._deadline_at = time.monotonic() + self._budget.deadline
@@ -85,7 +101,7 @@ class Referee:
 
     def fail(self, kind: str, message: str) -> None:
         if self.ended_by is None:
-            self.failure = message
+            self.failure = message = masked(message)
             self.end(f"{kind}: {clip(message.partition(chr(10))[0], MALFORMED_KEPT_CHARS)}")
 
     def answer(self, line: bytes) -> bytes:
@@ -129,7 +145,7 @@ class Referee:
         }
 
     def _parse(self, line: bytes) -> tuple[str, object]:
-        self._request = clip(line[: 4 * MALFORMED_KEPT_CHARS].decode(errors="replace"), MALFORMED_KEPT_CHARS)
+        self._request = line
         if len(line) > MAX_REQUEST_BYTES:
             raise RequestError(f"a request may be at most {MAX_REQUEST_BYTES} bytes long")
         try:
@@ -138,7 +154,8 @@ class Referee:
             raise RequestError(f"a request is one line of JSON, with finite numbers: {error}") from None
         if _nests_deeper(request, MAX_NESTING):
             raise RequestError(f"a request may nest at most {MAX_NESTING} deep")
-        self._request = request
+        # Masked at the door: a key reaches neither the game nor the score, and the audit still replays.
+        self._request = request = masked(request)
         if not isinstance(request, dict) or len(request) != 1 or next(iter(request)) not in self._verbs:
             verbs = ", ".join(self._verbs)
             raise RequestError(
@@ -153,7 +170,11 @@ class Referee:
     def _audit_request(self) -> None:
         if not self._request_audited:
             self._request_audited = True
-            self.stage.audit.write("agent_request", request=self._request)
+            request = self._request
+            if isinstance(request, bytes):
+                start = request[: 4 * MALFORMED_KEPT_CHARS + MAX_KEY_BYTES].decode(errors="replace")
+                request = clip(masked(start), MALFORMED_KEPT_CHARS)
+            self.stage.audit.write("agent_request", request=request)
 
     def _observe(self, arguments: object) -> bytes:
         given = checks.fields(arguments, "observe", ("expand",))
@@ -189,8 +210,7 @@ class Referee:
     def _page(self, arguments: object) -> bytes:
         name = checks.fields(arguments, "page", ("name",)).get("name")
         if name == "goal":
-            seed = self.stage.launch.target.world_seed
-            return _encode({"page": name, "text": self._goal if seed is None else briefing(seed, self._goal)})
+            return _encode({"page": name, "text": self.briefing})
         pages = {file.stem: file for file in MANUAL.glob("*.md")}
         if not isinstance(name, str) or name not in pages:
             raise RequestError(
@@ -205,8 +225,7 @@ class Referee:
             for key in ("think", "say")
         )
         if "usage" in given:
-            spent, sums = _spent(given["usage"]), self._llm or {}
-            self._llm = {key: round(sums.get(key, 0) + amount, 9) for key, amount in spent.items()}
+            self.add_usage(given["usage"])
         if self._may_audit_free():
             self._audit_request()
             for event, text in (("agent_thinking", think), ("agent_text", say)):
@@ -261,7 +280,7 @@ def _nests_deeper(value: object, levels: int) -> bool:
     return levels == 0 or any(_nests_deeper(item, levels - 1) for item in inner)
 
 
-def _spent(usage: object) -> Json:
+def usage_spent(usage: object) -> Json:
     """One model call's usage under the score's names. Keys that are not summed are left to the audit."""
     if not isinstance(usage, dict):
         raise RequestError(f"usage must be an object, not {checks.quote(usage)}")

@@ -12,6 +12,16 @@ from bench.snapshot import Json
 
 CHEAT_ROW = "CHEATS ARMED: this run is marked"
 WAIT_ROW = re.compile(r"wait (\d+) ticks?")
+LANE_COLOURS = {
+    "goal": (0xD8, 0xC7, 0x8F),
+    "think": (0x9A, 0xA0, 0xAA),
+    "say": (0xE6, 0xE9, 0xEF),
+    "look": (0x8F, 0xB8, 0xD8),
+    "act": (0x7C, 0xFF, 0x9B),
+    "nova": (0x6F, 0xE3, 0xE1),
+    "cheat": (0xFF, 0xC6, 0x5C),
+    "err": (0xFF, 0x6B, 0x6B),
+}
 
 
 class Row(NamedTuple):
@@ -38,6 +48,7 @@ class Narrator:
         self._request: Json = {}
         self._game_errors: set[str] = set()
         self._finished = False
+        self._refusal_told = False
 
     def rows(self, event: Json) -> list[Row]:
         return [Row(self.tick, lane, text) for lane, text in self._tell(event)]
@@ -62,6 +73,11 @@ class Narrator:
             case {"event": "refusal", "detail": {"game": str(message)}} if message not in self._game_errors:
                 self._game_errors.add(message)
                 yield "err", message
+            case {"event": "agent_tool", "result": str(result), "is_error": failed}:
+                # A call that does not fit its tool's schema is turned back before the referee hears of it.
+                if failed and not self._refusal_told:
+                    yield "err", " ".join(result.partition("\n\n")[0].split())
+                self._refusal_told = False
             case {"event": "agent_thinking", "text": str(text)}:
                 lines = (line.strip() for line in text.replace("*", "").splitlines())
                 yield from (("think", line) for line in lines if line)
@@ -78,6 +94,7 @@ class Narrator:
             reply = msgspec.json.decode(reply) if bytes(memoryview(reply)[:8]) == b'{"error"' else {}
         match reply, self._request:
             case {"error": message}, _:
+                self._refusal_told = True
                 yield "err", str(message)
             case _, {"observe": {"expand": [_, *_] as keys}}:
                 yield "look", f"observe [{', '.join(map(str, keys))}]"

@@ -68,6 +68,13 @@ def claim_for_play(target: str, agent: str) -> Path:
     return _claim_first(parent, (f"{_file_name(agent)}-{number}" for number in itertools.count(1)))
 
 
+def claim_for_plays(agent: str) -> Path:
+    """A new folder for the run directories and movies of one `bench plays`."""
+    parent = Path(RUNS_DIR, _commit(), "plays")
+    parent.mkdir(parents=True, exist_ok=True)
+    return next(filter(_made, (parent / f"{_file_name(agent)}-{number}" for number in itertools.count(1))))
+
+
 def claim_for_replay(beside: Path) -> Path:
     return _claim_first(beside, ("replay" if n == 1 else f"replay-{n}" for n in itertools.count(1)))
 

@@ -49,6 +49,7 @@ class Stage:
     def __exit__(self, *exception: object) -> None:
         self.game.kill()
         self._console.stop_progress()
+        self._console.close_dashboard()
         self.audit.close()
 
     def open(self, start: RunStart, frames_expected: int | None = None) -> None:

@@ -76,6 +76,9 @@ class Switchboard:
     def watch(self, fd: int, on_readable: Callable[[], None]) -> None:
         self._selector.register(fd, selectors.EVENT_READ, on_readable)
 
+    def watch_writable(self, fd: int, on_writable: Callable[[], None]) -> None:
+        self._selector.register(fd, selectors.EVENT_WRITE, on_writable)
+
     def unwatch(self, fd: int) -> None:
         with suppress(KeyError):
             self._selector.unregister(fd)

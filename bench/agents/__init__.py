@@ -6,7 +6,11 @@ from typing import NamedTuple, Protocol
 from bench.agents.baseline import Baseline
 from bench.agents.command import Command
 from bench.agents.floor import Idle, Random
+from bench.agents.mcp import Mcp
+from bench.agents.pi import Pi
+from bench.agents.policy import Policy
 from bench.agents.reference import Reference
+from bench.audit import Budget
 from bench.errors import BenchError
 from bench.referee import Referee
 from bench.target import Target
@@ -31,6 +35,10 @@ KINDS = {
     "reference": Kind("reference", lambda _: Reference()),
     "idle": Kind("idle", lambda _: Idle()),
     "random": Kind("random", lambda _: Random()),
+    "pi": Kind("pi", lambda _: Pi()),
+    "pi:": Kind("pi:MODEL[@THINKING]", Pi.parse),
+    "mcp": Kind("mcp", lambda _: Mcp()),
+    "policy:": Kind("policy:MODULE:FUNCTION", Policy),
     "cmd:": Kind("cmd:<argv>", Command),
 }
 USAGE = " or ".join(kind.usage for kind in KINDS.values())
@@ -45,8 +53,23 @@ def check_seat(agent: Agent, target: Target) -> None:
         )
 
 
-def parse_agent(typed: str) -> Agent:
+def budget_for(agent: Agent, budget: Budget) -> Budget:
+    """A policy is charged ticks alone: it gets a turn for every tick."""
+    return budget.but(None, budget.ticks, None) if isinstance(agent, Policy) else budget
+
+
+def check_unattended(agent: Agent) -> None:
+    """Refuses an agent that cannot be seated for one run after another."""
+    if isinstance(agent, Mcp):
+        raise BenchError("an MCP client starts one run itself: use --agent mcp only with `bench play`")
+    if isinstance(agent, Pi):
+        agent.check_installed()
+
+
+def parse_agent(typed: str, model: str | None = None, thinking: str | None = None) -> Agent:
+    """Only pi takes a model and a thinking level."""
     word, colon, argument = typed.partition(":")
     if word + colon not in KINDS:
         raise BenchError(f"unknown agent {typed!r}: use {USAGE}")
-    return KINDS[word + colon].make(argument)
+    agent = KINDS[word + colon].make(argument)
+    return agent.given(model, thinking) if isinstance(agent, Pi) else agent

@@ -7,7 +7,7 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from bench import SOCKET_VARIABLE
+from bench import SOCKET_VARIABLE, masking
 from bench.agents.process import AgentProcess
 from bench.errors import BenchError, GameError
 from bench.game import describe_exit
@@ -24,6 +24,7 @@ MAX_TEMP_DIR_BYTES = 60
 
 class Command:
     def __init__(self, typed: str) -> None:
+        masking.learn(typed)
         try:
             self._argv = shlex.split(typed)
         except ValueError as error:
@@ -33,39 +34,51 @@ class Command:
         self.name = f"cmd-{Path(self._argv[0]).name}"
 
     def play(self, referee: Referee) -> None:
+        Sitting(referee).hold(self._argv)
+
+
+class Sitting:
+    """One program's time in the seat. A seat that has more to say to its program overrides the steps."""
+
+    start_advice = ""
+
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        self._stage = referee.stage
+
+    def hold(self, argv: list[str], streams: tuple[int, ...] = ()) -> None:
+        """Returns once the run is over and the program is gone. `streams` are its stdin and stdout."""
+        self._program = argv[0]
         short_temp = None if len(os.fsencode(tempfile.gettempdir())) <= MAX_TEMP_DIR_BYTES else "/tmp"
         with ExitStack() as stack:
             path = Path(
                 stack.enter_context(tempfile.TemporaryDirectory(prefix="bench-", dir=short_temp)), "sock"
             )
-            board = stack.enter_context(closing(Switchboard(path, referee.answer, MAX_REQUEST_BYTES)))
-            process = AgentProcess(
-                self._argv, {SOCKET_VARIABLE: str(path)}, referee.stage.run_dir / AGENT_LOG
-            )
-            stack.callback(process.kill)
-            _Sitting(self._argv[0], referee, board, process).run()
+            self._board = stack.enter_context(closing(Switchboard(path, self._answer, MAX_REQUEST_BYTES)))
+            log = self._stage.run_dir / AGENT_LOG
+            self._process = AgentProcess(argv, {SOCKET_VARIABLE: str(path)}, log, streams)
+            stack.callback(self._process.kill)
+            self._serve()
+            self._see_out()
 
+    def _answer(self, line: bytes) -> bytes:
+        return self._referee.answer(line)
 
-class _Sitting:
-    def __init__(self, program: str, referee: Referee, board: Switchboard, process: AgentProcess) -> None:
-        self._program = program
-        self._referee = referee
-        self._stage = referee.stage
-        self._board = board
-        self._process = process
+    def _serve(self) -> None:
+        referee, board, process = self._referee, self._board, self._process
         board.watch(self._stage.interrupts.fd, self._stage.interrupts.check)
         board.watch(self._stage.game.output_fd, self._on_game_output)
         board.watch(process.report_fd, self._on_report)
         board.watch(process.output_fd, self._on_agent_output)
-
-    def run(self) -> None:
-        referee, process, audit = self._referee, self._process, self._stage.audit
         while referee.ended_by is None:
             # What an agent asked just before it exited is still served, so its last act or finish counts.
-            busy = self._board.turn(0.0 if process.gone else referee.seconds_left)
+            busy = board.turn(0.0 if process.gone else referee.seconds_left)
             referee.check_clock()
             if process.gone and not busy:
                 self._end_by_exit()
+
+    def _see_out(self) -> None:
+        referee, process, audit = self._referee, self._process, self._stage.audit
         if not self._serve_until_gone(min(LINGER_UNREMARKED_S, LINGER_S)):
             audit.note(f"the run is over ({referee.ended_by}); the agent has {LINGER_S:g} s to exit")
             if not self._serve_until_gone(LINGER_S - LINGER_UNREMARKED_S):
@@ -83,7 +96,9 @@ class _Sitting:
     def _end_by_exit(self) -> None:
         process, referee = self._process, self._referee
         if process.start_error is not None:
-            referee.fail("agent_error", f"cannot start {self._program}: {process.start_error}")
+            referee.fail(
+                "agent_error", f"cannot start {self._program}: {process.start_error}{self.start_advice}"
+            )
         elif referee.ended_by is None:
             referee.end("agent_exit")
             if process.status != 0:

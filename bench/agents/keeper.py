@@ -1,5 +1,6 @@
 """Runs as a script between the referee and an agent's program, and ends all that the program started.
 
+Its arguments are the agent's stdin and stdout, as `FD,FD` or `-` for none and the log, and then the program.
 It reports on stdout: `started PID` and then `exited STATUS`, or `failed REASON`. A byte on stdin asks the
 agent to stop. EOF there kills it, so the agent does not outlive even a referee that was itself killed.
 """
@@ -13,13 +14,17 @@ from contextlib import suppress
 PR_SET_CHILD_SUBREAPER = 36
 
 
-def main(argv: list[str]) -> None:
+def main(given_streams: str, argv: list[str]) -> None:
     _adopt_orphans()
     child_ended, wake = os.pipe()
     os.set_blocking(wake, False)
     signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
     streams = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0), (os.POSIX_SPAWN_DUP2, 2, 1)]
+    given = [] if given_streams == "-" else list(map(int, given_streams.split(",")))
+    for number, fd in enumerate(given):
+        streams[number] = (os.POSIX_SPAWN_DUP2, fd, number)
+        os.set_inheritable(fd, False)
     try:
         agent = os.posix_spawnp(
             argv[0],
@@ -32,6 +37,8 @@ def main(argv: list[str]) -> None:
     except OSError as error:
         _report(f"failed {error.strerror}")
         return
+    for fd in given:
+        os.close(fd)
     _report(f"started {agent}")
     status = _wait(agent, child_ended)
     _kill_the_rest(agent)
@@ -94,4 +101,4 @@ def _report(line: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(sys.argv[1], sys.argv[2:])

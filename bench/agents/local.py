@@ -18,7 +18,7 @@ class LocalClient(Client):
     def close(self) -> None:
         """There is no connection to close."""
 
-    def _ask(self, verb: str, arguments: dict[str, Any]) -> Any:
+    def ask(self, verb: str, arguments: dict[str, Any]) -> Any:
         self._referee.stage.interrupts.check()
         reply = msgspec.json.decode(self._referee.answer(msgspec.json.encode({verb: arguments})))
         if "error" in reply:

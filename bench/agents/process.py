@@ -7,6 +7,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from bench.masking import MaskedStream
+
 LOG_HEAD_BYTES = 16 << 20
 LOG_TAIL_BYTES = 64 << 10
 READ_BYTES = 1 << 16
@@ -14,7 +16,10 @@ KEEPER_EXIT_S = 5.0
 
 
 class AgentProcess:
-    def __init__(self, argv: list[str], environment: dict[str, str], log_path: Path) -> None:
+    def __init__(
+        self, argv: list[str], environment: dict[str, str], log_path: Path, streams: tuple[int, ...] = ()
+    ) -> None:
+        """`streams`, if given, become the agent's stdin and stdout, and are closed here."""
         self.pid: int | None = None
         self.status: int | None = None
         self.start_error: str | None = None
@@ -22,8 +27,11 @@ class AgentProcess:
         self._log = log_path.open("wb", buffering=0)
         self._logged_bytes = 0
         self._tail = b""
+        self._masking = MaskedStream()
+        keeper = str(Path(__file__).with_name("keeper.py"))
         self._keeper = subprocess.Popen(
-            [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")), *argv],
+            [sys.executable, "-I", "-S", keeper, ",".join(map(str, streams)) or "-", *argv],
+            pass_fds=streams,
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -31,6 +39,8 @@ class AgentProcess:
             env=os.environ | environment,
             start_new_session=True,
         )
+        for fd in streams:
+            os.close(fd)
         assert self._keeper.stdin and self._keeper.stdout and self._keeper.stderr
         self._orders, self._reports, self._output = (
             self._keeper.stdin,
@@ -53,15 +63,18 @@ class AgentProcess:
             self.start_error = value
 
     def read_output(self) -> bool:
-        """Logs the start and the very end of what the agent prints. False once there is nothing to read."""
+        """False once there is nothing to read."""
         data = self._output.read(READ_BYTES)
-        if not data:
-            return False
+        if data:
+            self._write_log(self._masking.feed(data))
+        return bool(data)
+
+    def _write_log(self, data: bytes) -> None:
+        """Keeps the start and the very end of what the agent prints."""
         room = max(0, LOG_HEAD_BYTES - self._logged_bytes)
         self._log.write(data[:room])
         self._tail = (self._tail + data[room:])[-LOG_TAIL_BYTES:]
         self._logged_bytes += len(data)
-        return True
 
     def ask_to_stop(self) -> None:
         with suppress(BrokenPipeError):
@@ -81,5 +94,6 @@ class AgentProcess:
             for _ in range(LOG_HEAD_BYTES // READ_BYTES):
                 if not self.read_output():
                     break
+            self._write_log(self._masking.rest())
             left_out = self._logged_bytes - LOG_HEAD_BYTES - len(self._tail)
             self._log.write((b"\n[%d bytes left out]\n" % left_out if left_out > 0 else b"") + self._tail)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from bench.media.glyphs import Coverage, Font
 from bench.media.png import Image
 from bench.media.timeline import LINES, Timeline
+from bench.rows import LANE_COLOURS
 
 Colour = tuple[int, int, int]
 
@@ -24,18 +25,7 @@ PANEL_OPACITY = 0.66
 HEADER_OPACITY = 0.86
 RULE_OPACITY = 0.4
 ROW_OPACITY = (1.0, 0.72, 0.56, 0.44, 0.35, 0.28)
-GREEN: Colour = (0x7C, 0xFF, 0x9B)
-AMBER: Colour = (0xFF, 0xC6, 0x5C)
-LANES: dict[str, Colour] = {
-    "goal": (0xD8, 0xC7, 0x8F),
-    "think": (0x9A, 0xA0, 0xAA),
-    "say": (0xE6, 0xE9, 0xEF),
-    "look": (0x8F, 0xB8, 0xD8),
-    "act": GREEN,
-    "nova": (0x6F, 0xE3, 0xE1),
-    "cheat": AMBER,
-    "err": (0xFF, 0x6B, 0x6B),
-}
+GREEN, AMBER = LANE_COLOURS["act"], LANE_COLOURS["cheat"]
 
 
 class Layer(NamedTuple):
@@ -118,5 +108,5 @@ class Rail:
         canvas = _Canvas(LINES * pitch + 2 * padding, self._width_px, PANEL_OPACITY)
         for number, line in enumerate(self._timeline.lines(frame)):
             top = padding + number * pitch + (pitch - font.height_px) // 2
-            canvas.ink(padding, top, font.line(line.text), LANES[line.lane], ROW_OPACITY[line.age])
+            canvas.ink(padding, top, font.line(line.text), LANE_COLOURS[line.lane], ROW_OPACITY[line.age])
         return canvas.layer(self._px(LEFT_PX), self._px(TOP_PX) + self._px(HEADER_PX))

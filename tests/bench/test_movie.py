@@ -9,6 +9,7 @@ import pytest
 from bench.media import mp4, rail
 from bench.media.png import write_png
 from bench.media.timeline import Story, Timeline
+from bench.rows import LANE_COLOURS
 
 SKY = (40, 90, 160)
 CLICK_FRAME = 12
@@ -201,7 +202,7 @@ def test_text_wraps_under_itself_and_older_rows_fade():
     ]
     image = painted(timeline, 99)
     older, newest = (image[53 + 22 * line :][:22, 33:100] for line in (1, 3))
-    assert (has_colour(older, rail.LANES["say"]), has_colour(newest, rail.LANES["say"])) == (False, True)
+    assert (has_colour(older, LANE_COLOURS["say"]), has_colour(newest, LANE_COLOURS["say"])) == (False, True)
     assert np.abs(image[190, 30] - (0.66 * np.array(rail.PANEL) + 0.34 * np.array(SKY))).max() <= 1
 
 

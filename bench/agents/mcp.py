@@ -1,0 +1,24 @@
+"""`mcp`: the command's own stdin and stdout become an MCP server, and whoever started it is the agent."""
+
+import importlib.util
+import os
+import sys
+
+from bench.agents.command import Sitting
+from bench.errors import BenchError
+from bench.referee import Referee
+
+STDIN, STDOUT = 0, 1
+
+
+class Mcp:
+    name = "mcp"
+
+    def __init__(self) -> None:
+        if importlib.util.find_spec("mcp") is None:
+            raise BenchError("--agent mcp needs the MCP SDK: pip install 'voidhelm[mcp]'")
+
+    def play(self, referee: Referee) -> None:
+        # The SDK wants an event loop and the referee has its own, so the server is one more socket client.
+        server = [sys.executable, "-P", "-m", "bench.agents.mcp_server"]
+        Sitting(referee).hold(server, (os.dup(STDIN), os.dup(STDOUT)))

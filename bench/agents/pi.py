@@ -1,0 +1,228 @@
+"""`pi`: a language model in the seat, through the pi coding agent's RPC mode and our relay extension."""
+
+import os
+import re
+import shutil
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import msgspec
+
+from bench import masking
+from bench.agents.command import STOP_S, Sitting
+from bench.errors import BenchError, RequestError
+from bench.referee import MALFORMED_KEPT_CHARS, MANUAL, Referee
+from bench.rundir import AGENT_LOG
+from bench.snapshot import Json
+from bench.text import clip
+
+PROGRAM_VARIABLE = "NOVA_BENCH_PI"
+CHECKOUT_COPY = Path(__file__).resolve().parents[2] / ".pi-runtime" / "pi"
+INSTALL_ADVICE = f"install pi with `make pi`, or name its program in {PROGRAM_VARIABLE}"
+RELAY = Path(__file__).with_name("relay.ts")
+THINKING_LEVELS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
+# The model gets the referee's tools and the manual, and nothing of the user's own set-up but the login.
+ARGUMENTS = (
+    *("--mode", "rpc", "--no-session", "--no-extensions", "--no-skills", "--no-prompt-templates"),
+    *("--no-context-files", "--no-builtin-tools", "--tools", "observe,act,page,finish"),
+)
+NUDGE = "The run is still open, and the world waits for you. Call act to go on, or finish to end it."
+STORED_KEY = re.compile(r'(?i)"(?:[\w-]*(?:key|token|secret)|access|refresh|authorization)"\s*:\s*"([^"]+)"')
+READ_BYTES = 1 << 16
+
+
+class Pi:
+    def __init__(self, model: str | None = None, thinking: str | None = None) -> None:
+        self.model, self.thinking = model, thinking
+        self.name = "-".join(filter(None, ("pi", (model or "default").rpartition("/")[2], thinking)))
+
+    @classmethod
+    def parse(cls, typed: str) -> "Pi":
+        """From `MODEL[@THINKING]`. A model's own name may hold an @, as before a date."""
+        model, at, level = typed.rpartition("@")
+        if not at or (level and not level.isalpha()):
+            model, level = typed, ""
+        elif level not in THINKING_LEVELS:
+            raise BenchError(f"unknown thinking level {level!r}: use one of {', '.join(THINKING_LEVELS)}")
+        if not typed.strip():
+            raise BenchError("pi: needs a model, as in --agent pi:PROVIDER/MODEL@low. Plain pi uses its own")
+        return cls(model or None, level or None)
+
+    def given(self, model: str | None, thinking: str | None) -> "Pi":
+        """With `--model` and `--thinking`, which may add to what `--agent` said but not contradict it."""
+        for flag, own, other in (("--model", self.model, model), ("--thinking", self.thinking, thinking)):
+            if own and other and own != other:
+                raise BenchError(f"--agent says {own!r} and {flag} says {other!r}: give only one")
+        return Pi(self.model or model, self.thinking or thinking)
+
+    def check_installed(self) -> None:
+        if shutil.which(_program()) is None:
+            raise BenchError(f"there is no program {_program()!r}: {INSTALL_ADVICE}")
+
+    def play(self, referee: Referee) -> None:
+        _learn_stored_keys()
+        manual = (MANUAL / "manual.md").read_text(encoding="utf-8")
+        argv = [_program(), *ARGUMENTS, "--extension", str(RELAY), "--system-prompt", manual]
+        for flag, value in (("--model", self.model), ("--thinking", self.thinking)):
+            argv += [flag, value] if value else []
+        _Conversation(referee).hold(argv)
+
+
+class _Conversation(Sitting):
+    """Prompts pi on its stdin, and turns the events on its stdout into the audit's."""
+
+    start_advice = f"\n{INSTALL_ADVICE}"
+
+    def __init__(self, referee: Referee) -> None:
+        super().__init__(referee)
+        self._unread = bytearray()
+        self._unsent = b""
+        self._arguments: dict[str, object] = {}
+        """Of each tool call under way, by its id: the event that ends a call does not repeat them."""
+        self._provider_error: str | None = None
+        self._model = ""
+        self._nudged = False
+
+    def hold(self, argv: list[str], streams: tuple[int, ...] = ()) -> None:
+        with ExitStack() as stack:
+            (its_input, commands), (events, its_output) = os.pipe(), os.pipe()
+            self._commands = stack.enter_context(os.fdopen(commands, "wb", buffering=0))
+            self._events = stack.enter_context(os.fdopen(events, "rb", buffering=0))
+            for fd in (commands, events):
+                os.set_blocking(fd, False)
+            super().hold(argv, (its_input, its_output))
+
+    def _serve(self) -> None:
+        self._board.watch(self._events.fileno(), self._read_events)
+        scenario = self._stage.launch.target.typed
+        view = self._referee.view().decode()
+        self._prompt(1, f"Scenario: {scenario}\nGoal: {self._referee.briefing}\n\nThe first view:\n{view}")
+        super()._serve()
+
+    def _answer(self, line: bytes) -> bytes:
+        # What the model said before it called a tool goes into the audit before the call does.
+        self._read_events()
+        return super()._answer(line)
+
+    def _see_out(self) -> None:
+        self._send({"type": "abort"})
+        self._board.unwatch(self._commands.fileno())
+        self._commands.close()
+        if not self._serve_until_gone(STOP_S):
+            self._stage.audit.note("pi is still running, and is being killed")
+
+    def _end_by_exit(self) -> None:
+        """pi leaves by itself only when it is broken or badly set up, which is no loss of the model's."""
+        if self._process.start_error is None:
+            log = self._stage.run_dir / AGENT_LOG
+            said = log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
+            cause = next((line for line in said if "error" in line.lower()), said[0] if said else "")
+            ending = ": ".join(filter(None, (self._how_it_ended(), cause.strip())))
+            self._referee.fail("agent_error", f"{ending}\nits log is {log}")
+        super()._end_by_exit()
+
+    def _prompt(self, number: int, message: str) -> None:
+        self._send({"id": f"prompt-{number}", "type": "prompt", "message": message})
+
+    def _send(self, command: Json) -> None:
+        self._unsent += msgspec.json.encode(command) + b"\n"
+        self._write_commands()
+
+    def _write_commands(self) -> None:
+        """A large view overfills the pipe, and a pi that never reads must not hang the referee."""
+        try:
+            self._unsent = self._unsent[self._commands.write(self._unsent) or 0 :]
+        except BrokenPipeError:
+            self._unsent = b""
+        self._board.unwatch(self._commands.fileno())
+        if self._unsent:
+            self._board.watch_writable(self._commands.fileno(), self._write_commands)
+
+    def _read_events(self) -> None:
+        data = self._events.read(READ_BYTES)
+        if data == b"":
+            self._board.unwatch(self._events.fileno())
+        self._unread += data or b""
+        if data and b"\n" in data:
+            *lines, self._unread = self._unread.split(b"\n")
+            for line in filter(bytearray.strip, lines):
+                try:
+                    self._on_event(msgspec.json.decode(line))
+                except (msgspec.DecodeError, UnicodeError):
+                    said = masking.masked(line.decode(errors="replace"))
+                    self._stage.audit.note(f"pi printed: {clip(said, MALFORMED_KEPT_CHARS)}")
+
+    def _on_event(self, event: object) -> None:
+        audit = self._stage.audit
+        match event:
+            case {"type": "message_end", "message": {"role": "assistant"} as message}:
+                self._on_message(dict(message))
+            case {"type": "compaction_end", "result": {"usage": dict(usage)}}:
+                audit.note("pi has summarized the conversation to fit the model's context")
+                self._count(usage)
+            case {"type": "tool_execution_start", "toolCallId": str(call), "toolName": name, "args": given}:
+                self._arguments[call] = given
+                audit.write("agent_tool", name=name, args=given, is_error=False)
+            case {"type": "tool_execution_end", "toolCallId": str(call), "toolName": name, **rest}:
+                result = "".join(_blocks(rest.get("result"), "text"))
+                given, failed = self._arguments.pop(call, None), bool(rest.get("isError"))
+                audit.write("agent_tool", name=name, args=given, is_error=failed, result=result)
+            case {"type": "response", "success": False, **rest}:
+                self._referee.fail("agent_error", f"pi refused the prompt: {rest.get('error')}")
+            case {"type": "agent_settled"} if self._referee.ended_by is None:
+                self._on_settled()
+
+    def _on_message(self, message: Json) -> None:
+        # pi matches a model's name loosely, and has a default of its own.
+        if (model := f"{message.get('provider')}/{message.get('model')}") != self._model:
+            self._model = model
+            self._stage.audit.note(f"the model is {model}")
+        for event, kind in (("agent_thinking", "thinking"), ("agent_text", "text")):
+            for text in filter(str.strip, _blocks(message, kind)):
+                self._stage.audit.write(event, text=text)
+        stop, usage = message.get("stopReason"), message.get("usage")
+        if isinstance(usage, dict) and (stop not in ("error", "aborted") or usage.get("totalTokens")):
+            self._count(usage)
+        self._provider_error = str(message.get("errorMessage")) if stop == "error" else None
+        if self._provider_error is not None:
+            self._stage.audit.note(f"the provider failed: {self._provider_error}")
+
+    def _count(self, usage: Json) -> None:
+        self._stage.audit.write("agent_usage", usage=usage)
+        try:
+            self._referee.add_usage(usage)
+        except RequestError as error:
+            self._stage.audit.note(f"this usage is not in the score: {error}")
+
+    def _on_settled(self) -> None:
+        if self._provider_error is not None:
+            self._referee.fail("agent_error", f"the provider failed: {self._provider_error}")
+        elif self._nudged:
+            self._stage.audit.note("the model stopped a second time with the run open")
+            self._referee.end("agent_exit")
+        else:
+            self._nudged = True
+            self._stage.audit.note("the model stopped with the run open, and is nudged once")
+            self._prompt(2, NUDGE)
+
+
+def _program() -> str:
+    return os.environ.get(PROGRAM_VARIABLE) or (str(CHECKOUT_COPY) if CHECKOUT_COPY.exists() else "pi")
+
+
+def _blocks(message: object, kind: str) -> list[str]:
+    match message:
+        case {"content": list(content)}:
+            blocks = (block for block in content if isinstance(block, dict) and block.get("type") == kind)
+            return [str(block.get(kind) or "") for block in blocks]
+        case _:
+            return []
+
+
+def _learn_stored_keys() -> None:
+    """pi also keeps keys in files of its own, and a provider's error may quote one."""
+    home = Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser()
+    for name in ("auth.json", "models.json"):
+        with suppress(OSError):
+            text = (home / name).read_text(encoding="utf-8", errors="replace")
+            masking.learn(keys=[key for found in STORED_KEY.findall(text) for key in found.split()[-1:]])

@@ -1,0 +1,176 @@
+"""`bench plays`: runs named plays from the deck, each as a `bench play` of its own, with a line of score."""
+
+import os
+import select
+import subprocess
+import sys
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from bench import agents, rundir
+from bench.console import Console
+from bench.errors import BenchError, UsageError
+from bench.interrupts import Interrupted, Interrupts
+from bench.rundir import Recording
+from bench.snapshot import Json
+from bench.target import Target
+from bench.text import clip
+
+DECK = Path(__file__).with_suffix(".toml")
+EVERY_PLAY = "all"
+DEFAULT_AGENT = "pi"
+DEFAULT_SEED = 7
+BAD_USAGE = 2
+POLL_S = 0.1
+MAX_REASON_CHARS = 200
+
+
+class Play(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    summary: str
+    scenario: str
+    ticks: int
+    turns: int
+    goal: str
+    red_team: bool = False
+
+
+class Deck(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    red_team_rules: str
+    plays: dict[str, Play]
+
+    def goal(self, name: str) -> str:
+        play = self.plays[name]
+        return f"{play.goal} {self.red_team_rules}" if play.red_team else play.goal
+
+    def chosen(self, names: Sequence[str]) -> list[str]:
+        for name in names:
+            if name != EVERY_PLAY and name not in self.plays:
+                close = get_close_matches(name, self.plays, n=1)
+                advice = f"did you mean {close[0]}?" if close else f"the plays are {', '.join(self.plays)}"
+                raise UsageError(f"no play {name!r}; {advice}")
+        return list(self.plays if EVERY_PLAY in names else dict.fromkeys(names))
+
+
+class Casting(NamedTuple):
+    """What every play of one command has in common."""
+
+    agent: str
+    model: str | None
+    thinking: str | None
+    seed: int
+    record: bool
+
+
+def load_deck() -> Deck:
+    return msgspec.toml.decode(DECK.read_bytes(), type=Deck)
+
+
+def list_plays(names: Sequence[str], console: Console) -> int:
+    """The whole deck in brief, or the named plays with their goals."""
+    deck = load_deck()
+    for name in deck.chosen(names or [EVERY_PLAY]):
+        play = deck.plays[name]
+        console.result(
+            f"{name:<17}{play.scenario:<11}{play.ticks} ticks {play.turns:>4} turns   {play.summary}"
+        )
+        if names:
+            console.result(f"    {deck.goal(name)}")
+    return 0
+
+
+def run_plays(names: Sequence[str], casting: Casting, out: Path | None, console: Console) -> int:
+    """Returns the exit status. A play that fails does not stop those after it."""
+    deck = load_deck()
+    if not (chosen := deck.chosen(names)):
+        raise UsageError(f"name the plays to run, or {EVERY_PLAY}; --list shows them")
+    try:
+        agent = agents.parse_agent(casting.agent, casting.model, casting.thinking)
+        agents.check_unattended(agent)
+        for name in chosen:
+            agents.check_seat(agent, Target.parse(deck.plays[name].scenario, []))
+            if out is not None:
+                _check_free(out, name, casting.record)
+    except BenchError as error:
+        raise UsageError(str(error)) from None
+    out = out or rundir.claim_for_plays(agent.name)
+    out.mkdir(parents=True, exist_ok=True)
+    console.result(str(out))
+    failed = False
+    with Interrupts() as interrupts:
+        for name in chosen:
+            if interrupts.first is not None:
+                break
+            run_dir, frames, log = _places(out, name)
+            console.show_step(f"playing {name}; its events go to {log}")
+            status = _wait_for(_argv(deck, name, casting, run_dir, frames), log, interrupts)
+            failed |= status != 0
+            console.result(f"{name:<17}{_score_line(run_dir, status, log)}")
+        return interrupts.exit_status(int(failed))
+
+
+def _places(out: Path, name: str) -> tuple[Path, Path, Path]:
+    return out / f"{name}-run", out / name, out / f"{name}-launch.log"
+
+
+def _check_free(out: Path, name: str, record: bool) -> None:
+    run_dir, frames, log = _places(out, name)
+    if os.path.lexists(run_dir) or os.path.lexists(log):
+        raise BenchError(f"{out} already holds the play {name}; choose another --out")
+    if record:
+        Recording(frames).check_free(run_dir)
+
+
+def _argv(deck: Deck, name: str, casting: Casting, run_dir: Path, frames: Path) -> list[str]:
+    play = deck.plays[name]
+    flags = {
+        "agent": casting.agent,
+        "model": casting.model,
+        "thinking": casting.thinking,
+        "seed": casting.seed,
+        "ticks": play.ticks,
+        "turns": play.turns,
+        "goal": deck.goal(name),
+        "out": run_dir,
+        "record": frames if casting.record else None,
+    }
+    given = (f"--{flag}={value}" for flag, value in flags.items() if value is not None)
+    return [sys.executable, "-P", "-m", "bench", "play", play.scenario, *given]
+
+
+def _wait_for(argv: list[str], log: Path, interrupts: Interrupts) -> int:
+    # In its own session, so that it hears of each Ctrl-C once, from here.
+    with (
+        log.open("xb") as file,
+        subprocess.Popen(
+            argv, stdin=subprocess.DEVNULL, stdout=file, stderr=file, start_new_session=True
+        ) as play,
+    ):
+        while play.poll() is None:
+            select.select([interrupts.fd], [], [], POLL_S)
+            try:
+                interrupts.check()
+            except Interrupted:
+                play.terminate()
+        return play.returncode
+
+
+def _score_line(run_dir: Path, status: int, log: Path) -> str:
+    parts = []
+    if (run_dir / rundir.SCORE).exists():
+        score = msgspec.json.decode((run_dir / rundir.SCORE).read_bytes(), type=Json)
+        parts = [
+            f"outcome {score['outcome']}",
+            f"ended by {clip(score['ended_by'], MAX_REASON_CHARS)}",
+            f"{score['ticks']} ticks",
+            f"{score['turns']} turns",
+            f"damage {score['damage_taken']:.0f}",
+            f"ammo {score['ammo_spent']}",
+            f"kills {score['kills']}",
+        ]
+        parts += ["CHEATED"] if score["cheated"] else []
+        parts += [f"cost {score['llm']['cost']:.4f}"] if score["llm"] else []
+    return ", ".join([*parts, f"FAILED: see {log}"] if status else parts)
