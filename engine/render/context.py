@@ -22,10 +22,12 @@ def close_headless() -> None:
 
         context = _headless_context()
         _headless_context.cache_clear()
-        display = context.canvas.display._display_connection
-        egl.eglMakeCurrent(display, None, None, None)
-        egl.eglDestroySurface(display, context.canvas.egl_surface)
+        display = context.canvas.display
         context.destroy()
+        egl.eglMakeCurrent(display._display_connection, None, None, None)
+        egl.eglTerminate(display._display_connection)
+        # pyglet ends the connection when it collects the display, by which time another context may be on it.
+        display._display_connection = None
 
 
 @cache

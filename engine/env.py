@@ -1,0 +1,16 @@
+"""Registers an environment for each task: `gymnasium.make("engine.env:Voidhelm/Dock-v0")`."""
+
+import gymnasium
+
+from bench.learning.action import ACTIONS
+from bench.learning.observation import OBSERVATIONS
+from bench.tasks import TASKS
+from engine.fronts.gym.environment import TaskEnv
+
+__all__ = ["ACTIONS", "IDS", "OBSERVATIONS", "TaskEnv"]
+
+IDS = {name: f"Voidhelm/{name.title()}-v{family.version - 1}" for name, family in TASKS.items()}
+"""By task. An id's version rises with its task's."""
+
+for _name, _id in IDS.items():
+    gymnasium.register(_id, f"{__name__}:TaskEnv", kwargs={"task": _name})

@@ -1,0 +1,1 @@
+"""The seeded tasks as Gymnasium environments. `engine.env` registers them."""
