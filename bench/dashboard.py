@@ -97,9 +97,10 @@ class Dashboard:
         height = max(NEARBY_SHOWN, ship.row_count) + 2
         world.add_row(_panel(ship, "ship", height), _panel(nearby, "nearest", height))
         top = Group(self._header(view), self._gauges(), world)
-        # One line stays free for the cursor, or the terminal would scroll at every redraw.
+        # The cursor rests on an empty last line, where an echoed ^C cannot wrap and shift the picture.
         room = self._console.height - len(self._console.render_lines(top)) - 1
-        return Group(top, _panel(self._transcript(room - 2), "transcript", room)) if room > 2 else top
+        transcript = [_panel(self._transcript(room - 2), "transcript", room)] if room > 2 else []
+        return Group(top, *transcript, Text())
 
     def _header(self, view: Json) -> RenderableType:
         start = self._start

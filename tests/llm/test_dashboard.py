@@ -53,7 +53,7 @@ def test_it_fits_the_terminal_in_a_play_and_in_its_replay(bench, terminal, colum
     played = bench.play("--ui", "tui")
     for run in (played, bench("replay", played.dir, "--ui", "tui")):
         picture = last_picture(run).splitlines()
-        assert (run.status, len(picture), max(map(len, picture))) == (0, lines - 1, columns)
+        assert (run.status, len(picture), max(map(len, picture))) == (0, lines, columns)
 
 
 def test_without_a_terminal_it_is_the_log(bench, monkeypatch):

@@ -1,3 +1,4 @@
+import json
 import sys
 from pathlib import Path
 
@@ -90,6 +91,20 @@ def test_pi_makes_a_world_from_the_steps_in_its_prompt(real_bench, pi_model):
     run.assert_whole("finish")
     assert (run.score["world_seed"], run.score["agent_report"]) == (42, "A quiet place.")
     assert "World seed: 42. At the main menu" in text_of(pi_model.requests[0]["messages"][1])
+
+
+def test_the_calls_that_summarize_a_long_conversation_are_billed_too(bench, pi_model):
+    # So little room that every turn overfills it. The model's whole context is 128,000 tokens.
+    compaction = {"reserveTokens": 127_000, "keepRecentTokens": 100}
+    Path("pi/settings.json").write_text(json.dumps({"compaction": compaction}))
+    pi_model.script = lambda _messages: (
+        {"calls": [("act", {"ticks": 1})]} if pi_model.requests[-1].get("tools") else {"say": "A summary."}
+    )
+    run = bench.play(*SEAT, "--ticks", 4)
+    run.assert_whole("ticks")
+    summaries = [note for note in run.events("note") if "summarized" in note["text"]]
+    assert summaries
+    assert run.score["llm"]["messages"] == run.score["turns"] + len(summaries)
 
 
 def test_an_unknown_model_is_an_agent_error_in_pis_own_words(bench, pi_model):
