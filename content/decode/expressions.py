@@ -44,6 +44,12 @@ def expression(reader: Reader, value: Value) -> Expr:
 def _tree(reader: Reader, value: Value, level: str) -> Expr:
     if value.type == "STRING" and level in ("condition", "expression"):
         return parse_infix(reader, value)
+    if level == "expression" and value.type == "NUMBER":
+        return _tree(reader, value, "number")
+    if level == "expression" and value.type == "NAME" and value.value in ("true", "false"):
+        return _tree(reader, value, "boolean")
+    if value.type == "NAME" and level in ("condition", "expression") and value.value not in _LEVELS[level]:
+        raise reader.mismatch(value, "an expression", "write " + quote(f'"{value.value}"'))
     if level == "query":
         return query(reader, value)
     if level == "name":

@@ -77,8 +77,17 @@ def vector(reader: Reader, value: Value, size: int) -> tuple[float, ...]:
     parts = arguments(value)
     if parts is None or value.name or len(parts) != size:
         form = {2: "(low, high)", 3: "(x, y, z)", 4: "(x, y, z, w)"}[size]
-        raise reader.mismatch(value, f"{size} numbers, as in `{form}`")
+        raise reader.mismatch(value, f"{size} numbers, as in `{form}`", _vector_hint(value, size))
     return tuple([number(reader, part) for part in parts])
+
+
+def _vector_hint(value: Value, size: int) -> str:
+    if value.type == "LIST":
+        return "write `( )`, not `[ ]`"
+    count = 0 if value.name else len(arguments(value) or ())
+    if (count, size) == (3, 4):
+        return "a rotation is a quaternion, not angles: `(0, 0.7071, 0, 0.7071)` is a quarter turn to port"
+    return "a number has no comma in it: write `4000` and `1.5`" if count > size else ""
 
 
 def quaternion(reader: Reader, value: Value) -> Q:

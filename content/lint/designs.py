@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from components.vec import Mat, Vec, cross, dot, matrix, scale, sub, transpose, unit
-from content.defs.sections import Section
+from content.defs.sections import CELL_M, Section
 from content.defs.ships import STOCK_STYLES, Design, DesignSource, InlineSection
 from content.design import Resolution, ResolvedDesign, ResolvedSection
 from content.errors import ContentError, quote
@@ -85,6 +85,10 @@ def _check_structure(report: Report, resolution: Resolution, places: list[Positi
             "a link point must meet a neighbour's face to face: a drive joins only by its -Z face, and a"
             " turret by its base, 0.75 from the centre of the cell under it"
         )
+        if all(part % CELL_M == 0.0 for part in design.sections[first].position) and any(
+            design.sections[first].position
+        ):
+            hint = f"a section's position is in cells of {CELL_M:g} m, not in metres"
         report.error(
             "split-design", places[first], f"{ids[first]}{others} is not joined to the rest of the ship", hint
         )

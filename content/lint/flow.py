@@ -6,6 +6,7 @@ from content.defs.actions import (
     BackdropDone,
     CancelCinematic,
     Cinematic,
+    Gate,
     NarrativeCue,
     NextScenario,
     Outcome,
@@ -15,12 +16,13 @@ from content.defs.actions import (
     TimerStart,
     VariableSet,
 )
-from content.defs.events import EntityFilter, Event, ExpressionFilter, TimerFilter
+from content.defs.events import EntityFilter, Event, ExpressionFilter, Filter, TimerFilter
 from content.defs.expressions import Binary, Expr, Literal, Name, Query, QueryKind
 from content.defs.node import Node
+from content.defs.objects import Beacon
 from content.defs.scenario import Handler, Role
 from content.defs.view_actions import Screenshot, SetCamera
-from content.errors import quote
+from content.errors import Finding, quote
 from content.lint.report import Report
 from content.lint.script import Script
 
@@ -40,10 +42,12 @@ def check_flow(report: Report, script: Script) -> None:
     clocks = {watch.variable for watch in script.scenario.watches if watch.query.kind is QueryKind.ELAPSED}
     for handler, nodes in script.handlers:
         _check_chains(report, nodes)
-        _check_filters(report, handler)
         if handler.name is Event.UPDATE and _is_stopwatch(handler, clocks):
             hint = "use `TimerStart` with `OnTimerEnd`, or a `Sequence`"
             report.warn("stopwatch", handler.at, "`OnUpdate` is used only to tell the time", hint)
+    listeners: list[Handler | Gate] = [*script.all(Handler), *script.all(Gate)]
+    for listener in listeners:
+        _check_filters(report, script, listener.name, listener.filters)
     for beat in script.beats():
         _check_timers(report, beat)
         _check_beat(report, beat)
@@ -73,11 +77,26 @@ def _check_chains(report: Report, nodes: list[Node]) -> None:
             report.warn("gate-deadline", node.where("deadline"), "`deadline` means nothing without `until`")
 
 
-def _check_filters(report: Report, handler: Handler) -> None:
-    for test in handler.filters:
-        no_object = isinstance(test, EntityFilter) and handler.name in _ABOUT_NO_OBJECT
-        if no_object or (isinstance(test, TimerFilter) and handler.name is not Event.TIMER_END):
-            report.warn("never-passes", test.at, f"`{test.spelling()}` never passes on `{handler.name}`")
+def _check_filters(report: Report, script: Script, event: Event, filters: tuple[Filter, ...]) -> None:
+    for test in filters:
+        no_object = isinstance(test, EntityFilter) and event in _ABOUT_NO_OBJECT
+        if no_object or (isinstance(test, TimerFilter) and event is not Event.TIMER_END):
+            report.warn("never-passes", test.at, f"`{test.spelling()}` never passes on `{event}`")
+        elif isinstance(test, EntityFilter) and event in (Event.ENTER, Event.EXIT):
+            _check_area(report, script, event, test)
+
+
+def _check_area(report: Report, script: Script, event: Event, test: EntityFilter) -> None:
+    if test.id is None or not script.knows(test.id) or script.may_be_area(test.id):
+        return
+    if any(isinstance(kind, Beacon) for kind in script.kinds_of(test.id)):
+        hint = "give the beacon an `area_radius`"
+    elif test.other_id is not None and script.may_be_area(test.other_id):
+        hint = "swap them: `id` is the area, and `other_id` is what crosses its edge"
+    else:
+        hint = "`id` is the area, such as one from `CreateScenarioArea`, and `other_id` crosses its edge"
+    message = f"{quote(test.id)} is not an area, so this never passes on `{event}`"
+    report.add(Finding("warning", "never-passes", test.where("id"), message, hint, test.id))
 
 
 def _is_stopwatch(handler: Handler, clocks: set[str]) -> bool:

@@ -1,5 +1,7 @@
 """Checks that whatever a script names is there: objects, objectives, variables, timers, scenes and orders."""
 
+import re
+
 from content.defs.actions import (
     HINT_VERBS,
     CancelCinematic,
@@ -12,6 +14,7 @@ from content.defs.actions import (
     NextScenario,
     Objective,
     ObjectiveComplete,
+    ScatterObjects,
     SpawnScenarioObject,
     TimerCancel,
     TimerStart,
@@ -22,7 +25,7 @@ from content.defs.expressions import Name, Query
 from content.defs.node import Mark, Node
 from content.defs.objects import TYPE_NAMES
 from content.defs.ship_actions import HelmOrder
-from content.errors import Level, quote
+from content.errors import Finding, Level, quote
 from content.lint.report import Report
 from content.lint.script import Script
 from content.lint.values import marked_fields
@@ -30,6 +33,7 @@ from content.source import Position
 
 # Earlier formats supplied these variables unasked.
 _ONCE_BUILT_IN = {"scenario_elapsed": "elapsed", "player_speed": "speed(player)"}
+_COPY_NUMBER = re.compile("0|[1-9][0-9]{0,8}")
 
 
 def check_names(report: Report, script: Script) -> None:
@@ -70,6 +74,18 @@ def _check_object_ids(report: Report, script: Script) -> None:
                 report.unknown(
                     "error", "unknown-object", node.where(field), message, name, script.spawned, fix
                 )
+            elif name is not None and name not in script.spawned:
+                _check_copy(report, script.scatters_of(name), name, node.where(field))
+
+
+def _check_copy(report: Report, scatters: list[ScatterObjects], name: str, at: Position) -> None:
+    for scatter in scatters:
+        number = name.removeprefix(scatter.id_prefix)
+        if _COPY_NUMBER.fullmatch(number) and int(number) < scatter.count:
+            return
+    prefix, count = max(((each.id_prefix, each.count) for each in scatters), key=lambda pair: pair[1])
+    hint = f"the copies are {quote(prefix + '0')} to {quote(f'{prefix}{count - 1}')}" if count else ""
+    report.add(Finding("warning", "unknown-object", at, f"no scatter makes {quote(name)}", hint, name))
 
 
 def _check_spawns(report: Report, script: Script) -> None:

@@ -24,11 +24,12 @@ class Script:
         for node in self.nodes:
             self._by_class[type(node)].append(node)
         self.spawned: dict[str, list[ObjectKind]] = {area.id: [] for area in self.all(CreateScenarioArea)}
+        self._areas = set(self.spawned)
         for spawn in self.all(SpawnScenarioObject):
             self.spawned.setdefault(spawn.base.id, []).append(spawn.kind)
-        self._scattered: dict[str, list[ObjectKind]] = {}
+        self._scattered: dict[str, list[ScatterObjects]] = {}
         for scatter in self.all(ScatterObjects):
-            self._scattered.setdefault(scatter.id_prefix, []).append(scatter.template.kind)
+            self._scattered.setdefault(scatter.id_prefix, []).append(scatter)
         self._prefix_lengths = sorted({len(prefix) for prefix in self._scattered})
 
     def all(self, kind: type[N]) -> list[N]:
@@ -43,9 +44,17 @@ class Script:
 
     def kinds_of(self, object_id: str) -> list[ObjectKind]:
         """Whatever may be in the world under this id."""
-        prefixes = (object_id[:size] for size in self._prefix_lengths if size <= len(object_id))
-        copies = [kind for prefix in prefixes for kind in self._scattered.get(prefix, ())]
+        copies = [scatter.template.kind for scatter in self.scatters_of(object_id)]
         return self.spawned.get(object_id, []) + copies
+
+    def scatters_of(self, object_id: str) -> list[ScatterObjects]:
+        """The scatters whose prefix this id starts with."""
+        prefixes = (object_id[:size] for size in self._prefix_lengths if size <= len(object_id))
+        return [scatter for prefix in prefixes for scatter in self._scattered.get(prefix, ())]
+
+    def may_be_area(self, object_id: str) -> bool:
+        kinds = self.kinds_of(object_id)
+        return object_id in self._areas or any(getattr(kind, "area_radius", None) for kind in kinds)
 
     def knows(self, object_id: str) -> bool:
         return object_id in self.spawned or bool(self.kinds_of(object_id))

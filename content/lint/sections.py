@@ -1,5 +1,7 @@
 """Checks that the parts of one section agree with each other."""
 
+from collections.abc import Iterator
+
 from components.vec import TINY, length
 from content.defs.sections import (
     CELL_M,
@@ -9,6 +11,7 @@ from content.defs.sections import (
     Cue,
     Joint,
     Mining,
+    Muzzle,
     SectionBase,
     SectionKind,
     Turret,
@@ -78,6 +81,26 @@ def _check_turret(report: Report, turret: Turret) -> None:
         hint = 'give a joint `muzzle: Some((id: "main", fire_rate: 10))`'
         report.error("muzzle", turret.root.at, "a turret needs a muzzle", hint)
     _check_hinges(report, turret.root, "")
+    _check_shared_hinges(report, turret.root)
+
+
+def _muzzles(joint: Joint, hinge: Joint | None) -> Iterator[tuple[Muzzle, Joint | None]]:
+    """Each muzzle with the last hinge on the way to it, which in a tree settles all the others."""
+    hinge = hinge if joint.axis is None else joint
+    if joint.muzzle is not None:
+        yield joint.muzzle, hinge
+    for child in joint.children:
+        yield from _muzzles(child, hinge)
+
+
+def _check_shared_hinges(report: Report, root: Joint) -> None:
+    muzzles = list(_muzzles(root, None))
+    for muzzle, hinge in muzzles[1:]:
+        first, first_hinge = muzzles[0]
+        if hinge is not first_hinge:
+            message = f"the muzzles {quote(first.id)} and {quote(muzzle.id)} hang on different hinges"
+            hint = "a turret aims all its muzzles as one: put them under the same hinges, or make two turrets"
+            report.error("hinge-split", muzzle.at, message, hint)
 
 
 def _check_hinges(report: Report, joint: Joint, above: str) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from string import ascii_uppercase, digits
 
-from content.defs.sections import Mining, Thruster, Weapon
+from content.defs.sections import Controller, Mining, Thruster, Weapon
 from content.defs.ships import AI, Gamepad, Keyboard, Mouse, Player, Spaceship
 from content.design import ResolvedDesign
 from content.errors import quote
@@ -50,6 +50,9 @@ def check_spaceship(report: Report, ship: Spaceship) -> None:
         report.error("over-capacity", at, message, "each `Hull` section adds 100 kg")
     if isinstance(pilot, Player):
         _check_buttons(report, pilot, design)
+        if not any(isinstance(section.kind, Controller) for section in design.sections):
+            message = "the player's ship has no controller section, so it cannot turn or use the autopilot"
+            report.warn("no-controller", ship.where("design"), message, "add a `basic_controller_section`")
 
 
 def _check_buttons(report: Report, player: Player, design: ResolvedDesign) -> None:
@@ -60,6 +63,12 @@ def _check_buttons(report: Report, player: Player, design: ResolvedDesign) -> No
         report.unknown("warning", "unknown-section", at.of_string(name), message, name, worked)
         for button in buttons:
             known = BUTTON_NAMES[type(button)]
+            # By spelling alone, `F` is nearer to `F9` than to `KeyF`.
+            meant = [key for key in (f"Key{button.name.upper()}", f"Digit{button.name}") if key in known]
+            if meant:
+                message = f"unknown button {quote(button.name)}"
+                report.warn("unknown-button", button.where("name"), message, f"did you mean `{meant[0]}`?")
+                continue
             report.unknown(
                 "warning", "unknown-button", button.where("name"), "unknown button {}", button.name, known
             )

@@ -13,15 +13,21 @@ _OPENERS = ("OPEN", "OPEN_LIST", "OPEN_MAP")
 _CLOSERS = ("CLOSE", "CLOSE_LIST", "CLOSE_MAP")
 _VALUE_STARTS = ("NUMBER", "STRING", "NAME", "KEY", "VECTOR", *_OPENERS)
 _INDENT = re.compile(r"[ \t]*")
+# Brackets are only counted if the file ends within this many tokens of the fault, so junk is refused quickly.
+MOST_TOKENS_AHEAD = 100_000
 
 
 def explain(source: Source, stop: Value, expected: set[str]) -> ContentError:
     """The error for a parse that could not take the token `stop`."""
     seen: list[Value] = []
+    before: list[Value] = []
     with suppress(ContentError):
         for token in tokens(source):
             seen.append(token)
-    before = [token for token in seen if token.offset < stop.offset]
+            if token.offset < stop.offset:
+                before.append(token)
+            elif len(seen) - len(before) > MOST_TOKENS_AHEAD:
+                break
     if not before and stop.type == "END":
         return syntax_error(source, 0, "the file is empty", "a content file is a list, such as `[]`")
     if before and before[-1].type == "STRING" and (error := _runaway_string(source, before[-1], stop)):
@@ -64,7 +70,9 @@ def _unbalanced(source: Source, seen: list[Value], before: list[Value], stop: Va
             run = [*before, stop]
             message = f"brackets do not match: a `{opener}` is missing, or there is a `{closer}` too many"
             if pair := _never_opened(source, run):
-                hint = f"compare this line with line {Position(source, pair[1].offset).line}, which closes it"
+                opens, closes = (Position(source, token.offset).line for token in pair)
+                hint = f"compare this line with line {closes}, which closes it"
+                hint = "count the brackets on this line" if opens == closes else hint
                 return syntax_error(source, pair[0].offset, message, hint)
             return syntax_error(source, stop.offset, message, "the slip is here or shortly before")
     return None
@@ -72,13 +80,13 @@ def _unbalanced(source: Source, seen: list[Value], before: list[Value], stop: Va
 
 def _indented(source: Source, run: list[Value]) -> Iterator[tuple[Value, int, bool]]:
     """Each token, its line's indentation, and whether it starts that line."""
-    line, indent = 0, 0
+    next_line, indent = 0, 0
     for token in run:
-        previous, line = line, Position(source, token.offset).line
-        if line != previous:
+        if leads := token.offset >= next_line:
+            line = Position(source, token.offset).line
             found = _INDENT.match(source.text, source.line_starts[line - 1])
-            indent = len(found[0].expandtabs(4)) if found else 0
-        yield token, indent, line != previous
+            next_line, indent = source.line_starts[line], len(found[0].expandtabs(4)) if found else 0
+        yield token, indent, leads
 
 
 def _left_open(source: Source, run: list[Value], opener: str) -> tuple[Value, Value] | None:

@@ -10,12 +10,15 @@ from typing import Any
 from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
 
-from content.errors import ContentError
+from content.errors import ContentError, Finding
 from content.ron.diagnosis import explain
 from content.ron.lexer import Value, syntax_error, tokens
-from content.source import Source
+from content.source import Position, Source
 
 LARGEST_FILE_BYTES = 4 * 1024 * 1024
+# Parsing costs by the value, not by the byte. These refuse at once what would take many seconds.
+MOST_MARKS = 250_000
+MOST_ENTRIES = 50_000
 
 _GRAMMAR = """
 start: value END -> first
@@ -36,6 +39,10 @@ entries: KEY value -> one_pair | entries COMMA KEY value -> more_pairs
 %declare OPEN CLOSE OPEN_LIST CLOSE_LIST OPEN_MAP CLOSE_MAP
 """
 _BRACKETED = {"OPEN": "TUPLE", "OPEN_LIST": "LIST", "OPEN_MAP": "MAP"}
+
+
+class _TooLong(Exception):
+    """One pair of brackets holds too much. The argument is the offset of the first entry too many."""
 
 
 class _Builder:
@@ -61,6 +68,8 @@ class _Builder:
         return [parts[0]]
 
     def more(self, parts: list[Any]) -> Any:
+        if len(parts[0]) == MOST_ENTRIES:
+            raise _TooLong(parts[2].offset)
         parts[0].append(parts[2])
         return parts[0]
 
@@ -68,6 +77,8 @@ class _Builder:
         return [(parts[0], parts[-1])]
 
     def more_pairs(self, parts: list[Any]) -> Any:
+        if len(parts[0]) == MOST_ENTRIES:
+            raise _TooLong(parts[2].offset)
         parts[0].append((parts[2], parts[-1]))
         return parts[0]
 
@@ -96,10 +107,20 @@ def _parser() -> Lark:
     )
 
 
+def _past_limit(source: Source, offset: int, message: str) -> ContentError:
+    return ContentError(Finding("error", "limit", Position(source, offset), message))
+
+
 def parse(source: Source) -> Value:
     """The one value that the source holds."""
+    if sum(map(source.text.count, (",", "(", "[", "{", "/*"))) > MOST_MARKS:
+        message = f"a file may have at most {MOST_MARKS} commas, opening brackets and `/*` in all"
+        raise _past_limit(source, 0, message)
     try:
         value: Any = _parser().parse(source)
+    except _TooLong as error:
+        message = f"one pair of brackets may hold at most {MOST_ENTRIES} entries"
+        raise _past_limit(source, error.args[0], message) from None
     except UnexpectedToken as error:
         token: Any = error.token
         stop = Value("END", token.start_pos or 0) if isinstance(token, Token) else token

@@ -164,7 +164,11 @@ def timer(seconds):
         (start(spawn("a", ship(extra="inventory: {Torpedos: 1}"))), "Torpedos", "did you mean `Torpedo`"),
         (start(spawn("a", ship(extra='inventory: {Torpedo: 1, "Torpedo": 2}'))), '"Torpedo": 2', "twice"),
         (start(f'DebugMessage((message: "{"x" * 10_001}"))'), '"xxx', "at most 10000"),
-        (timer("5.0"), "5.0", 'such as `"5"`'),
+        (timer("Number(5.0)"), "Number", 'such as `"5"`'),
+        (timer("wait"), "wait", 'write `"wait"`'),
+        (start(spawn("a", rock(), at="[1, 2, 3]")), "[1, 2", "not `[ ]`"),
+        (start(spawn("a", rock(), at="(1, 2, -4,000)")), "(1, 2", "no comma in it"),
+        (start(spawn("a", rock()).replace("(0, 0, 0, 1)", "(0, 90, 0)")), "(0, 90", "not angles"),
         (timer('"a = 1"'), "= 1", "write `==`"),
         (timer('"1 < a < 3"'), "< 3", "do not chain"),
         (timer('"sped(a)"'), "sped", "did you mean `speed`"),
@@ -294,3 +298,12 @@ def test_no_wrong_value_ends_in_a_traceback(tmp_path, name):
         (tmp_path / "f").write_text(text[: spot.start()] + rng.choice(wrong) + text[spot.end() :])
         refused += any(": error: " in str(finding) for finding in findings(tmp_path / "f"))
     assert refused > 80
+
+
+@pytest.mark.parametrize("constant", ["60", "0.5", "true", "false"])
+def test_a_constant_expression_needs_no_quotes(tmp_path, constant):
+    bare, quoted = (
+        first_action(tmp_path, f'VariableSet((key: "k", expression: {text}))').expression
+        for text in (constant, f'"{constant}"')
+    )
+    assert (bare, type(bare.value)) == (quoted, type(quoted.value))

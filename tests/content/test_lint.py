@@ -41,6 +41,9 @@ REFS = ", ".join(
 )
 TIMES = "open_seconds: 1, close_seconds: 1"
 DOOR = f'animations: [(cue: IntakeDoor, node_prefix: "", motion: RotateX(degrees: 1), {TIMES})]'
+OTHER_MUZZLE = MUZZLE.replace('"m"', '"n"')
+BEACON = spawn("b", f'Beacon((label: "B", radius: 5, color: {RED}))')
+GATE = BEACON.replace("radius: 5", "radius: 5, area_radius: 50")
 ORIGIN = placed("a", "(0, 0, 0)")
 
 
@@ -61,8 +64,12 @@ def turret(root=MUZZLE, extra=""):
     return section(f"Turret((root: (offset: (0, 0, 0), {root}), {figures}, {extra}))")
 
 
-def child(fields):
-    return f"children: [(offset: (0, 0, 0), {fields})]"
+def child(*joints):
+    return "children: [{}]".format(", ".join(f"(offset: (0, 0, 0), {fields})" for fields in joints))
+
+
+def entering(fields, *spawns):
+    return scenario(on("OnStart", *spawns), on("OnEnter", filters=f"Entity(({fields}))"))
 
 
 def intake(base=DOOR, gap=1, width=5):
@@ -195,6 +202,8 @@ ERRORS = [
     ("hinge-axis", turret(f"{MUZZLE}, axis: (0, 0, 1)")),
     ("hinge-axis", turret(f"{MUZZLE}, axis: (1, 1, 0)")),
     ("hinge-repeat", turret("axis: (0, 1, 0), " + child(f"axis: (0, -1, 0), {MUZZLE}"))),
+    ("hinge-split", turret(f"{MUZZLE}, " + child(f"axis: (1, 0, 0), {OTHER_MUZZLE}"))),
+    ("hinge-split", turret(child(f"axis: (1, 0, 0), {MUZZLE}", f"axis: (1, 0, 0), {OTHER_MUZZLE}"))),
     ("joint-limits", turret(f"{MUZZLE}, axis: (1, 0, 0), min: 1, max: 0")),
     ("opening", intake(base="")),
     ("opening", intake(base=f"{DOOR}, collider: Sphere(radius: 1)")),
@@ -219,6 +228,12 @@ WARNINGS = [
     ("stopwatch", scenario(on("OnUpdate", filters='Expression("w > 5")'), extra=f"watches: [{WATCH}],")),
     ("stopwatch", scenario(on("OnUpdate", read("k + 1")))),
     ("never-passes", scenario(on("OnStart", filters="Entity(())"))),
+    (
+        "never-passes",
+        start(HULK, chain('(until: (name: OnExit, filters: [Entity((id: "a"))]), deadline: 1)')),
+    ),
+    ("no-controller", catalog_ship(ORIGIN) + ", " + pilot_of("mine", "")),
+    ("unknown-object", start(scatter(ship()), 'DespawnScenarioObject((id: "s_01"))')),
     ("unknown-type", scenario(on("OnEnter", filters='Entity((type_name: "ship"))'))),
     ("unknown-hint", start('HintEmphasisSet((verb: "FIRE"))')),
     ("crowded-cues", start(CUE, CUE)),
@@ -238,7 +253,9 @@ WARNINGS = [
     (
         "shared-button",
         catalog_ship(
-            placed("a", "(0, 0, 0)", "mining_beam_section"), placed("b", "(1, 0, 0)", "mining_beam_section")
+            placed("a", "(0, 0, 0)", "mining_beam_section"),
+            placed("b", "(1, 0, 0)", "mining_beam_section"),
+            placed("c", "(2, 0, 0)", "basic_controller_section"),
         )
         + ", "
         + pilot_of("mine", '"a": [Mouse(Left)], "b": [Mouse(Left)]'),
@@ -262,6 +279,8 @@ CLEAN = [
     start(spawn("a", ship(extra="inventory: {HullPlate: 230}"))),
     patched("(config: (kind: Turret((ammunition: Unlimited, reload: Disabled))))"),
     turret("axis: (0, -2, 0), " + child(f"axis: (1, 0, 0), {MUZZLE}")),
+    turret("axis: (1, 0, 0), " + child(MUZZLE, OTHER_MUZZLE, "axis: (0, 1, 0)")),
+    entering('id: "b", other_id: "a"', GATE, HULK),
     intake(),
     'Style((id: "s")), ' + catalog_ship(ORIGIN, extra='presentation: (style: "s")'),
     # The two turned cubes' upright bounds cross, though the cubes only touch.
@@ -294,6 +313,23 @@ def test_each_warning_is_found_and_nothing_else(tmp_path, rule, text):
 @pytest.mark.parametrize("text", CLEAN, ids=range(len(CLEAN)))
 def test_near_misses_are_clean(tmp_path, text):
     assert tripped(tmp_path, text) == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        (entering('id: "a", other_id: "b"', GATE, HULK), "swap them"),
+        (entering('id: "b", other_id: "a"', BEACON, HULK), "give the beacon an `area_radius`"),
+        (start(scatter(ship()), 'DespawnScenarioObject((id: "s_3"))'), "the copies are `s_0` to `s_2`"),
+        (pilot_of("block_picket", '"pdc": [Keyboard(F)]'), "did you mean `KeyF`"),
+        (catalog_ship(ORIGIN, placed("b", "(0, 0, 10)")), "not in metres"),
+        (catalog_ship(ORIGIN, placed("b", "(0, 0, 2)")), "face to face"),
+    ],
+    ids=range(6),
+)
+def test_a_newcomers_slip_gets_the_hint_that_mends_it(tmp_path, text, says):
+    (finding,) = findings(write(tmp_path, text))
+    assert says in finding.hint
 
 
 def test_every_rule_is_documented():

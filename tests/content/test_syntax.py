@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from content.catalog import load_catalog
 from content.errors import ContentError
-from content.ron.parser import LARGEST_FILE_BYTES, parse
+from content.ron import diagnosis
+from content.ron.parser import LARGEST_FILE_BYTES, MOST_ENTRIES, MOST_MARKS, parse
 from content.source import Source
 
 
@@ -138,3 +139,30 @@ def test_any_text_parses_or_gets_a_placed_message(pieces):
     except ContentError as error:
         assert 0 <= error.findings[0].at.offset <= len(text)
         assert str(error).startswith("f:")
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("[" + "[1,1]," * (MOST_MARKS // 3) + "]", MOST_MARKS),
+        ("[" + "1," * (MOST_ENTRIES + 1) + "]", MOST_ENTRIES),
+        ("(" + "a:1," * (MOST_ENTRIES + 1) + ")", MOST_ENTRIES),
+    ],
+    ids=["marks", "values", "fields"],
+)
+def test_dense_junk_is_refused_at_a_stated_limit(text, limit):
+    with pytest.raises(ContentError, match=rf"at most {limit} .*\[limit\]"):
+        read(text)
+
+
+def test_junk_is_not_read_to_its_end_to_explain_its_first_fault(monkeypatch):
+    taken, tokens = [], diagnosis.tokens
+    monkeypatch.setattr(diagnosis, "tokens", lambda source: (taken.append(t) or t for t in tokens(source)))
+    with pytest.raises(ContentError, match="f:1:4: error: a comma is missing"):
+        read("[" + "a " * 2_000_000)
+    assert len(taken) < 2 * diagnosis.MOST_TOKENS_AHEAD
+
+
+def test_a_bracket_too_many_is_not_compared_with_its_own_line():
+    with pytest.raises(ContentError, match="count the brackets on this line"):
+        read(GOOD.replace('"Go")),', '"Go"))),'))

@@ -37,4 +37,5 @@ def new(folder: Path) -> None:
     print(printable(f"Made the mod `{mod_id}`. Its mission is in {folder / (mod_id + CONTENT_SUFFIX)}"))
     print(f"  check it:  voidhelm content lint {where}")
     print(f"  map it:    voidhelm content preview {where}")
-    print(f"  play it:   voidhelm bench play {where} --agent baseline")
+    print(f"  fly it:    voidhelm --scenario-file {where}")
+    print(f"  test it:   voidhelm bench play {where} --agent baseline")

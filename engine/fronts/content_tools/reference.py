@@ -26,6 +26,8 @@ _LIMITS = {
     "Size of one file": f"{parser.LARGEST_FILE_BYTES >> 20} MiB",
     "Content in one mod": f"{bundles.LARGEST_BUNDLE_CHARACTERS >> 20} MiB",
     "Content files in one mod": bundles.MOST_CONTENT_FILES,
+    "Commas, opening brackets and `/*` in one file": parser.MOST_MARKS,
+    "Entries in one pair of brackets": parser.MOST_ENTRIES,
     "Nesting of brackets": lexer.DEEPEST_NESTING,
     "Size of a number": f"{LARGEST:g}, and finite",
     "Characters in a string": scalars.LONGEST_STRING,

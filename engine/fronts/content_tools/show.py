@@ -54,7 +54,7 @@ def _show_design(catalog: Catalog, source: DesignSource, whose: str) -> None:
     )
     drive = handling.groups[0].acceleration
     figures = [
-        ("size", f"{size} m (width, height, length)"),
+        ("size", f"{size} m (width, height, length)" + ", without the skin" * design.presentation.skin),
         ("sections", f"{len(bare)}, with {blueprint.built_health:g} HP"),
         (
             "mass",
