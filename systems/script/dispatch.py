@@ -131,7 +131,7 @@ class Dispatch:
                     if every_tick:
                         self.program.tripwires.put_to_sleep(sim, variables, listener, check)
                     if tracing:
-                        self._trace_refusal(listener, check, every_tick)
+                        self._trace_refusal(listener, check, signal)
                     break
             else:
                 self._run(listener)
@@ -159,9 +159,9 @@ class Dispatch:
         self.perform(handler.actions)
         sim.trace = tracer
 
-    def _trace_refusal(self, listener: Listener, check: Check, every_tick: bool) -> None:
+    def _trace_refusal(self, listener: Listener, check: Check, signal: Signal) -> None:
         variables = self.script.variables
-        if every_tick:
+        if signal.name == UPDATE:
             # Said again only for a new reason: watches and queries move on every tick.
             names = [read.name for read in check.reads if isinstance(read, Name)]
             reason = repr(
@@ -170,7 +170,7 @@ class Dispatch:
             if reason == listener.traced:
                 return
             listener.traced = reason
-        refusal = trace.show_refusal(self.sim, variables, check)
+        refusal = trace.show_refusal(self.sim, variables, check, signal.payload)
         trace.note(self.sim, f"{trace.show_handler(listener.handler)} {refusal}")
 
     def _try_gate(self, chain: Chain, signal: Signal) -> None:
@@ -185,5 +185,7 @@ class Dispatch:
         elif signal.name == UPDATE and self.mission.elapsed_ticks % REPEAT_TRACE_TICKS:
             return
         if sim.trace:
-            verdict = "opens" if refusal is None else trace.show_refusal(sim, variables, refusal)
+            verdict = (
+                "opens" if refusal is None else trace.show_refusal(sim, variables, refusal, signal.payload)
+            )
             trace.note(sim, f"  {trace.line_of(gate)}: the gate of {trace.show_value(written.key)} {verdict}")

@@ -1,15 +1,17 @@
 """The wording of `--trace-script`, which has to answer "why did my handler not fire?"."""
 
 import json
+from collections.abc import Iterator
 from enum import Enum
 
 from components.mission import Signal
 from components.run import Clock
+from content.defs.events import EntityFilter
 from content.defs.expressions import Binary, Literal, Name, Query, Unary, Value
 from content.defs.node import Node, Positional
 from content.defs.scenario import Handler
 from systems.script.expressions import Variables
-from systems.script.filters import Check
+from systems.script.filters import Check, Payload
 from systems.script.queries import reading
 from systems.sim import Sim
 
@@ -83,6 +85,14 @@ def _show_reading(sim: Sim, variables: Variables, read: Name | Query) -> str:
     return f"{show(read)} is {missing if value is None else show_value(value)}"
 
 
-def show_refusal(sim: Sim, variables: Variables, check: Check) -> str:
+def _show_mismatches(test: EntityFilter, payload: Payload) -> Iterator[str]:
+    for name in test.__struct_fields__:
+        if getattr(test, name) not in (None, payload.get(name)):
+            yield f"{name} is {show_value(payload[name]) if name in payload else 'not part of this event'}"
+
+
+def show_refusal(sim: Sim, variables: Variables, check: Check, payload: Payload) -> str:
     values = ", ".join(_show_reading(sim, variables, read) for read in check.reads)
+    if isinstance(check.part, EntityFilter):
+        values = ", ".join(_show_mismatches(check.part, payload))
     return f"refused by {show(check.part)} at line {check.filter.at.line}" + (f": {values}" if values else "")

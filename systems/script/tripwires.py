@@ -5,18 +5,27 @@ All of this is a cache. Waking a handler too early costs only one more test of i
 
 from dataclasses import dataclass, field
 from math import inf
+from typing import NamedTuple
 
-from content.defs.expressions import EQUAL_WITHIN, Binary, BinaryOp, Literal, Name, Query, Value
+from content.defs.expressions import EQUAL_WITHIN, Binary, BinaryOp, Name, Query, Value
 from content.defs.node import Node
 from content.defs.scenario import Handler
-from systems.script.expressions import Variables
+from systems.script.expressions import Evaluator, Variables, evaluator
 from systems.script.filters import Check
-from systems.script.queries import reading
+from systems.script.queries import QUERIES, ScriptError, reading
 from systems.sim import Sim
 
 Span = tuple[float, float]
 """The numbers strictly between two."""
 NO_SPAN: Span = (0.0, 0.0)
+MIRRORED = {
+    BinaryOp.LESS: BinaryOp.GREATER,
+    BinaryOp.LESS_OR_EQUAL: BinaryOp.GREATER_OR_EQUAL,
+    BinaryOp.GREATER: BinaryOp.LESS,
+    BinaryOp.GREATER_OR_EQUAL: BinaryOp.LESS_OR_EQUAL,
+    BinaryOp.EQUAL: BinaryOp.EQUAL,
+}
+"""Each comparison that can be slept on, with its sides exchanged."""
 
 
 @dataclass(slots=True, eq=False)
@@ -50,44 +59,72 @@ class Tripwire:
         return True
 
 
-def _false_within(part: Node) -> tuple[Span, Span] | None:
-    """For a variable or a query that is compared with a number, two spans over which the answer is no."""
-    match part:
-        case Binary(op, Name() | Query(), Literal(float(bound))):
-            below, above = (-inf, bound), (bound, inf)
-        case Binary(op, Literal(float(bound)), Name() | Query()):
-            below, above = (bound, inf), (-inf, bound)
-        case _:
-            return None
-    if op in (BinaryOp.GREATER, BinaryOp.GREATER_OR_EQUAL):
-        return below, NO_SPAN
-    if op in (BinaryOp.LESS, BinaryOp.LESS_OR_EQUAL):
-        return above, NO_SPAN
-    margin = 2.0 * EQUAL_WITHIN
-    return ((-inf, bound - margin), (bound + margin, inf)) if op is BinaryOp.EQUAL else None
+class Strand(NamedTuple):
+    """A variable or a query that a refusal rests on, and what it is compared with, if that is all."""
+
+    read: Name | Query
+    op: BinaryOp | None = None
+    bound: Evaluator | None = None
+
+    def span(self, sim: Sim, variables: Variables, value: Value | None) -> Span:
+        """The numbers around this one for which the comparison is false."""
+        try:
+            bound = self.bound(sim, variables) if self.bound else None
+        except ScriptError:
+            return NO_SPAN
+        if type(value) is not float or type(bound) is not float:
+            return NO_SPAN
+        margin = 2.0 * EQUAL_WITHIN if self.op is BinaryOp.EQUAL else 0.0
+        if value < bound - margin and self.op not in (BinaryOp.LESS, BinaryOp.LESS_OR_EQUAL):
+            return -inf, bound - margin
+        if value > bound + margin and self.op not in (BinaryOp.GREATER, BinaryOp.GREATER_OR_EQUAL):
+            return bound + margin, inf
+        return NO_SPAN
+
+
+def _on_variables(part: Node) -> list[Strand] | None:
+    """A strand for each variable that it reads, or None if it asks the world too."""
+    nodes = list(part.walk())
+    asks = any(isinstance(node, Query) for node in nodes)
+    return None if asks else [Strand(node) for node in nodes if isinstance(node, Name)]
+
+
+def _strands(part: Node) -> list[Strand] | None:
+    """What keeps a condition false, or None if it has to be tested on every tick."""
+    if isinstance(part, Binary) and part.op is BinaryOp.OR:
+        left, right = _strands(part.left), _strands(part.right)
+        return None if left is None or right is None else left + right
+    if isinstance(part, Binary) and part.op in MIRRORED:
+        for read, op, bound in ((part.left, part.op, part.right), (part.right, MIRRORED[part.op], part.left)):
+            if isinstance(read, Name | Query) and (others := _on_variables(bound)) is not None:
+                return [Strand(read, op, evaluator(bound)), *others]
+    return _on_variables(part)
 
 
 class Tripwires:
     def __init__(self) -> None:
         self.on_variables: dict[str, Tripwire] = {}
         self.on_queries: dict[Query, Tripwire] = {}
+        self._strands: dict[int, list[Strand] | None] = {}
 
     def put_to_sleep(self, sim: Sim, variables: Variables, listener: Listener, refusal: Check) -> None:
-        spans = _false_within(refusal.part)
-        if spans is None and any(isinstance(read, Query) for read in refusal.reads):
+        if id(refusal) not in self._strands:
+            self._strands[id(refusal)] = _strands(refusal.part)
+        strands = self._strands[id(refusal)]
+        if strands is None:
             return
         listener.idle = True
-        for read in refusal.reads:
+        for strand in strands:
+            read = strand.read
             if isinstance(read, Name):
                 value = variables.get(read.name)
                 wire = self.on_variables.setdefault(read.name, Tripwire(value))
             else:
                 value = reading(sim, read)
                 wire = self.on_queries.setdefault(read, Tripwire(value))
-            low, high = NO_SPAN
             # The trace explains a handler again whenever a variable changes.
-            if spans and type(value) is float and not (sim.trace and isinstance(read, Name)):
-                low, high = next((span for span in spans if span[0] < value < span[1]), NO_SPAN)
+            retold = sim.trace and isinstance(read, Name)
+            low, high = NO_SPAN if retold else strand.span(sim, variables, value)
             wire.value, wire.low, wire.high = value, max(wire.low, low), min(wire.high, high)
             wire.sleepers[listener.index] = listener
 
@@ -98,5 +135,17 @@ class Tripwires:
 
     def feel_world(self, sim: Sim) -> None:
         """Asks each query once, however many handlers wait on it."""
-        for query in [query for query, wire in self.on_queries.items() if wire.trips(reading(sim, query))]:
+        tripped = []
+        for query, wire in self.on_queries.items():
+            # This loop is all that waiting costs, so the usual answer is reached in the fewest calls.
+            value: float | None
+            try:
+                value = QUERIES[query.kind](sim, query)
+                if wire.low < value < wire.high:
+                    continue
+            except ScriptError:
+                value = None
+            if wire.trips(value):
+                tripped.append(query)
+        for query in tripped:
             del self.on_queries[query]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from components.body import Body
 from components.mission import Signals
+from systems.script.program import current_program
 from tests.script.scene import Scene, area, beacon, count, log, on, put, rock, ship, start, timer, when
 
 
@@ -176,7 +177,8 @@ def test_a_waiting_update_handler_that_reads_the_world_keeps_looking(filters):
 SIDES = st.sampled_from(
     ["n", "m", "clock", "elapsed", "speed(boat)", "0", "1", "2", "0.1", "0.050001", "true", "n + m"]
 )
-CONDITIONS = st.tuples(SIDES, st.sampled_from(["<", "<=", ">", ">=", "==", "!="]), SIDES).map(" ".join)
+COMPARISONS = st.tuples(SIDES, st.sampled_from(["<", "<=", ">", ">=", "==", "!="]), SIDES).map(" ".join)
+CONDITIONS = st.lists(COMPARISONS, min_size=1, max_size=2).map(" or ".join)
 WRITES = st.tuples(st.sampled_from("nm"), st.sampled_from(["0", "1", "1.0000005", "2", "3", "true", "'a'"]))
 
 
@@ -224,3 +226,11 @@ def test_a_timer_given_no_positive_number_is_left_as_it_was(seconds, capsys):
 def test_events_that_nothing_hears_are_not_kept():
     scene = Scene(start(rock("rock"), area("zone", radius=500))).run(2)
     assert scene.sim.one(Signals).queue == []
+
+
+@pytest.mark.parametrize("condition", ["elapsed > n + 0.25", "2 * n < elapsed", "n > 1 or elapsed > 0.5"])
+def test_a_handler_sleeps_until_a_computed_bound_is_passed(condition):
+    scene = Scene(start(put("n", "0.25")), on("OnUpdate", log("woke"), filters=when(condition), once=True))
+    (listener,) = current_program(scene.run(29).sim).listeners["OnUpdate"]
+    assert (listener.idle, scene.logged) == (True, [])
+    assert scene.run(1).logged == ["woke"]

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.script.scene import Scene, count, log, on, put, start, timer, when
+from tests.script.scene import Scene, area, count, log, on, put, ship, start, timer, when
 
 
 def traced(*handlers, ticks, **options):
@@ -89,3 +89,12 @@ def test_a_spent_once_an_unheard_event_and_a_gate_are_explained():
 def test_tracing_changes_no_state():
     script = start(put("n", "0")), on("OnUpdate", count("n"), filters=when("n < 5"))
     assert Scene(*script, trace=[].append).run(9).hash == Scene(*script).run(9).hash
+
+
+def test_an_entity_filter_names_the_fields_that_differ():
+    lines = traced(
+        start(area("gate"), ship("boat")),
+        on("OnEnter", log("x"), filters='Entity((id: "gate", other_id: "tug"))'),
+        ticks=3,
+    )
+    assert lines[-1].endswith('at line 3: other_id is "boat"')
