@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import msgpack
 
 from content.bundles import BASE_ID, Bundle, inside, is_file, open_bundle
+from content.defs.actions import NextScenario, Outcome, OutcomeKind
 from content.defs.node import Node
 from content.defs.scenario import Campaign, Scenario, Style
 from content.defs.sections import Section
@@ -35,6 +36,7 @@ class Catalog:
         self.default_scenario: Scenario | None = next(firsts, None)
         self._sources: dict[str, DesignSource] = {}
         self._resolutions: dict[str, Resolution] = {}
+        self._winnable: dict[str, bool] = {}
 
     @cached_property
     def content_hash(self) -> str:
@@ -56,6 +58,21 @@ class Catalog:
     def new_game_scenario(self) -> str | None:
         manifest = self.bundles[0].manifest
         return manifest.new_game_scenario if manifest else None
+
+    def winnable(self, scenario_id: str) -> bool:
+        """Whether a Victory is written in this scenario, or in one that it leads to."""
+        if scenario_id not in self._winnable:
+            self._winnable[scenario_id] = OutcomeKind.VICTORY in self._outcomes(scenario_id)
+        return self._winnable[scenario_id]
+
+    def _outcomes(self, scenario_id: str) -> Iterator[OutcomeKind]:
+        reached = [scenario_id]
+        for name in reached:
+            for node in self.scenarios[name].walk() if name in self.scenarios else ():
+                if isinstance(node, Outcome):
+                    yield node.outcome
+                elif isinstance(node, NextScenario) and node.scenario_id not in reached:
+                    reached.append(node.scenario_id)
 
     def design_key(self, source: DesignSource) -> str:
         """The short name under which saved state refers to a design, patches and all."""

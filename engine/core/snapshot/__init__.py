@@ -95,6 +95,7 @@ def snapshot(
         },
         "state_hash": game.state_hash,
         "content_hash": sim.catalog.content_hash,
+        "winnable": mission.scenario is not None and sim.catalog.winnable(mission.scenario),
         "rounds_in_flight": rounds_in_flight(sim),
         "tally": _tally(sim.one(Tally)),
     }
