@@ -12,10 +12,11 @@ from typing import Any
 
 import msgspec
 from distributed import Client, get_worker
+from distributed.comm.addressing import get_address_host_port
 
 from bench import VERSION
 from bench.errors import BenchError
-from bench.sweep.job import Job, Result
+from bench.sweep.job import STOPPED, Job, Result
 from bench.sweep.pools import Seats
 from bench.sweep.probe import probe
 
@@ -30,9 +31,12 @@ atexit.register(_seats.close)
 class ClusterPool:
     def __init__(self, address: str, jobs: int | None) -> None:
         # The sweep reports what fails in its own words.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         try:
-            self._client: Any = Client(address, timeout=CONNECT_S, set_as_default=False)
+            # A client that is given a malformed address hangs as it closes.
+            get_address_host_port(address)
+            self._client: Any = Client(address, timeout=CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, RuntimeError) as error:
             raise BenchError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self._address = address
@@ -69,7 +73,7 @@ class ClusterPool:
             return msgspec.msgpack.decode(zlib.decompress(future.result(CONNECT_S)), type=Result)
         except Exception as error:
             if self._interrupted:
-                return job.failed("interrupted", "interrupted")
+                return job.failed("interrupted", STOPPED)
             self._counted_at = -HEAD_COUNT_S
             return job.failed("bench", f"the cluster lost the run: {type(error).__name__}")
         finally:

@@ -10,6 +10,8 @@ from bench.sweep.index import Failure, FailureKind, Key, Run, TargetEntry
 from bench.target import Target
 from bench.tasks import is_task
 
+STOPPED = "stopped before its end"
+
 Files = dict[str, bytes]
 """By relative path."""
 

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bench import VERSION, agents, secrets, tasks
+from bench.agents.pi import Pi
 from bench.audit import Budget, as_utf8
 from bench.errors import BenchError
 from bench.play import DEFAULT_GOAL
@@ -46,7 +47,7 @@ class Plan(NamedTuple):
     seeds: list[int]
     warnings: list[str]
 
-    def index(self) -> Index:
+    def empty_index(self) -> Index:
         return Index(
             format=FORMAT, version=VERSION, targets=[*self.targets], agents=[*self.agents], seeds=self.seeds
         )
@@ -98,12 +99,13 @@ def make_plan(order: Order, on_this_machine: bool) -> Plan:
 
 
 def _agent(line: str, targets: list[Target], on_this_machine: bool) -> AgentEntry:
-    if line.partition(":")[0] == "mcp":
-        raise BenchError("the mcp agent takes over stdio for one play, so it cannot sit in a sweep")
     try:
         if as_utf8(line) != line:
             raise BenchError(f"the agent {line!r} is not valid text")
         agent = agents.parse_agent(line)
+        # Whether a cluster's workers have pi is not known here.
+        if on_this_machine or not isinstance(agent, Pi):
+            agents.check_unattended(agent)
         for target in targets:
             agents.check_seat(agent, target)
         if line.startswith("cmd:"):

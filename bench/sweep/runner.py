@@ -72,8 +72,9 @@ def _play(folder: Path) -> Reply:
     target = job.content.unpack(folder / SOURCE_DIR, job.seed)
     goal = target.task.goal if target.task and job.target.goal is None else job.target.goal or ""
     try:
-        witness = _Witness(agents.parse_agent(job.agent_line))
-        play(Launch(target, job.seed), witness, job.target.budget, goal, folder / RUN_DIR, witness)
+        agent = agents.parse_agent(job.agent_line)
+        witness, budget = _Witness(agent), agents.budget_for(agent, job.target.budget)
+        play(Launch(target, job.seed), witness, budget, goal, folder / RUN_DIR, witness)
     except BenchError as error:
         return Reply(Chart(), refusal=str(error))
     return Reply(witness.surveyor.chart(), witness.referee.failure if witness.referee else None)

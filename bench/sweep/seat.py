@@ -24,7 +24,7 @@ from bench.game import FIRST_ANSWER_S, STEP_S_PER_TICK, describe_exit
 from bench.rundir import AUDIT, SCORE
 from bench.secrets import Secrets
 from bench.sweep.index import Failure, FailureKind, Run, Score
-from bench.sweep.job import Files, Job, Result, read_files
+from bench.sweep.job import STOPPED, Files, Job, Result, read_files
 from bench.sweep.runner import JOB, LAST_WORDS_S, RUN_DIR, SOURCE_DIR, Reply
 from bench.sweep.story import STORY, Chart, Story, transcript
 from bench.target import CONTENT_DIR
@@ -106,7 +106,7 @@ class Seat:
             elif time.monotonic() > give_up_at:
                 self._kill()
                 if stopping:
-                    return Failure("interrupted", "interrupted")
+                    return Failure("interrupted", STOPPED)
                 return Failure("bench", f"the play hung for {patience_s:.0f} s, and was killed")
             elif not stopping and audit.exists():
                 if unwanted():
@@ -169,7 +169,7 @@ def _failure(job: Job, reply: Reply, score: Score | None, content_hash: str | No
         return Failure("agent", reply.refusal or "the play left no score")
     ending, _, detail = score.ended_by.partition(": ")
     if ending in FAILED_ENDINGS:
-        return Failure(FAILED_ENDINGS[ending], detail or ending)
+        return Failure(FAILED_ENDINGS[ending], detail or STOPPED)
     if ending == "agent_exit" and reply.failure:
         how = reply.failure.partition("\n")[0]
         if PROVIDER_FAILED.match(how):

@@ -43,7 +43,7 @@ def sweep(order: Order, setting: Setting, console: Console) -> int:
     plan = make_plan(order, on_this_machine=setting.scheduler is None)
     for warning in plan.warnings:
         console.tell(warning)
-    with closing(_pool(setting)) as pool, open_store(setting.out, plan.index()) as store:
+    with closing(_pool(setting)) as pool, open_store(setting.out, plan.empty_index()) as store:
         index, status = store.index, 0
         try:
             with closing(terminal.Ticker(index, console, setting.quiet, sys.stderr.isatty())) as ticker:

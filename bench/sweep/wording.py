@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from bench.secrets import MASK
 from bench.sweep.compare import WINS
 from bench.sweep.index import AgentEntry, Run
 from bench.text import clip, printable
@@ -41,7 +42,7 @@ def figure(value: float | None, key: str = "") -> str:
 
 
 def chance(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    return "p<0.001" if p < 0.001 else f"p={p:.3f}"
 
 
 def count(number: int, noun: str) -> str:
@@ -66,6 +67,7 @@ def labels(agents: list[AgentEntry]) -> dict[str, str]:
         if line.startswith("cmd:"):
             line = re.sub(r"""(?<![^\s'"])[^\s'"]*/""", "", line.removeprefix("cmd:"))
             line = re.sub(r"^python[\d.]* (-m )?", "", line)
+            line = re.sub(rf" (-[\w-]+[ =]|\w+=)?{re.escape(MASK)}", "", line)
         line = printable(line)
         half = MAX_LABEL_CHARS // 2
         return line if len(line) <= MAX_LABEL_CHARS else clip(line, half) + line[-half:]

@@ -2,9 +2,12 @@
 "use strict";
 
 const VIEWS = {
-  top: ([x, , z]) => [x, z],
-  side: ([, y, z]) => [-z, -y],
+  plane: planeOf,
+  top: () => ([x, , z]) => [x, z],
+  side: () => ([, y, z]) => [-z, -y],
 };
+// A path that bends by less than this share of its length has no plane of its own.
+const STRAIGHT = 0.03;
 const MAP_MARGIN_PX = 34;
 const LEAST_SPAN_M = 200;
 // Something this many times farther off than the player flew would shrink the path to a dot.
@@ -13,10 +16,11 @@ const CHAR_PX = 6.7;
 
 const part = (name) => document.getElementById(`run-${name}`);
 const dialog = document.getElementById("run");
-const records = [...document.querySelectorAll("script[data-run]")];
+const records = part("records").textContent.trim().split("\n");
+const anchorOf = (record) => record.slice(0, record.indexOf(" "));
 let at = -1;
 let run = null;
-let view = "top";
+let view = "plane";
 
 function html(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -30,6 +34,23 @@ function svg(tag, attributes, ...children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.append(...children);
   return element;
+}
+
+// The plane that shows most of the flight, which then runs from left to right.
+function planeOf(chart) {
+  const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+  const size = (a) => Math.hypot(...a);
+  const less = (a, b, times = 1) => a.map((value, axis) => value - b[axis] * times);
+  const longest = (vectors) => vectors.reduce((a, b) => (size(b) > size(a) ? b : a), [0, 0, 0]);
+  const [own, ...others] = chart.tracks.map((track) => track.points);
+  const marks = [...others.flat(), ...chart.beacons.map((beacon) => beacon.at)];
+  const choices = [own, marks].map((points) => points.map((point) => less(point, own[0])));
+  const ahead = choices.map(longest).find((vector) => size(vector) > 1) ?? [0, 0, -1];
+  const along = ahead.map((value) => value / size(ahead));
+  const aside = [...choices, [[size(ahead), 0, 0], [0, 0, size(ahead)]]]
+    .map((vectors) => longest(vectors.map((vector) => less(vector, along, dot(vector, along)))))
+    .find((vector) => size(vector) > STRAIGHT * size(ahead));
+  return (point) => [dot(point, along), -dot(point, aside) / size(aside)];
 }
 
 function boxAround(discs) {
@@ -61,7 +82,7 @@ function drawMap() {
   const { chart } = run;
   const width = part("map").clientWidth;
   const height = Math.min(380, Math.round(width * 0.85));
-  const flat = VIEWS[view];
+  const flat = VIEWS[view](chart);
   const frame = frameOf(chart, flat);
   const scale = Math.min((width - 2 * MAP_MARGIN_PX) / frame.width, (height - 2 * MAP_MARGIN_PX) / frame.height);
   const place = (point) => {
@@ -95,10 +116,13 @@ function drawMap() {
     const [x, y] = place(beacon.at);
     return group("beacon", beacon.id, svg("path", { d: `M${x} ${y - 7}l7 7l-7 7l-7-7z` }), label(beacon.id, [x, y], 10));
   });
+  const names = [];
   const bodies = chart.bodies.map((body) => {
     const [x, y] = place(body.at);
     const r = Math.max(1.5, body.radius_m * scale);
-    return group("body", body.id, svg("circle", { cx: x, cy: y, r }), r > 24 ? label(body.id, [x, y], -body.id.length * CHAR_PX / 2) : "");
+    const halfPx = (body.id.length * CHAR_PX) / 2;
+    if (r > halfPx) names.push(label(body.id, [x, y], -halfPx));
+    return group("body", body.id, svg("circle", { cx: x, cy: y, r }));
   });
 
   const unit = 10 ** Math.floor(Math.log10(90 / scale));
@@ -110,16 +134,16 @@ function drawMap() {
   part("map").replaceChildren(
     svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Map of the run" },
       svg("g", { class: "graticule" }, svg("path", { d: lines })),
-      ...bodies, ...beacons, ...tracks.reverse(),
+      ...bodies, svg("g", { class: "body" }, ...names), ...beacons, ...tracks.reverse(),
       svg("g", {}, svg("path", { d: `M14 ${height - 18}v4h${stepPx}v-4` }),
         svg("text", { x: 14, y: height - 24 }, step < 1000 ? `${step} m` : `${step / 1000} km`))));
   for (const button of part("views").children) button.setAttribute("aria-pressed", button.dataset.view === view);
 }
 
 function showRun() {
-  at = records.findIndex((record) => `#${record.dataset.run}` === location.hash);
-  if (at < 0) return dialog.close();
-  run = JSON.parse(records[at].textContent);
+  at = records.findIndex((record) => anchorOf(record) === location.hash);
+  if (at < 0 || !location.hash) return dialog.close();
+  run = JSON.parse(records[at].slice(location.hash.length));
   part("title").textContent = `${run.title}, seed ${run.seed}`;
   part("verdict").replaceChildren(html("span", `badge ${run.verdict[0]}`, run.verdict[1]));
   part("facts").replaceChildren(
@@ -146,7 +170,7 @@ function showRun() {
 }
 
 function step(by) {
-  if (records[at + by]) location.replace(`#${records[at + by].dataset.run}`);
+  if (records[at + by]) location.replace(anchorOf(records[at + by]));
 }
 
 part("previous").onclick = () => step(-1);

@@ -1,0 +1,72 @@
+"""Sweeps on a real Dask scheduler with two workers, all on loopback."""
+
+import json
+import socket
+from pathlib import Path
+
+import psutil
+import pytest
+from distributed import Client
+
+from bench.sweep import cluster
+from content.bundles import BASE_FOLDER
+from tests.sweep.harness import Sweeper, gone, index_in, scores_in, wait_for
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    """The scheduler's address and the workers, each of which runs in a folder of its own."""
+    home = tmp_path_factory.mktemp("scheduler")
+    with Sweeper(None) as owner:
+        flags = [*LOOPBACK, "--port", 0, "--scheduler-file", "address.json"]
+        owner.spawn("-m", "distributed.cli.dask_scheduler", *flags, cwd=home)
+        file = home / "address.json"
+        address = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
+        flags = [address, *LOOPBACK, "--nthreads", 1, "--no-nanny", "--local-directory", "."]
+        workers = [
+            owner.spawn("-m", "distributed.cli.dask_worker", *flags, cwd=tmp_path_factory.mktemp("worker"))
+            for _ in range(2)
+        ]
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, workers
+
+
+def test_dask_gives_the_same_scores_and_survives_a_killed_sweep_and_a_lost_worker(real_sweep, dask):
+    address, workers = dask
+    hunt = (BASE_FOLDER / "scenarios" / "hunt.content.ron").read_text()
+    # Only the sweep can see this file by the name that it is given.
+    Path("mine.content.ron").write_text(hunt.replace('"hunt"', '"mine"'))
+    argv = ["mine.content.ron", "task:park", "--agent", "random", "--seeds", "0-1", "--ticks", 150]
+    for out, flags in {"one": [], "two": ["--jobs", 2], "dask": ["--scheduler", address]}.items():
+        done = real_sweep(*argv, *flags, out=out)
+        assert done.status == 0, done.err
+    assert scores_in("one") == scores_in("two") == scores_in("dask")
+    assert len({score["wall_seconds"] for score in scores_in("dask").values()}) == 4
+
+    agent = real_sweep.agent("time.sleep(600 * (started() in (2, 3)))")
+    argv = ["range", "--agent", agent, "--seeds", "0-1", "--scheduler", address, "--jobs", 1]
+    for plays in (2, 3):
+        running = real_sweep.start(*argv)
+        wait_for(lambda plays=plays: len(real_sweep.starts()) == plays)
+        stalled = psutil.Process(real_sweep.starts()[-1])
+        parents = {parent.pid for parent in stalled.parents()}
+        (running if plays == 2 else next(worker for worker in workers if worker.pid in parents)).kill()
+        wait_for(lambda stalled=stalled: gone(stalled))
+    assert running.wait() == 0
+    assert ([run["seed"] for run in index_in()["runs"]], len(real_sweep.starts())) == ([0, 1], 4)
+
+
+def test_a_scheduler_that_is_not_there_is_refused(sweep, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_S", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        done = sweep("duel", "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+    assert (done.status, "cannot reach a Dask scheduler" in done.err, Path("out").exists()) == (
+        1,
+        True,
+        False,
+    )
+    assert "cannot reach" in sweep("duel", "--scheduler", "127.0.0.1:port").err
