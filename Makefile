@@ -23,6 +23,7 @@ test: .venv/dev-installed pi
 	$(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
 
 perf: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[gym]'
 	@tools/need-packages $(FILM_PACKAGES) chromium
 	$(BIN)/python -m compileall -q assets bench components content engine systems
 	$(BIN)/python -m tools.perf $(PERF)
@@ -38,6 +39,6 @@ pi: .pi-runtime/pi
 	@touch $@
 
 .venv/dev-installed: .venv/installed Makefile
-	$(BIN)/pip install --quiet --editable '.[dev,cluster]'
+	$(BIN)/pip install --quiet --editable '.[dev,cluster,gym]'
 	$(BIN)/pip install --quiet --upgrade --target .venv/oldest-numpy '$(OLDEST_NUMPY)'
 	@touch $@

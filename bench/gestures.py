@@ -64,15 +64,17 @@ def _expand(gesture: object) -> tuple[str | None, list[Json]]:
             f"{checks.quote(gesture)} must be an object with exactly one of {', '.join(VERBS)}"
         )
     verb = verbs[0]
-    checks.fields(given, verb, (verb, "delta", "ticks") if verb == "aim" else (verb,))
     value = given[verb]
+    # The wheel is the third axis of RCS, so it can be kept up as the other two can.
+    lasting = ("ticks",) if verb == "pointer" and isinstance(value, dict) and "wheel" in value else ()
+    checks.fields(given, verb, (verb, "delta", "ticks") if verb == "aim" else (verb, *lasting))
+    ticks = checks.whole(given.get("ticks", 1), "ticks", 1, MAX_AIM_TICKS)
     if verb == "pointer":
-        return None, [{verb: _pointer(value)}]
+        return None, [{verb: _pointer(value)}] * ticks
     if verb in ("command", "text", "key"):
         return None, [{verb: checks.string(value, verb, MAX_TEXT_CHARS, may_be_empty=True)}]
     wire = checks.string(value, f"the wire of {verb}", MAX_NAME_CHARS)
     if verb == "aim":
-        ticks = checks.whole(given.get("ticks", 1), "ticks", 1, MAX_AIM_TICKS)
         return wire, [{"aim": {"name": wire, "delta": _pixels(given.get("delta"), "delta")}}] * ticks
     phases = {"press": ("start",), "release": ("stop",), "tap": ("start", "stop")}[verb]
     return wire, [{"input": wire, "phase": phase} for phase in phases]

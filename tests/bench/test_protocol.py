@@ -87,6 +87,13 @@ def test_a_null_is_the_same_as_leaving_the_key_out():
     assert parse_act({"gestures": [padded], "ticks": None}) == parse_act({"gestures": [{"press": "a"}]})
 
 
+def test_a_wheel_lasts_as_an_aim_does_and_no_other_pointer_move_may():
+    lines = parse_act({"gestures": [{"pointer": {"wheel": 2}, "ticks": 3}], "ticks": 1}).lines(1, 100)
+    assert lines == [*({"tick": tick, "pointer": {"wheel": 2}} for tick in (2, 3, 4)), {"tick": 4}]
+    with pytest.raises(RequestError, match='"ticks"'):
+        parse_act({"gestures": [{"pointer": {"press": "left"}, "ticks": 3}]})
+
+
 def test_gestures_become_lines_in_order_and_then_one_bare_tick(bench):
     agent = """
         ship = Client()
