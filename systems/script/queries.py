@@ -49,10 +49,7 @@ def _speed(sim: Sim, query: Query) -> float:
 
 def _distance(sim: Sim, query: Query) -> float:
     first, second = query.ids
-    a, b = sim.find(first), sim.find(second)
-    if not (a and b):
-        raise MissingObject(second if a else first)
-    return distance(sim.of(a, Body).position, sim.of(b, Body).position)
+    return distance(sim.of(find(sim, first), Body).position, sim.of(find(sim, second), Body).position)
 
 
 def _health(sim: Sim, query: Query) -> float:

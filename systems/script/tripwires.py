@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
-from content.defs.expressions import EQUAL_WITHIN, Binary, BinaryOp, Name, Query, Value
+from components.body import Body, Identity
+from components.vec import distance
+from content.defs.expressions import EQUAL_WITHIN, Binary, BinaryOp, Name, Query, QueryKind, Value
 from content.defs.node import Node
 from content.defs.scenario import Handler
 from systems.script.expressions import Evaluator, Variables, evaluator
 from systems.script.filters import Check
-from systems.script.queries import QUERIES, ScriptError, reading
+from systems.script.queries import ScriptError, reading
 from systems.sim import Sim
 
 Span = tuple[float, float]
@@ -48,6 +50,8 @@ class Tripwire:
     low: float = -inf
     high: float = inf
     sleepers: dict[int, Listener] = field(default_factory=dict)
+    ends: list[Body] | None = None
+    """A distance's two bodies, dearer to find than to measure. Kept until an object comes or goes."""
 
     def trips(self, value: Value | None) -> bool:
         if type(value) is type(self.value) and value == self.value:
@@ -106,6 +110,7 @@ class Tripwires:
         self.on_variables: dict[str, Tripwire] = {}
         self.on_queries: dict[Query, Tripwire] = {}
         self._strands: dict[int, list[Strand] | None] = {}
+        self._objects: object = None
 
     def put_to_sleep(self, sim: Sim, variables: Variables, listener: Listener, refusal: Check) -> None:
         if id(refusal) not in self._strands:
@@ -135,17 +140,20 @@ class Tripwires:
 
     def feel_world(self, sim: Sim) -> None:
         """Asks each query once, however many handlers wait on it."""
+        objects = sim.query(Body, Identity)
+        if objects is not self._objects:
+            self._objects = objects
+            for wire in self.on_queries.values():
+                wire.ends = None
         tripped = []
         for query, wire in self.on_queries.items():
-            # This loop is all that waiting costs, so the usual answer is reached in the fewest calls.
-            value: float | None
-            try:
-                value = QUERIES[query.kind](sim, query)
-                if wire.low < value < wire.high:
-                    continue
-            except ScriptError:
-                value = None
+            ends = wire.ends
+            if ends and wire.low < distance(ends[0].position, ends[1].position) < wire.high:
+                continue
+            value = reading(sim, query)
             if wire.trips(value):
                 tripped.append(query)
+            elif value is not None and query.kind is QueryKind.DISTANCE:
+                wire.ends = [sim.of(sim.find(id), Body) for id in query.ids]
         for query in tripped:
             del self.on_queries[query]

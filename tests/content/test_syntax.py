@@ -144,7 +144,7 @@ def test_any_text_parses_or_gets_a_placed_message(pieces):
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
-        ("[" + "[1,1]," * (MOST_MARKS // 3) + "]", MOST_MARKS),
+        ("[" + "[1,1]," * (MOST_MARKS // 3 + 1) + "]", MOST_MARKS),
         ("[" + "1," * (MOST_ENTRIES + 1) + "]", MOST_ENTRIES),
         ("(" + "a:1," * (MOST_ENTRIES + 1) + ")", MOST_ENTRIES),
     ],

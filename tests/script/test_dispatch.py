@@ -234,3 +234,22 @@ def test_a_handler_sleeps_until_a_computed_bound_is_passed(condition):
     (listener,) = current_program(scene.run(29).sim).listeners["OnUpdate"]
     assert (listener.idle, scene.logged) == (True, [])
     assert scene.run(1).logged == ["woke"]
+
+
+def test_a_handler_that_waits_on_a_distance_sees_an_object_replaced():
+    scene = Scene(
+        start(ship("boat"), ship("mark", (0, 0, 9000)), timer("t", 0.25)),
+        on("OnTimerEnd", 'DespawnScenarioObject((id: "mark"))', ship("mark", (0, 0, 400))),
+        on("OnUpdate", log("near"), filters=when("distance(boat, mark) < 500"), once=True),
+    )
+    assert scene.run(15).logged == []
+    assert scene.run(1).logged == ["near"]
+
+
+def test_a_handler_that_waits_on_a_distance_wakes_on_the_tick_that_it_closes():
+    scene = Scene(
+        start(ship("boat", extra="initial_velocity: (0, 0, 60)"), ship("mark", (0, 0, 520.5))),
+        on("OnUpdate", log("near"), filters=when("distance(boat, mark) < 500"), once=True),
+    )
+    assert scene.run(20).logged == []
+    assert scene.run(1).logged == ["near"]
