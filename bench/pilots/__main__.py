@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bench.client import Client
-from bench.pilots import campaign, dock, fight, orbit, park, prospect, slingshot, tunnel, tutorial
+from bench.pilots import campaign, dock, escort, fight, orbit, park, prospect, slingshot, tunnel, tutorial
 from bench.pilots.pilot import GaveUp, Pilot, RunOver
 
 Flight = Callable[[Pilot, str | None], str]
@@ -22,6 +22,7 @@ PILOTS: dict[str, tuple[Flight, str]] = {
     "pdc": (partial(fight.fly_at_one, kinds=["turret"]), "defeat one ship with turrets alone"),
     "torpedo": (partial(fight.fly_at_one, kinds=["torpedo_bay"]), "defeat one ship with torpedoes alone"),
     "railgun": (partial(fight.fly_at_one, kinds=["railgun"]), "defeat one ship with the railgun alone"),
+    "escort": (escort.fly, "guard TARGET, or the nearest friendly ship, while there is an objective"),
     "tunnel": (tunnel.fly, "shoot a hole through the rock TARGET, or the nearest that hides something"),
     "prospect": (prospect.fly, "mine a rock and sell the ore; TARGET is the rock, or at the menu the seed"),
     "tutorial": (tutorial.fly, "win the tutorial"),

@@ -1,16 +1,19 @@
-"""Escorts a friendly ship: keeps with it, and turns the turrets on whatever hostile comes near."""
+"""Escorts a friendly ship: keeps with it, and meets each hostile nose first."""
 
-from bench.pilots.pilot import TICKS_PER_S, GaveUp, Missing, Pilot
-from bench.pilots.space import miss_of, place_of
-from bench.pilots.travel import course, engage
+from bench.client import tap
+from bench.pilots import fight
+from bench.pilots.pilot import DRIVE, TICKS_PER_S, GaveUp, Missing, Pilot
+from bench.pilots.space import UP, miss_of, place_of
+from bench.pilots.travel import course, engage, steer
 from bench.shapes import Contact
 
-OPEN_FIRE_M = 1700.0
-CHASE_BEYOND_M = 1400.0
 KEEP_WITH_M = 700.0
+CHASE_BEYOND_M = 1700.0
 ROUND_REACH_M = 2000.0
-LINE_OF_FIRE_M = 90.0
+LINE_OF_FIRE_M = 70.0
 """Fire is held while the ward is this near the line of the rounds."""
+LIMP_MPS = 100.0
+LIMP_TICKS = 150
 
 
 def _threat(pilot: Pilot, ward: str) -> Contact | None:
@@ -23,43 +26,55 @@ def _threat(pilot: Pilot, ward: str) -> Contact | None:
     )
 
 
-def _follow(pilot: Pilot, id: str, beyond_m: float) -> None:
-    """Goto follows a moving ship, and the turrets aim themselves whichever way it turns the hull."""
-    engaged = pilot.me["autopilot"]["engaged"]
-    if (engaged and pilot.locked() == id) or abs(pilot.where(id)) < beyond_m:
-        return
-    if pilot.try_lock(id):
-        if course(pilot) == "Goto":
+def _has_drive(pilot: Pilot) -> bool:
+    return any(part["class"] == "Thruster" and part["alive"] for part in pilot.me["sections"])
+
+
+def _keep_with(pilot: Pilot, ward: str) -> None:
+    pilot.hold_triggers()
+    pilot.hold(DRIVE, False)
+    pilot.say(f"Nothing hostile about. Keeping with {pilot.name(ward)}.")
+    astray = abs(pilot.where(ward)) > KEEP_WITH_M
+    if _has_drive(pilot):
+        if course(pilot) != "Goto" and astray and pilot.try_lock(ward):
+            engage(pilot, "Goto")
+        elif not course(pilot) and pilot.me["speed_mps"] > 0.5 * LIMP_MPS:
+            engage(pilot, "Stop")
+    elif astray:
+        pilot.say("The drive is gone. Following on RCS.")
+        # RCS is quick only in the level plane, so the nose goes along the change that is wanted.
+        pilot.face(lambda: pilot.where(ward).unit() * LIMP_MPS - pilot.velocity, 20.0)
+        steer(pilot, pilot.velocity.across(UP), pilot.where(ward).across(UP), LIMP_MPS)
+        pilot.act(ticks=LIMP_TICKS)
+    pilot.act(ticks=TICKS_PER_S)
+
+
+def _meet(pilot: Pilot, threat: Contact, ward: str) -> None:
+    id = threat["id"]
+    # A raider that is after us comes by itself. Meeting one that is after the ward also draws its fire.
+    distant = threat["ai_target"] != pilot.me["id"] and threat["distance_m"] > CHASE_BEYOND_M
+    if distant and _has_drive(pilot) and pilot.locked(combat=True) == id:
+        pilot.hold_triggers()
+        pilot.hold(DRIVE, False)
+        pilot.say(f"{pilot.name(id)} is after {pilot.name(ward)}. Going to meet it.")
+        if pilot.locked() != id:
             # A new lock does not redirect a Goto that is already flying.
             engage(pilot, "Stop")
-        engage(pilot, "Goto")
-
-
-def _guard(pilot: Pilot, ward: str) -> None:
-    threat = _threat(pilot, ward)
-    if threat is None:
+        if pilot.try_lock(id):
+            engage(pilot, "Goto")
+        pilot.act()
+    elif course(pilot) and not distant:
+        # Goto would brake with the drive toward the guns.
+        pilot.act(tap("flight.autopilot_off"), ticks=2)
+    elif pilot.locked(combat=True) != id:
         pilot.hold_triggers()
-        pilot.say(f"Nothing hostile about. Keeping with {pilot.name(ward)}.")
-        _follow(pilot, ward, KEEP_WITH_M)
-        pilot.act(ticks=2 * TICKS_PER_S)
-        return
-    id = threat["id"]
-    if pilot.locked(combat=True) != id:
-        pilot.hold_triggers()
-        pilot.say(f"Locking {pilot.name(id)}, {threat['distance_m']:.0f} m off.")
-        pilot.try_lock(id, combat=True)
-    # A raider that is after us comes by itself. Meeting one that is after the ward also draws its fire.
-    if threat["ai_target"] != pilot.me["id"]:
-        _follow(pilot, id, CHASE_BEYOND_M)
-    elif course(pilot) == "Goto":
-        engage(pilot, "Stop")
-    place = pilot.where(id)
-    stream = place.unit() * ROUND_REACH_M
-    clear = abs(place) < OPEN_FIRE_M and abs(miss_of(pilot.where(ward), stream)) > LINE_OF_FIRE_M
-    if clear:
-        pilot.say(f"{pilot.name(id)} is in reach. Firing.")
-    pilot.hold_triggers(*(pilot.loaded("turret") if clear else []))
-    pilot.act(ticks=30 if abs(place) < 1.5 * OPEN_FIRE_M else TICKS_PER_S)
+        pilot.hold(DRIVE, False)
+        pilot.say(f"Locking {pilot.name(id)}.")
+        if not pilot.try_lock(id, combat=True):
+            fight.duel(pilot, threat, hold_fire=True)
+    else:
+        stream = place_of(threat).unit() * ROUND_REACH_M
+        fight.duel(pilot, threat, hold_fire=abs(miss_of(pilot.where(ward), stream)) < LINE_OF_FIRE_M)
 
 
 def fly(pilot: Pilot, target: str | None = None) -> str:
@@ -71,9 +86,12 @@ def fly(pilot: Pilot, target: str | None = None) -> str:
     name = pilot.name(ward)
     while pilot.view["objectives"]:
         try:
-            _guard(pilot, ward)
+            if threat := _threat(pilot, ward):
+                _meet(pilot, threat, ward)
+            else:
+                _keep_with(pilot, ward)
         except Missing:
-            # A raider may break up in the middle of a lock or a turn.
+            # A raider may break up in the middle of a lock.
             if not pilot.contact(ward):
                 raise GaveUp(f"{name} is gone") from None
     return f"Escorted {name}."

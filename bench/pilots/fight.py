@@ -40,17 +40,17 @@ def turrets(pilot: Pilot, standing: Standing) -> None:
         if ship["controller"] == "None" or ship["neutralized"]:
             _pick_apart(pilot, ship)
         else:
-            _duel(pilot, ship)
+            duel(pilot, ship)
     pilot.hold_triggers()
     pilot.hold(DRIVE, False)
 
 
-def _duel(pilot: Pilot, ship: Contact) -> None:
+def duel(pilot: Pilot, ship: Contact, *, hold_fire: bool = False) -> None:
     """One turn against a ship that fights back: nose on it, and every gun once it is in reach."""
     place, closing_mps = place_of(ship), ship.get("closing_mps", 0.0)
     in_reach, off_deg = abs(place) < OPEN_FIRE_M, place.degrees_from(NOSE)
     pilot.say("In reach. All turrets firing." if in_reach else "Closing to turret range.")
-    pilot.hold_triggers(*(pilot.loaded("turret") if in_reach else []))
+    pilot.hold_triggers(*(pilot.loaded("turret") if in_reach and not hold_fire else []))
     wanted_mps = min(max((abs(place) - KEEP_OFF_M) / 4.0, 0.0), CLOSING_MPS)
     burning = off_deg < 15.0 and closing_mps < wanted_mps - 50.0
     pilot.hold(DRIVE, burning)

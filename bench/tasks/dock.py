@@ -35,9 +35,9 @@ class Level(NamedTuple):
 
 LEVELS = {
     "easy": Level(Budget(1800), (70, 130), (25, 2), (0, 8), 2, 1000, square=True),
-    "normal": Level(Budget(7200), (250, 450), (120, 30), (15, 45), 15, 4000, rocks=3),
+    "normal": Level(Budget(6000), (250, 450), (120, 30), (15, 45), 15, 4000, rocks=3),
     "hard": Level(
-        Budget(12600), (500, 800), (180, 45), (70, 180), 30, 5000, drift_mps=(2, 5), rocks=3, unscathed=True
+        Budget(9000), (500, 800), (180, 45), (70, 180), 30, 5000, drift_mps=(2, 5), rocks=3, unscathed=True
     ),
 }
 

@@ -13,8 +13,8 @@ AMBUSH_M = (3200, 3800)
 """From the ward's route."""
 WING_M = 500.0
 FIRST_WAVE_S = (3, 8)
-NEXT_WAVE_S = (18, 24)
-GUN_SHARE = 0.5
+NEXT_WAVE_S = (22, 28)
+GUN_SHARE = 0.25
 """Of a stock turret's damage, at which the ward lasts long enough for help to reach it."""
 WITH_WARD_M = 1500
 BOUNDS_M = 12_000
@@ -23,7 +23,7 @@ WARD_PATCHES = (
     '"bridge": (config: (health: 2000))',
     '"main_drive": (config: (health: 2000, kind: Thruster((magnitude: 0.3))))',
 )
-"""Slow, and with no weak spot: it is lost to sustained fire, not to one lucky round."""
+"""Slow, and lost to sustained fire, not to one lucky burst."""
 NAMES = ("Duty", "Tariff", "Levy", "Tithe", "Surcharge")
 
 
@@ -31,13 +31,12 @@ class Level(NamedTuple):
     budget: Budget
     waves: tuple[tuple[str, ...], ...]
     """The designs of the raiders that appear together."""
-    keep_percent: int
 
 
 LEVELS = {
-    "easy": Level(Budget(6000), (("block_picket",),), 40),
-    "normal": Level(Budget(7200), (("block_picket",), ("scrap_skiff",)), 50),
-    "hard": Level(Budget(8400), (("block_picket", "block_picket"), ("scrap_skiff", "block_picket")), 60),
+    "easy": Level(Budget(4800), (("block_picket",),)),
+    "normal": Level(Budget(6000), (("block_picket",), ("scrap_skiff",))),
+    "hard": Level(Budget(7200), (("block_picket", "block_picket"), ("scrap_skiff", "block_picket"))),
 }
 
 
@@ -71,10 +70,7 @@ def lay_out(scene: Scene, difficulty: str) -> None:
         f"`ward` is flying to the beacon `haven`. Once it has stopped there and no raider is left, "
         f"be within {WITH_WARD_M} m of it.",
     )
-    sunk = "The ward is lost."
-    scene.lose_ship("ward", "`ward` is disabled", sunk)
-    rule = f"it falls under {level.keep_percent}% of its health"
-    scene.lose_health("ward", level.keep_percent / 100, rule, sunk)
+    scene.lose_ship("ward", "`ward` is disabled or destroyed", "The ward is lost.")
     scene.lose_beyond("ward", BOUNDS_M)
     scene.on("OnShipOrderComplete", ['ShipOrder((order: "trip"))'], setting("arrived", "true"))
     scene.when(f"beaten == {raiders}", completing("raiders"))

@@ -49,8 +49,8 @@ class Level(NamedTuple):
 
 LEVELS = {
     "easy": Level(Budget(14400), 3, (450, 650), (30, 5), (0, 10)),
-    "normal": Level(Budget(21600, 400), 10, (800, 1400), (180, 40), (0, 40), 2),
-    "hard": Level(Budget(32400, 600), 30, (1500, 2200), (180, 50), (50, 130), 3, unscathed=True),
+    "normal": Level(Budget(18000), 10, (800, 1400), (180, 40), (0, 40), 2),
+    "hard": Level(Budget(27000, 500), 30, (1500, 2200), (180, 50), (50, 130), 3, unscathed=True),
 }
 
 

@@ -18,6 +18,7 @@ STOCK_ROUND_HP = 4.0
 SIX_GUNS = tuple(
     f"pdc_{place}_{side}" for place in ("forward", "aft", "ventral") for side in ("port", "starboard")
 )
+GUN_KEYS = "UIJKNM"
 TURRETS = {
     "wren_trainer": ("gun_top", "gun_belly"),
     "block_picket": ("pdc",),
@@ -111,8 +112,9 @@ class Scene:
         withheld: Sequence[str] = (),
         keys: Sequence[str] = (),
     ) -> None:
-        # Agents press `section.<id>`. The buttons are bound so that a person can fly the same file.
-        bound = (*(f'"{gun}": [Mouse(Left)]' for gun in TURRETS[design]), *keys)
+        # A `section.<id>` wire presses its first button, so each gun has its own. The mouse is for a person.
+        guns = zip(TURRETS[design], GUN_KEYS, strict=False)
+        bound = (*(f'"{gun}": [Keyboard(Key{key}), Mouse(Left)]' for gun, key in guns), *keys)
         if velocity != ORIGIN:
             fields += (f"initial_velocity: {vector(velocity)}",)
         if withheld:
@@ -206,14 +208,11 @@ class Scene:
     def lose_ship(self, id: str, rule: str, message: str) -> None:
         self.lose_on("OnDefeated", about(id), rule, message)
 
-    def lose_health(self, id: str, share: float, rule: str, message: str) -> None:
-        """Lost once a ship is under this share of the health that it started with."""
-        self.at_start(setting(f"{id}_least", "0"))
-        self.when(f"{id}_least == 0", setting(f"{id}_least", f"health({id}) * {number(share, 3)}"))
-        self.lose_when(f"health({id}) < {id}_least", rule, message)
-
     def lose_unless_unscathed(self) -> None:
-        self.lose_health("player", 1.0, "any section of it is damaged", "You have dented the ship.")
+        # No query finds a ship in OnStart, so its whole health is read on the first tick.
+        self.at_start(setting("whole", "0"))
+        self.when("whole == 0", setting("whole", "health(player)"))
+        self.lose_when("health(player) < whole", "any section of it is damaged", "You have dented the ship.")
 
     def lose_beyond(self, id: str, metres: int, guard: str = "") -> None:
         rule = f"you get more than {metres} m from `{id}`"

@@ -1,0 +1,106 @@
+import re
+from hashlib import sha256
+from itertools import combinations
+from math import dist, sqrt
+
+import pytest
+
+from bench.pilots.trials import FLIGHTS
+from bench.tasks import DIFFICULTIES, EVALUATION_SEEDS, TASKS, make_task
+from bench.tasks.space import ORIGIN, miss_m
+from content.catalog import load_catalog
+from content.lint import check_start
+
+SHIP_REACH_M = {"wren_trainer": 37, "block_line_warship": 110}
+# A task's scores are comparable only while its layouts stay. If you change one, raise its version too.
+PUBLISHED = {
+    "park": (1, "c2db29686483"),
+    "orbit": (1, "aabe304c3153"),
+    "slingshot": (1, "adbfb279647a"),
+    "dock": (1, "a65f0f111522"),
+    "duel": (1, "372049a957ae"),
+    "escort": (1, "8ec11084d1b7"),
+    "prospect": (1, "e2e1024040bc"),
+}
+
+
+def every_layout(name):
+    return [make_task(name, difficulty, seed) for difficulty in DIFFICULTIES for seed in EVALUATION_SEEDS]
+
+
+def objects(task):
+    """Each one's centre, how far it is solid, and how far it pulls."""
+    found = {}
+    for id, at, kind in re.findall(r'\(id: "(\w+)", name: .*?position: \((.*?)\).*\n +kind: (.*)', task.text):
+        figures = {key: float(value) for key, value in re.findall(r"(radius|relief|mass): ([\d.]+)", kind)}
+        reach_m = well_m = 0.0
+        if kind.startswith("Asteroid"):
+            reach_m = 6 * figures["radius"]
+        elif kind.startswith("Planet"):
+            reach_m, well_m = figures["radius"] + figures["relief"], sqrt(1000 * figures["mass"] / 2.5)
+        elif kind.startswith("Spaceship"):
+            reach_m = SHIP_REACH_M.get(re.search(r'Prototype\(id: "(\w+)"', kind)[1], 60)
+        found[id] = (tuple(map(float, at.split(","))), reach_m, well_m)
+    assert {"player", task.target} <= found.keys()
+    return found
+
+
+def fingerprint(name):
+    whole = "".join(f"{task.text}{task.goal}{task.budget}" for task in every_layout(name))
+    return TASKS[name].version, sha256(whole.encode()).hexdigest()[:12]
+
+
+def test_layouts_are_the_published_ones():
+    assert {name: fingerprint(name) for name in TASKS} == PUBLISHED
+
+
+def test_every_task_has_a_flight_and_every_difficulty():
+    assert FLIGHTS.keys() == TASKS.keys()
+    assert {tuple(family.levels) for family in TASKS.values()} == {DIFFICULTIES}
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_no_two_seeds_put_the_target_in_one_place(name):
+    layouts = every_layout(name)
+    assert len({objects(task)[task.target][0] for task in layouts}) == len(layouts)
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_every_seed_lints_clean(name, tmp_path):
+    for seed in EVALUATION_SEEDS:
+        task = make_task(name, DIFFICULTIES[seed % 3], seed)
+        (path := tmp_path / task.file_name).write_text(task.text)
+        catalog = load_catalog(path, installed=False)
+        assert catalog.warnings + check_start(catalog, task.scenario_id) == []
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_nothing_starts_touching_or_falling(name):
+    for task in every_layout(name):
+        for (a, (at, reach_m, well_m)), (b, other) in combinations(objects(task).items(), 2):
+            # A collar is nearer than the hull's farthest point, and the easy dock starts close to one.
+            slack_m = 10 if (name, task.difficulty) == ("dock", "easy") else -50
+            least_m = max(reach_m, well_m) + max(other[1:]) - slack_m
+            assert dist(at, other[0]) > least_m, (task.difficulty, task.seed, a, b)
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_the_line_to_the_target_is_clear_except_in_the_hard_park(name):
+    for task in every_layout(name):
+        placed = objects(task)
+        end = placed.pop(task.target)[0]
+        bodies = {id: thing for id, thing in placed.items() if id.startswith(("rock", "moon"))}
+        blocking = [id for id, (at, *sizes) in bodies.items() if miss_m(at, ORIGIN, end) < max(sizes) + 200]
+        assert blocking == (["rock_1"] if (name, task.difficulty) == ("park", "hard") else [])
+
+
+def test_the_straight_line_to_the_gate_is_no_close_pass():
+    for task in every_layout("slingshot"):
+        placed = objects(task)
+        centre, surface_m, _ = placed["planet"]
+        pass_m = int(re.search(r"Pass within (\d+)", task.goal)[1])
+        assert miss_m(centre, ORIGIN, placed["gate"][0]) > surface_m + pass_m
+
+
+def test_the_largest_seed_makes_a_task():
+    assert make_task("orbit", "hard", 2**64 - 1).text != make_task("orbit", "hard", 2**64 - 2).text
