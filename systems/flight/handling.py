@@ -50,7 +50,10 @@ def largest_principal(inertia: Mat) -> float:
         slope = (3.0 * x - 2.0 * trace) * x + minors
         if slope <= TINY * trace * trace:
             break
-        x -= (((x - trace) * x + minors) * x - determinant) / slope
+        step = (((x - trace) * x + minors) * x - determinant) / slope
+        x -= step
+        if step < 1e-6 * x:
+            break
     return x
 
 

@@ -20,6 +20,7 @@ from systems.sim import Sim, System
 from systems.world.lifetimes import despawn
 from systems.world.pieces import label_pieces
 from systems.world.rocks import (
+    BRICK,
     VOXEL_M,
     VOXEL_M3,
     Ints,
@@ -33,6 +34,8 @@ from systems.world.rocks import (
 JOIN_M = 10.0
 """A turret round this near a crater enlarges it."""
 MOST_CRATERS = 64
+WIDEST_CRATER_M = 320.0
+"""A crater grows no further, which bounds the work of one hit on a rock of any size."""
 CARVE_TICKS = 10
 SURVEY_TICKS = 45
 SMALLEST_PIECE = 8
@@ -43,6 +46,8 @@ SURVEY_MARGIN = 32
 """Voxels around the fresh craters within which loose pieces are looked for."""
 WHOLE_SPAN = 3
 """A rock of up to this many bricks from centre to side is always surveyed whole."""
+WIDEST_SURVEY = 256
+"""In voxels. A rock that fits is surveyed whole once a crater is half as wide as itself."""
 
 
 def rock_signature_m(radius_m: float) -> float:
@@ -77,7 +82,8 @@ def strike_rock(
     _disturb(sim, serial)
     if joins:
         for crater in rock.craters:
-            if distance(point, _metres(crater.centre)) <= crater.radius_m + JOIN_M:
+            near = distance(point, _metres(crater.centre)) <= crater.radius_m + JOIN_M
+            if near and crater.radius_m < WIDEST_CRATER_M:
                 crater.owed += damage
                 crater.most_m = None
                 return
@@ -114,7 +120,7 @@ def _carve(rock: Rock, crater: Crater, farthest_m: float) -> None:
     wanted = floor(crater.owed)
     crater.owed -= wanted
     crater.fresh = True
-    most_m = farthest_m if crater.most_m is None else min(crater.most_m, farthest_m)
+    most_m = min(crater.most_m or WIDEST_CRATER_M, WIDEST_CRATER_M, farthest_m)
     old_m = crater.radius_m
     growth_m = cube_root(old_m * old_m * old_m + wanted * VOXEL_M3 * 1.5 / pi) - old_m + VOXEL_M
     while True:
@@ -166,16 +172,25 @@ def _cut_chunk(sim: Sim, serial: int, body: Body, rock: Rock, voxels: Ints) -> N
     )
 
 
-def _survey(sim: Sim, serial: int, body: Body, rock: Rock) -> None:
-    """Frees what the fresh craters have cut loose; where it sees the whole rock, measures what is left."""
+def _survey_boxes(body: Body, rock: Rock) -> list[tuple[Voxel, Voxel]]:
+    """Where to look for what the fresh craters have cut loose."""
     fresh = [crater for crater in rock.craters if crater.fresh]
-    if not fresh:
-        return
     for crater in fresh:
         crater.fresh = False
-    lowest, highest = lattice(rock)
-    low, high = (lowest, highest) if rock.span <= WHOLE_SPAN else _box_around(rock, fresh, SURVEY_MARGIN)
-    whole = (low, high) == (lowest, highest)
+    if not fresh:
+        return []
+    gutted = 2.0 * max(crater.radius_m for crater in fresh) >= body.radius_m
+    if rock.span <= WHOLE_SPAN or (gutted and 2 * rock.span * BRICK <= WIDEST_SURVEY):
+        return [lattice(rock)]
+    low, high = _box_around(rock, fresh, SURVEY_MARGIN)
+    if max(b - a for a, b in zip(low, high, strict=True)) <= WIDEST_SURVEY:
+        return [(low, high)]
+    return [_box_around(rock, [crater], SURVEY_MARGIN) for crater in fresh]
+
+
+def _survey(sim: Sim, serial: int, body: Body, rock: Rock, low: Voxel, high: Voxel) -> None:
+    """Frees the loose pieces in a box. Where that is the whole rock, it measures what is left."""
+    whole = (low, high) == lattice(rock)
     solid = window(rock, low, high)
     flat, pieces = label_pieces(solid)
     voxels = np.array(np.unravel_index(flat, solid.shape)) + np.array(low).reshape(3, 1)
@@ -223,4 +238,5 @@ class Carving(System):
                     _carve(rock, crater, length(_metres(crater.centre)) + body.radius_m + VOXEL_M)
             if now >= crumbling.survey_tick:
                 sim.remove(serial, Crumbling)
-                _survey(sim, serial, body, rock)
+                for low, high in _survey_boxes(body, rock):
+                    _survey(sim, serial, body, rock, low, high)

@@ -5,10 +5,10 @@ from bench.media.png import read_png
 from components.ship import Side
 from content.catalog import load_catalog
 from engine.render.preview import write_preview
-from engine.render.preview.chart import AREA, PLANET, SIDE_INKS
+from engine.render.preview.chart import AREA, PLANET, SIDE_INKS, STONE
 from engine.render.preview.page import AMBER, PAPER
 from tests.render.shoot import middle
-from tests.support import beacon, game_from_text, planet, player, scenario_text
+from tests.support import beacon, game_from_text, planet, player, rock, scenario_text
 
 
 def preview(catalog, target_id, folder):
@@ -56,3 +56,14 @@ def test_a_map_includes_what_the_script_spawns_later_whatever_it_is_called(tmp_p
     late = beacon("\\u{1b}[31m" + "長" * 60, (900, 0, 0), "area_radius: Some(300)")
     assert not inked(chart(tmp_path, player()), AREA).any()
     assert inked(chart(tmp_path, player(), events=f"(name: OnDefeated, actions: [{late}])"), AREA).sum() > 500
+
+
+def test_a_map_includes_what_is_scattered_later(tmp_path):
+    template = rock("stone", 20, (0, 0, 0)).removeprefix("SpawnScenarioObject(")[:-1]
+    region = "Box(min: (500, 0, 0), max: (900, 0, 400))"
+    late = f'ScatterObjects((id_prefix: "late", count: 2, seed: 1, region: {region}, template: {template}, '
+    late += 'asteroid_kinds: [("rock", 1)]))'
+    assert not inked(chart(tmp_path, player()), STONE).any()
+    assert (
+        inked(chart(tmp_path, player(), events=f"(name: OnDefeated, actions: [{late}])"), STONE).sum() > 200
+    )

@@ -95,6 +95,13 @@ def test_a_huge_rock_stores_only_what_was_hit():
     assert 1 <= len(play.run(90).of("stone", Rock).bricks) <= 8
 
 
+def test_no_damage_is_too_much_for_a_huge_rock():
+    play = scene(rock("stone", 1000, (0, 0, 0)))
+    for x in (-2500.0, 2500.0):
+        strike_rock(play.sim, play.sim.find("stone"), (x, 0.0, 0.0), 1e12 if x > 0 else 100.0, joins=False)
+    assert [round(crater.radius_m) for crater in play.run(60).of("stone", Rock).craters] == [15, 320]
+
+
 def test_an_invulnerable_rock_is_not_carved():
     play = scene(rock("stone", 10, (0, 0, 0), "invulnerable: true"))
     bore(play)

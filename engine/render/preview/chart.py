@@ -13,7 +13,7 @@ from components.scenery import Area, Globe, Lamp, Mark, Rock, Well
 from components.ship import Hull, Ship, Side
 from components.vec import Vec
 from content.catalog import Catalog
-from content.defs.actions import CreateScenarioArea, SpawnScenarioObject
+from content.defs.actions import CreateScenarioArea, ScatterObjects, SpawnScenarioObject
 from engine.core.game import Game
 from engine.render.preview.page import (
     AMBER,
@@ -28,6 +28,7 @@ from engine.render.preview.page import (
     round_length_m,
 )
 from systems.hulls.measure import to_world
+from systems.script.scatter import scatter
 from systems.sim import Sim
 from systems.world.rocks import seeded_radii
 from systems.world.spawn import spawn_area, spawn_object
@@ -97,6 +98,8 @@ def _add_later(sim: Sim, scenario_id: str) -> set[int]:
             later.add(spawn_object(sim, node.base, node.kind))
         elif isinstance(node, CreateScenarioArea) and not sim.find(node.id):
             later.add(spawn_area(sim, node.id, node.name, node.position, node.rotation, node.radius))
+        elif isinstance(node, ScatterObjects):
+            later.update(spawn_object(sim, base, kind) for base, kind, _ in scatter(sim, node))
     return later
 
 
