@@ -31,6 +31,7 @@ class Soundscape:
         sim, stage = self._game.sim, self._stage
         if sim.one(Mission) is not self._interface.mission:
             self.mixer.hush()
+            stage.sim = sim  # Loading a save gives the game another.
             self._gunfire, self._interface = Gunfire(stage), Interface(stage)
         stage.begin_tick(ear)
         levels = self._game.preferences.now

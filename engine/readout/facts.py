@@ -300,6 +300,7 @@ class Briefing(Struct, frozen=True):
     name: str
     description: str
     world_seed: int | None
+    winnable: bool
 
 
 class Action(Struct, frozen=True):

@@ -75,4 +75,5 @@ def read_mission(sim: Sim, hold_outcome: bool) -> Mission:
 def read_briefing(sim: Sim) -> Briefing:
     """What the scenario list and the pause menu say of the scenario."""
     scenario = sim.catalog.scenarios[sim.one(state.Mission).scenario or ""]
-    return Briefing(scenario.name or scenario.id, scenario.description, sim.one(OpenWorld).seed)
+    seed, winnable = sim.one(OpenWorld).seed, sim.catalog.winnable(scenario.id)
+    return Briefing(scenario.name or scenario.id, scenario.description, seed, winnable)

@@ -2,15 +2,18 @@
 
 from functools import partial
 
-from components.controls import Pause
+from components.controls import Controls, Pause
 from components.mission import Mission
 from components.run import Dice
 from components.screens import Menu, Screens, Session
 from components.sectors import OpenWorld
 from engine.core.game import Game
+from engine.core.saves.envelope import SaveError
+from engine.core.saves.slots import load_slot, own_slot, save_slot, slot_names
 from engine.core.session import begin, open_menu, retry, show, start_refusal
 from engine.core.wires import ADVANCE
 from engine.screens.editing import filled, whole_number
+from engine.screens.figures import sentence
 from engine.screens.page import (
     BUTTON_HEIGHT,
     CENTRE,
@@ -72,6 +75,28 @@ def _create_world(sim: Sim, scenario_id: str) -> None:
         start_from_menu(sim, scenario_id, seed)
 
 
+def _save(game: Game) -> None:
+    try:
+        save_slot(game, own_slot(game.sim))
+        tell(game.sim.one(Screens), None, "Saved.")
+    except SaveError as error:
+        tell(game.sim.one(Screens), sentence(str(error)))
+
+
+def _resume_saved(game: Game) -> None:
+    controls, names = game.sim.one(Controls), slot_names(game)
+    try:
+        if not names:
+            raise SaveError("nothing has been saved yet")
+        load_slot(game, names[0], rewind_clock=False)
+    except SaveError as error:
+        tell(game.sim.one(Screens), sentence(str(error)))
+        return
+    # The pilot's hands are where they are now, not where they were then.
+    loaded = game.sim.one(Controls)
+    loaded.down, loaded.pointer = controls.down, controls.pointer
+
+
 def _items(page: Page, first: Rect, items: list[tuple[str, str, Act, bool]], look: Look) -> None:
     for row, (name, text, click, enabled) in enumerate(items):
         page.button(first.band(row * (first.h + 8), first.h), name, text, click, look, enabled=enabled)
@@ -85,11 +110,15 @@ def main_menu(page: Page, game: Game) -> None:
     has_world = sim.catalog.new_game_scenario is not None
     items: list[tuple[str, str, Act, bool]] = [
         ("New Game Button", "New game", partial(_open_new_game, sim), has_world),
+        # Always enabled: what the pointer lights is state, which must not depend on the disk.
+        ("Continue Button", "Continue", partial(_resume_saved, game), True),
         ("Scenarios Button", "Scenarios", partial(turn_to, sim, Menu.SCENARIOS), True),
         ("Settings Button", "Settings", partial(turn_to, sim, Menu.SETTINGS), True),
         ("Exit Button", "Exit", game.ask_to_exit, game.may_exit),
     ]
-    _items(page, Rect(96, 372, 280, 44), items, Look.ITEM)
+    _items(page, Rect(96, 352, 280, 44), items, Look.ITEM)
+    if sim.one(Screens).menu is Menu.TOP:
+        page.report(Rect(96, 612, 520, 40), sim.one(Screens), "")
     page.add(Node(Look.KEY, Rect(96, 656, 280, 22), ":", note="command shell"))
 
 
@@ -119,7 +148,7 @@ def new_game(page: Page, game: Game) -> None:
 
 
 def pause_menu(page: Page, game: Game) -> None:
-    sim, panel = game.sim, Rect(470, 208, 340, 364)
+    sim, panel = game.sim, Rect(470, 208, 340, 440)
     inner, resume = panel.inset(28), partial(show, sim, Pause.UNPAUSED)
     page.cover(0.6, back=resume)
     page.add(Node(Look.PANEL, panel, tone=Tone.ACCENT))
@@ -128,6 +157,7 @@ def pause_menu(page: Page, game: Game) -> None:
     page.text(inner.band(32, 20), name if seed is None else f"{name}, seed {seed}", Tone.DIM, align=CENTRE)
     free = not game.outcome_held
     items: list[tuple[str, str, Act, bool]] = [
+        ("Pause Save Button", "Save", partial(_save, game), True),
         ("Pause Retry Button", "Retry", partial(retry, sim), free),
         ("Pause Settings Button", "Settings", partial(turn_to, sim, Menu.SETTINGS), True),
         ("Back To Menu Button", "Main menu", partial(open_menu, sim), free),
@@ -135,6 +165,7 @@ def pause_menu(page: Page, game: Game) -> None:
     ]
     page.button(inner.band(76, BUTTON_HEIGHT), "Resume Button", "Resume", resume, Look.PRIMARY)
     _items(page, inner.band(124, BUTTON_HEIGHT), items, Look.BUTTON)
+    page.report(inner.band(364, 36), sim.one(Screens), "")
 
 
 def outcome_banner(page: Page, game: Game) -> None:

@@ -15,6 +15,7 @@ from tests.support import block, player, scenario_text, ship
 SEED_FIELD = "World Seed Field"
 PAUSE_BUTTONS = {
     "Resume Button",
+    "Pause Save Button",
     "Pause Retry Button",
     "Pause Settings Button",
     "Back To Menu Button",
@@ -43,7 +44,9 @@ def test_the_menu_has_a_moving_backdrop_but_no_player_and_no_scenario():
     driver = at_the_menu()
     before, after = driver.snapshot(), driver.run(30).snapshot()
     assert state(driver) == ("MainMenu", None, None) and after["elapsed"] is None
-    assert set(driver.targets()) == {"New Game Button", "Scenarios Button", "Settings Button", "Exit Button"}
+    assert set(driver.targets()) == {
+        f"{name} Button" for name in ("New Game", "Continue", "Scenarios", "Settings", "Exit")
+    }
     assert after["ships"] != before["ships"] and all(
         each["controller"] != "Player" for each in after["ships"]
     )
@@ -125,7 +128,7 @@ def test_a_button_fires_only_if_released_where_it_was_pressed_and_a_modal_blocks
 
 
 def test_the_scenarios_come_lessons_first_then_campaigns_in_order_and_the_keyboard_plays_one():
-    driver = at_the_menu().keys("ArrowDown", "ArrowDown", "Enter")
+    driver = at_the_menu().keys("ArrowDown", "ArrowDown", "ArrowDown", "Enter")
     rows = sorted((rect[1], name.split()[-1]) for name, rect in driver.targets().items() if " Row " in name)
     ids = [id for _, id in rows]
     assert ids[:4] == ["tutorial", "overdue", "right_of_way", "the_toll"]

@@ -4,9 +4,10 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from content.bundles import BASE_FOLDER
-from tools.perf import commands, ticks, world
+from tools.perf import commands, sweep, text, ticks, world
 from tools.perf.yardstick import yardstick_s
 
 REPEATS = 5
@@ -58,6 +59,11 @@ def crowds(_: dict[str, Path]) -> None:
     row("A tick of 3,000 rocks, over one of 300", world.rocks_s(3000) / world.rocks_s(300), "times", 12)
 
 
+def words(files: dict[str, Path]) -> None:
+    timed("A text frame in the hunt's firefight", 15, lambda: text.frame_s(files["hunt"]))
+    timed("Saving that to disk, and loading it", 150, lambda: text.save_and_load_s(files["hunt"]))
+
+
 def content(files: dict[str, Path]) -> None:
     largest = max(files.values(), key=lambda file: file.stat().st_size)
     lint = ("-m", "engine", "content", "lint", str(largest))
@@ -85,10 +91,37 @@ def long_film(files: dict[str, Path]) -> None:
         row(f"Peak memory, recording {cost.frames:,} frames", cost.megabytes, "MB", 800)
 
 
+def sweeps(_: dict[str, Path]) -> None:
+    speed_up = sweep.speed_up()
+    row(
+        "A sweep's time with two jobs, over one job",
+        1 / speed_up,
+        "times",
+        1 / 1.6,
+        f"{speed_up:.2f} times as fast",
+    )
+    with TemporaryDirectory() as folder:
+        cost = sweep.build_report(Path(folder), 1000)
+        timed("A report of 1,000 runs, from command to exit", 100_000, lambda: cost.seconds, repeats=1)
+        row("Peak memory of that command", cost.megabytes, "MB", 500)
+        row("Chromium opens it, and its last run", sweep.opening_s(Path(folder)), "s", 1)
+
+
+def training(_: dict[str, Path]) -> None:
+    from tools.perf import gym
+
+    timed("A step of Dock, above its ticks", 2, gym.step_overhead_s)
+    timed("A reset of Dock", 200, gym.reset_s)
+    row("Memory gained over 2,000 resets", gym.growth_mb(2000), "MB", 2)
+
+
 GROUPS = {
     "simulation": simulation,
     "crowds": crowds,
+    "text": words,
     "content": content,
+    "sweeps": sweeps,
+    "training": training,
     "film": film,
     "long-film": long_film,
 }
@@ -102,5 +135,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     names = ("hunt", "range", "arsenal", "slingshot", "docking", "docking_warship_tender")
     fixtures = {name: options.scenarios.resolve() / f"{name}.content.ron" for name in names}
-    for group in options.only or ("simulation", "crowds", "content", "film"):
+    for group in options.only or ("simulation", "crowds", "text", "content", "sweeps", "training", "film"):
         GROUPS[group](fixtures)

@@ -9,14 +9,20 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from components.controls import Controls, Pause
+from components.mission import Mission
+from components.rng import name_seed
 from components.run import Clock, Tally
 from components.screens import Bindings
+from components.sectors import OpenWorld
 from components.world import NOBODY
 from content.errors import printable, quote, suggest
 from engine.core.files import write_atomically
 from engine.core.game import Game
 from engine.core.saves import Notes, decode_save, encode_save
 from engine.core.saves.envelope import MOST_BYTES, SaveError
+from engine.core.session import show
+from systems.sim import Sim
 
 DEFAULT_NAME = "quick"
 SUFFIX = ".save"
@@ -35,6 +41,14 @@ def slot_name(typed: str) -> str:
             "starting with a letter or a digit"
         )
     return name
+
+
+def own_slot(sim: Sim) -> str:
+    """Where the menu saves. Each scenario and each world has its own, so none overwrites another."""
+    scenario, seed = sim.one(Mission).scenario or "", sim.one(OpenWorld).seed
+    if seed is not None:
+        return f"world-{seed}"
+    return scenario if NAME.fullmatch(scenario) else f"scenario-{name_seed(scenario):08x}"
 
 
 def slot_names(game: Game) -> list[str]:
@@ -88,6 +102,8 @@ def load_slot(game: Game, name: str = DEFAULT_NAME, *, rewind_clock: bool) -> No
     game.take_over(loaded)
     sim = game.sim
     sim.add(NOBODY, bindings)
+    if sim.one(Controls).pause is not Pause.UNPAUSED:
+        show(sim, Pause.UNPAUSED)
     sim.one(Tally).cheated |= tally.cheated
     if game.hold_outcome:
         tally.attempts += 1

@@ -25,7 +25,7 @@ from systems.cargo.hold import kilograms
 MOST_CONTACTS = 5
 MOST_LOADS = 2
 NAME_COLUMNS = 23
-SETTLED_DEG = 1.0
+SETTLED_DEG = 2.0
 DOCKING_WITHIN_M = 1000.0
 
 
@@ -65,7 +65,9 @@ def _docking(view: View, ports: Ports, partner: Contact) -> list[str]:
         *row("dock", ports.refusal or "ready"),
         *row("", ", ".join(gates)),
         *row("", f"their port is {parts_text(flight.rotation, sub(ports.their_face, ports.my_face), 'm')}"),
-        *row("", f"you gain {parts_text(flight.rotation, sub(flight.velocity, partner.velocity), 'm/s')}"),
+        *row(
+            "", f"relative drift {parts_text(flight.rotation, sub(flight.velocity, partner.velocity), 'm/s')}"
+        ),
         *(row("", f"`face port` swings {bearing_text(square)}") if bearing_text(square) != "ahead" else []),
     ]
 
@@ -111,7 +113,7 @@ def contact_rows(view: View, contact: Contact) -> list[str]:
     figures = f"{distance_text(contact.range_m):>8}  {bearing:<16} {closing_text(contact.closing_mps)}"
     tags = [named(contact)] if name.rstrip().endswith("...") else []
     if contact.kind is Kind.TORPEDO or contact.health:
-        tags.append(contact.relation)
+        tags.append(contact.relation + " torpedo" * (contact.kind is Kind.TORPEDO))
     elif contact.kind is not Kind.SHIP and contact.kind not in label.lower():
         tags.append(contact.kind)
     tags += [f"radius {distance_text(contact.radius_m)}"] * (contact.kind in (Kind.ASTEROID, Kind.PLANET))

@@ -77,7 +77,7 @@ class Journal:
             self.tell("your ship is lost")
         self._player = sim.player
         if sim.player:
-            self._watch_helm()
+            self._watch_helm(ticked)
             briefed = len(self._mission.log) > memory.log_entries
             if switched or briefed or not ticked or sim.one(Clock).tick % SWEEP_TICKS == 0:
                 self._sweep()
@@ -168,10 +168,13 @@ class Journal:
         elif cue in OWN_CUES and (event.part is None or not sim.player):
             self.tell(OWN_CUES[cue])
         elif cue in OWN_CUES and event.part is not None:
-            id = sim.blueprint(sim.of(own, Hull).design).design.sections[event.part].id
-            self.tell(f"{safe(id)}: {OWN_CUES[cue]}", (SECTION, id))
+            section = sim.blueprint(sim.of(own, Hull).design).design.sections[event.part]
+            is_turret = isinstance(section.kind, kinds.Turret)
+            if not is_turret or self._starts_burst(f"{cue.name} {section.base.name}"):
+                name = section.base.name if is_turret else section.id
+                self.tell(f"{safe(name)}: {OWN_CUES[cue]}", (SECTION, section.id))
 
-    def _watch_helm(self) -> None:
+    def _watch_helm(self, ticked: bool) -> None:
         sim = self._sim
         autopilot = sim.of(sim.player, Autopilot)
         course, flying = autopilot.course, ""
@@ -179,13 +182,20 @@ class Journal:
             holding = course.action is Manoeuvre.ORBIT and course.phase is Phase.HOLD
             flying = f"autopilot: {course.action.lower()} {'holding' if holding else 'engaged'}"
         done = f"autopilot: {(autopilot.completed or '').lower()} complete"
+        if ticked and self._memory.course_asked:
+            self._memory.course_asked, self._memory.standing["course"] = False, "asked"
         self._changed("course", flying, ended=done if autopilot.arrived else "autopilot off")
         falling = "entered a gravity well" if well_of(sim, sim.player) else ""
         self._changed("well", falling, ended="left the gravity well")
 
     def _sweep(self) -> None:
         memory, now = self._memory, self._sim.now
-        contacts = read_contacts(self._sim, terrain=False)
+        # The pilot's own torpedoes are told of when they are fired and when they end.
+        contacts = {
+            serial: contact
+            for serial, contact in read_contacts(self._sim, terrain=False).items()
+            if contact.kind is not Kind.TORPEDO or contact.threat
+        }
         for serial in [serial for serial in memory.seen if serial not in contacts]:
             noun, label = memory.seen.pop(serial)
             if noun in ("ship", "beacon"):
@@ -194,7 +204,7 @@ class Journal:
             fresh, anchor = serial not in memory.seen, anchor_of(contact)
             memory.seen[serial] = anchor[0], named(contact)
             if fresh and contact.kind is not Kind.WRECK:
-                what = "inbound" if contact.kind is Kind.TORPEDO and contact.locking else "contact"
+                what = "torpedo" + " inbound" * contact.locking if contact.kind is Kind.TORPEDO else "contact"
                 self.tell(f"{what}: {named(contact)} at {distance_text(contact.range_m)}", anchor)
         memory.bursts = {name: last for name, last in memory.bursts.items() if now - last <= BURST_GAP_TICKS}
 

@@ -134,7 +134,7 @@ def _peaceful(view: View, marked: Contact | None) -> Advice:
     if vessel.docked and marked and marked.label != vessel.docked.partner:
         return Advice(["dock", "wait 1"], "to undock")
     if vessel.docked:
-        return Advice(["cargo"], "to see what you can trade")
+        return Advice(["cargo"], "to see what you can trade; dock again to leave")
     chosen = marked or view.travel_lock
     if load and vessel.flight.rcs_share is not None and not vessel.course and not vessel.ports:
         advice = scooping(vessel, load)

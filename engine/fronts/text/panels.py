@@ -75,8 +75,10 @@ def objective(view: View) -> list[str]:
             lines += row("done", f"at tick {tick}: {spoken(entry.message)}")
     if view.briefing.world_seed is not None:
         wins = "Nothing wins the open world: mine, trade, salvage or fight."
+    elif not view.briefing.winnable:
+        wins = "This scenario has no Victory. Fly it as you please."
     elif mission.objectives:
         wins = "To win, do what is open. More may follow. The run ends at the tick of a win."
     else:
-        wins = "Nothing is asked of you now."
+        wins = "It can be won, but no objective is posted now."
     return lines + wrap("  ", wins, 2)

@@ -51,6 +51,8 @@ class Memory(Struct):
     log_entries: int = 0
     standing: dict[str, str] = field(default_factory=dict)
     """The last word on each thing that is told only when it changes."""
+    course_asked: bool = False
+    """The autopilot is to be engaged. It may be done within that tick, which must be told too."""
     seen: dict[int, tuple[str, str]] = field(default_factory=dict)
     """The anchor's kind and the label of what the radar showed, so that it can be named once it is gone."""
     bursts: dict[str, int] = field(default_factory=dict)

@@ -32,7 +32,7 @@ ASIDE = re.compile(r"\([^()]*\)")
 
 
 def _verb(wire: str) -> str:
-    return VERB_OF_WIRE.get(wire) or ("mine on" if "min" in wire or "beam" in wire else "fire")
+    return VERB_OF_WIRE.get(wire) or f"fire {wire.removeprefix(SECTION_PREFIX)}"
 
 
 def verbs_in(text: str) -> list[str]:

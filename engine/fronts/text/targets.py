@@ -13,7 +13,7 @@ from engine.readout.facts import Contact, Mount, Part
 from engine.readout.hull import read_parts
 
 T = TypeVar("T")
-MOST_CANDIDATES = 8
+MOST_CANDIDATES, SHOWN_CONTACTS = 8, 4
 NUMBERED = re.compile(r"@?(?:([a-z]+) ?)?[#(]?([0-9]{1,18})\)?")
 """`2`, `#2`, `ship #2`, or an anchor as an event line prints it."""
 
@@ -43,6 +43,15 @@ def _ambiguous(word: str, names: Sequence[str]) -> Refused:
     return Refused(f"{quote(word)} could be {', '.join(names[:MOST_CANDIDATES])}{more}")
 
 
+def _called(typed: str, contacts: Sequence[Contact]) -> list[Contact]:
+    """By label; failing that, as a briefing might put it: by one word of it, or with a noun after it."""
+    return (
+        _matching(typed, ((each, (each.label, named(each), each.marker or "")) for each in contacts))
+        or _matching(typed, ((each, (*each.label.split(), each.id or "")) for each in contacts))
+        or [each for each in contacts if typed.casefold().startswith(f"{each.label.casefold()} ")]
+    )
+
+
 def target(view: View, words: Sequence[str]) -> Contact:
     """Only the readout's contacts are searched, so no answer can tell of what has not been earned."""
     typed, contacts = " ".join(words), view.vessel.contacts
@@ -51,11 +60,10 @@ def target(view: View, words: Sequence[str]) -> Contact:
             nouns = (None, NOUNS[each.kind], each.kind, each.relation)
             if each.number == int(numbered[2]) and numbered[1] in nouns:
                 return each
-    is_number = typed.lstrip("#").isdecimal()
-    names = ((each, (each.label, named(each), each.marker or "")) for each in contacts)
-    found = [] if is_number else _matching(typed, names)
+    found = [] if typed.lstrip("#").isdecimal() else _called(typed, contacts)
     if not found:
-        raise Refused(f"nothing on the radar is {quote(typed)}; `contacts` and `bodies` list what is")
+        some = ", ".join(named(each) for each in view.ranked[:SHOWN_CONTACTS]) or "nothing"
+        raise Refused(f"nothing on the radar is {quote(typed)}; it shows {some}; see `contacts` and `bodies`")
     if found[1:]:
         raise _ambiguous(typed, [named(each) for each in found])
     return found[0]
@@ -69,7 +77,9 @@ def mounts(view: View, word: str) -> list[Mount]:
     numbered = [mount for number, mount in enumerate(aboard, 1) if word == str(number)]
     found = numbered or _matching(word, ((mount, (mount.id,)) for mount in aboard))
     if not found and word.lower() != "all":
-        raise Refused(f"no mount is {quote(word)}; `select list` names them")
+        if any(beam.id == word for beam in view.vessel.freight.beams):
+            raise Refused(f"{quote(word)} is a mining beam; `mine on` works it")
+        raise Refused(f"no mount is {quote(word)}; `select list` names them. They aim at the combat lock")
     return list(aboard) if word.lower() == "all" else found
 
 

@@ -52,7 +52,8 @@ class View:
 
         def rank(each: Contact) -> tuple[bool, ...]:
             locked = each is locks[0] or each is locks[1]
-            return not locked, each.marker is None, not each.threat, each.kind in BODIES
+            minor = each.kind in BODIES or each.kind is Kind.TORPEDO
+            return not locked, each.marker is None, not each.threat, minor
 
         return sorted(self.vessel.contacts, key=rank)
 

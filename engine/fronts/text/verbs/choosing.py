@@ -36,13 +36,14 @@ def _rows(view: View, anchor: Anchor | None) -> list[Row]:
     return rows
 
 
-def _listing(view: View, anchor: Anchor | None) -> list[str]:
+def _listing(view: View, anchor: Anchor | None, *, focused: bool = False) -> list[str]:
     rows, title = _rows(view, anchor), "your ship"
     if anchor is not None:
         contacts = (named(each) for each in view.vessel.contacts if anchor_of(each) == anchor)
         title = next(contacts, anchor_text(anchor))
     lines = [row_text(view, number, row) for number, row in enumerate(rows, 1)]
-    return [f"For {title}; `act N` runs a row:", *lines]
+    elsewhere = "" if focused or anchor is None or anchor == _cursor(view) else f" {anchor_text(anchor)}"
+    return [f"For {title}; `act N{elsewhere}` runs a row:", *lines]
 
 
 @verb("actions [TARGET]", "Numbered rows for it, or for the cursor", most=MANY, queues=False)
@@ -71,7 +72,7 @@ def focus(view: View, words: Words) -> Deed:
         gate(None if anchor else "no event has been about a thing yet", "`focus TARGET` takes a contact")
     else:
         anchor = _subject(view, words)
-    lines = _listing(view, anchor)
+    lines = _listing(view, anchor, focused=True)
 
     def move(_: object) -> None:
         view.seat.cursor = anchor

@@ -1,5 +1,6 @@
 """The radar, the stance, the selection, the triggers and the mining beam."""
 
+from components.sensors import Slot
 from engine.core.inputs import SECTION_PREFIX
 from engine.core.wires import RADAR_HOLD
 from engine.fronts.text.blocks import mounts_text
@@ -37,7 +38,12 @@ def radar(view: View, words: Words) -> Deed:
 
 @verb("weapons up|down", "Up, the radar makes combat locks; down, travel locks")
 def weapons(view: View, words: Words) -> Deed:
-    return switch(view, STANCE, keyword(words[0], ("up", "down")) == "up", view.action("WEAPONS").refusal)
+    up, search = keyword(words[0], ("up", "down")) == "up", view.vessel.targeting.search
+    deed, slot = switch(view, STANCE, up, view.action("WEAPONS").refusal), Slot.COMBAT if up else Slot.TRAVEL
+    if search is None or search.slot is slot or RADAR_HOLD in view.queue.moves:
+        return deed
+    note = f"The radar is still on for a {search.slot} lock; `radar on` again seeks a {slot} lock."
+    return in_turn(deed, lambda console: console.say(note))
 
 
 @verb("component next|prev", "Aim at another section of the combat lock")

@@ -5,6 +5,7 @@ from collections.abc import Sized
 from functools import partial
 
 from content.errors import quote
+from engine.fronts.text.anchors import named
 from engine.fronts.text.bearings import INTAKE, PORT, wanted_load
 from engine.fronts.text.errands import GOTO, errand_refusal
 from engine.fronts.text.hands import DRIVE, FREE_LOOK, NO_SWING, PUSHES, STANCE, hold, will_be_down
@@ -34,7 +35,7 @@ HINTS = {
 
 def allowed(refusal: str | None) -> None:
     """Raises a gate's refusal, with the verbs that would mend it."""
-    withheld = "the scenario has switched it off" if refusal and refusal.endswith("withheld") else ""
+    withheld = "the scenario has it switched off for now" if refusal and refusal.endswith("withheld") else ""
     gate(refusal, HINTS.get(refusal or "", withheld))
 
 
@@ -136,7 +137,10 @@ def _engage(name: str, view: View, words: Words) -> Deed:
         _hands_off(view)
         # The key of the action that is engaged would cancel it, so whatever is engaged is cancelled first.
         queue.taps += [CANCEL] * bool(action.active or action.wire in queue.taps) + [action.wire]
+        view.seat.memory.course_asked = True
 
+    if name == "GOTO" and (lock := view.travel_lock):
+        return in_turn(deed, lambda console: console.say(f"To the travel lock, {named(lock)}."))
     return deed
 
 
@@ -155,6 +159,7 @@ def goto(view: View, words: Words) -> Deed:
     def deed(_: object) -> None:
         _hands_off(view)
         view.queue.errands.append(errand)
+        view.seat.memory.course_asked = True
 
     return deed
 

@@ -39,6 +39,15 @@ class Verb:
 
 VERBS: dict[str, Verb] = {}
 ALIASES = {"menu": "actions", "execute": "act"}
+GUESSES = {
+    **dict.fromkeys(("lock", "target"), "`face TARGET`, `radar on` and `wait 90` make a lock"),
+    **dict.fromkeys(("attack", "shoot"), "`weapons up`, a lock and `fire` attack"),
+    **dict.fromkeys(("thrust", "drive"), "`burn on` lights the drive"),
+    **dict.fromkeys(("turn", "aim"), "`face TARGET`, `left`, `right`, `up` and `down` turn"),
+    "undock": "`dock` also undocks",
+    "exit": "`quit` leaves",
+}
+"""What a new player may try. These are only errors that point the way."""
 
 
 def verb(
@@ -73,7 +82,8 @@ def plan_line(view: View, line: str) -> Deed:
     if found is None:
         near = nearest(first, VERBS, 0.7)
         what = f"unknown verb {quote(first)}" if first else "the line is empty"
-        raise Refused(f"{what}; {f'did you mean `{near}`? ' if near else ''}`help` lists the verbs")
+        hint = GUESSES.get(first.lower()) or (near and f"did you mean `{near}`?")
+        raise Refused("; ".join(filter(None, (what, "`help` lists the verbs", hint))))
     if not found.words[0] <= len(words) <= found.words[1]:
         raise Refused(f"usage: {found.usage}")
     deed = found.plan(view, words)

@@ -14,7 +14,10 @@ PREFACE = (
 @verb("skip", "Skip the scene that is playing")
 def skip(view: View, words: Words) -> Deed:
     prompt = view.readout.mission.prompt
-    gate(None if prompt and prompt.verb == "SKIP" else "no scene can be skipped now", "`wait` lets one play")
+    gate(
+        None if prompt and prompt.verb == "SKIP" else "no scene can be skipped now",
+        "`wait` lets one play, and `now:` says when it can",
+    )
     return tap(view, prompt.wire if prompt else "", None)
 
 

@@ -1,0 +1,1 @@
+from tests.text.conftest import saves as saves
