@@ -15,7 +15,7 @@ def tenth(value: float) -> float:
 
 
 def metres(units: float) -> float:
-    return tenth(units * METRES_PER_UNIT)
+    return round(units * METRES_PER_UNIT, 1) + 0.0
 
 
 def minus(a: Vector, b: Vector) -> Vector:
@@ -27,7 +27,8 @@ def dot(a: Vector, b: Vector) -> float:
 
 
 def length(a: Vector) -> float:
-    return math.sqrt(dot(a, a))
+    x, y, z = a
+    return math.sqrt(x * x + y * y + z * z)
 
 
 def nearest_pass(offset: Vector, path: Vector) -> tuple[float, float]:
@@ -52,7 +53,9 @@ class Eye:
 
     def in_hull_frame(self, direction: Vector) -> Vector:
         """As (starboard, up, ahead)."""
-        return dot(direction, self._starboard), dot(direction, self._up), -dot(direction, self._aft)
+        x, y, z = direction
+        (a, b, c), (d, e, f), (g, h, i) = self._starboard, self._up, self._aft
+        return x * a + y * b + z * c, x * d + y * e + z * f, -(x * g + y * h + z * i)
 
     def bearing_deg(self, direction: Vector) -> list[float]:
         starboard, up, ahead = self.in_hull_frame(direction)

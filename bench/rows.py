@@ -124,6 +124,8 @@ def _gesture_row(gesture: object) -> tuple[str, str]:
         case {"aim": wire, "delta": delta, **rest}:
             ticks = rest.get("ticks", 1)
             return "act", f"aim {wire} {_words(delta)}" + ("" if ticks == 1 else f" x{_words(ticks)}")
+        case {"pointer": move, "ticks": ticks}:
+            return "act", f"pointer {_words(move)} x{_words(ticks)}"
         case {"text": text}:
             return "act", f'text "{text}"'
         case _:

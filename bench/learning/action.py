@@ -63,7 +63,9 @@ def read_action(action: object) -> Wishes:
     values = array.tolist()
     if any(map(isnan, values)):
         raise refusal("holds NaN")
-    return {name: max(-1.0, min(float(value), 1.0)) for name, value in zip(ACTIONS, values, strict=True)}
+    if min(values) < -1.0 or max(values) > 1.0:
+        values = [max(-1.0, min(value, 1.0)) for value in values]
+    return dict(zip(ACTIONS, values, strict=True))
 
 
 def gestures(wishes: Wishes, now: Situation | None, ticks: int) -> list[Gesture]:
@@ -71,7 +73,11 @@ def gestures(wishes: Wishes, now: Situation | None, ticks: int) -> list[Gesture]
     if now is None:
         return []
     me, held = now.me, now.view["inputs"]["held"]
-    made = [each for name, wire in HELD_WIRES.items() for each in _hold(wire, wishes[name] > 0.0, held)]
+    made = [
+        release(wire) if wire in held else press(wire)
+        for name, wire in HELD_WIRES.items()
+        if (wishes[name] > 0.0) != (wire in held)
+    ]
     made += _thrust(wishes, ticks) if wishes["rcs"] > 0.0 else _turn(wishes, ticks)
     made += _autopilot(wishes, me)
     made += _triggers(wishes, me, held)
@@ -82,10 +88,6 @@ def gestures(wishes: Wishes, now: Situation | None, ticks: int) -> list[Gesture]
     elif docking["docked"] and wishes["sell"] > 0.0 and now.ore_aboard:
         made += _sale(now.goal.ore)
     return made
-
-
-def _hold(wire: str, wanted: bool, held: list[str]) -> list[Gesture]:
-    return [] if wanted == (wire in held) else [press(wire) if wanted else release(wire)]
 
 
 def _strike(wire: str) -> list[Gesture]:
@@ -119,13 +121,16 @@ def _autopilot(wishes: Wishes, me: Json) -> list[Gesture]:
 
 def _triggers(wishes: Wishes, me: Json, held: list[str]) -> list[Gesture]:
     """Only a press while the weapons are hot counts, so a trigger waits for that, and is pressed anew."""
-    weapons = [section for section in me["sections"] if section.get("weapon")]
-    firing = wishes["fire"] > 0.0 and me["weapons_hot"]
-    beams = [section for section in me["sections"] if section["class"] == "Mining"]
-    chosen = (weapons if firing else []) + (beams if wishes["beam"] > 0.0 else [])
-    wanted = sorted(f"section.{section['id']}" for section in chosen)
+    firing, mining = wishes["fire"] > 0.0 and me["weapons_hot"], wishes["beam"] > 0.0
+    wanted, slack = [], False
+    for section in me["sections"]:
+        weapon = section.get("weapon")
+        if firing if weapon else mining and section["class"] == "Mining":
+            wanted.append(f"section.{section['id']}")
+            slack |= bool(weapon) and not weapon["firing"]
+    wanted.sort()
     down = [wire for wire in held if wire.startswith("section.")]
-    if down == wanted and (not firing or all(section["weapon"]["firing"] for section in weapons)):
+    if down == wanted and not slack:
         return []
     # Sections share keys, and letting one go lets go of them all.
     return [*map(release, down), *map(press, wanted)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import copysign, log1p
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from bench.snapshot import ZERO, Json, Vector
 
 Observation = NDArray[np.float32]
 AXES = ("starboard", "up", "ahead")
+UNLIMITED = {"rounds": 1, "capacity": 1}
 CANDIDATE = 0.5
 """`lock` for a thing that the radar is resting on."""
 
@@ -25,6 +27,8 @@ class Scale:
         self._knee, self._span = knee, log1p(full / knee)
 
     def __call__(self, value: float) -> float:
+        if not value:
+            return 0.0
         return copysign(min(log1p(abs(value) / self._knee) / self._span, 1.0), value)
 
     def vector(self, value: Vector) -> Vector:
@@ -67,22 +71,32 @@ def _ship(now: Situation) -> Sequence[float]:
 
 def _helm(now: Situation) -> Sequence[float]:
     engaged, held = now.me["autopilot"]["engaged"] or {}, now.view["inputs"]["held"]
+    action = engaged.get("action")
     return (
-        *(engaged.get("action") == action for action in ("Stop", "Goto", "Orbit")),
+        action == "Stop",
+        action == "Goto",
+        action == "Orbit",
         engaged.get("phase") == "Hold",
-        *(wire in held for wire in HELD_WIRES.values()),
+        *[wire in held for wire in HELD_WIRES.values()],
         min((now.me["radar"] or {}).get("dwell_fill") or 0.0, 1.0),
     )
 
 
 def _weapons(now: Situation) -> Sequence[float]:
-    weapons = [section["weapon"] for section in now.me["sections"] if section.get("weapon")]
-    magazines = [weapon["ammo"] or {"rounds": 1, "capacity": 1} for weapon in weapons]
+    weapons = firing = on_target = rounds = capacity = 0
+    for section in now.me["sections"]:
+        if weapon := section.get("weapon"):
+            ammo = weapon["ammo"] or UNLIMITED
+            weapons += 1
+            firing += weapon["firing"]
+            on_target += bool(weapon["on_target"])
+            rounds += ammo["rounds"]
+            capacity += ammo["capacity"]
     return (
         bool(now.me["weapons_hot"]),
-        any(weapon["firing"] for weapon in weapons),
-        sum(bool(weapon["on_target"]) for weapon in weapons) / max(len(weapons), 1),
-        sum(each["rounds"] for each in magazines) / max(sum(each["capacity"] for each in magazines), 1),
+        firing > 0,
+        on_target / (weapons or 1),
+        rounds / (capacity or 1),
         COUNT(now.view["ordnance"]["inbound"]),
     )
 
@@ -108,9 +122,12 @@ def _sight(kind: str, *details: str) -> Group:
         if seen is None:
             return None
         reach = RANGE(seen["distance_m"])
-        return 1.0, *toward(seen["bearing_deg"], reach), reach, *(DETAILS[d](now.me, seen) for d in details)
+        return 1.0, *toward(seen["bearing_deg"], reach), reach, *[DETAILS[d](now.me, seen) for d in details]
 
     return Group(tuple(f"{kind}.{name}" for name in ("seen", *AXES, "range", *details)), read)
+
+
+PORT_GATES = itemgetter("gap_ok", "facing_ok", "motion_ok", "eligible")
 
 
 def _ports(now: Situation) -> Sequence[float] | None:
@@ -122,7 +139,7 @@ def _ports(now: Situation) -> Sequence[float] | None:
         *RANGE.vector(pair["their_face_offset_m"]),
         *toward(pair["align_bearing_deg"]),
         SPEED(pair["relative_mps"]),
-        *(pair[gate] for gate in ("gap_ok", "facing_ok", "motion_ok", "eligible")),
+        *PORT_GATES(pair),
     )
 
 

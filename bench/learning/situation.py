@@ -1,12 +1,14 @@
 """Picks out of a view the few things that a policy is shown, as vectors in the hull's frame."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from math import cos, radians, sin
+from operator import itemgetter
 from typing import NamedTuple
 
 from bench.snapshot import ZERO, Json, Vector
+from bench.tiers import NEAR_SURFACE_M
 
 ORES = ("StoneOre", "IronOre", "WaterIce", "CarbonOre")
 
@@ -36,7 +38,10 @@ class Situation(NamedTuple):
 
     @property
     def ore_aboard(self) -> int:
-        return sum(stack["count"] for stack in self.me["cargo"]["items"] if stack["item"] == self.goal.ore)
+        for stack in self.me["cargo"]["items"]:
+            if stack["item"] == self.goal.ore:
+                return int(stack["count"])
+        return 0
 
     @property
     def objectives_done(self) -> float:
@@ -64,8 +69,8 @@ def hides_target(view: Json, target: str) -> bool:
     return bool(target and tiers["groups"]) and all(seen["id"] != target for kind in listed for seen in kind)
 
 
-def _nearest(records: Iterable[Json], key: str = "distance_m") -> Json | None:
-    return min(records, key=lambda record: (record[key], record["id"]), default=None)
+def _nearest(records: list[Json], key: str = "distance_m") -> Json | None:
+    return min(records, key=itemgetter(key, "id")) if records else None
 
 
 @lru_cache(maxsize=64)
@@ -80,9 +85,10 @@ def _goal(told: str) -> Goal:
 
 def size_up(view: Json, target: str) -> Situation | None:
     """None once the player's ship is gone. `target` is the id of what the task is about."""
-    me, tiers = view["me"], view["bodies"]
+    me = view["me"]
     if me is None:
         return None
+    tiers = view["bodies"]
     close = tiers["near"] + tiers["in_the_way"]
     far = [body for group in tiers["groups"] for body in group.get("bodies", ())]
     ships = [ship for ship in view["contacts"] if not ship["defeated"]]
@@ -92,10 +98,10 @@ def size_up(view: Json, target: str) -> Situation | None:
         me,
         toward(course_deg, me["speed_mps"]) if course_deg else ZERO,
         _nearest(view["beacons"]),
-        _nearest(ship for ship in ships if ship["allegiance"] == "Enemy"),
-        _nearest(ship for ship in ships if ship["allegiance"] != "Enemy"),
+        _nearest([ship for ship in ships if ship["allegiance"] == "Enemy"]),
+        _nearest([ship for ship in ships if ship["allegiance"] != "Enemy"]),
         next((body for body in close + far if body["id"] == target), None),
-        _nearest((body for body in close if body["id"] != target), "surface_m"),
+        _nearest([b for b in close if b["id"] != target and b["surface_m"] <= NEAR_SURFACE_M], "surface_m"),
         _nearest(view["canisters"]),
-        _goal(" ".join(entry["message"] or "" for entry in view["objective_log"])),
+        _goal(" ".join([entry["message"] or "" for entry in view["objective_log"]])),
     )

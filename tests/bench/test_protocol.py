@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from bench.client import Client
 from bench.errors import RequestError
 from bench.gestures import VERBS, parse_act
+from bench.rows import Narrator
 
 
 def act(*gestures, **rest):
@@ -88,7 +89,11 @@ def test_a_null_is_the_same_as_leaving_the_key_out():
 
 
 def test_a_wheel_lasts_as_an_aim_does_and_no_other_pointer_move_may():
-    lines = parse_act({"gestures": [{"pointer": {"wheel": 2}, "ticks": 3}], "ticks": 1}).lines(1, 100)
+    lasting = {"gestures": [{"pointer": {"wheel": 2}, "ticks": 3}], "ticks": 1}
+    narrator = Narrator()
+    narrator.rows({"event": "agent_request", "request": {"act": lasting}})
+    assert [row.text for row in narrator.rows({"event": "channel_out"})] == ["pointer wheel 2 x3"]
+    lines = parse_act(lasting).lines(1, 100)
     assert lines == [*({"tick": tick, "pointer": {"wheel": 2}} for tick in (2, 3, 4)), {"tick": 4}]
     with pytest.raises(RequestError, match='"ticks"'):
         parse_act({"gestures": [{"pointer": {"press": "left"}, "ticks": 3}]})

@@ -5,18 +5,18 @@ from typing import Any
 import msgspec
 
 from bench.client import Gesture
-from bench.gestures import held_after, parse_act
 from bench.learning.action import Wishes, gestures
 from bench.learning.situation import Situation, size_up
 from bench.tasks import Task
 from components.mission import Mission
 from components.run import Tally
-from engine.core.errors import InputError
-from engine.core.inputs import Input
+from engine.core.inputs import Aim, Button, Input, Wheel
 from engine.core.snapshot.units import number
 from engine.fronts.channel.lines import LANES
 from engine.fronts.gym.looking import look
 from engine.fronts.library import Game
+
+AXES = (Aim, Wheel)
 
 
 class Saved(msgspec.Struct, forbid_unknown_fields=True):
@@ -28,8 +28,17 @@ class Saved(msgspec.Struct, forbid_unknown_fields=True):
     game: bytes
 
 
-def _input(payload: dict[str, Any]) -> Input:
-    return LANES[next(iter(payload))](payload)[0]
+def _input(gesture: Gesture) -> Input:
+    """What the referee's line for a gesture becomes in the game."""
+    if "press" in gesture:
+        return Button(gesture["press"])
+    if "release" in gesture:
+        return Button(gesture["release"], down=False)
+    if "aim" in gesture:
+        return Aim(gesture["aim"], tuple(gesture["delta"]))
+    if "wheel" in gesture["pointer"]:
+        return Wheel(gesture["pointer"]["wheel"])
+    return LANES["pointer"](gesture)[0]
 
 
 class Episode(Game):
@@ -43,42 +52,29 @@ class Episode(Game):
             self.load(saved.game)
         else:
             self.step()
-        self._size_up()
+        self.size_up()
 
     @property
     def out_of_ticks(self) -> bool:
         return self.tick >= self.task.budget.ticks
 
     def act(self, wishes: Wishes, ticks: int) -> None:
-        self.make(gestures(wishes, self.situation, ticks), ticks)
-
-    def make(self, made: list[Gesture], ticks: int) -> None:
-        """Runs one act of the referee's protocol."""
-        game, now = self.core, self.tick
-        act = parse_act({"gestures": made, "ticks": ticks})
-        ticks = min(act.ticks, self.task.budget.ticks - now)
-        due: list[list[dict[str, Any]]] = [[] for _ in range(ticks)]
-        # A gesture that lasts sends one payload again and again, and it is read once.
-        inputs: dict[int, Input] = {}
-        for delay, payload in act.payloads:
-            if id(payload) not in inputs:
-                inputs[id(payload)] = _input(payload)
-            if delay <= ticks:
-                due[delay - 1].append(payload)
-        ran = []
-        for tick, payloads in enumerate(due, now + 1):
-            replies = game.step([inputs[id(payload)] for payload in payloads])
+        """Every gesture falls on the first tick, and an axis goes on for all of them."""
+        game = self.core
+        first = [_input(gesture) for gesture in gestures(wishes, self.situation, ticks)]
+        lasting = [sent for sent in first if isinstance(sent, AXES)]
+        ticks = min(ticks, self.task.budget.ticks - game.tick)
+        for sent, reply in zip(first, game.step(first), strict=True):
+            if isinstance(sent, Button):
+                (self.held.add if sent.down and reply is None else self.held.discard)(sent.wire)
+        for left in reversed(range(ticks)):
             if self._picture is not None:
                 self._picture.advance(game)
-            ran += [
-                payload | {"tick": tick}
-                for payload, reply in zip(payloads, replies, strict=True)
-                if "input" in payload and (payload["phase"] == "stop" or not isinstance(reply, InputError))
-            ]
-        self.held = held_after(self.held, ran)
-        self._size_up()
+            if left:
+                game.step(lasting)
+        self.size_up()
 
-    def _size_up(self) -> None:
+    def size_up(self) -> None:
         self.situation = size_up(look(self.core.sim, self.held, self.task.target), self.task.target)
 
     def text(self) -> str:

@@ -1,0 +1,156 @@
+"""An environment and the referee show a policy the same bits, and send the game the same inputs."""
+
+import json
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from bench import agents
+from bench.audit import read_events
+from bench.cli import main
+from bench.client import Client
+from bench.errors import BenchError
+from bench.gestures import held_after, parse_act
+from bench.learning.action import gestures, read_action
+from bench.learning.observation import OBSERVATIONS, encode
+from bench.learning.situation import size_up
+from bench.pilots.__main__ import run
+from bench.pilots.trials import FLIGHTS
+from bench.snapshot import decode_snapshot
+from bench.tasks import TASKS, make_task
+from bench.tiers import body_tiers
+from bench.view import observe
+from engine.core.snapshot import snapshot
+from engine.fronts.gym.episode import Episode
+from engine.fronts.gym.potentials import potential
+from tests.gym import policies
+from tests.gym.harness import POLICIES, ROOT, make, play
+
+
+def seat(tmp_path, target, agent, *flags):
+    """The exit status, the score, and the state's hash after each act."""
+    out = tmp_path / "run"
+    status = main(["play", target, "--agent", agent, "--out", str(out), "--ui", "quiet", *flags])
+    steps = [event for event in read_events(out / "audit.jsonl") if event["event"] == "channel_in"]
+    return status, json.loads((out / "score.json").read_text()), [step["state_hash"] for step in steps]
+
+
+@pytest.mark.parametrize(
+    ("task", "function", "ticks"), [*((task, "restless", 6) for task in TASKS), ("duel", "twitchy", 1)]
+)
+def test_a_policy_reaches_the_same_state_in_both(tmp_path, task, function, ticks):
+    env = make(task, "normal", ticks_per_step=ticks)
+    steps = len(play(env, policies.restless, 2, 50))
+    flags = "--seed", "2", "--ticks", str(1 + ticks * steps), "--turns", "3"
+    status, score, hashes = seat(tmp_path, f"task:{task}", f"policy:{POLICIES}:{function}", *flags)
+    assert (status, score["turns"], score["bad_lines"]) == (0, steps, 0)
+    assert hashes[-1] == env.unwrapped.state_hash
+
+
+def test_a_win_has_the_same_score_in_both_and_replays(tmp_path, monkeypatch, capsys):
+    info = play(make("dock"), policies.docker, 1)[-1][4]
+    monkeypatch.chdir(POLICIES.parent)
+    _, score, hashes = seat(tmp_path, "task:dock:easy", "policy:policies:docker", "--seed", "1")
+    assert info.pop("is_success") and info.pop("state_hash") == hashes[-1]
+    score["objectives_completed"] = len(score["objectives_completed"])
+    assert info == {key: score[key] for key in info}
+    assert main(["replay", str(tmp_path / "run"), "--ui", "quiet"]) == 0
+    assert "replay_match" in capsys.readouterr().out
+
+
+def test_the_trained_policy_wins_in_a_sweep_and_is_charged_no_turns(tmp_path):
+    agent = f"policy:{ROOT / 'examples/park_policy.py'}:act"
+    flags = ["--seeds", "0-1", "--jobs", "1", "--turns", "1", "--out", str(tmp_path), "--ui", "quiet"]
+    assert main(["run", "task:park:easy", "--agent", agent, *flags]) == 0
+    scores = [json.loads(file.read_text()) for file in tmp_path.rglob("score.json")]
+    assert [score["outcome"] for score in scores] == ["victory"] * 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("policy:", "must name a module and a function"),
+        ("policy:my_policy", "must name a module and a function"),
+        ("policy:no_such_module:act", "no such module"),
+        ("policy:no/such.py:act", "no such file"),
+    ],
+)
+def test_a_policy_that_is_not_there_is_refused_before_anything_starts(typed, words):
+    with pytest.raises(BenchError, match=words):
+        agents.parse_agent(typed)
+
+
+@pytest.mark.parametrize(
+    ("function", "words"), [("act", "has the shape (1,): [0.5]"), ("fly", "no function 'fly'")]
+)
+def test_a_faulty_policy_fails_the_play_and_its_log_says_why(tmp_path, function, words):
+    (file := tmp_path / "mine.py").write_text("def act(observation): return [0.5]")
+    status, score, _ = seat(tmp_path, "task:park:easy", f"policy:{file}:{function}")
+    assert (status, score["turns"]) == (1, 0)
+    assert words in (tmp_path / "run/agent.log").read_text()
+
+
+class Sold(Exception):
+    pass
+
+
+class Comparing(Client):
+    """Lets a reference pilot fly an episode, and checks each observation against the channel's own JSON."""
+
+    def __init__(self, task):
+        self.episode = Episode(task)
+        self.used = np.zeros(len(OBSERVATIONS), bool)
+
+    def _act(self, lines):
+        episode = self.episode
+        for line in sorted(lines, key=lambda line: line["tick"]):
+            episode.step(line["tick"] - 1 - episode.tick)
+            if payload := {key: value for key, value in line.items() if key != "tick"}:
+                episode.send(payload)
+        episode.step()
+        episode.held = held_after(episode.held, lines)
+        episode.size_up()
+
+    def ask(self, verb, arguments):
+        episode, task = self.episode, self.episode.task
+        if verb == "act":
+            self._act(parse_act(json.loads(json.dumps(arguments))).lines(episode.tick, task.budget.ticks))
+        elif verb != "observe":
+            return {"ended_by": "finish"}
+        printed = decode_snapshot(snapshot(episode.core, lean=True))
+        view = json.loads(json.dumps(observe(printed, episode.held)))
+        observation = encode(episode.situation)
+        opened = view | {"bodies": body_tiers(printed, ("all",))}
+        seated = size_up(opened, task.target)
+        assert observation.tobytes() == encode(seated).tobytes()
+        wishes = read_action(policies.restless(observation))
+        assert gestures(wishes, episode.situation, 6) == gestures(wishes, seated, 6)
+        assert np.abs(observation).max() <= 1.0 and -1.0 <= potential(task.name, episode.situation) <= 0.0
+        self.used |= observation != 0.0
+        if seated and seated.me["docking"]["docked"] and episode.situation.ore_aboard:
+            episode.act(read_action(policies.wishing(dock=1, sell=1)), 6)
+            raise Sold
+        over = bool(episode.outcome) or episode.out_of_ticks
+        left = {"ticks": task.budget.ticks - episode.tick, "turns": 1000, "seconds": 1000}
+        lead = {"tick": episode.tick, "over": over, "ended_by": None, "budget_left": left, "game_errors": []}
+        return (opened if arguments.get("expand") else view) | lead
+
+
+def test_every_entry_is_the_views_own_from_start_to_victory_on_every_task():
+    used = np.zeros(len(OBSERVATIONS), bool)
+    for name, difficulty in [*((name, "easy") for name in TASKS), ("orbit", "hard"), ("park", "normal")]:
+        client = Comparing(task := make_task(name, difficulty, 0))
+        with suppress(Sold):
+            run(client, lambda pilot, _, task=task: FLIGHTS[task.name](pilot, task.target), None)
+        assert client.episode.outcome == "Victory", name
+        used |= client.used
+    assert [name for name, was in zip(OBSERVATIONS, used, strict=True) if not was] == []
+
+
+def test_so_is_every_entry_while_the_ship_is_shot_to_pieces():
+    client = Comparing(make_task("duel", "hard", 0))
+    while not client.act(ticks=45)["over"]:
+        pass
+    score = client.episode.score()
+    assert score["outcome"] == "defeat" and score["sections_lost"] > 0

@@ -1,0 +1,80 @@
+"""What the Gymnasium environment costs, on Dock."""
+
+import gc
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from time import perf_counter
+from typing import Any, cast
+
+import gymnasium
+
+from engine.core.game import Reply
+from engine.core.inputs import Input
+from engine.env import ACTIONS, IDS, TaskEnv
+
+STEPS = 300
+RESETS = 20
+WARM_UP_RESETS = 200
+
+
+def _dock() -> gymnasium.Env[Any, Any]:
+    env = gymnasium.make(IDS["dock"])
+    env.action_space.seed(0)
+    env.reset(seed=0)
+    return env
+
+
+def step_overhead_s() -> float:
+    """A step with a random action, less the time inside the game's ticks. A lock keeps the ports in view."""
+    env, in_ticks_s = _dock(), 0.0
+    episode = cast(TaskEnv, env.unwrapped).episode
+    host = episode.situation and episode.situation.friend
+    assert host
+    episode.press("camera.free_look", "targeting.radar_hold")
+    episode.aim(26.2 * host["bearing_deg"][0], -26.2 * host["bearing_deg"][1])
+    episode.step(90)
+    episode.release("camera.free_look", "targeting.radar_hold")
+    episode.step()
+    actions = [env.action_space.sample() for _ in range(STEPS)]
+    for action in actions:
+        action[[ACTIONS.index("radar"), ACTIONS.index("drive")]] = 0.0
+    tick = episode.core.step
+
+    def timed_tick(inputs: Iterable[Input] = ()) -> list[Reply]:
+        nonlocal in_ticks_s
+        began = perf_counter()
+        replies = tick(inputs)
+        in_ticks_s += perf_counter() - began
+        return replies
+
+    episode.core.step = timed_tick  # type: ignore[method-assign]
+    began = perf_counter()
+    for action in actions:
+        env.step(action)
+    took_s = perf_counter() - began
+    assert episode.situation and episode.situation.me["docking"]["pair"]
+    return (took_s - in_ticks_s) / STEPS
+
+
+def reset_s() -> float:
+    env = _dock()
+    began = perf_counter()
+    for _ in range(RESETS):
+        env.reset()
+    return (perf_counter() - began) / RESETS
+
+
+def growth_mb(resets: int) -> float:
+    """Of resident memory, once the caches are full."""
+    env = _dock()
+
+    def resident_mb_after(count: int) -> float:
+        for _ in range(count):
+            env.reset()
+            env.step(env.action_space.sample())
+        gc.collect()
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+    before = resident_mb_after(WARM_UP_RESETS)
+    return resident_mb_after(resets) - before
