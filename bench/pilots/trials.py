@@ -23,7 +23,7 @@ TURN_IN_M = 600.0
 PASS_SHARE = 0.6
 """Of the greatest height that counts as a pass."""
 SLOWEST_PASS_MPS = 60.0
-HANDS_OFF_M = 1000.0
+HANDS_OFF_M = 1000
 MOST_BORES = 6
 
 
