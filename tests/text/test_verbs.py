@@ -230,6 +230,12 @@ def test_a_goto_says_where_to_and_is_told_even_when_there_is_nowhere_to_go():
     assert typist.do("wait 5").events[-1].endswith("autopilot: goto complete")
 
 
+def test_a_radar_left_on_does_not_steal_the_lock_when_a_goto_flips():
+    typist = Typist.at(player(), beacon("far", (0.0, 0.0, -3000.0)), beacon("astern", (0.0, 0.0, 900.0)))
+    typist.do("radar on", "wait 70", "goto", "wait 1100")
+    assert typist.of("player", Radar).travel.target == typist.number("far")
+
+
 def test_changing_stance_with_the_radar_left_on_says_that_it_needs_starting_again():
     typist = Typist(base_game("hunt"))
     assert "`radar on` again" in typist.do("radar on", "wait 70", "weapons up").above[0]

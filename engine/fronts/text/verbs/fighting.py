@@ -16,7 +16,7 @@ from engine.readout.facts import Mount
 SELECT = "select add|toggle MOUNT, or select all|list|clear"
 
 
-@verb("radar on|off|clear", "On, it locks what you face within 2 s; clear drops a lock")
+@verb("radar on|off|clear", "On locks what you face; off keeps it; clear drops it")
 def radar(view: View, words: Words) -> Deed:
     word, sim, queue = keyword(words[0], (*SWITCH, "clear")), view.sim, view.queue
     if word == "off":

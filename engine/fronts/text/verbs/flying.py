@@ -5,6 +5,7 @@ from collections.abc import Sized
 from functools import partial
 
 from content.errors import quote
+from engine.core.wires import RADAR_HOLD
 from engine.fronts.text.anchors import named
 from engine.fronts.text.bearings import INTAKE, PORT, wanted_load
 from engine.fronts.text.errands import GOTO, errand_refusal
@@ -125,6 +126,10 @@ def _hands_off(view: View) -> None:
     view.queue.jets = []
     view.queue.moves.pop(DRIVE, None)
     hold(view.sim, view.queue, DRIVE, False)
+    # Left on after it has locked, the radar would take whatever the nose swept across at the flip.
+    search = view.vessel.targeting.search
+    if search and search.dwell_share is None and RADAR_HOLD not in view.queue.moves:
+        hold(view.sim, view.queue, RADAR_HOLD, False)
 
 
 def _engage(name: str, view: View, words: Words) -> Deed:
