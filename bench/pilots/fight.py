@@ -58,7 +58,7 @@ def duel(pilot: Pilot, ship: Contact, *, hold_fire: bool = False) -> None:
         pilot.act(swing(place))
     elif off_deg < 30.0 and closing_mps > wanted_mps + 50.0 and pilot.has("Rcs"):
         pilot.nudge(NOSE * (wanted_mps - closing_mps))
-    elif in_reach and not burning and "Rcs" not in pilot.me["withheld_capabilities"]:
+    elif in_reach and ship["ai_target"] and not burning and "Rcs" not in pilot.me["withheld_capabilities"]:
         # Their rounds are led for a steady course, and take over a second to arrive.
         way = 1.0 if pilot.view["tick"] // JINK_TICKS % 2 else -1.0
         pilot.nudge(STARBOARD * (way * JINK_MPS))
