@@ -1,6 +1,7 @@
 """Starts OpenGL without a display. Call `open_headless` before importing anything that draws."""
 
 import ctypes
+import os
 import warnings
 from functools import cache
 from typing import Any
@@ -12,7 +13,14 @@ INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install libegl1 libegl-mesa0 l
 
 def open_headless() -> None:
     """Makes the process's one EGL context current: on the GPU if there is one, else on Mesa's software."""
-    _headless_context().set_current()
+    context, owner = _headless_context()
+    # Mesa's threads are not forked, and drawing would wait on them for ever.
+    if owner != os.getpid():
+        raise UserError(
+            "cannot draw: this process was forked from one that was drawing. "
+            "Start it with multiprocessing's 'spawn', or close the parent's pictures first"
+        )
+    context.set_current()
 
 
 def close_headless() -> None:
@@ -20,7 +28,7 @@ def close_headless() -> None:
     if _headless_context.cache_info().currsize:
         from pyglet.libs.egl import egl
 
-        context = _headless_context()
+        context, _ = _headless_context()
         _headless_context.cache_clear()
         display = context.canvas.display
         context.destroy()
@@ -31,7 +39,8 @@ def close_headless() -> None:
 
 
 @cache
-def _headless_context() -> Any:
+def _headless_context() -> tuple[Any, int]:
+    """With the id of the process that made it."""
     import pyglet
 
     pyglet.options.headless = True
@@ -50,7 +59,7 @@ def _headless_context() -> Any:
         for device in range(max(count.value, 1)):
             pyglet.options.headless_device = device
             if (context := _start_device()) is not None:
-                return context
+                return context, os.getpid()
     except MissingFunctionException:
         pass
     raise UserError(f"cannot draw: EGL has no driver that gives OpenGL 3.3. {INSTALL_HINT}")

@@ -47,6 +47,8 @@ def test_the_text_frame_is_an_observation_and_a_rendering():
 def test_pictures_repeat_change_no_state_and_leave_no_context_behind():
     python("""
         import os, sys
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # A fork would end its threads, which are counted below.
+        from engine import UserError
         from gymnasium.utils.env_checker import check_env
         from tests.gym.harness import make, play
         from tests.gym.policies import wishing
@@ -63,6 +65,13 @@ def test_pictures_repeat_change_no_state_and_leave_no_context_behind():
         assert first.shape == (64, 96, 3) and first.std() > 5 and (first != last).any()
         assert env.unwrapped.state_hash == blind.unwrapped.state_hash
         assert (play(other, turn, 1, 3)[-1][0] == last).all()
+        if not os.fork():
+            try:
+                other.render()
+            except UserError as error:
+                os._exit("spawn" not in str(error))
+            os._exit(1)
+        assert os.wait()[1] == 0, "a forked process must be told why it cannot draw"
         env.close(), env.close()
         assert (other.render() == last).all(), "closing one must leave the other its context"
         other.close()
