@@ -27,7 +27,7 @@ def test_a_fixed_script_wins_novas_hunt_through_a_pipe(corpus):
 
 def test_a_script_and_the_docking_advice_win_the_tutorial():
     typist = Typist(base_game("tutorial"))
-    assert "[7 of 8 done]" in typist.do(*lines_of(TUTORIAL)).text
+    assert "[7 done, 1 open]" in typist.do(*lines_of(TUTORIAL)).text
     typist.follow("== VICTORY", 20)
     assert not re.search(r"mouse|Shift|Ctrl|(flight|targeting|camera|section)\.\w", "\n".join(typist.told))
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from components.flight import Phase
 from components.items import Item
 from components.vec import FORWARD, length, rotate, sub
 from engine.fronts.text.anchors import named
@@ -27,13 +28,15 @@ MOST_LOADS = 2
 NAME_COLUMNS = 23
 SETTLED_DEG = 2.0
 DOCKING_WITHIN_M = 1000.0
+ABEAM_DEG = 90.0
+PHASES = {Phase.ALIGN: "turning", Phase.BURN: "burning", Phase.HOLD: "holding"}
 
 
 def _helm(view: View) -> str:
     vessel = view.vessel
     if course := vessel.course:
         words = [f"autopilot {course.action.lower()} {safe(course.destination or '')}".rstrip()]
-        words.append(course.phase.lower())
+        words.append(PHASES[course.phase])
         if course.leg:
             words += [f"{distance_text(course.leg.gap_m)} to go", f"ETA {time_text(course.leg.eta_s)}"]
         return ", ".join(words + ([f"radius {distance_text(course.ring.radius_m)}"] if course.ring else []))
@@ -63,7 +66,8 @@ def _docking(view: View, ports: Ports, partner: Contact) -> list[str]:
     square = facing_swing(view.vessel, flight.aim, PORT) or (0.0, 0.0)
     return [
         *row("dock", ports.refusal or "ready"),
-        *row("", ", ".join(gates)),
+        *row("", ", ".join(gates[:2])),
+        *row("", ", ".join(gates[2:])),
         *row("", f"their port is {parts_text(flight.rotation, sub(ports.their_face, ports.my_face), 'm')}"),
         *row(
             "", f"relative drift {parts_text(flight.rotation, sub(flight.velocity, partner.velocity), 'm/s')}"
@@ -80,12 +84,15 @@ def flight_block(view: View) -> list[str]:
         *row("speed", f"{speed_text(flight.speed_mps)} m/s   drift {drift}"),
         *row("helm", _helm(view)),
     ]
-    if view.action("WEAPONS").active or is_down(view.sim, FREE_LOOK):
+    freed = ["`weapons down`"] * view.action("WEAPONS").active
+    freed += ["`freelook off`"] * is_down(view.sim, FREE_LOOK)
+    if freed:
         nose = bearing_text(swing_onto(flight.look, rotate(flight.rotation, FORWARD)))
-        lines += row("aim", f"moves the radar and turrets, not the ship. Nose: {nose}")
+        lines += row("aim", f"moves only the radar and turrets until {' and '.join(freed)}")
+        lines += row("nose", nose)
     if flight.rcs_share is not None and flight.rcs_share < 1.0:
-        lines += row("jets", f"{percent_text(flight.rcs_share)} of the budget is left")
-    well = "none"
+        lines += row("jets", f"{percent_text(flight.rcs_share)} charged; they refill while they rest")
+    well = "not in a gravity well"
     if gravity := flight.gravity:
         way = bearing_text(swing_onto(flight.look, gravity.pull))
         well = (
@@ -109,7 +116,8 @@ def contact_rows(view: View, contact: Contact) -> list[str]:
     flight, number = view.vessel.flight, f"#{contact.number}"
     label = safe(contact.label).removesuffix(number).rstrip()
     name = clip(f"{number} {label}", NAME_COLUMNS)
-    bearing = bearing_text(swing_onto(flight.look, sub(contact.position, flight.position)))
+    offset = sub(contact.position, flight.position)
+    bearing = bearing_text(swing_onto(flight.look, offset))
     figures = f"{distance_text(contact.range_m):>8}  {bearing:<16} {closing_text(contact.closing_mps)}"
     tags = [named(contact)] if name.rstrip().endswith("...") else []
     if contact.kind is Kind.TORPEDO or contact.health:
@@ -119,6 +127,8 @@ def contact_rows(view: View, contact: Contact) -> list[str]:
     tags += [f"radius {distance_text(contact.radius_m)}"] * (contact.kind in (Kind.ASTEROID, Kind.PLANET))
     tags += [health_text(contact.health)] if contact.health else []
     tags += [f"marked {safe(contact.marker)}".rstrip()] if contact.marker is not None else []
+    # A long swing, such as `left 106 up 94`, is hard to picture.
+    tags += ["behind you"] * (round(degrees_apart(rotate(flight.look, FORWARD), offset)) > ABEAM_DEG)
     tags += ["locked on you"] * contact.locking
     tags += ["TRAVEL LOCK"] * (contact is view.travel_lock) + ["COMBAT LOCK"] * (contact is view.combat_lock)
     lines = wrap("> " if contact is view.cursor else "  ", f"{name}{figures}")
@@ -153,7 +163,8 @@ def _radar(view: View) -> str:
     search = view.vessel.targeting.search
     if search is None:
         state = "starting" if view.action("RADAR").active else "off"
-        return "withheld" if view.action("RADAR").refusal and not controls_refusal(view.sim) else state
+        withheld = view.action("RADAR").refusal and not controls_refusal(view.sim)
+        return "withheld by the scenario" if withheld else state
     if search.candidate is None:
         return f"searching for a {search.slot.lower()} lock: nothing near the aim"
     dwell = "locked" if search.dwell_share is None else f"dwell {percent_text(search.dwell_share)}"

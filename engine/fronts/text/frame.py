@@ -29,9 +29,10 @@ def _identity(view: View) -> list[str]:
 
 
 def _progress(view: View) -> str:
+    """With no total: a scenario may post more objectives as these are done."""
     mission = view.sim.one(Mission)
     done = len({entry.id for entry in mission.log if entry.kind == "completed"} - {*mission.objectives})
-    return f"{done} of {done + len(mission.objectives)} done"
+    return f"{done} done" + (f", {len(mission.objectives)} open" if mission.objectives else "")
 
 
 def _story(view: View) -> list[str]:
@@ -94,7 +95,7 @@ def _radio(view: View) -> list[str]:
 def _log(view: View) -> list[str]:
     entries = view.seat.memory.recent
     rows = [clip(f"{'*' if each.anchor else ' '} {each.tick:>6} {each.text}").rstrip() for each in entries]
-    return [heading("LOG"), *rows]
+    return [heading("LOG", "by tick; `focus last` goes to the newest *"), *rows]
 
 
 def _end_card(view: View) -> list[str]:

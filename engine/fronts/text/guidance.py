@@ -38,7 +38,8 @@ ARRIVAL_S = 5.0
 FLOWN_SHARE = 0.7
 """Of the way, before the next look."""
 SHORTEST_S, LONGEST_S = 1.0, 20.0
-TURN_TICKS = 240
+TURN_TICKS, ABOUT_TURN_TICKS = 240, 360
+ABOUT_TURN_DEG = 120.0
 SQUARE_DEG = 8.0
 FINAL_GAP_M, FUNNEL_M = 4.0, 40.0
 CLEARANCE_M = 60.0
@@ -81,11 +82,11 @@ def slide(flight: Flight, offset: Vec, frame_velocity: Vec, why: str) -> Advice:
     return _fly(flight, add(frame_velocity, velocity), seconds, why)
 
 
-def _turn(flight: Flight, velocity: Vec, face: str, why: str) -> Advice:
+def _turn(flight: Flight, velocity: Vec, face: str, why: str, ticks: int = TURN_TICKS) -> Advice:
     """A turn takes seconds, so any drift is stopped before it."""
     if length(sub(velocity, flight.velocity)) > SLOWEST_MPS:
         return _fly(flight, velocity, 0.0, "to stop drifting")
-    return Advice([f"face {face}", f"wait {TURN_TICKS}"], why)
+    return Advice([f"face {face}", f"wait {ticks}"], why)
 
 
 def _settle() -> Advice:
@@ -106,10 +107,12 @@ def docking(vessel: Vessel, ports: Ports, host: Contact) -> Advice:
     if square and -dot(gap, outward) >= min(off_axis_m / 2.0 - FINAL_GAP_M, FUNNEL_M):
         # Into a funnel: the farther off their port's axis, the farther out.
         mark = along(gap, outward, FINAL_GAP_M + min(off_axis_m, FUNNEL_M))
-        return slide(flight, mark, host.velocity, "to close on their port")
+        braking = length(sub(flight.velocity, host.velocity)) > length(_closing(mark)[0]) + SLOWEST_MPS
+        return slide(flight, mark, host.velocity, f"to {'brake for' if braking else 'close on'} their port")
     room_m = flight.radius_m + host.radius_m + CLEARANCE_M
     if not square and dot(unit(mine), outward) > 0.7 and host.range_m > room_m - CLEARANCE_M / 2.0:
-        return _turn(flight, host.velocity, "port", "to square up with their port")
+        ticks = ABOUT_TURN_TICKS if ports.facing_deg.value > ABOUT_TURN_DEG else TURN_TICKS
+        return _turn(flight, host.velocity, "port", "to square up with their docking port", ticks)
     # Round to the front of their port, a step at a time, with room to turn.
     aside = unit(across(mine, outward), perpendicular(outward))
     way = outward if dot(unit(mine), outward) > 0.3 else unit(along(aside, outward, 0.6))

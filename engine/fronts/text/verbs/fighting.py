@@ -87,11 +87,22 @@ def _chosen(view: View, words: Words) -> list[Mount]:
     return view.selection
 
 
+def _sharing(view: View, ids: list[str]) -> Deed:
+    """Names the other mounts that the triggers of these will work."""
+    aboard = view.vessel.armament.mounts
+    keys = {mount.key for mount in aboard if mount.id in ids and mount.key}
+    others = [safe(mount.id) for mount in aboard if mount.key in keys and mount.id not in ids]
+    notes = [f"The same trigger also works {', '.join(others)}."] if others else []
+    return lambda console: console.say(*notes)
+
+
 @verb("fire [MOUNT|all]", "Hold the triggers, once weapons are up or locked")
 def fire(view: View, words: Words) -> Deed:
     ids, queue = [mount.id for mount in _chosen(view, words)], view.queue
     gate(controls_refusal(view.sim))
-    return lambda _: queue.triggers.extend([id for id in ids if id not in queue.triggers])
+    return in_turn(
+        lambda _: queue.triggers.extend([id for id in ids if id not in queue.triggers]), _sharing(view, ids)
+    )
 
 
 @verb("cease [MOUNT|all]", "Let the triggers go. Without a mount, the selection")
@@ -103,7 +114,7 @@ def cease(view: View, words: Words) -> Deed:
         for id in ids:
             hold(view.sim, queue, SECTION_PREFIX + id, False)
 
-    return deed
+    return in_turn(deed, _sharing(view, ids))
 
 
 @verb("mine on|off", "The beam: it cuts the locked asteroid, close ahead")

@@ -57,7 +57,7 @@ def _aim_gate(view: View) -> None:
         gate("the other ship has the helm", "`helm` takes it, and `freelook on` turns only the radar")
 
 
-@verb("face TARGET", "Aim at it. `port` squares up to dock; `intake` to scoop", most=MANY)
+@verb("face TARGET", "Aim at it. `face port` to dock; `face intake` to scoop", most=MANY)
 def face(view: View, words: Words) -> Deed:
     facing, queue = " ".join(words).lower(), view.queue
     if facing == PORT:

@@ -8,6 +8,8 @@ from engine.fronts.text.view import View
 PREFACE = (
     "A verb only queues input; `wait N` carries it out. The `now:` line",
     "suggests what to type next. A TARGET is a contact's #number or name.",
+    "To hold a control, type its verb once: it stays on until you end it.",
+    "A bearing such as `left 27 down 15` is the two verbs that face it.",
 )
 
 
