@@ -213,7 +213,12 @@ def test_rcs():
     assert wheeled(skills.RCS_FULL_NOTCHES) == approx(tick_mps + tail_mps, rel=0.005)
     says("travel", "{} m/s a tick at 33.3 pixels", tick_mps, rel=0.01)
     says("travel", "which adds {} m/s", tail_mps, abs=0.05)
-    says("travel", "{} m/s for one notch, and at most {} m/s an act", wheeled(1), wheeled(50))
+    says("travel", "{} m/s for one notch, and at most {} m/s for one tick", wheeled(1), wheeled(50))
+    lifting = jets()
+    for _ in range(10):
+        lifting.pending.append(Wheel(1.33))
+        lifting.run(1)
+    says("travel", "1.33 notches give {} m/s a tick", speed(lifting) / 10, rel=0.01)
     says("docking", "push for `{} * D / T` ticks", 1 / tick_mps, rel=0.01)
 
     play = jets().aim(0, -34, 500, "flight.rcs_aim")

@@ -112,7 +112,7 @@ def training(_: dict[str, Path]) -> None:
 
     timed("A step of Dock, above its ticks", 2, gym.step_overhead_s)
     timed("A reset of Dock", 200, gym.reset_s)
-    row("Memory gained over 2,000 resets", gym.growth_mb(2000), "MB", 2)
+    row("Memory gained over 2,000 resets, caches full", gym.growth_mb(2000), "MB", 2)
 
 
 GROUPS = {
