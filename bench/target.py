@@ -64,7 +64,8 @@ class Target(NamedTuple):
 
     @property
     def task_played(self) -> TaskPlayed | None:
-        return self.task and TaskPlayed(self.task.name, self.task.difficulty, self.task.version)
+        task = self.task
+        return TaskPlayed(task.name, task.difficulty, task.version) if task else None
 
     def written_in(self, run_dir: Path) -> Self:
         """Makes a task's file where the run keeps it, and plays that. Any other target is unchanged."""

@@ -102,7 +102,8 @@ def _ordnance(snapshot: Snapshot, player: Ship | None) -> Json:
 
 def _partner_cargo(connection: Json | None, ships: list[Ship]) -> Json:
     """What the Inventory pane shows of the docked ship."""
-    return {"partner_cargo": ship.cargo for ship in ships if connection and ship.id == connection["ship"]}
+    holds = [ship.cargo for ship in ships if connection and ship.id == connection["ship"]]
+    return {"partner_cargo": holds[0]} if holds else {}
 
 
 def _me(ship: Ship, ships: list[Ship]) -> Json:

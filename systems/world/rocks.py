@@ -72,7 +72,7 @@ def _relief(lumps: Floats, heights: Floats, directions: Floats) -> Floats:
     return total
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def lumps_of(seed: int) -> Lumps:
     rng = Rng.stream(seed, "rock")
     directions = np.array([rng.direction() for _ in range(LUMPS)]).T.reshape(3, LUMPS, 1)

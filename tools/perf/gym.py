@@ -15,8 +15,8 @@ from engine.env import ACTIONS, IDS, TaskEnv
 
 STEPS = 300
 RESETS = 20
-WARM_UP_RESETS = 1500
-"""Each lays out three new rocks, and the shapes of the last 4,096 are kept: about 6 MB."""
+WARM_UP_RESETS = 200
+"""Each lays out three new rocks, and the shapes of the last 512 are kept."""
 
 
 def _dock() -> gymnasium.Env[Any, Any]:

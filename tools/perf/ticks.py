@@ -58,7 +58,8 @@ def firefight_s(file: Path) -> float:
     run(game, 1, press=["flight.autopilot_off"])
     triggers = lock_ahead(game)
     run(game, 75, press=triggers)
-    spent, times = game.sim.one(Tally).ammo_spent, []
+    spent = game.sim.one(Tally).ammo_spent
+    times: list[float] = []
     while game.sim.one(Mission).outcome is None and len(times) < 300:
         times.append(run(game, 1))
     assert len(times) >= 30 and game.sim.one(Tally).ammo_spent - spent >= 9.9 * len(times)

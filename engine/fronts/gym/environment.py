@@ -1,7 +1,6 @@
 """A task behind Gymnasium's interface: its options, spaces, seeds and reward."""
 
 from collections.abc import Collection, Sequence
-from numbers import Real
 from typing import Any
 
 import gymnasium
@@ -72,7 +71,7 @@ class TaskEnv(gymnasium.Env[Any, NDArray[np.float32]]):
         _one_of("shaping", shaping, (True, False))
         _one_of("render_mode", render_mode, (None, *RENDER_MODES))
         _one_of("graphics", graphics, (None, *PRESETS))
-        if not isinstance(gamma, Real) or not 0.0 <= float(gamma) <= 1.0:
+        if not isinstance(gamma, int | float | np.number) or not 0.0 <= float(gamma) <= 1.0:
             raise ValueError(f"gamma is a number from 0 to 1, not {gamma!r}")
         self.task, self.difficulty, self.obs_type = task, difficulty, obs_type
         self.ticks_per_step = check_ticks_per_step(ticks_per_step)
@@ -89,7 +88,8 @@ class TaskEnv(gymnasium.Env[Any, NDArray[np.float32]]):
         if self.obs_type == "text":
             return spaces.Text(MOST_FRAME_CHARS, charset=FRAME_CHARS)
         if self.obs_type == "pixels":
-            return spaces.Box(0, 255, (self.size[1], self.size[0], 3), np.uint8)
+            pixels: spaces.Box[Any] = spaces.Box(0, 255, (self.size[1], self.size[0], 3), np.uint8)
+            return pixels
         return spaces.Box(-1.0, 1.0, (len(OBSERVATIONS),), np.float32)
 
     @property
@@ -123,7 +123,8 @@ class TaskEnv(gymnasium.Env[Any, NDArray[np.float32]]):
 
     def step(self, action: NDArray[np.float32]) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         episode = self.episode
-        if episode.outcome or episode.out_of_ticks:
+        over = episode.outcome is not None or episode.out_of_ticks
+        if over:
             raise ResetNeeded("the episode is over: call reset")
         episode.act(read_action(action), self.ticks_per_step)
         outcome = episode.outcome
