@@ -1,0 +1,70 @@
+"""An audit: read, replayed, and told as the movie's rail tells it."""
+
+import tempfile
+from contextlib import chdir, suppress
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from bench.console import Console
+from bench.errors import BenchError
+from bench.media.timeline import Story, Timeline
+from bench.replay import AGENT_EVENTS, replay
+from bench.rundir import AUDIT
+from tools.fuzz import requests
+from tools.fuzz.mutation import mutate_json, mutate_lines
+from tools.fuzz.oracle import Enough, scratch_file
+from tools.fuzz.staging import inner_games, refereed
+
+MOST_FRAMES = 100
+WORDS = (
+    *(*requests.WORDS, *AGENT_EVENTS, "run_start", "run_end", "channel_in", "channel_out", "refusal"),
+    *("verdict", "actual", "world_seed", "cheats_marked", "error", "docking", "task:dock", "0.0.1"),
+)
+RARE_EVENTS = (
+    b'{"event":"agent_tool","name":"act","result":"No.\\n\\nWhy.","is_error":true}',
+    b'{"event":"refusal","detail":{"game":"unknown wire","line":2}}',
+    b'{"event":"agent_text","text":"Hello."}',
+    b'{"event":"run_end","reason":"replay_match","score":{"verdict":"replay_match","actual":null}}',
+)
+
+
+@cache
+def seeds() -> list[bytes]:
+    rng, audits = Random(0), []
+    for scenario in ("hunt", "docking", "hunt", "slingshot"):
+        with tempfile.TemporaryDirectory() as folder:
+            with refereed(scenario, Path(folder)) as referee:
+                for line in (b'{"act":{"ticks":1}}', b'{"act":{"ticks":2}}', requests.request(rng)):
+                    referee.answer(line)
+                referee.answer(requests.request(rng))
+            audits.append(Path(folder, AUDIT).read_bytes())
+    # Another version's audit is judged more loosely, by other code.
+    return [*audits, audits[0].replace(b'"version":"', b'"version":"0').replace(b'_hash":"', b'_hash":"0')]
+
+
+def mutate(data: bytes, rng: Random) -> bytes:
+    if rng.random() < 0.2:
+        first, _, rest = data.partition(b"\n")
+        return mutate_json(first, rng, WORDS) + b"\n" + rest
+    return mutate_lines(
+        data, rng, lambda line: mutate_json(line, rng, WORDS), lambda: rng.choice(RARE_EVENTS)
+    )
+
+
+def _tell(audit: Path) -> None:
+    story = Story(audit)
+    timeline = Timeline(story, min(max(story.last_tick, 1), MOST_FRAMES))
+    for frame in (0, timeline.frames // 2, timeline.frames - 1):
+        shown = [timeline.header(frame), *(line.text for line in timeline.lines(frame))]
+        assert all(map(str.isprintable, shown)), "the rail holds a control character"
+
+
+def run(data: bytes) -> bool:
+    # The command line reports these two errors as messages.
+    with scratch_file(AUDIT, data) as audit, chdir(audit.parent), inner_games():
+        with suppress(BenchError, OSError):
+            _tell(audit)
+        with suppress(BenchError, OSError, Enough):
+            return replay(audit, None, None, Console("log")) == 0
+    return False

@@ -1,0 +1,118 @@
+"""One target under atheris, in this process, until its CPU time is spent. It goes on after a finding."""
+
+import os
+import resource
+import signal
+import sys
+import time
+import traceback
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from hashlib import sha1
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import atheris
+import msgspec
+
+from tools.fuzz import WATCHED, Target, target
+
+ROOT = Path(__file__).resolve().parents[2]
+MOST_CPU_S_AN_INPUT = 20.0
+MOST_MEMORY_BYTES = 2 << 30
+MOST_INPUT_BYTES = 1 << 20
+BYTEWISE_SHARE = 0.15
+
+
+class Hung(BaseException):
+    """Not an `Exception`, so that no handler of the product's can take it for bad input."""
+
+
+def _give_up(*_: object) -> None:
+    raise Hung(f"one input took more than {MOST_CPU_S_AN_INPUT:g} s of CPU time")
+
+
+class Campaign:
+    def __init__(self, fuzzed: Target, seconds: float, folder: Path, cleanup: ExitStack) -> None:
+        self._target, self._seconds, self._folder, self._cleanup = fuzzed, seconds, folder, cleanup
+        self._started_s = time.process_time()
+        self._executions = self._accepted = 0
+        self._findings: dict[str, Path] = {}
+
+    def mutate(self, data: bytes, most_bytes: int, seed: int) -> bytes:
+        rng = Random(seed)
+        if rng.random() < BYTEWISE_SHARE:
+            return bytes(atheris.Mutate(data, min(most_bytes, len(data) + 64)))
+        for _ in range(rng.choice((1, 1, 2, 4))):
+            data = self._target.mutate(data, rng)
+        return data[:most_bytes]
+
+    def execute(self, data: bytes) -> None:
+        self._executions += 1
+        try:
+            signal.setitimer(signal.ITIMER_PROF, MOST_CPU_S_AN_INPUT)
+            self._accepted += self._target.run(data)
+        except (Exception, Hung) as error:
+            self._keep(data, error)
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0.0)
+        if time.process_time() - self._started_s >= self._seconds:
+            self._finish()
+
+    def _keep(self, data: bytes, error: BaseException) -> None:
+        """One input for each kind of error at each place."""
+        frames = traceback.extract_tb(error.__traceback__)
+        ours = [each for each in frames if each.filename.startswith(str(ROOT)) and each.name != "_give_up"]
+        place = [each for each in ours if "site-packages" not in each.filename][-1]
+        kind = f"{type(error).__name__} at {Path(place.filename).relative_to(ROOT)}:{place.lineno}"
+        if kind not in self._findings:
+            path = self._findings[kind] = self._folder / f"finding-{sha1(data).hexdigest()[:8]}"
+            path.write_bytes(data)
+            path.with_suffix(".txt").write_text("".join(traceback.format_exception(error)), errors="replace")
+
+    def _finish(self) -> None:
+        """libFuzzer never returns, and counts only wall time."""
+        self._cleanup.close()
+        tally = {
+            "cpu_s": round(time.process_time() - self._started_s),
+            "executions": self._executions,
+            "accepted": self._accepted,
+            "findings": [f"{kind}: {path}" for kind, path in self._findings.items()],
+        }
+        print(msgspec.json.encode(tally).decode(), flush=True)
+        os._exit(0)
+
+
+def _watch(prefixes: tuple[str, ...]) -> Any:
+    """atheris takes whole top-level packages, so the rest of each is left out by name."""
+    packages = {prefix.partition(".")[0] for prefix in prefixes}
+    files = (path.relative_to(ROOT) for package in packages for path in (ROOT / package).rglob("*.py"))
+    modules = (".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in files)
+    others = [module for module in modules if not module.startswith(prefixes)]
+    return atheris.instrument_imports(include=sorted(packages), exclude=others)
+
+
+def main(name: str, seconds: float, folder: Path) -> None:
+    corpus, cleanup = folder / "corpus", ExitStack()
+    corpus.mkdir(exist_ok=True)
+    unwatched = cleanup.enter_context(Path(os.devnull).open("w"))  # noqa: SIM115
+    cleanup.enter_context(redirect_stdout(unwatched))
+    cleanup.enter_context(redirect_stderr(unwatched))
+    # Left in force, for the modules that the product imports only when it needs them.
+    cleanup.enter_context(_watch(WATCHED[name]))
+    from tools.fuzz.oracle import own_profile
+
+    cleanup.enter_context(own_profile())
+    fuzzed = target(name)
+    for number, seed in enumerate(fuzzed.seeds()):
+        (corpus / f"seed-{number}").write_bytes(seed)
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY_BYTES, MOST_MEMORY_BYTES))
+    signal.signal(signal.SIGPROF, _give_up)
+    campaign = Campaign(fuzzed, seconds, folder, cleanup)
+    flags = [f"-max_len={MOST_INPUT_BYTES}", f"-artifact_prefix={folder}/", "-mutate_depth=2"]
+    atheris.Setup([name, str(corpus), *flags], campaign.execute, custom_mutator=campaign.mutate)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], float(sys.argv[2]), Path(sys.argv[3]))

@@ -1,0 +1,86 @@
+"""Lets the referee's own code play against a real game in this process, in place of a child."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from unittest.mock import patch
+
+import msgspec
+
+from bench.audit import Budget, RunStart
+from bench.console import Console
+from bench.errors import GameError
+from bench.game import Answer, Launch
+from bench.gamelog import GameLog
+from bench.interrupts import Interrupts
+from bench.referee import Referee
+from bench.rundir import GAME_LOG
+from bench.snapshot import Json, decode_error_line, decode_snapshot
+from bench.stage import Stage
+from bench.target import Target
+from engine.fronts.channel import Channel
+from tools.fuzz.oracle import new_game, stock, stop_after
+
+MOST_TICKS = 200
+BUDGET = Budget(ticks=60, turns=12)
+
+
+class InnerGame:
+    """What a `Stage` needs of `bench.game.Game`. It plays base scenarios, and opens no file of an input's."""
+
+    pid = 0
+    exited_cleanly = True
+
+    def __init__(self, launch: Launch, run_dir: Path, interrupts: Interrupts) -> None:
+        self.log = GameLog(run_dir / GAME_LOG)
+        self.log.path.touch()
+        self.lines_sent = 0
+        self._target, self._lines, self._output = launch.target, list[Json](), BytesIO()
+        self._known = self._target.typed in stock().sim.catalog.scenarios
+        self.inner = new_game(self._target.typed if self._known else None, launch.seed, hold_outcome=True)
+        self._channel = Channel(self.inner, self._output, lean=True, after_tick=stop_after(MOST_TICKS))
+
+    def send(self, lines: list[Json]) -> None:
+        self._lines = lines
+        self.lines_sent += len(lines)
+
+    def receive(self) -> Answer:
+        if not self._known or self._target.path or self._target.mods:
+            raise GameError("the game did not load")
+        # Blank lines are counted, so these get the numbers that they would have in one stream.
+        earlier = b"\n" * (self.lines_sent - len(self._lines))
+        self._output.seek(self._output.truncate(0))
+        self._channel.serve_steps(BytesIO(earlier + msgspec.json.Encoder().encode_lines(self._lines)))
+        *errors, last = self._output.getvalue().splitlines()
+        if last.startswith(b'{"schema":1,'):
+            raise GameError(decode_error_line(last).error)
+        return Answer(decode_snapshot(last), last, [decode_error_line(line) for line in errors])
+
+    def hang_up(self) -> None:
+        """There is no process to end."""
+
+    wait = kill = hang_up
+
+
+@contextmanager
+def inner_games() -> Iterator[None]:
+    with patch("bench.stage.Game", InnerGame):
+        yield
+
+
+@contextmanager
+def refereed(scenario: str, run_dir: Path) -> Iterator[Referee]:
+    """A run that has begun. Its audit is whole once it is left."""
+    launch, goal = Launch(Target(scenario, None, ()), 7), "Win."
+    with (
+        inner_games(),
+        Interrupts() as interrupts,
+        Stage(launch, run_dir, Console("log"), interrupts) as stage,
+    ):
+        referee = Referee(stage, BUDGET, goal)
+        stage.open(RunStart(scenario=scenario, agent="fuzz", goal=goal, seed=launch.seed, budget=BUDGET))
+        referee.start_clock()
+        yield referee
+        referee.end("agent_exit")
+        stage.audit.write("run_end", reason=referee.ended_by, score=referee.close())
