@@ -6,7 +6,7 @@ FILM_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri
 WINDOW_TEST_PACKAGES := libglx-mesa0 libopenal1 xvfb xdotool
 BROWSER_PACKAGES := chromium chromium-driver
 
-.PHONY: demo test perf pi
+.PHONY: demo test perf fuzz soak compat pi
 
 demo: .venv/installed
 	@tools/need-packages $(FILM_PACKAGES)
@@ -23,10 +23,20 @@ test: .venv/dev-installed pi
 	$(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
 
 perf: .venv/installed
-	$(BIN)/pip install --quiet --editable '.[gym]'
+	$(BIN)/pip install --quiet --editable '.[gym,benchmark]'
 	@tools/need-packages $(FILM_PACKAGES) chromium
 	$(BIN)/python -m compileall -q assets bench components content engine systems
 	$(BIN)/python -m tools.perf $(PERF)
+
+fuzz: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[fuzz]'
+	$(BIN)/python -m tools.fuzz $(FUZZ)
+
+soak: .venv/installed
+	$(BIN)/python -m tools.soak $(SOAK)
+
+compat:
+	$(PYTHON) tools/compat.py
 
 pi: .pi-runtime/pi
 
