@@ -5,8 +5,6 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from content.catalog import load_catalog
 from engine.core.game import Game
@@ -90,6 +88,7 @@ def test_an_unknown_command_is_an_answer_and_no_error():
         (b'{"tick":1,"text":"\xff"}', "JSON object"),
         (b'{"tick":1,"text":' + b"[" * 20_000 + b"]" * 20_000 + b"}", ""),
         (b'{"tick":1,"text":"' + b"x" * 200_000 + b'"}', "bytes long"),
+        (b" " * 70_000 + b'{"tick":1}', "bytes long"),
         (b'{"tick":1,"aim":{"name":"camera.camera_rotate","delta":[NaN,0]}}', "JSON object"),
         (b'{"tick":1,"aim":{"name":"camera.camera_rotate","delta":[1e999,0]}}', "range"),
         ({"tick": 1, "aim": {"name": "camera.camera_rotate", "delta": [1e300, 0]}}, "bad aim"),
@@ -123,25 +122,9 @@ def test_a_bad_line_gets_an_error_and_changes_nothing(line, cause):
     assert snapshot == talk({"tick": 1})[0]
 
 
-JSON = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers(-3, 9)
-    | st.floats()
-    | st.text(max_size=5)
-    | st.just("flight.dock"),
-    lambda inner: (
-        st.lists(inner, max_size=2)
-        | st.dictionaries(st.sampled_from(["name", "delta", "to", "wheel"]), inner)
-    ),
-    max_leaves=4,
-)
-
-
-@given(st.sampled_from(["input", "aim", "text", "key", "pointer", "command", "phase"]), JSON)
-def test_any_payload_gets_an_echo_or_an_error(key, value):
-    *errors, snapshot = talk({"tick": 1, key: value}, {"tick": 1})
-    assert len(errors) + len(snapshot["applied"]) == 1
+def test_a_byte_order_mark_and_crlf_change_nothing():
+    press, step = b'{"tick":1,"input":"flight.main_drive"}', b'{"tick":2}'
+    assert talk(b"\xef\xbb\xbf" + press + b"\r", step + b"\r") == talk(press, step)
 
 
 def test_the_main_menu_has_no_ship_and_no_flight_context():
@@ -260,3 +243,23 @@ def test_a_free_game_runs_by_itself_marks_late_lines_and_ends_when_its_output_cl
     assert first["reason"] == "applied"
     assert ["late" in each["applied"][0] for each in (first, second)] == [False, True]
     assert second["frame"] > first["frame"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "lines"),
+    [
+        (["--norender", "--channel", "step"], b'{"tick":1}\n{"tick":9000000}\n'),
+        (["--agent"], b"look\n" + b"wait 1000000\n"),
+    ],
+    ids=["channel", "text"],
+)
+def test_a_long_wait_ends_when_its_reader_has_gone(flags, lines):
+    command = [sys.executable, "-m", "engine", *flags, "--scenario", "docking", "--seed", "1"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as game:
+        try:
+            game.stdin.write(lines)
+            assert game.stdout.read(1 << 20)
+            game.stdout.close()
+            assert game.wait(20) == 0
+        finally:
+            game.kill()

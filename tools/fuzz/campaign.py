@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 import traceback
+import warnings
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from hashlib import sha1
 from pathlib import Path
@@ -107,6 +108,8 @@ def main(name: str, seconds: float, folder: Path) -> None:
     for number, seed in enumerate(fuzzed.seeds()):
         (corpus / f"seed-{number}").write_bytes(seed)
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY_BYTES, MOST_MEMORY_BYTES))
+    # numpy only warns where plain floats would raise.
+    warnings.simplefilter("error", RuntimeWarning)
     signal.signal(signal.SIGPROF, _give_up)
     campaign = Campaign(fuzzed, seconds, folder, cleanup)
     flags = [f"-max_len={MOST_INPUT_BYTES}", f"-artifact_prefix={folder}/", "-mutate_depth=2"]

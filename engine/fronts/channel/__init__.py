@@ -1,6 +1,5 @@
 """The process channel: JSON lines in on stdin, errors and snapshots out on stdout."""
 
-import select
 import time
 from collections.abc import Callable, Iterator
 from queue import Queue
@@ -16,9 +15,10 @@ from engine.core.inputs import Answer
 from engine.core.snapshot import snapshot
 from engine.core.snapshot.units import Record
 from engine.fronts.channel.lines import MOST_LINE_BYTES, Line, parse_line
+from engine.fronts.pipes import Reader, read_lines
 
 MOST_TICKS_AHEAD = 10_000_000
-MOST_QUEUED = 1_000_000
+MOST_WAITING_BYTES = 32 << 20
 MOST_LINES_A_FRAME = 10_000
 
 
@@ -29,15 +29,10 @@ def write_error(output: BinaryIO, message: str, line: int) -> None:
     output.flush()
 
 
-def numbered_lines(source: BinaryIO) -> Iterator[tuple[int, bytes]]:
-    """The lines that are not blank. Of one that is too long, only enough is kept to tell so."""
-    number = 0
-    while text := source.readline(MOST_LINE_BYTES + 1):
-        number += 1
-        rest = text
-        while len(rest) > MOST_LINE_BYTES and not rest.endswith(b"\n"):
-            rest = source.readline(MOST_LINE_BYTES + 1)
-        if text.strip():
+def _numbered_lines(source: BinaryIO) -> Iterator[tuple[int, bytes]]:
+    """Blank lines are counted and skipped."""
+    for number, text in enumerate(read_lines(source, MOST_LINE_BYTES), 1):
+        if text.strip() or len(text) > MOST_LINE_BYTES:
             yield number, text
 
 
@@ -47,34 +42,35 @@ class Channel:
     ) -> None:
         self._game, self._output, self._lean, self._after_tick = game, output, lean, after_tick
         self._queued: dict[int, list[Line]] = {}
-        self._waiting = 0
+        self._reader = Reader(output)
+        self._waiting_bytes = 0
         self._horizon = 0
         self._applied: list[Record] = []
 
     def serve_steps(self, source: BinaryIO) -> None:
         """The world moves only for a bare tick. Returns at the end of input, or after an Exit button."""
-        for number, text in numbered_lines(source):
+        for number, text in _numbered_lines(source):
             line = self._accept(number, text, stepped=True)
             if line is not None and line.input is None:
                 while self._game.tick < self._horizon and not self._game.exiting:
+                    self._reader.check()
                     self._run_tick()
                 self._report("step")
                 if self._game.exiting:
                     return
 
     def serve_freely(self, source: BinaryIO) -> None:
-        """The world runs at its own pace, past the end of input, until the output is closed."""
+        """The world runs at its own pace, past the end of input, until a closed output raises."""
         arrived: Queue[tuple[int, bytes]] = Queue(MOST_LINES_A_FRAME)
 
         def read() -> None:
-            for each in numbered_lines(source):
+            for each in _numbered_lines(source):
                 arrived.put(each)
 
         Thread(target=read, daemon=True).start()
-        closed = select.poll()
-        closed.register(self._output, 0)
         due = time.monotonic()
-        while not self._game.exiting and not closed.poll(max(due - time.monotonic(), 0.0) * 1000.0):
+        while not self._game.exiting:
+            self._reader.check(max(due - time.monotonic(), 0.0))
             due = max(due + TICK_S, time.monotonic())
             for _ in range(arrived.qsize()):
                 self._accept(*arrived.get(), stepped=False)
@@ -90,8 +86,8 @@ class Channel:
             tick = max(line.tick or 0, now + 1)
             if tick > now + MOST_TICKS_AHEAD:
                 raise InputError(f"tick may be at most {MOST_TICKS_AHEAD} ahead of the current tick, {now}")
-            if line.input is not None and self._waiting >= MOST_QUEUED:
-                raise InputError(f"at most {MOST_QUEUED} lines may wait for their tick")
+            if line.input is not None and self._waiting_bytes + line.size_bytes > MOST_WAITING_BYTES:
+                raise InputError(f"at most {MOST_WAITING_BYTES >> 20} MiB of lines may wait for their tick")
         except InputError as error:
             write_error(self._output, str(error), number)
             return None
@@ -99,14 +95,14 @@ class Channel:
         self._horizon = max(self._horizon, tick)
         if line.input is not None:
             self._queued.setdefault(tick, []).append(line)
-            self._waiting += 1
+            self._waiting_bytes += line.size_bytes
         return line
 
     def _run_tick(self) -> bool:
         """True if the tick consumed a line."""
         tick = self._game.tick + 1
         lines = self._queued.pop(tick, [])
-        self._waiting -= len(lines)
+        self._waiting_bytes -= sum(line.size_bytes for line in lines)
         for line, reply in zip(
             lines, self._game.step([each.input for each in lines if each.input]), strict=True
         ):

@@ -33,6 +33,7 @@ class PointerPayload(Struct, forbid_unknown_fields=True):
 @dataclass(slots=True)
 class Line:
     number: int
+    size_bytes: int
     tick: int | None
     input: Input | None = None
     """None for a bare tick."""
@@ -103,9 +104,9 @@ def parse_line(number: int, text: bytes) -> Line:
     if "phase" in line and (lanes != ["input"] or line["phase"] not in ("start", "stop")):
         raise InputError('phase goes with input, and is "start" or "stop"')
     if not lanes:
-        return Line(number, _tick(line))
+        return Line(number, len(text), _tick(line))
     try:
         sent, name, phase = LANES[lanes[0]](line)
     except msgspec.ValidationError as error:
         raise InputError(f"bad {lanes[0]}: {error}") from None
-    return Line(number, _tick(line), sent, (name, phase))
+    return Line(number, len(text), _tick(line), sent, (name, phase))
