@@ -1,1 +1,1 @@
-"""The running game: its clock, its inputs, its snapshot and its saved state."""
+"""The running game: its clock, its inputs, its settings, its snapshot and its saved state."""

@@ -1,51 +1,22 @@
-"""What the radar shows and the scenario has marked. This is the one place that decides what may be named."""
+"""What the radar shows and the scenario has marked."""
 
 import numpy as np
 
 from components.body import Body, Identity
-from components.cargo import Canister
-from components.scenery import Crate, Globe, Mark, Rock
+from components.scenery import Globe, Mark, Rock
 from components.sensors import Radar, Signature
-from components.ship import Cockpit, Hull, Ship
+from components.ship import Hull, Ship
 from components.staging import Staging
 from components.vec import TINY, Vec, distance, dot, length, sub
 from components.weapons import Missile
-from engine.readout.facts import Condition, Contact, Health, Kind, Relation
-from systems.combat.sides import allied, hostile
+from engine.core.naming import TERRAIN, Kind, Relation, is_known, kind_of, label_of, relation_of
+from engine.readout.facts import Condition, Contact, Health
 from systems.combat.sight import covered, lock_range_m, target_radius_m
 from systems.hulls.measure import health
 from systems.sim import Sim
 
 Contacts = dict[int, Contact]
 """By number, which is the entity's serial."""
-
-KINDS = (
-    (Rock, Kind.ASTEROID),
-    (Ship, Kind.SHIP),
-    (Missile, Kind.TORPEDO),
-    (Canister, Kind.CANISTER),
-    (Hull, Kind.WRECK),
-    (Globe, Kind.PLANET),
-    (Mark, Kind.BEACON),
-    (Crate, Kind.CRATE),
-)
-TERRAIN = (Kind.ASTEROID, Kind.PLANET)
-"""Cover stops a lock on these, but does not take them off the radar."""
-
-
-def _kind(sim: Sim, serial: int) -> Kind:
-    for component, kind in KINDS:
-        if sim.get(serial, component) is not None:
-            return kind
-    return Kind.POINT
-
-
-def _relation(sim: Sim, serial: int) -> Relation:
-    if hostile(sim, sim.player, serial):
-        return Relation.HOSTILE
-    missile = sim.get(serial, Missile)
-    owner = missile.owner if missile else serial
-    return Relation.OWN if owner == sim.player or allied(sim, sim.player, owner) else Relation.NEUTRAL
 
 
 def read_health(sim: Sim, serial: int) -> Health:
@@ -63,33 +34,27 @@ def has_lock_on_player(sim: Sim, radar: Radar) -> bool:
 
 def read_contact(sim: Sim, serial: int) -> Contact:
     """Whether or not the radar shows it now."""
-    return _describe(sim, sim.of(sim.player, Body), serial, sim.of(serial, Body), _kind(sim, serial))
+    return _describe(sim, sim.of(sim.player, Body), serial, sim.of(serial, Body), kind_of(sim, serial))
 
 
 def _describe(sim: Sim, own: Body, serial: int, body: Body, kind: Kind) -> Contact:
-    identity = sim.of(serial, Identity)
-    name, id = identity.name, identity.id
-    noun, relation, radius_m = kind.value, Relation.NEUTRAL, body.radius_m
+    id, relation, radius_m = sim.of(serial, Identity).id, Relation.NEUTRAL, body.radius_m
     state, colour, locking = None, None, False
     if kind is Kind.SHIP:
-        relation, locking = _relation(sim, serial), has_lock_on_player(sim, sim.of(serial, Radar))
-        noun, radius_m = relation.value, target_radius_m(sim, serial)
-        if serial in sim.one(Cockpit).known:
-            state = read_health(sim, serial)
-        else:
-            name = id = ""
+        relation, locking = relation_of(sim, serial), has_lock_on_player(sim, sim.of(serial, Radar))
+        radius_m = target_radius_m(sim, serial)
+        id, state = (id, read_health(sim, serial)) if is_known(sim, serial) else ("", None)
     elif kind is Kind.TORPEDO:
-        relation, locking = _relation(sim, serial), sim.of(serial, Missile).target == sim.player
+        relation, locking = relation_of(sim, serial), sim.of(serial, Missile).target == sim.player
     elif kind is Kind.BEACON:
-        mark = sim.of(serial, Mark)
-        name, colour = mark.label or name, mark.colour
+        colour = sim.of(serial, Mark).colour
     offset = sub(body.position, own.position)
     range_m = length(offset)
     return Contact(
         number=serial,
         kind=kind,
         relation=relation,
-        label=name or f"{noun} #{serial}",
+        label=label_of(sim, serial, kind),
         id=id or None,
         health=state,
         position=body.position,
@@ -139,7 +104,7 @@ def read_contacts(sim: Sim, *, terrain: bool = True) -> Contacts:
     for serial, body, signature in sim.query(Body, Signature):
         in_range = distance(own.position, body.position) < lock_range_m(radar, signature)
         if in_range and serial != player and serial not in contacts:
-            kind = _kind(sim, serial)
+            kind = kind_of(sim, serial)
             if terrain or kind not in TERRAIN:
                 contacts[serial] = _describe(sim, own, serial, body, kind)
             if kind not in TERRAIN:

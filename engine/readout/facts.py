@@ -13,25 +13,8 @@ from components.items import Item
 from components.scenery import Colour
 from components.sensors import Slot
 from components.vec import Quat, Vec
-
-
-class Kind(StrEnum):
-    SHIP = "ship"
-    TORPEDO = "torpedo"
-    WRECK = "wreck"
-    ASTEROID = "asteroid"
-    PLANET = "planet"
-    BEACON = "beacon"
-    CRATE = "crate"
-    CANISTER = "canister"
-    POINT = "point"
-    """An anchor, an area or a light."""
-
-
-class Relation(StrEnum):
-    OWN = "friendly"
-    HOSTILE = "hostile"
-    NEUTRAL = "neutral"
+from engine.core.naming import Kind as Kind
+from engine.core.naming import Relation as Relation
 
 
 class Condition(StrEnum):

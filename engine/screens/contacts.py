@@ -1,40 +1,14 @@
-"""What the pilot's own instruments know of, and what they may call it."""
+"""What the map charts, which is also all that the shell may list for a pilot."""
 
-from components.body import Body, Identity
-from components.scenery import Crate, Globe, Mark, Rock
+from components.body import Body
 from components.sensors import Radar, Signature
-from components.ship import Cockpit, Ship
 from components.staging import Staging
 from components.vec import distance
-from systems.combat.sides import allied, hostile
+from engine.core.naming import TERRAIN, Kind, kind_of
 from systems.combat.sight import covered, lock_range_m
 from systems.sim import Sim
 
-KINDS = {Ship: "ship", Rock: "asteroid", Globe: "planet", Mark: "beacon", Crate: "crate"}
-
-
-def kind_of(sim: Sim, serial: int) -> str | None:
-    return next((kind for component, kind in KINDS.items() if sim.get(serial, component) is not None), None)
-
-
-def relation(sim: Sim, ship: int) -> str:
-    if not sim.player:
-        return "neutral"
-    if hostile(sim, sim.player, ship):
-        return "hostile"
-    return "friendly" if ship == sim.player or allied(sim, sim.player, ship) else "neutral"
-
-
-def is_known(sim: Sim, serial: int) -> bool:
-    """A ship's name, id and health have to be earned, by a lock or by the scenario's mark."""
-    return serial == sim.player or sim.get(serial, Ship) is None or serial in sim.one(Cockpit).known
-
-
-def label_of(sim: Sim, serial: int) -> str:
-    mark = sim.get(serial, Mark)
-    name = (mark and mark.label) or sim.of(serial, Identity).name
-    noun = relation(sim, serial) if sim.get(serial, Ship) else kind_of(sim, serial)
-    return name if name and is_known(sim, serial) else f"{noun} #{serial}"
+CHARTED = (Kind.SHIP, Kind.BEACON, Kind.CRATE, *TERRAIN)
 
 
 def sensed(sim: Sim) -> list[int]:
@@ -49,7 +23,7 @@ def sensed(sim: Sim) -> list[int]:
         if serial == sim.player or not (serial in held or range_m < lock_range_m(radar, signature)):
             continue
         kind = kind_of(sim, serial)
-        clear = serial in held or kind in ("asteroid", "planet")
-        if kind and (clear or not covered(sim, eye, body.position, serial)):
+        clear = serial in held or kind in TERRAIN
+        if kind in CHARTED and (clear or not covered(sim, eye, body.position, serial)):
             found.append((range_m, serial))
     return [serial for _, serial in sorted(found)]

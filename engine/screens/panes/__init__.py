@@ -1,1 +1,1 @@
-"""The three panes of the Tab interface."""
+"""The three panes of the Tab interface: the map (`chart`), the ship and the inventory."""

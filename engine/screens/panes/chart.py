@@ -10,7 +10,8 @@ from components.ship import Capability
 from components.staging import Staging
 from components.trig import DEGREE, TAU, arctangent, sin_cos
 from components.vec import FORWARD, ZERO, Vec, clamp, length, scale, sub, unit, unrotate
-from engine.screens.contacts import kind_of, label_of, relation, sensed
+from engine.core.naming import Kind, Relation, kind_of, label_of, relation_of
+from engine.screens.contacts import sensed
 from engine.screens.figures import sentence, span
 from engine.screens.page import BUTTON_HEIGHT, Blip, Glyph, Look, Node, Page, Rect, Size, Stroke, Tone, tell
 from engine.screens.panes.frame import SIDE, caps, hands_refusal, hints
@@ -28,15 +29,10 @@ MOST_STALKS = 48
 CIRCLE = [sin_cos(TAU * step / 64) for step in range(65)]
 RING_STEPS_M = [factor * 10**power for power in range(9) for factor in (1, 2, 5)]
 RINGS = 5
-CODES = {"ship": "SHP", "asteroid": "AST", "planet": "PLN", "beacon": "NAV", "crate": "CRT"}
-GLYPHS = {"ship": Glyph.ARROW, "planet": Glyph.RING, "asteroid": Glyph.RING}
-TONES = {
-    "hostile": Tone.BAD,
-    "friendly": Tone.GOOD,
-    "neutral": Tone.PLAIN,
-    "beacon": Tone.ACCENT,
-    "planet": Tone.WORLD,
-}
+CODES = {Kind.SHIP: "SHP", Kind.ASTEROID: "AST", Kind.PLANET: "PLN", Kind.BEACON: "NAV", Kind.CRATE: "CRT"}
+GLYPHS = {Kind.SHIP: Glyph.ARROW, Kind.PLANET: Glyph.RING, Kind.ASTEROID: Glyph.RING}
+SHIP_TONES = {Relation.HOSTILE: Tone.BAD, Relation.OWN: Tone.GOOD, Relation.NEUTRAL: Tone.PLAIN}
+TONES = {Kind.BEACON: Tone.ACCENT, Kind.PLANET: Tone.WORLD}
 
 
 def _offset(sim: Sim, serial: int) -> Vec:
@@ -91,14 +87,14 @@ def goto(sim: Sim) -> None:
 
 
 def _code(sim: Sim, serial: int) -> str:
-    return f"{CODES[kind_of(sim, serial) or '']}-{serial}"
+    return f"{CODES[kind_of(sim, serial)]}-{serial}"
 
 
 def _tone(sim: Sim, serial: int) -> Tone:
-    kind = kind_of(sim, serial) or ""
-    if serial in sim.one(Staging).markers and kind != "ship":
-        return Tone.WARN
-    return TONES.get(relation(sim, serial) if kind == "ship" else kind, Tone.DIM)
+    kind = kind_of(sim, serial)
+    if kind is Kind.SHIP:
+        return SHIP_TONES[relation_of(sim, serial)]
+    return Tone.WARN if serial in sim.one(Staging).markers else TONES.get(kind, Tone.DIM)
 
 
 def _line(page: Page, lens: Lens, start: Vec, end: Vec, tone: Tone) -> None:
@@ -122,13 +118,13 @@ def _blip(sim: Sim, lens: Lens, serial: int, offset: Vec) -> Blip | None:
     at, seen = lens.place(offset), lens.sight(offset)
     if at is None or seen is None:
         return None
-    kind, body = kind_of(sim, serial) or "", sim.of(serial, Body)
+    kind, body = kind_of(sim, serial), sim.of(serial, Body)
     chosen = serial == sim.one(Viewer).contact
-    named = chosen or kind != "asteroid" or serial in sim.one(Staging).markers
+    named = chosen or kind is not Kind.ASTEROID or serial in sim.one(Staging).markers
     radius = clamp(
-        body.radius_m * seen[1], 2.5 if kind == "asteroid" else 6.0, 6.0 if kind == "ship" else 48.0
+        body.radius_m * seen[1], 2.5 if kind is Kind.ASTEROID else 6.0, 6.0 if kind is Kind.SHIP else 48.0
     )
-    label = label_of(sim, serial) if named else ""
+    label = label_of(sim, serial, kind) if named else ""
     return Blip(at, GLYPHS.get(kind, Glyph.DIAMOND), radius, _tone(sim, serial), label, chosen)
 
 
@@ -162,11 +158,11 @@ def _chart(page: Page, sim: Sim, contacts: list[int]) -> None:
 
 def _details(page: Page, sim: Sim, rect: Rect, serial: int) -> None:
     x, y, z = offset = _offset(sim, serial)
-    body, kind = sim.of(serial, Body), kind_of(sim, serial) or ""
+    body, kind = sim.of(serial, Body), kind_of(sim, serial)
     azimuth, elevation = arctangent(x, -z) / DEGREE, arctangent(y, length((x, 0.0, z))) / DEGREE
-    page.text(rect.band(0, 28), label_of(sim, serial), _tone(sim, serial), Size.HEADING)
+    page.text(rect.band(0, 28), label_of(sim, serial, kind), _tone(sim, serial), Size.HEADING)
     facts = {
-        _code(sim, serial): f"{relation(sim, serial)} ship" if kind == "ship" else kind,
+        _code(sim, serial): f"{relation_of(sim, serial)} ship" if kind is Kind.SHIP else kind,
         "Range": span(length(offset)),
         "Bearing": f"{azimuth:+z.0f}° {elevation:+z.0f}°",
         "Speed": f"{length(body.velocity):.0f} m/s",
@@ -198,7 +194,8 @@ def map_pane(page: Page, sim: Sim) -> None:
     def row(index: int, rect: Rect) -> Node:
         serial = contacts[index]
         name, range_m = f"MapContact{_code(sim, serial)}", length(_offset(sim, serial))
-        return Node(Look.ROW, rect, label_of(sim, serial), name, span(range_m), _tone(sim, serial))
+        label = label_of(sim, serial, kind_of(sim, serial))
+        return Node(Look.ROW, rect, label, name, span(range_m), _tone(sim, serial))
 
     index = contacts.index(chosen) if chosen in contacts else None
     page.listing(inner.band(244, 336), "Map", len(contacts), index, row, lambda at: select(sim, contacts[at]))

@@ -5,7 +5,7 @@ from functools import partial
 from components.items import Item, ItemCategory
 from components.screens import Draft, Inventory, Screens
 from components.ship import Cargo
-from engine.screens.contacts import label_of
+from engine.core.naming import Kind, label_of
 from engine.screens.editing import filled, whole_number
 from engine.screens.figures import sentence
 from engine.screens.page import (
@@ -98,7 +98,7 @@ def _hold(page: Page, sim: Sim, panel: Rect, ship: int, deal: Deal) -> None:
     cargo, inventory, inner = sim.of(ship, Cargo), sim.one(Inventory), panel.inset(16)
     used_g, draft = mass_g(cargo.items), inventory.draft
     page.add(Node(Look.PANEL, panel))
-    page.text(inner.band(0, 20)._replace(w=inner.w - 130), label_of(sim, ship))
+    page.text(inner.band(0, 20)._replace(w=inner.w - 130), label_of(sim, ship, Kind.SHIP))
     page.text(inner.band(0, 20), f"{cargo.credits} cr", Tone.WARN, align=RIGHT)
     page.add(Node(Look.BAR, inner.band(28, 4), share=used_g / max(cargo.capacity_g, 1), tone=Tone.ACCENT))
     page.caption(inner.band(38, 16), "Docked ship" if deal.incoming else "Your hold")

@@ -6,7 +6,8 @@ from components.body import Body, Identity
 from components.ship import Cargo, Hull, Ship
 from components.vec import length
 from components.weapons import Mount, Weapons
-from engine.screens.contacts import is_known, label_of, relation, sensed
+from engine.core.naming import Kind, is_known, label_of, relation_of
+from engine.screens.contacts import sensed
 from engine.screens.shell.registry import READONLY, Argument, Call, Refusal, Reply, command, counted, unknown
 from systems.hulls.measure import health, live_sections
 from systems.sim import Sim
@@ -31,7 +32,9 @@ def find_ship(call: Call, id: str) -> int:
     if id not in ships:
         raise unknown("ship", id, ships)
     if _hidden(call, ships[id]):
-        raise Refusal(f"{label_of(call.sim, ships[id])} has not been locked, so nothing is known of it")
+        raise Refusal(
+            f"{label_of(call.sim, ships[id], Kind.SHIP)} has not been locked, so nothing is known of it"
+        )
     return ships[id]
 
 
@@ -84,7 +87,7 @@ def _section_row(sim: Sim, ship: int, part: int) -> str:
 def list_ships(call: Call) -> Reply:
     sim = call.sim
     rows = [
-        f"  {id:<24} {relation(sim, ship) if _hidden(call, ship) else standing(sim, ship)}"
+        f"  {id:<24} {relation_of(sim, ship) if _hidden(call, ship) else standing(sim, ship)}"
         for id, ship in sorted(ships_by_id(call).items())
     ]
     return Reply(counted(len(rows), "ship"), rows)
