@@ -4,7 +4,7 @@ import argparse
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NoReturn
@@ -26,6 +26,20 @@ MAX_BUDGET = 10**9
 MAX_JOBS = 1024
 # Small enough to survive tools that read every JSON number as a double.
 DRAWN_SEED_BYTES = 4
+EXAMPLES = {
+    "play": (
+        "hunt --seed 7",
+        "task:dock:hard --agent 'cmd:python my_agent.py' --out first",
+        "--session new-game --world-seed 42 --seed 7 --agent 'cmd:python -m bench.pilots prospect'",
+    ),
+    "run": (
+        "task:park task:dock --agent reference --agent random --out sweep",
+        "task:dock --agent 'cmd:python my_agent.py' --jobs 4 --out mine --baseline sweep",
+    ),
+    "plays": ("--list", "dock carve --model PROVIDER/MODEL"),
+    "replay": ("first", "first --record film"),
+    "movie": ("first --frames film --plain --out plain.mp4",),
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -130,45 +144,61 @@ def _recording(args: argparse.Namespace) -> Recording | None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog="voidhelm bench", description="Seat an agent, score its run, replay it and film it."
-    )
-    commands = parser.add_subparsers(required=True, metavar="{play,plays,run,replay,movie}")
+    def examples(lines: Iterable[tuple[str, str]]) -> str:
+        return "\n  ".join(["examples:", *(f"voidhelm bench {name} {words}" for name, words in lines)])
 
-    def command(name: str, run: object, summary: str) -> Callable[..., object]:
-        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    parser = _Parser(
+        prog="voidhelm bench",
+        description="Seat an agent, score its run, replay it and film it.\nEach command has its own --help.",
+        epilog=examples((name, lines[0]) for name, lines in EXAMPLES.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    commands = parser.add_subparsers(required=True, metavar=f"{{{','.join(EXAMPLES)}}}")
+
+    def command(name: str, run: object, summary: str, *, dashboard: bool = False) -> Callable[..., object]:
+        sub = commands.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            epilog=examples((name, words) for words in EXAMPLES[name]),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
         sub.set_defaults(run=run)
         sub.add_argument(
-            "--ui", choices=UI_MODES, default="log", help="show events and progress on stderr, or not"
+            "--ui",
+            choices=[mode for mode in UI_MODES if dashboard or mode != "tui"],
+            default="log",
+            help=f"on stderr: progress{', a live dashboard' * dashboard} or only faults (default: log)",
         )
         return sub.add_argument
 
     budget = Budget()
-    add = command("play", _play, "Run one agent in one scenario, and score it.")
+    add = command("play", _play, "Run one agent in one scenario, and score it.", dashboard=True)
     add("scenario", nargs="?", help="an installed id, a .ron file, a mod's folder or task:NAME[:DIFFICULTY]")
     add("--session", choices=(newgame.SESSION,), help="in place of a scenario: start at the main menu")
     add(
         "--world-seed",
         type=_whole(0, newgame.MAX_WORLD_SEED),
         metavar="N",
-        help="of the world to be made there",
+        help="with --session: the world that the agent must make",
     )
     add("--agent", default="baseline", help=f"{agents.USAGE} (default: baseline)")
     _add_model(add)
-    add("--goal", metavar="TEXT", help="what the agent is asked to do")
+    add("--goal", metavar="TEXT", help="what the agent is asked to do (default: to win, or the task's own)")
     add("--seed", type=_whole(0, MAX_SEED), metavar="N", help="gameplay seed (default: drawn, and recorded)")
     add(
         "--ticks",
         type=_whole(1),
         metavar="N",
-        help=f"game ticks, 60 a second ({budget.ticks}, or the task's own)",
+        help=f"game ticks, 60 a second (default: {budget.ticks}, or the task's own)",
     )
-    add("--turns", type=_whole(0), metavar="N", help=f"acts ({budget.turns}, or the task's own)")
+    add("--turns", type=_whole(0), metavar="N", help=f"acts (default: {budget.turns}, or the task's own)")
     add(
         "--deadline",
         type=_seconds,
         metavar="S",
-        help=f"the agent's seconds ({budget.deadline})",
+        help=f"the agent's own wall seconds (default: {budget.deadline})",
     )
     add("--out", type=_path, metavar="DIR", help="run directory (default: a new one under bench-runs/)")
     add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
@@ -176,24 +206,26 @@ def _parser() -> argparse.ArgumentParser:
     add("--audit-raw", action="store_true", help="keep the game's full snapshots in the audit")
     _add_recording(add)
 
-    _add_sweep(command("run", _run, "Play every target with every agent on many seeds, and write a report."))
+    _add_sweep(command("run", _run, "Play each target with each agent on many seeds, and report."))
 
     add = command("plays", _plays, "Run named plays from the deck, and film each.")
     add("names", nargs="*", metavar="NAME", help=f"plays, or {deck.EVERY_PLAY}")
     add("--list", action="store_true", help="show the deck, or the goals of the named plays")
     add("--out", type=_path, metavar="DIR", help="for the runs and movies (default: under bench-runs/)")
-    add("--agent", default=deck.DEFAULT_AGENT, help="as for play (default: %(default)s)")
+    add("--agent", default=deck.DEFAULT_AGENT, help="as for `play`, but not mcp (default: %(default)s)")
     _add_model(add)
     add(
         "--seed",
         type=_whole(0, MAX_SEED),
         default=deck.DEFAULT_SEED,
         metavar="N",
-        help="(default: %(default)s)",
+        help="gameplay seed (default: %(default)s)",
     )
     add("--no-record", action="store_true", help="film nothing; a replay can film a run later")
 
-    add = command("replay", _replay, "Play an audit again, and check that the same run comes out.")
+    add = command(
+        "replay", _replay, "Play an audit again, and check that the same run comes out.", dashboard=True
+    )
     add("audit", type=_path, help="an audit.jsonl, or its run directory")
     add(
         "--out",
@@ -214,18 +246,33 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_sweep(add: Callable[..., object]) -> None:
     add("targets", nargs="+", metavar="TARGET", help="whatever `play` takes as its scenario")
-    add("--agent", action="append", help="as for `play`; repeatable (default: baseline)")
+    add("--agent", action="append", help="as for `play`, but not mcp; repeatable (default: baseline)")
     add("--seeds", default="0-9", metavar="LIST", help="such as 7, 0-49 or 1,5,20-29 (default: 0-9)")
     add("--out", type=_path, required=True, metavar="DIR", help="a new folder, or that of a sweep to resume")
-    add("--jobs", type=_whole(1, MAX_JOBS), metavar="N", help="runs at once (1; on a cluster, its threads)")
+    add(
+        "--jobs",
+        type=_whole(1, MAX_JOBS),
+        metavar="N",
+        help="runs at once (default: 1; on a cluster, its threads)",
+    )
     add("--scheduler", metavar="ADDRESS", help="play on the Dask cluster at this address")
-    add("--baseline", type=_path, metavar="INDEX", help="an earlier sweep's index.json, to compare with")
+    add(
+        "--baseline",
+        type=_path,
+        metavar="INDEX",
+        help="an earlier sweep's index.json or folder, to compare with",
+    )
     add("--max-cost", type=_dollars, metavar="USD", help="start no run once the sweep has cost this much")
-    add("--goal", metavar="TEXT", help="as for `play`")
-    add("--ticks", type=_whole(1), metavar="N", help="as for `play`")
-    add("--turns", type=_whole(0), metavar="N", help="as for `play`")
-    add("--deadline", type=_seconds, metavar="S", help="as for `play`")
-    add("--mod", action="append", default=[], metavar="PATH", help="as for `play`")
+    add("--goal", metavar="TEXT", help="what the agents are asked to do (default: as for `play`)")
+    add("--ticks", type=_whole(1), metavar="N", help="game ticks in a run (default: as for `play`)")
+    add("--turns", type=_whole(0), metavar="N", help="acts in a run (default: as for `play`)")
+    add(
+        "--deadline",
+        type=_seconds,
+        metavar="S",
+        help="an agent's wall seconds in a run (default: as for `play`)",
+    )
+    add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
 
 
 def _add_model(add: Callable[..., object]) -> None:

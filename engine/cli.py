@@ -11,6 +11,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from bench import VERSION
+
 if TYPE_CHECKING:
     from engine.core.game import Game
 
@@ -19,9 +21,17 @@ DEMO_TICKS = 1800
 TEXT_SCENARIO = "tutorial"
 DEFAULT_SIZE = (1280, 720)
 INTERRUPTED = 130
-SUBCOMMANDS = """subcommands, each with its own --help:
-  bench play|plays|run|replay|movie   seat agents and score them; replay a run; film it
-  content lint|new|list|show|preview   check, start and inspect scenarios and mods"""
+EPILOG = """subcommands, each with its own --help:
+  bench    seat agents, score them, and replay and film their runs
+  content  check, start and inspect scenarios and mods
+
+examples:
+  voidhelm
+  voidhelm --scenario hunt --size 1920x1080
+  voidhelm --agent --scenario hunt --seed 7
+  voidhelm --record film --seed 7
+  voidhelm --norender --channel step --scenario hunt --snapshot lean
+  voidhelm bench play hunt --seed 7"""
 
 
 def _seed(text: str) -> int:
@@ -45,34 +55,68 @@ def _size(text: str) -> tuple[int, int]:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="voidhelm",
-        description="A 3D space game engine that programs can play.",
-        epilog=SUBCOMMANDS,
+        description="A 3D space game engine that programs can play. It opens a window, unless\n"
+        "--agent, --channel or --record asks for another way to play.",
+        epilog=EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    add = parser.add_argument
-    add("--scenario", metavar="ID", help="start in this scenario, not at the main menu")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
+
+    add = parser.add_argument_group("what to play").add_argument
     add(
-        "--scenario-file", metavar="PATH", type=Path, help="load a .content.ron or a mod's folder and play it"
+        "--scenario",
+        metavar="ID",
+        help=f"start in this scenario (default: the main menu; with --agent, {TEXT_SCENARIO}; "
+        f"with --record alone, {DEMO_SCENARIO})",
     )
+    add(
+        "--scenario-file",
+        metavar="PATH",
+        type=Path,
+        help="load a .content.ron or a mod's folder, and start in its first scenario",
+    )
+    add("--world-seed", metavar="N", type=_world_seed, help="start in the open world that this seed makes")
     add(
         "--mod", metavar="PATH", type=Path, action="append", default=[], help="also load this mod; repeatable"
     )
-    add("--seed", metavar="N", type=_seed, default=os.environ.get("NOVA_SEED") or None, help="also NOVA_SEED")
-    add("--world-seed", metavar="N", type=_world_seed, help="start in the open world that this seed makes")
-    add("--agent", action="store_true", help="text mode: verbs on stdin, the cockpit as text on stdout")
-    add("--record", metavar="DIR", type=Path, help="write a PNG a tick; alone, film the baseline pilot")
-    add("--ticks", metavar="N", help=f"with --record alone, film at most this many ({DEMO_TICKS})")
-    add("--size", metavar="WxH", type=_size, help="of the picture (1280x720)")
-    add("--graphics", choices=("low", "medium", "high"), help="for this run, in place of the setting")
-    add("--norender", action="store_true", help="no window; goes with --channel")
-    add("--mute", action="store_true", help="no live sound")
-    add("--channel", choices=("step", "free"), help="speak JSON lines on stdin and stdout")
     add(
-        "--snapshot", choices=("full", "lean"), default="full", help="lean leaves out bullets and skin plates"
+        "--seed",
+        metavar="N",
+        type=_seed,
+        default=os.environ.get("NOVA_SEED") or None,
+        help="the gameplay seed (default: $NOVA_SEED, or else drawn and logged)",
     )
     add("--hold-outcome", action="store_true", help="a Victory or Defeat stands, and no button exits")
-    add("--trace-script", action="store_true", help="log each event, handler verdict and action")
+    add("--trace-script", action="store_true", help="log each script event, handler verdict and action")
+
+    add = parser.add_argument_group("how to play").add_argument
+    add("--agent", action="store_true", help="text mode: verbs on stdin, the cockpit as text on stdout")
+    add(
+        "--channel",
+        choices=("step", "free"),
+        help="JSON lines on stdin and stdout; time passes on request, or at 60 ticks a second",
+    )
+    add("--norender", action="store_true", help="open no window; --channel needs it")
+    add(
+        "--snapshot",
+        choices=("full", "lean"),
+        default="full",
+        help="of the channel; lean leaves out bullets and skin plates (default: full)",
+    )
+
+    add = parser.add_argument_group("picture and sound").add_argument
+    add(
+        "--record",
+        metavar="DIR",
+        type=Path,
+        help="film each tick into this new or empty directory. Alone, with no --agent or --channel, "
+        "it films the baseline pilot and makes DIR.mp4",
+    )
+    add("--ticks", metavar="N", help=f"with --record alone, film at most this many (default: {DEMO_TICKS})")
+    add("--size", metavar="WxH", type=_size, help="of the window or the film (default: 1280x720)")
+    add("--graphics", choices=("low", "medium", "high"), help="for this run, in place of the setting")
+    add("--mute", action="store_true", help="play no sound in the window; a film keeps its own")
     return parser
 
 

@@ -1,11 +1,13 @@
 """Forks a fight, tries several futures, and plays the best one.
 
-    python examples/fork_search.py
-
 The gunship locks the raider. Then each future burns toward it for a while and opens fire at some range.
 A future is scored by winning, then by damage taken, then by rounds spent.
+
+examples:
+  python examples/fork_search.py --seed 3
 """
 
+import argparse
 from itertools import product
 from math import dist
 
@@ -35,7 +37,9 @@ def cost(game: Game) -> tuple[bool, float, int]:
 
 
 def main() -> None:
-    with Game("hunt", seed=7) as game:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--seed", type=int, default=7, help="the gameplay seed (default: 7)")
+    with Game("hunt", seed=parser.parse_args().seed) as game:
         game.press("targeting.combat_stance", "targeting.radar_hold")
         game.step(70)
         game.release("targeting.radar_hold")

@@ -1,7 +1,9 @@
 """Seats a model from any OpenAI-compatible endpoint. Needs `pip install openai`.
 
-export OPENAI_API_KEY=...       # and OPENAI_BASE_URL, for any other server
-voidhelm bench play hunt --agent 'cmd:python examples/openai_agent.py --model MODEL'
+It reads OPENAI_API_KEY and, for any other server, OPENAI_BASE_URL.
+
+examples:
+  voidhelm bench play hunt --agent 'cmd:python examples/openai_agent.py --model MODEL'
 """
 
 import argparse
@@ -61,9 +63,13 @@ def spent(usage, usd_in, usd_out):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--model", required=True)
-    parser.add_argument("--usd-in", type=float, default=0, help="price of a million input tokens")
-    parser.add_argument("--usd-out", type=float, default=0, help="price of a million output tokens")
+    parser.add_argument("--model", required=True, help="as the server names it")
+    parser.add_argument(
+        "--usd-in", type=float, default=0, help="price of a million input tokens (default: 0)"
+    )
+    parser.add_argument(
+        "--usd-out", type=float, default=0, help="price of a million output tokens (default: 0)"
+    )
     args = parser.parse_args()
     try:
         with Client() as ship:

@@ -1,10 +1,10 @@
 """Trains a policy for `park:easy` with Stable-Baselines3's PPO. It needs the `train` extra.
 
-    python examples/train_park.py park.npz
-    export POLICY_WEIGHTS=park.npz
-    voidhelm bench run task:park:easy --seeds 0-49 --agent policy:examples/park_policy.py:act
-
 It leaves the network's weights as plain arrays, and the learning curve beside them as CSV.
+park_policy.py plays the weights that POLICY_WEIGHTS names.
+
+examples:
+  python examples/train_park.py park.npz
 """
 
 import argparse
@@ -47,9 +47,9 @@ class Curve(BaseCallback):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("weights", type=Path, help="the .npz file to write")
-    parser.add_argument("--steps", type=int, default=50_000)
+    parser.add_argument("--steps", type=int, default=50_000, help="to train for (default: %(default)s)")
     args = parser.parse_args()
     args.weights.parent.mkdir(parents=True, exist_ok=True)
 

@@ -3,38 +3,62 @@
 import argparse
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from content.errors import ContentError
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="voidhelm content", description="Check, start and inspect content.")
+    parser = argparse.ArgumentParser(
+        prog="voidhelm content",
+        description="Check, start and inspect content. Each tool has its own --help.",
+        epilog="examples:\n  voidhelm content new rescue\n  voidhelm content lint rescue",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     tools = parser.add_subparsers(dest="tool", required=True, metavar="TOOL")
-    mods = argparse.ArgumentParser(add_help=False)
-    mods.add_argument(
-        "--mod", type=Path, action="append", default=[], metavar="PATH", help="also load this mod; may repeat"
+
+    def tool(name: str, summary: str, *examples: str, mods: bool = True) -> Callable[..., object]:
+        add = tools.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            epilog="\n  ".join(
+                ["examples:", *(f"{parser.prog} {name} {each}".rstrip() for each in examples)]
+            ),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        ).add_argument
+        if mods:
+            add(
+                "--mod",
+                type=Path,
+                action="append",
+                default=[],
+                metavar="PATH",
+                help="also load this mod; repeatable",
+            )
+        return add
+
+    add = tool("new", "Start a mod that can be played at once.", "rescue", mods=False)
+    add("folder", type=Path, metavar="NAME", help="the folder to make, which also names the mod")
+
+    add = tool("lint", "Report every fault, and exit 1 if any is an error.", "rescue", "--json rescue")
+    add("paths", type=Path, nargs="+", metavar="PATH", help="a content file, a mod, or a folder of them")
+    add("--json", action="store_true", help="print the findings as one JSON list")
+
+    tool("list", "List the scenarios, campaigns, ships, sections and mods.", "", "--mod rescue")
+
+    target = "an id; or a file or mod, for its first scenario or else its first ship"
+    add = tool(
+        "show", "Give the figures of a ship, section, scenario or campaign.", "block_gunship", "rescue"
     )
+    add("target", metavar="ID_OR_FILE", help=target)
 
-    lint = tools.add_parser("lint", parents=[mods], help="report every fault in content files and mods")
-    lint.add_argument(
-        "paths", type=Path, nargs="+", metavar="PATH", help="a file, a mod, or a folder of them"
-    )
-    lint.add_argument("--json", action="store_true", help="print the findings as one JSON list")
+    add = tool("preview", "Draw a ship, or the map of a scenario.", "block_gunship", "rescue --out map.png")
+    add("target", metavar="ID_OR_FILE", help=target)
+    add("--out", type=Path, metavar="PNG", help="where to write it (default: <id>.png)")
 
-    new = tools.add_parser("new", help="start a mod that can be played at once")
-    new.add_argument("folder", type=Path, metavar="NAME", help="the folder to make, which also names the mod")
-
-    tools.add_parser("list", parents=[mods], help="list the scenarios, ships and sections that are loaded")
-
-    show = tools.add_parser("show", parents=[mods], help="give the figures of a ship, section or scenario")
-    show.add_argument("target", metavar="ID_OR_FILE")
-
-    preview = tools.add_parser("preview", parents=[mods], help="draw a ship, or the map of a scenario")
-    preview.add_argument("target", metavar="ID_OR_FILE")
-    preview.add_argument("--out", type=Path, metavar="PNG", help="where to write it (default: <id>.png)")
-
-    tools.add_parser("reference", help="print the reference to the content language, as Markdown")
+    tool("reference", "Print the language's reference, as Markdown.", "", mods=False)
     return parser
 
 
