@@ -1,36 +1,43 @@
-import json
+"""The manual's links, and the paths that it names, lead somewhere."""
+
 import re
-import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 README = ROOT / "README.md"
 PAGES = sorted((ROOT / "docs").glob("*.md"))
+TEXTS = [*sorted(ROOT.glob("*.md")), *PAGES]
+FENCED = re.compile(r"```.*?```", re.DOTALL)
 
 
 def links(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-    return [(page.parent / path).resolve() for path in re.findall(r"\]\((?!http)([^)#]+)[^)]*\)", prose)]
+    """Each as its file, and the heading in it or ''."""
+    prose = re.sub(r"`[^`\n]*`", "", FENCED.sub("", page.read_text()))
+    found = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose)
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
 
 
-def test_every_link_leads_to_a_file():
-    assert [
-        (page.name, path.name) for page in (README, *PAGES) for path in links(page) if not path.exists()
-    ] == []
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_to_its_heading():
+    broken = [
+        (page.name, path.name, anchor)
+        for page in TEXTS
+        for path, anchor in dict.fromkeys(links(page))
+        if not path.exists() or (anchor and anchor not in anchors(path))
+    ]
+    assert broken == []
+
+
+def test_every_path_in_the_checkout_that_a_page_names_is_there():
+    path = re.compile(r"`((?:bench|components|content|engine|examples|systems|tests|tools)/[a-z0-9_/.-]*)`")
+    named = {(page.name, each) for page in TEXTS for each in path.findall(page.read_text())}
+    assert len(named) > 30
+    assert {(page, each) for page, each in named if not (ROOT / each).exists()} == set()
 
 
 def test_the_readme_lists_every_page():
-    assert set(PAGES) <= set(links(README))
-
-
-def test_the_readmes_agent_wins_the_hunt(tmp_path):
-    [agent] = re.findall(r"```python\n(.*?)```", README.read_text(), flags=re.DOTALL)
-    (tmp_path / "my_agent.py").write_text(agent)
-    [command] = re.findall(
-        r"^voidhelm (bench play hunt .*my_agent.*?) +#", README.read_text(), flags=re.MULTILINE
-    )
-    words = shlex.split(command.replace("cmd:python", f"cmd:{sys.executable}"))
-    subprocess.run([sys.executable, "-m", "engine", *words], cwd=tmp_path, check=True, capture_output=True)
-    assert json.loads((tmp_path / "first" / "score.json").read_text())["outcome"] == "victory"
+    assert set(PAGES) <= {path for path, _ in links(README)}

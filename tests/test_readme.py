@@ -1,0 +1,143 @@
+"""Runs every command in the README, from its own text, in a shell."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from bench.tasks import TASKS
+from tests.llm.conftest import model, pi_model
+from tests.window.desktop import Seat, environment, running, x_server
+
+__all__ = ["model", "pi_model"]
+
+ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text()
+SMALL_PICTURE = "--size 64x64 --graphics low"
+# Every change that is made to a command before it runs: less of what is long, and a model that is here.
+SCALED_DOWN = {
+    r'tasks="(\S+) .*"': r'tasks="\1"',
+    r"--seeds \S+": "--seeds 0 --ticks 30",
+    r"-m engine (.*--record \S+.*)": rf"-m engine \1 --ticks 3 {SMALL_PICTURE}",
+    r"(replay .*--record \S+)": rf"\1 {SMALL_PICTURE}",
+    r"(bench play hunt)(?=.*\n.* --record )": r"\1 --ticks 10",
+    r"pi:PROVIDER/MODEL": "pi:scripted/ace --turns 1",
+    r"^voidhelm$": f"voidhelm {SMALL_PICTURE}",
+}
+
+BLOCKS = re.findall(r"```sh\n(.*?)```", README, flags=re.DOTALL)
+PROSE = re.sub(r"```.*?```", "", README, flags=re.DOTALL)
+INLINE = re.findall(r"`((?:voidhelm|python|make|gymnasium\.)\b[^`]*)`", PROSE)
+MAKE = re.compile(r"^make .*\n?", re.MULTILINE)
+TARGETS = sorted({line.split()[1] for text in BLOCKS + INLINE for line in MAKE.findall(text)})
+SCRIPTS = sorted({script for text in BLOCKS + INLINE if (script := MAKE.sub("", text).strip())})
+
+
+def the_script(word):
+    [script] = [script for script in SCRIPTS if word in script]
+    return script
+
+
+WINDOWS = ["voidhelm", "python -m engine"]
+AGENT, PI, GYM, TEXT = map(the_script, ("my_agent.py", "pi:", "gymnasium", "voidhelm --agent"))
+OTHERS = [script for script in SCRIPTS if script not in (*WINDOWS, AGENT, PI, GYM, TEXT)]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """A user's folder, with the environment that `make` would have made."""
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]))
+
+
+def in_bash(script):
+    for pattern, smaller in SCALED_DOWN.items():
+        script = re.sub(pattern, smaller, script)
+    return ["bash", "-ec", script]
+
+
+def run(script, typed=""):
+    done = subprocess.run(in_bash(script), input=typed, capture_output=True, text=True)
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+    return done.stdout
+
+
+def recipe(target):
+    """What `make` would run in a new clone."""
+    command = ["make", "--dry-run", "--always-make", "--no-print-directory", "-C", ROOT, target]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_each_make_target_has_a_recipe(target):
+    assert recipe(target) and not recipe(target).startswith("make")
+
+
+def test_make_test_runs_the_four_checks():
+    assert all(f".venv/bin/{tool}" in recipe("test") for tool in ("ruff", "mypy", "lint-imports", "pytest"))
+
+
+def test_make_demo_films_the_hunt_and_says_where_the_movie_is():
+    steps = recipe("demo")
+    said = run(steps[steps.index("mkdir -p") :])
+    [movie] = Path().glob("bench-runs/*/hunt.mp4")
+    assert str(movie) in said and movie.stat().st_size
+
+
+@pytest.fixture
+def my_agent():
+    [agent] = re.findall(r"```python\n(.*?)```", README, flags=re.DOTALL)
+    Path("my_agent.py").write_text(agent)
+
+
+def test_the_agent_wins_the_whole_hunt(my_agent):
+    assert "victory" in run(re.sub(r".* --record .*", "", AGENT))
+    assert json.loads(Path("first/score.json").read_text())["outcome"] == "victory"
+
+
+def test_its_replay_matches_and_is_filmed(my_agent):
+    assert "replay_match" in run(AGENT) and Path("film.mp4").stat().st_size
+
+
+def test_the_bare_command_opens_a_window(tmp_path):
+    log = tmp_path / "log.txt"
+    with (
+        x_server() as display,
+        log.open("w") as errors,
+        running(in_bash(WINDOWS[0]), env=environment(tmp_path, display), stderr=errors) as game,
+    ):
+        assert Seat(game, log, display).window
+
+
+def test_the_two_names_are_one_command():
+    assert len({run(f"{name} --help") for name in WINDOWS}) == 1
+
+
+def test_text_mode_answers_over_a_pipe():
+    assert run(TEXT, "wait 2\nquit\n").splitlines()[-1].startswith("-- ok tick:2")
+
+
+def test_pi_seats_a_model(pi_model):
+    run(PI)
+    [score] = [json.loads(path.read_text()) for path in Path().glob("bench-runs/**/score.json")]
+    assert score["turns"] == 1 and score["llm"]["messages"]
+
+
+def test_the_environment_is_made_and_steps():
+    steps = "env.reset(seed=50); print(len(env.step(env.action_space.sample())))"
+    assert run("python -", f"import gymnasium; env = {GYM}; {steps}") == "5\n"
+
+
+def test_the_benchmark_names_every_task():
+    assert re.search(r'tasks="(.*)"', README)[1].split() == [f"task:{name}" for name in TASKS]
+
+
+@pytest.mark.parametrize("script", OTHERS, ids=lambda script: script[:30])
+def test_every_other_command_succeeds_and_leaves_what_it_names(script):
+    assert run(script)
+    assert all(Path(out, "report.html").exists() for out in re.findall(r"bench run .*--out (\S+)", script))
