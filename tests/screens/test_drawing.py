@@ -60,7 +60,6 @@ def test_the_button_under_the_pointer_lights_up_and_nothing_else_changes(picture
 
 @pytest.mark.parametrize("size", [SIZE, (640, 500)])
 def test_the_ship_panes_marks_lie_on_the_sections_of_the_model(picture, size):
-
     driver = playing("docking_warship_tender").keys("Tab").click("InterfaceTabShip", "ShipMates")
     image(picture, driver, size)
     camera, hull = picture.draw(driver.game).camera, driver.sim.of(driver.sim.player, Hull)

@@ -90,7 +90,6 @@ def test_a_run_that_ends_at_the_menu_is_incomplete_and_scores_no_backdrop(play, 
     ids=["shell", "menu"],
 )
 def test_a_victory_in_another_scenario_is_not_scored(play, tmp_path, swap):
-
     gift = tmp_path / "gift.content.ron"
     won = scenario_text(player(), "Outcome((outcome: Victory))").replace('id: "test"', 'id: "gift"')
     gift.write_text(f"[{scenario_text(player())[1:-1]}, {won[1:-1]}]")

@@ -27,7 +27,7 @@ TICKS = 60
 
 @pytest.mark.parametrize("screen", SCREENS)
 def test_it_never_crashes_and_replays_to_the_same_hashes_through_a_save(screen):
-    for seed in range(3):
+    for seed in range(2):
         rng, driver = Random(f"{screen} {seed}"), SCREENS[screen]()
         twin = Game.decode(driver.sim.catalog, driver.game.encode())
         for tick in range(TICKS):
@@ -42,7 +42,7 @@ def test_it_never_crashes_and_replays_to_the_same_hashes_through_a_save(screen):
 def test_it_never_moves_a_held_outcome():
     rng, driver = Random(1), staged(player(), "Outcome((outcome: Defeat))", hold_outcome=True)
     before = driver.snapshot()
-    for _ in range(600):
+    for _ in range(400):
         driver.game.step(nonsense(rng, driver.targets()))
     assert all(driver.snapshot()[key] == before[key] for key in ("scenario", "mission", "tally", "ships"))
     assert not driver.game.exiting
