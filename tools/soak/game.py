@@ -1,0 +1,35 @@
+"""The game as the referee starts it, with a `Watch` after each tick. A finding ends it as a crash would."""
+
+import argparse
+import gc
+import json
+import os
+import sys
+from pathlib import Path
+
+from engine.core.launch import launch
+from engine.fronts.channel import Channel
+from tools.soak.watch import Watch
+
+COUNTS_PREFIX = "counts: "
+"""Of a line in the game's log."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--scenario")
+    parser.add_argument("--scenario-file", type=Path)
+    options = parser.parse_args()
+    seed = int(os.environ["NOVA_SEED"])
+    game, watch = launch(options.scenario, options.scenario_file, [], seed, hold_outcome=True), Watch()
+    gc.freeze()
+    try:
+        Channel(game, sys.stdout.buffer, lean=True, after_tick=watch).serve_steps(sys.stdin.buffer)
+    finally:
+        for gauge in watch.gauges:
+            print(f"lowest {gauge.name} in each span:", *gauge.floors, file=sys.stderr)
+        print(COUNTS_PREFIX + json.dumps(watch.counts), file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()

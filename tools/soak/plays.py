@@ -1,0 +1,120 @@
+"""Shares the ticks among the targets, and spends a share: plays under watch, each replayed without it."""
+
+import json
+import shutil
+import sys
+import traceback
+from collections import Counter
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, field
+from io import StringIO
+from math import ceil
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from bench import newgame, rundir
+from bench.audit import Budget
+from bench.console import Console
+from bench.game import Launch
+from bench.play import play
+from bench.replay import replay
+from bench.target import Target, short_name
+from bench.tasks import DIFFICULTIES, PREFIX, TASKS
+from bench.verdict import MATCH
+from content.catalog import load_catalog
+from content.defs.scenario import Role
+from tools.soak.game import COUNTS_PREFIX
+from tools.soak.watch import SIMULATED
+from tools.soak.whims import RandomWhims
+
+SCENARIOS_SHARE, TASKS_SHARE, OPEN_WORLD_SHARE = 0.7, 0.2, 0.1
+WORLDS = 4
+SPARE_TICKS = 1000
+"""A play's budget also pays for the ticks that are spent in screens."""
+GOAL = "Try everything."
+SIGNALLED = 128
+"""An exit status above this tells of Ctrl-C."""
+
+
+class Share(NamedTuple):
+    target: str
+    """As `bench play` takes it, or `new-game`."""
+    ticks: int
+    seed: int
+    """Of the seeds of its plays."""
+
+
+@dataclass
+class Spent:
+    share: Share
+    counts: Counter[str] = field(default_factory=Counter)
+    finding: str | None = None
+
+
+def share_out(ticks: int, seed: int, files: list[Path]) -> list[Share]:
+    installed = load_catalog(installed=False).scenarios
+    scenarios = [id for id, scenario in installed.items() if scenario.role in (Role.CHAPTER, Role.LESSON)]
+    groups = (
+        (OPEN_WORLD_SHARE, [newgame.SESSION] * WORLDS),
+        (SCENARIOS_SHARE, [*scenarios, *map(str, files)]),
+        (TASKS_SHARE, [f"{PREFIX}{name}:{level}" for name in TASKS for level in DIFFICULTIES]),
+    )
+    rng = Random(seed)
+    return [
+        Share(target, ceil(ticks * part / len(targets)), rng.getrandbits(32))
+        for part, targets in groups
+        for target in targets
+    ]
+
+
+class WatchedLaunch(Launch):
+    """Starts `tools.soak.game` in the game's place. A warning, such as numpy's of a NaN, is fatal there."""
+
+    def argv(self) -> list[str]:
+        return [sys.executable, "-P", "-W", "error", "-m", "tools.soak.game", *self.target.game_flags()]
+
+
+def _try_once(typed: str, seed: int, ticks: int, run_dir: Path, counts: Counter[str]) -> str | None:
+    """Plays and replays, and returns what was found."""
+    target = Target.new_game(seed, []) if typed == newgame.SESSION else Target.parse(typed, [], seed)
+    budget, console = Budget(ticks=ticks, turns=ticks), Console("quiet")
+    status = play(WatchedLaunch(target, seed), RandomWhims(), budget, GOAL, run_dir, console)
+    if status > SIGNALLED:
+        raise KeyboardInterrupt
+    score = json.loads((run_dir / rundir.SCORE).read_bytes())
+    counts.update(plays=1, acts=score["turns"])
+    for line in (run_dir / rundir.GAME_LOG).read_text(encoding="utf-8").splitlines():
+        if line.startswith(COUNTS_PREFIX):
+            counts.update(json.loads(line.removeprefix(COUNTS_PREFIX)))
+    # A pilot that blunders through the menus into another world has failed the run, and the game has not.
+    if status and not score["ended_by"].startswith("setup_"):
+        return str(score["ended_by"])
+    with redirect_stdout(StringIO()) as printed:
+        status = replay(run_dir / rundir.AUDIT, None, None, console)
+    if status > SIGNALLED:
+        raise KeyboardInterrupt
+    _, verdict, *causes = printed.getvalue().splitlines()
+    counts[verdict] += 1
+    return None if verdict == MATCH else f"{verdict}: {' '.join(causes[0].split())}"
+
+
+def spend(share: Share, out: Path) -> Spent:
+    """Plays seed after seed until the world has moved for the share's ticks, or something is found.
+
+    Only the run directory of a finding is kept.
+    """
+    spent, rng = Spent(share), Random(share.seed)
+    while not spent.finding and (left := share.ticks - spent.counts[SIMULATED]) > 0:
+        seed = rng.getrandbits(32)
+        run_dir = out / f"{short_name(share.target).replace(':', '-')}-{seed}"
+        try:
+            with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+                found = _try_once(share.target, seed, left + SPARE_TICKS, run_dir, spent.counts)
+        except Exception:
+            found = traceback.format_exc().rstrip()
+        if found:
+            spent.finding = f"{run_dir}: {found}"
+        else:
+            shutil.rmtree(run_dir)
+    return spent
