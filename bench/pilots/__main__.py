@@ -49,8 +49,10 @@ def run(client: Client, flight: Flight, target: str | None) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m bench.pilots",
-        description="The referee runs this: bench play range --agent 'cmd:python -m bench.pilots park'",
-        epilog="pilots:\n" + "\n".join(f"  {name:<10} {job}" for name, (_, job) in PILOTS.items()),
+        description="Seats a reference pilot. The referee runs it, as a `cmd:` agent.",
+        epilog="pilots:\n"
+        + "\n".join(f"  {name:<10} {job}" for name, (_, job) in PILOTS.items())
+        + "\n\nexamples:\n  voidhelm bench play range --agent 'cmd:python -m bench.pilots orbit'",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("name", metavar="NAME", choices=PILOTS, help="one of the pilots below")
