@@ -1,4 +1,4 @@
-"""Every `--help` explains each argument and ends in examples that the real parsers accept."""
+"""Every `--help` explains each argument. The real parsers accept its examples, and those of the manual."""
 
 import argparse
 import re
@@ -112,3 +112,14 @@ def test_an_example_with_a_flag_that_is_gone_fails(capsys):
     with pytest.raises(SystemExit):
         parse("voidhelm bench play hunt --agent 'cmd:python examples/openai_agent.py --model M --gone'")
     assert "unrecognized arguments: --gone" in capsys.readouterr().err
+
+
+def test_every_command_that_the_manual_shows_parses():
+    pages = [*ROOT.glob("docs/*.md"), ROOT / "CONTRIBUTING.md"]
+    text = "\n".join(page.read_text() for page in pages).replace("\\\n", "")
+    shown = re.findall(
+        r"^(?: {4}|\$ |\w+=\S+ |printf .*\| )?(?:voidhelm|python -m engine)( [-a-z].*)", text, re.M
+    )
+    assert len(shown) > 25
+    for words in shown:
+        parse(shlex.join(["voidhelm", *shlex.split(words.partition(" > ")[0], comments=True)]))
