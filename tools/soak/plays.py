@@ -56,9 +56,9 @@ def share_out(ticks: int, seed: int, files: list[Path]) -> list[Share]:
     installed = load_catalog(installed=False).scenarios
     scenarios = [id for id, scenario in installed.items() if scenario.role in (Role.CHAPTER, Role.LESSON)]
     groups = (
-        (OPEN_WORLD_SHARE, [newgame.SESSION] * WORLDS),
         (SCENARIOS_SHARE, [*scenarios, *map(str, files)]),
         (TASKS_SHARE, [f"{PREFIX}{name}:{level}" for name in TASKS for level in DIFFICULTIES]),
+        (OPEN_WORLD_SHARE, [newgame.SESSION] * WORLDS),
     )
     rng = Random(seed)
     return [

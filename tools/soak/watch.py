@@ -60,14 +60,19 @@ def check_reloads(game: Game, state: bytes) -> None:
         raise Finding("the state is not the same once it has been saved and loaded")
 
 
-def check_planets(sim: Sim) -> None:
-    for planet, ground, _ in sim.query(Body, Globe):
-        centre, sunk_m = ground.position, ground.radius_m - SUNK_M
-        for serial, body, _ in (*sim.query(Body, Solid), *sim.query(Body, Missile)):
-            if dist(body.position, centre) < sunk_m and serial != planet:
-                thing, host = (sim.of(each, Identity) for each in (serial, planet))
-                depth_m = ground.radius_m - dist(body.position, centre)
-                raise Finding(f"the {thing.type_name} {thing.ref} is {depth_m:.0f} m inside {host.ref}")
+def check_planets(sim: Sim) -> int:
+    """Returns how many bodies are within their own radius of the ground."""
+    planets, grazing = sim.query(Body, Globe), 0
+    bodies = [*sim.query(Body, Solid), *sim.query(Body, Missile)] if planets else []
+    for planet, ground, _ in planets:
+        for serial, body, _ in bodies:
+            height_m = dist(body.position, ground.position) - ground.radius_m
+            if height_m < body.radius_m and serial != planet:
+                grazing += 1
+                if height_m < -SUNK_M:
+                    thing, host = sim.of(serial, Identity), sim.of(planet, Identity)
+                    raise Finding(f"the {thing.type_name} {thing.ref} is {-height_m:.0f} m inside {host.ref}")
+    return grazing
 
 
 class Gauge:
@@ -108,9 +113,9 @@ class Watch:
         self.counts[SIMULATED] += sim.now != self._game_tick
         self._game_tick = sim.now
         for event in sim.events:
-            self.counts[event.cue.name.lower() if isinstance(event, Notice) else type(event).__name__] += 1
+            self.counts[(event.cue.name if isinstance(event, Notice) else type(event).__name__).lower()] += 1
         if tick % PLANETS_EVERY_TICKS == 0:
-            check_planets(sim)
+            self.counts["grazing"] += check_planets(sim)
         if tick % STATE_EVERY_TICKS == 0:
             state = game.encode()
             check_finite(state)
