@@ -30,7 +30,7 @@ EXIT_S_PER_FRAME = 0.2
 # A game that has closed its output, or whose user has pressed Ctrl-C, gets no longer than this to exit.
 BRIEF_EXIT_S = 5.0
 READ_BYTES = 1 << 16
-MAX_LINE_BYTES = 1 << 28
+MAX_LINE_BYTES = 64 << 20
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 
@@ -206,12 +206,15 @@ class Game:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(BRIEF_EXIT_S)
             raise GameError(self._cause_of_death())
-        self._unread += data
-        if b"\n" in data:
-            *whole, rest = bytes(self._unread).split(b"\n")
-            self._lines.extend(filter(None, whole))
-            self._unread[:] = rest
-        elif len(self._unread) > MAX_LINE_BYTES:
+        # `split` would look at each byte in turn, and take longer than decoding them.
+        start = 0
+        while (end := data.find(b"\n", start)) >= 0:
+            if line := bytes(self._unread) + data[start:end]:
+                self._lines.append(line)
+            self._unread.clear()
+            start = end + 1
+        self._unread += data[start:]
+        if len(self._unread) > MAX_LINE_BYTES:
             raise GameError(f"the game wrote a line of more than {MAX_LINE_BYTES >> 20} MiB")
 
     def _cause_of_death(self) -> str:

@@ -1,21 +1,17 @@
 """Ranges and bearings as the pilot sees them: metres and degrees, measured from the nose."""
 
 import math
+from typing import Self
 
-from bench.snapshot import Json, Ship, Vector
+from bench.rounding import rounder
+from bench.snapshot import Json, Quaternion, Ship, Vector
 
 METRES_PER_UNIT = 10.0
 # Below this share of a direction's length, what is left of its horizontal part is rounding noise.
 VERTICAL_SHARE = 1e-6
 
-
-def tenth(value: float) -> float:
-    """One decimal, and never -0.0."""
-    return round(value, 1) + 0.0
-
-
-def metres(units: float) -> float:
-    return round(units * METRES_PER_UNIT, 1) + 0.0
+tenth = rounder(1)
+metres = rounder(1, lambda units: units * METRES_PER_UNIT)
 
 
 def minus(a: Vector, b: Vector) -> Vector:
@@ -41,15 +37,19 @@ def nearest_pass(offset: Vector, path: Vector) -> tuple[float, float]:
 class Eye:
     """The player's hull as a place to measure from. Arguments are in world space and engine units."""
 
-    def __init__(self, ship: Ship) -> None:
-        self.position = ship.position
-        self.velocity = ship.linear_velocity
-        x, y, z, w = ship.rotation
+    def __init__(self, position: Vector, rotation: Quaternion, velocity: Vector) -> None:
+        self.position = position
+        self.velocity = velocity
+        x, y, z, w = rotation
         # The wire rounds a quaternion, so it is not quite of unit length.
         s = 2.0 / (x * x + y * y + z * z + w * w or 1.0)
         self._starboard = (1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w))
         self._up = (s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w))
         self._aft = (s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y))
+
+    @classmethod
+    def of(cls, ship: Ship) -> Self:
+        return cls(ship.position, ship.rotation, ship.linear_velocity)
 
     def in_hull_frame(self, direction: Vector) -> Vector:
         """As (starboard, up, ahead)."""
@@ -66,9 +66,11 @@ class Eye:
 
     def sight(self, position: Vector, velocity: Vector | None = None) -> Json:
         """`distance_m` and `bearing_deg`; given a velocity, and at any range but zero, `closing_mps` too."""
-        offset = minus(position, self.position)
-        distance = length(offset)
+        (x, y, z), (own_x, own_y, own_z) = position, self.position
+        x, y, z = offset = x - own_x, y - own_y, z - own_z
+        distance = math.sqrt(x * x + y * y + z * z)
         seen: Json = {"distance_m": metres(distance), "bearing_deg": self.bearing_deg(offset)}
         if velocity is not None and distance > 0:
-            seen["closing_mps"] = metres(dot(minus(self.velocity, velocity), offset) / distance)
+            (u, v, w), (own_u, own_v, own_w) = velocity, self.velocity
+            seen["closing_mps"] = metres(((own_u - u) * x + (own_v - v) * y + (own_w - w) * z) / distance)
         return seen

@@ -32,8 +32,9 @@ def learn(command_line: str = "", keys: Iterable[str] = ()) -> None:
 def masked(value: T) -> T:
     """The same text, or JSON data, without its keys. Any other type passes as it is."""
     result: Any = value
-    if isinstance(value, str) and len(value) >= MIN_SECRET_CHARS:
-        result = _scrubbed(value.encode(errors="surrogatepass")).decode(errors="surrogatepass")
+    if isinstance(value, str):
+        if len(value) >= MIN_SECRET_CHARS:
+            result = _scrubbed(value.encode(errors="surrogatepass")).decode(errors="surrogatepass")
     elif isinstance(value, list):
         result = [masked(item) for item in value]
     elif isinstance(value, dict):
@@ -60,4 +61,8 @@ class MaskedStream:
 
 
 def _scrubbed(data: bytes) -> bytes:
-    return LABELLED.sub(lambda found: found[1] + MASK.encode(), _secrets.scrub(data))
+    return LABELLED.sub(_label_and_mask, _secrets.scrub(data))
+
+
+def _label_and_mask(found: re.Match[bytes]) -> bytes:
+    return found[1] + MASK.encode()

@@ -54,38 +54,38 @@ class Narrator:
         return [Row(self.tick, lane, text) for lane, text in self._tell(event)]
 
     def _tell(self, event: Json) -> Iterator[tuple[str, str]]:
-        match event:
-            case {"event": "channel_out"} if "act" in self._request:
+        match event["event"], event:
+            case "channel_out", _ if "act" in self._request:
                 self.turn_ticks.append(self.tick)
                 yield from _act_rows(self._request.pop("act"))
-            case {"event": "channel_in", "tick": int(tick)}:
+            case "channel_in", {"tick": int(tick)}:
                 self.tick = tick
                 self._game_errors.clear()
                 seen = event.get("observation")
                 if self.cheated_tick is None and isinstance(seen, dict) and seen.get("cheats_marked"):
                     self.cheated_tick = tick
                     yield "cheat", CHEAT_ROW
-            case {"event": "agent_request", "request": request}:
+            case "agent_request", {"request": request}:
                 self._request = dict(request) if isinstance(request, dict) else {}
-            case {"event": "agent_reply", "reply": reply}:
+            case "agent_reply", {"reply": reply}:
                 yield from self._reply_rows(reply)
                 self._request = {}
-            case {"event": "refusal", "detail": {"game": str(message)}} if message not in self._game_errors:
+            case "refusal", {"detail": {"game": str(message)}} if message not in self._game_errors:
                 self._game_errors.add(message)
                 yield "err", message
-            case {"event": "agent_tool", "result": str(result), "is_error": failed}:
+            case "agent_tool", {"result": str(result), "is_error": failed}:
                 # A call that does not fit its tool's schema is turned back before the referee hears of it.
                 if failed and not self._refusal_told:
                     yield "err", " ".join(result.partition("\n\n")[0].split())
                 self._refusal_told = False
-            case {"event": "agent_thinking", "text": str(text)}:
+            case "agent_thinking", {"text": str(text)}:
                 lines = (line.strip() for line in text.replace("*", "").splitlines())
                 yield from (("think", line) for line in lines if line)
-            case {"event": "agent_text", "text": str(text)} if text.strip():
+            case "agent_text", {"text": str(text)} if text.strip():
                 yield "say", " ".join(text.split())
-            case {"event": "run_start", "goal": str(goal)} if goal.strip():
+            case "run_start", {"goal": str(goal)} if goal.strip():
                 yield "goal", " ".join(goal.split())
-            case {"event": "run_end", "reason": reason}:
+            case "run_end", {"reason": reason}:
                 yield "act", f"run ended: {reason}"
 
     def _reply_rows(self, reply: object) -> Iterator[tuple[str, str]]:

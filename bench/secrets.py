@@ -23,10 +23,10 @@ _NAMED = re.compile(
 )
 _URL_PASSWORD = re.compile(r"://[^\s/:@]*:([^\s/@]+)@")
 _OPAQUE = re.compile(r"(?<![\w/.-])(?=[\w-]*\d)(?=[\w-]*[A-Za-z0-9]{24})[\w-]+(?![\w/.-])")
+_ANY_PREFIX = re.compile("|".join(KEY_PREFIXES).encode())
 # In JSON, the `n` of an escaped line break may stand right before a key.
 _SHAPES = [
-    re.compile(rb"%b(?<!(?<!\\)[A-Za-z0-9_-]%b)[\w-]{16,}" % (prefix, prefix))
-    for prefix in map(str.encode, KEY_PREFIXES)
+    rb"%b(?<!(?<!\\)[A-Za-z0-9_-]%b)[\w-]{16,}" % (prefix, prefix) for prefix in map(str.encode, KEY_PREFIXES)
 ]
 
 
@@ -45,8 +45,9 @@ class Secrets:
     def scrub(self, data: bytes) -> bytes:
         for spelling in self._spellings:
             data = data.replace(spelling, MASK.encode())
-        for shape in _SHAPES:
-            data = shape.sub(MASK.encode(), data)
+        if _ANY_PREFIX.search(data):
+            for shape in _SHAPES:
+                data = re.sub(shape, MASK.encode(), data)
         return data
 
     def scrub_text(self, text: str) -> str:

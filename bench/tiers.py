@@ -28,11 +28,11 @@ class SightLine(NamedTuple):
 
 def body_tiers(snapshot: Snapshot, expand: Collection[str] = ()) -> Json:
     player = snapshot.player
-    if player is None:
+    if player is None or not snapshot.bodies:
         near = [_identity(body) for body in snapshot.bodies]
         return {"near": near, "in_the_way": [], "groups": [], "expanded": []}
-    eye = Eye(player)
-    lines = _sight_lines(snapshot, player) if snapshot.bodies else []
+    eye = Eye.of(player)
+    lines = _sight_lines(snapshot, player)
     near, in_the_way = [], []
     far: dict[str, list[Json]] = {}
     for body in snapshot.bodies:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from functools import lru_cache
 
 from bench.geometry import METRES_PER_UNIT, Eye, length, metres, minus, tenth
 from bench.snapshot import Json, PortPair, Section, Ship, Snapshot, Vector, Weapon, decode_sections
@@ -23,7 +24,7 @@ CAPABILITIES = {
 def observe(snapshot: Snapshot, held: Collection[str] = ()) -> Json:
     """The view without its first six keys, every group of bodies closed."""
     player = snapshot.player
-    eye = None if player is None else Eye(player)
+    eye = None if player is None else Eye.of(player)
 
     def sight(position: Vector, velocity: Vector | None = None) -> Json:
         return {} if eye is None else eye.sight(position, velocity)
@@ -38,7 +39,7 @@ def observe(snapshot: Snapshot, held: Collection[str] = ()) -> Json:
         "outcome": mission.outcome,
         "objective_log": mission.log,
         "comms": mission.comms[-COMMS_SHOWN:],
-        "me": None if player is None else _me(player, snapshot.ships),
+        "me": player and eye and _me(player, eye, snapshot.ships),
         "contacts": [
             _contact(ship) | sight(ship.position, ship.linear_velocity)
             for ship in snapshot.ships
@@ -106,11 +107,10 @@ def _partner_cargo(connection: Json | None, ships: list[Ship]) -> Json:
     return {"partner_cargo": holds[0]} if holds else {}
 
 
-def _me(ship: Ship, ships: list[Ship]) -> Json:
-    eye = Eye(ship)
+def _me(ship: Ship, eye: Eye, ships: list[Ship]) -> Json:
     speed = length(ship.linear_velocity)
     moving = speed * METRES_PER_UNIT > AT_REST_MPS
-    sections = decode_sections(ship.sections)
+    sections, hull_plates = _structure(bytes(ship.sections), ship.hull_cells_built)
     docking = ship.docking
     return {
         "id": ship.id,
@@ -135,12 +135,21 @@ def _me(ship: Ship, ships: list[Ship]) -> Json:
             "pair": None if docking.pair is None else _approach(docking.pair, eye),
             **_partner_cargo(docking.connection, ships),
         },
-        "sections": [_section(section) for section in sections if section.kind != "Hull"],
-        "hull_plates": _hull_plates(sections, ship.hull_cells_built),
+        "sections": sections,
+        "hull_plates": hull_plates,
         "withheld_capabilities": [
             name for key, name in CAPABILITIES.items() if not ship.capabilities.get(key, True)
         ],
     }
+
+
+@lru_cache(maxsize=1)
+def _structure(printed: bytes, hull_cells_built: int) -> tuple[list[Json], Json]:
+    """Decoding a hull costs more than all the rest of a view, and outside a fight it seldom changes."""
+    sections = decode_sections(printed)
+    return [_section(each) for each in sections if each.kind != "Hull"], _hull_plates(
+        sections, hull_cells_built
+    )
 
 
 def _section(section: Section) -> Json:

@@ -6,9 +6,11 @@ from components.items import Item
 from engine.core.snapshot.units import Record, vector
 from systems.sim import Sim
 
+ITEMS = tuple(Item)
+
 
 def stack_records(stacks: Stacks) -> list[Record]:
-    return [{"item": item, "count": stacks[item]} for item in Item if item in stacks]
+    return [{"item": item, "count": stacks[item]} for item in ITEMS if item in stacks]
 
 
 def canisters(sim: Sim) -> list[Record]:

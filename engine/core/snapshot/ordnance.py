@@ -64,5 +64,5 @@ def ordnance(sim: Sim, lean: bool) -> list[msgspec.Raw]:
 
 def rounds_in_flight(sim: Sim) -> Record:
     owners = sim.one(Rounds).table[Row.OWNER]
-    mine = int(np.count_nonzero(owners == sim.player))
+    mine = int(np.count_nonzero(owners == sim.player)) if len(owners) else 0
     return {"player": mine, "others": len(owners) - mine}

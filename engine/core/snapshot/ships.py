@@ -8,13 +8,15 @@ from components.ship import Capability, Cargo, Hull, Ship
 from components.vec import ZERO
 from components.weapons import Weapons
 from engine.core.snapshot.canisters import stack_records
-from engine.core.snapshot.sections import sections
+from engine.core.snapshot.sections import full_sections, lean_sections
 from engine.core.snapshot.units import Record, health, number, numbers, ref, units, vector
 from systems.cargo.hold import mass_g
 from systems.hulls import measure
 from systems.physics.docking import dock_refusal, joint_of, nearest_approach
 from systems.physics.gravity import well_of
 from systems.sim import Sim
+
+ALL_CAPABILITIES = {each.value: True for each in Capability}
 
 
 def _cargo(cargo: Cargo) -> Record:
@@ -116,7 +118,7 @@ def ship_record(sim: Sim, serial: int, lean: bool) -> Record:
         "defeated": ship.defeated,
         "neutralized": ship.neutralized,
         "weapons_hot": sim.of(serial, Weapons).hot,
-        "capabilities": {each.value: each not in ship.withheld for each in Capability},
+        "capabilities": ALL_CAPABILITIES | dict.fromkeys(ship.withheld, False),
         "cargo": _cargo(sim.of(serial, Cargo)),
         "travel_lock": radar.travel and ref(sim, radar.travel.target),
         "combat_lock": radar.combat and ref(sim, radar.combat.target),
@@ -131,5 +133,5 @@ def ship_record(sim: Sim, serial: int, lean: bool) -> Record:
         },
         "hull_cells_built": blueprint.hull_cells,
         "skin": None,
-        "sections": sections(sim, serial, hull, blueprint, lean),
+        "sections": (lean_sections if lean else full_sections)(sim, serial, hull, blueprint),
     }

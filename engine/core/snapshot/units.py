@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from bench.rounding import rounder
 from components.body import Identity
 from components.vec import Vec
 from systems.sim import Sim
@@ -10,21 +11,17 @@ from systems.sim import Sim
 UNIT_M = 10.0
 Record = dict[str, Any]
 
-
-def number(value: float) -> float:
-    return round(value, 4) + 0.0
+number = rounder(4)
+units = rounder(4, lambda metres: metres / UNIT_M)
 
 
 def numbers(values: Iterable[float]) -> list[float]:
-    return [round(value, 4) + 0.0 for value in values]
+    return [*map(number, values)]
 
 
-def units(metres: float) -> float:
-    return round(metres / UNIT_M, 4) + 0.0
-
-
-def vector(metres: Vec) -> list[float]:
-    return [round(axis / UNIT_M, 4) + 0.0 for axis in metres]
+def vector(metres: Vec) -> Vec:
+    x, y, z = metres
+    return units(x), units(y), units(z)
 
 
 def health(current: float, most: float) -> Record:

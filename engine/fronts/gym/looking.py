@@ -22,7 +22,7 @@ from components.vec import ZERO, Vec
 from components.weapons import Missile, Mount, Rounds, Row, TurretMount, Weapons
 from content.defs.sections import Mining
 from engine.core.snapshot.canisters import stack_records
-from engine.core.snapshot.units import UNIT_M, health, number, ref, units
+from engine.core.snapshot.units import health, number, ref, units, vector
 from systems.hulls import measure
 from systems.physics.docking import dock_refusal, nearest_approach
 from systems.physics.gravity import well_of
@@ -30,11 +30,6 @@ from systems.sim import Sim
 
 Json = wire.Json
 ROUNDING_SLACK_M = 1.0
-
-
-def _printed(value: Vec, unit: float = UNIT_M) -> wire.Vector:
-    x, y, z = value
-    return round(x / unit, 4) + 0.0, round(y / unit, 4) + 0.0, round(z / unit, 4) + 0.0
 
 
 def _health(sim: Sim, hull: Hull) -> Json:
@@ -66,8 +61,8 @@ def _pair(sim: Sim, player: int, eye: Eye) -> Json | None:
     pair = nearest_approach(sim, player)
     if pair is None:
         return None
-    x, y, z = _printed(pair.theirs.axis, 1.0)
-    starboard, up, ahead = eye.in_hull_frame(minus(_printed(pair.theirs.face), _printed(pair.mine.face)))
+    x, y, z = map(number, pair.theirs.axis)
+    starboard, up, ahead = eye.in_hull_frame(minus(vector(pair.theirs.face), vector(pair.mine.face)))
     gates = pair.gap_holds, pair.facing_holds, pair.motion_holds
     return {
         "their_face_offset_m": (metres(starboard), metres(up), metres(ahead)),
@@ -83,13 +78,13 @@ def _pair(sim: Sim, player: int, eye: Eye) -> Json | None:
 
 def _me(sim: Sim, player: int, body: Body, hull: Hull, eye: Eye) -> Json:
     radar, course = sim.of(player, Radar), sim.of(player, Autopilot).course
-    search, speed = radar.search, length(eye.velocity)
+    search, speed, (x, y, z) = radar.search, length(eye.velocity), body.spin
     return {
         "speed_mps": metres(speed),
         "velocity_bearing_deg": eye.bearing_deg(eye.velocity)
         if speed * METRES_PER_UNIT > AT_REST_MPS
         else None,
-        "turn_rate_dps": tenth(degrees(length(_printed(body.spin, 1.0)))),
+        "turn_rate_dps": tenth(degrees(length((number(x), number(y), number(z))))),
         "health": _health(sim, hull),
         "cargo": {"items": stack_records(items) if (items := sim.of(player, Cargo).items) else []},
         "weapons_hot": sim.of(player, Weapons).hot,
@@ -111,8 +106,8 @@ def _contacts(sim: Sim, player: int, eye: Eye) -> list[Json]:
     contacts = []
     for serial, ship, identity, body, hull in sim.query(Ship, Identity, Body, Hull):
         if serial != player:
-            velocity = _printed(body.velocity)
-            seen = eye.sight(_printed(measure.to_world(body, hull, ZERO)), velocity)
+            velocity = vector(body.velocity)
+            seen = eye.sight(vector(measure.to_world(body, hull, ZERO)), velocity)
             seen["id"], seen["allegiance"], seen["defeated"] = identity.id, ship.side, ship.defeated
             seen["health"], seen["speed_mps"] = _health(sim, hull), metres(length(velocity))
             contacts.append(seen)
@@ -130,7 +125,7 @@ def _bodies(sim: Sim, at_m: Vec, eye: Eye, target: str) -> list[Json]:
     bodies = []
     for surface_m, serial, identity, body in rows:
         if surface_m <= nearest_m + ROUNDING_SLACK_M or identity.id == target:
-            position = _printed(body.position)
+            position = vector(body.position)
             seen = eye.sight(position, wire.ZERO)
             seen["id"] = identity.id or f"{identity.type_name}#{serial}"
             seen["surface_m"] = metres(max(0.0, length(minus(position, eye.position)) - units(body.radius_m)))
@@ -151,20 +146,17 @@ def look(sim: Sim, held: Collection[str], target: str) -> Json:
         return {"me": None}
     body = sim.of(player, Body)
     at_m, (x, y, z, w) = measure.to_world(body, hull, ZERO), body.rotation
-    eye = Eye(
-        wire.Ship("", "", _printed(at_m), (*_printed((x, y, z), 1.0), number(w)), _printed(body.velocity))
-    )
+    eye = Eye(vector(at_m), (number(x), number(y), number(z), number(w)), vector(body.velocity))
     return {
         "me": _me(sim, player, body, hull, eye),
         "objective_log": [{"kind": entry.kind, "message": entry.message} for entry in sim.one(Mission).log],
         "contacts": _contacts(sim, player, eye),
         "beacons": [
-            {"id": identity.id, **eye.sight(_printed(mark.position))}
+            {"id": identity.id, **eye.sight(vector(mark.position))}
             for _, identity, mark, _ in sim.query(Identity, Body, Mark)
         ],
         "canisters": [
-            {"id": serial, **eye.sight(_printed(can.position))}
-            for serial, can, _ in sim.query(Body, Canister)
+            {"id": serial, **eye.sight(vector(can.position))} for serial, can, _ in sim.query(Body, Canister)
         ],
         "bodies": {"near": _bodies(sim, at_m, eye, target), "in_the_way": [], "groups": []},
         "ordnance": {"inbound": _inbound(sim, player)},
