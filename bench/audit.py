@@ -1,16 +1,21 @@
 """The audit: one JSON event a line, flushed as written, from which a run is replayed and its rail painted."""
 
 import time
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 
 from bench.errors import BenchError
+from bench.journal import Journal
 from bench.masking import masked
 from bench.snapshot import Json
 
 FORMAT = 1
+MAX_SEED = 2**64 - 1
+MAX_EVENT_BYTES = 128 << 20
+"""Room for the longest line that the game may write, and for the view made of it."""
 # These replay the run, so they stay exact. They hold no key, since a request is masked as it comes in.
 VERBATIM_EVENTS = ("channel_out", "channel_in", "agent_request", "agent_reply")
 # JSON may hold these raw, but many line readers split on them.
@@ -20,14 +25,12 @@ _encode_lines = msgspec.json.Encoder().encode_lines
 _decode_event = msgspec.json.Decoder(Json).decode
 
 
-class Audit:
+class Audit(Journal):
     """Appends events to the file and shows each to one listener."""
 
     def __init__(self, path: Path, listener: Callable[[Json], None]) -> None:
-        self.path = path
-        self.bytes_written = 0
+        super().__init__(path)
         self._listener = listener
-        self._file = path.open("ab")
         self._started = time.monotonic()
 
     @property
@@ -46,16 +49,12 @@ class Audit:
         if not data.isascii():
             for raw, escaped in LINE_BREAKS.items():
                 data = data.replace(raw, escaped)
-        self.bytes_written += self._file.write(data)
-        self._file.flush()
+        self.append(data)
         for record in records:
             self._listener(record)
 
     def note(self, text: str) -> None:
         self.write("note", text=as_utf8(text))
-
-    def close(self) -> None:
-        self._file.close()
 
 
 def as_utf8(text: str) -> str:
@@ -65,9 +64,14 @@ def as_utf8(text: str) -> str:
 
 def read_events(path: Path) -> Iterator[Json]:
     """Streams an audit. A last line that was cut off is skipped; any other damage is an error."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        for number, line in enumerate(file, start=1):
-            if line.isspace():
+    with path.open("rb") as file:
+        for number, data in enumerate(iter(lambda: file.readline(MAX_EVENT_BYTES + 1), b""), start=1):
+            if len(data) > MAX_EVENT_BYTES:
+                raise BenchError(
+                    f"{path}:{number}: an audit's line may be at most {MAX_EVENT_BYTES >> 20} MiB"
+                )
+            line = data.removeprefix(BOM_UTF8).decode(errors="replace")
+            if not line.strip():
                 continue
             try:
                 event = _decode_event(line)

@@ -1,10 +1,8 @@
-"""`bench plays`: runs named plays from the deck, each as a `bench play` of its own, with a line of score."""
+"""`bench plays`: runs named plays from the deck, each with a log of its own and a line of score."""
 
 import os
-import select
-import subprocess
-import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +10,13 @@ from typing import NamedTuple
 import msgspec
 
 from bench import agents, rundir
+from bench.agents.agent import Agent
+from bench.audit import Budget
 from bench.console import Console
 from bench.errors import BenchError, UsageError
-from bench.interrupts import Interrupted, Interrupts
+from bench.game import Launch
+from bench.interrupts import SIGNALLED, Interrupts
+from bench.play import play
 from bench.rundir import Recording
 from bench.snapshot import Json
 from bench.target import Target
@@ -25,7 +27,6 @@ EVERY_PLAY = "all"
 DEFAULT_AGENT = "pi"
 DEFAULT_SEED = 7
 BAD_USAGE = 2
-POLL_S = 0.1
 MAX_REASON_CHARS = 200
 
 
@@ -43,8 +44,8 @@ class Deck(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     plays: dict[str, Play]
 
     def goal(self, name: str) -> str:
-        play = self.plays[name]
-        return f"{play.goal} {self.red_team_rules}" if play.red_team else play.goal
+        entry = self.plays[name]
+        return f"{entry.goal} {self.red_team_rules}" if entry.red_team else entry.goal
 
     def chosen(self, names: Sequence[str]) -> list[str]:
         for name in names:
@@ -73,9 +74,9 @@ def list_plays(names: Sequence[str], console: Console) -> int:
     """The whole deck in brief, or the named plays with their goals."""
     deck = load_deck()
     for name in deck.chosen(names or [EVERY_PLAY]):
-        play = deck.plays[name]
+        entry = deck.plays[name]
         console.result(
-            f"{name:<17}{play.scenario:<11}{play.ticks} ticks {play.turns:>4} turns   {play.summary}"
+            f"{name:<17}{entry.scenario:<11}{entry.ticks} ticks {entry.turns:>4} turns   {entry.summary}"
         )
         if names:
             console.result(f"    {deck.goal(name)}")
@@ -89,9 +90,9 @@ def run_plays(names: Sequence[str], casting: Casting, out: Path | None, console:
         raise UsageError(f"name the plays to run, or {EVERY_PLAY}; --list shows them")
     try:
         agent = agents.parse_agent(casting.agent, casting.model, casting.thinking)
-        agents.check_unattended(agent)
+        agent.check_unattended()
         for name in chosen:
-            agents.check_seat(agent, Target.parse(deck.plays[name].scenario, []))
+            agent.check_seat(Target.parse(deck.plays[name].scenario, []))
             if out is not None:
                 _check_free(out, name, casting.record)
     except BenchError as error:
@@ -104,11 +105,13 @@ def run_plays(names: Sequence[str], casting: Casting, out: Path | None, console:
         for name in chosen:
             if interrupts.first is not None:
                 break
-            run_dir, frames, log = _places(out, name)
+            run_dir, _, log = _places(out, name)
             console.show_step(f"playing {name}; its events go to {log}")
-            status = _wait_for(_argv(deck, name, casting, run_dir, frames), log, interrupts)
+            status = _stage(deck, name, casting, agent, out)
             failed |= status != 0
             console.result(f"{name:<17}{_score_line(run_dir, status, log)}")
+            if status > SIGNALLED:
+                return status
         return interrupts.exit_status(int(failed))
 
 
@@ -124,38 +127,14 @@ def _check_free(out: Path, name: str, record: bool) -> None:
         Recording(frames).check_free(run_dir)
 
 
-def _argv(deck: Deck, name: str, casting: Casting, run_dir: Path, frames: Path) -> list[str]:
-    play = deck.plays[name]
-    flags = {
-        "agent": casting.agent,
-        "model": casting.model,
-        "thinking": casting.thinking,
-        "seed": casting.seed,
-        "ticks": play.ticks,
-        "turns": play.turns,
-        "goal": deck.goal(name),
-        "out": run_dir,
-        "record": frames if casting.record else None,
-    }
-    given = (f"--{flag}={value}" for flag, value in flags.items() if value is not None)
-    return [sys.executable, "-P", "-m", "bench", "play", play.scenario, *given]
-
-
-def _wait_for(argv: list[str], log: Path, interrupts: Interrupts) -> int:
-    # In its own session, so that it hears of each Ctrl-C once, from here.
-    with (
-        log.open("xb") as file,
-        subprocess.Popen(
-            argv, stdin=subprocess.DEVNULL, stdout=file, stderr=file, start_new_session=True
-        ) as play,
-    ):
-        while play.poll() is None:
-            select.select([interrupts.fd], [], [], POLL_S)
-            try:
-                interrupts.check()
-            except Interrupted:
-                play.terminate()
-        return play.returncode
+def _stage(deck: Deck, name: str, casting: Casting, agent: Agent, out: Path) -> int:
+    """As `bench play` would, with all that it prints going to the play's log."""
+    entry, (run_dir, frames, log) = deck.plays[name], _places(out, name)
+    recording = Recording(frames) if casting.record else None
+    launch = Launch(Target.parse(entry.scenario, []), casting.seed, recording)
+    budget = agent.budget(Budget(entry.ticks, entry.turns))
+    with log.open("x", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
+        return play(launch, agent, budget, deck.goal(name), run_dir, Console("log"))
 
 
 def _score_line(run_dir: Path, status: int, log: Path) -> str:

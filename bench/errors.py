@@ -1,5 +1,7 @@
 """The failures that the bench reports as a message, with no traceback."""
 
+from pathlib import Path
+
 
 class BenchError(Exception):
     """A command cannot go on. The message is for the user."""
@@ -15,3 +17,13 @@ class GameError(BenchError):
 
 class RequestError(Exception):
     """An agent's request is refused. The message is for the agent, and the run goes on."""
+
+
+def explain(error: OSError) -> str:
+    reason = error.strerror or str(error)
+    return f"{error.filename}: {reason}" if error.filename else reason
+
+
+def cannot_write(path: Path, error: OSError) -> str:
+    """The error of a failed write does not name its file."""
+    return f"cannot write {path}: {error.strerror}"

@@ -7,6 +7,9 @@ from contextlib import ExitStack, suppress
 from types import FrameType
 from typing import Self
 
+SIGNALLED = 128
+"""A shell adds the number of the signal to this."""
+
 
 class Interrupted(Exception):
     """The user or the system asked the bench to stop."""
@@ -48,7 +51,7 @@ class Interrupts:
 
     def exit_status(self, otherwise: int) -> int:
         """As a shell reports death by a signal, if there was one."""
-        return otherwise if self.first is None else 128 + self.first
+        return otherwise if self.first is None else SIGNALLED + self.first
 
     def _note(self, number: int, _frame: FrameType | None) -> None:
         self.first = self.first or signal.Signals(number)

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from bench import rundir
-from bench.agents import Agent
+from bench.agents.agent import Agent
 from bench.audit import Budget, RunStart, as_utf8
 from bench.console import Console
-from bench.errors import GameError
+from bench.errors import BenchError, GameError, explain
 from bench.game import Launch
 from bench.interrupts import Interrupted, Interrupts
 from bench.referee import Referee
@@ -18,7 +18,7 @@ DEFAULT_GOAL = "Win the objectives with little damage and no wasted ammunition."
 
 
 def play(launch: Launch, agent: Agent, budget: Budget, goal: str, out: Path | None, console: Console) -> int:
-    """Returns the exit status. However the run ends, it leaves a whole score and audit and no process."""
+    """Returns the exit status. A score is written only after the audit's end, and no process is left."""
     if launch.recording is not None:
         launch.recording.check_free(out)
     typed, name, goal = as_utf8(launch.target.typed), as_utf8(agent.name), as_utf8(goal)
@@ -38,10 +38,13 @@ def play(launch: Launch, agent: Agent, budget: Budget, goal: str, out: Path | No
             except Interrupted:
                 referee.end("interrupted")
             except OSError as error:
-                referee.fail("bench_error", str(error))
+                referee.fail("bench_error", explain(error))
             score = referee.close()
-            rundir.write_score(run_dir, score)
+            try:
+                rundir.write_score(run_dir, score)
+            except BenchError as error:
+                referee.failure = referee.failure or str(error)
+                stage.mishap(str(error))
             stage.let_game_exit()
-            stage.audit.write("run_end", reason=referee.ended_by, score=score)
             console.result(f"{run_dir}\n{score_table(score)}" if stage.tick else str(run_dir))
             return stage.wrap_up(referee.failure)

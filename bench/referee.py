@@ -85,8 +85,11 @@ class Referee:
         self._deadline_at = time.monotonic() + self._budget.deadline
         self._check_world()
 
-    def check_clock(self) -> None:
-        if self.seconds_left == 0:
+    def check(self) -> None:
+        """Ends the run if the agent's time is spent, or if what it does can no longer be audited."""
+        if self.stage.audit.failure is not None:
+            self.fail("bench_error", self.stage.audit.failure)
+        elif self.seconds_left == 0:
             self.end("deadline")
 
     def end(self, reason: str) -> None:
@@ -106,7 +109,7 @@ class Referee:
 
     def answer(self, line: bytes) -> bytes:
         """The reply to one request, both as JSON with no line break."""
-        self.check_clock()
+        self.check()
         turns, written = self._turns, self.stage.audit.bytes_written
         self._request_audited = False
         try:
@@ -128,9 +131,19 @@ class Referee:
         return reply
 
     def close(self) -> Json:
-        """The score, once the agent is gone."""
+        """Ends the audit and returns the score, once the agent is gone."""
+        audit = self.stage.audit
         if self._unaudited:
-            self.stage.audit.note(f"{self._unaudited} free requests were not audited")
+            audit.note(f"{self._unaudited} free requests were not audited")
+        score = self._score()
+        audit.write("run_end", reason=self.ended_by, score=score)
+        if audit.failure is not None:
+            # However the run ended, what cannot be replayed is no result.
+            self.ended_by = None
+            self.fail("bench_error", audit.failure)
+        return score | {"ended_by": self.ended_by}
+
+    def _score(self) -> Json:
         world = self.stage.scorer.from_world(self.stage.observation)
         end = world.pop("end")
         return world | {
@@ -152,7 +165,7 @@ class Referee:
             request = msgspec.json.decode(line)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise RequestError(f"a request is one line of JSON, with finite numbers: {error}") from None
-        if _nests_deeper(request, MAX_NESTING):
+        if line.count(b"[") + line.count(b"{") > MAX_NESTING and _nests_deeper(request, MAX_NESTING):
             raise RequestError(f"a request may nest at most {MAX_NESTING} deep")
         # Masked at the door: a key reaches neither the game nor the score, and the audit still replays.
         self._request = request = masked(request)
@@ -195,9 +208,8 @@ class Referee:
         stage = self.stage
         guard_shared_keys(act, stage.held, stage.snapshot.input.shared)
         started = time.monotonic()
-        self._audit_request()
         try:
-            stage.advance(act.lines(stage.tick, self._budget.ticks))
+            stage.advance(act.lines(stage.tick, self._budget.ticks), self._audit_request)
         except GameError as error:
             self.fail("game_error", str(error))
         else:

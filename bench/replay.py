@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from bench import VERSION, rundir
-from bench.audit import RunStart, read_events, read_start
+from bench.audit import MAX_SEED, RunStart, read_events, read_start
 from bench.checks import quote
 from bench.console import Console
 from bench.errors import BenchError, GameError, RequestError
@@ -22,7 +22,6 @@ from bench.verdict import CLOSE, MATCH, MISMATCH, are_close, last_view
 AGENT_EVENTS = ("agent_request", "agent_reply", "agent_text", "agent_thinking", "agent_tool", "agent_usage")
 # A run that ended in one of these ways may have sent a step that was never answered.
 BROKEN_OFF = ("game_error", "bench_error", "interrupted")
-MAX_SEED = 2**64 - 1
 
 
 def replay(audit: Path, out: Path | None, recording: Recording | None, console: Console) -> int:
@@ -98,13 +97,8 @@ class _Rerun:
             elif kind == "run_end":
                 ending = event
             elif kind in AGENT_EVENTS:
-                self._act = (
-                    _act_in(event)
-                    if kind == "agent_request"
-                    else None
-                    if kind == "agent_reply"
-                    else self._act
-                )
+                if kind in ("agent_request", "agent_reply"):
+                    self._act = _act_in(event)
                 # The agent's side is carried over, so that this audit tells the same story on a rail.
                 stage.audit.write_each(kind, [{k: v for k, v in event.items() if k not in ("t", "event")}])
         self._check_ending(ending)
@@ -165,7 +159,8 @@ class _Rerun:
     def _check_ending(self, ending: Json | None) -> None:
         tick = self._stage.tick
         if ending is None or not isinstance(ending.get("score"), dict):
-            self.flaw(f"the audit is cut short: it stops at tick {tick}, with no run_end")
+            so_far = "" if self._differences else "; every step that it has matches"
+            self.flaw(f"the audit is cut short: it stops at tick {tick}, with no run_end{so_far}")
             return
         if self._lines and not str(ending.get("reason")).removeprefix("setup_incomplete: ").startswith(
             BROKEN_OFF

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bench.errors import BenchError
+from bench.errors import BenchError, cannot_write
 from bench.target import CONTENT_DIR
 
 AUDIT = "audit.jsonl"
@@ -82,8 +82,12 @@ def claim_for_replay(beside: Path) -> Path:
 def write_score(run_dir: Path, score: object) -> None:
     """A reader finds the whole file or none."""
     unfinished = run_dir / f".{SCORE}.part"
-    unfinished.write_bytes(msgspec.json.format(msgspec.json.encode(score)) + b"\n")
-    unfinished.replace(run_dir / SCORE)
+    try:
+        unfinished.write_bytes(msgspec.json.format(msgspec.json.encode(score)) + b"\n")
+        unfinished.replace(run_dir / SCORE)
+    except OSError as error:
+        unfinished.unlink(missing_ok=True)
+        raise BenchError(cannot_write(run_dir / SCORE, error)) from None
 
 
 def _claim_first(parent: Path, names: Iterable[str]) -> Path:

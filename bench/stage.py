@@ -1,5 +1,6 @@
 """One game under audit: steps it, logs both directions and keeps the score. Play and replay share it."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -39,7 +40,7 @@ class Stage:
         self.observation_json = b""
         self.scorer = Scorer(launch.target.world_seed)
         self._console = console
-        self._exit_failure: str | None = None
+        self._mishaps: list[str] = []
         self.audit = Audit(run_dir / AUDIT, console.show_event)
         self.game = Game(launch, run_dir, interrupts)
 
@@ -77,18 +78,23 @@ class Stage:
         if self.launch.recording is not None:
             self._console.start_progress("filming", frames_expected, self.launch.recording.frames)
 
-    def advance(self, lines: list[Json]) -> None:
-        """Runs one step. The last line is its bare tick."""
+    def advance(self, lines: list[Json], meanwhile: Callable[[], None] = lambda: None) -> None:
+        """Runs one step. The last line is its bare tick. The audit is written while the game works."""
         self.game.send(lines)
+        meanwhile()
         self.audit.write_each("channel_out", ({"line": line} for line in lines))
         self._take(lines, self.game.receive())
+
+    def mishap(self, message: str) -> None:
+        """For what fails the command, but changes nothing of what was played."""
+        self._mishaps.append(message)
+        self.audit.note(message)
 
     def let_game_exit(self) -> None:
         try:
             self.game.wait()
         except GameError as error:
-            self._exit_failure = str(error)
-            self.audit.note(self._exit_failure)
+            self.mishap(str(error))
         except Interrupted:
             pass
         finally:
@@ -98,10 +104,10 @@ class Stage:
 
     def wrap_up(self, failure: str | None) -> int:
         """What follows the result: the movie, the game's warnings, any errors, and the exit status."""
-        failures = [failure, self._exit_failure]
+        failures = [failure, self.audit.failure, *self._mishaps]
         recording = self.launch.recording
         if recording is not None and self.tick:
-            whole = self.game.exited_cleanly and self.interrupts.first is None
+            whole = self.game.exited_cleanly and self.interrupts.first is None and not self.audit.failure
             try:
                 if whole:
                     self._film(recording.frames)

@@ -69,6 +69,7 @@ class Switchboard:
         self._selector = selectors.DefaultSelector()
         self._listener = socket.socket(socket.AF_UNIX)
         self._listener.bind(str(path))
+        path.chmod(0o600)
         self._listener.listen(socket.SOMAXCONN)
         self._listener.setblocking(False)
         self.watch(self._listener.fileno(), self._accept)

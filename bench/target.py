@@ -3,12 +3,14 @@
 import os
 import shutil
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from bench import tasks
 from bench.audit import Copies, TaskPlayed
 from bench.errors import BenchError
 from bench.newgame import SESSION
+
+if TYPE_CHECKING:
+    from bench.tasks import Task
 
 CONTENT_DIR = "content"
 MANIFEST_SUFFIX = ".bundle.ron"
@@ -22,7 +24,7 @@ class Target(NamedTuple):
     mods: tuple[Path, ...]
     world_seed: int | None = None
     """Only for New Game, which starts at the main menu."""
-    task: tasks.Task | None = None
+    task: "Task | None" = None
 
     @classmethod
     def new_game(cls, world_seed: int, mods: list[str]) -> Self:
@@ -33,10 +35,10 @@ class Target(NamedTuple):
         """`seed` lays out a task."""
         if not typed:
             raise BenchError("the scenario's name is empty")
-        if tasks.is_task(typed):
+        if task := _task(typed, seed):
             if mods:
                 raise BenchError("a task is played unmodded, so that its scores compare: leave out --mod")
-            return cls(typed, None, (), task=tasks.make_task(*tasks.parse_task(typed), seed))
+            return cls(typed, None, (), task=task)
         # A folder that merely shares an id's name, such as an earlier recording, does not hide that id.
         is_path = (
             typed.endswith(".ron")
@@ -53,6 +55,9 @@ class Target(NamedTuple):
             return cls.parse(typed, []) if world_seed is None else cls.new_game(world_seed, [])
 
         def found(copy: str) -> Path:
+            # An audit may come from anyone, and what it names is played and copied.
+            if "\0" in copy or not _real(run_dir / copy).is_relative_to(_real(run_dir) / CONTENT_DIR):
+                raise BenchError(f"the audit names {copy!r}, which is outside {run_dir / CONTENT_DIR}")
             if not (run_dir / copy).exists():
                 raise BenchError(f"{run_dir / copy} is missing: keep an audit in its run directory")
             return run_dir / copy
@@ -108,10 +113,24 @@ def short_name(typed: str) -> str:
     return name or "scenario"
 
 
+def _task(typed: str, seed: int) -> "Task | None":
+    """The tasks are a tenth of the referee's start-up, and only a name with a colon can be one."""
+    if ":" not in typed:
+        return None
+    from bench import tasks
+
+    return tasks.make_task(*tasks.parse_task(typed), seed) if tasks.is_task(typed) else None
+
+
 def _existing(typed: str) -> Path:
     if not Path(typed).exists():
         raise BenchError(f"{typed}: no such file or folder")
     return Path(typed)
+
+
+def _real(path: Path) -> Path:
+    """`Path.resolve` raises on a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def _as_argument(path: Path) -> str:

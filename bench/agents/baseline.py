@@ -2,6 +2,7 @@
 
 import msgspec
 
+from bench.agents.agent import Agent
 from bench.referee import Referee
 from bench.snapshot import Json
 
@@ -10,7 +11,7 @@ CLOSE_TO_M = 2500.0
 RADAR = "targeting.radar_hold"
 
 
-class Baseline:
+class Baseline(Agent):
     name = "baseline"
 
     def play(self, referee: Referee) -> None:

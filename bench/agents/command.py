@@ -2,17 +2,20 @@
 
 import os
 import shlex
+import shutil
 import tempfile
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from bench import SOCKET_VARIABLE, masking
+from bench.agents.agent import Agent
 from bench.agents.process import AgentProcess
 from bench.errors import BenchError, GameError
 from bench.game import describe_exit
 from bench.referee import MAX_REQUEST_BYTES, Referee
 from bench.rundir import AGENT_LOG
+from bench.scratch import Scratch
 from bench.switchboard import Switchboard
 
 LINGER_S = 60.0
@@ -22,7 +25,7 @@ STOP_S = 5.0
 MAX_TEMP_DIR_BYTES = 60
 
 
-class Command:
+class Command(Agent):
     def __init__(self, typed: str) -> None:
         masking.learn(typed)
         try:
@@ -32,6 +35,10 @@ class Command:
         if not self._argv or not self._argv[0]:
             raise BenchError("cmd: needs a program to run, as in --agent 'cmd:python my_agent.py'")
         self.name = f"cmd-{Path(self._argv[0]).name}"
+
+    def check_unattended(self, on_this_machine: bool = True) -> None:
+        if on_this_machine and shutil.which(self._argv[0]) is None:
+            raise BenchError(f"cannot start the agent: there is no program {self._argv[0]!r}")
 
     def play(self, referee: Referee) -> None:
         Sitting(referee).hold(self._argv)
@@ -51,15 +58,18 @@ class Sitting:
         self._program = argv[0]
         short_temp = None if len(os.fsencode(tempfile.gettempdir())) <= MAX_TEMP_DIR_BYTES else "/tmp"
         with ExitStack() as stack:
-            path = Path(
-                stack.enter_context(tempfile.TemporaryDirectory(prefix="bench-", dir=short_temp)), "sock"
-            )
+            path = stack.enter_context(Scratch(short_temp)).path / "sock"
             self._board = stack.enter_context(closing(Switchboard(path, self._answer, MAX_REQUEST_BYTES)))
             log = self._stage.run_dir / AGENT_LOG
             self._process = AgentProcess(argv, {SOCKET_VARIABLE: str(path)}, log, streams)
-            stack.callback(self._process.kill)
+            stack.callback(self._dismiss)
             self._serve()
             self._see_out()
+
+    def _dismiss(self) -> None:
+        self._process.kill()
+        if self._process.log.failure is not None:
+            self._stage.mishap(self._process.log.failure)
 
     def _answer(self, line: bytes) -> bytes:
         return self._referee.answer(line)
@@ -73,7 +83,7 @@ class Sitting:
         while referee.ended_by is None:
             # What an agent asked just before it exited is still served, so its last act or finish counts.
             busy = board.turn(0.0 if process.gone else referee.seconds_left)
-            referee.check_clock()
+            referee.check()
             if process.gone and not busy:
                 self._end_by_exit()
 
@@ -99,6 +109,8 @@ class Sitting:
             referee.fail(
                 "agent_error", f"cannot start {self._program}: {process.start_error}{self.start_advice}"
             )
+        elif process.status is None:
+            referee.fail("bench_error", "the process that keeps the agent was killed")
         elif referee.ended_by is None:
             referee.end("agent_exit")
             if process.status != 0:

@@ -2,7 +2,8 @@
 
 Its arguments are the agent's stdin and stdout, as `FD,FD` or `-` for none and the log, and then the program.
 It reports on stdout: `started PID` and then `exited STATUS`, or `failed REASON`. A byte on stdin asks the
-agent to stop. EOF there kills it, so the agent does not outlive even a referee that was itself killed.
+agent to stop. EOF there kills it, so the agent does not outlive even a referee that was itself killed. So
+does SIGTERM, after which there is no status to report.
 """
 
 import os
@@ -16,14 +17,15 @@ PR_SET_CHILD_SUBREAPER = 36
 
 def main(given_streams: str, argv: list[str]) -> None:
     _adopt_orphans()
-    child_ended, wake = os.pipe()
+    signals, wake = os.pipe()
     os.set_blocking(wake, False)
     signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
-    signal.signal(signal.SIGCHLD, lambda *_: None)
+    for number in (signal.SIGCHLD, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
     streams = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0), (os.POSIX_SPAWN_DUP2, 2, 1)]
     given = [] if given_streams == "-" else list(map(int, given_streams.split(",")))
-    for number, fd in enumerate(given):
-        streams[number] = (os.POSIX_SPAWN_DUP2, fd, number)
+    for stream, fd in enumerate(given):
+        streams[stream] = (os.POSIX_SPAWN_DUP2, fd, stream)
         os.set_inheritable(fd, False)
     try:
         agent = os.posix_spawnp(
@@ -40,9 +42,10 @@ def main(given_streams: str, argv: list[str]) -> None:
     for fd in given:
         os.close(fd)
     _report(f"started {agent}")
-    status = _wait(agent, child_ended)
+    status = _wait(agent, signals)
     _kill_the_rest(agent)
-    _report(f"exited {status}")
+    if status is not None:
+        _report(f"exited {status}")
 
 
 def _adopt_orphans() -> None:
@@ -53,19 +56,20 @@ def _adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
 
-def _wait(agent: int, child_ended: int) -> int:
+def _wait(agent: int, signals: int) -> int | None:
     while True:
         pid, status = os.waitpid(-1, os.WNOHANG)
         if pid == agent:
             return os.waitstatus_to_exitcode(status)
         if pid:
             continue
-        if child_ended in select.select([0, child_ended], [], [])[0]:
-            os.read(child_ended, 4096)
+        if signals in select.select([0, signals], [], [])[0]:
+            if signal.SIGTERM in os.read(signals, 4096):
+                return None
         elif os.read(0, 1):
             _signal_group(agent, signal.SIGTERM)
         else:
-            return -signal.SIGKILL
+            return None
 
 
 def _kill_the_rest(group: int) -> None:

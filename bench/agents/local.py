@@ -1,10 +1,11 @@
 """Seats an agent in the referee's own process, where it makes the usual requests and is audited."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from typing import Any
 
 import msgspec
 
+from bench.agents.agent import Agent
 from bench.client import Client, Refused
 from bench.referee import Referee
 
@@ -26,9 +27,7 @@ class LocalClient(Client):
         return reply["ok"]
 
 
-class LocalAgent(ABC):
-    name: str
-
+class LocalAgent(Agent):
     def play(self, referee: Referee) -> None:
         try:
             self.fly(LocalClient(referee), referee)

@@ -4,6 +4,7 @@ import importlib.util
 import os
 import sys
 
+from bench.agents.agent import Agent
 from bench.agents.command import Sitting
 from bench.errors import BenchError
 from bench.referee import Referee
@@ -11,12 +12,16 @@ from bench.referee import Referee
 STDIN, STDOUT = 0, 1
 
 
-class Mcp:
+class Mcp(Agent):
     name = "mcp"
+    owns_stdout = True
 
     def __init__(self) -> None:
         if importlib.util.find_spec("mcp") is None:
             raise BenchError("--agent mcp needs the MCP SDK: pip install 'voidhelm[mcp]'")
+
+    def check_unattended(self, on_this_machine: bool = True) -> None:
+        raise BenchError("an MCP client starts one run itself: use --agent mcp only with `bench play`")
 
     def play(self, referee: Referee) -> None:
         # The SDK wants an event loop and the referee has its own, so the server is one more socket client.

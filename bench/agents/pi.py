@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from bench import masking
+from bench.agents.agent import THINKING_LEVELS, Agent
 from bench.agents.command import STOP_S, Sitting
 from bench.errors import BenchError, RequestError
 from bench.referee import MALFORMED_KEPT_CHARS, MANUAL, Referee
@@ -20,7 +21,6 @@ PROGRAM_VARIABLE = "NOVA_BENCH_PI"
 CHECKOUT_COPY = Path(__file__).resolve().parents[2] / ".pi-runtime" / "pi"
 INSTALL_ADVICE = f"install pi with `make pi`, or name its program in {PROGRAM_VARIABLE}"
 RELAY = Path(__file__).with_name("relay.ts")
-THINKING_LEVELS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
 # The model gets the referee's tools and the manual, and nothing of the user's own set-up but the login.
 ARGUMENTS = (
     *("--mode", "rpc", "--no-session", "--no-extensions", "--no-skills", "--no-prompt-templates"),
@@ -31,22 +31,10 @@ STORED_KEY = re.compile(r'(?i)"(?:[\w-]*(?:key|token|secret)|access|refresh|auth
 READ_BYTES = 1 << 16
 
 
-class Pi:
+class Pi(Agent):
     def __init__(self, model: str | None = None, thinking: str | None = None) -> None:
         self.model, self.thinking = model, thinking
         self.name = "-".join(filter(None, ("pi", (model or "default").rpartition("/")[2], thinking)))
-
-    @classmethod
-    def parse(cls, typed: str) -> "Pi":
-        """From `MODEL[@THINKING]`. A model's own name may hold an @, as before a date."""
-        model, at, level = typed.rpartition("@")
-        if not at or (level and not level.isalpha()):
-            model, level = typed, ""
-        elif level not in THINKING_LEVELS:
-            raise BenchError(f"unknown thinking level {level!r}: use one of {', '.join(THINKING_LEVELS)}")
-        if not typed.strip():
-            raise BenchError("pi: needs a model, as in --agent pi:PROVIDER/MODEL@low. Plain pi uses its own")
-        return cls(model or None, level or None)
 
     def given(self, model: str | None, thinking: str | None) -> "Pi":
         """With `--model` and `--thinking`, which may add to what `--agent` said but not contradict it."""
@@ -55,8 +43,8 @@ class Pi:
                 raise BenchError(f"--agent says {own!r} and {flag} says {other!r}: give only one")
         return Pi(self.model or model, self.thinking or thinking)
 
-    def check_installed(self) -> None:
-        if shutil.which(_program()) is None:
+    def check_unattended(self, on_this_machine: bool = True) -> None:
+        if on_this_machine and shutil.which(_program()) is None:
             raise BenchError(f"there is no program {_program()!r}: {INSTALL_ADVICE}")
 
     def play(self, referee: Referee) -> None:
@@ -66,6 +54,18 @@ class Pi:
         for flag, value in (("--model", self.model), ("--thinking", self.thinking)):
             argv += [flag, value] if value else []
         _Conversation(referee).hold(argv)
+
+
+def parse_pi(typed: str) -> Pi:
+    """From `MODEL[@THINKING]`. A model's own name may hold an @, as before a date."""
+    model, at, level = typed.rpartition("@")
+    if not at or (level and not level.isalpha()):
+        model, level = typed, ""
+    elif level not in THINKING_LEVELS:
+        raise BenchError(f"unknown thinking level {level!r}: use one of {', '.join(THINKING_LEVELS)}")
+    if not typed.strip():
+        raise BenchError("pi: needs a model, as in --agent pi:PROVIDER/MODEL@low. Plain pi uses its own")
+    return Pi(model or None, level or None)
 
 
 class _Conversation(Sitting):
@@ -113,7 +113,7 @@ class _Conversation(Sitting):
 
     def _end_by_exit(self) -> None:
         """pi leaves by itself only when it is broken or badly set up, which is no loss of the model's."""
-        if self._process.start_error is None:
+        if self._process.status is not None:
             log = self._stage.run_dir / AGENT_LOG
             said = log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
             cause = next((line for line in said if "error" in line.lower()), said[0] if said else "")

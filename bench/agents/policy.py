@@ -8,7 +8,9 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from bench.agents.agent import Agent
 from bench.agents.command import Sitting
+from bench.audit import Budget
 from bench.errors import BenchError
 from bench.referee import Referee
 
@@ -23,7 +25,7 @@ def _is_here(module: str) -> bool:
     return Path(f"{top}.py").is_file() or Path(top).is_dir() or find_spec(top) is not None
 
 
-class Policy:
+class Policy(Agent):
     def __init__(self, typed: str) -> None:
         module, _, self._function = typed.rpartition(":")
         is_file = module.endswith(".py")
@@ -36,6 +38,10 @@ class Policy:
             where = "no such file" if is_file else "no such module in this folder or this Python"
             raise BenchError(f"cannot seat the policy {module!r}: there is {where}")
         self.name = f"policy-{Path(module).stem if is_file else module.rpartition('.')[2]}"
+
+    def budget(self, budget: Budget) -> Budget:
+        """A policy is charged ticks alone: it gets a turn for every tick."""
+        return budget.but(None, budget.ticks, None)
 
     def play(self, referee: Referee) -> None:
         task = referee.stage.launch.target.task

@@ -4,9 +4,10 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
+from bench.journal import Journal
 from bench.masking import MaskedStream
 
 LOG_HEAD_BYTES = 16 << 20
@@ -24,7 +25,7 @@ class AgentProcess:
         self.status: int | None = None
         self.start_error: str | None = None
         self.gone = False
-        self._log = log_path.open("wb", buffering=0)
+        self.log = Journal(log_path)
         self._logged_bytes = 0
         self._tail = b""
         self._masking = MaskedStream()
@@ -72,7 +73,7 @@ class AgentProcess:
     def _write_log(self, data: bytes) -> None:
         """Keeps the start and the very end of what the agent prints."""
         room = max(0, LOG_HEAD_BYTES - self._logged_bytes)
-        self._log.write(data[:room])
+        self.log.append(data[:room])
         self._tail = (self._tail + data[room:])[-LOG_TAIL_BYTES:]
         self._logged_bytes += len(data)
 
@@ -90,10 +91,10 @@ class AgentProcess:
         if self._keeper.wait() != 0 and self.pid is not None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.pid, signal.SIGKILL)
-        with self._reports, self._output, self._log:
+        with self._reports, self._output, closing(self.log):
             for _ in range(LOG_HEAD_BYTES // READ_BYTES):
                 if not self.read_output():
                     break
             self._write_log(self._masking.rest())
             left_out = self._logged_bytes - LOG_HEAD_BYTES - len(self._tail)
-            self._log.write((b"\n[%d bytes left out]\n" % left_out if left_out > 0 else b"") + self._tail)
+            self.log.append((b"\n[%d bytes left out]\n" % left_out if left_out > 0 else b"") + self._tail)

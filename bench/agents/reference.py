@@ -2,16 +2,24 @@
 
 from bench.agents.local import LocalAgent
 from bench.client import Client
+from bench.errors import BenchError
+from bench.pilots.flight import run
+from bench.pilots.trials import FLIGHTS
 from bench.referee import Referee
+from bench.target import Target
 
 
 class Reference(LocalAgent):
     name = "reference"
 
-    def fly(self, client: Client, referee: Referee) -> None:
-        from bench.pilots.__main__ import run
-        from bench.pilots.trials import FLIGHTS
+    def check_seat(self, target: Target) -> None:
+        if target.task is None:
+            raise BenchError(
+                f"the reference agent flies only tasks, such as task:dock. For {target.typed!r}, "
+                "name a pilot: --agent 'cmd:python -m bench.pilots NAME'"
+            )
 
+    def fly(self, client: Client, referee: Referee) -> None:
         task = referee.stage.launch.target.task
         assert task is not None, "check_seat lets this agent play only tasks"
         run(client, lambda pilot, _: FLIGHTS[task.name](pilot, task.target), None)

@@ -5,9 +5,7 @@ import logging
 import time
 import uuid
 import zlib
-from pathlib import Path
 from queue import Empty, SimpleQueue
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
@@ -16,6 +14,7 @@ from distributed.comm.addressing import get_address_host_port
 
 from bench import VERSION
 from bench.errors import BenchError
+from bench.scratch import Scratch
 from bench.sweep.job import STOPPED, Job, Result
 from bench.sweep.pools import Seats
 from bench.sweep.probe import probe
@@ -110,8 +109,8 @@ def _check_installation(job: Job) -> None:
         raise BenchError(f"a worker has Voidhelm {VERSION}, and the sweep {job.version}")
     # Any other target shows its content in every run. A task's differs with the seed.
     if job.target.task and job.target.content_hash not in _same_content:
-        with TemporaryDirectory(prefix="voidhelm-") as folder:
-            if probe(job.content.unpack(Path(folder), 0)).content_hash != job.target.content_hash:
+        with Scratch() as scratch:
+            if probe(job.content.unpack(scratch.path, 0)).content_hash != job.target.content_hash:
                 raise BenchError(f"a worker has other content for {job.target.name} than the sweep")
         _same_content.add(job.target.content_hash)
 

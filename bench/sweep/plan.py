@@ -2,22 +2,17 @@
 
 import os
 import re
-import shlex
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import blake2b
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bench import VERSION, agents, secrets, tasks
-from bench.agents.pi import Pi
-from bench.audit import Budget, as_utf8
+from bench.audit import MAX_SEED, Budget, as_utf8
 from bench.errors import BenchError
 from bench.play import DEFAULT_GOAL
-from bench.replay import MAX_SEED
+from bench.scratch import Scratch
 from bench.sweep.index import FORMAT, AgentEntry, Index, TargetEntry
 from bench.sweep.job import Content, Job, read_files
 from bench.sweep.probe import probe
@@ -103,15 +98,9 @@ def _agent(line: str, targets: list[Target], on_this_machine: bool) -> AgentEntr
         if as_utf8(line) != line:
             raise BenchError(f"the agent {line!r} is not valid text")
         agent = agents.parse_agent(line)
-        # Whether a cluster's workers have pi is not known here.
-        if on_this_machine or not isinstance(agent, Pi):
-            agents.check_unattended(agent)
+        agent.check_unattended(on_this_machine)
         for target in targets:
-            agents.check_seat(agent, target)
-        if line.startswith("cmd:"):
-            argv = shlex.split(line.removeprefix("cmd:"))
-            if on_this_machine and shutil.which(argv[0]) is None:
-                raise BenchError(f"cannot start the agent {line!r}: there is no program {argv[0]!r}")
+            agent.check_seat(target)
     except BenchError as error:
         raise BenchError(secrets.Secrets.around(line).scrub_text(str(error))) from None
     name = _slug(secrets.Secrets.around(line).scrub_text(agent.name))
@@ -131,8 +120,8 @@ def _load(target: Target, order: Order) -> tuple[TargetEntry, Content, list[str]
     found, task = probe(target), target.task
     content = Content(as_utf8(target.typed))
     if task is None:
-        with TemporaryDirectory(prefix="voidhelm-") as folder:
-            content = Content(content.typed, target.keep_copy(Path(folder)), read_files(Path(folder)))
+        with Scratch() as scratch:
+            content = Content(content.typed, target.keep_copy(scratch.path), read_files(scratch.path))
     usual_goal = None if task else DEFAULT_GOAL
     entry = TargetEntry(
         id=_target_id(target),

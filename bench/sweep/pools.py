@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
+from bench.errors import explain
 from bench.sweep.job import Job, Result
 from bench.sweep.seat import Seat
 
@@ -40,7 +41,8 @@ class Seats:
             # Whatever went wrong costs this run alone, and the seat, which may be in any state.
             if seat is not None:
                 seat.close()
-            return job.failed("bench", f"{type(error).__name__}: {error}")
+            said = explain(error) if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
+            return job.failed("bench", said)
         self._free.put(seat)
         return result
 

@@ -1,13 +1,11 @@
 """Loads a target once in the game, to learn that it loads, what its content is and whether it can be won."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import msgspec
 
 from bench.errors import BenchError, GameError
 from bench.game import Game, Launch
 from bench.interrupts import Interrupts
+from bench.scratch import Scratch
 from bench.stage import FIRST_STEP
 from bench.target import Target
 
@@ -19,8 +17,8 @@ class Probe(msgspec.Struct):
 
 
 def probe(target: Target) -> Probe:
-    with TemporaryDirectory(prefix="voidhelm-") as folder, Interrupts() as interrupts:
-        game = Game(Launch(target.written_in(Path(folder)), 0), Path(folder), interrupts)
+    with Scratch() as scratch, Interrupts() as interrupts:
+        game = Game(Launch(target.written_in(scratch.path), 0), scratch.path, interrupts)
         try:
             game.send(FIRST_STEP)
             found = msgspec.json.decode(game.receive().raw, type=Probe)

@@ -1,24 +1,25 @@
 """The child process that plays a seat's jobs one after another, so that no play pays for a start-up.
 
 Its argument is a scratch folder. For each line on stdin it plays the job in `JOB` there, and answers with a
-line. EOF means that the sweep is gone: it ends the play, removes the folder and exits.
+line. EOF means that the sweep is gone: it ends the play and exits.
 """
 
 import os
 import queue
-import shutil
 import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from bench import agents
+from bench.agents import parse_agent
+from bench.agents.agent import Agent
 from bench.console import Console
-from bench.errors import BenchError
+from bench.errors import BenchError, explain
 from bench.game import Launch
 from bench.play import play
 from bench.referee import Referee
@@ -31,6 +32,7 @@ SOURCE_DIR = "source"
 RUN_DIR = "run"
 # Long enough for an interrupted play to stop its game and its agent.
 LAST_WORDS_S = 12.0
+NAG_S = 0.2
 
 
 class Reply(Struct):
@@ -41,10 +43,10 @@ class Reply(Struct):
     """Why the agent could not be seated."""
 
 
-class _Witness(Console):
+class _Witness(Console, Agent):
     """Takes the places of both the console and the agent, which lets it see each snapshot."""
 
-    def __init__(self, agent: agents.Agent) -> None:
+    def __init__(self, agent: Agent) -> None:
         super().__init__("quiet")
         self.name = agent.name
         self.surveyor = Surveyor()
@@ -69,24 +71,27 @@ class _Witness(Console):
 
 def _play(folder: Path) -> Reply:
     job = msgspec.msgpack.decode((folder / JOB).read_bytes(), type=Job)
-    target = job.content.unpack(folder / SOURCE_DIR, job.seed)
-    goal = target.task.goal if target.task and job.target.goal is None else job.target.goal or ""
     try:
-        agent = agents.parse_agent(job.agent_line)
-        witness, budget = _Witness(agent), agents.budget_for(agent, job.target.budget)
+        target = job.content.unpack(folder / SOURCE_DIR, job.seed)
+        goal = target.task.goal if target.task and job.target.goal is None else job.target.goal or ""
+        agent = parse_agent(job.agent_line)
+        witness, budget = _Witness(agent), agent.budget(job.target.budget)
         play(Launch(target, job.seed), witness, budget, goal, folder / RUN_DIR, witness)
     except BenchError as error:
         return Reply(Chart(), refusal=str(error))
+    except OSError as error:
+        return Reply(Chart(), failure=explain(error))
     return Reply(witness.surveyor.chart(), witness.referee.failure if witness.referee else None)
 
 
-def _listen(orders_fd: int, orders: queue.SimpleQueue[bool], folder: Path) -> None:
+def _listen(orders_fd: int, orders: queue.SimpleQueue[bool]) -> None:
     while os.read(orders_fd, 1):
         orders.put(True)
     orders.put(False)
-    os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(LAST_WORDS_S)
-    shutil.rmtree(folder, ignore_errors=True)
+    # Again and again, since a play that is only just starting does not hear yet.
+    for _ in range(round(LAST_WORDS_S / NAG_S)):
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(NAG_S)
     os._exit(1)
 
 
@@ -98,14 +103,10 @@ def main(folder: Path) -> None:
     # SIGTERM interrupts a play, which has a handler of its own, and means nothing between two.
     signal.signal(signal.SIGTERM, lambda *_: None)
     orders: queue.SimpleQueue[bool] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(orders_fd, orders, folder), daemon=True).start()
-    with os.fdopen(replies_fd, "wb", buffering=0) as replies:
-        try:
-            while orders.get():
-                replies.write(msgspec.json.encode(_play(folder)) + b"\n")
-        except BrokenPipeError:
-            pass
-    shutil.rmtree(folder, ignore_errors=True)
+    threading.Thread(target=_listen, args=(orders_fd, orders), daemon=True).start()
+    with os.fdopen(replies_fd, "wb", buffering=0) as replies, suppress(BrokenPipeError):
+        while orders.get():
+            replies.write(msgspec.json.encode(_play(folder)) + b"\n")
 
 
 if __name__ == "__main__":

@@ -4,15 +4,14 @@ A play happens in a scratch folder, so nothing but the sweep itself ever writes 
 """
 
 import os
-import re
 import select
 import shutil
+import signal
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import msgspec
@@ -21,7 +20,9 @@ from bench.agents.command import LINGER_S, STOP_S
 from bench.audit import Budget, read_start
 from bench.errors import BenchError
 from bench.game import FIRST_ANSWER_S, STEP_S_PER_TICK, describe_exit
+from bench.interrupts import SIGNALLED
 from bench.rundir import AUDIT, SCORE
+from bench.scratch import Scratch
 from bench.secrets import Secrets
 from bench.sweep.index import Failure, FailureKind, Run, Score
 from bench.sweep.job import STOPPED, Files, Job, Result, read_files
@@ -34,7 +35,12 @@ RUNNER_LOG = "runner.log"
 POLL_S = 0.2
 SLACK_S = 30.0
 MAX_MESSAGE_CHARS = 500
-PROVIDER_FAILED = re.compile(rf"the agent {describe_exit(os.EX_TEMPFAIL)}\b")
+# The exit statuses that are not the agent's own doing.
+EXCUSES = {os.EX_TEMPFAIL: "its provider failed"} | {
+    status: "it was ended from outside"
+    for number in (signal.SIGKILL, signal.SIGTERM)
+    for status in (-number, SIGNALLED + number)
+}
 FAILED_ENDINGS: dict[str, FailureKind] = {
     "agent_error": "agent",
     "game_error": "game",
@@ -50,17 +56,21 @@ def longest_silence_s(budget: Budget) -> float:
 
 class Seat:
     def __init__(self) -> None:
-        self._folder = Path(tempfile.mkdtemp(prefix="voidhelm-"))
-        self._log = (self._folder / RUNNER_LOG).open("a+b", buffering=0)
-        # In its own session, so that Ctrl-C reaches only the sweep, which ends things in order.
-        self._runner = subprocess.Popen(
-            [sys.executable, "-P", "-m", "bench.sweep.runner", str(self._folder)],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            start_new_session=True,
-        )
+        with ExitStack() as held:
+            scratch = held.enter_context(Scratch())
+            self._folder = scratch.path
+            self._log = held.enter_context((self._folder / RUNNER_LOG).open("a+b", buffering=0))
+            # In its own session, so that Ctrl-C reaches only the sweep, which ends things in order.
+            self._runner = subprocess.Popen(
+                [sys.executable, "-P", "-m", "bench.sweep.runner", str(self._folder)],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._log,
+                pass_fds=(scratch.hold_fd,),
+                start_new_session=True,
+            )
+            self._held = held.pop_all()
         assert self._runner.stdin and self._runner.stdout
         self._orders, self._replies = self._runner.stdin, self._runner.stdout
 
@@ -86,8 +96,7 @@ class Seat:
             self._runner.wait(LAST_WORDS_S)
         self._kill()
         self._replies.close()
-        self._log.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        self._held.close()
 
     def _kill(self) -> None:
         self._runner.kill()
@@ -137,7 +146,7 @@ class Seat:
         content_hash = _add_story(files, run_dir, ending.chart if isinstance(ending, Reply) else Chart())
         failure = ending if isinstance(ending, Failure) else _failure(job, ending, score, content_hash)
         if failure is not None:
-            message = secrets.scrub_text(failure.message).partition("\n")[0]
+            message = secrets.scrub_text(failure.message.replace(f"{run_dir}/", "")).partition("\n")[0]
             failure = Failure(failure.kind, clip(message, MAX_MESSAGE_CHARS))
         target, agent, seed = job.key
         return Result(
@@ -165,15 +174,18 @@ def _add_story(files: Files, run_dir: Path, chart: Chart) -> str | None:
 
 def _failure(job: Job, reply: Reply, score: Score | None, content_hash: str | None) -> Failure | None:
     """Why the run says nothing of how well the agent plays. A crash in mid-flight is the agent's own loss."""
+    if reply.refusal is not None:
+        return Failure("agent", reply.refusal)
     if score is None:
-        return Failure("agent", reply.refusal or "the play left no score")
+        return Failure("bench", reply.failure or "the play left no score")
     ending, _, detail = score.ended_by.partition(": ")
     if ending in FAILED_ENDINGS:
         return Failure(FAILED_ENDINGS[ending], detail or STOPPED)
     if ending == "agent_exit" and reply.failure:
         how = reply.failure.partition("\n")[0]
-        if PROVIDER_FAILED.match(how):
-            return Failure("agent", f"{how}: its provider failed")
+        for status, excuse in EXCUSES.items():
+            if how == f"the agent {describe_exit(status)}":
+                return Failure("agent", f"{how}: {excuse}")
         if score.turns == 0:
             return Failure("agent", f"{how} before its first act")
     if job.target.task is None and content_hash != job.target.content_hash:

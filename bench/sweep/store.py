@@ -14,7 +14,7 @@ from pathlib import Path
 
 import msgspec
 
-from bench.errors import BenchError
+from bench.errors import BenchError, cannot_write
 from bench.sweep.index import INDEX, Index, Run, read_index
 from bench.sweep.job import Result, write_files
 from bench.sweep.plan import spell_seeds
@@ -44,9 +44,10 @@ class Store:
             home = next(name for name in tries if name not in taken and not (self.folder / name).exists())
         run = msgspec.structs.replace(result.run, dir=home)
         incoming = self.folder / INCOMING / "run"
-        write_files(incoming, result.files | {RECORD: msgspec.json.encode(run)})
-        (self.folder / home).parent.mkdir(parents=True, exist_ok=True)
-        incoming.rename(self.folder / home)
+        with self._writing(home):
+            write_files(incoming, result.files | {RECORD: msgspec.json.encode(run)})
+            (self.folder / home).parent.mkdir(parents=True, exist_ok=True)
+            incoming.rename(self.folder / home)
         self._enter(run)
         return run
 
@@ -60,11 +61,12 @@ class Store:
     def save(self, name: str, pieces: Iterable[bytes]) -> None:
         """A reader finds the old file or the new one, whole."""
         unfinished = self.folder / INCOMING / name
-        with unfinished.open("wb") as file:
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(self.folder / name)
+        with self._writing(name):
+            with unfinished.open("wb") as file:
+                file.writelines(pieces)
+                file.flush()
+                os.fsync(file.fileno())
+            unfinished.replace(self.folder / name)
 
     def catch_up(self) -> None:
         """Takes in the runs that were finished after the index was last written."""
@@ -82,6 +84,14 @@ class Store:
                 # A copy that the user made of a run's folder is not another run.
                 if run.dir == home:
                     self._enter(run)
+
+    @contextmanager
+    def _writing(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            advice = "The finished runs are kept: make room, and repeat the command to resume."
+            raise BenchError(f"{cannot_write(self.folder / name, error)}\n{advice}") from None
 
     def _enter(self, run: Run) -> None:
         (self.index.runs if run.failure is None else self.index.failures).append(run)

@@ -1,17 +1,23 @@
 """However an agent, the game or the user breaks a run, it leaves a whole score, an audit and no process."""
 
 import os
+import resource
 import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from bench import game, referee
 from bench.agents import command, process
+from bench.journal import Journal
+from bench.scratch import Scratch
+from bench.switchboard import Switchboard
 from tests.bench.harness import Run, is_running
+from tools import chaos
 
 BENCH = [sys.executable, "-c", "import sys; from bench.cli import main; sys.exit(main(sys.argv[1:]))"]
 
@@ -218,14 +224,79 @@ def test_a_signal_ends_the_run_whole(bench, script_game, number, faults, ready, 
     assert (play.returncode, run.score["ticks"]) == (128 + number, ticks)
 
 
-def test_the_agent_does_not_outlive_a_referee_that_is_killed(bench, monkeypatch, tmp_path):
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
+def test_neither_the_agent_nor_its_socket_outlives_a_referee_that_is_killed(
+    bench, monkeypatch, tmp_path_factory
+):
+    monkeypatch.setenv("TMPDIR", str(temp := tmp_path_factory.mktemp("t")))
     play = start_a_stuck_play(bench)
     wait_until(has_logged("agent.log", "kept 2"))
+    (socket,) = temp.glob("*/sock")
     play.kill()
     play.communicate()
     _, agent = Run(Path("run")).pids
-    wait_until(lambda: not is_running(agent))
+    wait_until(lambda: not is_running(agent) and not socket.parent.exists())
+
+
+@pytest.mark.parametrize("umask", [0, 0o277])
+def test_the_socket_and_its_folder_are_the_users_alone_whatever_the_umask(umask):
+    usual = os.umask(umask)
+    try:
+        with Scratch() as scratch, closing(Switchboard(scratch.path / "sock", bytes, 1)):
+            modes = [path.stat().st_mode & 0o777 for path in (scratch.path, scratch.path / "sock")]
+    finally:
+        os.umask(usual)
+    assert (modes, scratch.path.exists()) == ([0o700, 0o600], False)
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_keeper_that_is_killed_is_no_loss_of_the_agents(bench, number):
+    agent = f"""
+        while "agent pid" not in open("run/audit.jsonl").read():
+            time.sleep(0.01)
+        os.kill(os.getppid(), {number})
+        time.sleep(600)
+    """
+    run = bench.play("--out", "run", agent=agent)
+    assert (run.status, run.score["ended_by"][:12]) == (1, "bench_error:")
+    wait_until(lambda: not any(map(is_running, run.pids)))
+
+
+def test_a_full_disk_leaves_a_whole_beginning_even_if_room_comes_back(tmp_path):
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with closing(Journal(tmp_path / "log")) as log:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (8, usual[1]))
+        try:
+            log.append(b"first\n")
+            log.append(b"second\n")
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+        log.append(b"third\n")
+    assert (log.path.read_bytes(), log.failure) == (b"first\n", f"cannot write {log.path}: File too large")
+
+
+def test_a_victory_whose_audit_lacks_only_its_end_is_no_result(bench):
+    whole = bench.play("--out", "one").audit.stat().st_size
+    play = subprocess.run(
+        [*BENCH, "play", "duel", "--seed", "7", "--out", "two"],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (whole - 300, whole - 300)),
+    )
+    run, cause = Run(Path("two")), "cannot write two/audit.jsonl: File too large"
+    assert (play.returncode, play.stderr.splitlines()[-1]) == (1, f"error: {cause}")
+    assert (run.score["outcome"], run.score["ended_by"]) == ("victory", f"bench_error: {cause}")
+    assert run.events()[-1]["event"] == "agent_reply"
+
+
+@pytest.mark.parametrize(
+    "trial",
+    [
+        chaos.Trial("play", "file size limit", "", 0.4),
+        chaos.Trial("sweep", "SIGTERM", "command", 0.3),
+    ],
+)
+def test_every_promise_holds_in_a_trial_of_chaos(bench, trial):
+    assert chaos.run_trial(trial, chaos.undisturbed(trial.command)) in ("stopped", "whole")
 
 
 def test_a_reader_that_goes_away_does_not_stop_the_run(bench):
@@ -238,7 +309,7 @@ def test_a_reader_that_goes_away_does_not_stop_the_run(bench):
 
 
 def test_a_play_without_a_picture_imports_nothing_heavy(bench):
-    heavy = "{'numpy', 'rich', 'av', 'freetype', 'PIL', 'engine'}"
+    heavy = "{'numpy', 'rich', 'av', 'freetype', 'PIL', 'engine', 'bench.tasks'}"
     play = "import sys; from bench.cli import main; main(['play', 'duel'])"
     code = f"{play}; sys.exit(len({heavy} & set(sys.modules)))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

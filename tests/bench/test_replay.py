@@ -5,7 +5,21 @@ from pathlib import Path
 
 import pytest
 
+from bench import audit
 from tests.bench.harness import Run
+
+
+@pytest.fixture(scope="module")
+def first_plays():
+    return []
+
+
+@pytest.fixture
+def run(bench, first_plays, tmp_path_factory):
+    """A copy of the baseline's duel, which is played once."""
+    if not first_plays:
+        first_plays.append(bench.play("--out", tmp_path_factory.mktemp("duel")).dir)
+    return Run(Path(shutil.copytree(first_plays[0], "run")))
 
 
 def nth(events, kind, index):
@@ -28,13 +42,12 @@ def test_a_play_replays_again_and_again_and_so_does_its_replay(bench):
     assert bench("replay", first.audit).out.endswith("replay_match\n")
 
 
-def test_an_audit_carries_the_projects_version(bench):
+def test_an_audit_carries_the_projects_version(run):
     project = tomllib.loads((Path(__file__).resolve().parents[2] / "pyproject.toml").read_text())["project"]
-    assert bench.play("--ticks", 1).events()[0]["version"] == project["version"]
+    assert run.events()[0]["version"] == project["version"]
 
 
-def test_an_audit_saved_by_another_tool_still_matches(bench):
-    run = bench.play()
+def test_an_audit_saved_by_another_tool_still_matches(bench, run):
     lines = [json.dumps(event, sort_keys=True) for event in run.events()]
     run.audit.write_bytes(("\ufeff" + "\r\n".join(lines) + "\r\n\r\n").encode())
     assert bench("replay", run.audit).status == 0
@@ -135,7 +148,7 @@ def flatter_the_last_view(events):
         (move_an_input_that_leaves_no_trace, "inputs up to tick 31"),
         (change_the_seed, "first tick  1\n"),
         (drop_the_hashes, "state_hash"),
-        (cut_the_end, "cut short"),
+        (cut_the_end, "cut short: it stops at tick 121, with no run_end; every step that it has matches"),
         (cut_the_last_step_out, "cut short"),
         (cut_a_wait_out, "turns 5; the replay gives 4"),
         (cut_an_answer_out, "not one step"),
@@ -145,8 +158,7 @@ def flatter_the_last_view(events):
         (flatter_the_last_view, "last views differ"),
     ],
 )
-def test_an_altered_audit_is_a_mismatch_that_names_the_cause(bench, tamper, cause):
-    run = bench.play()
+def test_an_altered_audit_is_a_mismatch_that_names_the_cause(bench, run, tamper, cause):
     events = run.events()
     tamper(events)
     run.rewrite(events)
@@ -157,8 +169,7 @@ def test_an_altered_audit_is_a_mismatch_that_names_the_cause(bench, tamper, caus
     assert "\nactual " in replay.out
 
 
-def test_an_altered_score_file_is_a_mismatch(bench):
-    run = bench.play()
+def test_an_altered_score_file_is_a_mismatch(bench, run):
     (run.dir / "score.json").write_text(json.dumps(run.score | {"kills": 9}))
     replay = bench("replay", run.audit)
     assert (replay.status, "score.json has kills 9" in replay.out) == (1, True)
@@ -173,10 +184,20 @@ def test_an_altered_score_file_is_a_mismatch(bench):
         (lambda lines: [*lines[:5], "{oops\n", *lines[5:]], "audit.jsonl:6"),
         (lambda lines: [lines[0].replace('"format":1', '"format":2'), *lines[1:]], "format 2"),
         (lambda lines: [lines[0].replace('"seed":7', '"seed":null'), *lines[1:]], "seed"),
+        (lambda lines: [lines[0], " " * 10**5 + "\n", *lines[1:]], "audit.jsonl:2: an audit's line may be"),
+        *(
+            (
+                lambda lines, mod=mod: [lines[0].replace('"mods":[]', f'"mods":["{mod}"]'), *lines[1:]],
+                "outside",
+            )
+            for mod in (__file__, "content/../..", "content/\\u0000")
+        ),
     ],
 )
-def test_an_audit_that_cannot_be_replayed_is_refused_before_anything_starts(bench, spoil, cause):
-    run = bench.play("--ticks", 40)
+def test_an_audit_that_cannot_be_replayed_is_refused_before_anything_starts(
+    bench, run, monkeypatch, spoil, cause
+):
+    monkeypatch.setattr(audit, "MAX_EVENT_BYTES", 10**5)
     run.audit.write_text("".join(spoil(run.audit.read_text().splitlines(keepends=True))))
     replay = bench("replay", run.audit)
     assert (replay.status, replay.out, (run.dir / "replay").exists()) == (1, "", False)
@@ -193,9 +214,8 @@ def test_an_audit_that_cannot_be_replayed_is_refused_before_anything_starts(benc
     ],
 )
 def test_only_an_audit_of_another_version_may_be_merely_close(
-    bench, script_game, version, extra_thrust, verdict, status
+    bench, run, script_game, version, extra_thrust, verdict, status
 ):
-    run = bench.play()
     events = run.events()
     events[0]["version"] = version or events[0]["version"]
     run.rewrite(events)
@@ -204,8 +224,7 @@ def test_only_an_audit_of_another_version_may_be_merely_close(
     assert (replay.out.splitlines()[1], replay.status) == (verdict, status)
 
 
-def test_a_game_that_dies_in_the_replay_is_a_mismatch(bench, script_game):
-    run = bench.play()
+def test_a_game_that_dies_in_the_replay_is_a_mismatch(bench, run, script_game):
     script_game(die_at=100)
     replay = bench("replay", run.audit, "--out", "again")
     assert (replay.status, Run(Path("again")).events("run_end")[0]["reason"]) == (1, "replay_mismatch")

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,13 @@ def test_a_failed_play_is_reported_and_the_next_still_runs(bench):
     assert (run.status, [line.split()[0] for line in lines]) == (1, ["cheese", "dock"])
     assert lines[0].endswith(f"FAILED: see {run.dir}/cheese-launch.log")
     assert "Use only your four tools" in Run(run.dir / "cheese-run").events("run_start")[0]["goal"]
+
+
+def test_a_signal_stops_the_deck_with_its_play(bench):
+    agent = bench.agent(f"os.kill({os.getpid()}, signal.SIGTERM); time.sleep(600)")
+    run = bench("plays", "cheese", "dock", "--no-record", "--agent", agent)
+    Run(run.dir / "cheese-run").assert_whole("interrupted")
+    assert (run.status, (run.dir / "dock-run").exists()) == (143, False)
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def test_resuming_repeats_no_finished_run_and_nothing_outlives_the_sweep(
     assert first.wait() == {signal.SIGKILL: -9, signal.SIGINT: 130}[blow]
     left = all_bytes()
     wait_for(lambda: all(map(gone, family)))
-    assert (len(family), all_bytes(), [*scratch.iterdir()]) == (4, left, [])
+    assert (len(family), all_bytes(), [*scratch.iterdir()]) == (6, left, [])
     assert sweep(*argv).status == 0
     assert ([run["seed"] for run in index_in()["runs"]], len(sweep.starts())) == ([0, 1, 2, 3], 5)
     assert finished.items() < all_bytes("out/runs").items()

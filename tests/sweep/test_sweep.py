@@ -60,8 +60,8 @@ def test_a_target_that_the_game_cannot_load_is_refused(real_sweep):
 
 
 def test_a_target_with_no_victory_has_no_win_rate(real_sweep):
-    done = real_sweep("range", "hunt", "task:park", "--agent", "idle", "--seeds", 0, "--ticks", 2)
-    assert [row["win_rate"] for row in index_in()["results"]] == [None, 0.0, 0.0]
+    done = real_sweep("range", "hunt", "--agent", "idle", "--seeds", 0, "--ticks", 2)
+    assert [row["win_rate"] for row in index_in()["results"]] == [None, 0.0]
     assert "no Victory" in done.out
 
 
@@ -86,6 +86,17 @@ def test_failures_are_set_apart_and_retried_but_a_crash_in_flight_and_a_cheat_ar
     assert (done.status, row["runs"], row["failed"], row["wins"], len(sweep.starts())) == (0, 5, 0, 3, 7)
     assert len(index_in()["failures"]) == 2
     assert "$7.00" in Path("out/report.html").read_text()
+
+
+def test_an_agent_that_is_ended_from_outside_is_no_loss_but_one_that_aborts_is(sweep):
+    agent = sweep.agent("""
+        import resource, signal
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        ask("act")
+        signal.raise_signal((signal.SIGKILL, signal.SIGTERM, signal.SIGABRT)[started() - 1])
+    """)
+    assert "it was ended from outside" in sweep("duel", "--agent", agent, "--seeds", "0-2").err
+    assert [[run["seed"] for run in index_in()[part]] for part in ("failures", "runs")] == [[0, 1], [2]]
 
 
 def test_a_game_that_dies_is_no_loss(sweep, script_game):

@@ -1,0 +1,33 @@
+"""What the referee asks of whoever takes the seat."""
+
+from abc import ABC, abstractmethod
+
+from bench.audit import Budget
+from bench.referee import Referee
+from bench.target import Target
+
+THINKING_LEVELS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
+
+
+class Agent(ABC):
+    name: str
+    """Short, and free of arguments: it names the run directory and heads the movie."""
+    owns_stdout = False
+    """If so, the score is printed on stderr."""
+
+    @abstractmethod
+    def play(self, referee: Referee) -> None:
+        """Returns once the run is over and the agent is gone."""
+
+    def given(self, model: str | None, thinking: str | None) -> "Agent":
+        """With `--model` and `--thinking`, which only a language model heeds."""
+        return self
+
+    def budget(self, budget: Budget) -> Budget:
+        return budget
+
+    def check_seat(self, target: Target) -> None:  # noqa: B027 (most agents can play anything)
+        """Refuses, before anything starts, a target that this agent cannot play."""
+
+    def check_unattended(self, on_this_machine: bool = True) -> None:  # noqa: B027
+        """Refuses if this agent cannot be seated for one run after another, here or on a cluster."""
