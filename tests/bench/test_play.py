@@ -1,7 +1,11 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from bench import referee
+from bench.stage import Stage
 
 SCORE_KEYS = """outcome outcome_tick objectives_seen objectives_completed ticks game_seconds wall_seconds
 turns gestures damage_taken sections_lost ammo_spent kills attempts bad_lines cheated world_seed llm ended_by
@@ -81,16 +85,12 @@ def test_an_act_with_no_turn_left_ends_the_run_unplayed(bench):
     assert run.status == 0
 
 
-def test_time_spent_stepping_is_not_charged_to_the_agent(bench):
-    agent = """
-        ship = Client()
-        before, started = ship.observe(), time.monotonic()
-        while time.monotonic() - started < 2.5:
-            after = ship.act(ticks=100_000)
-        keep([before["budget_left"]["seconds"], after["budget_left"]["seconds"]])
-    """
-    ((before, after),) = bench.play("--ticks", 10**9, agent=agent).kept
-    assert before - after <= 1
+def test_time_spent_stepping_is_not_charged_to_the_agent(bench, monkeypatch):
+    steps, advance = [], Stage.advance
+    monkeypatch.setattr(Stage, "advance", lambda *given: steps.append(advance(*given)))
+    monkeypatch.setattr(referee, "time", SimpleNamespace(monotonic=lambda: 1000.0 * len(steps)))
+    run = bench.play(agent='for _ in range(3): keep(Client().act()["budget_left"]["seconds"])')
+    assert (len(steps), run.kept) == (3, [1800] * 3)
 
 
 def test_a_finish_after_the_end_is_kept_but_changes_no_ending(bench):

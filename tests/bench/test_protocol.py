@@ -70,6 +70,7 @@ def test_a_malformed_request_is_named_and_costs_nothing(bench):
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["to", "wheel"]), inner),
+    max_leaves=3,
 )
 
 

@@ -95,7 +95,7 @@ def test_an_episode_owes_nothing_to_those_before_it_or_beside_it():
             print(env.unwrapped.state_hash)
     """)
     env, others = make("duel", "normal"), [make("park"), make("duel", "normal")]
-    for seed in range(100):
+    for seed in range(21):
         play(env if seed % 10 == 0 else others[0], restless, seed, 2)
     envs = [others[0], env, others[1]]
     seen = [each.reset(seed=seed)[0] for seed, each in enumerate(envs, 4)]

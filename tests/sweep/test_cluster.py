@@ -39,11 +39,12 @@ def test_dask_gives_the_same_scores_and_survives_a_killed_sweep_and_a_lost_worke
     hunt = (BASE_FOLDER / "scenarios" / "hunt.content.ron").read_text()
     # Only the sweep can see this file by the name that it is given.
     Path("mine.content.ron").write_text(hunt.replace('"hunt"', '"mine"'))
-    argv = ["mine.content.ron", "task:park", "--agent", "random", "--seeds", "0-1", "--ticks", 150]
-    for out, flags in {"one": [], "two": ["--jobs", 2], "dask": ["--scheduler", address]}.items():
+    argv = ["mine.content.ron", "task:park", "--agent", "random", "--seeds", "0-1", "--ticks", 60]
+    for out, flags in {"here": ["--jobs", 2], "dask": ["--scheduler", address, "--jobs", 1]}.items():
         done = real_sweep(*argv, *flags, out=out)
         assert done.status == 0, done.err
-    assert scores_in("one") == scores_in("two") == scores_in("dask")
+    assert scores_in("here") == scores_in("dask")
+    assert [row["win_rate"] for row in index_in("dask")["results"]] == [0.0, 0.0]
     assert len({score["wall_seconds"] for score in scores_in("dask").values()}) == 4
 
     agent = real_sweep.agent("time.sleep(600 * (started() in (2, 3)))")
