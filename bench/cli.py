@@ -10,15 +10,13 @@ from pathlib import Path
 from typing import NoReturn
 
 from bench import agents, deck, masking, newgame
-from bench.agents.mcp import Mcp
-from bench.agents.pi import THINKING_LEVELS
-from bench.audit import Budget
+from bench.agents.agent import THINKING_LEVELS
+from bench.audit import MAX_SEED, Budget
 from bench.console import UI_MODES, Console
-from bench.errors import BenchError, UsageError
+from bench.errors import BenchError, UsageError, explain
 from bench.game import Launch
 from bench.interrupts import Interrupted, Interrupts
 from bench.play import DEFAULT_GOAL, play
-from bench.replay import MAX_SEED, replay
 from bench.rundir import AUDIT, Recording, movie_path
 from bench.target import Target
 
@@ -63,7 +61,7 @@ def main(argv: list[str]) -> int:
         if isinstance(error, UsageError) and argv[:1] == ["plays"]:
             return deck.BAD_USAGE
     except OSError as error:
-        console.tell(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+        console.tell(f"error: {explain(error)}")
     except KeyboardInterrupt:
         return 130
     return 1
@@ -73,14 +71,14 @@ def _play(args: argparse.Namespace, console: Console) -> int:
     agent = agents.parse_agent(args.agent, args.model, args.thinking)
     seed = int.from_bytes(os.urandom(DRAWN_SEED_BYTES)) if args.seed is None else args.seed
     launch = Launch(_target(args, seed), seed, _recording(args), args.trace_script, args.audit_raw)
-    agents.check_seat(agent, launch.target)
+    agent.check_seat(launch.target)
     task = launch.target.task
     usual_goal = task.goal if task else newgame.DEFAULT_GOAL if args.session else DEFAULT_GOAL
     goal = usual_goal if args.goal is None else args.goal
     budget = (task.budget if task else Budget()).but(args.ticks, args.turns, args.deadline)
     # An MCP client reads stdout as the protocol, so there the score goes to stderr.
-    with redirect_stdout(sys.stderr if isinstance(agent, Mcp) else sys.stdout):
-        return play(launch, agent, agents.budget_for(agent, budget), goal, args.out, console)
+    with redirect_stdout(sys.stderr if agent.owns_stdout else sys.stdout):
+        return play(launch, agent, agent.budget(budget), goal, args.out, console)
 
 
 def _plays(args: argparse.Namespace, console: Console) -> int:
@@ -115,6 +113,8 @@ def _run(args: argparse.Namespace, console: Console) -> int:
 
 
 def _replay(args: argparse.Namespace, console: Console) -> int:
+    from bench.replay import replay
+
     return replay(_audit(args), args.out, _recording(args), console)
 
 
