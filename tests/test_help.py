@@ -25,17 +25,25 @@ STOOD_IN = ["openai", "torch", "stable_baselines3"] + [
 
 
 def command_of(path):
+    """A module of a package is run with `-m`, and a script that imports none of ours by its path."""
     name = path.relative_to(ROOT).as_posix()
-    if path.name == "__main__.py":
-        return f"python -m {name.removesuffix('/__main__.py').replace('/', '.')}"
-    return SUBCOMMANDS.get(name, f"python {name}")
+    if name in SUBCOMMANDS:
+        return SUBCOMMANDS[name]
+    if name.startswith("examples/") or not re.search(
+        rf"^from ({'|'.join(SHIPPED)})\b", path.read_text(), re.M
+    ):
+        return f"python {name}"
+    return "python -m " + name.removesuffix(".py").removesuffix("/__main__").replace("/", ".")
+
+
+def has_help(path):
+    """One that only other programs start may go without."""
+    source = path.read_text()
+    return "argparse.ArgumentParser" in source and "ArgumentParser(add_help=False)" not in source
 
 
 PROGRAMS = sorted(
-    command_of(path)
-    for folder in SHIPPED
-    for path in (ROOT / folder).rglob("*.py")
-    if "argparse.ArgumentParser" in path.read_text()
+    command_of(path) for top in SHIPPED for path in (ROOT / top).rglob("*.py") if has_help(path)
 )
 
 
@@ -59,7 +67,9 @@ def parser_of(program):
         patch.setattr(argparse.ArgumentParser, "parse_args", stop)
         patch.setattr(sys, "argv", [target, *words])
         patch.setattr(sys, "path", list(sys.path))
-        patch.delitem(sys.modules, f"{target}.__main__", raising=False)
+        for imported in {target, f"{target}.__main__"} & set(sys.modules):
+            if not hasattr(sys.modules[imported], "__path__"):
+                patch.delitem(sys.modules, imported)
         for name in STOOD_IN:
             patch.setitem(sys.modules, name, mock.Mock(BaseCallback=object))
         run(target, run_name="__main__")
