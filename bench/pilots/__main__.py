@@ -2,15 +2,11 @@
 
 import argparse
 import sys
-from collections.abc import Callable
 from functools import partial
 
 from bench.client import Client
 from bench.pilots import campaign, dock, escort, fight, orbit, park, prospect, slingshot, tunnel, tutorial
-from bench.pilots.pilot import GaveUp, Pilot, RunOver
-
-Flight = Callable[[Pilot, str | None], str]
-"""Takes the target, if one was named. Returns the report, or raises `GaveUp`."""
+from bench.pilots.flight import Flight, run
 
 PILOTS: dict[str, tuple[Flight, str]] = {
     "park": (park.fly, "stop at TARGET, or at the nearest beacon"),
@@ -28,22 +24,6 @@ PILOTS: dict[str, tuple[Flight, str]] = {
     "tutorial": (tutorial.fly, "win the tutorial"),
     "campaign": (campaign.fly, "win the chapter of Dry Season that is playing"),
 }
-
-
-def run(client: Client, flight: Flight, target: str | None) -> None:
-    """Flies, and reports. Giving up is a result like any other, so the run still ends cleanly."""
-    pilot = Pilot(client)
-    try:
-        report = flight(pilot, target)
-        pilot.say(report)
-        client.finish("done", report)
-    except GaveUp as reason:
-        pilot.say(f"Giving up: {reason}.")
-        client.finish("gave_up", str(reason))
-    except RunOver as reason:
-        outcome = pilot.view["outcome"]
-        won = outcome is not None and outcome["kind"] == "Victory"
-        client.finish("done" if won else "gave_up", outcome["kind"] if outcome else f"out of {reason}")
 
 
 def main() -> int:

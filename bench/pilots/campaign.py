@@ -1,5 +1,7 @@
 """Wins whichever chapter of Dry Season is playing."""
 
+from functools import partial
+
 from bench.pilots import fight
 from bench.pilots.pilot import TICKS_PER_S, GaveUp, Pilot
 from bench.pilots.travel import course, set_course
@@ -23,10 +25,7 @@ def _keep_with_marigold(pilot: Pilot) -> None:
 
 
 def _nearest_hostile(pilot: Pilot) -> Contact | None:
-    hostiles = (ship for ship in pilot.view["contacts"] if ship["allegiance"] == "Enemy")
-    return min(
-        (ship for ship in hostiles if not ship["defeated"]), key=lambda s: s["distance_m"], default=None
-    )
+    return min(pilot.hostiles(), key=lambda ship: ship["distance_m"], default=None)
 
 
 def _receive(pilot: Pilot) -> None:
@@ -36,14 +35,9 @@ def _receive(pilot: Pilot) -> None:
         pilot.act(ticks=TICKS_PER_S)
         return
     id = ship["id"]
-
-    def standing() -> Contact | None:
-        now = pilot.contact(id)
-        return now if now and not now["defeated"] else None
-
     pilot.say(f"Engaging {pilot.name(id)}.")
     if pilot.try_lock(id, combat=True):
-        fight.turrets(pilot, standing)
+        fight.turrets(pilot, partial(fight.still_standing, pilot, id))
     if pilot.locked(combat=True):
         pilot.clear_lock()
 

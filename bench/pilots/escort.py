@@ -18,9 +18,8 @@ LIMP_TICKS = 150
 
 def _threat(pilot: Pilot, ward: str) -> Contact | None:
     """The one that is locked, until it is beaten. Then the nearest to the ward."""
-    hostiles = [s for s in pilot.view["contacts"] if s["allegiance"] == "Enemy" and not s["defeated"]]
     return min(
-        hostiles,
+        pilot.hostiles(),
         key=lambda ship: (ship["id"] != pilot.locked(combat=True), abs(place_of(ship) - pilot.where(ward))),
         default=None,
     )

@@ -29,6 +29,12 @@ WALK_M = [Vec(), *(way * metres for metres in (20.0, 40.0) for way in (STARBOARD
 """Where to put the next slug when the last found nothing, as when it goes down an old hole."""
 
 
+def still_standing(pilot: Pilot, id: str, break_up: bool = False) -> Contact | None:
+    """With `break_up`, a defeated ship counts for as long as its hull holds together."""
+    ship = pilot.contact(id)
+    return ship if ship and (break_up or not ship["defeated"]) else None
+
+
 def _engaged(pilot: Pilot, standing: Standing, kind: str) -> Contact | None:
     ship = standing()
     return ship if ship and pilot.locked(combat=True) == ship["id"] and pilot.can_fire(kind) else None
@@ -58,7 +64,7 @@ def duel(pilot: Pilot, ship: Contact, *, hold_fire: bool = False) -> None:
         pilot.act(swing(place))
     elif off_deg < 30.0 and closing_mps > wanted_mps + 50.0 and pilot.has("Rcs"):
         pilot.nudge(NOSE * (wanted_mps - closing_mps))
-    elif in_reach and ship["ai_target"] and not burning and "Rcs" not in pilot.me["withheld_capabilities"]:
+    elif in_reach and ship["ai_target"] and not burning and pilot.has("Rcs"):
         # Their rounds are led for a steady course, and take over a second to arrive.
         way = 1.0 if pilot.view["tick"] // JINK_TICKS % 2 else -1.0
         pilot.nudge(STARBOARD * (way * JINK_MPS))
@@ -136,11 +142,7 @@ def attack(pilot: Pilot, id: str, kinds: Sequence[str] = tuple(WEAPONS), *, brea
     name = pilot.name(id)
     if not pilot.contact(id):
         raise GaveUp(f"{name} is not a ship")
-
-    def standing() -> Contact | None:
-        ship = pilot.contact(id)
-        return ship if ship and (break_up or not ship["defeated"]) else None
-
+    standing = partial(still_standing, pilot, id, break_up)
     while ship := standing():
         kind = next((kind for kind in kinds if pilot.can_fire(kind)), None)
         if kind is None:
@@ -167,7 +169,7 @@ def attack(pilot: Pilot, id: str, kinds: Sequence[str] = tuple(WEAPONS), *, brea
 
 def next_hostile(pilot: Pilot) -> str | None:
     """One that is after us, or else the nearest."""
-    hostiles = [s for s in pilot.view["contacts"] if s["allegiance"] == "Enemy" and not s["defeated"]]
+    hostiles = pilot.hostiles()
     hostiles.sort(key=lambda ship: (ship["ai_target"] != pilot.me["id"], ship["distance_m"]))
     return hostiles[0]["id"] if hostiles else None
 

@@ -116,6 +116,12 @@ class Pilot:
     def contact(self, id: str) -> Contact | None:
         return next((ship for ship in self.view["contacts"] if ship["id"] == id), None)
 
+    def hostiles(self) -> list[Contact]:
+        """Those still in the fight."""
+        return [
+            ship for ship in self.view["contacts"] if ship["allegiance"] == "Enemy" and not ship["defeated"]
+        ]
+
     def body(self, id: str) -> Body:
         tiers = self.view["bodies"]
         near = [body for body in tiers["in_the_way"] + tiers["near"] if body["id"] == id]

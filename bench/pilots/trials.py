@@ -57,7 +57,7 @@ def _cruise(pilot: Pilot, id: str) -> None:
 def park(pilot: Pilot, mark: str) -> str:
     (within_m,) = stated(pilot, "within # m of it")
     if abs(pilot.where(mark)) > CRUISE_BEYOND_M:
-        (_cruise if "Goto" in pilot.me["withheld_capabilities"] else goto)(pilot, mark)
+        (goto if pilot.has("Goto") else _cruise)(pilot, mark)
     pilot.say("The rest on RCS.")
     if abs(pilot.where(mark).up) < 0.7 * within_m:
         close_in(pilot, lambda: pilot.where(mark).across(UP), 0.5 * within_m, 80.0)

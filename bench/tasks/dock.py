@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from bench.audit import Budget
+from bench.snapshot import TICKS_PER_S
 from bench.tasks.scene import Scene, about, setting, ship, spawning, vector
-from bench.tasks.space import ORIGIN, V3, aiming, along, bearing, scaled, turned
+from bench.tasks.space import ORIGIN, TO_PORT, V3, aiming, along, bearing, scaled, turned
 
-TO_PORT: V3 = (-1.0, 0.0, 0.0)
 HOSTS: dict[str, V3] = {
     "passenger_packet": (-25.0, 0.0, 0.0),
     "ore_barge": (-25.0, 0.0, 0.0),
@@ -59,7 +59,7 @@ def lay_out(scene: Scene, difficulty: str) -> None:
     scene.player("wren_trainer")
     scene.at_start(spawning("host", draws.one_of(NAMES), at, host, turn), setting("docked", "false"))
     # Room for wherever the host has drifted to by the end.
-    scene.reserve(at, LANE_M + level.drift_mps[1] * scene.budget.ticks / 60)
+    scene.reserve(at, LANE_M + level.drift_mps[1] * scene.budget.ticks / TICKS_PER_S)
     scene.scenery(level.rocks, ORIGIN, at, LANE_M)
     scene.objective(
         "dock",

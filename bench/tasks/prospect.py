@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bench.audit import Budget
 from bench.tasks.scene import ROCK_REACH, Scene, completing, ship, spawning
-from bench.tasks.space import ORIGIN, V3, aiming, along, heading, leaned, scaled
+from bench.tasks.space import ORIGIN, TO_PORT, aiming, along, heading, leaned, scaled
 
 
 class Ore(NamedTuple):
@@ -25,7 +25,6 @@ MARKET_M = (1200, 1600)
 """From the rock to the trader."""
 TRADER_ROOM_M = 700.0
 OTHER_ROCKS_LANE_M = 900.0
-TO_PORT: V3 = (-1.0, 0.0, 0.0)
 BOUNDS_M = 10_000
 KEYS = tuple(
     f'"{section}": [Keyboard(Digit{digit})]'

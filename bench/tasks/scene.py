@@ -6,9 +6,9 @@ from math import sqrt
 from typing import NamedTuple
 
 from bench.audit import Budget
+from bench.snapshot import TICKS_PER_S
 from bench.tasks.space import NO_TURN, ORIGIN, V3, Draws, Turn, along, apart_m, heading, miss_m
 
-TICKS_PER_S = 60
 ROCK_REACH = 6.0
 """A rock's farthest point is at most this many nominal radii from its centre."""
 ROCK_GAP_M = 300.0

@@ -13,6 +13,7 @@ Turn = tuple[float, float, float, float]
 ORIGIN: V3 = (0.0, 0.0, 0.0)
 AHEAD: V3 = (0.0, 0.0, -1.0)
 UP: V3 = (0.0, 1.0, 0.0)
+TO_PORT: V3 = (-1.0, 0.0, 0.0)
 NO_TURN: Turn = (0.0, 0.0, 0.0, 1.0)
 
 
