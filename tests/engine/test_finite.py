@@ -1,13 +1,7 @@
 """No state ever holds NaN or infinity."""
 
-from math import isfinite
-
-import msgspec
-import numpy as np
 import pytest
 
-from components.weapons import Rounds
-from engine.core.game import Game
 from tests.engine.melee import inputs_for, melee
 from tests.support import (
     DRIVE,
@@ -22,21 +16,15 @@ from tests.support import (
     ship,
     spawn,
 )
+from tools.soak.watch import check_finite, check_reloads
 
 AUTOPILOTS = [f"flight.autopilot_{action}" for action in ("stop", "goto", "orbit")]
 
 
-def all_finite(value):
-    if isinstance(value, dict | list):
-        return all(map(all_finite, value.values() if isinstance(value, dict) else value))
-    return not isinstance(value, float) or isfinite(value)
-
-
 def assert_sound(game):
     state = game.encode()
-    assert all_finite(msgspec.msgpack.decode(state))
-    assert np.isfinite(game.sim.one(Rounds).table).all()
-    assert Game.decode(game.sim.catalog, state).encode() == state
+    check_finite(state)
+    check_reloads(game, state)
 
 
 def try_everything(play):

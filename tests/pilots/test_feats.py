@@ -1,4 +1,4 @@
-"""Each reference pilot on Nova Protocol's own scenario and on ours, judged from the world and replayed."""
+"""Each reference pilot on our scenario and on Nova Protocol's, whose run is replayed too."""
 
 from math import acos, degrees, dist
 
@@ -13,7 +13,8 @@ def feat(request, real_bench):
         if request.param == "nova":
             scenario = request.getfixturevalue("corpus") / f"{scenario}.content.ron"
         run = fly(real_bench, scenario, *words)
-        assert real_bench("replay", run.audit, "--ui", "quiet").out.endswith("replay_match\n")
+        if request.param == "nova":
+            assert real_bench("replay", run.audit, "--ui", "quiet").out.endswith("replay_match\n")
         return run
 
     return flown

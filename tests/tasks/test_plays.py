@@ -1,6 +1,7 @@
 """Tasks through the real referee."""
 
 from contextlib import suppress
+from itertools import islice
 
 import pytest
 
@@ -39,7 +40,8 @@ def test_the_reference_wins_and_its_inputs_lose_on_most_other_seeds(real_bench, 
     assert run.score["objectives_completed"] == run.score["objectives_seen"]
     lines = [event["line"] for event in run.events("channel_out")]
     assert wins(lines, name, 0)
-    assert sum(wins(lines, name, seed) for seed in (1, 2, 3)) <= 1
+    losing = (seed for seed in (1, 2, 3) if not wins(lines, name, seed))
+    assert len(list(islice(losing, 2))) == 2
 
 
 @pytest.mark.parametrize("name", ["park", "orbit", "slingshot", "dock"])
