@@ -4,8 +4,8 @@ import argparse
 import os
 import sys
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import Pool
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -66,8 +66,8 @@ def main(argv: list[str] | None = None) -> int:
     out = Path(mkdtemp(prefix="soak-", dir=RUNS_DIR))
     counts: Counter[str] = Counter()
     findings = 0
-    with ProcessPoolExecutor(options.jobs) as pool:
-        for spent in pool.map(partial(spend, out=out), shares):
+    with Pool(options.jobs) as pool:
+        for spent in pool.imap(partial(spend, out=out), shares):
             counts += spent.counts
             findings += spent.finding is not None
             figures = f"{spent.counts[SIMULATED]:>8} ticks {spent.counts['plays']:>3} plays"

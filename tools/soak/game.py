@@ -16,7 +16,7 @@ COUNTS_PREFIX = "counts: "
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser()
+    parser = argparse.ArgumentParser(add_help=False)
     parser.add_argument("--scenario")
     parser.add_argument("--scenario-file", type=Path)
     options = parser.parse_args()
