@@ -11,34 +11,13 @@ from typing import Any, get_args, get_origin
 
 from msgspec import UNSET
 
-from content import bundles, design
-from content.decode import infix, scalars
 from content.defs.bundle import Manifest, ModList
 from content.defs.expressions import Binary, Query
-from content.defs.node import LARGEST, Bounds, Fielded, Node, Positional
+from content.defs.node import Bounds, Fielded, Node, Positional
 from content.defs.shapes import Shape, fields_of, shape_of
-from content.lint import bodies, sections
 from content.lint.values import marks_within, range_words
-from content.ron import lexer, parser
 from engine.fronts.content_tools.spelling import UNIONS, defaults_of, type_text, value_text
 
-_LIMITS = {
-    "Size of one file": f"{parser.LARGEST_FILE_BYTES >> 20} MiB",
-    "Content in one mod": f"{bundles.LARGEST_BUNDLE_CHARACTERS >> 20} MiB",
-    "Content files in one mod": bundles.MOST_CONTENT_FILES,
-    "Commas, opening brackets and `/*` in one file": parser.MOST_MARKS,
-    "Entries in one pair of brackets": parser.MOST_ENTRIES,
-    "Nesting of brackets": lexer.DEEPEST_NESTING,
-    "Size of a number": f"{LARGEST:g}, and finite",
-    "Characters in a string": scalars.LONGEST_STRING,
-    "Parts of an infix expression": f"{infix.MOST_TOKENS}, nested {infix.DEEPEST_NESTING} deep",
-    "Sections in a ship": design.MOST_SECTIONS,
-    "Link points on a section": design.MOST_LINK_POINTS,
-    "Joints in a turret": sections.MOST_JOINTS,
-    "Objects that a scenario places": bodies.MOST_OBJECTS,
-    "Ships among them": bodies.MOST_SHIPS,
-    "Sections of those ships": bodies.MOST_SECTIONS_IN_ALL,
-}
 _COMMENTED = re.compile(r"^    (\w+)(?::| =) (?:(?!^    \w).)*?  # ([^\n]*)", re.MULTILINE | re.DOTALL)
 
 
@@ -49,7 +28,6 @@ def reference_page() -> str:
     enums = [line for enum in named if issubclass(enum, StrEnum) for line in _enum(enum)]
     page = Template((files(__package__) / "reference.md.in").read_text(encoding="utf-8"))
     return page.substitute(
-        limits="\n".join(f"| {name} | {limit} |" for name, limit in _LIMITS.items()),
         variants="\n".join(unions).strip(),
         structs="\n".join(structs).strip(),
         names="\n".join(enums).strip(),
