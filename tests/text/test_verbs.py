@@ -12,7 +12,7 @@ from components.vec import FORWARD, rotate, sub, unit
 from components.weapons import Weapons
 from engine.core.inputs import Aim, Button
 from engine.core.wires import FLIGHT, WIRES
-from engine.fronts.text.spelling import VERB_OF_WIRE
+from engine.fronts.text.verbs.registry import VERB_OF_WIRE
 from tests.cargo.scenes import NEW_GAME_HOLD, TRADER_HOLD, ore_rock, tender, warship
 from tests.support import Play, base_game, beacon, part_of, planet, player, ship
 from tests.text.typist import Typist

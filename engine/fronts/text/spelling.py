@@ -1,34 +1,19 @@
 """Rewords a scenario's hints. Where it names a wire, a text player is told the verb that works it."""
 
 import re
+from functools import cache
 
 from engine.core.inputs import SECTION_PREFIX
 from engine.fronts.text.page import safe
+from engine.fronts.text.verbs.registry import VERB_OF_WIRE
 
-VERB_OF_WIRE = {
-    "flight.main_drive": "burn on",
-    "flight.autopilot_stop": "stop",
-    "flight.autopilot_goto": "goto",
-    "flight.autopilot_orbit": "orbit",
-    "flight.autopilot_off": "manual",
-    "flight.dock": "dock",
-    "flight.dock_helm": "helm",
-    "flight.rcs_modifier": "rcs DIRECTION TICKS",
-    "flight.rcs_aim": "rcs DIRECTION TICKS",
-    "targeting.combat_stance": "weapons up",
-    "targeting.radar_hold": "radar on",
-    "targeting.radar_clear": "radar clear",
-    "targeting.component_next": "component next",
-    "targeting.component_prev": "component prev",
-    "camera.camera_rotate": "face TARGET",
-    "camera.free_look": "freelook on",
-    "scenario.scenario_advance": "continue",
-    "scenario.cinematic_skip": "skip",
-    "map.map_goto": "goto TARGET",
-    "ship.ship_repair": "repair SECTION",
-}
-WIRE = re.compile(rf"\b(?:{'|'.join(map(re.escape, VERB_OF_WIRE))}|{re.escape(SECTION_PREFIX)}\w+)\b")
 ASIDE = re.compile(r"\([^()]*\)")
+
+
+@cache
+def _wires() -> re.Pattern[str]:
+    """Made at first use, when every verb has registered."""
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, VERB_OF_WIRE))}|{re.escape(SECTION_PREFIX)}\w+)\b")
 
 
 def _verb(wire: str) -> str:
@@ -36,7 +21,7 @@ def _verb(wire: str) -> str:
 
 
 def verbs_in(text: str) -> list[str]:
-    return list(dict.fromkeys(map(_verb, WIRE.findall(text))))
+    return list(dict.fromkeys(map(_verb, _wires().findall(text))))
 
 
 def _aside(found: re.Match[str]) -> str:
@@ -47,4 +32,4 @@ def _aside(found: re.Match[str]) -> str:
 
 def spoken(text: str) -> str:
     """A scenario's text, safe to print and in verbs."""
-    return WIRE.sub(lambda found: f"`{_verb(found[0])}`", ASIDE.sub(_aside, safe(text)))
+    return _wires().sub(lambda found: f"`{_verb(found[0])}`", ASIDE.sub(_aside, safe(text)))

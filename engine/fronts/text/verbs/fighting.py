@@ -16,7 +16,11 @@ from engine.readout.facts import Mount
 SELECT = "select add|toggle MOUNT, or select all|list|clear"
 
 
-@verb("radar on|off|clear", "On locks what you face; off keeps it; clear drops it")
+@verb(
+    "radar on|off|clear",
+    "On locks what you face; off keeps it; clear drops it",
+    works={"targeting.radar_hold": "on", "targeting.radar_clear": "clear"},
+)
 def radar(view: View, words: Words) -> Deed:
     word, sim, queue = keyword(words[0], (*SWITCH, "clear")), view.sim, view.queue
     if word == "off":
@@ -36,7 +40,11 @@ def radar(view: View, words: Words) -> Deed:
     return deed
 
 
-@verb("weapons up|down", "Up, the radar makes combat locks; down, travel locks")
+@verb(
+    "weapons up|down",
+    "Up, the radar makes combat locks; down, travel locks",
+    works={"targeting.combat_stance": "up"},
+)
 def weapons(view: View, words: Words) -> Deed:
     up, search = keyword(words[0], ("up", "down")) == "up", view.vessel.targeting.search
     deed, slot = switch(view, STANCE, up, view.action("WEAPONS").refusal), Slot.COMBAT if up else Slot.TRAVEL
@@ -46,7 +54,11 @@ def weapons(view: View, words: Words) -> Deed:
     return in_turn(deed, lambda console: console.say(note))
 
 
-@verb("component next|prev", "Aim at another section of the combat lock")
+@verb(
+    "component next|prev",
+    "Aim at another section of the combat lock",
+    works={"targeting.component_next": "next", "targeting.component_prev": "prev"},
+)
 def component(view: View, words: Words) -> Deed:
     wire = f"targeting.component_{keyword(words[0], ('next', 'prev'))}"
     return tap(view, wire, view.action("COMPONENT").refusal, once=False)

@@ -57,7 +57,12 @@ def _aim_gate(view: View) -> None:
         gate("the other ship has the helm", "`helm` takes it, and `freelook on` turns only the radar")
 
 
-@verb("face TARGET", "Aim at it. `face port` to dock; `face intake` to scoop", most=MANY)
+@verb(
+    "face TARGET",
+    "Aim at it. `face port` to dock; `face intake` to scoop",
+    works={"camera.camera_rotate": "TARGET"},
+    most=MANY,
+)
 def face(view: View, words: Words) -> Deed:
     facing, queue = " ".join(words).lower(), view.queue
     if facing == PORT:
@@ -102,17 +107,23 @@ def switch(view: View, wire: str, on: bool, refusal: str | None) -> Deed:
     return lambda _: hold(view.sim, view.queue, wire, on)
 
 
-@verb("freelook on|off", "While on, the aim turns the radar but not the ship")
+@verb(
+    "freelook on|off", "While on, the aim turns the radar but not the ship", works={"camera.free_look": "on"}
+)
 def freelook(view: View, words: Words) -> Deed:
     return switch(view, FREE_LOOK, keyword(words[0], SWITCH) == "on", controls_refusal(view.sim))
 
 
-@verb("burn on|off", "The main drive. It stays on, and nothing slows you")
+@verb("burn on|off", "The main drive. It stays on, and nothing slows you", works={"flight.main_drive": "on"})
 def burn(view: View, words: Words) -> Deed:
     return switch(view, DRIVE, keyword(words[0], SWITCH) == "on", view.action("DRIVE").refusal)
 
 
-@verb("rcs DIRECTION TICKS", "Jets: forward back left right up down; 0.8 m/s a tick")
+@verb(
+    "rcs DIRECTION TICKS",
+    "Jets: forward back left right up down; 0.8 m/s a tick",
+    works={"flight.rcs_modifier": "DIRECTION TICKS", "flight.rcs_aim": "DIRECTION TICKS"},
+)
 def rcs(view: View, words: Words) -> Deed:
     direction = keyword(DIRECTIONS.get(words[0].lower(), words[0]), PUSHES)
     ticks = whole(words[1], "TICKS", 1, MOST_JET_TICKS)
@@ -149,10 +160,17 @@ def _engage(name: str, view: View, words: Words) -> Deed:
     return deed
 
 
-verb("stop", "Autopilot: turn round and brake to rest")(partial(_engage, "STOP"))
+verb("stop", "Autopilot: turn round and brake to rest", works={"flight.autopilot_stop": ""})(
+    partial(_engage, "STOP")
+)
 
 
-@verb("goto [TARGET]", "Autopilot: fly to the travel lock, or TARGET, and park", most=MANY)
+@verb(
+    "goto [TARGET]",
+    "Autopilot: fly to the travel lock, or TARGET, and park",
+    works={"flight.autopilot_goto": "", "map.map_goto": "TARGET"},
+    most=MANY,
+)
 def goto(view: View, words: Words) -> Deed:
     chosen = target(view, words) if words else None
     if chosen is None or chosen is view.travel_lock:
@@ -169,7 +187,9 @@ def goto(view: View, words: Words) -> Deed:
     return deed
 
 
-verb("orbit", "Autopilot: circle the gravity well that you are in")(partial(_engage, "ORBIT"))
+verb("orbit", "Autopilot: circle the gravity well that you are in", works={"flight.autopilot_orbit": ""})(
+    partial(_engage, "ORBIT")
+)
 
 
 def tap(view: View, wire: str, refusal: str | None, *, once: bool = True) -> Deed:
@@ -179,7 +199,7 @@ def tap(view: View, wire: str, refusal: str | None, *, once: bool = True) -> Dee
     return lambda _: None if once and wire in view.queue.taps else view.queue.taps.append(wire)
 
 
-@verb("manual", "Switch the autopilot off")
+@verb("manual", "Switch the autopilot off", works={"flight.autopilot_off": ""})
 def manual(view: View, words: Words) -> Deed:
     engaging = view.queue.taps or view.queue.errands
     press = tap(view, CANCEL, None if engaging else view.action("CANCEL").refusal, once=False)
@@ -190,13 +210,13 @@ def manual(view: View, words: Words) -> Deed:
     return in_turn(deed, press)
 
 
-@verb("dock", "Clamp on to the travel lock; when docked, let go")
+@verb("dock", "Clamp on to the travel lock; when docked, let go", works={"flight.dock": ""})
 def dock(view: View, words: Words) -> Deed:
     action = view.action("DOCK", "UNDOCK")
     return tap(view, action.wire, action.refusal)
 
 
-@verb("helm", "Take the helm of a docked pair, or give it back")
+@verb("helm", "Take the helm of a docked pair, or give it back", works={"flight.dock_helm": ""})
 def helm(view: View, words: Words) -> Deed:
     action = view.action("HELM")
     return tap(view, action.wire, action.refusal)

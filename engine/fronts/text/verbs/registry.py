@@ -4,7 +4,7 @@ A verb first plans: it reads the view and either raises `Refused` or returns a d
 anything, so an error never does, and a row is disabled exactly when its line would be refused.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
@@ -38,6 +38,8 @@ class Verb:
 
 
 VERBS: dict[str, Verb] = {}
+VERB_OF_WIRE: dict[str, str] = {}
+"""The line that a text player is told where a scenario names the wire."""
 ALIASES = {"menu": "actions", "execute": "act"}
 GUESSES = {
     **dict.fromkeys(("lock", "target"), "`face TARGET`, `radar on` and `wait 90` make a lock"),
@@ -51,15 +53,25 @@ GUESSES = {
 
 
 def verb(
-    usage: str, summary: str, *, most: int | None = None, queues: bool = True, after_end: bool = False
+    usage: str,
+    summary: str,
+    *,
+    works: Mapping[str, str] | None = None,
+    most: int | None = None,
+    queues: bool = True,
+    after_end: bool = False,
 ) -> Callable[[P], P]:
-    """In `usage`, a word in brackets may be left out. `most` is for an argument that may have spaces."""
+    """In `usage`, a word in brackets may be left out. `most` is for an argument that may have spaces.
+
+    `works` has each wire that the verb stands for, with the words to type after the verb.
+    """
     name, _, arguments = usage.partition(" ")
     wanted = arguments.split()
     words = sum(not each.startswith("[") for each in wanted), len(wanted) if most is None else most
 
     def register(plan: P) -> P:
         VERBS[name] = Verb(name, arguments, summary, plan, words, queues, after_end)
+        VERB_OF_WIRE.update({wire: f"{name} {rest}".rstrip() for wire, rest in (works or {}).items()})
         return plan
 
     return register

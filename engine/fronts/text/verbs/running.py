@@ -13,7 +13,7 @@ PREFACE = (
 )
 
 
-@verb("skip", "Skip the scene that is playing")
+@verb("skip", "Skip the scene that is playing", works={"scenario.cinematic_skip": ""})
 def skip(view: View, words: Words) -> Deed:
     prompt = view.readout.mission.prompt
     gate(
@@ -23,7 +23,13 @@ def skip(view: View, words: Words) -> Deed:
     return tap(view, prompt.wire if prompt else "", None)
 
 
-@verb("continue", "Go on to the scenario that is queued", queues=False, after_end=True)
+@verb(
+    "continue",
+    "Go on to the scenario that is queued",
+    works={"scenario.scenario_advance": ""},
+    queues=False,
+    after_end=True,
+)
 def go_on(view: View, words: Words) -> Deed:
     prompt = view.readout.mission.prompt
     if prompt is None or prompt.verb == "SKIP":

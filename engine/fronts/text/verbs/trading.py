@@ -49,7 +49,11 @@ for _each, _summary in SUMMARIES.items():
     verb(f"{_each.lower()} ITEM [COUNT]", _summary, most=3)(partial(_deal, _each))
 
 
-@verb("repair SECTION [COUNT]", "Spend hull plates on it: 1, a number or all")
+@verb(
+    "repair SECTION [COUNT]",
+    "Spend hull plates on it: 1, a number or all",
+    works={"ship.ship_repair": "SECTION"},
+)
 def repair(view: View, words: Words) -> Deed:
     part, plates = section(view, words[0]), 1
     if words[1:] and words[1].lower() == "all":
