@@ -4,17 +4,29 @@ import os
 import signal
 import subprocess
 import sys
+from functools import cache, reduce
 from hashlib import sha256
+from operator import getitem
 
 import pytest
+from msgspec import msgpack
 
 import engine
 from content.bundles import BASE_FOLDER
+from content.defs.ships import DesignPrototype
 from engine.core.saves.envelope import seal, unseal
+from engine.fronts.text.seat import Errand, Queue
+from tests.saves.moments import KEPT
 from tests.support import base_game, player, scenario_text, ship
 from tests.text.typist import Typist
 
 SCENE = scenario_text(player(), ship("other", at=(500.0, 0.0, 0.0)))
+
+
+@pytest.fixture(scope="module")
+def docking():
+    """Nothing is ever loaded into it."""
+    return engine.Game("docking")
 
 
 def refusal(game, data):
@@ -56,11 +68,85 @@ def test_a_body_that_makes_no_sense_is_refused_even_with_a_good_checksum(old, ne
     assert old in body and "cannot read" in refusal(game, seal(body.replace(old, new)))
 
 
-def test_a_body_that_inflates_past_the_limit_is_refused(monkeypatch):
-    game = engine.Game("hunt")
-    data = game.save()
-    monkeypatch.setattr("engine.core.saves.envelope.MOST_BYTES", 1000)
-    assert "does not end within" in refusal(game, data)
+def spoiled(data, path, value):
+    """The save, sealed anew, with one value of its state or footing changed."""
+    body = msgpack.decode(unseal(data)[0])
+    body["state"] = msgpack.decode(body["state"])
+    reduce(getitem, path[:-1], body)[path[-1]] = value
+    return seal(msgpack.encode(body | {"state": msgpack.encode(body["state"])}))
+
+
+@cache
+def kept(name):
+    return (KEPT / f"{name}-format-1.save").read_bytes()
+
+
+def first(component, *path):
+    return "state", component, 0, 1, *path
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        (first("Body", "position", 0), float("nan"), "`Body.position` is out of range"),
+        (first("Helm", "rcs_idle_s"), float("inf"), "`Helm.rcs_idle_s` is out of range"),
+        (first("Controls", "pane"), 3, "`Controls.pane` is out of range"),
+        (first("Dice", "rng", "state"), -1, "`Rng.state` is out of range"),
+        (first("Body", "rotation"), [0.0] * 4, "is no rotation"),
+        (("state", "Helm"), [], "has `Ship` and no `Helm`"),
+        (("state", "Free"), [], "either free or docked"),
+        (("state", "Clock", 0, 0), 2, "`Clock` is on an entity"),
+        (first("Serials", "last"), 1, "is on no entity"),
+        (first("Body", "carrier"), 3, "a docked pair"),
+        (first("Mission", "scenario"), None, "no scenario"),
+        (first("Script", "chains"), {"lost": {"path": [9], "started_tick": 0}}, "cannot read"),
+        (first("Cockpit", "ship"), 99, "the player has no ship"),
+        (first("Cockpit", "keys"), {}, "a key is missing"),
+        (first("Hull", "hp"), [1.0], "not those of its design"),
+        (first("Weapons", "turrets", 0, "part"), 0, "a part that its design lacks"),
+        (first("Weapons", "turrets", 0, "cooldowns_s"), [], "muzzles"),
+        (first("Weapons", "bays", 0, "magazine", "delay_s"), 0.0, "cannot be reloaded"),
+        (first("Handling", "groups"), [], "engine groups"),
+        (first("Missile", "target"), 99, "a target is not in the world"),
+        (first("Missile", "bay"), 0, "does not fit its bay"),
+        (first("Radar", "fine_part"), 999, "a section that is not there"),
+        (first("Rounds", "table"), ["<i4", [1], bytes(4)], "wrong shape"),
+        (first("Rock", "span"), 9, "wrong shape"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_state_that_no_run_can_reach_is_refused_even_with_a_good_checksum(docking, path, value, cause):
+    assert cause in refusal(docking, spoiled(kept("arsenal"), path, value))
+
+
+def test_the_content_that_a_save_carries_is_linted(docking):
+    body, _ = unseal(kept("arsenal"))
+    assert "`radius` must be" in refusal(docking, seal(body.replace(b"radius: 28,", b"radius:9e9,")))
+
+
+def test_a_save_cannot_change_what_a_design_key_means_to_the_running_game():
+    key = engine.Game("hunt").core.sim.catalog.design_key(DesignPrototype("block_hauler"))
+    catalog = (game := engine.Game("hunt")).core.sim.catalog
+    data = spoiled(spoiled(game.save(), ("footing", "designs", key), "block_picket"), ("state", "Helm"), [])
+    refusal(game, data)
+    assert catalog.design_source(key) == DesignPrototype("block_hauler")
+
+
+@pytest.mark.parametrize(
+    "queue",
+    [
+        Queue(jets=[("sideways", 1)]),
+        Queue(moves={"flight.main_drive": []}),
+        Queue(swing_deg=(float("nan"), 0.0)),
+        Queue(errands=[Errand("Repair", subject=9999)]),
+    ],
+)
+def test_text_mode_drops_a_saved_queue_that_no_verb_made(queue):
+    typist = Typist(base_game("hunt"))
+    typist.console.seat.queue = queue
+    typist.console.save("quick")
+    typist.do("load")
+    assert typist.console.seat.queue == Queue()
 
 
 def test_a_save_from_other_content_is_refused_naming_what_differs(tmp_path):

@@ -12,6 +12,7 @@ from content.errors import ContentError, printable
 from engine.core.game import Game
 from engine.core.saves.envelope import SaveError, seal, unseal
 from engine.core.saves.footing import Footing, catalog_for, footing_of
+from engine.core.saves.soundness import check_state
 from engine.core.session import at_menu
 
 Notes = Mapping[str, bytes]
@@ -41,9 +42,12 @@ def decode_save(data: bytes, catalog: Catalog) -> tuple[Game, Notes]:
     encoded, release = unseal(data)
     try:
         body = msgspec.msgpack.decode(encoded, type=Body)
-        return Game.decode(catalog_for(body.footing, catalog), body.state), body.notes
-    except (msgspec.DecodeError, ContentError, LookupError, TypeError, ValueError) as error:
-        cause = printable(str(error).partition("\n")[0])
+        game = Game.decode(catalog_for(body.footing, catalog), body.state)
+        check_state(game.sim)
+    except (msgspec.DecodeError, ContentError, LookupError, TypeError, ValueError, RecursionError) as error:
+        cause = error.findings[0].headline if isinstance(error, ContentError) and error.findings else error
         raise SaveError(
-            f"Voidhelm {VERSION} cannot read what Voidhelm {release} put in it: {cause}"
+            f"Voidhelm {VERSION} cannot read what Voidhelm {release} put in it: "
+            + printable(str(cause).partition("\n")[0])
         ) from None
+    return game, body.notes

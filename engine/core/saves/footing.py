@@ -23,6 +23,7 @@ from content.defs.scenario import Scenario
 from content.defs.sections import Section
 from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship
 from content.errors import printable, quote
+from content.lint import check_ship, check_start
 from content.shelf import Shelved, ShelvedBundle, Table
 from engine.core.saves.envelope import SaveError
 from systems.sim import Sim
@@ -181,6 +182,14 @@ def catalog_for(footing: Footing, catalog: Catalog) -> Catalog:
             carried.shelf.append(Shelved(carried, KINDS[used.kind], used.id, where, used.stock))
     if carried.shelf:
         catalog = Catalog([base, carried, *others], catalog.switched_off)
-    for key, meaning in footing.designs.items():
-        catalog.know_design(key, _source(catalog, footing.scenario, meaning))
+        # What a save carries is content like any other, and is held to the same limits.
+        check_start(catalog, footing.scenario)
+        for ship in (entry.id for entry in carried.shelf if entry.kind is Ship):
+            check_ship(catalog, ship)
+    sources = {key: _source(catalog, footing.scenario, meaning) for key, meaning in footing.designs.items()}
+    if any(catalog.design_key(source) != key for key, source in sources.items()):
+        # The running game shares the catalog, and must not learn keys from a save that may yet be refused.
+        catalog = Catalog(catalog.bundles, catalog.switched_off)
+        for key, source in sources.items():
+            catalog.know_design(key, source)
     return catalog

@@ -16,7 +16,7 @@ from engine.core.wires import ADVANCE
 from engine.fronts.text import verbs as verbs  # Registers every verb.
 from engine.fronts.text.anchors import anchor_text
 from engine.fronts.text.frame import day_of, frame
-from engine.fronts.text.hands import inputs, let_go
+from engine.fronts.text.hands import inputs, is_workable, let_go
 from engine.fronts.text.journal import Journal
 from engine.fronts.text.page import safe
 from engine.fronts.text.panels import Panel
@@ -121,8 +121,10 @@ class Console:
 
     def load(self, name: str) -> None:
         notes, seat = load_slot(self.game, name, rewind_clock=True), None
-        with suppress(KeyError, msgspec.DecodeError):
+        with suppress(KeyError, ValueError, msgspec.DecodeError, RecursionError):
             seat = msgspec.msgpack.decode(notes[NOTES], type=Seat)
+        if seat and not is_workable(self.game.sim, seat.queue):
+            seat = None
         mission = self.game.sim.one(Mission)
         self._sit(seat or Seat(memory=Memory(radio_lines=len(mission.comms), log_entries=len(mission.log))))
         if seat is None:

@@ -20,6 +20,15 @@ NEXT, PREVIOUS = "interface.viewer_next", "interface.viewer_prev"
 NOWHERE = (0.0, 0.0)
 
 
+def is_errand(sim: Sim, errand: Errand) -> bool:
+    if errand.item is not None:
+        return errand.kind in list(Deal)
+    if errand.kind == REPAIR:
+        hull = sim.get(sim.player, Hull)
+        return hull is not None and 0 <= errand.subject < sim.blueprint(hull.design).section_count
+    return errand.kind in (CREDITS, GOTO)
+
+
 def errand_refusal(sim: Sim, errand: Errand) -> str | None:
     """From the gates that the panes' own buttons ask."""
     ship = sim.player

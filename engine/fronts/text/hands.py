@@ -12,7 +12,7 @@ from components.weapons import Weapons
 from engine.core.inputs import SECTION_PREFIX, Aim, Button, Input, Key, Wheel
 from engine.core.wires import RADAR_HOLD, WIRES, keys_of
 from engine.fronts.text.bearings import AXES, facing_swing, swing_onto
-from engine.fronts.text.errands import run_errand
+from engine.fronts.text.errands import is_errand, run_errand
 from engine.fronts.text.seat import Queue
 from engine.readout import read_out
 from systems.combat.radar import HOLD_TICKS
@@ -32,6 +32,7 @@ PUSHES: dict[str, Input] = {
     AXES[2][1]: Aim(JET_AXIS, (0.0, -FULL_PX)),
 }
 NO_SWING = (0.0, 0.0)
+MOST_SWING_DEG = 1e9
 
 
 def _key(sim: Sim, wire: str) -> str | None:
@@ -55,6 +56,16 @@ def will_be_down(sim: Sim, queue: Queue, wire: str) -> bool:
 def hold(sim: Sim, queue: Queue, wire: str, down: bool) -> None:
     if will_be_down(sim, queue, wire) != down:
         queue.moves.setdefault(wire, []).append(DOWN if down else UP)
+
+
+def is_workable(sim: Sim, queue: Queue) -> bool:
+    """Whether the verbs could have queued this. One that comes out of a save may hold anything."""
+    return (
+        all(queue.moves.values())
+        and all(direction in PUSHES for direction, _ in queue.jets)
+        and all(abs(angle) <= MOST_SWING_DEG for angle in queue.swing_deg)
+        and all(is_errand(sim, errand) for errand in queue.errands)
+    )
 
 
 def let_go(sim: Sim) -> list[Input]:
