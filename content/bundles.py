@@ -106,12 +106,12 @@ def open_bundle(path: Path, loose_id: str = LOOSE_ID) -> Bundle:
     else:
         bundle, files = Bundle(loose_id, path), [path]
     for file in files:
+        bundle.items += bundle.read(file, tuple[ContentItem, ...]) or ()
         if sum(len(source.text) for source in bundle.sources) > LARGEST_BUNDLE_CHARACTERS:
             bundle.faults.append(
                 f"{path}: a mod may hold at most {LARGEST_BUNDLE_CHARACTERS >> 20} MiB of content"
             )
             break
-        bundle.items += bundle.read(file, tuple[ContentItem, ...]) or ()
     _drop_repeats(bundle)
     return bundle
 

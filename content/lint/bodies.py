@@ -1,11 +1,13 @@
 """Checks the objects that a scenario places: each by itself, how many there are, and where they start."""
 
+from math import pi, prod
+
 from components.vec import distance
 from content.defs.actions import CreateScenarioArea, ScatterObjects, SpawnScenarioObject
 from content.defs.events import Event
 from content.defs.objects import ASTEROID_REACH, ORE_BY_ASTEROID_KIND, Asteroid, Box, ObjectKind, Planet, Ring
 from content.defs.scenario import Role
-from content.defs.sections import Railgun, SectionKind, Torpedo, Turret
+from content.defs.sections import CELL_M, Railgun, SectionKind, Torpedo, Turret
 from content.defs.ships import AI, Allegiance, DesignPrototype, DesignSource, Player, Spaceship
 from content.errors import quote
 from content.lint.designs import check_design
@@ -17,6 +19,8 @@ from content.source import Position
 MOST_OBJECTS = 20_000
 MOST_SHIPS = 1000
 MOST_SECTIONS_IN_ALL = 100_000
+MOST_HEAPED_PAIRS = 50
+"""Of one scatter's ships, likely to start inside each other. Each pair slows every tick until it parts."""
 FAIRNESS_RULES = ("spawned-dead", "close-spawn")
 # The ranges within which an AI ship opens fire.
 _TURRET_SHARE_OF_REACH = 0.9
@@ -36,6 +40,7 @@ def check_bodies(report: Report, script: Script) -> None:
             )
     for scatter in script.all(ScatterObjects):
         _check_scatter(report, scatter)
+        _check_heap(report, scatter)
     if script.scenario.role is Role.OPEN_WORLD and len(script.all(Player)) != 1:
         report.error(
             "open-world", script.scenario.where("role"), "an `OpenWorld` needs exactly one player ship"
@@ -65,6 +70,34 @@ def _check_scatter(report: Report, scatter: ScatterObjects) -> None:
         report.error("backwards-range", region.at, "`min` is above `max` on some axis")
     if isinstance(region, Ring) and (region.inner > region.outer or region.y_min > region.y_max):
         report.error("backwards-range", region.at, "`inner` is above `outer`, or `y_min` above `y_max`")
+
+
+def _check_heap(report: Report, scatter: ScatterObjects) -> None:
+    """A scatter keeps rocks and planets apart by itself, and ships only by `min_separation`."""
+    kind, region = scatter.template.kind, scatter.region
+    design = check_design(report, kind.design) if isinstance(kind, Spaceship) else None
+    if design is None or not design.sections:
+        return
+    centres = zip(*(section.position for section in design.sections), strict=True)
+    widest_cells = max(max(section.base.collider.box) for section in design.sections)
+    sizes_m = [CELL_M * (max(axis) - min(axis) + widest_cells) for axis in centres]
+    if min(sizes_m) <= 0.0 or (scatter.min_separation or 0.0) >= max(sizes_m):
+        return
+    if isinstance(region, Box):
+        spans_m = [high - low for low, high in zip(region.min, region.max, strict=True)]
+    else:
+        spans_m = [
+            region.outer - region.inner,
+            region.y_max - region.y_min,
+            pi * (region.inner + region.outer),
+        ]
+    chance = prod(2.0 * size / max(span, 2.0 * size) for size, span in zip(sizes_m, spans_m, strict=True))
+    if (pairs := chance * scatter.count * (scatter.count - 1) / 2.0) > MOST_HEAPED_PAIRS:
+        message = (
+            f"at most {MOST_HEAPED_PAIRS} pairs of ships may start inside each other, not about {pairs:.0f}"
+        )
+        hint = f"widen the region, or set `min_separation: {max(sizes_m) + 1.0:.0f}`"
+        report.error("limit", scatter.where("count"), message, hint)
 
 
 def _section_count(report: Report, source: DesignSource) -> int:

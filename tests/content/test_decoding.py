@@ -1,5 +1,3 @@
-import random
-import re
 from typing import get_args
 
 import pytest
@@ -269,35 +267,6 @@ def test_items_come_in_the_games_order_with_their_prices():
         ("RailSlug", 20_000, 40, 30),
         ("Torpedo", 150_000, 400, 300),
     ]
-
-
-@pytest.mark.parametrize(
-    "name", ["scenarios/docking", "scenarios/range", "sections/pdc_twin_pierce_turret_section"]
-)
-def test_no_wrong_value_ends_in_a_traceback(tmp_path, name):
-    text = (BASE_FOLDER / f"{name}.content.ron").read_text().replace('id: "pdc', 'id: "my')
-    spots = list(re.finditer(r'"[^"]*"|-?\b[\d.]+|\b[A-Z]\w+|\([^()]*\)', text))
-    wrong = [
-        "()",
-        "[]",
-        "{}",
-        '""',
-        "0",
-        "-1",
-        "1e12",
-        "None",
-        "Some(None)",
-        "Some",
-        "(1, 2, 3)",
-        "A(b: 1)",
-        "(())",
-    ]
-    rng, refused = random.Random(1), 0
-    for _ in range(120):
-        spot = rng.choice(spots)
-        (tmp_path / "f").write_text(text[: spot.start()] + rng.choice(wrong) + text[spot.end() :])
-        refused += any(": error: " in str(finding) for finding in findings(tmp_path / "f"))
-    assert refused > 80
 
 
 @pytest.mark.parametrize("constant", ["60", "0.5", "true", "false"])

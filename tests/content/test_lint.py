@@ -162,10 +162,7 @@ ERRORS = [
     ("out-of-range", start(spawn("a", planet("sea_level: 2")))),
     ("out-of-range", start(spawn("a", rock(), "(0, 2e9, 0)"))),
     ("bad-number", start(spawn("a", ship(extra="initial_velocity: (0, NaN, 0)")))),
-    ("limit", start(*[scatter(planet(), count=4096)] * 5)),
-    ("limit", start(scatter(ship(), count=1001))),
-    ("limit", start(scatter(ship("block_line_warship"), count=700))),
-    ("limit", catalog_ship(*[ORIGIN] * 2049)),
+    ("limit", start(scatter(ship(), count=20))),
     ("open-world", start(extra="role: OpenWorld,")),
     ("spawned-dead", start(PLAYER, RAIDER)),
     ("unknown-design", start(spawn("a", ship("block_gunshp")))),
@@ -278,6 +275,12 @@ CLEAN = [
     start(PLAYER, RAIDER.replace("AI(())", "AI((non_combatant: true))")),
     start(spawn("a", ship(extra="inventory: {HullPlate: 230}"))),
     patched("(config: (kind: Turret((ammunition: Unlimited, reload: Disabled))))"),
+    start(scatter(ship(), "min_separation: 200", count=1000)),
+    start(
+        scatter(
+            ship(), count=1000, region="Ring(center: (0, 0, 0), inner: 0, outer: 1e4, y_min: 0, y_max: 0)"
+        )
+    ),
     turret("axis: (0, -2, 0), " + child(f"axis: (1, 0, 0), {MUZZLE}")),
     turret("axis: (1, 0, 0), " + child(MUZZLE, OTHER_MUZZLE, "axis: (0, 1, 0)")),
     entering('id: "b", other_id: "a"', GATE, HULK),

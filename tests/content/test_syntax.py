@@ -1,13 +1,11 @@
 import os
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from content.catalog import load_catalog
 from content.errors import ContentError
 from content.ron import diagnosis
-from content.ron.parser import LARGEST_FILE_BYTES, MOST_ENTRIES, MOST_MARKS, parse
+from content.ron.parser import parse
 from content.source import Source
 
 
@@ -124,42 +122,18 @@ def test_another_encoding_is_named_and_placed(tmp_path, encoding, place, cause):
 
 
 def test_what_is_not_a_readable_file_is_refused(tmp_path):
-    (tmp_path / "big").write_bytes(b" " * (LARGEST_FILE_BYTES + 1))
     os.mkfifo(tmp_path / "pipe")
-    for name, cause in (("big", "limit of 4 MiB"), ("pipe", "regular file"), ("gone", "cannot be read")):
+    for name, cause in (("pipe", "regular file"), ("gone", "cannot be read")):
         with pytest.raises(ContentError, match=cause):
             load_catalog(tmp_path / name)
 
 
-@given(st.lists(st.sampled_from([*'()[]{},:"\n#\\', "a", "B", "1", ".", " ", "r#", "/*", "*/", "(1,2,3)"])))
-def test_any_text_parses_or_gets_a_placed_message(pieces):
-    text = "".join(pieces)
-    try:
-        parse(Source("f", text))
-    except ContentError as error:
-        assert 0 <= error.findings[0].at.offset <= len(text)
-        assert str(error).startswith("f:")
-
-
-@pytest.mark.parametrize(
-    ("text", "limit"),
-    [
-        ("[" + "[1,1]," * (MOST_MARKS // 3 + 1) + "]", MOST_MARKS),
-        ("[" + "1," * (MOST_ENTRIES + 1) + "]", MOST_ENTRIES),
-        ("(" + "a:1," * (MOST_ENTRIES + 1) + ")", MOST_ENTRIES),
-    ],
-    ids=["marks", "values", "fields"],
-)
-def test_dense_junk_is_refused_at_a_stated_limit(text, limit):
-    with pytest.raises(ContentError, match=rf"at most {limit} .*\[limit\]"):
-        read(text)
-
-
 def test_junk_is_not_read_to_its_end_to_explain_its_first_fault(monkeypatch):
     taken, tokens = [], diagnosis.tokens
+    monkeypatch.setattr(diagnosis, "MOST_TOKENS_AHEAD", 100)
     monkeypatch.setattr(diagnosis, "tokens", lambda source: (taken.append(t) or t for t in tokens(source)))
     with pytest.raises(ContentError, match="f:1:4: error: a comma is missing"):
-        read("[" + "a " * 2_000_000)
+        read("[" + "a " * 2000)
     assert len(taken) < 2 * diagnosis.MOST_TOKENS_AHEAD
 
 

@@ -3,13 +3,15 @@ import json
 import os
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 
 from content.catalog import load_catalog
 from engine.core.game import Game
 from engine.fronts.channel import Channel
-from tests.support import base_game, game_from_text, inline, player, scenario_text, section, ship
+from tests.support import game_from_text, inline, player, scenario_text, section, ship
+from tools.fuzz.oracle import new_game
 
 GAME = [sys.executable, "-m", "engine", "--norender", "--channel"]
 
@@ -17,7 +19,7 @@ GAME = [sys.executable, "-m", "engine", "--norender", "--channel"]
 def talk(*lines, game=None, lean=False):
     text = b"\n".join(line if isinstance(line, bytes) else json.dumps(line).encode() for line in lines)
     output = io.BytesIO()
-    Channel(game or base_game("hunt"), output, lean=lean).serve_steps(io.BytesIO(text))
+    Channel(game or new_game("hunt"), output, lean=lean).serve_steps(io.BytesIO(text))
     return [json.loads(line) for line in output.getvalue().splitlines()]
 
 
@@ -25,6 +27,11 @@ def process(*flags, stdin='{"tick":1}\n', **options):
     return subprocess.run(
         [*GAME, "step", *flags], input=stdin, capture_output=True, text=True, timeout=60, **options
     )
+
+
+@cache
+def untouched():
+    return talk({"tick": 1})[0]
 
 
 def me(snapshot):
@@ -119,7 +126,7 @@ def test_a_bad_line_gets_an_error_and_changes_nothing(line, cause):
     error, snapshot = talk(line, {"tick": 1})
     assert error["error"] and cause in error["error"]
     assert error["line"] == 1
-    assert snapshot == talk({"tick": 1})[0]
+    assert snapshot == untouched()
 
 
 def test_a_byte_order_mark_and_crlf_change_nothing():

@@ -3,20 +3,11 @@
 import re
 from unicodedata import east_asian_width
 
-import msgspec
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from engine.fronts.text.verbs.registry import VERBS
-from tests.cargo.scenes import NEW_GAME_HOLD, ore_rock, tender, warship
 from tests.support import base_game, beacon, game_from_text, player, scenario_text
-from tests.text.typist import Typist, piped, served
-
-WORDS = [
-    *("on", "off", "up", "down", "all", "clear", "add", "list", "last", "port", "intake", "credits"),
-    *("0", "1", "2", "3", "#3", "-1", "1.5", "1e9", "nan", "ore", "pdc", "`", "--", "é"),
-]
+from tests.text.typist import piped, served
+from tools.fuzz.oracle import new_game
 
 
 @pytest.mark.parametrize(
@@ -49,7 +40,7 @@ WORDS = [
     ids=lambda value: repr(value[:16]),
 )
 def test_a_bad_line_gets_one_block_that_names_the_cause_and_changes_nothing(line, cause):
-    game = base_game("hunt")
+    game = new_game("hunt")
     before = game.state_hash
     first, bad, after = served(game, b"burn on\n" + line + b"\nlook\n")
     assert bad.status.startswith("-- err ") and cause in bad.status and bad.status.isprintable()
@@ -66,22 +57,6 @@ def test_a_line_of_the_longest_length_is_read_with_either_ending():
     longest = b"look".ljust(1000)
     blocks = served(base_game("hunt"), longest + b"\r\n" + longest + b"\n" + longest + b" \n" + b"look\n")
     assert [block.ok for block in blocks] == [True, True, False, True]
-
-
-@settings(max_examples=25)
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(sorted(VERBS)), st.lists(st.sampled_from(WORDS), max_size=2)), max_size=25
-    )
-)
-def test_no_run_of_lines_breaks_a_block_and_each_error_leaves_all_as_it_was(lines):
-    typist = Typist.at(warship(NEW_GAME_HOLD), tender(), ore_rock())
-    typist.do("look")
-    for name, words in lines:
-        before = typist.game.state_hash, msgspec.msgpack.encode(typist.console.seat)
-        block = typist.ask(" ".join([name, *words]))
-        assert [line for line in block.lines if line.startswith("-- ")] == [block.status]
-        assert block.ok or before == (typist.game.state_hash, msgspec.msgpack.encode(typist.console.seat))
 
 
 def test_no_text_of_a_scenario_forges_a_line_or_sends_an_escape():

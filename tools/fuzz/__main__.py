@@ -35,7 +35,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m tools.fuzz",
         description="Fuzzes the parsers with atheris. Exits with 1 if there is a finding.",
-        epilog="example: python -m tools.fuzz ron saves --seconds 30",
+        epilog="examples:\n  python -m tools.fuzz ron saves --seconds 30",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"{', '.join(WATCHED)} (default: all)")
     parser.add_argument("--seconds", type=float, default=300, help="of CPU time for each (default: 300)")

@@ -1,0 +1,96 @@
+"""The page of limits is true, and input past a limit is refused within a cap on memory and CPU time."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from bench import audit, game, gestures, referee, switchboard
+from bench.agents import process
+from bench.sweep import plan
+from content import bundles, design
+from content.decode import infix, scalars
+from content.defs import actions, node
+from content.lint import bodies, sections
+from content.ron import lexer, parser
+from engine.audio import library as sounds
+from engine.core import preferences
+from engine.core.saves import envelope, slots
+from engine.fronts import channel, text
+from engine.fronts.channel import lines
+from engine.fronts.text.verbs import basics, flying
+from engine.render.depict import heavens
+from systems.combat import rounds
+from systems.script import limits as script
+from systems.world import spawn
+
+ROOT = Path(__file__).parents[2]
+# The figures of each row of the page, in its order.
+FIGURES = [
+    [parser.LARGEST_FILE_BYTES >> 20],
+    [bundles.LARGEST_BUNDLE_CHARACTERS >> 20, bundles.MOST_CONTENT_FILES],
+    [parser.MOST_MARKS],
+    [parser.MOST_ENTRIES],
+    [lexer.DEEPEST_NESTING],
+    [node.LARGEST],
+    [scalars.LONGEST_STRING],
+    [infix.MOST_TOKENS, infix.DEEPEST_NESTING],
+    [design.MOST_SECTIONS],
+    [design.MOST_LINK_POINTS],
+    [sections.MOST_JOINTS],
+    [actions.MOST_SCATTERED],
+    [bodies.MOST_HEAPED_PAIRS],
+    [bodies.MOST_OBJECTS, bodies.MOST_SHIPS, bodies.MOST_SECTIONS_IN_ALL],
+    [sounds.LONGEST_S, sounds.MOST_FILE_MB, sounds.LONGEST_TOGETHER_S],
+    [heavens.LARGEST_FACE_PX],
+    [spawn.MOST_OBJECTS],
+    [rounds.MOST_ROUNDS],
+    [script.MOST_ACTIONS_PER_TICK],
+    [script.MOST_ECHOES_PER_TICK],
+    [script.MOST_SCATTERED_AT_ONCE, script.SCATTERED_REGAINED_PER_TICK],
+    [script.MOST_LINES_KEPT],
+    [channel.MOST_LINE_BYTES],
+    [lines.MOST_PIXELS],
+    [channel.MOST_TICKS_AHEAD],
+    [channel.MOST_WAITING_BYTES >> 20],
+    [text.MOST_LINE_BYTES],
+    [basics.MOST_WAIT_TICKS, flying.MOST_JET_TICKS],
+    [flying.MOST_QUEUED],
+    [referee.MAX_REQUEST_BYTES >> 20, referee.MAX_NESTING],
+    [gestures.MAX_ACT_TICKS, gestures.MAX_AIM_TICKS],
+    [gestures.MAX_GESTURES, gestures.MAX_ACT_LINES],
+    [gestures.MAX_PIXELS],
+    [gestures.MAX_NAME_CHARS, gestures.MAX_TEXT_CHARS, referee.MAX_PROSE_CHARS],
+    [referee.MAX_EXPAND_KEYS],
+    [switchboard.MAX_CONNECTIONS],
+    [game.FIRST_ANSWER_S],
+    [game.STEP_S, game.STEP_S_PER_TICK, game.RECORDED_STEP_S_PER_TICK],
+    [game.EXIT_S, game.EXIT_S_PER_FRAME],
+    [game.MAX_LINE_BYTES >> 20],
+    [referee.FREE_AUDIT_BYTES >> 20, referee.FREE_AUDIT_BYTES_PER_TURN >> 10],
+    [process.LOG_HEAD_BYTES >> 20, process.LOG_TAIL_BYTES >> 10],
+    [plan.MAX_RUNS],
+    [audit.MAX_EVENT_BYTES >> 20],
+    [envelope.MOST_BYTES >> 20],
+    [slots.MOST_KEPT],
+    [preferences.MOST_FILE_BYTES >> 10],
+]
+
+
+def test_the_page_gives_the_constants():
+    rows = [
+        line.split(" | ") for line in (ROOT / "docs" / "limits.md").read_text().splitlines() if "|" in line
+    ]
+    stated = [[float(each.replace(",", "")) for each in re.findall(r"\d[\d,.]*", row[2])] for row in rows[2:]]
+    assert stated == FIGURES
+
+
+def test_input_past_each_limit_is_refused_by_name_within_the_caps(tmp_path):
+    # Each of numpy's threads would reserve memory of its own.
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "OPENBLAS_NUM_THREADS": "1"}
+    command = [sys.executable, "-m", "tests.limits.overruns"]
+    refusals = json.loads(subprocess.check_output(command, cwd=tmp_path, env=environment))
+    assert refusals
+    assert {cause: said[:300] for cause, said in refusals.items() if cause not in said} == {}
