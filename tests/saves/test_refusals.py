@@ -15,7 +15,7 @@ import engine
 from content.bundles import BASE_FOLDER
 from content.defs.ships import DesignPrototype
 from engine.core.saves.envelope import seal, unseal
-from engine.fronts.text.seat import Errand, Queue
+from engine.fronts.text.seat import Entry, Errand, Queue
 from tests.saves.moments import KEPT
 from tests.support import base_game, player, scenario_text, ship
 from tests.text.typist import Typist
@@ -147,6 +147,13 @@ def test_text_mode_drops_a_saved_queue_that_no_verb_made(queue):
     typist.console.save("quick")
     typist.do("load")
     assert typist.console.seat.queue == Queue()
+
+
+def test_a_saved_log_cannot_send_the_terminal_an_escape():
+    typist = Typist(base_game("hunt"))
+    typist.console.seat.memory.recent = [Entry(0, "\x1b[2J")]
+    typist.console.save("quick")
+    assert "\x1b" not in typist.do("load").text
 
 
 def test_a_save_from_other_content_is_refused_naming_what_differs(tmp_path):

@@ -16,6 +16,7 @@ from engine.fronts.text.console import Console
 from tools.fuzz import gestures
 from tools.fuzz.mutation import FLOATS, mutate_tree
 from tools.fuzz.oracle import check_finite, check_message, new_game, own_profile
+from tools.fuzz.verbs import answer
 
 LOCK = "weapons up|radar on|wait 75|radar off"
 MOMENTS = {
@@ -26,7 +27,7 @@ MOMENTS = {
     "slingshot": "burn on|wait 5|stop|wait 5",
     "overdue": "wait 30",
 }
-ONWARD = ("wait 6", "weapons up", "fire all", "burn on", "wait 6", "ship")
+ONWARD = ("wait 4", "fire all", "burn on", "wait 4")
 WORDS = (
     *COMPONENTS,
     *gestures.BUTTONS,
@@ -71,8 +72,8 @@ def mutate(data: bytes, rng: Random) -> bytes:
 
 
 def run(data: bytes) -> bool:
-    game = new_game("docking")
-    console, before = Console(game, lambda _: None), game.state_hash
+    game, block = new_game("docking"), list[str]()
+    console, before = Console(game, block.append), game.state_hash
     with own_profile():
         saves_folder().mkdir(parents=True)
         (saves_folder() / "quick.save").write_bytes(seal(data))
@@ -84,7 +85,7 @@ def run(data: bytes) -> bool:
             return False
     check_finite(game)
     for line in ONWARD:
-        console.answer(line)
+        answer(console, block, line)
     snapshot(game, lean=False)
     check_finite(game)
     return True

@@ -85,12 +85,16 @@ def mutate(data: bytes, rng: Random) -> bytes:
     return name + b"\n" + mutate_lines(lines, rng, lambda line: _reworded(line, rng), lambda: _line(rng))
 
 
-def _check_block(block: list[str]) -> None:
-    assert [line for line in block if line.startswith("-- ")] == block[-1:], "a block has one status line"
-    assert all(line.isprintable() for line in block), "a terminal would act on a line"
-    for line in block[block.index(RULE) : -1]:
-        assert line.isascii() or sum(1 + (east_asian_width(char) == "W") for char in line) <= len(RULE)
-        assert len(line) <= len(RULE), "a frame is too wide"
+def answer(console: Console, block: list[str], line: str) -> bool:
+    """Whether the line was taken. `block` is where the console writes."""
+    block.clear()
+    console.answer(line)
+    assert [each for each in block if each.startswith("-- ")] == block[-1:], "a block has one status line"
+    assert all(each.isprintable() for each in block), "a terminal would act on a line"
+    for each in block[block.index(RULE) : -1]:
+        wide = 0 if each.isascii() else sum(east_asian_width(char) == "W" for char in each)
+        assert len(each) + wide <= len(RULE), "a frame is too wide"
+    return block[-1].startswith("-- ok ")
 
 
 def run(data: bytes) -> bool:
@@ -100,11 +104,9 @@ def run(data: bytes) -> bool:
     before = None
     with own_profile(), suppress(Enough):
         for line in ("look", *lines[:MOST_LINES]):
-            block.clear()
-            console.answer(line)
-            _check_block(block)
+            taken = answer(console, block, line)
             after = game.state_hash, msgspec.msgpack.encode(console.seat)
-            if block[-1].startswith("-- err "):
+            if not taken:
                 assert after == before, "an error changed the state"
                 accepted = False
             before = after

@@ -60,6 +60,12 @@ class Memory(Struct):
     objectives: dict[str, str] = field(default_factory=dict)
     """The name in each objective's anchor, by id."""
 
+    def __post_init__(self) -> None:
+        """The log prints these as they are, and a save may have come from anyone."""
+        told = [entry.text for entry in self.recent] + [word for pair in self.seen.values() for word in pair]
+        if not all(map(str.isprintable, told)):
+            raise ValueError("the log holds a control character")
+
 
 class Seat(Struct):
     queue: Queue = field(default_factory=Queue)
