@@ -2,7 +2,11 @@
 
 import re
 
+from components.body import Body
+from components.sectors import Native
+from components.vec import length
 from engine.core.launch import launch
+from systems.world.lifetimes import despawn
 from tests.support import base_game, game_from_file
 from tests.text.typist import Typist, blocks_of, piped
 
@@ -43,8 +47,16 @@ def test_the_nudge_docks_a_warship_by_its_side_collar(corpus):
     assert not any("being hit" in line for line in typist.told)
 
 
+def keep_only_what_is_near(sim):
+    """The rest of the world takes no part, and would be most of the cost of each tick."""
+    for serial, body, _ in sim.query(Body, Native):
+        if length(body.position) > 15_000.0:
+            despawn(sim, serial)
+
+
 def test_ore_is_mined_scooped_and_sold_in_the_open_world():
     typist = Typist(launch(None, None, (), 7, world_seed=1))
+    keep_only_what_is_near(typist.sim)
     rocks = re.findall(r"#(\d+) \w+ asteroid.*\n +radius (\d+) m", typist.do("bodies").text)
     rock = min(rocks, key=lambda each: int(each[1]))[0]
     typist.do(f"face {rock}", "radar on", "wait 90")
