@@ -7,6 +7,7 @@ import pytest
 from content.catalog import load_catalog
 from content.defs.ships import Keyboard, Mouse
 from content.lint.ships import BUTTON_NAMES
+from tests.screens.hands import at_the_menu
 from tests.support import GUNSHIP_PDCS, beacon, block, scenario_text, ship
 from tests.window.desktop import PATIENCE_S, environment, game_command, seated, x_server
 
@@ -100,9 +101,13 @@ def test_with_no_scenario_and_no_audio_device_the_menu_leads_to_the_tutorial_and
 ):
     with seated(tmp_path, display) as seat:
         seat.wait_for_title("Main menu")
-        # Scenarios, then Play, in a window a quarter of the page's width and 10 pixels taller at each end.
-        seat.xdo("mousemove", "--window", seat.window, 59, 121, "click", 1)
-        seat.xdo("mousemove", "--window", seat.window, 238, 160, "click", 1)
+        menu = at_the_menu()
+        for button in ("Scenarios Button", "Scenario Play Button"):
+            x, y, width, height = menu.targets()[button]
+            menu.click(button)
+            # The window is a quarter of the page's width, and 10 pixels taller at each end.
+            place = (round((x + width / 2) / 4), round((y + height / 2) / 4) + 10)
+            seat.xdo("mousemove", "--window", seat.window, *place, "click", 1)
         title = load_catalog(installed=False).scenarios["tutorial"].name
         seat.wait_for_title(title)
         assert "no audio device" in seat.log
