@@ -1,4 +1,4 @@
-"""Checks that a recording's directory is whole before a movie is made from it."""
+"""A recording's directory: the names in it, and the checks that it is whole before a movie is made."""
 
 import re
 from pathlib import Path

@@ -5,7 +5,7 @@ import struct
 from pathlib import Path
 
 import numpy as np
-from isal import isal_zlib
+from isal import igzip_lib, isal_zlib
 from numpy.typing import NDArray
 
 Image = NDArray[np.uint8]
@@ -17,6 +17,7 @@ COMPRESSION_LEVEL = 1
 # Bit depth 8, truecolour, deflate, adaptive filters, no interlace.
 RGB8 = bytes([8, 2, 0, 0, 0])
 FIRST_CHUNK_END = 33
+BAND_ROWS = 24
 
 
 def encode_png(image: Image) -> bytes:
@@ -69,7 +70,8 @@ def _decode_own(data: bytes) -> Image | None:
     width, height = struct.unpack_from(">II", data, 16)
     (body_size,) = struct.unpack_from(">I", data, FIRST_CHUNK_END)
     size = height * (1 + width * 3)
-    inflater = isal_zlib.decompressobj()
+    # Unlike `decompressobj`, this one makes room for its output at once.
+    inflater = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_ZLIB)
     try:
         raw = inflater.decompress(memoryview(data)[body_start : body_start + body_size], size + 1)
     except (isal_zlib.error, OverflowError):  # type: ignore[misc]
@@ -79,9 +81,16 @@ def _decode_own(data: bytes) -> Image | None:
     filtered = np.frombuffer(raw, np.uint8).reshape(height, 1 + width * 3)
     if (filtered[:, 0] != FILTER_UP).any():
         return None
-    rows = np.empty((height, width * 3), np.uint8)
-    above = np.zeros(width * 3, np.uint8)
-    # Row by row, because `cumsum` down the columns is ten times slower.
-    for change, row in zip(filtered[:, 1:], rows, strict=True):
-        above = np.add(above, change, out=row)
-    return rows.reshape(height, width, 3)
+    return _summed_down(filtered[:, 1:]).reshape(height, width, 3)
+
+
+def _summed_down(changes: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """`cumsum` is ten times slower, and a call for each row would keep the threads fighting for the GIL."""
+    rows = np.empty_like(changes)
+    rows[::BAND_ROWS] = changes[::BAND_ROWS]
+    for row in range(1, BAND_ROWS):
+        below = rows[row::BAND_ROWS]
+        np.add(rows[row - 1 :: BAND_ROWS][: len(below)], changes[row::BAND_ROWS], out=below)
+    for top in range(BAND_ROWS, len(rows), BAND_ROWS):
+        rows[top : top + BAND_ROWS] += rows[top - 1]
+    return rows

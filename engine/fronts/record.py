@@ -8,11 +8,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
+import av
 import numpy as np
+from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 from bench.media.footage import WEBM
-from bench.media.png import write_png
+from bench.media.png import encode_png
+from bench.rundir import frame_path
 from content.bundles import inside
 from engine.audio.hearing import Ear
 from engine.audio.samples import Wave
@@ -20,6 +23,7 @@ from engine.core.errors import UserError
 from engine.core.game import Game
 from engine.fronts.soundtrack import Soundtrack
 from engine.fronts.webm import Webm
+from engine.fronts.whole import write_whole
 from engine.render.context import open_headless
 
 SIDE_PX = (64, 4096)
@@ -53,7 +57,8 @@ class Recorder:
             directory.mkdir(parents=True, exist_ok=True)
             self._webm = Webm(directory / WEBM, size)
             self._soundtrack = Soundtrack(directory)
-        self.frames = 0
+        self.frames = self._frames_written = 0
+        self._to_rgb = VideoReformatter()
         self._closed = False
         self._writer = ThreadPoolExecutor(1, "recorder")
         self._pending: deque[Future[None]] = deque()
@@ -97,17 +102,14 @@ class Recorder:
 
     def _write_frame(self, number: int, pixels: NDArray[np.uint8], sound: list[Wave]) -> None:
         """Runs on the writer's thread, in the order of the frames."""
-        from engine.render.picture import upright_rgb
-
-        image = upright_rgb(pixels)
-        path = self.directory / f"frame_{number:06d}.png"
-        try:
-            write_png(path, image)
-        except OSError:
-            # The frames before it still make a movie; half a frame would stop that.
-            path.unlink(missing_ok=True)
-            raise
-        self._webm.add(image, sound)
+        # After a failure, a later frame that found room would leave a gap.
+        if number > self._frames_written:
+            return
+        frame = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(pixels[::-1]), format="rgba")
+        image = np.asarray(self._to_rgb.reformat(frame, format="rgb24").to_ndarray(), np.uint8)
+        write_whole(frame_path(self.directory, number), encode_png(image))
+        self._webm.add(frame, sound)
+        self._frames_written += 1
 
     def _write_screenshot(self, game: Game, name: str) -> None:
         path = inside(self.directory / SCREENSHOTS, name if name.lower().endswith(".png") else f"{name}.png")
@@ -115,7 +117,7 @@ class Recorder:
             if path is None:
                 raise OSError(errno.EINVAL, "it leads outside the recording's folder")
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_png(path, self._picture.read())
+            write_whole(path, encode_png(self._picture.read()))
         except OSError as error:
             if error.errno in DISK_FULL:
                 raise

@@ -3,6 +3,7 @@
 import wave
 from collections import deque
 from contextlib import ExitStack
+from io import BytesIO
 from pathlib import Path
 
 import msgspec
@@ -14,6 +15,7 @@ from engine.audio.mixer import Heard
 from engine.audio.samples import RATE_HZ, TICK_FRAMES, Sample, Wave, pcm16, rise
 from engine.audio.soundscape import Soundscape
 from engine.core.game import Game
+from engine.fronts.whole import append_whole, write_whole
 
 FADED_TICKS = 6
 """A recording may stop in the middle of a sound. Its last ticks are held back, so that they can be faded."""
@@ -24,8 +26,8 @@ class Soundtrack:
         self._samples = directory / SAMPLES_DIR
         self._samples.mkdir()
         with ExitStack() as stack:
-            self._cues = stack.enter_context((directory / CUES).open("xb"))
-            self._mix = stack.enter_context((directory / MIX).open("xb"))
+            self._cues = stack.enter_context((directory / CUES).open("xb", buffering=0))
+            self._mix = stack.enter_context((directory / MIX).open("xb", buffering=0))
             self._files = stack.pop_all()
         self._soundscape: Soundscape | None = None
         self._held_back: deque[Wave] = deque()
@@ -38,7 +40,7 @@ class Soundtrack:
         self._soundscape.advance(ear)
         block, voices = self._soundscape.mixer.mix()
         line = {"frame": self._frame, "voices": [self._cue(voice) for voice in voices]}
-        self._cues.write(msgspec.json.encode(line) + b"\n")
+        append_whole(self._cues, msgspec.json.encode(line) + b"\n")
         self._frame += 1
         self._held_back.append(block)
         return [self._write(self._held_back.popleft())] if len(self._held_back) > FADED_TICKS else []
@@ -50,7 +52,7 @@ class Soundtrack:
             return [self._write(block * fade) for block, fade in zip(self._held_back, fades, strict=True)]
 
     def _write(self, block: Wave) -> Wave:
-        self._mix.write(np.asarray(block, "<f4").tobytes())
+        append_whole(self._mix, np.asarray(block, "<f4").tobytes())
         return block
 
     def _cue(self, voice: Heard) -> dict[str, object]:
@@ -66,7 +68,9 @@ class Soundtrack:
         }
 
     def _copy(self, sample: Sample) -> None:
-        with (self._samples / sample.name).open("xb") as file, wave.open(file, "wb") as wav:
+        file = BytesIO()
+        with wave.open(file, "wb") as wav:
             wav.setparams((1, 2, RATE_HZ, len(sample.wave), "NONE", ""))
             wav.writeframes(pcm16(sample.wave))
+        write_whole(self._samples / sample.name, file.getvalue())
         self._copied.add(sample.name)

@@ -11,7 +11,6 @@ import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from bench.media.mp4 import AUDIO_HZ, BT709, KEYFRAME_EVERY
-from bench.media.png import Image
 from bench.snapshot import TICKS_PER_S
 from engine.audio.samples import RATE_HZ, Wave
 from engine.core.errors import UserError
@@ -19,11 +18,13 @@ from engine.core.errors import UserError
 # A negative `cpu-used` is a fixed effort. A positive one would let the machine's load choose the quality.
 VP8_OPTIONS = {
     "deadline": "realtime",
-    "cpu-used": "-8",
+    "cpu-used": "-16",
     "lag-in-frames": "0",
     "crf": "10",
-    "static-thresh": "100",
+    "static-thresh": "200",
 }
+# A game that is killed leaves a file that plays up to its last half second.
+MUXER_OPTIONS = {"cluster_time_limit": "250", "flush_packets": "1"}
 BITS_PER_PIXEL = 0.15
 LEAST_VIDEO_BITS_PER_S = 500_000
 AUDIO_BITS_PER_S = 192_000
@@ -40,7 +41,7 @@ class Webm:
         self._reformatter = VideoReformatter()
         self._pictures = self._sound_frames = 0
         with self._encoding():
-            self._file = av.open(str(path.absolute()), "w", "webm")
+            self._file = av.open(str(path.absolute()), "w", "webm", MUXER_OPTIONS)
             video = self._file.add_stream("libvpx", TICKS_PER_S, VP8_OPTIONS)
             audio = self._file.add_stream("libopus", AUDIO_HZ, layout="stereo", bit_rate=AUDIO_BITS_PER_S)
             assert isinstance(video, av.VideoStream) and isinstance(audio, av.AudioStream)
@@ -54,11 +55,11 @@ class Webm:
             audio.codec_context.format = "flt"
             self._file.start_encoding()
 
-    def add(self, image: Image, sound: Sequence[Wave]) -> None:
-        """The next picture, and the next part of the mix, which need not be that picture's."""
+    def add(self, picture: av.VideoFrame, sound: Sequence[Wave]) -> None:
+        """The next picture, in RGB, and the next part of the mix, which need not be that picture's."""
         with self._encoding():
             frame = self._reformatter.reformat(
-                av.VideoFrame.from_numpy_buffer(image, format="rgb24"),
+                picture,
                 format="yuv420p",
                 dst_colorspace=Colorspace.ITU601,
                 src_color_range=ColorRange.JPEG,

@@ -1,6 +1,7 @@
 """The few OpenGL objects that drawing needs, fed from numpy. All of them need a current context."""
 
 import ctypes
+from array import array
 from collections.abc import Sequence
 from typing import Any
 
@@ -73,18 +74,21 @@ class Program:
         for name, value in uniforms.items():
             if name not in self._uniforms:
                 continue  # The compiler drops a uniform that this variant does not use.
-            location, kind, count = self._uniforms[name]
             if isinstance(value, Texture):
                 value.bind(unit)
-                gl.glUniform1i(location, unit)
+                gl.glUniform1i(self._uniforms[name][0], unit)
                 unit += 1
-                continue
-            floats = np.ascontiguousarray(value, np.float32)
-            data = (gl.GLfloat * floats.size).from_buffer_copy(floats.data)
-            if kind in _MATRIX_SETTERS:
-                _MATRIX_SETTERS[kind](location, count, True, data)
             else:
-                _VECTOR_SETTERS[kind](location, count, data)
+                self.set(name, np.ravel(value).tolist())
+
+    def set(self, name: str, floats: Sequence[float]) -> None:
+        """Sets one uniform of a program that is in use."""
+        location, kind, count = self._uniforms[name]
+        data = (gl.GLfloat * len(floats)).from_buffer(array("f", floats))
+        if kind in _MATRIX_SETTERS:
+            _MATRIX_SETTERS[kind](location, count, True, data)
+        else:
+            _VECTOR_SETTERS[kind](location, count, data)
 
     def _find_uniforms(self) -> dict[str, tuple[int, int, int]]:
         total, count, kind = gl.GLint(), gl.GLint(), gl.GLenum()

@@ -130,7 +130,7 @@ class Picture:
         self._view.target.bind()
 
     def read_raw(self) -> NDArray[np.uint8]:
-        """What was last drawn, for `upright_rgb` to finish on another thread."""
+        """What was last drawn, as OpenGL holds it: RGBA, bottom row first."""
         return self._view.target.read()
 
     def read(self) -> NDArray[np.uint8]:

@@ -6,7 +6,7 @@ from engine.render.passes.bloom import BloomPass, bloom_targets
 from engine.render.passes.common import camera_uniforms
 from engine.render.passes.planets import PlanetPass
 from engine.render.passes.props import PropPass
-from engine.render.passes.sky import SkyPass
+from engine.render.passes.sky import Backdrop, SkyPass
 from engine.render.passes.smoothing import Layer, SmoothingPass
 from engine.render.passes.sprites import SpritePass
 from engine.render.presets import Preset
@@ -19,11 +19,13 @@ class Viewport:
     def __init__(self, size: Size, preset: Preset) -> None:
         self.size = size
         self.target = Target(Texture(size), Texture(size, gl.GL_DEPTH_COMPONENT32F))
+        self.backdrop = Backdrop(size)
         self.layer = Layer(size, preset.samples) if preset.samples > 1 else None
         self.bloom = bloom_targets(size) if preset.bloom else []
 
     def release(self) -> None:
-        for target in (self.target, *self.bloom, *([self.layer.target] if self.layer else [])):
+        layers = [self.layer.target] if self.layer else []
+        for target in (self.target, self.backdrop.target, *self.bloom, *layers):
             target.release()
 
 
@@ -54,6 +56,9 @@ class Renderer:
         gl.glClearDepth(0.0)
         self._sky.prepare(scene.sky)
         self._planets.prepare(scene)
+        # The sky goes first: its copy makes a software renderer finish all that was asked of it before.
+        self._sky.draw(scene, view, viewport.backdrop, viewport.target)
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
 
         layer = viewport.layer if scene.props else None
         self._set_solid(True)
@@ -64,13 +69,9 @@ class Renderer:
         self._set_solid(False)
 
         viewport.target.bind()
-        gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-        gl.glDisable(gl.GL_DEPTH_TEST)
-        self._sky.draw(scene.sky, scene.sky_gain, view)
-        gl.glEnable(gl.GL_DEPTH_TEST)
         self._planets.draw(scene, view)
         if layer:
-            self._smoothing.finish(layer)
+            self._smoothing.finish(layer, view)
         else:
             self._set_solid(True)
             self._props.draw(scene, view)

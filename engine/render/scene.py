@@ -91,6 +91,8 @@ class Camera:
 class Surface(Enum):
     PLATING = auto()
     STONE = auto()
+    PEBBLE = auto()
+    """Stone that is too far off to show its grain."""
 
 
 class Vertex:
@@ -124,10 +126,9 @@ class Model:
         return self.surface is Surface.PLATING and bool(self.vertices[:, Vertex.WEAR].any())
 
     @cached_property
-    def bounds(self) -> Floats:
-        """The lowest and the highest corner of a box that holds it and its origin."""
-        points = np.ascontiguousarray(self.vertices[:, Vertex.POSITION].T)
-        return np.array([points.min(axis=1, initial=0.0), points.max(axis=1, initial=0.0)], float)
+    def points(self) -> NDArray[np.float32]:
+        """The vertices' positions, shaped (3, n)."""
+        return np.ascontiguousarray(self.vertices[:, Vertex.POSITION].T)
 
     @cached_property
     def reach_m(self) -> float:

@@ -152,7 +152,7 @@ def test_the_mp4_carries_the_same_sound_in_step(frames, tmp_path):
 @pytest.mark.parametrize("colour", [(220, 30, 30), (20, 200, 60), (0, 0, 0), (255, 255, 255)])
 def test_the_webms_colours_are_what_its_tags_say(tmp_path, colour):
     movie = webm.Webm(tmp_path / "flat.webm", (64, 64))
-    movie.add(np.full((64, 64, 3), colour, np.uint8), [])
+    movie.add(av.VideoFrame.from_ndarray(np.full((64, 64, 3), colour, np.uint8), format="rgb24"), [])
     movie.close([])
     with av.open(str(tmp_path / "flat.webm")) as file:
         codec = file.streams.video[0].codec_context

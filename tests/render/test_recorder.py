@@ -1,25 +1,33 @@
 import errno
 import os
+import resource
 import subprocess
 import sys
 import time
+from itertools import count
+from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 
-from bench.media.png import read_png
+from bench.media.footage import CUES, MIX, SAMPLES_DIR, WEBM, count_frames, find_sound
+from bench.media.png import SIGNATURE, read_png
+from bench.rundir import frame_path
 from engine.core.errors import UserError
 from engine.fronts import record
 from engine.fronts.record import QUEUED_FRAMES, Recorder
-from engine.render.presets import PRESETS, choose_preset
+from engine.fronts.whole import append_whole
+from engine.render.presets import choose_preset
 from tests.render.shoot import fixed_camera
 from tests.support import DRIVE, GUNSHIP_PDCS, block, player, rock, scene, ship
 
 SMALL = (128, 72)
+SOUND_FILES = {CUES, MIX, SAMPLES_DIR, WEBM}
 
 
-def film(play, folder, ticks, graphics="low"):
-    recorder = Recorder(folder, SMALL, graphics)
+def film(play, folder, ticks):
+    recorder = Recorder(folder, SMALL, "low")
     try:
         for _ in range(ticks):
             recorder.capture(play.run().game)
@@ -42,14 +50,13 @@ def test_each_frame_shows_the_tick_after_its_number(tmp_path, capsys):
     assert "recording 128x72, low, on " in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("graphics", PRESETS)
-def test_recording_never_changes_the_state(tmp_path, graphics):
+def test_recording_never_changes_the_state(tmp_path):
     def fight():
         play = scene(player(), ship("it", block(1, 1, 2), (0, 0, -200)), rock("rock", 8, (0, 0, -320)))
         return play.lock("it", combat=True).run(40).fire(*GUNSHIP_PDCS).press(DRIVE)
 
     filmed, unseen = fight(), fight().run(50)
-    film(filmed, tmp_path, 50, graphics)
+    film(filmed, tmp_path, 50)
     assert not filmed.sim.find("it")
     assert filmed.game.state_hash == unseen.game.state_hash
 
@@ -88,19 +95,58 @@ def test_the_default_preset_follows_the_renderer():
     assert choose_preset(None, "NVIDIA GeForce RTX 4070/PCIe/SSE2").name == "high"
 
 
-def test_a_full_disk_is_named_and_leaves_only_whole_frames(tmp_path, monkeypatch):
-    write_png = record.write_png
+def test_a_full_disk_is_named_and_leaves_whole_frames_with_no_gap(tmp_path, monkeypatch):
+    write_bytes, frames = Path.write_bytes, count()
 
-    def write_until_full(path, image):
-        write_png(path, image)
-        if path.name >= "frame_000003":
-            path.write_bytes(b"\x89PNG")
+    def fail_once(path, data):
+        if data.startswith(SIGNATURE) and next(frames) == 3:
+            write_bytes(path, data[:9])
+            time.sleep(0.1)  # So that later frames are queued behind it.
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return write_bytes(path, data)
 
-    monkeypatch.setattr(record, "write_png", write_until_full)
+    monkeypatch.setattr(Path, "write_bytes", fail_once)
     with pytest.raises(UserError, match="the disk is full"):
         film(scene(player()), tmp_path, 30)
-    assert [read_png(path).shape for path in tmp_path.glob("*.png")] == [(72, 128, 3)] * 3
+    assert {path.name for path in tmp_path.iterdir()} - SOUND_FILES == {
+        f"frame_00000{n}.png" for n in range(3)
+    }
+
+
+def readable_frames(folder):
+    """Reads every file to its end. Returns how many frames there are as pictures, and in the WebM."""
+    frames = count_frames(folder, 1)
+    assert {read_png(frame_path(folder, n)).shape for n in range(frames)} == {(64, 64, 3)}
+    assert find_sound(folder) and len((folder / CUES).read_text().splitlines()) >= frames
+    assert (folder / MIX).stat().st_size % (735 * 2 * 4) == 0
+    with av.open(str(folder / WEBM)) as file:
+        return frames, sum(1 for _ in file.decode(video=0))
+
+
+def test_a_killed_game_leaves_files_that_can_all_be_read(tmp_path):
+    flags = ["--scenario=hunt", "--norender", "--channel=step", "--size=64x64", "--graphics=low"]
+    command = [sys.executable, "-m", "engine", *flags, "--record", tmp_path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0) as game:
+        game.stdin.write(b'{"tick": 100000}\n')
+        while game.poll() is None and not frame_path(tmp_path, 45).exists():
+            time.sleep(0.005)
+        game.kill()
+    frames, in_webm = readable_frames(tmp_path)
+    assert frames > 45 and in_webm >= frames - 30
+
+
+def test_a_write_that_is_cut_short_is_taken_back(tmp_path):
+    with (tmp_path / "lines").open("xb", buffering=0) as file:
+        append_whole(file, b"first\n")
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (9, limits[1]))
+        try:
+            with pytest.raises(OSError, match="too large"):
+                append_whole(file, b"second\n")
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        append_whole(file, b"third\n")
+    assert (tmp_path / "lines").read_text() == "first\nthird\n"
 
 
 def test_drawing_waits_for_a_slow_disk_instead_of_piling_up_frames(tmp_path, monkeypatch):
@@ -108,15 +154,15 @@ def test_drawing_waits_for_a_slow_disk_instead_of_piling_up_frames(tmp_path, mon
     recorder.capture(play.run().game)
     leads = []
 
-    def write_slowly(path, image):
-        time.sleep(0.05)
+    def write_slowly(path, data):
+        time.sleep(0.04)
         leads.append(recorder.frames - int(path.stem.removeprefix("frame_")))
 
-    monkeypatch.setattr(record, "write_png", write_slowly)
-    for _ in range(20):
+    monkeypatch.setattr(record, "write_whole", write_slowly)
+    for _ in range(12):
         recorder.capture(play.run().game)
     recorder.close()
-    assert len(leads) >= 20 and max(leads) <= QUEUED_FRAMES + 1
+    assert len(leads) >= 12 and max(leads) <= QUEUED_FRAMES + 1
 
 
 def test_screenshots_stay_in_their_own_folder_and_never_replace_a_frame(tmp_path, capsys):

@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
 
+from components.vec import UP
+from engine.render.scene import turn
 from tests.render.shoot import around, changed, fixed_camera
 from tests.support import block, game_from_file, player, scenario_text, ship, spawn
 
@@ -60,6 +64,21 @@ def test_an_unreadable_sky_warns_once_and_is_replaced(shoot, tmp_path, capsys, w
     film.run().image()
     (warning,) = [line for line in capsys.readouterr().err.splitlines() if "replaced" in line]
     assert "sky.png" in warning and cause in warning
+
+
+def test_the_sky_keeps_up_with_a_slow_pan_and_shows_nothing_of_the_frames_before(shoot):
+    film = shoot(FRONT)
+    start = film.scene().camera
+
+    def panned(pixels):
+        return film.image(camera=replace(start, rotation=turn(UP, pixels / start.focal_px)))
+
+    first, *_, last = (panned(step / 4) for step in range(13))
+    middle = np.s_[105:165, 210:270]
+    gaps = [np.abs(np.roll(first, shift, axis=1) - last)[middle].mean() for shift in range(6)]
+    assert np.argmin(gaps) == 3
+    panned(50)
+    assert (panned(3) == last).all()
 
 
 def test_a_scenario_swaps_and_dims_the_sky(shoot):

@@ -1,5 +1,7 @@
 """Each kind of thing is drawn where it is, and looks like the state that it is in."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -89,6 +91,23 @@ def test_medium_smooths_the_edges_that_low_leaves_jagged(shoot):
 
     assert blended_pixels("low") == 0
     assert blended_pixels("medium") > 40
+
+
+def test_smoothing_misses_no_part_of_a_prop_and_no_edge_against_a_planet(shoot):
+    things = (player(rotation=(0.3, 0.4, 0.1, 0.86)), rock("rock", 8, (70, 20, 0), "seed: Some(3)"))
+    film = shoot(*things, fixed_camera((0, 0, 130), ORIGIN))
+    scene, solid = film.scene(), film.drawn("props")
+    film.draw = partial(film.draw, preset="low")
+    assert (film.drawn("props") & ~solid).sum() < 0.002 * solid.sum()
+
+    film = shoot(*things, planet("wall", 9000, (0, 0, -10_000)), fixed_camera((0, 0, 130), ORIGIN))
+    assert len(film.scene().props) == len(scene.props) == 2
+    # Under one even sky and under another, only the pixels that the props cover wholly stay the same.
+    sky_shows = film.image(planets=[], sky_gain=0.0) != film.image(planets=[], sky_gain=1e4)
+    bare, over_planet = film.image(planets=[], props=[], sky_gain=1e4), film.image()
+    edge = sky_shows.any(axis=2) & (film.image(planets=[], sky_gain=1e4) != bare).any(axis=2)
+    assert edge.sum() > 200
+    assert (over_planet != film.image(props=[])).any(axis=2)[edge].mean() > 0.97
 
 
 def test_a_lost_section_leaves_a_hole_and_a_hurt_one_is_scorched(shoot):

@@ -64,10 +64,10 @@ class Fitter:
     def _drive(self, half: Vec, colour: Rgb) -> dict[str, Kit]:
         kit, (x, y, z), livery = self._kit, half, self._livery
         r, glow = min(x, y), Kit()
-        kit.prism([(-z, x, y), (-0.7 * z, x, y)], GUNMETAL.tiled(Tile.SLATS), 0.25 * r)
-        kit.prism([(-0.7 * z, x, y), (-0.58 * z, x, y)], Paint(livery.accent), 0.3 * r)
+        kit.prism([(-z, x, y), (-0.7 * z, x, y)], GUNMETAL.tiled(Tile.SLATS), 0.3 * r, capped=(True, False))
+        kit.prism([(-0.7 * z, x, y), (-0.58 * z, x, y)], Paint(livery.accent), 0.3 * r, capped=(False, False))
         stations = [(-0.58 * z, x, y), (0.05 * z, x, y), (0.3 * z, 0.9 * x, 0.9 * y)]
-        kit.prism(stations, livery.hull.tiled(Tile.SPLIT), 0.3 * r)
+        kit.prism(stations, livery.hull.tiled(Tile.SPLIT), 0.3 * r, capped=(False, True))
         mouths = nozzles(half)
         for across, up, mouth in mouths:
             bell = [

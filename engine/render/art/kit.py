@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import cos, sin, tau
 
 import numpy as np
@@ -79,8 +79,12 @@ class Kit:
         paint: Paint,
         bevel: float = 0.0,
         at: Flat = (0.0, 0.0),
+        capped: tuple[bool, bool] = (True, True),
     ) -> None:
-        """A closed shape along Z through (z, half width, half height), with its long edges bevelled."""
+        """A shape along Z through (z, half width, half height), with its long edges bevelled.
+
+        An end that another shape hides needs no cap, and a software renderer would shade all of it.
+        """
         rings = []
         for z, x, y in stations:
             cut = min(bevel, 0.6 * min(x, y))
@@ -91,7 +95,7 @@ class Kit:
             for n in range(len(near)):
                 broad = far[0][2] - near[0][2] >= longest and (n % 2 or not bevel)
                 self.face([near[n - 1], near[n], far[n], far[n - 1]], paint if broad else plain)
-        for ring, (_, x, y) in ((rings[0][::-1], stations[0]), (rings[-1], stations[-1])):
+        for ring, (_, x, y) in compress([(rings[0][::-1], stations[0]), (rings[-1], stations[-1])], capped):
             uv = [(0.5 + (a - at[0]) / (2 * x), 0.5 + (b - at[1]) / (2 * y)) for a, b, _ in ring]
             self.face(ring, plain, uv)
 

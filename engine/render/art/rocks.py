@@ -4,7 +4,7 @@ The fine surface is a surface net, made brick by brick and remade only where vox
 carved bricks and their neighbours, and the ball is cut away inside that, so the two overlap where they meet.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, product
 
@@ -22,6 +22,7 @@ Patch = tuple[Floats, Ints]
 
 BRICK_M = BRICK * VOXEL_M
 PAD = 3
+GRAIN_FROM_LEVEL = 2
 NO_PATCH: Patch = (np.zeros((0, 7)), np.zeros((0, 3), np.int64))
 CRAG_M = 3.0
 """The most that the drawn surface strays from the solid one, which is known only to a voxel."""
@@ -121,7 +122,8 @@ def _finish(rock: Rock, size_m: float, rows: Floats, triangles: Ints) -> Model:
 def uncarved_model(rock: Rock, level: int) -> Model:
     """20 triangles at level 0, and four times as many at each further one."""
     directions, triangles = _ball(level)
-    return _finish(rock, 4.0 * rock.nominal_m, _seeded_surface(rock, directions), triangles)
+    model = _finish(rock, 4.0 * rock.nominal_m, _seeded_surface(rock, directions), triangles)
+    return model if level >= GRAIN_FROM_LEVEL else replace(model, surface=Surface.PEBBLE)
 
 
 def _blur(field: Floats) -> Floats:

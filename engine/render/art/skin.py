@@ -5,6 +5,7 @@ A design without skin gets the same plating flush with its sections, which then 
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 from itertools import product
 from random import Random
 
@@ -37,7 +38,7 @@ class Edge(Enum):
     OPEN = auto()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Facet:
     """One cell of a section's surface, with `across`, `lengthwise` and `normal` right-handed."""
 
@@ -82,6 +83,7 @@ class Skin:
     def __init__(self, kit: Kit, blueprint: Blueprint, livery: Livery) -> None:
         self._kit, self._blueprint, self._livery = kit, blueprint, livery
         self._facets: dict[tuple[int, ...], Facet] = {}
+        self._edges = cache(self._find_edges)
 
     def build(self) -> None:
         self._kit.place()
@@ -138,7 +140,7 @@ class Skin:
         )
         return spans == 2 and theirs.square and is_plated(self._blueprint, other)
 
-    def _edges(self, facet: Facet) -> list[tuple[Edge, Facet | None]]:
+    def _find_edges(self, facet: Facet) -> list[tuple[Edge, Facet | None]]:
         found: list[tuple[Edge, Facet | None]] = []
         for out, reach_m in facet.sides():
             rim = vec.along(facet.centre, out, reach_m)

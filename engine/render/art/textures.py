@@ -15,6 +15,8 @@ PLAIN_SHADE = 0.707
 """The shade at which a tile shows its paint unchanged."""
 SPRITE_PX = 96
 STONE_PX = 256
+CRATER_REACH = 2.0
+"""In radii. Beyond it, the rim has fallen to nothing."""
 
 
 class Tile(IntEnum):
@@ -177,8 +179,11 @@ def stone_texture() -> Pixels:
         across, down = (
             (places - centre + STONE_PX / 2) % STONE_PX - STONE_PX / 2 for centre in rng.random(2) * STONE_PX
         )
-        r = np.hypot(across[None, :], down[:, None]) / radius
-        height += radius * 0.13 * (np.minimum(r * r - 1.0, 0.0) + 0.3 * np.exp(-(((r - 1.0) * 3.5) ** 2)))
+        rows, columns = np.ix_(*(abs(each) < CRATER_REACH * radius for each in (down, across)))
+        r = np.hypot(across[columns], down[rows]) / radius
+        height[rows, columns] += (
+            radius * 0.13 * (np.minimum(r * r - 1.0, 0.0) + 0.3 * np.exp(-(((r - 1.0) * 3.5) ** 2)))
+        )
     slope_u, slope_v = (np.roll(height, -1, axis) - np.roll(height, 1, axis) for axis in (1, 0))
     tone = 0.06 * height + 0.07 * _noise(STONE_PX, 6, 1.0, 2.0)
     return _bytes(0.5 + 0.3 * slope_u, 0.5 + 0.3 * slope_v, 0.5 + tone - tone.mean())

@@ -16,7 +16,7 @@ from engine.render.scene import AIR_DEPTH, Model, Piece, Planet, Prop, Shape, Sp
 from systems.sim import Sim
 from systems.world.rocks import VOXEL_M
 
-ROCK_LEVELS_PX = (2.0, 7.0, 28.0, 90.0, 600.0)
+ROCK_LEVELS_PX = (3.0, 12.0, 32.0, 110.0, 600.0)
 """The radii at which an uncarved rock's model gets four times finer."""
 FACET_PX = 9.0
 """A carved rock is made coarser for as long as its facets stay under this size."""

@@ -5,11 +5,10 @@ from math import cos, sin
 import numpy as np
 
 from components import vec
-from components.vec import Quat, Vec
 from engine.render.art.textures import plating_atlas
 from engine.render.gpu import Mesh, Program, Target, Texture, gl
 from engine.render.passes.common import Uniforms
-from engine.render.passes.surfaces import BULBS, FILL_SUNS, surface_program
+from engine.render.passes.surfaces import BULBS, FILL_SUNS, PLACING, surface_program
 from engine.render.scene import Floats, Model, Prop, Scene, Surface, facing
 
 SOFT_SHADOWS_FROM_PX = 1024
@@ -19,16 +18,11 @@ UNUSED_DRAWS = 8
 CAMERA_LAMP_TOWARDS = (-0.45 * cos(0.7), sin(0.7), 0.68)
 CAMERA_LAMP = (0.29, 0.32, 0.39)
 
-_SHADOW_VERTEX = """
+_SHADOW_VERTEX = f"""{PLACING}
 layout(location = 0) in vec3 position;
-uniform mat4 projection, placing;
-void main() { gl_Position = projection * placing * vec4(position, 1.0); }
+uniform mat4 projection;
+void main() {{ gl_Position = projection * vec4(placed(vec4(position, 1.0)), 1.0); }}
 """
-
-
-def _placing(offset: Vec, rotation: Quat, scale: float) -> tuple[tuple[float, ...], ...]:
-    rows = zip(vec.matrix(rotation), offset, strict=True)
-    return (*((a * scale, b * scale, c * scale, shift) for (a, b, c), shift in rows), (0.0, 0.0, 0.0, 1.0))
 
 
 def _padded(rows: list[tuple[float, ...]], count: int, filler: tuple[float, ...]) -> list[tuple[float, ...]]:
@@ -40,6 +34,7 @@ class PropPass:
         self._maps = {
             Surface.PLATING: Texture.of(plating_atlas(), mipmaps=True, repeat=True),
             Surface.STONE: stone,
+            Surface.PEBBLE: stone,
         }
         self._programs: dict[tuple[Surface, bool, bool], Program] = {}
         self._meshes: dict[Model, tuple[Mesh, int]] = {}
@@ -127,17 +122,17 @@ class PropPass:
 
     def _draw_pieces(self, prop: Prop, scene: Scene, program: Program) -> None:
         origin = vec.sub(prop.position, scene.camera.position)
-        program.use(spotlight=prop.spotlight)
         for piece in prop.pieces:
             model = piece.model
             kept = self._meshes.get(model)
             mesh = kept[0] if kept else Mesh([3, 3, 3, 4]).fill(model.vertices, model.triangles)
             self._meshes[model] = (mesh, self._draws)
-            offset = vec.add(origin, vec.rotate(prop.rotation, piece.offset))
-            program.use(
-                placing=_placing(offset, vec.compose(prop.rotation, piece.rotation), piece.scale),
-                accent=model.accent,
-                finish=(piece.heat, model.gloss, piece.scale, piece.embers),
+            x, y, z = vec.add(origin, vec.rotate(prop.rotation, piece.offset))
+            (a, b, c), (d, e, f), (g, h, i) = vec.matrix(vec.compose(prop.rotation, piece.rotation))
+            k = piece.scale
+            placing = (a * k, b * k, c * k, x, d * k, e * k, f * k, y, g * k, h * k, i * k, z)
+            program.set(
+                "piece", (*placing, piece.heat, model.gloss, k, piece.embers, *model.accent, prop.spotlight)
             )
             mesh.draw()
 

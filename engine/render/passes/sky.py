@@ -1,11 +1,17 @@
 """The sky: a nebula baked once into six faces, and stars drawn as points, which are sharp at any size."""
 
+from dataclasses import replace
+from math import atan
+
 import numpy as np
 
-from engine.render.gpu import Mesh, Program, Target, Texture, gl
-from engine.render.passes.common import Uniforms, bake, baker, cube_mesh
-from engine.render.scene import Floats, Sky
+from components import vec
+from engine.render.gpu import Mesh, Program, Size, Target, Texture, gl
+from engine.render.passes.common import Uniforms, bake, baker, camera_uniforms, cube_mesh
+from engine.render.scene import Camera, Floats, Scene, Sky
 
+STEP_PX, STEP_TEXELS = 0.7, 0.25
+"""The faces turn with the camera in steps no larger than either of these, which no eye can tell from none."""
 STARS = 16_000
 BAND_SHARE = 0.45
 """Of the stars, those that crowd towards the galaxy's plane."""
@@ -71,7 +77,7 @@ void main() {
     float radius = max(star.w * pixel_scale, 1.3), shrunk = star.w * pixel_scale / radius;
     tint = star.rgb * gain * shrunk;
     disc = vec3((gl_Position.xy / gl_Position.w * 0.5 + 0.5) * picture_px, radius);
-    gl_PointSize = 2.0 * radius + 1.0;
+    gl_PointSize = 2.0 * radius;
 }
 """
 _STAR_FRAGMENT = """
@@ -98,6 +104,24 @@ def _star_rows(seed: int) -> Floats:
     return np.column_stack([directions, *(tint * brightness for tint in tints), 1.2 + 1.1 * brightness])
 
 
+def _stepped(camera: Camera, side_px: int) -> Camera:
+    """The nearest of a grid of cameras at the origin."""
+    focal_px = max(round(camera.focal_px / STEP_PX), 1) * STEP_PX
+    step_rad = min(STEP_PX / focal_px, STEP_TEXELS * 2.0 / side_px)
+    # A quaternion changes by half of the angle that it turns through.
+    x, y, z, w = (round(2.0 * each / step_rad) * step_rad / 2.0 for each in camera.rotation)
+    fov_rad = 2.0 * atan(camera.size[1] / 2 / focal_px)
+    return replace(camera, position=vec.ZERO, rotation=vec.normalized((x, y, z, w)), fov_rad=fov_rad)
+
+
+class Backdrop:
+    """The faces as a viewport last saw them. Copying that costs a thirtieth of drawing it in software."""
+
+    def __init__(self, size: Size) -> None:
+        self.target = Target(Texture(size))
+        self.shows: tuple[Sky, float, Camera] | None = None
+
+
 class SkyPass:
     def __init__(self, side_px: int) -> None:
         self._side_px = side_px
@@ -105,6 +129,7 @@ class SkyPass:
         self._star = Program(_STAR_VERTEX, _STAR_FRAGMENT)
         self._cube = cube_mesh()
         self._stars = Mesh([3, 4])
+        self._star_rows = np.zeros((0, 7), np.float32)
         self._sky: Sky | None = None
         self._faces = Target(Texture((1, 1)))
 
@@ -121,17 +146,36 @@ class SkyPass:
         nebula.use(shift=shift, pole=GALACTIC_POLE, palette=PALETTES[sky.seed % len(PALETTES)])
         self._faces = bake(self._side_px)
         nebula.release()
-        self._stars.fill(_star_rows(sky.seed))
+        self._star_rows = _star_rows(sky.seed).astype(np.float32)
 
-    def draw(self, sky: Sky, gain: float, view: Uniforms) -> None:
-        gl.glDisable(gl.GL_BLEND)
-        self._dome.use(**view, faces=self._faces.texture, side_px=self._faces.size[0], gain=gain)
-        self._cube.draw()
+    def draw(self, scene: Scene, view: Uniforms, backdrop: Backdrop, target: Target) -> None:
+        """Covers the target, and leaves it bound with blending on."""
+        camera = _stepped(scene.camera, self._faces.size[0])
+        if backdrop.shows != (scene.sky, scene.sky_gain, camera):
+            backdrop.shows = (scene.sky, scene.sky_gain, camera)
+            backdrop.target.bind()
+            gl.glDisable(gl.GL_BLEND)
+            self._dome.use(
+                **camera_uniforms(camera, view["depth_floor"]),
+                faces=self._faces.texture,
+                side_px=self._faces.size[0],
+                gain=scene.sky_gain,
+            )
+            self._cube.draw()
+        backdrop.target.copy_to(target)
+        target.bind()
         gl.glEnable(gl.GL_BLEND)
-        if sky.faces is None:
-            gl.glEnable(gl.GL_PROGRAM_POINT_SIZE)
-            self._star.use(**view, gain=gain)
-            self._stars.draw(gl.GL_POINTS)
+        if scene.sky.faces is None:
+            self._draw_stars(scene, view)
+
+    def _draw_stars(self, scene: Scene, view: Uniforms) -> None:
+        """Only those in the cone that holds the picture."""
+        forward = -view["camera_axes"][2].astype(np.float32)
+        least_cosine = (1.0 + sum(zoom**-2 for zoom in view["zoom"])) ** -0.5
+        seen = self._star_rows.compress(self._star_rows[:, :3] @ forward >= least_cosine - 1e-3, axis=0)
+        gl.glEnable(gl.GL_PROGRAM_POINT_SIZE)
+        self._star.use(**view, gain=scene.sky_gain)
+        self._stars.fill(seen).draw(gl.GL_POINTS)
 
     def release(self) -> None:
         for each in (self._dome, self._star, self._cube, self._stars, self._faces):

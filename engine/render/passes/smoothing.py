@@ -4,34 +4,37 @@ The sky, planets and sprites have smooth edges already, and on a software render
 three times a plain one.
 """
 
-from itertools import product
-
 import numpy as np
+from numpy.typing import NDArray
 
 from components import vec
 from engine.render.gpu import Mesh, Program, Size, Target, Texture, gl
-from engine.render.passes.common import SCREEN_VERTEX, fill_boxes, sphere_boxes
+from engine.render.passes.common import SCREEN_VERTEX, Uniforms, fill_boxes, sphere_boxes
 from engine.render.scene import NEAR_M, Camera, Floats, Prop, Scene
 
-TILE_PX = 16
-SNUG_FROM = 0.1
-"""A prop whose sphere is taller than this share of the picture is worth a closer fit."""
-BOX_CORNERS = np.array(list(product((False, True), repeat=3)))
+TILE_PX = 8
+SNUG_FROM_TILES = 150
+"""A prop whose sphere's box has more tiles than this is worth a closer fit."""
+WAYS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(12) * np.pi / 6], np.float32)
+"""The sides of that fit face these ways."""
+TILE_REACHES = np.abs(WAYS).sum(axis=1) * TILE_PX / 2
+"""How far a tile reaches from its middle in each of them."""
 
 _WIPE = "out vec4 colour;\nvoid main() { colour = vec4(0.0); }"
 _RESOLVE = """
 uniform sampler2DMS colours, depths;
+uniform float depth_floor;
 out vec4 colour;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 total = vec4(0.0);
-    float nearest = 0.0;
-    for (int i = 0; i < SAMPLES; i++) {
-        total += texelFetch(colours, pixel, i);
-        nearest = max(nearest, texelFetch(depths, pixel, i).r);
-    }
+    for (int i = 0; i < SAMPLES; i++) total += texelFetch(colours, pixel, i);
     colour = total / float(SAMPLES);
-    gl_FragDepth = nearest;
+    // The depth of the first sample that is covered. Only at an edge is more than one fetched.
+    int i = 0, empty = total.a > 0.0 ? SAMPLES - int(total.a) : 0;
+    float depth;
+    do depth = texelFetch(depths, pixel, i).r; while (++i <= empty && depth <= depth_floor);
+    gl_FragDepth = depth;
 }
 """
 
@@ -44,40 +47,41 @@ class Layer:
         self.target = Target(Texture(size, samples=samples), self.depth)
 
 
-def _snug_box(camera: Camera, prop: Prop) -> Floats:
-    """Like `sphere_boxes`, from the box that holds the prop's pieces."""
-    ends = [
-        piece.offset
-        + piece.scale
-        * (
-            piece.model.bounds
-            if piece.rotation == vec.IDENTITY
-            else np.array([[-1.0], [1.0]]) * piece.model.reach_m
-        )
-        for piece in prop.pieces
-    ]
-    corners = np.where(BOX_CORNERS, np.max(ends, axis=(0, 1)), np.min(ends, axis=(0, 1)))
-    to_camera = np.array(vec.matrix(vec.compose(vec.inverse(camera.rotation), prop.rotation)))
-    local = corners @ to_camera.T + camera.local(prop.position)
-    if local[:, 2].max() > -NEAR_M:
-        return np.array([0.0, 0.0, 1.0, 1.0])
-    places = np.clip(0.5 - local[:, :2] / local[:, 2:] * camera.focal_px / camera.size, 0.0, 1.0)
-    return np.concatenate([places.min(axis=0), places.max(axis=0)])
+def _reaches_px(camera: Camera, prop: Prop) -> NDArray[np.float32] | None:
+    """How far the prop reaches from the picture's middle in each of `WAYS`. None if it passes the camera."""
+    to_camera = vec.compose(vec.inverse(camera.rotation), prop.rotation)
+    origin, points = camera.local(prop.position), []
+    for piece in prop.pieces:
+        turning = np.array(vec.matrix(vec.compose(to_camera, piece.rotation)), np.float32) * piece.scale
+        place = np.array(vec.add(origin, vec.rotate(to_camera, piece.offset)), np.float32)
+        points.append(turning @ piece.model.points + place[:, None])
+    local = np.hstack(points)
+    if not local.size or local[2].max() > -NEAR_M:
+        return None
+    reaches: NDArray[np.float32] = (WAYS @ (local[:2] / -local[2])).max(axis=1) * camera.focal_px
+    return reaches
 
 
 def _touched_boxes(scene: Scene) -> Floats:
     """Runs of tiles that cover every prop, and no pixel twice."""
+    camera = scene.camera
     centres = np.array([prop.position for prop in scene.props])
     radii = np.array([prop.radius_m for prop in scene.props])
-    tiles = np.tile(scene.camera.size, 2) / TILE_PX
-    boxes = sphere_boxes(scene.camera, centres, radii)
-    for n in np.flatnonzero(boxes[:, 3] - boxes[:, 1] > SNUG_FROM):
-        snug = _snug_box(scene.camera, scene.props[n])
-        boxes[n] = (*np.maximum(boxes[n], snug)[:2], *np.minimum(boxes[n], snug)[2:])
-    touched = np.zeros((int(tiles[1]) + 1, int(tiles[0]) + 3), np.int8)
-    for left, bottom, right, top in (boxes * tiles).astype(int).tolist():
-        touched[bottom : top + 1, left + 1 : right + 2] = 1
-    rows, edges = np.nonzero(np.diff(touched, axis=1))
+    tiles = np.tile(camera.size, 2) / TILE_PX
+    boxes = (sphere_boxes(camera, centres, radii) * tiles).astype(int) + np.array([0, 0, 1, 1])
+    # An empty column on each side gives every run both its edges.
+    padded = np.zeros((int(tiles[1]) + 1, int(tiles[0]) + 3), np.bool_)
+    touched = padded[:, 1:-1]
+    for prop, (left, bottom, right, top) in zip(scene.props, boxes.tolist(), strict=True):
+        large = (right - left) * (top - bottom) > SNUG_FROM_TILES
+        if not large or (reaches := _reaches_px(camera, prop)) is None:
+            touched[bottom:top, left:right] = True
+            continue
+        x = (np.arange(left, right) + 0.5) * TILE_PX - camera.size[0] / 2
+        y = (np.arange(bottom, top) + 0.5) * TILE_PX - camera.size[1] / 2
+        room = (reaches + TILE_REACHES)[:, None] - np.outer(WAYS[:, 1], y)
+        touched[bottom:top, left:right] |= (np.outer(WAYS[:, 0], x)[:, None] <= room[:, :, None]).all(axis=0)
+    rows, edges = np.nonzero(np.diff(padded, axis=1))
     runs: Floats = np.column_stack([edges[::2], rows[::2], edges[1::2], rows[::2] + 1]) / tiles
     return runs
 
@@ -97,9 +101,9 @@ class SmoothingPass:
         self._tiles.draw()
         gl.glDepthFunc(gl.GL_GEQUAL)
 
-    def finish(self, layer: Layer) -> None:
+    def finish(self, layer: Layer, view: Uniforms) -> None:
         """Lays it over the bound target."""
-        self._resolve.use(colours=layer.target.texture, depths=layer.depth)
+        self._resolve.use(**view, colours=layer.target.texture, depths=layer.depth)
         self._tiles.draw()
 
     def release(self) -> None:

@@ -1,7 +1,8 @@
-"""The shaders of plating and of stone.
+"""The shaders of plating, stone and pebbles.
 
 Plating is flat, so all its light is worked out by the vertex and a pixel only adds paint and shadow. On a
-software renderer that halves its cost. Stone is bumpy, and takes the brightest sun by the pixel.
+software renderer that halves its cost. Stone is bumpy, and takes the brightest sun by the pixel. A pebble's
+triangles are a few pixels each, so its vertices work out everything.
 """
 
 from engine.render.gpu import Program
@@ -11,11 +12,18 @@ from engine.render.scene import Surface
 FILL_SUNS = 3
 BULBS = 4
 
+PLACING = """
+// All that differs from one piece to the next, so that one call sets it. A matrix's three rows come first.
+uniform vec4 piece[5];
+vec3 placed(vec4 point) { return point * mat3x4(piece[0], piece[1], piece[2]); }
+"""
+
 _COMMON = """
-uniform mat4 placing;
-uniform vec3 sun;
+uniform vec3 sun, sunlight;
 // The piece's heat, gloss, scale and embers.
-uniform vec4 finish;
+#define finish piece[3]
+#define accent piece[4].rgb
+#define spotlight piece[4].a
 // How much of the sun is scattered, and how much is mirrored.
 vec2 sunshine(vec3 normal, vec3 halfway) {
     float shine = max(dot(normal, halfway), 0.0);
@@ -31,20 +39,23 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 paint;
 layout(location = 3) in vec4 marks;
 uniform mat4 projection, to_shadow;
-uniform vec3 fill_towards[{FILL_SUNS}], fill_colour[{FILL_SUNS}], bulb_colour[{BULBS}], accent;
+uniform vec3 fill_towards[{FILL_SUNS}], fill_colour[{FILL_SUNS}], bulb_colour[{BULBS}];
 uniform vec4 bulb[{BULBS}];
-uniform float shadow_lift_m, spotlight;
-out vec3 soft, shadow_at;
-#ifdef STONE
-out vec3 albedo, grain_at, own_normal, halfway;
+uniform float shadow_lift_m;
+#if defined(PEBBLE)
+vec3 soft, shadow_at;
+out vec3 shown;
+#elif defined(STONE)
+out vec3 soft, shadow_at, albedo, grain_at, own_normal, halfway;
 #else
+out vec3 soft, shadow_at;
 flat out vec4 albedo;
 out vec4 uv_and_sun;
 out vec3 burn;
 #endif
 void main() {{
-    vec3 at = (placing * vec4(position, 1.0)).xyz, look = normalize(at);
-    vec3 facing = normalize(mat3(placing) * normal);
+    vec3 at = placed(vec4(position, 1.0)), look = normalize(at);
+    vec3 facing = normalize(placed(vec4(normal, 0.0)));
     soft = mix(vec3(0.085, 0.075, 0.11), vec3(0.09, 0.115, 0.17), facing.y * 0.5 + 0.5);
     for (int i = 0; i < {FILL_SUNS}; i++) soft += fill_colour[i] * max(dot(facing, fill_towards[i]), 0.0);
     for (int i = 0; i < {BULBS}; i++) {{
@@ -55,7 +66,10 @@ void main() {{
     float edge = 1.0 - abs(dot(facing, look));
     soft += spotlight * (1.0 - 0.7 * edge) + vec3(0.16, 0.24, 0.38) * edge * edge * edge * finish.y;
     shadow_at = (to_shadow * vec4(at + facing * shadow_lift_m, 1.0)).xyz;
-#ifdef STONE
+#if defined(PEBBLE)
+    vec2 direct = sunshine(facing, normalize(sun - look));
+    shown = display(paint * (soft + sunlight * direct.x) + sunlight * direct.y);
+#elif defined(STONE)
     albedo = paint * mix(vec3(1.0), accent, marks.w);
     grain_at = position * marks.x;
     own_normal = normal;
@@ -75,9 +89,7 @@ _SHADING = """
 in vec3 soft, shadow_at;
 uniform sampler2D map;
 uniform sampler2DShadow shadow_map;
-uniform vec3 sunlight;
 uniform float shadow_texel;
-out vec4 colour;
 float sunlit() {
 #if SHADOW_TAPS == 1
     return texture(shadow_map, shadow_at);
@@ -92,11 +104,11 @@ float sunlit() {
 """
 
 _FRAGMENTS = {
-    Surface.PLATING: """
+    Surface.PLATING: _SHADING
+    + """
 flat in vec4 albedo;
 in vec4 uv_and_sun;
 in vec3 burn;
-uniform vec3 accent;
 void main() {
     vec3 tile = texture(map, uv_and_sun.xy, -0.5).rgb;
     vec3 base = mix(albedo.rgb, accent, tile.g) * (tile.r * tile.r * 2.0);
@@ -112,7 +124,8 @@ void main() {
     colour = vec4(display(base * (soft + sunlight * direct.x) + sunlight * direct.y + own), 1.0);
 }
 """,
-    Surface.STONE: """
+    Surface.STONE: _SHADING
+    + """
 in vec3 albedo, grain_at, own_normal, halfway;
 void main() {
     vec3 share = own_normal * own_normal;
@@ -121,15 +134,17 @@ void main() {
     vec3 x = texture(map, grain_at.yz).rgb - 0.5, y = texture(map, grain_at.zx).rgb - 0.5;
     vec3 z = texture(map, grain_at.xy).rgb - 0.5;
     vec3 bump = vec3(0.0, x.rg) * share.x + vec3(y.g, 0.0, y.r) * share.y + vec3(z.rg, 0.0) * share.z;
-    vec2 direct = sunshine(normalize(mat3(placing) * (own_normal - 1.7 * bump)), halfway) * sunlit();
+    vec2 direct = sunshine(normalize(placed(vec4(own_normal - 1.7 * bump, 0.0))), halfway) * sunlit();
     vec3 base = albedo * (1.0 + 1.1 * dot(vec3(x.b, y.b, z.b), share));
     vec3 ambient = soft * (1.0 - dot(bump, vec3(0.75, 1.05, 0.6)));
     colour = vec4(display(base * (ambient + sunlight * direct.x) + sunlight * direct.y), 1.0);
 }
 """,
+    Surface.PEBBLE: "in vec3 shown;\nvoid main() { colour = vec4(shown, 1.0); }",
 }
 
 
 def surface_program(surface: Surface, shadow_taps: int, worn: bool) -> Program:
-    head = f"#define {surface.name}\n#define SHADOW_TAPS {shadow_taps}\n" + "#define WORN\n" * worn + _COMMON
-    return Program(head + _VERTEX, head + TONE + _SHADING + _FRAGMENTS[surface])
+    head = f"#define {surface.name}\n#define SHADOW_TAPS {shadow_taps}\n" + "#define WORN\n" * worn
+    head += PLACING + _COMMON + TONE
+    return Program(head + _VERTEX, head + "out vec4 colour;\n" + _FRAGMENTS[surface])
