@@ -13,6 +13,8 @@ SCENE_STATE: list[type[Any]] = []
 @dataclass_transform(field_specifiers=(field,))
 def component(cls: type[T]) -> type[T]:
     """A slotted dataclass that entities carry. Its float fields must hold floats, never ints."""
+    # Left without a docstring, `dataclass` works one out, which would slow every start.
+    cls.__doc__ = cls.__doc__ or cls.__name__
     made = dataclass(slots=True, eq=False)(cls)
     if COMPONENTS.setdefault(made.__name__, made) is not made:
         raise TypeError(f"two components are named {made.__name__}")

@@ -50,6 +50,10 @@ class Hull:
     collapse_tick: int | None = None
     """When it began to break up."""
 
+    @property
+    def breaking_up(self) -> bool:
+        return self.collapse_tick is not None
+
 
 @component
 class Ship:

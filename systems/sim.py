@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import esper
 
@@ -11,7 +11,7 @@ from components.cargo import CANISTER_DESIGN
 from components.events import Cue, Event, Notice
 from components.mission import Signal, Signals
 from components.run import Clock
-from components.ship import Cockpit
+from components.ship import Cockpit, Hull
 from components.world import NOBODY, World
 from content.catalog import Catalog
 from content.errors import printable
@@ -19,6 +19,8 @@ from systems.cargo.shell import CANISTER_SHELL
 from systems.hulls.blueprint import Blueprint, compile_blueprint
 
 MOST_WARNINGS = 1000
+
+T = TypeVar("T")
 
 
 class Sim(World):
@@ -57,12 +59,22 @@ class Sim(World):
         super().clear_scene()
         self.cache.clear()
 
+    def cached(self, kind: type[T]) -> T:
+        """The cache's one object of a class, made when it is first asked for."""
+        known: T | None = self.cache.get(kind)
+        if known is None:
+            known = self.cache[kind] = kind()
+        return known
+
     def blueprint(self, design: str) -> Blueprint:
         known = self._blueprints.get(design)
         if known is None:
             resolved = CANISTER_SHELL if design == CANISTER_DESIGN else self.catalog.design(design)
             known = self._blueprints[design] = compile_blueprint(design, resolved)
         return known
+
+    def blueprint_of(self, serial: int) -> Blueprint:
+        return self.blueprint(self.of(serial, Hull).design)
 
     def share_blueprints(self, other: "Sim") -> None:
         """Spares compiling again what a world with the same content has compiled."""

@@ -10,9 +10,10 @@ from content.defs.sections import Railgun
 from engine.core.wires import key_label
 from engine.readout.contacts import Contacts
 from engine.readout.facts import Armament, Bore, Contact, Kind, Mount
-from systems.combat.impacts import ROUND_RADIUS_M, SPENT, pierce_cost, raked_parts
+from systems.combat.impacts import SPENT, pierce_cost, raked_parts
 from systems.combat.launchers import bore
 from systems.combat.magazines import has_round
+from systems.combat.meetings import ROUND_RADIUS_M
 from systems.hulls.measure import to_design, to_world
 from systems.hulls.rays import parts_on_path
 from systems.physics.bodies import velocity_at

@@ -17,11 +17,13 @@ THINK_TICKS = 6
 
 
 class AiPilots(System):
+    """A pilot fights its chosen target, or follows its routine, unless a script has the helm."""
+
     def process(self, sim: Sim) -> None:
         now = sim.now
         for serial, body, hull, ship, mind in sim.query(Body, Hull, Ship, Mind):
             # Pilots take turns by serial, so that a fleet's thinking is spread over the ticks.
-            if (now + serial) % THINK_TICKS or ship.neutralized or hull.collapse_tick is not None:
+            if (now + serial) % THINK_TICKS or ship.neutralized or hull.breaking_up:
                 continue
             target = choose_target(sim, serial, body, ship, mind)
             if target != mind.target:

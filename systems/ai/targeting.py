@@ -7,7 +7,7 @@ from components.sensors import Radar
 from components.ship import Hull, Ship
 from components.vec import distance
 from components.world import NOBODY
-from systems.combat.sides import COMBATANTS, at_war, end_feuds
+from systems.combat.sides import at_odds, end_feuds
 from systems.combat.sight import visible
 from systems.sim import Sim
 
@@ -24,10 +24,8 @@ def stung(sim: Sim, ship: Ship) -> bool:
 def nearest_hostile(sim: Sim, serial: int, body: Body, ship: Ship, mind: Mind) -> int:
     """The nearest that it can see, favouring its target and whoever hit it last."""
     radar, ranked = sim.of(serial, Radar), []
-    foes = [side for side in COMBATANTS if at_war(ship.side, side)]
     for other, contact, hull, standing in sim.query(Body, Hull, Ship):
-        at_odds = standing.side in foes or standing.grudge == serial or ship.grudge == other
-        if at_odds and not standing.neutralized and hull.collapse_tick is None:
+        if at_odds(serial, ship, other, standing) and not (standing.neutralized or hull.breaking_up):
             range_m = distance(body.position, contact.position)
             if range_m < radar.range_m:
                 weight = TARGET_WEIGHT if other == mind.target else 1.0

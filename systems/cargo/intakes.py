@@ -6,7 +6,7 @@ from components.body import Body
 from components.cargo import CANISTER_HALF_M, Canister, CargoGear, Intake, Outlet
 from components.events import Cue
 from components.run import TICK_S
-from components.ship import Cargo, Hull
+from components.ship import Cargo
 from components.vec import (
     FORWARD,
     TINY,
@@ -91,7 +91,7 @@ def _put_out(sim: Sim, ship: int, intake: Intake, door: kinds.CargoIntake, face:
 
 
 def _work(sim: Sim, ship: int, intake: Intake) -> None:
-    blueprint = sim.blueprint(sim.of(ship, Hull).design)
+    blueprint = sim.blueprint_of(ship)
     door, face = blueprint.kind(intake.part, kinds.CargoIntake), face_of(sim, ship, intake.part)
     opening = _take_in(sim, ship, intake, door, face) or bool(intake.queue)
     if opening != intake.opening:

@@ -74,7 +74,7 @@ def sight_beam(sim: Sim, ship: int, part: int) -> Sighting:
     body, rock = sim.of(lock.target, Body), sim.get(lock.target, Rock)
     if rock is None:
         return Sighting(face, 0, None, "the travel lock is not an asteroid")
-    reach_m = sim.blueprint(sim.of(ship, Hull).design).kind(part, kinds.Mining).reach
+    reach_m = sim.blueprint_of(ship).kind(part, kinds.Mining).reach
     range_m, refusal = _range_to_rock(body, rock, face.centre, face.outward, reach_m), None
     if ORE_BY_ASTEROID_KIND[rock.kind] is None:
         refusal = "the rock has no ore"
@@ -138,7 +138,7 @@ def _pulse(sim: Sim, ship: int, part: int, beam: kinds.Mining) -> None:
 
 
 def _work(sim: Sim, ship: int, emitter: Emitter, held: bool) -> None:
-    blueprint = sim.blueprint(sim.of(ship, Hull).design)
+    blueprint = sim.blueprint_of(ship)
     if held != emitter.held:
         emitter.held = held
         sim.notice(Cue.BEAM_DEPLOY if held else Cue.BEAM_STOW, ship, emitter.part)
@@ -156,6 +156,8 @@ def _work(sim: Sim, ship: int, emitter: Emitter, held: bool) -> None:
 
 
 class MiningBeams(System):
+    """A held beam deploys, then cuts in pulses."""
+
     def process(self, sim: Sim) -> None:
         for serial, gear, intent in sim.query(CargoGear, Intent):
             for emitter in gear.emitters:

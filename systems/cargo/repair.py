@@ -3,9 +3,9 @@
 from math import ceil
 
 from components.items import Item
-from components.ship import Cargo, Hull, Ship
+from components.ship import Cargo, Hull
 from systems.cargo.hold import take
-from systems.hulls.measure import health
+from systems.combat.damage import mend
 from systems.sim import Sim
 
 HP_PER_PLATE = 20.0
@@ -38,10 +38,6 @@ def repair(sim: Sim, ship: int, part: int, plates: int = 1) -> str | None:
     """Spends the plates, or changes nothing and says why."""
     if refusal := repair_refusal(sim, ship, part, plates):
         return refusal
-    hull = sim.of(ship, Hull)
-    blueprint = sim.blueprint(hull.design)
     take(sim.of(ship, Cargo), Item.HULL_PLATE, plates)
-    hull.hp[part] = min(hull.hp[part] + plates * HP_PER_PLATE, blueprint.parts[part].full_hp)
-    share = health(hull, blueprint) / blueprint.built_health
-    sim.of(ship, Ship).hull_low = share < blueprint.design.presentation.warn_hull_fraction
+    mend(sim, ship, sim.of(ship, Hull), part, plates * HP_PER_PLATE)
     return None

@@ -1,4 +1,4 @@
-"""Taking hit points from parts, and what a ship makes of being hit."""
+"""Taking hit points from parts and giving them back, and what a ship makes of being hit."""
 
 from math import inf
 
@@ -9,7 +9,7 @@ from components.body import Body, Joint
 from components.run import Tally, ticks_in
 from components.ship import Hull, Pilot, Ship, Side
 from components.vec import Vec
-from systems.hulls.measure import squared_gaps
+from systems.hulls.measure import is_low, squared_gaps
 from systems.physics.docking import undock
 from systems.sim import Sim
 
@@ -26,6 +26,13 @@ def wound(sim: Sim, serial: int, hull: Hull, part: int, amount: float) -> float:
     if serial == sim.player and part < sim.blueprint(hull.design).section_count:
         sim.one(Tally).damage_taken += amount
     return amount
+
+
+def mend(sim: Sim, serial: int, hull: Hull, part: int, amount: float) -> None:
+    """Gives hit points back to one live section of a ship, up to what it was built with."""
+    blueprint = sim.blueprint(hull.design)
+    hull.hp[part] = min(hull.hp[part] + amount, blueprint.parts[part].full_hp)
+    sim.of(serial, Ship).hull_low = is_low(hull, blueprint)
 
 
 def crush(sim: Sim, serial: int, hull: Hull, parts: list[int], point: Vec, amount: float) -> None:

@@ -7,8 +7,8 @@ from components.ship import Capability, Hull, Pilot, Ship
 from components.vec import Quat, Vec, dot, length, sub, unrotate
 from components.weapons import Missile, Weapons
 from components.world import NOBODY
+from systems.combat.aiming import hinge_angles, mount_pose
 from systems.combat.sides import hostile
-from systems.combat.turrets import hinge_angles, mount_pose
 from systems.hulls.rigs import TurretRig
 from systems.sim import Sim, System
 
@@ -48,6 +48,8 @@ def _bears(rig: TurretRig, pivot: Vec, base: Quat, point: Vec) -> bool:
 
 
 class PointDefense(System):
+    """A mount takes the soonest torpedo in its arc that no other has, and keeps it while it can."""
+
     def process(self, sim: Sim) -> None:
         if not sim.query(Missile):
             return

@@ -50,6 +50,8 @@ def _nearest_section(sim: Sim, serial: int, body: Body, target: Body, hull: Hull
 
 
 class FineLock(System):
+    """The section is chosen anew a few times a second, unless it is pinned, and at once when it dies."""
+
     def process(self, sim: Sim) -> None:
         for serial, body, radar in sim.query(Body, Radar):
             lock = radar.combat

@@ -1,78 +1,33 @@
-"""What losing parts does to a hull: severing, neutralizing, break-up and destruction."""
-
-from copy import copy
-from math import fsum
+"""What losing parts does to a hull: neutralizing, break-up and destruction."""
 
 from components.ai import Mind, Mode
-from components.body import Body, Free, Identity, Solid
+from components.body import Body, Identity
 from components.cargo import CargoGear
 from components.events import BrokeUp, Cue, PartLost
 from components.flight import Autopilot, Intent
 from components.run import Tally, ticks_in
-from components.sensors import Radar, Signature, Slot
+from components.sensors import Radar, Slot
 from components.ship import Hull, Ship, Side
-from components.vec import along, distance, sub, unit
+from components.vec import distance
 from components.weapons import Weapons
 from components.world import NOBODY
 from systems.combat.damage import wound
 from systems.combat.kills import is_players_kill
 from systems.combat.locks import set_lock
+from systems.combat.severing import drift_apart, pieces_of, sever
 from systems.combat.sides import end_feuds
-from systems.combat.sight import FAINT_SIGNATURE_M
 from systems.flight.courses import disengage
 from systems.hulls.blueprint import Blueprint
-from systems.hulls.measure import health, live_sections, to_world, weigh
+from systems.hulls.measure import health, is_low, live_sections, to_world
 from systems.hulls.refit import refit
 from systems.physics.bodies import velocity_at
 from systems.physics.docking import joint_of, undock
 from systems.sim import Sim, System
 from systems.world.lifetimes import despawn
 
-DRIFT_CLEAR_TICKS = ticks_in(2.0)
-DRIFT_CLEAR_MPS = 4.0
 COLLAPSE_TICKS = ticks_in(0.9)
-
-
-def _pieces(hull: Hull, blueprint: Blueprint) -> list[list[int]]:
-    """The joined groups of live sections. The first, with most controllers and then health, is the ship."""
-    unvisited = dict.fromkeys(live_sections(hull, blueprint), True)
-    pieces = []
-    while unvisited:
-        piece = [unvisited.popitem()[0]]
-        for section in piece:
-            piece += [mate for mate in blueprint.links[section] if unvisited.pop(mate, False)]
-        pieces.append(piece)
-    controllers = [part for part, _ in blueprint.controllers]
-
-    def claim(piece: list[int]) -> tuple[int, float, int]:
-        full_hp = fsum(blueprint.parts[part].full_hp for part in piece)
-        return (-len([part for part in controllers if part in piece]), -full_hp, min(piece))
-
-    return sorted(pieces, key=claim) if len(pieces) > 1 else pieces
-
-
-def _sever(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint, piece: list[int]) -> Body:
-    """Moves a piece's parts into a wreck of its own, which keeps their motion."""
-    wreck, loose = Hull(hull.design, [0.0] * len(hull.hp), hull.centre), copy(body)
-    for section in piece:
-        for part in (section, *blueprint.plates[section]):
-            wreck.hp[part], hull.hp[part] = hull.hp[part], 0.0
-    if serial == sim.player:
-        tally = sim.one(Tally)
-        tally.sections_lost += len(piece)
-        tally.damage_taken += health(wreck, blueprint)
-    loose.carrier = NOBODY
-    weigh(loose, wreck, blueprint)
-    solid = Solid(sim.of(serial, Solid).family or serial, sim.now + DRIFT_CLEAR_TICKS)
-    sim.spawn(Identity("", "", "wreck"), loose, wreck, solid, Free(), Signature(FAINT_SIGNATURE_M))
-    return loose
-
-
-def _drift_apart(a: Body, b: Body) -> None:
-    """Equal and opposite, along the line of centres, so that both momenta are kept."""
-    way, share = unit(sub(b.position, a.position)), b.mass / (a.mass + b.mass)
-    a.velocity = along(a.velocity, way, -DRIFT_CLEAR_MPS * share)
-    b.velocity = along(b.velocity, way, DRIFT_CLEAR_MPS * (1.0 - share))
+SHED_EVERY_TICKS = ticks_in(0.1)
+"""A hull of few sections loses one this often."""
 
 
 def _defeat(sim: Sim, serial: int, ship: Ship) -> None:
@@ -107,7 +62,7 @@ def _is_helpless(hull: Hull, blueprint: Blueprint) -> bool:
 def _strip(sim: Sim, serial: int, hull: Hull) -> None:
     """Lets go of whatever needed a section that is gone or out of action."""
     hp, weapons = hull.hp, sim.of(serial, Weapons)
-    working = hull.collapse_tick is None
+    working = not hull.breaking_up
     weapons.turrets = [mount for mount in weapons.turrets if working and hp[mount.part] > 0.0]
     weapons.bays = [mount for mount in weapons.bays if working and hp[mount.part] > 0.0]
     weapons.railguns = [mount for mount in weapons.railguns if working and hp[mount.part] > 0.0]
@@ -121,7 +76,7 @@ def _strip(sim: Sim, serial: int, hull: Hull) -> None:
 
 def _destroy(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint) -> None:
     if ship := sim.get(serial, Ship):
-        if hull.collapse_tick is None:
+        if not hull.breaking_up:
             _announce_break_up(sim, serial, body, hull, blueprint)
         _defeat(sim, serial, ship)
         sim.signal_about("OnDestroyed", serial)
@@ -139,7 +94,7 @@ def _shed(sim: Sim, serial: int, hull: Hull, blueprint: Blueprint, since_tick: i
     alive = live_sections(hull, blueprint)
     ticks_left = max(since_tick + COLLAPSE_TICKS - sim.now, 0)
     keep = len(alive) * ticks_left // (ticks_left + 1) if len(alive) > ticks_left else len(alive)
-    if keep == len(alive) and len(alive) > 1 and ticks_left % (COLLAPSE_TICKS // 9) == 0:
+    if keep == len(alive) and len(alive) > 1 and ticks_left % SHED_EVERY_TICKS == 0:
         keep -= 1
     for part in sorted(alive, key=lambda part: distance(blueprint.parts[part].centre, hull.centre))[keep:]:
         wound(sim, serial, hull, part, hull.hp[part])
@@ -162,39 +117,52 @@ def _bury(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint) -
     return bool(sections)
 
 
+def _warn_if_low(sim: Sim, serial: int, ship: Ship, hull: Hull, blueprint: Blueprint) -> None:
+    warned, ship.hull_low = ship.hull_low, is_low(hull, blueprint)
+    if ship.hull_low and not warned:
+        sim.notice(Cue.HULL_LOW, serial)
+
+
+def _break_up(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint) -> None:
+    hull.collapse_tick = sim.now
+    _announce_break_up(sim, serial, body, hull, blueprint)
+    _stand_down(sim, serial)
+
+
+def _neutralize(sim: Sim, serial: int, ship: Ship) -> None:
+    ship.neutralized = True
+    _defeat(sim, serial, ship)
+    sim.signal_about("OnNeutralized", serial)
+    _stand_down(sim, serial)
+
+
 def _settle(sim: Sim, serial: int, body: Body, hull: Hull) -> None:
     blueprint, ship = sim.blueprint(hull.design), sim.get(serial, Ship)
-    changed, wrecks = bool(hull.lost), []
-    if changed and _bury(sim, serial, body, hull, blueprint):
-        pieces = _pieces(hull, blueprint)
+    lost_parts, was_breaking_up, wrecks = bool(hull.lost), hull.breaking_up, []
+    if lost_parts and _bury(sim, serial, body, hull, blueprint):
+        pieces = pieces_of(hull, blueprint)
         if not pieces:
             _destroy(sim, serial, body, hull, blueprint)
             return
-        if hull.collapse_tick is None:
-            wrecks = [_sever(sim, serial, body, hull, blueprint, piece) for piece in pieces[1:]]
-    if ship and hull.collapse_tick is None:
-        share = health(hull, blueprint) / blueprint.built_health
-        warned, ship.hull_low = ship.hull_low, share < blueprint.design.presentation.warn_hull_fraction
-        if ship.hull_low and not warned:
-            sim.notice(Cue.HULL_LOW, serial)
-        if share < blueprint.design.integrity.collapse_threshold:
-            hull.collapse_tick, changed = sim.now, True
-            _announce_break_up(sim, serial, body, hull, blueprint)
-            _stand_down(sim, serial)
-        elif changed and not ship.neutralized and _is_helpless(hull, blueprint):
-            ship.neutralized = True
-            _defeat(sim, serial, ship)
-            sim.signal_about("OnNeutralized", serial)
-            _stand_down(sim, serial)
-    if changed:
+        if not was_breaking_up:
+            wrecks = [sever(sim, serial, body, hull, blueprint, piece) for piece in pieces[1:]]
+    if ship and not was_breaking_up:
+        _warn_if_low(sim, serial, ship, hull, blueprint)
+        if health(hull, blueprint) / blueprint.built_health < blueprint.design.integrity.collapse_threshold:
+            _break_up(sim, serial, body, hull, blueprint)
+        elif lost_parts and not ship.neutralized and _is_helpless(hull, blueprint):
+            _neutralize(sim, serial, ship)
+    if lost_parts or hull.breaking_up != was_breaking_up:
         if ship:
             _strip(sim, serial, hull)
         refit(sim, serial)
         for wreck in wrecks:
-            _drift_apart(sim.mover(body), wreck)
+            drift_apart(sim.mover(body), wreck)
 
 
 class Integrity(System):
+    """A hurt hull sheds what is cut off. A ship breaks up at low health, and is neutralized when helpless."""
+
     def process(self, sim: Sim) -> None:
         for serial, body, hull in sim.query(Body, Hull):
             if hull.collapse_tick is not None:

@@ -115,6 +115,8 @@ def _work_bay(sim: Sim, serial: int, body: Body, hull: Hull, weapons: Weapons, m
 
 
 class Launchers(System):
+    """A railgun fires once it has charged, and a bay once its door is open."""
+
     def process(self, sim: Sim) -> None:
         for serial, body, hull, weapons in sim.query(Body, Hull, Weapons):
             for gun in weapons.railguns:

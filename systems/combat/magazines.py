@@ -3,13 +3,18 @@
 from components.events import Cue
 from components.run import TICK_S, Tally
 from components.ship import Cargo
-from components.weapons import Mount, Weapons
+from components.weapons import Magazine, Mount, Weapons
+from systems.cargo.hold import take
 from systems.sim import Sim, System
 
 
 def has_round(mount: Mount) -> bool:
     magazine = mount.magazine
     return magazine is None or magazine.rounds > 0 or magazine.suspended
+
+
+def fill(magazine: Magazine) -> None:
+    magazine.rounds, magazine.reloading_s = magazine.capacity, 0.0
 
 
 def spend(sim: Sim, serial: int, weapons: Weapons, mount: Mount, wanted: int) -> int:
@@ -44,7 +49,5 @@ class Reloading(System):
                 if magazine.reloading_s >= magazine.delay_s:
                     moved = min(magazine.batch, magazine.capacity - magazine.rounds, stock)
                     magazine.rounds, magazine.reloading_s = magazine.rounds + moved, 0.0
-                    cargo.items[magazine.item] -= moved
-                    if moved == stock:
-                        del cargo.items[magazine.item]
+                    take(cargo, magazine.item, moved)
                     sim.notice(Cue.RELOADED, serial, mount.part)

@@ -84,6 +84,8 @@ def _dwell(sim: Sim, serial: int, radar: Radar, search: Search, slot: Slot) -> N
 
 
 class RadarKey(System):
+    """Held, the key searches, and locks what it has dwelt on for long enough. Tapped, it drops a lock."""
+
     def process(self, sim: Sim) -> None:
         for serial, intent, radar in sim.query(Intent, Radar):
             search = radar.search

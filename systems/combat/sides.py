@@ -12,6 +12,10 @@ def at_war(a: Side | None, b: Side | None) -> bool:
     return a is not b and a in COMBATANTS and b in COMBATANTS
 
 
+def at_odds(serial: int, ship: Ship, other: int, theirs: Ship) -> bool:
+    return at_war(ship.side, theirs.side) or ship.grudge == other or theirs.grudge == serial
+
+
 def hostile(sim: Sim, serial: int, other: int) -> bool:
     """Whether a ship is hostile to another ship or to a torpedo."""
     mine, theirs = sim.of(serial, Ship), sim.get(other, Ship)
@@ -23,7 +27,7 @@ def hostile(sim: Sim, serial: int, other: int) -> bool:
             return True
         other, theirs = missile.owner, sim.get(missile.owner, Ship)
         return mine.grudge == other or (theirs is not None and theirs.grudge == serial)
-    return at_war(mine.side, theirs.side) or mine.grudge == other or theirs.grudge == serial
+    return at_odds(serial, mine, other, theirs)
 
 
 def allied(sim: Sim, serial: int, other: int) -> bool:

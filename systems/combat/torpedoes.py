@@ -33,8 +33,8 @@ from components.vec import (
 from components.weapons import Blast, Blasts, Missile
 from components.world import NOBODY
 from content.defs.sections import Torpedo
+from systems.combat.aiming import intercept_s
 from systems.combat.sight import heart_of
-from systems.combat.turrets import intercept_s
 from systems.hulls.measure import gap_m
 from systems.hulls.rays import parts_on_path
 from systems.sim import Sim, System
@@ -49,6 +49,7 @@ TURN_SINE, TURN_COSINE = sin_cos(4.0 * TICK_S)
 WEAVE_RADII = (0.5, 3.0)
 """The weave grows from nothing to full between these distances, in blast radii."""
 FUSE_M = 30.0
+FUSE_SLACK_M = 0.5
 BARE_FUSE_RADII = 0.5
 NOSE_M = 5.0
 
@@ -86,6 +87,8 @@ def _is_clear_of_launcher(sim: Sim, body: Body, missile: Missile, bay: Torpedo) 
 
 
 class TorpedoGuidance(System):
+    """A torpedo arms clear of its launcher, lights, and weaves along a lead course to its target."""
+
     def process(self, sim: Sim) -> None:
         for _, body, missile in sim.query(Body, Missile):
             bay = _bay(sim, missile)
@@ -154,7 +157,7 @@ def _fuse(sim: Sim, body: Body, missile: Missile, bay: Torpedo) -> float | None:
             gap_m(target, hull, sim.blueprint(hull.design), add(target.position, along(start, step, share)))
             - FUSE_M
         )
-        if room_m <= 0.5:
+        if room_m <= FUSE_SLACK_M:
             return share
         share += room_m / max(pace_m, 1e-6)
     return None

@@ -1,16 +1,16 @@
 """Turrets: rising and stowing, leading a target within their arcs, and firing."""
 
 from dataclasses import dataclass
-from math import floor, inf, sqrt
+from math import floor, inf
 
 from components.body import Body
 from components.events import Cue, Fired
 from components.flight import Helm
-from components.rng import Rng
+from components.rng import DiscPoints, Rng
 from components.run import TICK_S, Dice
 from components.sensors import Radar
 from components.ship import Hull, Ship, Side
-from components.trig import DEGREE, TAU, angle_between, arctangent, sin_cos
+from components.trig import DEGREE, TAU, angle_between, arctangent
 from components.vec import (
     UP,
     ZERO,
@@ -30,6 +30,7 @@ from components.vec import (
 from components.weapons import Damage, Rounds, TurretMount, Weapons
 from components.world import NOBODY
 from content.defs.sections import BulletKind, Turret
+from systems.combat.aiming import barrel_direction, hinge_angles, intercept_s
 from systems.combat.fine_lock import aim_point
 from systems.combat.magazines import has_round, spend
 from systems.combat.radar import look_direction
@@ -50,7 +51,7 @@ BULLETS = {kind: Damage[kind.name] for kind in BulletKind}
 
 
 @dataclass(slots=True)
-class Mark:
+class Quarry:
     """What a turret is told to hit."""
 
     serial: int
@@ -69,32 +70,10 @@ class Battery:
     weapons: Weapons
     rounds: Rounds
     rng: Rng
+    spreads: DiscPoints
     gun: Turret | None = None
     figures: tuple[float, ...] = ()
     """Of the rounds of the gun that fired last, which the next is likely to share."""
-
-
-def intercept_s(offset: Vec, velocity: Vec, speed: float) -> float:
-    """When a shot at this speed meets a target that keeps its velocity; zero if it never can."""
-    x, y, z = offset
-    vx, vy, vz = velocity
-    half_b, c = x * vx + y * vy + z * vz, x * x + y * y + z * z
-    square = half_b * half_b + (speed * speed - vx * vx - vy * vy - vz * vz) * c
-    divisor = sqrt(square) - half_b if square >= 0.0 else 0.0
-    return c / divisor if divisor > 1e-6 * speed else 0.0
-
-
-def mount_pose(body: Body, hull: Hull, blueprint: Blueprint, part: int) -> tuple[Vec, Quat]:
-    """A turret's pivot and the attitude of its base, in the world."""
-    return to_world(body, hull, blueprint.turrets[part].seat), compose(
-        body.rotation, blueprint.parts[part].rotation
-    )
-
-
-def hinge_angles(direction: Vec) -> tuple[float, float]:
-    """The yaw and pitch that point a barrel along a direction of its mount's frame."""
-    x, y, z = direction
-    return arctangent(-x, -z), arctangent(y, sqrt(x * x + z * z))
 
 
 def _slew(angle: float, wanted: float, hinge: Hinge) -> float:
@@ -121,28 +100,22 @@ def _rest(sim: Sim, serial: int, turret: TurretMount, rig: TurretRig) -> bool:
     return turret.idle_s > 2.0 * STOW_AFTER_S + rig.stow_s
 
 
-def _barrel(turret: TurretMount) -> Vec:
-    """The way it points, in its mount's frame."""
-    (sy, cy), (sp, cp) = sin_cos(turret.yaw), sin_cos(turret.pitch)
-    return (-sy * cp, sp, -cy * cp)
-
-
-def _track(turret: TurretMount, rig: TurretRig, mark: Mark, pivot: Vec, base: Quat, velocity: Vec) -> Vec:
+def _track(turret: TurretMount, rig: TurretRig, quarry: Quarry, pivot: Vec, base: Quat, velocity: Vec) -> Vec:
     """Slews toward the lead point, and gives the way that the barrel then points in the world."""
-    if not mark.serial or mark.serial != turret.tracked:
-        turret.tracked, turret.tracked_velocity = mark.serial, mark.velocity
-    elif turret.tracked_velocity != mark.velocity:
-        change = sub(mark.velocity, turret.tracked_velocity)
+    if not quarry.serial or quarry.serial != turret.tracked:
+        turret.tracked, turret.tracked_velocity = quarry.serial, quarry.velocity
+    elif turret.tracked_velocity != quarry.velocity:
+        change = sub(quarry.velocity, turret.tracked_velocity)
         turret.tracked_velocity = along(turret.tracked_velocity, change, SMOOTHING)
-    offset, drift = sub(mark.point, pivot), sub(turret.tracked_velocity, velocity)
+    offset, drift = sub(quarry.point, pivot), sub(turret.tracked_velocity, velocity)
     lead = along(offset, drift, intercept_s(offset, drift, rig.gun.muzzle_speed))
-    turret.target, turret.aim_point, turret.gate_rad = mark.point, add(pivot, lead), mark.gate_rad
+    turret.target, turret.aim_point, turret.gate_rad = quarry.point, add(pivot, lead), quarry.gate_rad
     yaw, pitch = hinge_angles(unrotate(base, lead))
     turret.yaw, turret.pitch = _slew(turret.yaw, yaw, rig.yaw), _slew(turret.pitch, pitch, rig.pitch)
     if turret.yaw == yaw and turret.pitch == pitch and (ahead := unit(lead)) is not ZERO:
         turret.error_rad = 0.0
         return ahead
-    ahead = rotate(base, _barrel(turret))
+    ahead = rotate(base, barrel_direction(turret.yaw, turret.pitch))
     turret.error_rad = angle_between(ahead, lead)
     return ahead
 
@@ -158,13 +131,13 @@ def _due_barrels(turret: TurretMount, rig: TurretRig) -> list[Vec]:
 
 
 def _shoot(
-    sim: Sim, battery: Battery, turret: TurretMount, pivot: Vec, base: Quat, ahead: Vec, velocity: Vec
+    sim: Sim, battery: Battery, turret: TurretMount, pivot: Vec, up: Vec, ahead: Vec, velocity: Vec
 ) -> None:
     rig = battery.blueprint.turrets[turret.part]
     due = _due_barrels(turret, rig)
     if not due:
         return
-    rx, ry, rz = right = unit(cross(ahead, rotate(base, UP)))
+    rx, ry, rz = right = unit(cross(ahead, up))
     if right is ZERO:
         rx, ry, rz = right = perpendicular(ahead)
     (ux, uy, uz), (ax, ay, az), gun = cross(right, ahead), ahead, rig.gun
@@ -174,12 +147,12 @@ def _shoot(
         battery.figures = round_figures(
             battery.ship, battery.side, gun.projectile_lifetime, kind, gun.bullet_damage
         )
-    figures = battery.figures
+    figures, rng, spreads = battery.figures, battery.rng, battery.spreads
     px, py, pz = muzzle = pivot
     spread_mps = gun.muzzle_speed * SPREAD_RAD
     for x, y, z in due[: spend(sim, battery.ship, battery.weapons, turret, len(due))]:
         muzzle = (px + rx * x + ux * y - ax * z, py + ry * x + uy * y - ay * z, pz + rz * x + uz * y - az * z)
-        u, v = battery.rng.in_disc()
+        u, v, rng.state = spreads[rng.state]
         u, v = u * spread_mps, v * spread_mps
         launch_round(
             battery.rounds,
@@ -190,17 +163,17 @@ def _shoot(
     sim.events.append(Fired(battery.ship, battery.blueprint.key, turret.part, muzzle, ahead))
 
 
-def _mark(body: Body, serial: int, point: Vec, velocity: Vec, radius_m: float) -> Mark:
-    return Mark(serial, point, velocity, arctangent(radius_m, distance(body.position, point)))
+def _quarry(body: Body, serial: int, point: Vec, velocity: Vec, radius_m: float) -> Quarry:
+    return Quarry(serial, point, velocity, arctangent(radius_m, distance(body.position, point)))
 
 
-def _ship_mark(sim: Sim, serial: int, body: Body) -> Mark:
+def _ship_quarry(sim: Sim, serial: int, body: Body) -> Quarry:
     radar = sim.of(serial, Radar)
     if lock := radar.combat:
         velocity, radius_m = sim.of(lock.target, Body).velocity, target_radius_m(sim, lock.target)
-        return _mark(body, lock.target, aim_point(sim, radar, lock), velocity, radius_m)
+        return _quarry(body, lock.target, aim_point(sim, radar, lock), velocity, radius_m)
     point = along(body.position, look_direction(sim.of(serial, Helm)), FREE_AIM_M)
-    return Mark(NOBODY, point, body.velocity, FREE_GATE_RAD)
+    return Quarry(NOBODY, point, body.velocity, FREE_GATE_RAD)
 
 
 def _rise(sim: Sim, serial: int, turret: TurretMount, rig: TurretRig) -> None:
@@ -209,34 +182,48 @@ def _rise(sim: Sim, serial: int, turret: TurretMount, rig: TurretRig) -> None:
     turret.raised = min(turret.raised + TICK_S / max(rig.rise_s, TICK_S), 1.0)
 
 
+def _quarry_for(sim: Sim, body: Body, turret: TurretMount, ship_quarry: Quarry | None) -> Quarry | None:
+    if not turret.defense_target:
+        return ship_quarry
+    threat = sim.of(turret.defense_target, Body)
+    return _quarry(body, turret.defense_target, threat.position, threat.velocity, threat.radius_m)
+
+
+def _work(sim: Sim, battery: Battery, body: Body, hull: Hull) -> None:
+    serial, weapons, blueprint = battery.ship, battery.weapons, battery.blueprint
+    ship_quarry = _ship_quarry(sim, serial, body) if weapons.hot else None
+    spinning, facing = body.spin != ZERO, None
+    for turret in weapons.turrets:
+        rig, cooldowns_s = blueprint.turrets[turret.part], turret.cooldowns_s
+        for number, cooldown_s in enumerate(cooldowns_s):
+            cooldowns_s[number] = cooldown_s - TICK_S if cooldown_s > TICK_S else 0.0
+        quarry = _quarry_for(sim, body, turret, ship_quarry)
+        if quarry is None:
+            weapons.turrets_awake |= not _rest(sim, serial, turret, rig)
+            continue
+        weapons.turrets_awake, turret.idle_s = True, 0.0
+        if turret.raised < 1.0:
+            _rise(sim, serial, turret, rig)
+            continue
+        # Neighbouring mounts mostly face the same way.
+        if (turned := blueprint.parts[turret.part].rotation) != facing:
+            facing, base, up = turned, compose(body.rotation, turned), None
+        pivot = to_world(body, hull, rig.seat)
+        velocity = velocity_at(body, pivot) if spinning else body.velocity
+        ahead = _track(turret, rig, quarry, pivot, base, velocity)
+        triggered = turret.firing or turret.defense_target
+        if triggered and turret.error_rad <= turret.gate_rad and has_round(turret):
+            up = up or rotate(base, UP)
+            _shoot(sim, battery, turret, pivot, up, ahead, velocity)
+
+
 class Turrets(System):
+    """A turret rises while it has a quarry, tracks it, and fires while triggered and on the lead point."""
+
     def process(self, sim: Sim) -> None:
         for serial, body, hull, ship, weapons in sim.query(Body, Hull, Ship, Weapons):
-            if not weapons.turrets_awake:
-                continue
-            weapons.turrets_awake = False
-            blueprint = sim.blueprint(hull.design)
-            battery = Battery(serial, ship.side, blueprint, weapons, sim.one(Rounds), sim.one(Dice).rng)
-            ship_mark = _ship_mark(sim, serial, body) if weapons.hot and weapons.turrets else None
-            for turret in weapons.turrets:
-                rig, mark = blueprint.turrets[turret.part], ship_mark
-                for number, cooldown_s in enumerate(turret.cooldowns_s):
-                    turret.cooldowns_s[number] = cooldown_s - TICK_S if cooldown_s > TICK_S else 0.0
-                if turret.defense_target:
-                    threat = sim.of(turret.defense_target, Body)
-                    mark = _mark(
-                        body, turret.defense_target, threat.position, threat.velocity, threat.radius_m
-                    )
-                if mark is None:
-                    weapons.turrets_awake |= not _rest(sim, serial, turret, rig)
-                    continue
-                weapons.turrets_awake, turret.idle_s = True, 0.0
-                if turret.raised < 1.0:
-                    _rise(sim, serial, turret, rig)
-                    continue
-                pivot, base = mount_pose(body, hull, blueprint, turret.part)
-                velocity = body.velocity if body.spin == ZERO else velocity_at(body, pivot)
-                ahead = _track(turret, rig, mark, pivot, base, velocity)
-                triggered = turret.firing or turret.defense_target
-                if triggered and turret.error_rad <= turret.gate_rad and has_round(turret):
-                    _shoot(sim, battery, turret, pivot, base, ahead, velocity)
+            awake, weapons.turrets_awake = weapons.turrets_awake, False
+            if awake and weapons.turrets:
+                rounds, rng, spreads = sim.one(Rounds), sim.one(Dice).rng, sim.cached(DiscPoints)
+                blueprint = sim.blueprint(hull.design)
+                _work(sim, Battery(serial, ship.side, blueprint, weapons, rounds, rng, spreads), body, hull)

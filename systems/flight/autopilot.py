@@ -60,6 +60,8 @@ def _goto(sim: Sim, craft: Craft) -> None:
 
 
 class Autopilots(System):
+    """Sets the helm for each course, and lets go when the ship can no longer steer or burn."""
+
     def process(self, sim: Sim) -> None:
         for serial, body, autopilot, helm, handling in sim.query(Body, Autopilot, Helm, Handling):
             course = autopilot.course

@@ -1,5 +1,7 @@
 """Turns a pilot's intent into the helm's settings, and runs the keys of the autopilot and the dock."""
 
+from collections.abc import Callable
+
 from components.body import Body
 from components.flight import Autopilot, Handling, Helm, Intent, Manoeuvre, Tap
 from components.ship import Capability, Ship
@@ -17,6 +19,16 @@ RCS_PER_NOTCH = 0.75
 RCS_FADE = 0.4
 RCS_FLOOR = 0.01
 MANOEUVRES = {Tap.STOP: Manoeuvre.STOP, Tap.GOTO: Manoeuvre.GOTO, Tap.ORBIT: Manoeuvre.ORBIT}
+TAPS: dict[Tap, Callable[[Sim, int], object]] = {
+    Tap.STOP: engage_stop,
+    Tap.GOTO: engage_goto,
+    Tap.ORBIT: lambda sim, ship: engage_orbit(sim, ship, well_of(sim, ship)),
+    Tap.MANUAL: disengage,
+    Tap.DOCK: tap_dock,
+    Tap.HELM: tap_helm,
+    Tap.NEXT_SECTION: lambda sim, ship: cycle_section(sim, ship, 1),
+    Tap.PREVIOUS_SECTION: lambda sim, ship: cycle_section(sim, ship, -1),
+}
 
 
 def _swing(attitude: Quat, pixels: tuple[float, float]) -> Quat:
@@ -27,20 +39,9 @@ def _swing(attitude: Quat, pixels: tuple[float, float]) -> Quat:
 
 
 def _tap(sim: Sim, serial: int, autopilot: Autopilot, tap: Tap) -> None:
-    if tap is Tap.MANUAL or (autopilot.course and autopilot.course.action is MANOEUVRES.get(tap)):
-        disengage(sim, serial)
-    elif tap is Tap.STOP:
-        engage_stop(sim, serial)
-    elif tap is Tap.GOTO:
-        engage_goto(sim, serial)
-    elif tap is Tap.ORBIT:
-        engage_orbit(sim, serial, well_of(sim, serial))
-    elif tap is Tap.DOCK:
-        tap_dock(sim, serial)
-    elif tap is Tap.HELM:
-        tap_helm(sim, serial)
-    else:
-        cycle_section(sim, serial, 1 if tap is Tap.NEXT_SECTION else -1)
+    """The key of the manoeuvre that is engaged cancels it."""
+    engaged = autopilot.course and autopilot.course.action is MANOEUVRES.get(tap)
+    TAPS[Tap.MANUAL if engaged else tap](sim, serial)
 
 
 def _nudge(helm: Helm, intent: Intent, jets: bool) -> None:
@@ -59,6 +60,8 @@ def _nudge(helm: Helm, intent: Intent, jets: bool) -> None:
 
 
 class FlightControls(System):
+    """A drive, a thruster or RCS takes the helm from the autopilot. In a stance, the aim only looks."""
+
     def process(self, sim: Sim) -> None:
         for serial, intent, helm, handling, autopilot in sim.query(Intent, Helm, Handling, Autopilot):
             for tap in intent.taps:

@@ -91,7 +91,7 @@ def rate_handling(sim: Sim, serial: int) -> None:
         arm_m = max(distance(seat.offset, ZERO) + sim.of(seat.ship, Hull).arm_m for seat in joint.seats)
         handling.at_helm = joint.helm_holder == serial
 
-    working = hull.collapse_tick is None
+    working = not hull.breaking_up
     controllers = [each for part, each in blueprint.controllers if working and hull.hp[part] > 0.0]
     handling.steerable = bool(controllers)
     torque = fsum(each.max_torque for each in controllers) * CELL_M * CELL_M

@@ -25,6 +25,11 @@ def health(hull: Hull, blueprint: Blueprint) -> float:
     return fsum(hull.hp[: blueprint.section_count])
 
 
+def is_low(hull: Hull, blueprint: Blueprint) -> bool:
+    """Whether its health is below the share at which the alarm sounds."""
+    return health(hull, blueprint) / blueprint.built_health < blueprint.design.presentation.warn_hull_fraction
+
+
 def live_sections(hull: Hull, blueprint: Blueprint) -> list[int]:
     hp = hull.hp
     return [part for part in range(blueprint.section_count) if hp[part] > 0.0]

@@ -88,34 +88,31 @@ def parts_on_path(
 
 
 def parts_on_paths(
-    blueprint: Blueprint, hp: list[float], starts: Floats, steps: Floats, margin: float
+    blueprint: Blueprint, hp: list[float], paths: Floats, margin: float
 ) -> dict[int, list[tuple[float, int]]]:
-    """The same for many paths, given as columns; by column, for those that meet anything."""
-    ends = starts + steps
-    low, high = np.minimum(starts, ends).min(axis=1) - margin, np.maximum(starts, ends).max(axis=1) + margin
-    near = [part for part in blueprint.index.within(low.tolist(), high.tolist()) if hp[part] > 0.0]
-    if not near:
-        return {}
-    boxes = blueprint.boxes.take(near, axis=1)[:, None]
-    centres, extents = boxes[:3], boxes[3:] + margin
-    paces = 1.0 / (steps + NEVER_ZERO)
+    """The same for many paths, each a column of its start and its step; by column, if it meets any."""
+    x0, y0, z0, i0, j0, k0 = paths.min(axis=1).tolist()
+    x1, y1, z1, i1, j1, k1 = paths.max(axis=1).tolist()
+    low = (x0 + min(i0, 0.0) - margin, y0 + min(j0, 0.0) - margin, z0 + min(k0, 0.0) - margin)
+    high = (x1 + max(i1, 0.0) + margin, y1 + max(j1, 0.0) + margin, z1 + max(k1, 0.0) + margin)
+    near = [part for part in blueprint.index.within(low, high) if hp[part] > 0.0]
     hits: dict[int, list[tuple[float, int]]] = {}
-    batch = max(MOST_PAIRS // len(near), 1)
-    for first in range(0, starts.shape[1], batch):
-        pace = paces[:, first : first + batch, None]
-        middle, reach = (centres - starts[:, first : first + batch, None]) * pace, extents * np.abs(pace)
-        enter, leave = (middle - reach).max(axis=0, initial=0.0), (middle + reach).min(axis=0, initial=1.0)
-        paths, met = (enter <= leave).nonzero()
-        for share, path, number in zip(enter[paths, met].tolist(), paths.tolist(), met.tolist(), strict=True):
-            part, at = near[number], first + path
-            if not blueprint.parts[part].square:
-                span = _shaped_span(
-                    blueprint.parts[part], starts[:, at].tolist(), steps[:, at].tolist(), margin
-                )
+    batch = MOST_PAIRS // paths.shape[1] + 1
+    for first in range(0, len(near), batch):
+        boxes = blueprint.boxes.take(near[first : first + batch], axis=1)[:, :, None]
+        paces = 1.0 / (paths[3:, None] + NEVER_ZERO)
+        middle, reach = (boxes[:3] - paths[:3, None]) * paces, np.abs((boxes[3:] + margin) * paces)
+        enter = (middle - reach).max(axis=0, initial=0.0).ravel()
+        met = (enter <= (middle + reach).min(axis=0, initial=1.0).ravel()).nonzero()[0]
+        for pair, share in zip(met.tolist(), enter[met].tolist(), strict=True):
+            row, path = divmod(pair, paths.shape[1])
+            number = near[first + row]
+            if not (part := blueprint.parts[number]).square:
+                span = _shaped_span(part, paths[:3, path].tolist(), paths[3:6, path].tolist(), margin)
                 if span is None or span[0] > 1.0 or span[1] < 0.0:
                     continue
                 share = max(span[0], 0.0)
-            hits.setdefault(at, []).append((share, part))
+            hits.setdefault(path, []).append((share, number))
     for found in hits.values():
         found.sort()
     return hits

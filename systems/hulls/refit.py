@@ -14,6 +14,9 @@ from systems.physics.joints import weld
 from systems.sim import Sim
 
 STOCK_TORQUE = 9760.0
+BARE_SIGNATURE_M = 280.0
+SIGNATURE_PER_ARM = 5.5
+EMISSION_SIGNATURE_M = 100.0
 
 
 def ship_signature_m(hull: Hull, blueprint: Blueprint) -> float:
@@ -22,7 +25,7 @@ def ship_signature_m(hull: Hull, blueprint: Blueprint) -> float:
     torque = fsum(controller.max_torque for part, controller in blueprint.controllers if hp[part] > 0.0)
     weapons = len([part for part in blueprint.weapons if hp[part] > 0.0])
     emissions = logarithm((1.0 + thrust) * (1.0 + torque / STOCK_TORQUE) * (1.0 + weapons))
-    return 280.0 + 5.5 * hull.arm_m + 100.0 * emissions
+    return BARE_SIGNATURE_M + SIGNATURE_PER_ARM * hull.arm_m + EMISSION_SIGNATURE_M * emissions
 
 
 def refit(sim: Sim, serial: int) -> None:

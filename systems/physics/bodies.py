@@ -3,12 +3,14 @@
 from components.body import Body, Free, Joint
 from components.run import TICK_S
 from components.trig import turned
-from components.vec import ZERO, Vec, add, along, apply, compose, cross, rotate, sub, unrotate
+from components.vec import ZERO, Vec, add, along, apply, compose, cross, rotate, unrotate
 from systems.sim import Sim, System
 
 
 def velocity_at(body: Body, point: Vec) -> Vec:
-    return add(body.velocity, cross(body.spin, sub(point, body.position)))
+    (vx, vy, vz), (i, j, k), (x, y, z), (px, py, pz) = body.velocity, body.spin, point, body.position
+    x, y, z = x - px, y - py, z - pz
+    return (vx + (j * z - k * y), vy + (k * x - i * z), vz + (i * y - j * x))
 
 
 def spin_from(body: Body, angular_impulse: Vec) -> Vec:

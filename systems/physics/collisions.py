@@ -33,7 +33,13 @@ from systems.sim import Sim, System
 from systems.world.carving import strike_rock
 
 FRICTION = 0.5
+RUB_SHARE = 0.5
+"""Of a point's sliding, taken off in one pass."""
 HARMLESS_MPS = 5.0
+BRUISE_PER_MOMENTUM = 0.01
+CRASH_PER_MASS_MPS2 = 0.000125
+SHRUGGED_SHARE = 0.01
+"""Of the toughest part's health, which a hull takes off a crash."""
 MOST_POINTS = 4
 SOLVER_PASSES = 12
 SETTLED_MPS = 1e-3
@@ -79,7 +85,7 @@ def _stop(a: Body, b: Body, arms: list[tuple[Vec, Vec]], normal: Vec) -> None:
             rub, slide = rubbed[n], across(slip, normal)
             if length(slide) > TINY:
                 way = unit(slide)
-                rub = along(rub, slide, -0.5 / (_give(a, a_arm, way) + _give(b, b_arm, way)))
+                rub = along(rub, slide, -RUB_SHARE / (_give(a, a_arm, way) + _give(b, b_arm, way)))
             rub = limit(rub, FRICTION * press)
             impulse = along(sub(rub, rubbed[n]), normal, press - pressed[n])
             pressed[n], rubbed[n] = press, rub
@@ -98,10 +104,11 @@ def _part(a: Body, b: Body, shift: Vec) -> None:
 
 def _hurt(sim: Sim, serial: int, parts: list[int], point: Vec, mass: float, excess_mps: float) -> None:
     body, hull, rock = sim.of(serial, Body), sim.get(serial, Hull), sim.get(serial, Rock)
-    bruise, crash = 0.01 * mass * excess_mps, 0.000125 * mass * excess_mps * excess_mps
+    bruise = BRUISE_PER_MOMENTUM * mass * excess_mps
+    crash = CRASH_PER_MASS_MPS2 * mass * excess_mps * excess_mps
     if hull is not None:
         blueprint = sim.blueprint(hull.design)
-        crash = max(crash - 0.01 * max(blueprint.parts[part].full_hp for part in parts), 0.0)
+        crash = max(crash - SHRUGGED_SHARE * max(blueprint.parts[part].full_hp for part in parts), 0.0)
         crush(sim, serial, hull, parts, to_design(body, hull, point), bruise + crash)
     elif rock is not None:
         strike_rock(

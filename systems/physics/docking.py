@@ -1,6 +1,6 @@
 """Docking: the gates between two ports, the clamp, the helm of the pair, and release."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from components.ai import Mind, Mode
 from components.body import Body, Free, Joint, Seat
@@ -20,8 +20,7 @@ from systems.physics.joints import weld
 from systems.sim import Sim
 
 
-@dataclass(frozen=True, slots=True)
-class Port:
+class Port(Struct, frozen=True):
     ship: int
     part: int
     face: Vec
@@ -29,8 +28,7 @@ class Port:
     limits: Docking
 
 
-@dataclass(frozen=True, slots=True)
-class Approach:
+class Approach(Struct, frozen=True):
     """Two free ports, and how they stand against the stricter one's limits."""
 
     mine: Port
@@ -63,7 +61,7 @@ class Approach:
 
 def free_ports(sim: Sim, serial: int) -> list[Port]:
     hull = sim.get(serial, Hull)
-    if hull is None or hull.collapse_tick is not None or sim.get(serial, Ship) is None:
+    if hull is None or hull.breaking_up or sim.get(serial, Ship) is None:
         return []
     body, blueprint = sim.of(serial, Body), sim.blueprint(hull.design)
     ports = []

@@ -29,7 +29,7 @@ LEEWAY_M = 500.0
 Wells = list[tuple[int, Body, Well]]
 
 
-def well_for(mass: float | None, surface_m: float) -> list[object]:
+def well_for(mass: float | None, surface_m: float) -> list[Well]:
     """The well of an authored mass, if that makes one."""
     mu = min(MU_PER_MASS * (mass or 0.0), MOST_SURFACE_PULL * surface_m * surface_m)
     return [Well(mu, surface_m, max(sqrt(mu / EDGE_PULL), surface_m))] if mu > 0.0 else []
@@ -124,6 +124,8 @@ class Fallers:
 
 
 class Gravity(System):
+    """Only the strongest well pulls, so that an orbit is a closed one."""
+
     def process(self, sim: Sim) -> None:
         wells = sim.query(Body, Well)
         known: Fallers | None = sim.cache.get(Fallers)

@@ -140,9 +140,7 @@ def meeting_pairs(sim: Sim) -> list[tuple[Entry, Entry]]:
     solids = sim.query(Body, Solid)
     if len(solids) < 2:
         return []
-    known: Neighbours | None = sim.cache.get(Neighbours)
-    if known is None:
-        known = sim.cache[Neighbours] = Neighbours()
+    known = sim.cached(Neighbours)
     known.follow(solids)
     meeting = []
     for pair in known.pairs:

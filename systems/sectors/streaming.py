@@ -111,6 +111,8 @@ def _move_block(sim: Sim, world: OpenWorld, centre: Sector) -> None:
 
 
 class Streaming(System):
+    """Keeps the sectors round the player loaded, a little in each tick."""
+
     def process(self, sim: Sim) -> None:
         world = sim.one(OpenWorld)
         if world.seed is None or not sim.player:

@@ -11,6 +11,8 @@ from systems.sim import Sim, System
 
 
 class Areas(System):
+    """A hull is inside once one of its live parts is."""
+
     def process(self, sim: Sim) -> None:
         for serial, place, area in sim.query(Body, Area):
             inside, solids = [], sim.query(Body, Identity, Solid)

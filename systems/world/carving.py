@@ -227,6 +227,8 @@ def _survey(sim: Sim, serial: int, body: Body, rock: Rock, low: Voxel, high: Vox
 
 
 class Carving(System):
+    """A hit rock is carved a few times a second, and later surveyed for loose pieces."""
+
     def process(self, sim: Sim) -> None:
         for serial, body, rock, crumbling in sim.query(Body, Rock, Crumbling):
             now = sim.now

@@ -25,6 +25,8 @@ def despawn(sim: Sim, serial: int) -> None:
 
 
 class Expiry(System):
+    """What has a lifetime leaves the world when that ends."""
+
     def process(self, sim: Sim) -> None:
         for serial, lifetime in sim.query(Lifetime):
             if sim.now >= lifetime.ends_tick:

@@ -32,9 +32,13 @@ def _magazine(weapon: kinds.Weapon, item: Item) -> Magazine | None:
 
 def _weapons(blueprint: Blueprint) -> Weapons:
     turrets = [
-        TurretMount(part, _magazine(rig.gun, Item.PDC_ROUND), raised=float(not rig.stows), cooldowns_s=cold)
+        TurretMount(
+            part,
+            _magazine(rig.gun, Item.PDC_ROUND),
+            raised=float(not rig.stows),
+            cooldowns_s=[0.0] * len(rig.barrels),
+        )
         for part, rig in blueprint.turrets.items()
-        for cold in [[0.0] * len(rig.barrels)]
     ]
     bays = [
         BayMount(part, _magazine(bay, Item.TORPEDO)) for part, bay in blueprint.sections_of(kinds.Torpedo)

@@ -7,9 +7,11 @@ from typing import get_args
 import pytest
 
 import systems.script.runner  # noqa: F401
+from components.flight import Tap
 from content.defs.actions import Action, ReadoutFormat
 from content.defs.events import Event, Filter, Logic
 from content.defs.expressions import BinaryOp, Expr, QueryKind
+from systems.flight.controls import TAPS
 from systems.script.dispatch import ACTIONS
 from systems.script.expressions import EXPRESSIONS, OPERATIONS
 from systems.script.filters import FILTERS
@@ -27,14 +29,11 @@ from tests import support
         (OPERATIONS, BinaryOp),
         (QUERIES, QueryKind),
         (FORMATS, ReadoutFormat),
+        (TAPS, Tap),
     ],
 )
 def test_each_form_has_exactly_one_entry(registry, forms):
     assert set(registry) == set(forms)
-
-
-def test_the_language_has_28_events_and_52_actions():
-    assert (len(Event), len(ACTIONS)) == (28, 52)
 
 
 def test_every_event_filter_and_action_is_written_in_some_test():

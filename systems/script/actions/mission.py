@@ -17,6 +17,7 @@ from content.defs.actions import (
     VariableSet,
 )
 from content.errors import printable
+from content.lint.flow import DWELL_RANGE_S
 from systems.script import trace
 from systems.script.dispatch import Dispatch, action
 from systems.script.limits import LONGEST_WAIT_S, MOST_LINES_KEPT, ticks_within
@@ -24,7 +25,7 @@ from systems.script.queries import ScriptError, elapsed_s
 from systems.world.spawn import colour_of
 
 DWELL_S = 8.0
-DWELL_RANGE_S = (3.0, 30.0)
+
 LONGEST_SWITCH_WAIT_S = 300.0
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from components.ai import Mind
-from components.ship import Capability, Hull, Pilot, Ship, Side
-from components.weapons import Magazine, Mount, Weapons
+from components.ship import Capability, Pilot, Ship, Side
+from components.weapons import Mount, Weapons
 from content.defs.ship_actions import (
     ForceRailgunFire,
     ForceTorpedoFire,
@@ -25,6 +25,7 @@ from content.defs.ship_actions import (
     ZeroShipMotion,
 )
 from content.defs.ships import DEFAULT_ENGAGE_RANGE_M, DEFAULT_PD_RANGE_M
+from systems.combat.magazines import fill
 from systems.combat.sides import set_side
 from systems.physics.bodies import halt
 from systems.script.dispatch import Dispatch, action
@@ -51,15 +52,11 @@ def _flown_by(sim: Sim, id: str, pilot: Pilot) -> int:
 
 
 def _mount(sim: Sim, ship: int, mounts: Sequence[AnyMount], section: str, kind: str) -> AnyMount:
-    sections = sim.blueprint(sim.of(ship, Hull).design).design.sections
+    sections = sim.blueprint_of(ship).design.sections
     for mount in mounts:
         if sections[mount.part].id == section:
             return mount
     raise ScriptError(f"the ship has no working {kind} {section!r}")
-
-
-def _fill(magazine: Magazine) -> None:
-    magazine.rounds, magazine.reloading_s = magazine.capacity, 0.0
 
 
 @action(*CAPABILITIES, deferred=True)
@@ -85,7 +82,7 @@ def suspend_magazines(run: Dispatch, switch: SetInfiniteAmmo) -> None:
     for mount in run.sim.of(find_ship(run.sim, switch.id), Weapons).mounts:
         if mount.magazine is not None and mount.magazine.suspended != switch.enabled:
             mount.magazine.suspended = switch.enabled
-            _fill(mount.magazine)
+            fill(mount.magazine)
 
 
 @action(RefillAmmo, deferred=True)
@@ -96,7 +93,7 @@ def refill(run: Dispatch, refill: RefillAmmo) -> None:
         mounts = [_mount(run.sim, ship, mounts, refill.section, "weapon")]
     for mount in mounts:
         if mount.magazine is not None:
-            _fill(mount.magazine)
+            fill(mount.magazine)
 
 
 @action(ForceRailgunFire, deferred=True)

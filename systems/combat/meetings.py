@@ -1,0 +1,118 @@
+"""Which rounds meet which bodies in a tick, and where. Each path is followed in its body's own frame."""
+
+import numpy as np
+
+from components.body import Body
+from components.run import TICK_S
+from components.scenery import Rock
+from components.ship import CELL_M, Hull
+from components.trig import turn
+from components.vec import IDENTITY, ZERO, Vec, along, matrix, scale, sphere_entry, transpose
+from components.weapons import Missile, Row
+from systems.combat.reach import within_reach
+from systems.hulls.blueprint import Floats
+from systems.hulls.rays import box_span, parts_on_paths
+from systems.physics.sieve import Indices
+from systems.sim import Sim
+from systems.world.rocks import Bools, first_solid
+
+ROUND_RADIUS_M = 0.5
+NO_TURN = matrix(IDENTITY)
+_SIDE = CELL_M / 2.0 + ROUND_RADIUS_M
+TORPEDO_CELLS = (
+    ((-_SIDE, -_SIDE, -CELL_M - ROUND_RADIUS_M), (_SIDE, _SIDE, 0.0)),
+    ((-_SIDE, -_SIDE, 0.0), (_SIDE, _SIDE, CELL_M + ROUND_RADIUS_M)),
+)
+
+
+Parts = list[tuple[float, int]]
+"""The share of the tick at which a round meets each part or cell."""
+Meeting = tuple[int, float, int, Parts, Floats, int]
+"""A round's column, when it meets a body, that body and what of it; then paths in the body's frame, and
+which is this one. Meetings sort into the order in which they are resolved."""
+
+
+def _frame(body: Body, hull: Hull | None) -> tuple[float, ...]:
+    """Where a body was a tick ago, its velocity, its axes, its centre in them, and its turn in the tick."""
+    right, up, back = matrix(body.rotation)
+    was_at, centre = along(body.position, body.velocity, -TICK_S), hull.centre if hull else ZERO
+    swung = NO_TURN if body.spin == ZERO else transpose(matrix(turn(scale(body.spin, TICK_S))))
+    return was_at + body.velocity + right + up + back + centre + swung[0] + swung[1] + swung[2]
+
+
+def _paths(motion: Floats, frames: Floats, spinning: bool) -> Floats:
+    """Each round's start and step as six rows, in the frame of a body that has already moved."""
+    motion -= frames[:6]
+    starts, steps = motion[:3], motion[3:]
+    steps *= TICK_S
+    if spinning:
+        # The path starts from where the body was turned a tick ago, which is where the last one ended.
+        terms = frames[18:].reshape(3, 3, -1) * starts[:, None]
+        swing = terms[0] + terms[1] + terms[2] - starts
+        starts += swing
+        steps -= swing
+    terms = motion.reshape(2, 3, 1, -1) * frames[6:15].reshape(3, 3, -1)
+    paths: Floats = (terms[:, 0] + terms[:, 1] + terms[:, 2]).reshape(6, -1)
+    paths[:3] += frames[15:18]
+    return paths
+
+
+def torpedo_cells_on_path(start: Vec, step: Vec) -> list[tuple[float, int]]:
+    spans = [(box_span(low, high, start, step), cell) for cell, (low, high) in enumerate(TORPEDO_CELLS)]
+    return sorted(
+        (max(span[0], 0.0), cell) for span, cell in spans if span and span[0] <= 1.0 and span[1] >= 0.0
+    )
+
+
+def _rock_shares(rock: Rock, starts: Floats, steps: Floats, slugs: Bools) -> Floats:
+    if not slugs.any() or slugs.all():
+        return first_solid(rock, starts, steps)
+    # Slugs are marched apart, or every bullet would take as many samples as the longest path.
+    shares = np.empty(len(slugs))
+    for group in (slugs, ~slugs):
+        shares[group] = first_solid(rock, starts[:, group], steps[:, group])
+    return shares
+
+
+def _met(sim: Sim, serial: int, body: Body, table: Floats, found: Indices, paths: Floats) -> dict[int, Parts]:
+    """By path, for a body with no hull: a rock, a torpedo or a planet."""
+    starts, steps = paths[:3], paths[3:6]
+    if rock := sim.get(serial, Rock):
+        shares = _rock_shares(rock, starts, steps, table[Row.RAKE_M][found] >= 0.0).tolist()
+        return {path: [(share, 0)] for path, share in enumerate(shares) if share <= 1.0}
+    hits, missile = {}, sim.get(serial, Missile)
+    for path, (start, step) in enumerate(zip(starts.T.tolist(), steps.T.tolist(), strict=True)):
+        if missile:
+            hits[path] = torpedo_cells_on_path(start, step)
+        elif (share := sphere_entry(start, step, body.radius_m)) is not None:
+            hits[path] = [(share, 0)]
+    return hits
+
+
+def find_meetings(sim: Sim, table: Floats) -> list[Meeting]:
+    """Oldest round first, and each round's bodies in the order of its path."""
+    near = within_reach(sim, table)
+    if not near:
+        return []
+    figures: list[float] = []
+    spinning = False
+    for serial, body, _ in near:
+        figures += _frame(body, sim.get(serial, Hull))
+        spinning |= body.spin != ZERO
+    frames, columns = np.fromiter(figures, np.float64).reshape(len(near), -1).T, near[0][2]
+    if len(near) > 1:
+        founds = [found for _, _, found in near]
+        frames, columns = frames.repeat([found.size for found in founds], axis=1), np.concatenate(founds)
+    all_paths, first = _paths(table[:6].take(columns, axis=1), frames, spinning), 0
+    meetings: list[Meeting] = []
+    for serial, body, found in near:
+        paths, first = all_paths[:, first : first + found.size], first + found.size
+        if hull := sim.get(serial, Hull):
+            hits = parts_on_paths(sim.blueprint(hull.design), hull.hp, paths, ROUND_RADIUS_M)
+        else:
+            hits = _met(sim, serial, body, table, found, paths)
+        for path, met in hits.items():
+            if met:
+                meetings.append((found.item(path), met[0][0], serial, met, paths, path))
+    meetings.sort()
+    return meetings
