@@ -6,35 +6,35 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from components.run import TICK_S
 from content.bundles import BASE_FOLDER
-from tools.perf import commands, sweep, text, ticks, world
+from tools.perf import acts, commands, growth, sweep, text, ticks, world
 from tools.perf.yardstick import yardstick_s
 
-REPEATS = 5
+REPEATS = 7
+EXAMPLES = """examples:
+  python -m tools.perf --only simulation --only film"""
 
 
-def row(name: str, value: float, unit: str, most: float | None, note: str = "") -> None:
+def row(name: str, value: float, unit: str, most: float | None = None, note: str = "") -> None:
     verdict = "" if most is None else f"at most {most:,g}" + ("" if value <= most else "  MISSED")
-    print(f"{name:<46}{value:>10,.{2 if value < 100 else 0}f} {unit:<11}{verdict:<24}{note}", flush=True)
+    print(f"{name:<50}{value:>10,.{2 if value < 100 else 0}f} {unit:<11}{verdict:<24}{note}", flush=True)
 
 
 def timed(name: str, most: float, measure: Callable[[], float], repeats: int = REPEATS) -> None:
     before = yardstick_s()
     seconds = median(measure() for _ in range(repeats))
     unit_s = (before + yardstick_s()) / 2.0
-    row(
-        name,
-        seconds / unit_s,
-        "yardsticks",
-        most,
-        f"{seconds * 1e3:,.3f} ms; yardstick {unit_s * 1e6:.0f} us",
-    )
+    note = f"{seconds * 1e3:,.3f} ms; yardstick {unit_s * 1e6:.0f} us"
+    row(name, seconds / unit_s, "yardsticks", most, note)
 
 
 def simulation(files: dict[str, Path]) -> None:
     timed("A cruising tick in range", 0.7, lambda: ticks.cruising_s(files["range"]))
     timed("A firefight tick in hunt", 3, lambda: ticks.firefight_s(files["hunt"]))
     timed("A tick of arsenal, every weapon at work", 6, lambda: ticks.arsenal_s(files["arsenal"]))
+    tender = files["docking_warship_tender"]
+    timed("A one-tick act, from agent to agent", 10, lambda: acts.one_tick_act_s(tender))
     timed("The baseline's hunt, from command to exit", 8000, lambda: commands.play(files["hunt"]).seconds)
     row("Peak memory of that play", commands.play(files["hunt"]).megabytes, "MB", 150)
     carve = "import sys, pathlib, tools.perf.ticks as t; t.carve_away(pathlib.Path(sys.argv[1]))"
@@ -55,8 +55,30 @@ def crowds(_: dict[str, Path]) -> None:
     fly = "import tools.perf.world as w; w.fly_far(w.new_world(1))"
     row("Peak memory of that flight", commands.python("-c", fly).megabytes, "MB", 300)
     timed("A tick of 16 gunships against 16, all firing", 80, lambda: world.battle_s(16), repeats=3)
-    row("A tick of 160 gunships, over one of 16", world.battle_s(80) / world.battle_s(8), "times", 12)
-    row("A tick of 3,000 rocks, over one of 300", world.rocks_s(3000) / world.rocks_s(300), "times", 12)
+
+
+def scaling(_: dict[str, Path]) -> None:
+    for scene, count in ((growth.ships, 16), (growth.rounds, 10_000), (growth.rocks, 300)):
+        sizes = f"{10 * count:,} {scene.__name__}, over {count:,}"
+        row(f"A tick of {sizes}", growth.time_ratio(scene, count), "times", 12)
+        row(f"Memory of {sizes}", growth.memory_ratio(scene, count), "times", 12)
+
+
+def beside_vizdoom(files: dict[str, Path]) -> None:
+    from tools.perf import doom, gym
+
+    paces: dict[str, Callable[[], float]] = {
+        "Cruising, ticks alone": lambda: TICK_S / ticks.cruising_s(files["range"]),
+        "The firefight, ticks alone": lambda: TICK_S / ticks.firefight_s(files["hunt"]),
+        "Dock, observed every tick": lambda: gym.game_seconds_per_s(1),
+        "Dock, observed every 6 ticks": lambda: gym.game_seconds_per_s(6),
+        "Dock, drawn at 160x120 every 6 ticks": lambda: gym.game_seconds_per_s(6, picture=True),
+        "ViZDoom basic, tics alone": lambda: doom.game_seconds_per_s(1, picture=False),
+        "ViZDoom basic, drawn at 160x120 every tic": lambda: doom.game_seconds_per_s(1, picture=True),
+        "ViZDoom basic, drawn at 160x120 every 4 tics": lambda: doom.game_seconds_per_s(4, picture=True),
+    }
+    for name, measure in paces.items():
+        row(name, median(measure() for _ in range(3)), "game seconds a second")
 
 
 def words(files: dict[str, Path]) -> None:
@@ -118,6 +140,8 @@ def training(_: dict[str, Path]) -> None:
 GROUPS = {
     "simulation": simulation,
     "crowds": crowds,
+    "scaling": scaling,
+    "vizdoom": beside_vizdoom,
     "text": words,
     "content": content,
     "sweeps": sweeps,
@@ -127,7 +151,12 @@ GROUPS = {
 }
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="python -m tools.perf", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m tools.perf",
+        description=__doc__,
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--only", choices=GROUPS, action="append", help="by default, all but long-film")
     parser.add_argument(
         "--scenarios", type=Path, default=BASE_FOLDER / "scenarios", help="another set of fixtures"
@@ -135,5 +164,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     names = ("hunt", "range", "arsenal", "slingshot", "docking", "docking_warship_tender")
     fixtures = {name: options.scenarios.resolve() / f"{name}.content.ron" for name in names}
-    for group in options.only or ("simulation", "crowds", "text", "content", "sweeps", "training", "film"):
+    for group in options.only or [name for name in GROUPS if name != "long-film"]:
         GROUPS[group](fixtures)

@@ -9,6 +9,7 @@ from typing import Any, cast
 
 import gymnasium
 
+from components.run import TICK_S
 from engine.core.game import Reply
 from engine.core.inputs import Input
 from engine.env import ACTIONS, IDS, TaskEnv
@@ -56,6 +57,22 @@ def step_overhead_s() -> float:
     took_s = perf_counter() - began
     assert episode.situation and episode.situation.me["docking"]["pair"]
     return (took_s - in_ticks_s) / STEPS
+
+
+def game_seconds_per_s(ticks_per_step: int, *, picture: bool = False) -> float:
+    """With random actions. Starting an episode is not timed."""
+    pixels: dict[str, Any] = {"obs_type": "pixels", "size": (160, 120), "graphics": "low"} if picture else {}
+    with gymnasium.make(IDS["dock"], ticks_per_step=ticks_per_step, **pixels) as env:
+        env.action_space.seed(0)
+        env.reset(seed=0)
+        seconds = 0.0
+        for action in [env.action_space.sample() for _ in range(STEPS)]:
+            began = perf_counter()
+            _, _, ended, spent, _ = env.step(action)
+            seconds += perf_counter() - began
+            if ended or spent:
+                env.reset()
+    return STEPS * ticks_per_step * TICK_S / seconds
 
 
 def reset_s() -> float:

@@ -8,7 +8,6 @@ from time import perf_counter
 from components.mission import Mission
 from components.run import Tally
 from components.sensors import Radar
-from components.ship import Hull
 from components.weapons import Weapons
 from engine.core.game import Game
 from engine.core.inputs import Button
@@ -37,7 +36,7 @@ def lock_ahead(game: Game) -> list[str]:
     run(game, 1, release=["targeting.radar_hold"])
     sim = game.sim
     assert sim.of(sim.player, Radar).combat
-    sections = sim.blueprint(sim.of(sim.player, Hull).design).design.sections
+    sections = sim.blueprint_of(sim.player).design.sections
     mounts = sim.of(sim.player, Weapons).mounts
     for mount in mounts:
         if mount.magazine:

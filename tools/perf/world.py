@@ -1,7 +1,6 @@
 """The cost of many bodies: the open world, a fleet battle, and how both grow."""
 
 from collections.abc import Iterable
-from itertools import product
 from statistics import median
 from time import perf_counter
 
@@ -11,13 +10,12 @@ from components.ship import Hull
 from components.vec import IDENTITY, Quat, Vec
 from components.weapons import Rounds, Weapons
 from content.catalog import load_catalog
-from content.defs.objects import Asteroid, ObjectBase, ObjectKind
+from content.defs.objects import ObjectBase, ObjectKind
 from content.defs.ships import AI, Allegiance, DesignPrototype, Spaceship
 from engine.core.game import Game
 from engine.core.snapshot import snapshot
 from systems.physics.bodies import halt
 from systems.sectors import start_world
-from systems.sectors.contents import ROCK_TEXTURE
 from systems.world.spawn import despawn, spawn_object
 
 SEED = 7
@@ -28,7 +26,7 @@ FLIGHT_MPS = 3000.0
 ABOUT_FACE: Quat = (0.0, 1.0, 0.0, 0.0)
 LINES_APART_M = 1200.0
 BERTH_M = 300.0
-ROCKS_APART_M = 1500.0
+BURST_CYCLE_TICKS = 140
 
 
 def new_world(world_seed: int) -> Game:
@@ -100,7 +98,7 @@ def cost_of_having_flown() -> float:
     return sum(each for each, _ in times) / sum(each for _, each in times)
 
 
-def _staged(objects: Iterable[tuple[Vec, Quat, ObjectKind]]) -> Game:
+def staged(objects: Iterable[tuple[Vec, Quat, ObjectKind]]) -> Game:
     """A scene with no script and no player."""
     game = Game(load_catalog(installed=False), SEED)
     game.start("open_world")
@@ -113,7 +111,7 @@ def _staged(objects: Iterable[tuple[Vec, Quat, ObjectKind]]) -> Game:
 def battle(a_side: int) -> Game:
     """Two walls of gunships, four high, with unlimited rounds and hulls that outlast the measurement."""
     walls = ((Allegiance.PLAYER, 0.0, IDENTITY), (Allegiance.ENEMY, -LINES_APART_M, ABOUT_FACE))
-    game = _staged(
+    game = staged(
         (
             (n // 4 * BERTH_M, n % 4 * BERTH_M, z),
             facing,
@@ -133,17 +131,7 @@ def battle(a_side: int) -> Game:
 def battle_s(a_side: int) -> float:
     """One whole cycle of burst and pause, once the first rounds have landed."""
     game = battle(a_side)
-    tick_s(game, 140)
-    seconds = tick_s(game, 140)
+    tick_s(game, BURST_CYCLE_TICKS)
+    seconds = tick_s(game, BURST_CYCLE_TICKS)
     assert game.sim.one(Rounds).table.shape[1] > 200 * a_side
     return seconds
-
-
-def rocks_s(count: int) -> float:
-    """A block of rocks that all drift. Every tick is like the next, so the quickest is the truest."""
-    spots = product(range(count // 100), range(10), range(10))
-    rock = Asteroid(30.0, "rock", ROCK_TEXTURE, (2.0, 0.0, 0.0))
-    game = _staged(
-        ((i * ROCKS_APART_M, j * ROCKS_APART_M, k * ROCKS_APART_M), IDENTITY, rock) for i, j, k in spots
-    )
-    return min(tick_s(game, 10) for _ in range(60))
