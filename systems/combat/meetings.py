@@ -11,12 +11,15 @@ from components.vec import IDENTITY, ZERO, Vec, along, matrix, scale, sphere_ent
 from components.weapons import Missile, Row
 from systems.combat.reach import within_reach
 from systems.hulls.blueprint import Floats
+from systems.hulls.measure import squared_lengths
 from systems.hulls.rays import box_span, parts_on_paths
 from systems.physics.sieve import Indices
 from systems.sim import Sim
-from systems.world.rocks import Bools, first_solid
+from systems.world.rocks import Bools, first_solid, first_solid_on
 
 ROUND_RADIUS_M = 0.5
+LONG_STEP_M = 500.0
+"""Of a longer step, only the stretch that is near a rock is marched."""
 NO_TURN = matrix(IDENTITY)
 _SIDE = CELL_M / 2.0 + ROUND_RADIUS_M
 TORPEDO_CELLS = (
@@ -64,7 +67,11 @@ def torpedo_cells_on_path(start: Vec, step: Vec) -> list[tuple[float, int]]:
     )
 
 
-def _rock_shares(rock: Rock, starts: Floats, steps: Floats, slugs: Bools) -> Floats:
+def _rock_shares(rock: Rock, radius_m: float, starts: Floats, steps: Floats, slugs: Bools) -> Floats:
+    if squared_lengths(steps).max() > LONG_STEP_M * LONG_STEP_M:
+        paths = zip(starts.T.tolist(), steps.T.tolist(), strict=True)
+        met = [first_solid_on(rock, radius_m, start, step) for start, step in paths]
+        return np.array([np.inf if share is None else share for share in met])
     if not slugs.any() or slugs.all():
         return first_solid(rock, starts, steps)
     # Slugs are marched apart, or every bullet would take as many samples as the longest path.
@@ -78,7 +85,7 @@ def _met(sim: Sim, serial: int, body: Body, table: Floats, found: Indices, paths
     """By path, for a body with no hull: a rock, a torpedo or a planet."""
     starts, steps = paths[:3], paths[3:6]
     if rock := sim.get(serial, Rock):
-        shares = _rock_shares(rock, starts, steps, table[Row.RAKE_M][found] >= 0.0).tolist()
+        shares = _rock_shares(rock, body.radius_m, starts, steps, table[Row.RAKE_M][found] >= 0.0).tolist()
         return {path: [(share, 0)] for path, share in enumerate(shares) if share <= 1.0}
     hits, missile = {}, sim.get(serial, Missile)
     for path, (start, step) in enumerate(zip(starts.T.tolist(), steps.T.tolist(), strict=True)):

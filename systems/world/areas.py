@@ -30,11 +30,12 @@ class Areas(System):
                     inside.append(other)
             if inside == area.inside:
                 continue
+            were_in, are_in = set(area.inside), set(inside)
             for other in area.inside:
-                if other not in inside and sim.exists(other):
+                if other not in are_in and sim.exists(other):
                     sim.signal_about("OnExit", serial, other)
             for other in inside:
-                if other not in area.inside:
+                if other not in were_in:
                     sim.signal_about("OnEnter", serial, other)
                     if other == sim.player and (crate := sim.get(serial, Crate)) and crate.pickup_sound:
                         sim.events.append(Played(crate.pickup_sound, "Hull", 1.0))

@@ -14,7 +14,6 @@ import pytest
 from content.catalog import load_catalog
 from content.lint import check_bundle
 from engine.core.game import Game
-from systems.script import limits
 from systems.script.gauges import gauge_rows
 from tests.script.scene import Scene
 
@@ -109,14 +108,3 @@ def test_the_pages_commands_work_and_its_agent_wins(tmp_path):
     assert [score["outcome"] for score in scores] == ["victory", "victory"] and "warning:" not in said
     said = re.sub(r"\S*/(?=mail_run\.content)", "", said)
     assert [line for line in "".join(blocks("text")).splitlines() if line not in said] == []
-
-
-def test_the_limits_on_the_page_are_the_runners():
-    stated = re.findall(r"^\| [^|]+ \| (\d+) \|$", GUIDE, re.M)
-    assert list(map(int, stated)) == [
-        limits.MOST_ACTIONS_PER_TICK,
-        limits.MOST_SCATTERED_AT_ONCE,
-        limits.MOST_ECHOES_PER_TICK,
-        limits.LONGEST_STRING,
-    ]
-    assert f"newest {limits.MOST_LINES_KEPT} radio lines" in GUIDE

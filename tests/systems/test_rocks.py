@@ -50,6 +50,13 @@ def test_each_point_of_damage_removes_125_cubic_metres():
     assert not play.sim.one(Rounds).table.size
 
 
+def test_a_round_at_any_speed_strikes_a_rock_and_is_marched_only_near_it():
+    play = scene(rock("stone", 30, (0, 0, -500)))
+    before = solid_count(play)
+    loose_round(play, (0.0, 0.0, 0.0), (0.0, 0.0, -1e12), 1.0, Damage.PIERCE, 300.0, 1800.0, 10.0)
+    assert before - solid_count(play.run(5)) == 300
+
+
 def test_check_23_a_rock_wears_away_under_fire():
     play = scene(player(), rock("stone", 30, (0, 0, -800)), 'SetInfiniteAmmo((id: "player", enabled: true))')
     play.lock("stone", combat=True).fire("pdc_forward_port")
