@@ -124,7 +124,7 @@ class RunStart(msgspec.Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     version: str | None = None
     content_hash: str | None = None
-    content: Copies | None = None
+    content: Copies = Copies()
     session: str | None = None
     world_seed: int | None = None
     """Both only for New Game."""
@@ -140,6 +140,8 @@ def read_start(path: Path) -> RunStart:
         start = msgspec.convert(first, RunStart)
     except msgspec.ValidationError as error:
         raise BenchError(f"{path}: run_start is damaged ({error})") from None
+    if "\0" in start.scenario:
+        raise BenchError(f"{path}: run_start is damaged (its scenario holds a NUL)")
     if start.format > FORMAT:
         raise BenchError(f"{path} is in audit format {start.format}; this version reads format {FORMAT}")
     return start

@@ -16,7 +16,7 @@ from bench.newgame import briefing
 from bench.score import game_seconds
 from bench.snapshot import Json
 from bench.stage import Stage
-from bench.text import clip
+from bench.text import clip, first_line
 from bench.tiers import body_tiers
 
 MANUAL = Path(__file__).with_name("manual")
@@ -105,7 +105,7 @@ class Referee:
     def fail(self, kind: str, message: str) -> None:
         if self.ended_by is None:
             self.failure = message = masked(message)
-            self.end(f"{kind}: {clip(message.partition(chr(10))[0], MALFORMED_KEPT_CHARS)}")
+            self.end(f"{kind}: {clip(first_line(message), MALFORMED_KEPT_CHARS)}")
 
     def answer(self, line: bytes) -> bytes:
         """The reply to one request, both as JSON with no line break."""

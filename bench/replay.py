@@ -17,6 +17,7 @@ from bench.rundir import Recording
 from bench.snapshot import Json
 from bench.stage import FIRST_STEP, Stage
 from bench.target import Target
+from bench.text import first_line
 from bench.verdict import CLOSE, MATCH, MISMATCH, are_close, last_view
 
 AGENT_EVENTS = ("agent_request", "agent_reply", "agent_text", "agent_thinking", "agent_tool", "agent_usage")
@@ -48,7 +49,7 @@ def replay(audit: Path, out: Path | None, recording: Recording | None, console: 
                 rerun.run()
             except (GameError, Interrupted) as error:
                 failure = str(error)
-                rerun.flaw(f"the replay stopped at tick {stage.tick}: {failure.partition(chr(10))[0]}")
+                rerun.flaw(f"the replay stopped at tick {stage.tick}: {first_line(failure)}")
             result = rerun.result()
             stage.let_game_exit()
             stage.audit.write("run_end", reason=result["verdict"], score=result)

@@ -49,10 +49,8 @@ class Target(NamedTuple):
         return cls(typed, _existing(typed) if is_path else None, tuple(map(_existing, mods)))
 
     @classmethod
-    def kept_in(cls, run_dir: Path, typed: str, copies: Copies | None, world_seed: int | None) -> Self:
+    def kept_in(cls, run_dir: Path, typed: str, copies: Copies, world_seed: int | None) -> Self:
         """The target of an earlier run, from what `keep_copy` returned."""
-        if copies is None:
-            return cls.parse(typed, []) if world_seed is None else cls.new_game(world_seed, [])
 
         def found(copy: str) -> Path:
             # An audit may come from anyone, and what it names is played and copied.

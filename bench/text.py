@@ -26,6 +26,10 @@ def printable_lines(text: str) -> str:
     return "\n".join(printable(line.rstrip("\r")) for line in text.split("\n"))
 
 
+def first_line(text: str) -> str:
+    return text.partition("\n")[0]
+
+
 def clip(text: str, most: int) -> str:
     """At most `most` characters, ending in an ellipsis if any were cut."""
     return text if len(text) <= most else text[: most - 1] + ELLIPSIS

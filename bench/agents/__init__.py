@@ -4,9 +4,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from bench.agents.agent import Agent
-from bench.audit import Budget
 from bench.errors import BenchError
-from bench.target import Target
 
 
 class Kind(NamedTuple):
@@ -38,11 +36,3 @@ def parse_agent(typed: str, model: str | None = None, thinking: str | None = Non
     make = getattr(import_module(f"{__name__}.{kind.module}"), kind.maker)
     agent: Agent = make(argument) if colon else make()
     return agent.given(model, thinking)
-
-
-def check_seat(agent: Agent, target: Target) -> None:
-    agent.check_seat(target)
-
-
-def budget_for(agent: Agent, budget: Budget) -> Budget:
-    return agent.budget(budget)

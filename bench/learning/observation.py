@@ -1,7 +1,7 @@
 """The observation: a situation as float32 entries in [-1, 1], each with a name."""
 
 from collections.abc import Callable, Sequence
-from math import copysign, log1p
+from math import log1p
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -20,30 +20,34 @@ CANDIDATE = 0.5
 """`lock` for a thing that the radar is resting on."""
 
 
-class Scale:
-    """Logarithmic, so that one entry serves for the last metre of a docking and for a trip of kilometres."""
-
-    def __init__(self, knee: float, full: float) -> None:
-        self._knee, self._span = knee, log1p(full / knee)
-
-    def __call__(self, value: float) -> float:
-        if not value:
-            return 0.0
-        return copysign(min(log1p(abs(value) / self._knee) / self._span, 1.0), value)
-
-    def vector(self, value: Vector) -> Vector:
-        """The direction is kept, and the length is scaled."""
-        size = length(value)
-        if not size:
-            return ZERO
-        by = self(size) / size
-        return value[0] * by, value[1] * by, value[2] * by
+Scale = Callable[[float], float]
 
 
-RANGE = Scale(10.0, 20_000.0)
-SPEED = Scale(5.0, 500.0)
-TURN = Scale(5.0, 180.0)
-COUNT = Scale(1.0, 1000.0)
+def _logarithmic(knee: float, full: float) -> Scale:
+    """So that one entry serves for the last metre of a docking and for a trip of kilometres."""
+    span = log1p(full / knee)
+
+    def scale(value: float) -> float:
+        if value > 0:
+            return log1p(value / knee) / span if value < full else 1.0
+        return -scale(-value) if value else 0.0
+
+    return scale
+
+
+def _scaled(vector: Vector, scale: Scale) -> Vector:
+    """The direction is kept, and the length is scaled."""
+    size = length(vector)
+    if not size:
+        return ZERO
+    by = scale(size) / size
+    return vector[0] * by, vector[1] * by, vector[2] * by
+
+
+RANGE = _logarithmic(10.0, 20_000.0)
+SPEED = _logarithmic(5.0, 500.0)
+TURN = _logarithmic(5.0, 180.0)
+COUNT = _logarithmic(1.0, 1000.0)
 
 
 class Group(NamedTuple):
@@ -59,7 +63,7 @@ def _axes(name: str) -> tuple[str, ...]:
 def _ship(now: Situation) -> Sequence[float]:
     me = now.me
     return (
-        *SPEED.vector(now.velocity_mps),
+        *_scaled(now.velocity_mps, SPEED),
         SPEED(me["speed_mps"]),
         TURN(me["turn_rate_dps"]),
         health_share(me),
@@ -122,7 +126,10 @@ def _sight(kind: str, *details: str) -> Group:
         if seen is None:
             return None
         reach = RANGE(seen["distance_m"])
-        return 1.0, *toward(seen["bearing_deg"], reach), reach, *[DETAILS[d](now.me, seen) for d in details]
+        values = [1.0, *toward(seen["bearing_deg"], reach), reach]
+        for detail in details:
+            values.append(DETAILS[detail](now.me, seen))
+        return values
 
     return Group(tuple(f"{kind}.{name}" for name in ("seen", *AXES, "range", *details)), read)
 
@@ -136,7 +143,7 @@ def _ports(now: Situation) -> Sequence[float] | None:
         return None
     return (
         1.0,
-        *RANGE.vector(pair["their_face_offset_m"]),
+        *_scaled(pair["their_face_offset_m"], RANGE),
         *toward(pair["align_bearing_deg"]),
         SPEED(pair["relative_mps"]),
         *PORT_GATES(pair),

@@ -70,7 +70,9 @@ def hides_target(view: Json, target: str) -> bool:
 
 
 def _nearest(records: list[Json], key: str = "distance_m") -> Json | None:
-    return min(records, key=itemgetter(key, "id")) if records else None
+    if len(records) > 1:
+        return min(records, key=itemgetter(key, "id"))
+    return records[0] if records else None
 
 
 @lru_cache(maxsize=64)

@@ -29,7 +29,7 @@ from bench.sweep.job import STOPPED, Files, Job, Result, read_files
 from bench.sweep.runner import JOB, LAST_WORDS_S, RUN_DIR, SOURCE_DIR, Reply
 from bench.sweep.story import STORY, Chart, Story, transcript
 from bench.target import CONTENT_DIR
-from bench.text import clip
+from bench.text import clip, first_line
 
 RUNNER_LOG = "runner.log"
 POLL_S = 0.2
@@ -146,7 +146,7 @@ class Seat:
         content_hash = _add_story(files, run_dir, ending.chart if isinstance(ending, Reply) else Chart())
         failure = ending if isinstance(ending, Failure) else _failure(job, ending, score, content_hash)
         if failure is not None:
-            message = secrets.scrub_text(failure.message.replace(f"{run_dir}/", "")).partition("\n")[0]
+            message = first_line(secrets.scrub_text(failure.message.replace(f"{run_dir}/", "")))
             failure = Failure(failure.kind, clip(message, MAX_MESSAGE_CHARS))
         target, agent, seed = job.key
         return Result(
@@ -182,7 +182,7 @@ def _failure(job: Job, reply: Reply, score: Score | None, content_hash: str | No
     if ending in FAILED_ENDINGS:
         return Failure(FAILED_ENDINGS[ending], detail or STOPPED)
     if ending == "agent_exit" and reply.failure:
-        how = reply.failure.partition("\n")[0]
+        how = first_line(reply.failure)
         for status, excuse in EXCUSES.items():
             if how == f"the agent {describe_exit(status)}":
                 return Failure("agent", f"{how}: {excuse}")

@@ -107,7 +107,7 @@ def full_sections(sim: Sim, serial: int, hull: Hull, blueprint: Blueprint) -> li
     records = []
     for part in _intact(sim, blueprint):
         if hull.hp[part] > 0.0:
-            record = _section(blueprint, part, hull.hp[part], hull.collapse_tick is not None)
+            record = _section(blueprint, part, hull.hp[part], hull.breaking_up)
             if part in mounts:
                 record["weapon"] = _weapon(sim, serial, mounts[part])
             for plate in blueprint.plates[part]:
@@ -136,7 +136,7 @@ def _stencil(sim: Sim, blueprint: Blueprint, standing: Standing) -> Stencil:
 def lean_sections(sim: Sim, serial: int, hull: Hull, blueprint: Blueprint) -> Raw:
     """Without their plates. They are most of a snapshot, and only their weapons change from tick to tick."""
     mounts = sim.of(serial, Weapons).mounts
-    standing = hull.hp[: blueprint.section_count], hull.collapse_tick is not None, [m.part for m in mounts]
+    standing = hull.hp[: blueprint.section_count], hull.breaking_up, [each.part for each in mounts]
     stencils: dict[int, Stencil] = sim.cache.setdefault(Stencil, {})
     stencil = stencils.get(serial)
     if stencil is None:

@@ -55,7 +55,7 @@ def _search(sim: Sim, radar: Radar) -> Record | None:
 
 
 def _section_id(sim: Sim, ship: int, part: int) -> str:
-    return sim.blueprint(sim.of(ship, Hull).design).design.sections[part].id
+    return sim.blueprint_of(ship).design.sections[part].id
 
 
 def _connection(sim: Sim, serial: int) -> Record | None:
@@ -114,7 +114,7 @@ def ship_record(sim: Sim, serial: int, lean: bool) -> Record:
         "angular_velocity": numbers(body.spin),
         "health": health(measure.health(hull, blueprint), blueprint.built_health),
         "mass": number(body.mass),
-        "collapsing": hull.collapse_tick is not None,
+        "collapsing": hull.breaking_up,
         "defeated": ship.defeated,
         "neutralized": ship.neutralized,
         "weapons_hot": sim.of(serial, Weapons).hot,

@@ -134,7 +134,8 @@ def _bodies(sim: Sim, at_m: Vec, eye: Eye, target: str) -> list[Json]:
 
 
 def _inbound(sim: Sim, player: int) -> int:
-    owners: list[float] = sim.one(Rounds).table[Row.OWNER].tolist()
+    table = sim.one(Rounds).table
+    owners: list[float] = table[Row.OWNER].tolist() if table.size else []
     owners += [missile.owner for _, missile in sim.query(Missile)]
     return len(owners) - owners.count(player)
 
