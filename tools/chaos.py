@@ -47,7 +47,7 @@ VICTIMS = {"play": ("game", "agent", "keeper", "command"), "sweep": (*ROLES, "co
 SIGNALS = ("SIGKILL", "SIGTERM")
 DISK_FAULTS = ("full disk", "briefly full disk", "no inodes", "file size limit")
 SMALL_DISK = "size=4m,nr_inodes=200"
-BRIEFLY_S = 0.03
+BRIEF_SHARE = 0.15
 POLL_S = 0.005
 PATIENCE_S = 60.0
 
@@ -81,6 +81,10 @@ class Undisturbed:
 
 class Broken(Exception):
     """A promise of the bench's did not hold."""
+
+
+class TooLate(Exception):
+    """The command, or its victim, had ended before the fault."""
 
 
 def _expect(holds: object, otherwise: str) -> None:
@@ -136,15 +140,13 @@ def _strike(trial: Trial, command: "subprocess.Popen[str]", folder: Path) -> Non
             _signal(pids[::-1] if trial.victim == "all" else pids[:1], trial.fault)
             return
         time.sleep(POLL_S)
+    raise TooLate
 
 
 def _fill(fault: str, ballast: Path) -> None:
     with suppress(OSError):
         for number in itertools.count():
             (ballast / str(number)).write_bytes(b"" if fault == "no inodes" else bytes(1 << 20))
-    if fault == "briefly full disk":
-        time.sleep(BRIEFLY_S)
-        _empty(ballast)
 
 
 def _empty(ballast: Path) -> None:
@@ -164,8 +166,13 @@ def _disturb(trial: Trial, usual: Undisturbed, folder: Path) -> tuple[int, str]:
         time.sleep(trial.share * usual.seconds)
         if trial.fault in SIGNALS:
             _strike(trial, command, folder)
+        elif command.poll() is not None:
+            raise TooLate
         else:
             _fill(trial.fault, ballast)
+        if trial.fault == "briefly full disk":
+            time.sleep(BRIEF_SHARE * usual.seconds)
+            _empty(ballast)
     said = _finish(command)
     _empty(ballast)
     return command.returncode, said
@@ -238,6 +245,9 @@ def run_trial(trial: Trial, usual: Undisturbed) -> str:
             return _check(trial, usual, folder)
         except (BenchError, json.JSONDecodeError) as error:
             raise Broken(f"a file cannot be read: {error}") from None
+        except TooLate:
+            _expect(trial.share > POLL_S, "the fault never finds its moment")
+    return run_trial(trial._replace(share=trial.share / 2), usual)
 
 
 def undisturbed(command: str) -> Undisturbed:
@@ -254,7 +264,7 @@ def undisturbed(command: str) -> Undisturbed:
 def _trials(seeds: range) -> Iterator[tuple[Trial, str]]:
     usual: dict[str, Undisturbed] = {}
     for number, seed in enumerate(seeds):
-        if number % 50 == 0:  # The machine's load drifts, and the faults should fall all through a run.
+        if number % 25 == 0:  # The machine's load drifts, and the faults should fall all through a run.
             usual = {command: undisturbed(command) for command in COMMANDS}
         trial = Trial.drawn(seed)
         try:

@@ -7,6 +7,7 @@ import pytest
 from tests.bench.harness import Bench
 
 HERE = Path(__file__).resolve().parent
+FAKE_GAME_PATH = os.pathsep.join([str(HERE / "fake_game"), str(HERE.parents[1])])
 
 
 @pytest.fixture
@@ -18,7 +19,7 @@ def real_bench(tmp_path, monkeypatch, capsys):
 @pytest.fixture
 def bench(real_bench, monkeypatch):
     """The bench's command line, with the fake game found ahead of the real `engine`."""
-    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(HERE / "fake_game"), str(HERE.parents[1])]))
+    monkeypatch.setenv("PYTHONPATH", FAKE_GAME_PATH)
     return real_bench
 
 

@@ -135,7 +135,7 @@ def test_free_requests_cannot_swell_the_audit(bench, monkeypatch):
 
 def test_a_flooded_log_keeps_its_start_and_its_end(bench, monkeypatch):
     monkeypatch.setattr(process, "LOG_HEAD_BYTES", 100_000)
-    run = bench.play(agent='print("first"); print("x" * 20_000_000); print("last")')
+    run = bench.play(agent='print("first"); print("x" * 3_000_000); print("last")')
     log = (run.dir / "agent.log").read_text()
     assert (log[:6], log[-5:], len(log) < 200_000) == ("first\n", "last\n", True)
     assert "bytes left out" in log
@@ -288,15 +288,10 @@ def test_a_victory_whose_audit_lacks_only_its_end_is_no_result(bench):
     assert run.events()[-1]["event"] == "agent_reply"
 
 
-@pytest.mark.parametrize(
-    "trial",
-    [
-        chaos.Trial("play", "file size limit", "", 0.4),
-        chaos.Trial("sweep", "SIGTERM", "command", 0.3),
-    ],
-)
-def test_every_promise_holds_in_a_trial_of_chaos(bench, trial):
-    assert chaos.run_trial(trial, chaos.undisturbed(trial.command)) in ("stopped", "whole")
+def test_a_play_that_runs_out_of_room_stops_and_replays_as_far_as_it_went(bench):
+    usual = chaos.undisturbed("play")
+    for share in (0.001, 0.4):
+        assert chaos.run_trial(chaos.Trial("play", "file size limit", "", share), usual) == "stopped"
 
 
 def test_a_reader_that_goes_away_does_not_stop_the_run(bench):

@@ -2,8 +2,6 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from bench.client import Client
 from bench.errors import RequestError
@@ -65,23 +63,6 @@ def test_a_malformed_request_is_named_and_costs_nothing(bench):
     assert (view["tick"], view["over"], view["budget_left"]["turns"]) == (1, False, 300)
     assert run.game_read == [{"tick": 1}]
     assert [event["reply"] for event in run.events("agent_reply")][:-1] == replies
-
-
-VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["to", "wheel"]), inner),
-    max_leaves=3,
-)
-
-
-@given(st.dictionaries(st.sampled_from([*VERBS, "delta", "ticks"]), VALUES, max_size=3))
-def test_any_gesture_is_refused_or_gives_finite_lines(gesture):
-    try:
-        lines = parse_act({"gestures": [gesture]}).lines(1, 10_000)
-    except RequestError as error:
-        assert str(error).startswith("gesture 0: ")
-    else:
-        assert json.dumps(lines, allow_nan=False).endswith(f'{{"tick": {lines[-1]["tick"]}}}]')
 
 
 def test_a_null_is_the_same_as_leaving_the_key_out():

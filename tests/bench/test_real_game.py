@@ -37,10 +37,6 @@ def test_the_baseline_wins_novas_own_hunt(real_bench, corpus):
     assert real_bench("replay", moved).out.endswith("replay_match\n")
 
 
-def test_the_largest_seed_wins_too(real_bench):
-    assert real_bench("play", "hunt", "--seed", 2**64 - 1).score["outcome"] == "victory"
-
-
 def test_an_agent_that_only_waits_does_not_win(real_bench):
     run = real_bench.play("--ticks", 1500, scenario="hunt", agent="Client().act(ticks=1500)")
     assert (run.score["outcome"] != "victory", run.score["kills"], run.status) == (True, 0, 0)
@@ -48,7 +44,8 @@ def test_an_agent_that_only_waits_does_not_win(real_bench):
 
 def test_a_replay_matches_elsewhere_and_not_with_one_input_moved(real_bench, monkeypatch):
     monkeypatch.setenv("PYTHONHASHSEED", "1")
-    run = real_bench.play(scenario="hunt")
+    run = real_bench("play", "hunt", "--seed", 2**64 - 1)
+    assert run.score["outcome"] == "victory"
     monkeypatch.setenv("PYTHONHASHSEED", "2")
     monkeypatch.setenv("NPY_DISABLE_CPU_FEATURES", " ".join(__cpu_dispatch__))
     assert real_bench("replay", run.audit).out.endswith("replay_match\n")

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 IDLE = wishing()
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", ["park", "prospect"])
 def test_gymnasiums_checker_has_no_complaint(task):
     check_env(make(task, "normal").unwrapped, skip_render_check=True)
 

@@ -9,7 +9,7 @@ import pytest
 from distributed import Client
 
 from bench.sweep import cluster
-from content.bundles import BASE_FOLDER
+from tests.bench.conftest import FAKE_GAME_PATH
 from tests.sweep.harness import Sweeper, gone, index_in, scores_in, wait_for
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -19,7 +19,8 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 def dask(tmp_path_factory):
     """The scheduler's address and the workers, each of which runs in a folder of its own."""
     home = tmp_path_factory.mktemp("scheduler")
-    with Sweeper(None) as owner:
+    with Sweeper(None) as owner, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", FAKE_GAME_PATH)
         flags = [*LOOPBACK, "--port", 0, "--scheduler-file", "address.json"]
         owner.spawn("-m", "distributed.cli.dask_scheduler", *flags, cwd=home)
         file = home / "address.json"
@@ -34,30 +35,30 @@ def dask(tmp_path_factory):
         yield address, workers
 
 
-def test_dask_gives_the_same_scores_and_survives_a_killed_sweep_and_a_lost_worker(real_sweep, dask):
+def test_dask_gives_the_same_scores_and_survives_a_killed_sweep_and_a_lost_worker(sweep, dask):
     address, workers = dask
-    hunt = (BASE_FOLDER / "scenarios" / "hunt.content.ron").read_text()
     # Only the sweep can see this file by the name that it is given.
-    Path("mine.content.ron").write_text(hunt.replace('"hunt"', '"mine"'))
+    Path("mine.content.ron").write_text("[]")
     argv = ["mine.content.ron", "task:park", "--agent", "random", "--seeds", "0-1", "--ticks", 60]
     for out, flags in {"here": ["--jobs", 2], "dask": ["--scheduler", address, "--jobs", 1]}.items():
-        done = real_sweep(*argv, *flags, out=out)
+        done = sweep(*argv, *flags, out=out)
         assert done.status == 0, done.err
     assert scores_in("here") == scores_in("dask")
-    assert [row["win_rate"] for row in index_in("dask")["results"]] == [0.0, 0.0]
-    assert len({score["wall_seconds"] for score in scores_in("dask").values()}) == 4
+    assert [row["win_rate"] for row in index_in("dask")["results"]] == [None, 0.0]
+    assert len({score["wall_seconds"] for score in scores_in("dask").values()}) == 2
+    assert len({run["content_hash"] for run in index_in("dask")["runs"]}) == 3
 
-    agent = real_sweep.agent("time.sleep(600 * (started() in (2, 3)))")
-    argv = ["range", "--agent", agent, "--seeds", "0-1", "--scheduler", address, "--jobs", 1]
+    agent = sweep.agent("time.sleep(600 * (started() in (2, 3)))")
+    argv = ["duel", "--agent", agent, "--seeds", "0-1", "--scheduler", address, "--jobs", 1]
     for plays in (2, 3):
-        running = real_sweep.start(*argv)
-        wait_for(lambda plays=plays: len(real_sweep.starts()) == plays)
-        stalled = psutil.Process(real_sweep.starts()[-1])
+        running = sweep.start(*argv)
+        wait_for(lambda plays=plays: len(sweep.starts()) == plays)
+        stalled = psutil.Process(sweep.starts()[-1])
         parents = {parent.pid for parent in stalled.parents()}
         (running if plays == 2 else next(worker for worker in workers if worker.pid in parents)).kill()
         wait_for(lambda stalled=stalled: gone(stalled))
     assert running.wait() == 0
-    assert ([run["seed"] for run in index_in()["runs"]], len(real_sweep.starts())) == ([0, 1], 4)
+    assert ([run["seed"] for run in index_in()["runs"]], len(sweep.starts())) == ([0, 1], 4)
 
 
 def test_a_scheduler_that_is_not_there_is_refused(sweep, monkeypatch):

@@ -1,5 +1,6 @@
 """A sweep that is stopped, killed, widened or aimed at the wrong folder loses nothing."""
 
+import errno
 import shutil
 import signal
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from bench.sweep import store
 from tests.sweep.harness import all_bytes, gone, index_in, wait_for
 
 STALLS_ONCE = """
@@ -35,6 +37,29 @@ def test_resuming_repeats_no_finished_run_and_nothing_outlives_the_sweep(
     assert sweep(*argv).status == 0
     assert ([run["seed"] for run in index_in()["runs"]], len(sweep.starts())) == ([0, 1, 2, 3], 5)
     assert finished.items() < all_bytes("out/runs").items()
+
+
+def test_a_sweep_that_is_killed_while_it_tries_its_targets_leaves_no_folder(
+    sweep, script_game, monkeypatch, tmp_path_factory
+):
+    monkeypatch.setenv("TMPDIR", str(scratch := tmp_path_factory.mktemp("s")))
+    script_game(mute=True)
+    running = sweep.start("duel")
+    wait_for(lambda: [*scratch.glob("*/game.log")])
+    running.kill()
+    wait_for(lambda: not [*scratch.iterdir()])
+
+
+def test_a_full_folder_stops_the_sweep_with_advice_and_it_resumes(sweep, monkeypatch):
+    def no_room(folder, files):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "write_files", no_room)
+        done = sweep("duel", "--seeds", 0)
+    assert (done.status, index_in()["runs"]) == (1, [])
+    assert "seed-0: No space left on device\nThe finished runs are kept" in done.err
+    assert (sweep("duel", "--seeds", 0).status, len(index_in()["runs"])) == (0, 1)
 
 
 def test_a_sweep_may_grow_but_not_change(sweep):

@@ -134,6 +134,8 @@ def main():
     if "load_error" in SCRIPT:
         say({"schema": 1, "error": SCRIPT["load_error"], "line": 0})
         sys.exit(1)
+    if "mute" in SCRIPT:
+        sys.stdin.read()
     duel, queued = Duel(args), defaultdict(list)
     for number, text in enumerate(sys.stdin, start=1):
         print("read", text, end="", file=sys.stderr)
