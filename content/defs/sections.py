@@ -30,7 +30,6 @@ from content.defs.node import (
     Wrapped,
 )
 
-CELL_M = 10.0
 _SIZES = Bounds(0.01, 32.0)
 Size = Annotated[float, _SIZES]
 Rate = Annotated[float, Bounds(SMALLEST, 1000.0)]

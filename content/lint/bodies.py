@@ -2,12 +2,13 @@
 
 from math import pi, prod
 
+from components.ship import CELL_M
 from components.vec import distance
 from content.defs.actions import CreateScenarioArea, ScatterObjects, SpawnScenarioObject
 from content.defs.events import Event
 from content.defs.objects import ASTEROID_REACH, ORE_BY_ASTEROID_KIND, Asteroid, Box, ObjectKind, Planet, Ring
 from content.defs.scenario import Role
-from content.defs.sections import CELL_M, Railgun, SectionKind, Torpedo, Turret
+from content.defs.sections import Railgun, SectionKind, Torpedo, Turret
 from content.defs.ships import AI, Allegiance, DesignPrototype, DesignSource, Player, Spaceship
 from content.errors import quote
 from content.lint.designs import check_design

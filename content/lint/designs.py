@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from components.ship import CELL_M
 from components.vec import Mat, Vec, cross, dot, matrix, scale, sub, transpose, unit
-from content.defs.sections import CELL_M, Section
+from content.defs.sections import Section
 from content.defs.ships import STOCK_STYLES, Design, DesignSource, InlineSection
 from content.design import Resolution, ResolvedDesign, ResolvedSection
 from content.errors import ContentError, quote

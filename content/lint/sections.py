@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from components.ship import CELL_M
 from components.vec import TINY, length
 from content.defs.sections import (
-    CELL_M,
     Batch,
     CargoIntake,
     Cuboid,

@@ -198,18 +198,26 @@ def test_a_lean_snapshot_is_a_full_one_without_bullets_and_plates():
     assert full | {"ordnance": []} == lean
 
 
-def test_the_process_is_silent_until_spoken_to_and_exits_at_the_end_of_input(tmp_path):
+@pytest.fixture(scope="module")
+def unseeded(tmp_path_factory):
+    """One step of the hunt, with its imports logged, from a folder whose modules have our names."""
+    folder = tmp_path_factory.mktemp("namesakes")
     for name in ("bench.py", "content.py", "systems.py"):
-        (tmp_path / name).write_text("raise SystemExit('the wrong module')")
-    silent, spoken = process(stdin=""), process("--scenario", "hunt", cwd=tmp_path)
-    assert (silent.returncode, silent.stdout, spoken.returncode) == (0, "", 0)
-    assert json.loads(spoken.stdout)["scenario"] == "hunt"
-    assert "-0.0," not in spoken.stdout
+        (folder / name).write_text("raise SystemExit('the wrong module')")
+    return process("--scenario", "hunt", cwd=folder, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
 
 
-def test_the_seed_comes_from_the_flag_or_the_environment():
-    by_flag, by_variable = process("--seed", "9"), process(env=os.environ | {"NOVA_SEED": "9"})
-    assert by_flag.stdout == by_variable.stdout != process().stdout
+def test_the_process_is_silent_until_spoken_to_and_exits_at_the_end_of_input(unseeded):
+    silent = process(stdin="")
+    assert (silent.returncode, silent.stdout, unseeded.returncode) == (0, "", 0)
+    assert json.loads(unseeded.stdout)["scenario"] == "hunt"
+    assert "-0.0," not in unseeded.stdout
+
+
+def test_the_seed_comes_from_the_flag_or_the_environment(unseeded):
+    by_flag = process("--scenario", "hunt", "--seed", "9")
+    by_variable = process("--scenario", "hunt", env=os.environ | {"NOVA_SEED": "9"})
+    assert by_flag.stdout == by_variable.stdout != unseeded.stdout
     assert process("--seed", "-1").returncode == 2
 
 
@@ -226,9 +234,8 @@ def test_a_failed_load_is_an_error_line_and_no_traceback(tmp_path):
         assert "Traceback" not in result.stderr
 
 
-def test_a_run_without_a_picture_imports_nothing_that_draws():
-    imported = process("--scenario", "hunt", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    names = {line.rpartition("|")[2].strip() for line in imported.splitlines()}
+def test_a_run_without_a_picture_imports_nothing_that_draws(unseeded):
+    names = {line.rpartition("|")[2].strip() for line in unseeded.stderr.splitlines()}
     assert "esper" in names
     assert not names & {"pyglet", "av", "freetype", "PIL", "rich"}
 

@@ -33,7 +33,10 @@ def test_a_save_at_any_tick_goes_on_to_the_same_hashes_in_a_new_process(tmp_path
                 assert is_under_way(game.sim), (name, tick)
                 (tmp_path / f"{name}-{tick}").write_bytes(encode_save(game))
             game.step()
-            hashes.append(game.state_hash)
+            is_compared = any(
+                0 < tick + 1 - at <= ONWARD_TICKS and (tick + 1 - at) % HASH_EVERY == 0 for at in chosen
+            )
+            hashes.append(game.state_hash if is_compared else None)
         for tick in chosen:
             expected[f"{name}-{tick}"] = hashes[tick + HASH_EVERY - 1 : tick + ONWARD_TICKS : HASH_EVERY]
     command = [sys.executable, "-m", "tests.saves.moments", *(tmp_path / name for name in expected)]

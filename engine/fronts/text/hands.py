@@ -9,12 +9,13 @@ from components.ship import Cockpit, Hull
 from components.trig import DEGREE, turn
 from components.vec import FORWARD, compose, rotate
 from components.weapons import Weapons
-from engine.core.inputs import SECTION_PREFIX, Aim, Button, Input, Key, Wheel
-from engine.core.wires import RADAR_HOLD, WIRES, keys_of
+from engine.core.inputs import Aim, Button, Input, Key, Wheel
+from engine.core.wires import RADAR_HOLD, SECTION_PREFIX, WIRES, keys_of
 from engine.fronts.text.bearings import AXES, facing_swing, swing_onto
 from engine.fronts.text.errands import is_errand, run_errand
 from engine.fronts.text.seat import Queue
 from engine.readout import read_out
+from engine.readout.facts import Vessel
 from systems.combat.radar import HOLD_TICKS
 from systems.flight.controls import RADIANS_PER_PIXEL, RCS_PER_NOTCH, RCS_PER_PIXEL
 from systems.sim import Sim
@@ -46,6 +47,10 @@ def _key(sim: Sim, wire: str) -> str | None:
 def is_down(sim: Sim, wire: str) -> bool:
     down = sim.one(Controls).down
     return bool(down) and _key(sim, wire) in down
+
+
+def is_beaming(sim: Sim, vessel: Vessel) -> bool:
+    return any(is_down(sim, SECTION_PREFIX + beam.id) for beam in vessel.freight.beams)
 
 
 def will_be_down(sim: Sim, queue: Queue, wire: str) -> bool:

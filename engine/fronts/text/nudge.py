@@ -9,11 +9,10 @@ from components.flight import Manoeuvre, Phase
 from components.run import ticks_in
 from components.sensors import Slot
 from components.vec import FORWARD, rotate, sub
-from engine.core.inputs import SECTION_PREFIX
 from engine.fronts.text.anchors import named
 from engine.fronts.text.bearings import degrees_apart, wanted_load
 from engine.fronts.text.guidance import TURN_TICKS, Advice, docking, mining, scooping, slide
-from engine.fronts.text.hands import FREE_LOOK, is_down
+from engine.fronts.text.hands import FREE_LOOK, is_beaming, is_down
 from engine.fronts.text.spelling import verbs_in
 from engine.fronts.text.view import View
 from engine.readout.facts import Contact, Course, Kind
@@ -27,6 +26,8 @@ ON_TARGET_DEG = 3.0
 SLOW_MPS = 60.0
 """Faster than this, the autopilot stops a ship sooner than the jets do."""
 LONGEST_WAIT_TICKS = 3600
+TO_GAIN_SPEED = "to gain speed"
+"""The one purpose for which a lit drive is left on."""
 
 
 def _lock(view: View, target: Contact, slot: Slot) -> Advice:
@@ -105,7 +106,7 @@ def _idle(view: View) -> Advice:
     if course and not (course.action is Manoeuvre.ORBIT and course.phase is Phase.HOLD):
         return _under_way(course)
     if "burn on" in asked:
-        return Advice(["burn on"] * (not driving) + ["wait 60"], "to gain speed")
+        return Advice(["burn on"] * (not driving) + ["wait 60"], TO_GAIN_SPEED)
     if driving:
         return Advice(["burn off", "wait 1"], "to coast")
     if objectives:
@@ -138,8 +139,7 @@ def _peaceful(view: View, marked: Contact | None) -> Advice:
     chosen = marked or view.travel_lock
     if load and vessel.flight.rcs_share is not None and not vessel.course and not vessel.ports:
         advice = scooping(vessel, load)
-        beaming = any(is_down(view.sim, SECTION_PREFIX + beam.id) for beam in vessel.freight.beams)
-        return Advice(["mine off"] * beaming + advice.steps, advice.why)
+        return Advice(["mine off"] * is_beaming(view.sim, vessel) + advice.steps, advice.why)
     return _travel(view, chosen) if chosen else _idle(view)
 
 
@@ -162,7 +162,7 @@ def advise(view: View) -> Advice:
     search = view.vessel.targeting.search
     if search and search.dwell_share is None and "radar on" not in steps:
         steps = ["radar off", *steps]
-    if view.action("DRIVE").active and why != "to gain speed" and not {"burn on", "burn off"} & {*steps}:
+    if view.action("DRIVE").active and why != TO_GAIN_SPEED and not {"burn on", "burn off"} & {*steps}:
         steps = ["burn off", *steps]
     return Advice(steps, why)
 

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from components.mission import Mission
-from engine.core.inputs import SECTION_PREFIX
 from engine.fronts.text.anchors import OBJECTIVE, SECTION, anchor_of
-from engine.fronts.text.hands import FREE_LOOK, is_down
+from engine.fronts.text.hands import FREE_LOOK, is_beaming, is_down
 from engine.fronts.text.page import safe
 from engine.fronts.text.seat import Anchor
 from engine.fronts.text.verbs.registry import plan_line
@@ -95,8 +94,7 @@ def _contact(view: View, contact: Contact) -> list[Row]:
         rows += [Row("face port", elsewhere=no_travel)]
         rows += [Row("dock", active=stall is not None and not other, elsewhere=other if stall else no_travel)]
     if contact.kind is Kind.ASTEROID:
-        beams = vessel.freight.beams
-        beaming = any(is_down(view.sim, SECTION_PREFIX + beam.id) for beam in beams)
+        beams, beaming = vessel.freight.beams, is_beaming(view.sim, vessel)
         rows += _setting(
             "mine on", "mine off", beaming, FREE, no_travel or next((b.refusal for b in beams), None)
         )

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from engine.core.inputs import SECTION_PREFIX
+from engine.core.wires import SECTION_PREFIX
 from engine.fronts.text.page import safe
 from engine.fronts.text.verbs.registry import VERB_OF_WIRE
 

@@ -1,8 +1,7 @@
 """The radar, the stance, the selection, the triggers and the mining beam."""
 
 from components.sensors import Slot
-from engine.core.inputs import SECTION_PREFIX
-from engine.core.wires import RADAR_HOLD
+from engine.core.wires import RADAR_HOLD, SECTION_PREFIX
 from engine.fronts.text.blocks import mounts_text
 from engine.fronts.text.hands import DOWN, FLICK, STANCE, UP, hold, will_be_down
 from engine.fronts.text.page import safe
