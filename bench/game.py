@@ -15,7 +15,7 @@ import msgspec
 
 from bench.errors import GameError
 from bench.gamelog import GameLog
-from bench.interrupts import Interrupts
+from bench.interrupts import SIGNALLED, Interrupts
 from bench.rundir import GAME_LOG, PROFILE_DIR, Recording
 from bench.snapshot import ErrorLine, Json, Snapshot, decode_error_line, decode_snapshot
 from bench.target import Target
@@ -219,6 +219,9 @@ class Game:
 
     def _cause_of_death(self) -> str:
         status = self._process.returncode
+        if status in (-signal.SIGKILL, -signal.SIGTERM, SIGNALLED + signal.SIGINT):
+            # What it happened to log last is no cause. It takes SIGTERM for Ctrl-C.
+            return f"the game {describe_exit(status)}: it was ended from outside"
         how = "closed its output" if status is None else describe_exit(status)
         said = self.log.last_words()
         return f"the game {how}{': ' if said else ''}{said}\nits log is {self.log.path}"

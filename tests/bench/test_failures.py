@@ -184,7 +184,7 @@ def test_a_game_that_dies_while_the_agent_thinks_is_noticed(bench):
             time.sleep(0.01)
     """
     run = bench.play("--out", "run", agent=agent)
-    run.assert_whole("game_error: the game was killed by signal 9")
+    run.assert_whole("game_error: the game was killed by signal 9: it was ended from outside")
 
 
 def test_thousands_of_lines_and_errors_cross_without_deadlock(bench, script_game):
