@@ -15,8 +15,18 @@ from components.ship import Cockpit, Hull
 from content.errors import quote, suggest
 from engine.core.errors import InputError
 from engine.core.seam import OPENS_SHELL, Desk, in_flight
-from engine.core.wires import ADVANCE, FLIGHT, VIEWER, WIRES, Wire, bound_keys, contexts, keys_of, live_wires
-from engine.core.wires import SECTION_PREFIX as SECTION_PREFIX
+from engine.core.wires import (
+    ADVANCE,
+    FLIGHT,
+    SECTION_PREFIX,
+    VIEWER,
+    WIRES,
+    Wire,
+    bound_keys,
+    contexts,
+    keys_of,
+    live_wires,
+)
 from systems.sim import Sim
 
 TAPPABLE_KEYS = (

@@ -19,6 +19,7 @@ from engine.core.game import Game as CoreGame
 from engine.core.inputs import Answer
 from engine.core.launch import first_scenario
 from engine.core.saves import decode_save, encode_save
+from engine.core.saves.envelope import SaveError
 from engine.core.session import begin
 from engine.core.snapshot import snapshot
 from engine.fronts.channel.lines import Line, parse_line
@@ -206,7 +207,10 @@ class Game:
     def load(self, data: bytes) -> None:
         """Goes back, or on, to a save. Raises `SaveError`, having changed nothing, if it cannot be loaded."""
         loaded, notes = decode_save(bytes(data), self.core.sim.catalog)
-        self._queued = [self._parsed(text) for text in notes.get(NOTES, b"").splitlines()]
+        try:
+            self._queued = [self._parsed(text) for text in notes.get(NOTES, b"").splitlines()]
+        except InputError as error:
+            raise SaveError(f"its queued inputs are damaged: {error}") from None
         self.core.take_over(loaded)
         if self._picture is not None:
             self._picture.advance(self.core)

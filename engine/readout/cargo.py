@@ -3,7 +3,7 @@
 from components.body import Body
 from components.cargo import Canister, CargoGear, Stacks
 from components.items import Item
-from components.ship import Cargo, Cockpit, Hull
+from components.ship import Cargo, Cockpit
 from components.vec import ZERO, distance
 from engine.core.wires import key_label
 from engine.readout.facts import Beam, Freight, Load, Stall
@@ -51,7 +51,7 @@ def read_freight(sim: Sim) -> Freight:
     for emitter in gear.emitters:
         _, rock, range_m, refusal = sight_beam(sim, ship, emitter.part)
         key = key_label(sim.one(Cockpit).keys[emitter.part][0])
-        id = sim.blueprint(sim.of(ship, Hull).design).design.sections[emitter.part].id
+        id = sim.blueprint_of(ship).design.sections[emitter.part].id
         beams.append(Beam(id, key, emitter.deployed, range_m if rock else None, refusal))
     return Freight(
         contents=_contents(cargo.items),

@@ -23,7 +23,7 @@ def read_health(sim: Sim, serial: int) -> Health:
     ship, hull = sim.of(serial, Ship), sim.of(serial, Hull)
     blueprint = sim.blueprint(hull.design)
     condition = Condition.NEUTRALIZED if ship.neutralized else Condition.WORKING
-    if hull.collapse_tick is not None:
+    if hull.breaking_up:
         condition = Condition.BREAKING_UP
     return Health(health(hull, blueprint), blueprint.built_health, condition, ship.hull_low)
 

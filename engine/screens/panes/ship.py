@@ -10,8 +10,7 @@ from components.ship import Cargo, Cockpit, Hull
 from components.vec import Vec, add, compose, rotate, sub
 from components.weapons import Weapons
 from content.defs import sections as kinds
-from engine.core.inputs import SECTION_PREFIX
-from engine.core.wires import key_label
+from engine.core.wires import SECTION_PREFIX, key_label
 from engine.screens.figures import sentence
 from engine.screens.page import Blip, Glyph, Look, Node, Page, Rect, Shot, Size, Stroke, Tone, tell
 from engine.screens.panes.frame import SIDE, caps, hands_refusal, hints

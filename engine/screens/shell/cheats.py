@@ -22,6 +22,7 @@ from engine.screens.shell.registry import (
 )
 from engine.screens.shell.ships import SECTION, SHIP, find_section, find_ship, live_mounts
 from systems.cargo.hold import room_refusal, stow
+from systems.combat.magazines import fill
 
 ARM = "cheats enable"
 SWITCH = ("on", "off")
@@ -57,7 +58,7 @@ def _filled(call: Call, id: str, section_id: str | None = None) -> list[Magazine
     if not magazines and section_id is not None:
         raise Failure(f"{quote(section_id)} has no magazine")
     for magazine in magazines:
-        magazine.rounds, magazine.reloading_s = magazine.capacity, 0.0
+        fill(magazine)
     return magazines
 
 

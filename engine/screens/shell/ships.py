@@ -119,8 +119,5 @@ def list_sections(call: Call, id: str) -> Reply:
 def show_section(call: Call, id: str, section_id: str) -> Reply:
     sim, ship = call.sim, find_ship(call, id)
     part = find_section(sim, ship, section_id)
-    row, base = (
-        _section_row(sim, ship, part),
-        sim.blueprint(sim.of(ship, Hull).design).design.sections[part].base,
-    )
+    row, base = _section_row(sim, ship, part), sim.blueprint_of(ship).design.sections[part].base
     return Reply(" ".join(row.split()), [row, *filter(None, (base.name, base.description))])
