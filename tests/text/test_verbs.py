@@ -128,7 +128,7 @@ def test_every_enabled_row_runs_through_act_as_its_line_does_and_no_other_row_ru
                 block = typist.do(typed, "wait 2")
                 assert not any("refused" in event or "not done" in event for event in block.events), line
                 hashes.append(typist.game.state_hash)
-                typist.do("load")
+                typist.console.load("quick")
             assert hashes[0] == hashes[1], line
     assert outcomes == {True, False}
 

@@ -36,9 +36,9 @@ def test_a_script_and_the_docking_advice_win_the_tutorial():
     assert not re.search(r"mouse|Shift|Ctrl|(flight|targeting|camera|section)\.\w", "\n".join(typist.told))
 
 
-def test_the_nudge_alone_wins_the_tutorial_and_the_hunt():
-    for scenario in ("tutorial", "hunt"):
-        Typist(base_game(scenario)).follow("== VICTORY", 40)
+def test_the_nudge_alone_wins_the_hunt():
+    """It wins the tutorial in `test_wording.py`."""
+    Typist(base_game("hunt")).follow("== VICTORY", 40)
 
 
 def test_the_nudge_docks_a_warship_by_its_side_collar(corpus):

@@ -60,8 +60,7 @@ def write(shape: Shape, rng: Random, field: str = "", depth: int = 0) -> str:
             return rng.choice(MARKED[mark])
     if Binary in shape.choices or shape.choices == (Query,):
         return f'"{infix(rng) if Binary in shape.choices else rng.choice(QUERIES)}"'
-    choices = [DesignPrototype] if DesignPrototype in shape.choices else shape.choices
-    kind = rng.choice(choices)
+    kind: Any = DesignPrototype if DesignPrototype in shape.choices else rng.choice(shape.choices)
     bounds = next((mark for mark in shape.marks if isinstance(mark, Bounds)), Bounds(-LARGEST, LARGEST))
     if kind in (float, int):
         return repr(_number(rng, bounds)) if kind is float else str(abs(int(_number(rng, bounds))))

@@ -5,7 +5,8 @@ from typing import Any
 
 from engine.core.inputs import TAPPABLE_KEYS
 from engine.core.wires import WIRES
-from engine.screens.shell.dispatch import COMMANDS
+from engine.screens.shell import dispatch as dispatch  # Registers every command.
+from engine.screens.shell.registry import COMMANDS
 from tools.fuzz.mutation import STRINGS
 
 BUTTONS = (

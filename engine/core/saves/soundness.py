@@ -147,7 +147,7 @@ def _ranges_of(kind: type) -> list[tuple[str, Range | None]]:
 
 
 def _check_numbers(record: Any) -> None:
-    kind = type(record)
+    kind: type = type(record)
     for name, bounds in _ranges_of(kind):
         if not _within((getattr(record, name),), bounds):
             raise Unsound(f"`{kind.__name__}.{name}` is out of range")
@@ -228,7 +228,9 @@ def _check_rounds(rounds: Rounds) -> None:
 def _check_rock(body: Body, rock: Rock) -> None:
     slots, bricks = rock.slots, rock.bricks
     shaped = (
-        (slots.dtype, bricks.dtype, bricks.shape[1:]) == (np.int32, np.bool_, (BRICK,) * 3)
+        slots.dtype == np.int32
+        and bricks.dtype == np.bool_
+        and bricks.shape[1:] == (BRICK,) * 3
         and slots.shape in ((0, 0, 0), (2 * rock.span,) * 3)
         and (not slots.size or (len(bricks) and slots.min() >= -1 and slots.max() < len(bricks)))
     )
