@@ -1,8 +1,6 @@
 """A game's sound: the one object that the recorder and the window both listen with.
 
-soundscape = Soundscape(game)
-soundscape.advance(Ear(camera.position, camera.rotation))   # after every tick
-block, voices = soundscape.mixer.mix()                      # for each 1/60 s of sound
+Call `advance` after every tick, and `mixer.mix` for each 1/60 s of sound.
 """
 
 from components.events import Played

@@ -1,4 +1,4 @@
-"""A game's picture: the one object that the recorder, the window and an environment's `render` all draw with.
+"""A game's picture: the one object that the recorder, the window and the library's `render` all draw with.
 
     open_headless()               # or make a window's context current
     picture = Picture((1280, 720), graphics=None)

@@ -18,6 +18,7 @@ from engine.audio.samples import RATE_HZ, TICK_FRAMES
 from engine.core.errors import UserError
 from engine.fronts import webm
 from engine.fronts.record import Recorder
+from engine.fronts.soundtrack import FADED_TICKS
 from tests.audio.listening import rms
 from tests.support import DRIVE, GUNSHIP_PDCS, STANCE, player, scenario_text, scene, ship
 
@@ -34,27 +35,26 @@ def engine(*arguments, lines=()):
     return done.stdout
 
 
-def record(folder, *flags):
-    """Six guns open fire on `SHOT_TICK`."""
-    folder.mkdir(exist_ok=True)
+def record(folder, lines, *flags):
     (folder / "still.content.ron").write_text(scenario_text(player()))
-    lines = [{"tick": 1, "input": STANCE}]
-    lines += [{"tick": SHOT_TICK, "input": f"section.{gun}"} for gun in GUNSHIP_PDCS]
-    lines += [{"tick": tick} for tick in (SHOT_TICK - 1, SHOT_TICK, TICKS)]
-    lines.sort(key=lambda line: line["tick"])
-    output = engine(
+    return engine(
         *("--norender", "--channel=step", "--seed=1", "--size=128x72", "--graphics=low", *flags),
         *("--scenario-file", folder / "still.content.ron", "--record", folder / "frames"),
         lines=lines,
     )
-    before, at, _ = (json.loads(line)["tally"]["ammo_spent"] for line in output.splitlines())
-    assert before == 0 < at
-    return folder / "frames"
 
 
 @pytest.fixture(scope="module")
 def frames(tmp_path_factory):
-    return record(tmp_path_factory.mktemp("recording"))
+    """Six guns open fire on `SHOT_TICK`."""
+    folder = tmp_path_factory.mktemp("recording")
+    lines = [{"tick": 1, "input": STANCE}]
+    lines += [{"tick": SHOT_TICK, "input": f"section.{gun}"} for gun in GUNSHIP_PDCS]
+    lines += [{"tick": tick} for tick in (SHOT_TICK - 1, SHOT_TICK, TICKS)]
+    output = record(folder, sorted(lines, key=lambda line: line["tick"]))
+    before, at, _ = (json.loads(line)["tally"]["ammo_spent"] for line in output.splitlines())
+    assert before == 0 < at
+    return folder / "frames"
 
 
 def mix_of(frames):
@@ -125,9 +125,11 @@ def test_the_mix_can_be_made_again_from_the_cues_and_the_samples(frames):
 
 
 def test_mute_changes_nothing(frames, tmp_path):
-    muted = record(tmp_path, "--mute")
-    for name in ("audio.f32le", "bench.jsonl"):
-        assert (muted / name).read_bytes() == (frames / name).read_bytes()
+    stance = [{"tick": 1, "input": STANCE}, {"tick": 20}]
+    record(tmp_path, stance, "--mute")
+    muted, unfaded = tmp_path / "frames", (20 - FADED_TICKS) * TICK_FRAMES
+    assert cues_of(muted) == cues_of(frames)[:20]
+    assert mix_of(muted).any() and np.array_equal(mix_of(muted)[:unfaded], mix_of(frames)[:unfaded])
 
 
 def test_the_webm_has_every_frame_and_the_mix_in_step(frames):

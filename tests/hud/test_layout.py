@@ -41,11 +41,8 @@ def test_labels_keep_apart_in_a_field_of_a_hundred_marked_rocks():
     assert not any(a.overlaps(b) for a, b in combinations([*labels, *frame.furniture], 2))
 
 
-@pytest.mark.parametrize(
-    "size", [(1280, 720), (3840, 2160), (2560, 1080), (1024, 768), (500, 900), (640, 360)]
-)
 @pytest.mark.parametrize("corner", ["TopLeft", "TopRight", "BottomLeft", "BottomRight"])
-def test_a_crowded_hud_has_no_panel_on_another_or_off_the_screen(size, corner):
+def test_a_crowded_hud_has_no_panel_on_another_or_off_the_screen(corner):
     long = "word " * 200
     play = scene(
         player("block_line_warship"),
@@ -58,10 +55,14 @@ def test_a_crowded_hud_has_no_panel_on_another_or_off_the_screen(size, corner):
         ),
         f'CinematicTitle((corner: {corner}, location: "{long}", date: "Now", note: "{long}", seconds: 9))',
     )
-    frame = laid_out(play.lock("foe", combat=True), size)
-    assert len(frame.furniture) > 6 and any(text.endswith(" MORE") for text in words(frame))
-    assert not any(a.overlaps(b) for a, b in combinations(frame.furniture, 2))
-    assert all(frame.screen.holds(box[:2]) and frame.screen.holds(box[2:]) for box in frame.furniture)
+    play.lock("foe", combat=True)
+    for size in ((1280, 720), (3840, 2160), (2560, 1080), (1024, 768), (500, 900), (640, 360)):
+        frame = laid_out(play, size)
+        assert len(frame.furniture) > 6 and any(text.endswith(" MORE") for text in words(frame)), size
+        assert not any(a.overlaps(b) for a, b in combinations(frame.furniture, 2)), size
+        assert all(frame.screen.holds(box[:2]) and frame.screen.holds(box[2:]) for box in frame.furniture), (
+            size
+        )
 
 
 def test_the_hud_names_a_ship_only_after_the_lock():

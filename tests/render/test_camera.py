@@ -31,7 +31,9 @@ def pan_rates_dps(cameras):
 @pytest.mark.parametrize("design", ["block_gunship", "block_line_warship"])
 def test_a_target_far_ahead_is_not_hidden_behind_the_hull(shoot, design, piloted):
     film = shoot(player(design), ship("it", "block_hauler", (0, 0, -2500)), piloted=piloted)
-    for _ in range(2):
+    for locked in (False, True):
+        if locked:
+            film.lock("it", combat=True).run(120)
         own, other = film.scene().props
         assert around(film.drawn("props"), film.pixel("it"), 0).all()
         assert (
@@ -39,7 +41,6 @@ def test_a_target_far_ahead_is_not_hidden_behind_the_hull(shoot, design, piloted
             == around(film.image(props=[other]), film.pixel("it"), 6)
         ).all()
         assert own.position == film.of("player").position
-        film.lock("it", combat=True).run(120)
 
 
 @pytest.mark.parametrize("place", [(0, 0, 1500), (900, 0, 0), (0, 1200, 0), (-90, -40, 0)])

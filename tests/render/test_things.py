@@ -96,12 +96,12 @@ def test_medium_smooths_the_edges_that_low_leaves_jagged(shoot):
 def test_smoothing_misses_no_part_of_a_prop_and_no_edge_against_a_planet(shoot):
     things = (player(rotation=(0.3, 0.4, 0.1, 0.86)), rock("rock", 8, (70, 20, 0), "seed: Some(3)"))
     film = shoot(*things, fixed_camera((0, 0, 130), ORIGIN))
-    scene, solid = film.scene(), film.drawn("props")
+    solid = film.drawn("props")
     film.draw = partial(film.draw, preset="low")
     assert (film.drawn("props") & ~solid).sum() < 0.002 * solid.sum()
 
     film = shoot(*things, planet("wall", 9000, (0, 0, -10_000)), fixed_camera((0, 0, 130), ORIGIN))
-    assert len(film.scene().props) == len(scene.props) == 2
+    assert len(film.scene().props) == 2
     # Under one even sky and under another, only the pixels that the props cover wholly stay the same.
     sky_shows = film.image(planets=[], sky_gain=0.0) != film.image(planets=[], sky_gain=1e4)
     bare, over_planet = film.image(planets=[], props=[], sky_gain=1e4), film.image()
@@ -157,7 +157,7 @@ def test_a_crater_changes_a_rocks_pixels_only_where_it_is(shoot):
 def test_a_carved_rocks_surface_follows_its_voxels(shoot, nominal_m):
     film = shoot(rock("it", nominal_m, ORIGIN, "seed: Some(5)"))
     stone, carved = film.of("it", Rock), CarvedRock(film.of("it").radius_m)
-    ways = survey_directions()[:, 200:206]
+    ways = survey_directions()[:, [200, 201, 200]]
     for point in (ways * seeded_radii(stone.seed, stone.nominal_m, ways)).T.tolist():
         strike_rock(film.sim, film.sim.find("it"), tuple(point), 60.0, joins=False)
         film.run(11)

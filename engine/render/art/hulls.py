@@ -1,5 +1,6 @@
 """A design's model, built once, and the version of it that shows one hull's damage."""
 
+from collections import deque
 from dataclasses import replace
 from functools import cached_property
 
@@ -19,6 +20,7 @@ SCORCH_M = 16.0
 SCORCH = 0.95
 MOST_SCORCHES = 200
 SHARD_SHAPES = 5
+ARTS_KEPT = 16
 JET_LEAN = 0.9
 MAST_M = 8.0
 WAYS = [scale(axis, side) for axis in AXES for side in (-1.0, 1.0)]
@@ -88,3 +90,15 @@ class HullArt:
         number = int(np.argmax(reaches - 1e-3 * np.linalg.norm(centres, axis=0)))
         x, y, z = (centres[:, number] + extents[:, number] * way).tolist()
         return number, (x, y, z)
+
+
+_recent: deque[HullArt] = deque(maxlen=ARTS_KEPT)
+
+
+def hull_art(blueprint: Blueprint) -> HullArt:
+    """Shared between games, since building one costs several frames and each reset would repeat it."""
+    for art in _recent:
+        if (art.blueprint.key, art.blueprint.design) == (blueprint.key, blueprint.design):
+            return art
+    _recent.appendleft(HullArt(blueprint))
+    return _recent[0]

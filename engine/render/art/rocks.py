@@ -5,7 +5,7 @@ carved bricks and their neighbours, and the ball is cut away inside that, so the
 """
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, product
 
 import numpy as np
@@ -90,11 +90,13 @@ def _waves(points: Floats, seed: int, size_m: float) -> tuple[Floats, Floats]:
     return np.sin(phases) @ weights, (np.cos(phases) * weights) @ waves
 
 
-def _seeded_surface(rock: Rock, directions: Floats) -> Floats:
-    def at(towards: Floats) -> Floats:
-        towards = _units(towards)
-        return towards * seeded_radii(rock.seed, rock.nominal_m, towards.T)[:, None]
+def _seeded_points(rock: Rock, directions: Floats) -> Floats:
+    directions = _units(directions)
+    return directions * seeded_radii(rock.seed, rock.nominal_m, directions.T)[:, None]
 
+
+def _seeded_surface(rock: Rock, directions: Floats) -> Floats:
+    at = partial(_seeded_points, rock)
     east = _units(np.cross(directions, (0.013, 1.0, 0.027))) * 0.02
     north, points = np.cross(directions, east), at(directions)
     normals = _units(np.cross(at(directions + east) - points, at(directions + north) - points))
@@ -193,15 +195,18 @@ class CarvedRock:
         self._radius_m = radius_m
         self._bricks = np.zeros((0, BRICK, BRICK, BRICK), np.bool_)
         self._patches: dict[Voxel, Patch | None] = {}
+        self._ball = NO_PATCH
         self._revision = -1
         self._models: dict[int, Model] = {}
 
     def model(self, rock: Rock, coarseness: int) -> Model:
         """Each step of coarseness halves the detail."""
         if rock.revision != self._revision:
+            bricks_before = len(self._bricks), len(self._patches)
             self._remesh(rock)
-            patches = [patch for patch in self._patches.values() if patch is not None]
-            patches.append(self._untouched(rock) if rock.nominal_m else NO_PATCH)
+            if rock.nominal_m and bricks_before != (len(self._bricks), len(self._patches)):
+                self._ball = self._untouched(rock)
+            patches = [*(patch for patch in self._patches.values() if patch is not None), self._ball]
             starts = np.cumsum([0] + [len(rows) for rows, _ in patches])
             triangles = np.vstack([each + start for (_, each), start in zip(patches, starts, strict=False)])
             size_m = 4.0 * rock.nominal_m or max(self._radius_m, 40.0)
@@ -229,17 +234,21 @@ class CarvedRock:
     def _untouched(self, rock: Rock) -> Patch:
         """The ball, without what the patches cover."""
         directions, triangles = _ball(4)
-        rows = _seeded_surface(rock, directions)
+        points = _seeded_points(rock, directions)
         covered = np.zeros(np.add(rock.slots.shape, 2), np.bool_)
         covered[tuple((np.array(list(self._patches)) + rock.span + 1).T)] = True
         centres = (np.argwhere(rock.slots >= 0) - rock.span + 0.5) * BRICK_M
         edge_m = 0.08 * self._radius_m
         # On a very large rock, one triangle could span a crater with all its corners outside the patches.
         while edge_m > BRICK_M / 2:
-            gaps = np.linalg.norm(rows[triangles[:, 0], None, :3] - centres, axis=2).min(axis=1)
-            directions, finer = _split(directions, triangles[gaps < BRICK_M + 2 * edge_m])
-            triangles = np.vstack([triangles[gaps >= BRICK_M + 2 * edge_m], finer])
-            rows, edge_m = _seeded_surface(rock, directions), edge_m / 2
+            squares = (centres * centres).sum(axis=1) - 2.0 * points @ centres.T
+            near = squares.min(axis=1) + (points * points).sum(axis=1) < (BRICK_M + 2 * edge_m) ** 2
+            coarse = near[triangles[:, 0]]
+            directions, finer = _split(directions, triangles[coarse])
+            triangles = np.vstack([triangles[~coarse], finer])
+            points = np.vstack([points, _seeded_points(rock, directions[len(points) :])])
+            edge_m /= 2
+        rows = _seeded_surface(rock, directions)
         inside = np.ones(len(rows), np.bool_)
         for margin_m in (CELL_CORNERS * 2 - 1) * VOXEL_M:
             inside &= covered[

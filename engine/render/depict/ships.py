@@ -17,7 +17,7 @@ from content.defs import sections as kinds
 from engine.render.art.cargo import HATCH_SHARE, SLATS, TIP_SHARE, slat_half
 from engine.render.art.distant import without_slivers
 from engine.render.art.fittings import COIL_VIOLET, SLEEVE_M, drive_colour, nozzles
-from engine.render.art.hulls import HullArt
+from engine.render.art.hulls import HullArt, hull_art
 from engine.render.depict.draft import Draft, shown
 from engine.render.scene import Bulb, Model, Piece, Prop, Rgb, Shape, turn
 from systems.hulls.measure import to_world
@@ -98,7 +98,7 @@ class Hulls:
 
     def art(self, sim: Sim, design: str) -> HullArt:
         if design not in self._arts:
-            self._arts[design] = HullArt(sim.blueprint(design))
+            self._arts[design] = hull_art(sim.blueprint(design))
         return self._arts[design]
 
     def advance(self, sim: Sim) -> None:
