@@ -32,7 +32,7 @@ def docked(extra=""):
 
 
 def join(sim, mine, theirs):
-    fields = dict.fromkeys(Approach.__dataclass_fields__, 0.0) | {"mine": mine, "theirs": theirs}
+    fields = dict.fromkeys(Approach.__struct_fields__, 0.0) | {"mine": mine, "theirs": theirs}
     dock(sim, Approach(**fields))
 
 
