@@ -1,6 +1,6 @@
 import json
 import shutil
-import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -43,8 +43,7 @@ def test_a_play_replays_again_and_again_and_so_does_its_replay(bench):
 
 
 def test_an_audit_carries_the_projects_version(run):
-    project = tomllib.loads((Path(__file__).resolve().parents[2] / "pyproject.toml").read_text())["project"]
-    assert run.events()[0]["version"] == project["version"]
+    assert run.events()[0]["version"] == metadata.version("voidhelm")
 
 
 def test_an_audit_saved_by_another_tool_still_matches(bench, run):

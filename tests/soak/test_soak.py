@@ -1,6 +1,7 @@
 """Each check of the soak can fail, and a finding ends it with what reproduces it."""
 
 from collections import Counter
+from gc import collect
 from math import inf, nan
 from pathlib import Path
 
@@ -47,6 +48,8 @@ def test_a_nan_in_an_array_is_found(play):
 
 
 def test_a_leak_in_the_state_or_beside_it_is_found(play):
+    # What earlier tests left would be freed meanwhile, and hide the rise.
+    collect()
     held, litter = play.sim.one(Controls).down, []
     for leak, told in (
         (lambda: held.append("x" * 2000), "bytes of state"),
