@@ -2,8 +2,9 @@
 
 import argparse
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 from components.run import TICK_S
@@ -22,11 +23,14 @@ def row(name: str, value: float, unit: str, most: float | None = None, note: str
 
 
 def timed(name: str, most: float, measure: Callable[[], float], repeats: int = REPEATS) -> None:
-    before = yardstick_s()
-    seconds = median(measure() for _ in range(repeats))
-    unit_s = (before + yardstick_s()) / 2.0
-    note = f"{seconds * 1e3:,.3f} ms; yardstick {unit_s * 1e6:.0f} us"
-    row(name, seconds / unit_s, "yardsticks", most, note)
+    """A shared machine changes pace from second to second, so each repeat has a yardstick on either side."""
+    units_s, times_s = [yardstick_s()], []
+    for _ in range(repeats):
+        times_s.append(measure())
+        units_s.append(yardstick_s())
+    sizes = [seconds / mean(pair) for seconds, pair in zip(times_s, pairwise(units_s), strict=True)]
+    note = f"{median(times_s) * 1e3:,.3f} ms; yardstick {median(units_s) * 1e6:.0f} us"
+    row(name, median(sizes), "yardsticks", most, note)
 
 
 def simulation(files: dict[str, Path]) -> None:
@@ -47,14 +51,14 @@ def simulation(files: dict[str, Path]) -> None:
 
 
 def crowds(_: dict[str, Path]) -> None:
-    timed("A tick of the open world's first minute", 5, world.first_minute_s, repeats=1)
-    timed("Creating the open world", 10_000, world.creation_s, repeats=1)
-    timed("A snapshot there, with its state hash", 30, world.snapshot_s, repeats=1)
+    timed("A tick of the open world's first minute", 5, world.first_minute_s, repeats=3)
+    timed("Creating the open world", 10_000, world.creation_s, repeats=3)
+    timed("A snapshot there, with its state hash", 30, world.snapshot_s, repeats=3)
     timed("The slowest tick of a 500 km flight", 60, world.slowest_streaming_s, repeats=1)
     row("A tick after it, over one in a fresh world", world.cost_of_having_flown(), "times", 1.25)
     fly = "import tools.perf.world as w; w.fly_far(w.new_world(1))"
     row("Peak memory of that flight", commands.python("-c", fly).megabytes, "MB", 300)
-    timed("A tick of 16 gunships against 16, all firing", 80, lambda: world.battle_s(16), repeats=3)
+    timed("A tick of 16 gunships against 16, all firing", 80, lambda: world.battle_s(16))
 
 
 def scaling(_: dict[str, Path]) -> None:
@@ -103,7 +107,7 @@ def film(files: dict[str, Path]) -> None:
         costs.append(commands.play(files["hunt"], "--record", "frames"))
         return costs[-1].seconds / costs[-1].frames
 
-    timed("A recorded frame, with sound and both videos", 450, frame_s, repeats=3)
+    timed("A recorded frame, with sound and both videos", 450, frame_s, repeats=5)
     row("Peak memory of that recording", max(cost.megabytes for cost in costs), "MB", 800)
 
 

@@ -7,12 +7,20 @@ import sys
 import tracemalloc
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from content.bundles import open_bundle
 
 KIB_PER_MB = 1e6 / 1024
+METER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+"""A child's peak memory starts at its parent's, so a small process stands between."""
 
 
 @dataclass(frozen=True)
@@ -27,16 +35,12 @@ def python(*arguments: str) -> Cost:
     """Runs Python in an empty folder, and counts the frames that it leaves in `frames/`."""
     with TemporaryDirectory() as folder, Path(folder, "log").open("w+") as log:
         environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
-        began = perf_counter()
-        child = subprocess.Popen(
-            [sys.executable, *arguments], cwd=folder, stdout=log, stderr=log, env=environment
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = perf_counter() - began
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
+        meter = [sys.executable, "-S", "-c", METER, sys.executable, *arguments]
+        done = subprocess.run(meter, cwd=folder, stdout=subprocess.PIPE, stderr=log, env=environment)
+        if done.returncode:
             raise SystemExit(f"{' '.join(arguments)} failed:\n{Path(log.name).read_text()}")
-        return Cost(seconds, usage.ru_maxrss / KIB_PER_MB, len(list(Path(folder, "frames").glob("*.png"))))
+        seconds, kib = map(float, done.stdout.split())
+        return Cost(seconds, kib / KIB_PER_MB, len(list(Path(folder, "frames").glob("*.png"))))
 
 
 def play(file: Path, *flags: str) -> Cost:
@@ -47,19 +51,22 @@ def parse_growth(file: Path, times: int) -> tuple[float, float]:
     """How many times the time and the memory a file takes to read when it is `times` as long."""
     text = file.read_text()
     items = text[re.search(r"^\[", text, re.MULTILINE).end() : text.rindex("]")].rstrip().rstrip(",")  # type: ignore[union-attr]
-    costs = []
     with TemporaryDirectory() as folder:
         for copies in (1, times):
-            path = Path(folder, f"{copies}.content.ron")
             renamed = (items.replace('id: "', f'id: "copy{n}_', 1) for n in range(copies))
-            path.write_text("[" + ",".join(renamed) + "]")
-            seconds = []
-            for _ in range(7):
-                began = perf_counter()
-                assert len(open_bundle(path).items) == copies
-                seconds.append(perf_counter() - began)
+            Path(folder, f"{copies}.content.ron").write_text("[" + ",".join(renamed) + "]")
+
+        def parse_s(copies: int) -> float:
+            began = perf_counter()
+            assert len(open_bundle(Path(folder, f"{copies}.content.ron")).items) == copies
+            return perf_counter() - began
+
+        def parse_bytes(copies: int) -> int:
             tracemalloc.start()
-            open_bundle(path)
-            costs.append((sorted(seconds)[3], tracemalloc.get_traced_memory()[1]))
+            parse_s(copies)
+            peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
-    return costs[1][0] / costs[0][0], costs[1][1] / costs[0][1]
+            return peak
+
+        # The two sizes take turns, so that the machine treats them alike.
+        return median(parse_s(times) / parse_s(1) for _ in range(9)), parse_bytes(times) / parse_bytes(1)

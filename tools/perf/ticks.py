@@ -12,6 +12,7 @@ from components.weapons import Weapons
 from engine.core.game import Game
 from engine.core.inputs import Button
 from engine.core.launch import launch
+from systems.physics.bodies import halt
 
 SEED = 7
 
@@ -65,11 +66,21 @@ def firefight_s(file: Path) -> float:
     return sum(times) / len(times)
 
 
+def hold_station(game: Game, ticks: int) -> float:
+    """Seconds a tick. An unlimited railgun's recoil would soon carry the ship out of range."""
+    seconds = 0.0
+    for _ in range(ticks):
+        seconds += run(game, 1)
+        halt(game.sim, game.sim.player)
+    return seconds / ticks
+
+
 def arsenal_s(file: Path) -> float:
     """Ten seconds of railgun, both bays and both turrets on the rock, once the first torpedo has arrived."""
     game = start(file)
-    run(game, 330, press=lock_ahead(game))
-    seconds = run(game, 600)
+    run(game, 1, press=lock_ahead(game))
+    hold_station(game, 330)
+    seconds = hold_station(game, 600)
     assert game.sim.of(game.sim.player, Radar).combat
     return seconds
 
@@ -81,7 +92,7 @@ def carve_away(file: Path) -> None:
     assert lock
     while game.sim.exists(lock.target):
         assert game.tick < 20_000
-        game.step()
+        hold_station(game, 1)
 
 
 def waiting_handlers_s(count: int) -> float:
