@@ -1,5 +1,6 @@
 """One running game: a world, the fixed clock, and the inputs that drive it."""
 
+import gc
 from collections.abc import Iterable
 from typing import Self
 
@@ -22,6 +23,17 @@ from systems.script.runner import tick_outcome
 from systems.sim import Sim
 
 Reply = Answer | InputError | None
+
+
+def _run_systems(sim: Sim) -> None:
+    """A battle's tick makes thousands of objects that die with it, and collecting among them is wasted."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        esper.process(sim)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class Game:
@@ -121,7 +133,7 @@ class Game:
         elif mission.outcome is None:
             clock.game_tick += 1
             controls.fill_intent()
-            esper.process(sim)
+            _run_systems(sim)
         elif not self.hold_outcome:
             tick_outcome(sim)
         return replies

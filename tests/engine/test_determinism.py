@@ -1,4 +1,5 @@
 import ast
+import gc
 import os
 import subprocess
 import sys
@@ -158,3 +159,14 @@ def test_the_simulation_uses_only_what_rounds_alike_everywhere():
     files = [file for layer in ("components", "systems") for file in (ROOT / layer).rglob("*.py")]
     assert len(files) > 50
     assert {str(file): found for file in files if (found := list(faults(file.read_text())))} == {}
+
+
+def test_a_tick_leaves_the_garbage_collector_as_it_was():
+    game = melee()
+    try:
+        for switch, enabled in ((gc.disable, False), (gc.enable, True)):
+            switch()
+            game.step()
+            assert gc.isenabled() is enabled
+    finally:
+        gc.enable()
