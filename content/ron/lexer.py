@@ -30,7 +30,8 @@ class Value(Struct, gc=False):
     name: str = ""
 
 
-_DECIMAL = r"\s*+-?[0-9]++(?:\.[0-9]++)?\s*+"
+# `float` strips fewer characters than `\s` matches.
+_DECIMAL = r"[ \t\r\n]*+-?[0-9]++(?:\.[0-9]++)?[ \t\r\n]*+"
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*+"
 # Ship designs are most of any large file. Taking `name:` and `(x, y, z)` whole halves their tokens.
 _TOKEN = re.compile(

@@ -46,6 +46,11 @@ def test_every_form_parses(text, expected):
     assert read(text) == expected
 
 
+def test_any_space_may_stand_around_a_vectors_numbers():
+    for space in filter(str.isspace, map(chr, range(0x3001))):
+        assert read(f"({space}1{space}, 2.5,{space}-3{space})") == [1, 2.5, -3]
+
+
 GOOD = """[
   Scenario((
     id: "a",
