@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from components.run import TICK_S
 from content.bundles import BASE_FOLDER
-from tools.perf import acts, commands, growth, sweep, text, ticks, world
+from tools.perf import acts, commands, growth, shares, sweep, text, ticks, world
 from tools.perf.yardstick import yardstick_s
 
 REPEATS = 7
@@ -85,6 +85,18 @@ def beside_vizdoom(files: dict[str, Path]) -> None:
         row(name, median(measure() for _ in range(3)), "game seconds a second")
 
 
+def systems(files: dict[str, Path]) -> None:
+    scenes: dict[str, tuple[Callable[[], float], int]] = {
+        "Cruising": (lambda: ticks.cruising_s(files["range"]), 600),
+        "The firefight": (lambda: ticks.firefight_s(files["hunt"]), 30),
+        "The open world": (world.first_minute_s, len(world.WORLD_SEEDS) * world.MINUTE_TICKS),
+        "16 against 16": (lambda: world.battle_s(16), world.BURST_CYCLE_TICKS),
+    }
+    for scene, (measure, last_ticks) in scenes.items():
+        largest = shares.by_system(measure, last_ticks)[:5]
+        print(f"{scene}: {', '.join(f'{name} {share:.0%}' for name, share in largest)}", flush=True)
+
+
 def words(files: dict[str, Path]) -> None:
     timed("A text frame in the hunt's firefight", 15, lambda: text.frame_s(files["hunt"]))
     timed("Saving that to disk, and loading it", 150, lambda: text.save_and_load_s(files["hunt"]))
@@ -146,6 +158,7 @@ GROUPS = {
     "crowds": crowds,
     "scaling": scaling,
     "vizdoom": beside_vizdoom,
+    "systems": systems,
     "text": words,
     "content": content,
     "sweeps": sweeps,
