@@ -62,7 +62,8 @@ def crowds(_: dict[str, Path]) -> None:
 
 
 def scaling(_: dict[str, Path]) -> None:
-    for scene, count in ((growth.ships, 16), (growth.rounds, 10_000), (growth.rocks, 300)):
+    starts = ((growth.ships, 16), (growth.rounds, 10_000), (growth.rocks, 100), (growth.rocks, 300))
+    for scene, count in starts:
         sizes = f"{10 * count:,} {scene.__name__}, over {count:,}"
         row(f"A tick of {sizes}", growth.time_ratio(scene, count), "times", 12)
         row(f"Memory of {sizes}", growth.memory_ratio(scene, count), "times", 12)
