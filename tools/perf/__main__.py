@@ -88,8 +88,8 @@ def beside_vizdoom(files: dict[str, Path]) -> None:
 
 def systems(files: dict[str, Path]) -> None:
     scenes: dict[str, tuple[Callable[[], float], int]] = {
-        "Cruising": (lambda: ticks.cruising_s(files["range"]), 600),
-        "The firefight": (lambda: ticks.firefight_s(files["hunt"]), 30),
+        "Cruising": (lambda: ticks.cruising_s(files["range"]), ticks.CRUISE_TICKS),
+        "The firefight": (lambda: ticks.firefight_s(files["hunt"]), ticks.LEAST_FIREFIGHT_TICKS),
         "The open world": (world.first_minute_s, len(world.WORLD_SEEDS) * world.MINUTE_TICKS),
         "16 against 16": (lambda: world.battle_s(16), world.BURST_CYCLE_TICKS),
     }
@@ -140,9 +140,14 @@ def sweeps(_: dict[str, Path]) -> None:
         f"{speed_up:.2f} times as fast",
     )
     with TemporaryDirectory() as folder:
-        cost = sweep.build_report(Path(folder), 1000)
-        timed("A report of 1,000 runs, from command to exit", 100_000, lambda: cost.seconds, repeats=1)
-        row("Peak memory of that command", cost.megabytes, "MB", 500)
+        costs = []
+
+        def report_s() -> float:
+            costs.append(sweep.build_report(Path(folder), 1000))
+            return costs[0].seconds
+
+        timed("A report of 1,000 runs, from command to exit", 100_000, report_s, repeats=1)
+        row("Peak memory of that command", costs[0].megabytes, "MB", 500)
         row("Chromium opens it, and its last run", sweep.opening_s(Path(folder)), "s", 1)
 
 

@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import tracemalloc
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -12,6 +11,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from content.bundles import open_bundle
+from tools.perf.growth import peak_bytes
 
 KIB_PER_MB = 1e6 / 1024
 METER = """
@@ -61,12 +61,6 @@ def parse_growth(file: Path, times: int) -> tuple[float, float]:
             assert len(open_bundle(Path(folder, f"{copies}.content.ron")).items) == copies
             return perf_counter() - began
 
-        def parse_bytes(copies: int) -> int:
-            tracemalloc.start()
-            parse_s(copies)
-            peak = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
-            return peak
-
         # The two sizes take turns, so that the machine treats them alike.
-        return median(parse_s(times) / parse_s(1) for _ in range(9)), parse_bytes(times) / parse_bytes(1)
+        time_growth = median(parse_s(times) / parse_s(1) for _ in range(9))
+        return time_growth, peak_bytes(parse_s, times) / peak_bytes(parse_s, 1)

@@ -58,13 +58,19 @@ def time_ratio(scene: Scene, count: int) -> float:
     return median(tick_s(many, ticks) / tick_s(few, ticks) for _ in range(STRETCHES))
 
 
+def peak_bytes(work: Callable[[int], object], size: int) -> int:
+    """The most that Python and numpy have allocated at once, for some work."""
+    tracemalloc.start()
+    work(size)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
 def memory_ratio(scene: Scene, count: int) -> float:
-    """Of the peak that Python and numpy allocate to build the scene and run a few ticks of it."""
+    """Of the peak to build the scene and run a few ticks of it."""
     peaks = []
     for size in (count, 10 * count):
         gc.collect()
-        tracemalloc.start()
-        tick_s(scene(size), 5)
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
+        peaks.append(peak_bytes(lambda size: tick_s(scene(size), 5), size))
     return peaks[1] / peaks[0]

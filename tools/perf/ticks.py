@@ -15,6 +15,8 @@ from engine.core.launch import launch
 from systems.physics.bodies import halt
 
 SEED = 7
+CRUISE_TICKS = 600
+LEAST_FIREFIGHT_TICKS = 30
 
 
 def start(file: Path) -> Game:
@@ -47,7 +49,7 @@ def lock_ahead(game: Game) -> list[str]:
 
 def cruising_s(file: Path) -> float:
     """Ten seconds under the main drive."""
-    return run(start(file), 600, press=["flight.main_drive"])
+    return run(start(file), CRUISE_TICKS, press=["flight.main_drive"])
 
 
 def firefight_s(file: Path) -> float:
@@ -62,7 +64,8 @@ def firefight_s(file: Path) -> float:
     times: list[float] = []
     while game.sim.one(Mission).outcome is None and len(times) < 300:
         times.append(run(game, 1))
-    assert len(times) >= 30 and game.sim.one(Tally).ammo_spent - spent >= 9.9 * len(times)
+    assert len(times) >= LEAST_FIREFIGHT_TICKS
+    assert game.sim.one(Tally).ammo_spent - spent >= 9.9 * len(times)
     return sum(times) / len(times)
 
 
