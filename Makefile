@@ -43,7 +43,7 @@ pi: .pi-runtime/pi
 .pi-runtime/pi: tools/install-pi
 	tools/install-pi
 
-.venv/installed: pyproject.toml bench/__init__.py
+.venv/installed: pyproject.toml engine/protocol/release.py
 	$(PYTHON) -m venv .venv || { tools/need-packages python3-venv && $(PYTHON) -m venv .venv; }
 	$(BIN)/pip install --quiet --editable .
 	@touch $@

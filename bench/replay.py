@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from bench import VERSION, rundir
+from bench import rundir
 from bench.audit import MAX_SEED, RunStart, read_events, read_start
 from bench.checks import quote
 from bench.console import Console
@@ -19,6 +19,7 @@ from bench.stage import FIRST_STEP, Stage
 from bench.target import Target
 from bench.text import first_line
 from bench.verdict import CLOSE, MATCH, MISMATCH, are_close, last_view
+from engine.protocol.release import VERSION
 
 AGENT_EVENTS = ("agent_request", "agent_reply", "agent_text", "agent_thinking", "agent_tool", "agent_usage")
 # A run that ended in one of these ways may have sent a step that was never answered.

@@ -7,7 +7,6 @@ from typing import Self
 import msgspec
 from msgspec import Raw
 
-from bench import VERSION
 from bench.audit import Audit, Copies, RunStart, as_utf8
 from bench.console import Console
 from bench.errors import BenchError, GameError
@@ -19,6 +18,7 @@ from bench.rundir import AUDIT, movie_path
 from bench.score import Scorer
 from bench.snapshot import Json, Snapshot
 from bench.view import observe
+from engine.protocol.release import VERSION
 
 FIRST_STEP: list[Json] = [{"tick": 1}]
 

@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from bench import VERSION
+from engine.protocol.release import VERSION
 
 if TYPE_CHECKING:
     from engine.core.game import Game

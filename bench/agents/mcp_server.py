@@ -8,9 +8,9 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from bench import VERSION
 from bench.agents.tools import TOOLS
 from bench.client import Client, Refused
+from engine.protocol.release import VERSION
 
 # pi's prose reaches the rail through its events. An MCP server hears only tool calls, so it has one more.
 NOTE: dict[str, Any] = {

@@ -12,12 +12,12 @@ import msgspec
 from distributed import Client, get_worker
 from distributed.comm.addressing import get_address_host_port
 
-from bench import VERSION
 from bench.errors import BenchError
 from bench.scratch import Scratch
 from bench.sweep.job import STOPPED, Job, Result
 from bench.sweep.pools import Seats
 from bench.sweep.probe import probe
+from engine.protocol.release import VERSION
 
 CONNECT_S = 10
 HEAD_COUNT_S = 2.0

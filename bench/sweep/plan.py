@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hashlib import blake2b
 from typing import NamedTuple
 
-from bench import VERSION, agents, secrets, tasks
+from bench import agents, secrets, tasks
 from bench.audit import MAX_SEED, Budget, as_utf8
 from bench.errors import BenchError
 from bench.play import DEFAULT_GOAL
@@ -17,6 +17,7 @@ from bench.sweep.index import FORMAT, AgentEntry, Index, TargetEntry
 from bench.sweep.job import Content, Job, read_files
 from bench.sweep.probe import probe
 from bench.target import Target, short_name
+from engine.protocol.release import VERSION
 
 MAX_RUNS = 50_000
 MAX_ID_CHARS = 48

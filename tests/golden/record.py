@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_LZMA, ZipFile
 
-from bench import VERSION
 from bench.cli import main as bench
+from engine.protocol.release import VERSION
 from tests.engine import melee
 
 HOME = Path(__file__).parent
@@ -27,16 +27,17 @@ PLAYS = {
 
 
 def record():
-    if (folder := HOME / VERSION).exists():
+    if (folder := HOME / VERSION).exists() and "--again" not in sys.argv:
         sys.exit(
-            f"{folder} exists. A version's results never change: raise VERSION in bench/__init__.py first"
+            f"{folder} exists. A released version's results never change: raise VERSION in "
+            "engine/protocol/release.py first. If this one is not released yet, pass --again"
         )
     with TemporaryDirectory() as scratch, chdir(scratch):
         Path("melee.content.ron").write_text(melee.TEXT)
         for name, arguments in PLAYS.items():
             if bench(["play", *arguments, "--seed", "7", "--ui", "quiet", "--out", name]):
                 sys.exit(f"{name} could not be played")
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         for name in PLAYS:
             with ZipFile(folder / f"{name}.zip", "w", ZIP_LZMA) as packed:
                 for kept in (*Path(name).glob("*.json*"), *Path(name).glob("content/*")):

@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from bench import VERSION
 from bench.audit import read_events, read_start
 from bench.target import Target
 from bench.verdict import last_view
+from engine.protocol.release import VERSION
 from tests.bench.conftest import real_bench
 from tests.golden.record import HOME, PLAYS
 
@@ -15,7 +15,8 @@ __all__ = ["real_bench"]
 
 ADVICE = """
 An audit must replay exactly under the version that made it. If you meant to change a rule or the stock
-content, raise VERSION in bench/__init__.py, run `python -m tests.golden.record` and commit the new folder.
+content, raise VERSION in engine/protocol/release.py, and run `python -m tests.golden.record`
+(with `--again` while that version is unreleased). Commit what it writes.
 """
 
 

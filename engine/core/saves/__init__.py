@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Struct, field
 
-from bench import VERSION
 from components.mission import Mission
 from content.catalog import Catalog
 from content.errors import ContentError, printable
@@ -14,6 +13,7 @@ from engine.core.saves.envelope import SaveError, seal, unseal
 from engine.core.saves.footing import Footing, catalog_for, footing_of
 from engine.core.saves.soundness import check_state
 from engine.core.session import at_menu
+from engine.protocol.release import VERSION
 
 Notes = Mapping[str, bytes]
 """What a front keeps beside the state, such as the inputs that it has queued, under the front's name."""

@@ -9,8 +9,8 @@ import re
 import zlib
 from hashlib import sha256
 
-from bench import VERSION
 from engine.core.errors import UserError
+from engine.protocol.release import VERSION
 
 MAGIC = b"VOIDHELM-SAVE "
 FORMAT = 1
