@@ -35,7 +35,7 @@ from systems.combat.fine_lock import aim_point
 from systems.combat.magazines import has_round, spend
 from systems.combat.radar import look_direction
 from systems.combat.rounds import launch_round, round_figures
-from systems.combat.sight import target_radius_m
+from systems.combat.sight import heart_of, target_radius_m
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import to_world
 from systems.hulls.rigs import Hinge, TurretRig
@@ -45,6 +45,8 @@ from systems.sim import Sim, System
 STOW_AFTER_S = 4.0
 FREE_AIM_M = 1000.0
 FREE_GATE_RAD = 0.92 * DEGREE
+HOLD_FIRE_RAD = -1.0
+"""A gate that no barrel is ever within."""
 SMOOTHING = TICK_S / (0.08 + TICK_S)
 SPREAD_RAD = 0.1 * DEGREE
 BULLETS = {kind: Damage[kind.name] for kind in BulletKind}
@@ -171,7 +173,9 @@ def _ship_quarry(sim: Sim, serial: int, body: Body) -> Quarry:
     radar = sim.of(serial, Radar)
     if lock := radar.combat:
         velocity, radius_m = sim.of(lock.target, Body).velocity, target_radius_m(sim, lock.target)
-        return _quarry(body, lock.target, aim_point(sim, radar, lock), velocity, radius_m)
+        if (point := aim_point(sim, serial, radar, lock)) is None:
+            return Quarry(lock.target, heart_of(sim, lock.target), velocity, HOLD_FIRE_RAD)
+        return _quarry(body, lock.target, point, velocity, radius_m)
     point = along(body.position, look_direction(sim.of(serial, Helm)), FREE_AIM_M)
     return Quarry(NOBODY, point, body.velocity, FREE_GATE_RAD)
 

@@ -169,3 +169,25 @@ def test_a_held_trigger_lets_go_when_its_section_dies():
     spent = play.snapshot()["tally"]["ammo_spent"]
     assert play.run(30).release(f"section.{PDC}").run().snapshot()["tally"]["ammo_spent"] == spent
     assert part_of(play, "player", PDC) not in [each.part for each in play.of("player", Weapons).turrets]
+
+
+@pytest.mark.parametrize(
+    ("design", "at", "turned"),
+    [
+        ("block_hauler", (0, 0, -1600), (0.0, 0.38268343, 0.0, 0.92387953)),
+        ("block_hauler", (150, 100, -1850), (0.0, 0.0, 0.0, 1.0)),
+        ("block_cutter", (0, 100, -1200), (0.70710678, 0.0, 0.0, 0.70710678)),
+    ],
+)
+def test_held_triggers_break_up_a_drifting_hull_with_the_rounds_that_are_loaded(design, at, turned):
+    play = scene(player(), ship("hulk", design, at, turned)).lock("hulk", combat=True).release(STANCE)
+    play.run(90).fire(*GUNSHIP_PDCS).until(lambda: not play.sim.find("hulk"), 56 * 60)
+    assert play.snapshot()["tally"]["ammo_spent"] < 3000
+
+
+def test_turrets_stay_on_a_pinned_section_however_many_rounds_are_on_their_way():
+    play = scene(player(), ship("hulk", block(5, 5, 1), (0, 0, -1600))).lock("hulk", combat=True).run(90)
+    play.tap("targeting.component_next").fire(*GUNSHIP_PDCS).run(60).release(
+        *(f"section.{id}" for id in GUNSHIP_PDCS)
+    )
+    assert play.run(120).of("hulk", Hull).hp.count(0.0) == 1

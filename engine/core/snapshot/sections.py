@@ -63,7 +63,7 @@ def _weapon(sim: Sim, serial: int, mount: Mount) -> Weapon:
         weapon.charge = number(mount.charge_s)
     if isinstance(mount, TurretMount) and mount.target is not None:
         weapon.aim_error_deg = number(mount.error_rad / DEGREE)
-        weapon.on_target_gate_deg = number(mount.gate_rad / DEGREE)
+        weapon.on_target_gate_deg = number(max(mount.gate_rad, 0.0) / DEGREE)
         weapon.on_target = mount.error_rad <= mount.gate_rad
         weapon.target, weapon.aim_point = vector(mount.target), vector(mount.aim_point)
         weapon.defense_target = ref(sim, mount.defense_target)
