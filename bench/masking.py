@@ -12,8 +12,6 @@ MAX_LINE_BYTES = 1 << 20
 LABELLED = re.compile(
     rb"""((?:Bearer |[Kk](?:ey|EY)(?<=(?i:api[-_]key))\\?["']? ?[:=] ?\\?["']?))[\w.~+/=-]{16,}"""
 )
-# These stand where keys do, as in `--fire-key section.pdc_1`, and an agent must still be able to send them.
-WIRE = re.compile(r"(?:flight|camera|targeting|section|scenario)\.\w+")
 
 T = TypeVar("T")
 
@@ -25,7 +23,7 @@ _secrets = Secrets.around()
 def learn(command_line: str = "", keys: Iterable[str] = ()) -> None:
     """From now on these keys, those in the line and those in the environment are known in any text."""
     global _secrets
-    _learnt.update(key for key in (*found_in(command_line), *keys) if not WIRE.fullmatch(key))
+    _learnt.update(found_in(command_line), keys)
     _secrets = Secrets.around(known=_learnt)
 
 
@@ -33,13 +31,17 @@ def masked(value: T) -> T:
     """The same text, or JSON data, without its keys. Any other type passes as it is."""
     result: Any = value
     if isinstance(value, str):
-        if len(value) >= MIN_SECRET_CHARS:
-            result = _scrubbed(value.encode(errors="surrogatepass")).decode(errors="surrogatepass")
+        result = _masked_text(value)
     elif isinstance(value, list):
         result = [masked(item) for item in value]
     elif isinstance(value, dict):
-        result = {masked(key): masked(item) for key, item in value.items()}
+        result = {_masked_text(key, is_field_name=True): masked(item) for key, item in value.items()}
     return result  # type: ignore[no-any-return]
+
+
+def holds_key(value: object) -> bool:
+    """Whether this text, or JSON data, has a key anywhere in it."""
+    return masked(value) != value
 
 
 class MaskedStream:
@@ -60,8 +62,14 @@ class MaskedStream:
         return _scrubbed(self._open_line)
 
 
-def _scrubbed(data: bytes) -> bytes:
-    return LABELLED.sub(_label_and_mask, _secrets.scrub(data))
+def _masked_text(text: str, is_field_name: bool = False) -> str:
+    if len(text) < MIN_SECRET_CHARS:
+        return text
+    return _scrubbed(text.encode(errors="surrogatepass"), is_field_name).decode(errors="surrogatepass")
+
+
+def _scrubbed(data: bytes, is_field_name: bool = False) -> bytes:
+    return LABELLED.sub(_label_and_mask, _secrets.scrub(data, is_field_name))
 
 
 def _label_and_mask(found: re.Match[bytes]) -> bytes:

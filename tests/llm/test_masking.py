@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from bench import masking
+from bench import masking, secrets
 from bench.masking import MaskedStream, masked
 from tests.llm.checks import assert_nowhere, rail
 
@@ -62,3 +64,48 @@ def test_a_key_cut_between_two_reads_is_masked(padding):
     stream, start = MaskedStream(), b"\xff" + b"." * padding
     logged = stream.feed(start + b"heron5") + stream.feed(b"Marble\nend") + stream.rest()
     assert logged == start + b"[redacted]\nend"
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "--pass-height 300",
+        "--pass 2",
+        "--sort-key distance",
+        "--sort-key=manhattan",
+        "--key distance_m",
+        "--key-order bearing_then_distance",
+        "--token-temperature 0.123456789",
+        "--secret-level 3",
+        "--fire-key section.pdc_dorsal",
+        "--model xai-grok-4-fast-reasoning",
+        "SORT_KEY=manhattan",
+        """--config '{"key": "distance"}'""",
+    ],
+)
+def test_a_setting_named_like_a_key_is_part_of_who_an_agent_is(setting):
+    line = f"cmd:pilot {setting} 30"
+    assert (secrets.without_keys(line), secrets.shown(line), secrets.found_in(line)) == (line, line, [])
+
+
+@pytest.mark.parametrize("flag", ["--api-key", "--password", "--token", "--openai-key", "--apiKey2"])
+def test_an_agent_is_the_same_once_its_key_is_changed(flag):
+    lines = [f"cmd:pilot {flag} {key * 6} 30" for key in ("Zq4", "7bX")]
+    assert {*map(secrets.without_keys, lines)} == {f"cmd:pilot {flag} [redacted] 30"}
+
+
+def test_a_doubtful_key_is_hidden_but_tells_agents_apart(monkeypatch):
+    monkeypatch.setenv("LOCAL_API_KEY", "lm-studio")
+    lines = [f"cmd:pilot --server lm-studio --token {word}" for word in ("swordfish", "marzipan")]
+    assert [*map(secrets.without_keys, lines)] == lines
+    assert {*map(secrets.shown, lines)} == {"cmd:pilot --server [redacted] --token [redacted]"}
+
+
+def test_a_key_that_is_a_plain_word_alters_no_field_name_and_no_longer_word(monkeypatch):
+    monkeypatch.setenv("DB_PASSWORD", "marmalade")
+    monkeypatch.setenv("OTHER_PASSWORD", "distance")
+    masking.learn()
+    record = {"marmalade": "a\nmarmalade", "marmalade_m": "marmalades", "distance": "distance"}
+    right = record | {"marmalade": "a\n[redacted]"}
+    assert masked(record) == right
+    assert json.loads(secrets.Secrets.around().scrub(json.dumps(record).encode())) == right
