@@ -38,6 +38,11 @@ class Catalog:
         self._resolutions: dict[str, Resolution] = {}
         self._winnable: dict[str, bool] = {}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickles the bundles and the keys of designs. The rest is worked out again."""
+        kept = {"default_scenario": self.default_scenario, "_sources": self._sources}
+        return Catalog, (self.bundles, self.switched_off), kept
+
     @cached_property
     def content_hash(self) -> str:
         """A digest of the definitions, which file names, layout, comments and item order do not enter."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import SupportsIndex, TypeVar, cast
 
 from content.bundles import BASE_FOLDER, BASE_ID, CONTENT_SUFFIX, MANIFEST_SUFFIX, Bundle
 from content.defs.bundle import Manifest
@@ -55,6 +55,10 @@ class Shelved:
 @dataclass
 class ShelvedBundle(Bundle):
     shelf: list[Shelved] = field(default_factory=list)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
+        """Every process has the base content, so a pickle only names it."""
+        return (shelved_base, ()) if self is shelved_base() else super().__reduce_ex__(protocol)
 
 
 @cache

@@ -21,6 +21,10 @@ class Node(Struct, frozen=True, dict=True, tag=True, tag_field="$"):
     ALIASES: ClassVar[tuple[tuple[str, str], ...]] = ()  # (another spelling, the field it means)
     IGNORED: ClassVar[tuple[str, ...]] = ()  # fields that are accepted and mean nothing
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickles where it was written, as well as the fields."""
+        return *super().__reduce__(), self.__dict__
+
     @classmethod
     def spelling(cls) -> str:
         """The name under which a file writes this variant."""

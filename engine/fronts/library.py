@@ -2,14 +2,16 @@
 
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from components.events import Event
 from components.mission import Mission
 from content.catalog import Catalog, load_catalog
 from content.errors import ContentError
@@ -25,7 +27,7 @@ from engine.core.snapshot import snapshot
 from engine.fronts.channel.lines import Line, parse_line
 
 if TYPE_CHECKING:
-    from engine.render.picture import Picture
+    from engine.render.offscreen import Offscreen
 
 AnyPath = str | PathLike[str]
 NOTES = "library"
@@ -56,6 +58,27 @@ def _number(value: object) -> object:
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
     raise InputError(f"an input cannot hold {value!r}")
+
+
+class _Packed(NamedTuple):
+    """A core game as plain data. Its world lives in esper's tables, which no copy of the object reaches."""
+
+    catalog: Catalog
+    state: bytes
+    events: list[Event]
+    beside_the_world: dict[str, Any]
+
+    @classmethod
+    def of(cls, game: CoreGame) -> Self:
+        sim = game.sim
+        rest = {name: value for name, value in vars(game).items() if value is not sim}
+        return cls(sim.catalog, game.encode(), sim.events, rest)
+
+    def unpack(self) -> CoreGame:
+        game = CoreGame.decode(self.catalog, self.state)
+        game.sim.events = self.events
+        vars(game).update(self.beside_the_world)
+        return game
 
 
 class Game:
@@ -102,8 +125,7 @@ class Game:
         self.warnings = []
         self._game: CoreGame | None = game
         self._queued: list[tuple[bytes, Line]] = []
-        self._picture: Picture | None = None
-        self._graphics: str | None = None
+        self._picture: Offscreen | None = None
 
     @classmethod
     def from_save(
@@ -188,8 +210,7 @@ class Game:
         for _ in range(_whole("ticks", ticks, 1 << 63)):
             queued, self._queued = self._queued, []
             replies = game.step([line.input for _, line in queued if line.input])
-            if self._picture is not None:
-                self._picture.advance(game)
+            self._follow_tick()
             if refusals := [str(reply) for reply in replies if isinstance(reply, InputError)]:
                 raise InputError("\n".join(refusals))
             answers += [reply for reply in replies if isinstance(reply, Answer)]
@@ -212,52 +233,64 @@ class Game:
         except InputError as error:
             raise SaveError(f"its queued inputs are damaged: {error}") from None
         self.core.take_over(loaded)
+        self._follow_tick()
+
+    def _follow_tick(self) -> None:
+        """Lets the camera and the effects take in a tick, once a picture has been asked for."""
         if self._picture is not None:
-            self._picture.advance(self.core)
+            self._picture.onlooker.advance(self.core)
 
     def fork(self) -> Self:
-        """A second game in the same state, which goes its own way from here."""
-        sim = self.core.sim
-        copy = CoreGame.decode(sim.catalog, self.core.encode(), hold_outcome=self.core.hold_outcome)
-        copy.sim.share_blueprints(sim)
-        game = type(self).__new__(type(self))
-        game._hold(copy)
-        game._queued, game.warnings = list(self._queued), self.warnings
-        return game
+        """A second game in the same state, which goes its own way from here. It follows no camera."""
+        if self._game is None:
+            raise ValueError("the game is closed")
+        # The memo has `deepcopy` put None in the picture's place.
+        return deepcopy(self, {id(self._picture): None})
+
+    def __copy__(self) -> Self:
+        """Two games cannot share a world, so this is a deep copy."""
+        return deepcopy(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Shares the content and what was compiled from it, which no game changes."""
+        if self._game is not None:
+            memo[id(self.core.sim.catalog)] = self.core.sim.catalog
+        twin = type(self).__new__(type(self))
+        memo[id(self)] = twin
+        twin.__setstate__(deepcopy(self.__getstate__(), memo))
+        if self._game is not None:
+            twin.core.sim.share_blueprints(self.core.sim)
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_game": self._game and _Packed.of(self._game)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _game=state["_game"] and state["_game"].unpack())
+        if self._picture is not None:
+            self._picture.onlooker.follow_copy(self.core)
 
     def render(self, size: Sequence[int] = (1280, 720), graphics: str | None = None) -> NDArray[np.uint8]:
         """This moment with its HUD, as RGB shaped (height, width, 3). It needs no display.
 
         The camera and the effects follow the run from the first call on.
         """
-        from engine.render.context import open_headless
+        from engine.render.offscreen import Offscreen
 
         game, (width, height) = self.core, size
         if not (16 <= width <= 4096 and 16 <= height <= 4096):
             raise ValueError(f"each side of a picture is from 16 to 4096 pixels, not {width}x{height}")
-        open_headless()
-        from engine.render.picture import Picture
-
-        if self._picture is None or graphics != self._graphics:
-            self._drop_picture()
-            self._picture, self._graphics = Picture((int(width), int(height)), graphics), graphics
-            self._picture.advance(game)
-        self._picture.resize((int(width), int(height)))
-        self._picture.draw(game)
-        return self._picture.read()
-
-    def _drop_picture(self) -> None:
-        if self._picture is not None:
-            from engine.render.context import open_headless
-
-            open_headless()
-            self._picture.release()
-            self._picture = None
+        picture = self._picture
+        if picture is None or graphics != picture.graphics:
+            picture = Offscreen(graphics)
+            picture.onlooker.advance(game)
+        image = picture.draw(game, (int(width), int(height)))
+        self._picture = picture
+        return image
 
     def close(self) -> None:
         """Frees the world and the picture. Closing again does nothing."""
-        self._drop_picture()
-        self._game = None
+        self._game = self._picture = None
 
     def __enter__(self) -> Self:
         return self

@@ -67,6 +67,11 @@ class SceneBuilder:
         if first or vec.distance(take.camera.position, expected) > CUT_M:
             take.last_camera = take.camera
 
+    def follow_copy(self, mission: Mission) -> None:
+        """Takes this for the mission that it has followed so far."""
+        if self._take is not None:
+            self._take.mission = mission
+
     def camera(self, sim: Sim, size: tuple[int, int], blend: float = 1.0) -> Camera:
         take = self._current(sim)
         latest = replace(take.camera, size=size)

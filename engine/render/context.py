@@ -2,13 +2,21 @@
 
 import ctypes
 import os
+import threading
 import warnings
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
 from engine.core.errors import UserError
 
 INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri"
+
+_borrowed = threading.Lock()
+_unwanted: deque[Callable[[], None]] = deque()
+"""Each frees something in the context, and waits until that is current."""
 
 
 def open_headless() -> None:
@@ -21,6 +29,58 @@ def open_headless() -> None:
             "Start it with multiprocessing's 'spawn', or close the parent's pictures first"
         )
     context.set_current()
+    if not _is_current():
+        raise UserError("cannot draw: another thread holds the OpenGL context")
+
+
+@contextmanager
+def borrow_headless() -> Iterator[None]:
+    """Makes the context current for a block. EGL lets one thread have it, so it is then given back."""
+    with _borrowed, _current():
+        yield
+
+
+def release_soon(release: Callable[[], None]) -> None:
+    """Calls `release` with the context current: now if it is free, and else when it is next given back.
+
+    The collector may call this on any thread, and in the middle of a draw.
+    """
+    if not owns_headless():
+        return
+    _unwanted.append(release)
+    if _borrowed.acquire(blocking=False):
+        try:
+            with suppress(UserError), _current():
+                pass
+        finally:
+            _borrowed.release()
+
+
+def owns_headless() -> bool:
+    """Whether there is a context, and this process made it."""
+    return bool(_headless_context.cache_info().currsize) and _headless_context()[1] == os.getpid()
+
+
+@contextmanager
+def _current() -> Iterator[None]:
+    """Frees what is unwanted at the end, and leaves the thread with the context only if it had it."""
+    had_it = owns_headless() and _is_current()
+    open_headless()
+    try:
+        yield
+    finally:
+        from pyglet.libs.egl import egl
+
+        while _unwanted:
+            _unwanted.popleft()()
+        if not had_it:
+            egl.eglMakeCurrent(_headless_context()[0].display_connection, None, None, None)
+
+
+def _is_current() -> bool:
+    from pyglet.libs.egl import egl
+
+    return bool(egl.eglGetCurrentContext() == _headless_context()[0].egl_context)
 
 
 def close_headless() -> None:
@@ -30,6 +90,7 @@ def close_headless() -> None:
 
         context, _ = _headless_context()
         _headless_context.cache_clear()
+        _unwanted.clear()
         display = context.canvas.display
         context.destroy()
         egl.eglMakeCurrent(display._display_connection, None, None, None)

@@ -15,15 +15,12 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import NDArray
 
-from components.mission import Mission
 from components.screens import Screens
 from engine.core.game import Game
 from engine.core.seam import in_flight
-from engine.readout import read_out
-from engine.readout.facts import Readout
-from engine.render.builder import SceneBuilder
 from engine.render.gpu import Rect, Size, gl, renderer_name
 from engine.render.hud import Hud
+from engine.render.onlooker import Onlooker
 from engine.render.presets import choose_preset
 from engine.render.renderer import Renderer, Viewport
 from engine.render.scene import Camera, Scene
@@ -45,18 +42,24 @@ class Picture:
     unreleased: ClassVar["WeakSet[Picture]"] = WeakSet()
     """Those that still need their context."""
 
-    def __init__(self, size: Size, graphics: str | None = None, *, piloted: bool = False) -> None:
-        """`piloted` keeps the camera behind the aim, for someone who steers by this picture."""
+    def __init__(
+        self,
+        size: Size,
+        graphics: str | None = None,
+        *,
+        piloted: bool = False,
+        onlooker: Onlooker | None = None,
+    ) -> None:
+        """`piloted` keeps the camera behind the aim. `onlooker` is one that already follows the game."""
         self.renderer_name = renderer_name()
         self.preset = choose_preset(graphics, self.renderer_name)
         self._renderer = Renderer(self.preset)
-        self._builder = SceneBuilder(piloted=piloted)
+        self._onlooker = onlooker or Onlooker(piloted=piloted)
         self._view = Viewport(size, self.preset)
         self._inset: Viewport | None = None
-        self._inset_shows: tuple[int, Size, int] | None = None
+        self._inset_shows: Scene | None = None
         self._hud = Hud(rail=not piloted)
         self._pages = PagePainter()
-        self._read: tuple[Mission, Readout] | None = None
         self.unreleased.add(self)
 
     @property
@@ -70,25 +73,14 @@ class Picture:
 
     def advance(self, game: Game) -> None:
         """Takes in the tick that has just run: its events, and the camera's next step."""
-        self._builder.advance(game.sim)
-        self._readout(game)
-
-    def _readout(self, game: Game) -> Readout:
-        """Read once for each tick of each scenario, however often that is drawn."""
-        mission = game.sim.one(Mission)
-        if self._read is None or self._read[0] is not mission or self._read[1].tick != game.tick:
-            if self._read and self._read[0] is not mission:
-                self._inset_shows = None
-            self._read = mission, read_out(game.sim, hold_outcome=game.hold_outcome)
-            self._hud.advance(self._read[1])
-        return self._read[1]
+        self._onlooker.advance(game)
 
     def draw(self, game: Game, blend: float = 1.0) -> Scene:
         """Draws the moment that is `blend` of the way from the tick before to the latest one."""
         self._follow_setting(game)
         page = Page() if in_flight(game.sim) else compose(game)
         camera = camera_for(page.shot, self.size) if page.shot else None
-        scene = self._builder.scene(game.sim, self.size, blend, camera)
+        scene = self._onlooker.builder.scene(game.sim, self.size, blend, camera)
         self._renderer.draw(scene, self._view)
         if not page.hides_hud:
             self._draw_overlay(game, scene)
@@ -110,7 +102,8 @@ class Picture:
 
     def _draw_overlay(self, game: Game, scene: Scene) -> None:
         """The picture is bound here, with no depth test or culling, and premultiplied blending."""
-        self._hud.draw(self._readout(game), scene.camera, scene.lag_s, partial(self.draw_inset, game, scene))
+        readout, memory = self._onlooker.readout(game), self._onlooker.hud_memory
+        self._hud.draw(readout, memory, scene.camera, scene.lag_s, partial(self.draw_inset, game, scene))
 
     def draw_inset(self, game: Game, scene: Scene, camera: Camera, rect: Rect, subject: int) -> None:
         """Fills a rectangle of the picture with the same moment seen by another camera, of the same size.
@@ -121,11 +114,11 @@ class Picture:
         if self._inset is None or self._inset.size != (width, height):
             if self._inset is not None:
                 self._inset.release()
-            self._inset = Viewport((width, height), self.preset)
-        shows = (subject, camera.size, game.tick // self.preset.inset_ticks)
-        if shows != self._inset_shows or self.preset.inset_ticks == 1:
-            self._renderer.draw(self._builder.seen_from(game.sim, scene, camera), self._inset)
-            self._inset_shows = shows
+            self._inset, self._inset_shows = Viewport((width, height), self.preset), None
+        seen = self._onlooker.inset(game, scene, camera, subject, self.preset.inset_ticks)
+        if seen is not self._inset_shows:
+            self._renderer.draw(seen, self._inset)
+            self._inset_shows = seen
         self._inset.target.copy_to(self._view.target, left, self.size[1] - top - height)
         self._view.target.bind()
 

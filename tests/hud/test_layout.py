@@ -12,8 +12,8 @@ from engine.readout import read_out
 from engine.readout.figures import distance_text, percent_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.layout import lay_out
-from engine.render.hud.memory import Memory
 from engine.render.hud.text import capitals, fit, wrap
+from engine.render.hud_memory import Memory
 from engine.render.scene import Camera
 from tests.readout.scenes import AHEAD, ENEMY
 from tests.support import RADAR, STANCE, Play, base_game, planet, player, rock, scene, ship

@@ -1,7 +1,8 @@
 """A task behind Gymnasium's interface: its options, spaces, seeds and reward."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from copy import deepcopy
+from typing import Any, Self
 
 import gymnasium
 import msgspec
@@ -16,6 +17,7 @@ from bench.snapshot import TICKS_PER_S
 from bench.tasks import DEFAULT_DIFFICULTY, DIFFICULTIES, EVALUATION_SEEDS, TASKS, make_task
 from engine.core.saves.envelope import SaveError
 from engine.fronts.gym.episode import Episode, Saved
+from engine.fronts.gym.frame_space import FrameSpace
 from engine.fronts.gym.potentials import potential
 from engine.render.presets import PRESETS
 
@@ -25,8 +27,6 @@ RENDER_MODES = ("rgb_array", "ansi")
 OBS_TYPES = ("vector", "text", "pixels")
 OPTIONS = ("difficulty", "ticks_per_step", "obs_type", "shaping", "gamma", "render_mode", "size", "graphics")
 SIDES_PX = range(16, 4097)
-MOST_FRAME_CHARS = 16_384
-FRAME_CHARS = "".join(map(chr, range(32, 127))) + "\n"
 
 
 def _one_of(what: str, value: object, valid: Collection[object]) -> None:
@@ -84,9 +84,13 @@ class TaskEnv(gymnasium.Env[Any, NDArray[np.float32]]):
         self._potential = 0.0
         self._has_drawn = False
 
+    def __copy__(self) -> Self:
+        """Two environments cannot share an episode, so this is a deep copy."""
+        return deepcopy(self)
+
     def _observation_space(self) -> spaces.Space[Any]:
         if self.obs_type == "text":
-            return spaces.Text(MOST_FRAME_CHARS, charset=FRAME_CHARS)
+            return FrameSpace()
         if self.obs_type == "pixels":
             pixels: spaces.Box[Any] = spaces.Box(0, 255, (self.size[1], self.size[0], 3), np.uint8)
             return pixels
@@ -178,9 +182,7 @@ class TaskEnv(gymnasium.Env[Any, NDArray[np.float32]]):
         """The process has one GL context, and it goes with the last picture."""
         self._drop_episode()
         if self._has_drawn:
-            from engine.render.context import close_headless
-            from engine.render.picture import Picture
+            from engine.render.offscreen import close_unused_context
 
             self._has_drawn = False
-            if not Picture.unreleased:
-                close_headless()
+            close_unused_context()

@@ -68,8 +68,7 @@ class Episode(Game):
             if isinstance(sent, Button):
                 (self.held.add if sent.down and reply is None else self.held.discard)(sent.wire)
         for left in reversed(range(ticks)):
-            if self._picture is not None:
-                self._picture.advance(game)
+            self._follow_tick()
             if left:
                 game.step(lasting)
         self.size_up()

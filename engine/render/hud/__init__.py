@@ -6,8 +6,8 @@ from engine.readout.facts import Readout
 from engine.render.gpu import Rect
 from engine.render.hud.frame import Frame
 from engine.render.hud.layout import lay_out
-from engine.render.hud.memory import Memory
 from engine.render.hud.painter import Painter
+from engine.render.hud_memory import Memory
 from engine.render.scene import Camera
 
 
@@ -15,19 +15,19 @@ class Hud:
     def __init__(self, *, rail: bool) -> None:
         """With `rail`, it keeps clear of where a film's action rail goes."""
         self._rail = rail
-        self._memory = Memory()
         self._painter = Painter()
 
-    def advance(self, readout: Readout) -> None:
-        """Call it once after every tick, whether or not that is drawn."""
-        self._memory.advance(readout)
-
     def draw(
-        self, readout: Readout, camera: Camera, lag_s: float, draw_inset: Callable[[Camera, Rect, int], None]
+        self,
+        readout: Readout,
+        memory: Memory,
+        camera: Camera,
+        lag_s: float,
+        draw_inset: Callable[[Camera, Rect, int], None],
     ) -> None:
         """Over the bound picture, which `camera` took `lag_s` before the readout's tick."""
         frame = Frame(camera, lag_s, rail=self._rail)
-        lay_out(frame, readout, self._memory)
+        lay_out(frame, readout, memory)
         self._painter.draw(frame.marks, camera.size)
         if frame.inset:
             draw_inset(*frame.inset)

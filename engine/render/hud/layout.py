@@ -8,13 +8,13 @@ from engine.render.hud.marks.gunnery import draw_gunnery
 from engine.render.hud.marks.locks import draw_locks
 from engine.render.hud.marks.motion import draw_motion
 from engine.render.hud.marks.ports import close_ports, draw_ports
-from engine.render.hud.memory import Memory
 from engine.render.hud.panels.banners import draw_prompt
 from engine.render.hud.panels.helm import draw_helm
 from engine.render.hud.panels.hold import draw_hold
 from engine.render.hud.panels.ship import draw_ship
 from engine.render.hud.panels.story import draw_gauges, draw_objectives, draw_radio, draw_title
 from engine.render.hud.panels.target import draw_target
+from engine.render.hud_memory import Memory
 
 
 def _marks(frame: Frame, vessel: Vessel) -> None:

@@ -4,7 +4,6 @@ from components.scenery import Colour
 from engine.readout.facts import Armament, Condition, Flight, Health, Mount, Steering
 from engine.readout.figures import percent_text, speed_text
 from engine.render.hud.frame import BOTTOM_LEFT, PADDING, Frame
-from engine.render.hud.memory import Memory
 from engine.render.hud.sheet import RIGHT, Box, Sheet
 from engine.render.hud.style import (
     AMBER,
@@ -25,6 +24,7 @@ from engine.render.hud.style import (
     health_colour,
 )
 from engine.render.hud.text import capitals, fit
+from engine.render.hud_memory import Memory
 
 WIDTH = 252.0
 SPEED_HEIGHT = 48.0

@@ -9,10 +9,10 @@ from engine.render.hud.frame import BOTTOM_RIGHT, PADDING, Frame
 from engine.render.hud.lens import Lens
 from engine.render.hud.marks.gunnery import ring_doomed
 from engine.render.hud.marks.locks import draw_sections
-from engine.render.hud.memory import Memory
 from engine.render.hud.sheet import CENTRE, CORNER, RIGHT, Box, Sheet
 from engine.render.hud.style import BODY, CAPTION, FAINT, GREY, PANEL, RED, SIDE_COLOURS, SMALL, WHITE, faded
 from engine.render.hud.text import capitals, fit
+from engine.render.hud_memory import Memory
 from engine.render.scene import Camera, facing, turn
 
 WIDTH = 252.0
