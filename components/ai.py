@@ -14,7 +14,7 @@ class Mode(StrEnum):
     EVADE = "Evade"
 
 
-@component
+@component("mind")
 class Mind:
     engage_range_m: float = 4000.0
     clearance_m: float = 1000.0

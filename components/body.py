@@ -6,7 +6,7 @@ from components.registry import component
 from components.vec import IDENTITY, NO_MATRIX, ZERO, Mat, Quat, Vec
 
 
-@component
+@component("identity")
 class Identity:
     id: str
     """The scenario's id; empty for what no scenario spawned, such as a torpedo or a wreck."""
@@ -18,7 +18,7 @@ class Identity:
         return self.id or self.name or None
 
 
-@component
+@component("body")
 class Body:
     """Metres, seconds and cell masses, in world space."""
 
@@ -38,7 +38,7 @@ class Body:
     """While docked, the joined body that moves this one."""
 
 
-@component
+@component("free")
 class Free:
     """The body moves by itself and falls."""
 
@@ -51,7 +51,7 @@ class Free:
     """What it lies asleep on, neither falling nor colliding until something disturbs it."""
 
 
-@component
+@component("solid")
 class Solid:
     """The body stops rounds and other solids."""
 
@@ -71,7 +71,7 @@ class Seat:
     rotation: Quat = IDENTITY
 
 
-@component
+@component("joint")
 class Joint:
     """Two docked hulls as one rigid body. The first seat is the ship that asked."""
 
@@ -79,6 +79,6 @@ class Joint:
     helm_holder: int
 
 
-@component
+@component("lifetime")
 class Lifetime:
     ends_tick: int

@@ -15,7 +15,7 @@ Stacks = dict[Item, int]
 """How many of each item, none of them zero."""
 
 
-@component
+@component("canister")
 class Canister:
     """What a canister holds. Its shell is a `Hull` of one part, so it collides and breaks like any other."""
 
@@ -41,7 +41,7 @@ class Emitter:
     cooldown_s: float = 0.0
 
 
-@component
+@component("cargo_gear")
 class CargoGear:
     """A ship's working intakes and mining beams. A ship that was built with neither lacks the component."""
 
@@ -58,7 +58,7 @@ class Outlet:
     velocity: Vec = ZERO
 
 
-@component
+@component("spoil")
 class Spoil:
     """Ore that has been cut and has yet to leave its rock. It is an entity, so that it outlasts the rock."""
 

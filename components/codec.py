@@ -35,14 +35,14 @@ _ENCODER = msgspec.msgpack.Encoder(enc_hook=_pack_array)
 
 
 def encode_state(world: World) -> bytes:
-    tables = {name: rows for name in sorted(COMPONENTS) if (rows := world.query(COMPONENTS[name]))}
+    tables = {tag: rows for tag in sorted(COMPONENTS) if (rows := world.query(COMPONENTS[tag]))}
     return _ENCODER.encode(tables)
 
 
 def decode_state(data: bytes, world: World) -> None:
     """Fills a new world from what `encode_state` gave."""
-    for name, table in msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw]).items():
-        kind: Any = COMPONENTS[name]
+    for tag, table in msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw]).items():
+        kind: Any = COMPONENTS[tag]
         for serial, value in msgspec.msgpack.decode(
             table, type=list[tuple[int, kind]], dec_hook=_unpack_array
         ):

@@ -13,7 +13,7 @@ class Pause(StrEnum):
     COMMANDS = "Commands"
 
 
-@run_state
+@run_state("controls")
 class Controls:
     down: list[str] = field(default_factory=list)
     """The buttons that are held, sorted."""

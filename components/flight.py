@@ -20,7 +20,7 @@ class Tap(StrEnum):
     PREVIOUS_SECTION = "previous_section"
 
 
-@component
+@component("intent")
 class Intent:
     """The controls of one ship in this tick. The player's inputs and the AI fill it alike."""
 
@@ -39,7 +39,7 @@ class Intent:
     rcs_notches: float = 0.0
 
 
-@component
+@component("helm")
 class Helm:
     aim: Quat = IDENTITY
     """The attitude that is wanted."""
@@ -81,7 +81,7 @@ class EngineGroup:
     """Each of the ship's thrusters' throttle when the group is at full, trimmed for balance."""
 
 
-@component
+@component("handling")
 class Handling:
     """What the live sections can do for the body they move. Remade whenever either changes."""
 
@@ -141,7 +141,7 @@ class Course:
     off_ring_s: float = 0.0
 
 
-@component
+@component("autopilot")
 class Autopilot:
     course: Course | None = None
     completed: Manoeuvre | None = None

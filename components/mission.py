@@ -17,7 +17,7 @@ class Signal:
     payload: dict[str, str]
 
 
-@scene_state
+@scene_state("signals")
 class Signals:
     queue: list[Signal] = field(default_factory=list)
 
@@ -62,7 +62,7 @@ class Switch:
     """Until it is taken unprompted."""
 
 
-@scene_state
+@scene_state("mission")
 class Mission:
     scenario: str | None = None
     """None at the main menu."""

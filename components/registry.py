@@ -1,37 +1,48 @@
-"""The decorators that declare state. Whatever they declare is saved and hashed, under its class name."""
+"""The decorators that declare state. Whatever they declare is saved and hashed, under the tag that it gives.
 
+Saves know a component by its tag alone, so a class may be renamed or moved freely. Changing a tag, a field's
+name or an enum's value takes a step in `engine/core/saves/migrations.py`.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, dataclass_transform
 
 T = TypeVar("T")
 
 COMPONENTS: dict[str, type[Any]] = {}
+"""By tag."""
 RUN_STATE: list[type[Any]] = []
 SCENE_STATE: list[type[Any]] = []
 
 
+def _declaring(tag: str, *groups: list[type[Any]]) -> Callable[[type[T]], type[T]]:
+    def declare(cls: type[T]) -> type[T]:
+        # Left without a docstring, `dataclass` works one out, which would slow every start.
+        cls.__doc__ = cls.__doc__ or cls.__name__
+        made = dataclass(slots=True, eq=False)(cls)
+        if COMPONENTS.setdefault(tag, made) is not made:
+            raise TypeError(f"two components have the tag {tag!r}")
+        for group in groups:
+            group.append(made)
+        return made
+
+    return declare
+
+
 @dataclass_transform(field_specifiers=(field,))
-def component(cls: type[T]) -> type[T]:
+def component(tag: str) -> Callable[[type[T]], type[T]]:
     """A slotted dataclass that entities carry. Its float fields must hold floats, never ints."""
-    # Left without a docstring, `dataclass` works one out, which would slow every start.
-    cls.__doc__ = cls.__doc__ or cls.__name__
-    made = dataclass(slots=True, eq=False)(cls)
-    if COMPONENTS.setdefault(made.__name__, made) is not made:
-        raise TypeError(f"two components are named {made.__name__}")
-    return made
+    return _declaring(tag)
 
 
 @dataclass_transform(field_specifiers=(field,))
-def run_state(cls: type[T]) -> type[T]:
+def run_state(tag: str) -> Callable[[type[T]], type[T]]:
     """A component of which a world has exactly one, kept when another scenario loads."""
-    made = component(cls)
-    RUN_STATE.append(made)
-    return made
+    return _declaring(tag, RUN_STATE)
 
 
 @dataclass_transform(field_specifiers=(field,))
-def scene_state(cls: type[T]) -> type[T]:
+def scene_state(tag: str) -> Callable[[type[T]], type[T]]:
     """A component of which a world has exactly one, back at its defaults when a scenario loads."""
-    made = component(cls)
-    SCENE_STATE.append(made)
-    return made
+    return _declaring(tag, SCENE_STATE)

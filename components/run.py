@@ -14,7 +14,7 @@ def ticks_in(seconds: float) -> int:
     return ceil(seconds / TICK_S - 1e-9)
 
 
-@run_state
+@run_state("clock")
 class Clock:
     tick: int = 0
     """Counts on while the world is frozen."""
@@ -22,12 +22,12 @@ class Clock:
     """The ticks that were simulated. Every rule that remembers a moment uses this one."""
 
 
-@run_state
+@run_state("dice")
 class Dice:
     rng: Rng = field(default_factory=Rng)
 
 
-@run_state
+@run_state("tally")
 class Tally:
     """Exact counts since the run began. Ammunition, damage and sections are the player's."""
 

@@ -13,7 +13,7 @@ Colour = tuple[float, float, float, float]
 Voxel = tuple[int, int, int]
 
 
-@component
+@component("well")
 class Well:
     mu: float
     surface_m: float
@@ -21,7 +21,7 @@ class Well:
     """The sphere of influence."""
 
 
-@component
+@component("globe")
 class Globe:
     """A planet. It is solid out to its body's radius."""
 
@@ -43,7 +43,7 @@ class Crater:
     """It has grown since the rock was last surveyed."""
 
 
-@component
+@component("rock")
 class Rock:
     """A seeded shape minus what was carved, on a lattice of 5 m voxels about its body's position."""
 
@@ -69,7 +69,7 @@ class Rock:
     """Goes up whenever its shape changes."""
 
 
-@component
+@component("crumbling")
 class Crumbling:
     """The rock has damage to carve, or carving to survey."""
 
@@ -77,7 +77,7 @@ class Crumbling:
     survey_tick: int
 
 
-@component
+@component("mark")
 class Mark:
     """A beacon."""
 
@@ -85,19 +85,19 @@ class Mark:
     colour: Colour
 
 
-@component
+@component("crate")
 class Crate:
     size_m: float
     pickup_sound: str | None = None
 
 
-@component
+@component("area")
 class Area:
     radius_m: float
     inside: list[int] = field(default_factory=list)
 
 
-@component
+@component("lamp")
 class Lamp:
     """A light. A directional one shines along its body's -Z."""
 

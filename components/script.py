@@ -21,7 +21,7 @@ class Chain:
     deadline_tick: int | None = None
 
 
-@scene_state
+@scene_state("script")
 class Script:
     variables: dict[str, float | str | bool] = field(default_factory=dict)
     """A number is always finite."""
@@ -37,7 +37,7 @@ class Script:
     """How much longer the outcome waits before it takes a lingering switch."""
 
 
-@component
+@component("order")
 class Order:
     """The helm order that a ship holds."""
 
@@ -58,14 +58,14 @@ class Order:
     """It has completed, and is only holding."""
 
 
-@component
+@component("distractible")
 class Distractible:
     """The AI pilot sets an order aside while it is being hit, or else while it has a hostile to fight."""
 
     by_damage: bool
 
 
-@component
+@component("scattered")
 class Scattered:
     """A later scatter keeps clear of this object."""
 

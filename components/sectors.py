@@ -8,7 +8,7 @@ Sector = tuple[int, int, int]
 """A cube of space. Sector (0, 0, 0) is centred on the origin."""
 
 
-@scene_state
+@scene_state("open_world")
 class OpenWorld:
     seed: int | None = None
     """None outside a world session."""
@@ -22,6 +22,6 @@ class OpenWorld:
     """What was found outside the block and has yet to be removed."""
 
 
-@component
+@component("native")
 class Native:
     """The seed put this in the world, and no scenario did."""

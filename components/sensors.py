@@ -11,7 +11,7 @@ class Slot(StrEnum):
     COMBAT = "Combat"
 
 
-@component
+@component("signature")
 class Signature:
     size_m: float
     authored: bool = False
@@ -39,7 +39,7 @@ class Search:
     """Zero when no dwell is running."""
 
 
-@component
+@component("radar")
 class Radar:
     range_m: float
     search: Search | None = None

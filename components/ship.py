@@ -33,7 +33,7 @@ class Capability(StrEnum):
     DOCK = "dock"
 
 
-@component
+@component("hull")
 class Hull:
     """The live parts of a ship or of a wreck. A part is an index into its design's blueprint."""
 
@@ -55,7 +55,7 @@ class Hull:
         return self.collapse_tick is not None
 
 
-@component
+@component("ship")
 class Ship:
     pilot: Pilot
     side: Side | None
@@ -71,7 +71,7 @@ class Ship:
     """The one ship with which this armed Neutral is at war."""
 
 
-@component
+@component("cargo")
 class Cargo:
     capacity_g: int
     items: dict[Item, int] = field(default_factory=dict)
@@ -79,7 +79,7 @@ class Cargo:
     lootable: bool = False
 
 
-@scene_state
+@scene_state("cockpit")
 class Cockpit:
     """The player's ship, and what its pilot has learned."""
 

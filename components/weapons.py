@@ -85,7 +85,7 @@ class RailgunMount(Mount):
         return self.charge_s is None
 
 
-@component
+@component("weapons")
 class Weapons:
     turrets: list[TurretMount] = field(default_factory=list)
     bays: list[BayMount] = field(default_factory=list)
@@ -124,7 +124,7 @@ class Row:
 ROUND_SIDES = (None, *Side)
 
 
-@scene_state
+@scene_state("rounds")
 class Rounds:
     """Every bullet and slug in flight, one column each, oldest first."""
 
@@ -136,7 +136,7 @@ class Rounds:
     """The (body, part) pairs that a round has gone through, by its number, so that each is hit once."""
 
 
-@component
+@component("missile")
 class Missile:
     """A torpedo in flight. Its figures are those of the bay that launched it."""
 
@@ -165,6 +165,6 @@ class Blast:
     owner: int
 
 
-@scene_state
+@scene_state("blasts")
 class Blasts:
     pending: list[Blast] = field(default_factory=list)

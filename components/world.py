@@ -28,7 +28,7 @@ MOST_MENDS = 32
 _world_numbers = count(1)
 
 
-@run_state
+@run_state("serials")
 class Serials:
     last: int = 0
 

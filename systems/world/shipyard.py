@@ -75,7 +75,7 @@ def _seat_player(sim: Sim, serial: int, player: defs.Player, blueprint: Blueprin
     for part, section in enumerate(blueprint.design.sections):
         if isinstance(section.kind, kinds.Weapon | kinds.Mining | kinds.Thruster):
             buttons = player.input_mapping.get(section.id, ())
-            keys = [b.name if isinstance(b, defs.Keyboard) else type(b).__name__ + b.name for b in buttons]
+            keys = [b.name if isinstance(b, defs.Keyboard) else b.spelling() + b.name for b in buttons]
             if keys or not isinstance(section.kind, kinds.Thruster):
                 cockpit.keys[part] = keys or [f"section.{section.id}"]
 

@@ -15,7 +15,7 @@ from components.run import Tally
 from content.catalog import Catalog, load_catalog
 from content.defs.scenario import Scenario
 from content.shelf import ShelvedBundle, shelved_base
-from engine.core.saves import decode_save, encode_save, footing
+from engine.core.saves import decode_save, encode_save, footing, soundness
 from engine.core.saves.envelope import FORMAT
 from tests.saves.moments import HASH_EVERY, KEPT, MOMENTS, ONWARD_TICKS
 from tests.support import Play, base_game
@@ -44,8 +44,8 @@ def test_a_save_at_any_tick_goes_on_to_the_same_hashes_in_a_new_process(tmp_path
     assert dict(zip(expected, map(str.split, found), strict=True)) == expected
 
 
-def test_there_are_kept_saves_of_every_format():
-    assert {int(path.stem.rpartition("-")[2]) for path in KEPT.glob("*.save")} == set(range(1, FORMAT + 1))
+def test_there_are_kept_saves_of_every_earlier_format():
+    assert {int(path.stem.rpartition("-")[2]) for path in KEPT.glob("*.save")} >= set(range(1, FORMAT))
 
 
 @pytest.mark.parametrize("path", sorted(KEPT.glob("*.save")), ids=lambda path: path.stem)
@@ -68,7 +68,8 @@ def test_a_field_that_a_later_release_adds_takes_its_default(monkeypatch):
     class LaterTally(Tally):
         medals: int = 3
 
-    monkeypatch.setitem(COMPONENTS, "Tally", LaterTally)
+    monkeypatch.setitem(COMPONENTS, "tally", LaterTally)
+    monkeypatch.setattr(soundness, "ONE_OF_A_KIND", {*soundness.ONE_OF_A_KIND, LaterTally})
     tally = decode_save(data, game.sim.catalog)[0].sim.one(LaterTally)
     assert (tally.ammo_spent, tally.medals) == (12, 3)
 

@@ -15,6 +15,7 @@ import engine
 from content.bundles import BASE_FOLDER
 from content.defs.ships import DesignPrototype
 from engine.core.saves.envelope import seal, unseal
+from engine.core.saves.migrations import migrate
 from engine.fronts.text.seat import Entry, Errand, Queue
 from tests.saves.moments import KEPT
 from tests.support import base_game, player, scenario_text, ship
@@ -58,19 +59,19 @@ def test_a_save_that_is_cut_anywhere_or_has_any_byte_changed_is_refused():
 def test_a_newer_format_is_refused_with_the_release_that_wrote_it():
     game = engine.Game("hunt")
     rest = game.save().partition(b"\n")[2]
-    assert "newer format (2, from Voidhelm 3.1.4)" in refusal(game, b"VOIDHELM-SAVE 2 3.1.4\n" + rest)
+    assert "newer format (99, from Voidhelm 3.1.4)" in refusal(game, b"VOIDHELM-SAVE 99 3.1.4\n" + rest)
 
 
-@pytest.mark.parametrize(("old", "new"), [(b"Tally", b"Tolly"), (b"footing", b"fooling"), (b"<f8", b"<q8")])
+@pytest.mark.parametrize(("old", "new"), [(b"tally", b"tolly"), (b"footing", b"fooling"), (b"<f8", b"<q8")])
 def test_a_body_that_makes_no_sense_is_refused_even_with_a_good_checksum(old, new):
     game = engine.Game("hunt")
-    body, _ = unseal(game.save())
+    body = unseal(game.save()).body
     assert old in body and "cannot read" in refusal(game, seal(body.replace(old, new)))
 
 
 def spoiled(data, path, value):
     """The save, sealed anew, with one value of its state or footing changed."""
-    body = msgpack.decode(unseal(data)[0])
+    body = msgpack.decode(unseal(data).body)
     body["state"] = msgpack.decode(body["state"])
     reduce(getitem, path[:-1], body)[path[-1]] = value
     return seal(msgpack.encode(body | {"state": msgpack.encode(body["state"])}))
@@ -78,7 +79,9 @@ def spoiled(data, path, value):
 
 @cache
 def kept(name):
-    return (KEPT / f"{name}-format-1.save").read_bytes()
+    """In the present format."""
+    body, format, _ = unseal((KEPT / f"{name}-format-1.save").read_bytes())
+    return seal(migrate(body, format))
 
 
 def first(component, *path):
@@ -88,30 +91,30 @@ def first(component, *path):
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        (first("Body", "position", 0), float("nan"), "`Body.position` is out of range"),
-        (first("Helm", "rcs_idle_s"), float("inf"), "`Helm.rcs_idle_s` is out of range"),
-        (first("Controls", "pane"), 3, "`Controls.pane` is out of range"),
-        (first("Dice", "rng", "state"), -1, "`Rng.state` is out of range"),
-        (first("Body", "rotation"), [0.0] * 4, "is no rotation"),
-        (("state", "Helm"), [], "has `Ship` and no `Helm`"),
-        (("state", "Free"), [], "either free or docked"),
-        (("state", "Clock", 0, 0), 2, "`Clock` is on an entity"),
-        (first("Serials", "last"), 1, "is on no entity"),
-        (first("Body", "carrier"), 3, "a docked pair"),
-        (first("Mission", "scenario"), None, "no scenario"),
-        (first("Script", "chains"), {"lost": {"path": [9], "started_tick": 0}}, "cannot read"),
-        (first("Cockpit", "ship"), 99, "the player has no ship"),
-        (first("Cockpit", "keys"), {}, "a key is missing"),
-        (first("Hull", "hp"), [1.0], "not those of its design"),
-        (first("Weapons", "turrets", 0, "part"), 0, "a part that its design lacks"),
-        (first("Weapons", "turrets", 0, "cooldowns_s"), [], "muzzles"),
-        (first("Weapons", "bays", 0, "magazine", "delay_s"), 0.0, "cannot be reloaded"),
-        (first("Handling", "groups"), [], "engine groups"),
-        (first("Missile", "target"), 99, "a target is not in the world"),
-        (first("Missile", "bay"), 0, "does not fit its bay"),
-        (first("Radar", "fine_part"), 999, "a section that is not there"),
-        (first("Rounds", "table"), ["<i4", [1], bytes(4)], "wrong shape"),
-        (first("Rock", "span"), 9, "wrong shape"),
+        (first("body", "position", 0), float("nan"), "`Body.position` is out of range"),
+        (first("helm", "rcs_idle_s"), float("inf"), "`Helm.rcs_idle_s` is out of range"),
+        (first("controls", "pane"), 3, "`Controls.pane` is out of range"),
+        (first("dice", "rng", "state"), -1, "`Rng.state` is out of range"),
+        (first("body", "rotation"), [0.0] * 4, "is no rotation"),
+        (("state", "helm"), [], "has `Ship` and no `Helm`"),
+        (("state", "free"), [], "either free or docked"),
+        (("state", "clock", 0, 0), 2, "`Clock` is on an entity"),
+        (first("serials", "last"), 1, "is on no entity"),
+        (first("body", "carrier"), 3, "a docked pair"),
+        (first("mission", "scenario"), None, "no scenario"),
+        (first("script", "chains"), {"lost": {"path": [9], "started_tick": 0}}, "cannot read"),
+        (first("cockpit", "ship"), 99, "the player has no ship"),
+        (first("cockpit", "keys"), {}, "a key is missing"),
+        (first("hull", "hp"), [1.0], "not those of its design"),
+        (first("weapons", "turrets", 0, "part"), 0, "a part that its design lacks"),
+        (first("weapons", "turrets", 0, "cooldowns_s"), [], "muzzles"),
+        (first("weapons", "bays", 0, "magazine", "delay_s"), 0.0, "cannot be reloaded"),
+        (first("handling", "groups"), [], "engine groups"),
+        (first("missile", "target"), 99, "a target is not in the world"),
+        (first("missile", "bay"), 0, "does not fit its bay"),
+        (first("radar", "fine_part"), 999, "a section that is not there"),
+        (first("rounds", "table"), ["<i4", [1], bytes(4)], "wrong shape"),
+        (first("rock", "span"), 9, "wrong shape"),
     ],
     ids=lambda value: str(value)[:40],
 )
@@ -120,14 +123,14 @@ def test_a_state_that_no_run_can_reach_is_refused_even_with_a_good_checksum(dock
 
 
 def test_the_content_that_a_save_carries_is_linted(docking):
-    body, _ = unseal(kept("arsenal"))
+    body = unseal(kept("arsenal")).body
     assert "`radius` must be" in refusal(docking, seal(body.replace(b"radius: 28,", b"radius:9e9,")))
 
 
 def test_a_save_cannot_change_what_a_design_key_means_to_the_running_game():
     key = engine.Game("hunt").core.sim.catalog.design_key(DesignPrototype("block_hauler"))
     catalog = (game := engine.Game("hunt")).core.sim.catalog
-    data = spoiled(spoiled(game.save(), ("footing", "designs", key), "block_picket"), ("state", "Helm"), [])
+    data = spoiled(spoiled(game.save(), ("footing", "designs", key), "block_picket"), ("state", "helm"), [])
     refusal(game, data)
     assert catalog.design_source(key) == DesignPrototype("block_hauler")
 

@@ -1,6 +1,7 @@
 """A whole run as bytes, and back. `slots` keeps them under names; this module touches no file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import msgspec
 from msgspec import Struct, field
@@ -11,7 +12,9 @@ from content.errors import ContentError, printable
 from engine.core.game import Game
 from engine.core.saves.envelope import SaveError, seal, unseal
 from engine.core.saves.footing import Footing, catalog_for, footing_of
+from engine.core.saves.migrations import migrate
 from engine.core.saves.soundness import check_state
+from engine.core.saves.summary import Summary, summary_of
 from engine.core.session import at_menu
 from engine.protocol.release import VERSION
 
@@ -23,6 +26,7 @@ class Body(Struct):
     content_hash: str
     """Of all that was loaded. What decides whether the save opens is `footing`."""
     footing: Footing
+    summary: Summary
     state: bytes
     notes: dict[str, bytes] = field(default_factory=dict)
 
@@ -33,21 +37,34 @@ def encode_save(game: Game, notes: Notes | None = None) -> bytes:
     scenario = sim.one(Mission).scenario
     if scenario is None or at_menu(sim):
         raise SaveError("there is nothing to save: no scenario is being played")
-    body = Body(sim.catalog.content_hash, footing_of(sim, scenario), game.encode(), dict(notes or {}))
+    footing = footing_of(sim, scenario)
+    body = Body(sim.catalog.content_hash, footing, summary_of(sim), game.encode(), dict(notes or {}))
     return seal(msgspec.msgpack.encode(body))
 
 
-def decode_save(data: bytes, catalog: Catalog) -> tuple[Game, Notes]:
-    """A new game that stands where the saved one stood. Raises `SaveError` with the cause."""
-    encoded, release = unseal(data)
+@contextmanager
+def _opened(data: bytes) -> Iterator[Body]:
+    """Gives the body in the present format. What goes wrong in reading it is raised as `SaveError`."""
+    encoded, format, release = unseal(data)
     try:
-        body = msgspec.msgpack.decode(encoded, type=Body)
-        game = Game.decode(catalog_for(body.footing, catalog), body.state)
-        check_state(game.sim)
+        yield msgspec.msgpack.decode(migrate(encoded, format), type=Body)
     except (msgspec.DecodeError, ContentError, LookupError, TypeError, ValueError, RecursionError) as error:
         cause = error.findings[0].headline if isinstance(error, ContentError) and error.findings else error
         raise SaveError(
             f"Voidhelm {VERSION} cannot read what Voidhelm {release} put in it: "
             + printable(str(cause).partition("\n")[0])
         ) from None
-    return game, body.notes
+
+
+def decode_save(data: bytes, catalog: Catalog) -> tuple[Game, Notes]:
+    """A new game that stands where the saved one stood. Raises `SaveError` with the cause."""
+    with _opened(data) as body:
+        game = Game.decode(catalog_for(body.footing, catalog), body.state)
+        check_state(game.sim)
+        return game, body.notes
+
+
+def read_summary(data: bytes) -> Summary:
+    """Says what a save is of, with no need of its content. Raises `SaveError` with the cause."""
+    with _opened(data) as body:
+        return body.summary

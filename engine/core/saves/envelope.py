@@ -8,21 +8,29 @@ The first line is the same in every format. The checksum covers that line and th
 import re
 import zlib
 from hashlib import sha256
+from typing import NamedTuple
 
 from engine.core.errors import UserError
 from engine.protocol.release import VERSION
 
 MAGIC = b"VOIDHELM-SAVE "
-FORMAT = 1
-"""Raise it when an older release would misread a save, and go on reading every earlier one."""
+FORMAT = 2
+"""Rises at most once in a release. `migrations` brings every earlier format up to it."""
 MOST_BYTES = 256 << 20
 LENGTH_BYTES, CHECKSUM_BYTES = 8, 32
-FIRST_LINE = re.compile(re.escape(MAGIC) + rb"([0-9]{1,9}) ([!-~]{1,40})\n")
+FIRST_LINE = re.compile(re.escape(MAGIC) + rb"([1-9][0-9]{0,8}) ([!-~]{1,40})\n")
 LONGEST_FIRST_LINE = 65
 
 
 class SaveError(UserError):
     """A save cannot be made or loaded. The running game is as it was."""
+
+
+class Unsealed(NamedTuple):
+    body: bytes
+    format: int
+    release: str
+    """The one that wrote it."""
 
 
 def seal(body: bytes) -> bytes:
@@ -32,8 +40,8 @@ def seal(body: bytes) -> bytes:
     return line + len(packed).to_bytes(LENGTH_BYTES) + sha256(line + packed).digest() + packed
 
 
-def unseal(data: bytes) -> tuple[bytes, str]:
-    """The body, and the release that wrote it."""
+def unseal(data: bytes) -> Unsealed:
+    """Checks a save and inflates its body."""
     if not data.startswith(MAGIC[: len(data)]):
         raise SaveError("it is not a Voidhelm save")
     if (line := FIRST_LINE.match(data)) is None:
@@ -44,6 +52,7 @@ def unseal(data: bytes) -> tuple[bytes, str]:
         raise SaveError(
             f"it has a newer format ({number}, from Voidhelm {release}); "
             f"this is Voidhelm {VERSION}, which reads up to format {FORMAT}"
+            + (", so it may have been altered" if release == VERSION else "")
         )
     checksum_at = line.end() + LENGTH_BYTES
     body_at = checksum_at + CHECKSUM_BYTES
@@ -60,4 +69,4 @@ def unseal(data: bytes) -> tuple[bytes, str]:
         raise SaveError(f"it has been altered: {error}") from None
     if not inflater.eof:
         raise SaveError(f"it does not end within {MOST_BYTES >> 20} MiB")
-    return body, release
+    return Unsealed(body, number, release)

@@ -98,7 +98,8 @@ def _digest(item: Node) -> str:
     return blake2b(msgpack.encode(_plain(item)), digest_size=16).hexdigest()
 
 
-def _used(catalog: Catalog, kind: Kind, id: str) -> Used:
+def used_item(catalog: Catalog, kind: Kind, id: str) -> Used:
+    """How a save records one definition."""
     items = _known.setdefault(catalog, _Known()).items
     if (kind, id) not in items:
         table = _table(catalog, kind)
@@ -139,7 +140,7 @@ def footing_of(sim: Sim, scenario: str) -> Footing:
         if isinstance(source := catalog.design_source(key), DesignPrototype):
             names.add(("ship", source.id))
         names.update(("section", each.prototype) for each in catalog.design(key).sections if each.prototype)
-    return Footing(scenario, [_used(catalog, kind, id) for kind, id in sorted(names)], designs)
+    return Footing(scenario, [used_item(catalog, kind, id) for kind, id in sorted(names)], designs)
 
 
 def _origin(used: Used) -> str:
@@ -152,7 +153,7 @@ def _difference(catalog: Catalog, then: Used) -> str | None:
     table, what = _table(catalog, then.kind), f"the {then.kind} {quote(then.id)}"
     if then.id not in table:
         return None if then.stock is not None else f"{what}, from {_origin(then)}, is not loaded"
-    now = _used(catalog, then.kind, then.id)
+    now = used_item(catalog, then.kind, then.id)
     if then.stock is not None and now.stock is not None:
         return None
     if then.digest is not None and then.digest == (now.digest or _digest(table[then.id])):
@@ -163,7 +164,9 @@ def _difference(catalog: Catalog, then: Used) -> str | None:
 
 
 def _is_current(catalog: Catalog, then: Used) -> bool:
-    return then.id in _table(catalog, then.kind) and _used(catalog, then.kind, then.id).stock == then.stock
+    return (
+        then.id in _table(catalog, then.kind) and used_item(catalog, then.kind, then.id).stock == then.stock
+    )
 
 
 def catalog_for(footing: Footing, catalog: Catalog) -> Catalog:

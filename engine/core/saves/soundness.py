@@ -71,7 +71,7 @@ RANGES: dict[type, dict[str, Range]] = {
     Well: {"mu": NOT_NEGATIVE, "surface_m": NOT_NEGATIVE, "reach_m": NOT_NEGATIVE},
 }
 ROTATIONS = {Body: ("rotation",), Helm: ("aim", "command", "look"), Seat: ("rotation",)}
-ONE_OF_A_KIND = {kind.__name__ for kind in RUN_STATE + SCENE_STATE}
+ONE_OF_A_KIND = {*RUN_STATE, *SCENE_STATE}
 SHIPS_OWN = (Cargo, Weapons, Radar, Autopilot, Intent, Helm, Handling)
 # What an entity with the first must have too. All but `Spoil` need a `Body`.
 NEEDS: dict[type, tuple[type, ...]] = {
@@ -130,9 +130,9 @@ def check_state(sim: Sim) -> None:
 
 def _check_entities(sim: Sim) -> None:
     last = sim.one(Serials).last
-    for name, kind in COMPONENTS.items():
-        serials = [serial for serial, _ in sim.query(kind)]
-        if name in ONE_OF_A_KIND:
+    for kind in COMPONENTS.values():
+        name, serials = kind.__name__, [serial for serial, _ in sim.query(kind)]
+        if kind in ONE_OF_A_KIND:
             _require(serials == [NOBODY], f"`{name}` is on an entity")
         elif serials:
             _require(serials[0] > NOBODY and serials[-1] <= last, f"`{name}` is on no entity")

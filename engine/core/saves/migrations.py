@@ -1,0 +1,66 @@
+"""Brings a save of an earlier format up to the present one, through a chain of small steps over raw tables.
+
+A step knows only the stored names and values. It imports no component, so it stays right whatever becomes of
+the classes. To change what is stored, add a step to the end of the newest chain in `STEPS`, and run
+`python -m tests.saves.shape`. A new field that has a default needs no step.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import msgpack
+
+from engine.core.saves.envelope import FORMAT
+
+Record = dict[str, Any]
+"""A dataclass or a struct as it is stored: its fields by name, with each enum as its value."""
+
+
+@dataclass(slots=True)
+class RawSave:
+    body: Record
+    """All but the state. `body["notes"]` holds each front's own bytes."""
+    tables: dict[str, dict[int, Record]]
+    """The components, by tag and then by serial. Serial 0 has the one-of-a-kind ones."""
+
+    def one(self, tag: str) -> Record:
+        return self.tables[tag][0]
+
+
+def _tag_components(save: RawSave) -> None:
+    """Format 1 keyed each table by a class name, such as `OpenWorld`. Its tag is `open_world`."""
+    save.tables = {re.sub(r"\B(?=[A-Z])", "_", name).lower(): rows for name, rows in save.tables.items()}
+
+
+def _add_summary(save: RawSave) -> None:
+    mission = save.one("mission")
+    (scenario,) = (item for item in save.body["footing"]["items"] if item["kind"] == "scenario")
+    save.body["summary"] = {
+        "scenario": scenario["id"],
+        "scenario_digest": scenario["digest"],
+        "world_seed": save.one("open_world")["seed"],
+        "elapsed_ticks": mission["elapsed_ticks"],
+        "has_ship": save.one("cockpit")["ship"] != 0,
+    }
+
+
+STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
+    1: (_tag_components, _add_summary),
+}
+"""For each earlier format, the steps that lead to the next, in order. Each changes the save in place."""
+
+
+def migrate(encoded: bytes, format: int) -> bytes:
+    """The body of a save of this format, as the present format would hold it."""
+    if format == FORMAT:
+        return encoded
+    body = msgpack.decode(encoded, type=Record)
+    state = msgpack.decode(body.pop("state"), type=dict[str, list[tuple[int, Record]]])
+    save = RawSave(body, {tag: dict(rows) for tag, rows in state.items()})
+    for earlier in range(format, FORMAT):
+        for step in STEPS[earlier]:
+            step(save)
+    tables = {tag: sorted(rows.items()) for tag, rows in sorted(save.tables.items()) if rows}
+    return msgpack.encode(save.body | {"state": msgpack.encode(tables)})
