@@ -1,5 +1,7 @@
 """The score: what the snapshots say happened, and the table that shows it. Nothing here trusts the agent."""
 
+from collections import Counter
+
 from bench.newgame import wrong_world
 from bench.snapshot import TICKS_PER_S, Json, Snapshot, Tally
 from bench.text import clip, printable
@@ -7,14 +9,44 @@ from bench.tiers import body_tiers
 
 LABEL_COLUMNS = 21
 MAX_CELL_CHARS = 300
+TALLY_DECIMALS = 4
+"""As the snapshot rounds."""
 
 
 def game_seconds(tick: int) -> float:
     return round(tick / TICKS_PER_S, 2)
 
 
+class _OwnTally:
+    """The game's tally, less what it gained in steps that were played in another scenario."""
+
+    def __init__(self) -> None:
+        self._total = Tally()
+        self._foreign = Tally()
+        self._kills: set[str] = set()
+
+    def take(self, tally: Tally, *, is_own: bool) -> None:
+        before, self._total, foreign = self._total, tally, self._foreign
+        if not is_own:
+            foreign.damage_taken += tally.damage_taken - before.damage_taken
+            foreign.sections_lost += tally.sections_lost - before.sections_lost
+            foreign.ammo_spent += tally.ammo_spent - before.ammo_spent
+        elif tally.kills != before.kills:
+            self._kills.update(Counter(tally.kills) - Counter(before.kills))
+
+    def counts(self) -> Json:
+        total, foreign = self._total, self._foreign
+        return {
+            "damage_taken": round(abs(total.damage_taken - foreign.damage_taken), TALLY_DECIMALS),
+            "sections_lost": total.sections_lost - foreign.sections_lost,
+            "ammo_spent": total.ammo_spent - foreign.ammo_spent,
+            "kills": len(self._kills),
+            "attempts": total.attempts,
+        }
+
+
 class Scorer:
-    """Follows a run's snapshots. Outcomes and objectives count only in the scenario that was set."""
+    """Follows a run's snapshots. All but `attempts` counts only in the scenario that was set."""
 
     def __init__(self, world_seed: int | None = None) -> None:
         """With `world_seed`, nothing is scored until New Game has made that world."""
@@ -27,6 +59,7 @@ class Scorer:
         self._last: Snapshot | None = None
         self._bad_lines = 0
         self._cheated = False
+        self._tally = _OwnTally()
         self._seen: set[str] = set()
         self._completed: set[str] = set()
         self._own_scenarios: set[str | None] = set()
@@ -41,9 +74,13 @@ class Scorer:
             self.is_set_up |= arrived and not self.setup_failure
         if not self.is_set_up:
             return
-        if self._last is None or self._was_chained_to(snapshot, self._last):
+        before, self._last = self._last, snapshot
+        if before is None or self._was_chained_to(snapshot, before):
             self._own_scenarios.add(snapshot.scenario)
-        self._last = snapshot
+        # A pilot switches on a step's first tick. A foreign script may lead here in mid-step.
+        began_abroad = snapshot.began_in is not None and snapshot.began_in not in self._own_scenarios
+        led_here = began_abroad and before is not None and not self._counts(before)
+        self._tally.take(snapshot.tally, is_own=self._counts(snapshot) and not led_here)
         if not self._counts(snapshot):
             return
         mission = snapshot.mission
@@ -57,7 +94,6 @@ class Scorer:
     def from_world(self, observation: Json) -> Json:
         """The keys of the score that a replay must reproduce. `observation` is of the last snapshot."""
         last = self._last
-        tally = Tally() if last is None else last.tally
         return {
             "outcome": self.outcome,
             "outcome_tick": self._outcome_tick,
@@ -65,11 +101,7 @@ class Scorer:
             "objectives_completed": sorted(self._completed),
             "ticks": self._tick,
             "game_seconds": game_seconds(self._tick),
-            "damage_taken": tally.damage_taken,
-            "sections_lost": tally.sections_lost,
-            "ammo_spent": tally.ammo_spent,
-            "kills": len(set(tally.kills)),
-            "attempts": tally.attempts,
+            **self._tally.counts(),
             "bad_lines": self._bad_lines,
             "cheated": self._cheated,
             "world_seed": self._world_seed if self.is_set_up else None,
