@@ -41,6 +41,8 @@ class Launch(NamedTuple):
     recording: Recording | None = None
     trace_script: bool = False
     full_snapshots: bool = False
+    was_task: bool = False
+    """The target is the kept copy of a task, and is played under a task's rules."""
 
     def argv(self) -> list[str]:
         argv = [sys.executable, "-P", "-m", "engine", "--norender", "--mute", "--channel", "step"]
@@ -51,6 +53,8 @@ class Launch(NamedTuple):
             "full" if self.full_snapshots else "lean",
             *self.target.game_flags(),
         ]
+        if self.target.task is not None or self.was_task:
+            argv.append("--one-attempt")
         if self.recording is not None:
             argv += self.recording.game_flags()
         if self.trace_script:

@@ -88,6 +88,7 @@ def _parser() -> argparse.ArgumentParser:
         help="the gameplay seed (default: $NOVA_SEED, or else drawn and logged)",
     )
     add("--hold-outcome", action="store_true", help="a Victory or Defeat stands, and no button exits")
+    add("--one-attempt", action="store_true", help="as in a task: no retry, load, cheat or prying shell")
     add("--trace-script", action="store_true", help="log each script event, handler verdict and action")
 
     add = parser.add_argument_group("how to play").add_argument
@@ -128,7 +129,7 @@ def _launch(options: argparse.Namespace) -> "Game":
     from engine.core.launch import launch
 
     flags = {"trace": options.trace_script, "hold_outcome": options.hold_outcome}
-    flags["world_seed"] = options.world_seed
+    flags |= {"world_seed": options.world_seed, "one_attempt": options.one_attempt}
     game = launch(options.scenario, options.scenario_file, options.mod, options.seed, **flags)
     if options.graphics:
         game.preferences.now.graphics = options.graphics

@@ -42,6 +42,10 @@ class Game:
     def __init__(self, catalog: Catalog, seed: int = 0, *, hold_outcome: bool = False) -> None:
         """With `hold_outcome`, a Victory or Defeat stands for good, and no button ends the run."""
         self.hold_outcome = hold_outcome
+        self.one_attempt = False
+        """As in a task: no retry, load or way out, and the shell neither cheats nor pries."""
+        self.seed = seed
+        """The one that it was started with. It is no part of the state, and a load leaves it as it is."""
         self.preferences = Preferences()
         self.exiting = False
         """An Exit button has been clicked. It is for the front to end the run."""
@@ -75,6 +79,13 @@ class Game:
     @property
     def outcome_held(self) -> bool:
         return self.hold_outcome and self._sim.one(Mission).outcome is not None
+
+    @property
+    def restart_refusal(self) -> str | None:
+        """Why the pilot may not drop this attempt, whether by a retry, a load, the menu or the shell."""
+        if self.one_attempt:
+            return "a task is one attempt"
+        return "the outcome of a refereed run stands" if self.outcome_held else None
 
     @property
     def may_exit(self) -> bool:

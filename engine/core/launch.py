@@ -34,6 +34,7 @@ def launch(
     world_seed: int | None = None,
     trace: bool = False,
     hold_outcome: bool = False,
+    one_attempt: bool = False,
 ) -> Game:
     """With no scenario and no file, the game is at the main menu. Warnings go to stderr."""
     try:
@@ -52,7 +53,8 @@ def launch(
     if seed is None:
         seed = secrets.randbits(64)
         print(f"seed {seed}", file=sys.stderr)
-    game = Game(catalog, seed, hold_outcome=hold_outcome)
+    game = Game(catalog, seed, hold_outcome=hold_outcome or one_attempt)
+    game.one_attempt = one_attempt
     game.sim.trace = _trace if trace else None
     game.preferences = Preferences.of_user()
     game.sim.one(Bindings).keys = dict(sorted(game.preferences.now.bindings.items()))

@@ -9,7 +9,7 @@ from components.screens import Menu, Screens, Session
 from components.sectors import OpenWorld
 from engine.core.game import Game
 from engine.core.saves.envelope import SaveError
-from engine.core.saves.slots import load_slot, own_slot, save_slot, slot_names
+from engine.core.saves.slots import load_slot, save_slot, slot_names
 from engine.core.session import begin, open_menu, retry, show, start_refusal
 from engine.core.wires import ADVANCE
 from engine.screens.editing import filled, whole_number
@@ -77,8 +77,8 @@ def _create_world(sim: Sim, scenario_id: str) -> None:
 
 def _save(game: Game) -> None:
     try:
-        save_slot(game, own_slot(game.sim))
-        tell(game.sim.one(Screens), None, "Saved.")
+        aside = save_slot(game)
+        tell(game.sim.one(Screens), None, f"Saved. The last one is kept as {aside}." if aside else "Saved.")
     except SaveError as error:
         tell(game.sim.one(Screens), sentence(str(error)))
 
@@ -155,9 +155,9 @@ def pause_menu(page: Page, game: Game) -> None:
     page.text(inner.band(0, 28), "PAUSED", size=Size.HEADING, align=CENTRE)
     name, seed = sim.catalog.scenarios[sim.one(Mission).scenario or ""].name, sim.one(OpenWorld).seed
     page.text(inner.band(32, 20), name if seed is None else f"{name}, seed {seed}", Tone.DIM, align=CENTRE)
-    free = not game.outcome_held
+    free = game.restart_refusal is None
     items: list[tuple[str, str, Act, bool]] = [
-        ("Pause Save Button", "Save", partial(_save, game), True),
+        ("Pause Save Button", "Save", partial(_save, game), not game.one_attempt),
         ("Pause Retry Button", "Retry", partial(retry, sim), free),
         ("Pause Settings Button", "Settings", partial(turn_to, sim, Menu.SETTINGS), True),
         ("Back To Menu Button", "Main menu", partial(open_menu, sim), free),
@@ -181,13 +181,14 @@ def outcome_banner(page: Page, game: Game) -> None:
     tone = Tone.GOOD if word == "VICTORY" else Tone.BAD
     rows = min(sum(len(line) // MESSAGE_COLUMNS + 1 for line in message.splitlines()), MESSAGE_ROWS)
     width = min(max(len(message) * 9 + 48, 420), 680)
-    height = (84 if game.outcome_held else 128) + 18 * rows
+    free = game.restart_refusal is None
+    height = (128 if free else 84) + 18 * rows
     panel = Rect((WIDTH - width) // 2, HEIGHT - 24 - height, width, height)
     inner = panel.inset(16)
     page.add(Node(Look.PANEL, panel, tone=tone))
     page.text(inner.band(0, 46), word, tone, Size.BANNER, CENTRE)
     page.paragraph(inner.band(52, 18 * rows), message, Tone.PLAIN, CENTRE)
-    if game.outcome_held:
+    if not free:
         return
     left, right = Rect(WIDTH // 2 - 184, inner.bottom - 32, 368, 32).split(2)
     onward = mission.switch is not None and mission.switch.scenario != mission.scenario

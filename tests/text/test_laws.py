@@ -141,7 +141,7 @@ def test_a_frame_has_its_blocks_in_order_within_seventy_columns():
 def test_the_same_seed_and_script_give_the_same_bytes_and_another_seed_does_not():
     first = piped(SALVO, "--scenario", "arsenal", "--seed", 7).stdout
     assert blocks_of(first) == served(base_game("arsenal", 7), SALVO)
-    assert blocks_of(first) != served(base_game("arsenal", 8), SALVO)
+    assert blocks_of(first)[1:] != served(base_game("arsenal", 8), SALVO)[1:]
 
 
 def test_no_event_is_dropped_however_a_wait_is_cut():
@@ -201,3 +201,10 @@ def test_record_films_each_tick_of_the_script(tmp_path):
     assert len(list((tmp_path / "film").glob("frame_*.png"))) == 5
     assert (tmp_path / "film" / "bench.webm").stat().st_size
     assert blocks_of(run.stdout) == served(base_game("hunt"), b"burn on\nwait 3\nlook\nwait 2\n")
+
+
+@pytest.mark.parametrize("line", [b"look", b"nonsense", b"\xff"])
+def test_the_first_block_alone_states_the_seed_so_two_seeds_never_give_the_same_bytes(line):
+    for seed in (7, (1 << 64) - 1):
+        first, second = served(base_game("docking", seed), line + b"\n" + line + b"\n")
+        assert first.lines[0] == f"seed {seed}" and f"seed {seed}" not in second.text

@@ -5,6 +5,7 @@ so it cannot bring a Victory in from outside, and a replay needs no file.
 """
 
 import re
+from itertools import chain, count
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -19,14 +20,16 @@ from components.world import NOBODY
 from content.errors import printable, quote, suggest
 from engine.core.files import write_atomically
 from engine.core.game import Game
-from engine.core.saves import Notes, decode_save, encode_save
+from engine.core.saves import Notes, decode_save, encode_save, read_summary
 from engine.core.saves.envelope import MOST_BYTES, SaveError
-from engine.core.session import show
-from systems.sim import Sim
+from engine.core.saves.summary import Summary, summary_of
+from engine.core.session import at_menu, show
 
 DEFAULT_NAME = "quick"
 SUFFIX = ".save"
 NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
+ANY_NAME = re.compile(rf"{NAME.pattern}(\.{NAME.pattern}){{0,2}}")
+"""A save that was set aside has a dot in its name, so that no pilot's save can land on it."""
 MOST_KEPT = 16
 
 
@@ -34,8 +37,8 @@ def saves_folder() -> Path:
     return user_data_path("voidhelm", appauthor=False) / "saves"
 
 
-def slot_name(typed: str) -> str:
-    if not NAME.fullmatch(name := typed.lower()):
+def slot_name(typed: str, pattern: re.Pattern[str] = NAME) -> str:
+    if not pattern.fullmatch(name := typed.lower()):
         raise SaveError(
             f"{quote(printable(typed))} cannot name a save: use up to 40 of a-z, 0-9, _ and -, "
             "starting with a letter or a digit"
@@ -43,11 +46,11 @@ def slot_name(typed: str) -> str:
     return name
 
 
-def own_slot(sim: Sim) -> str:
-    """Where the menu saves. Each scenario and each world has its own, so none overwrites another."""
-    scenario, seed = sim.one(Mission).scenario or "", sim.one(OpenWorld).seed
-    if seed is not None:
-        return f"world-{seed}"
+def own_slot(summary: Summary) -> str:
+    """Where the menu saves. Each scenario and each world has its own."""
+    if summary.world_seed is not None:
+        return f"world-{summary.world_seed}"
+    scenario = summary.scenario
     return scenario if NAME.fullmatch(scenario) else f"scenario-{name_seed(scenario):08x}"
 
 
@@ -57,45 +60,118 @@ def slot_names(game: Game) -> list[str]:
         return list(reversed(game.kept_saves))
     try:
         paths = [path for path in saves_folder().glob(f"*{SUFFIX}") if path.is_file()]
-        paths.sort(key=lambda path: (-path.stat().st_mtime_ns, path.name))
+        paths.sort(key=lambda path: (-path.stat().st_mtime_ns, path.stem))
     except OSError:
         return []
-    return [path.stem for path in paths if NAME.fullmatch(path.stem)]
+    return [path.stem for path in paths if ANY_NAME.fullmatch(path.stem)]
 
 
-def save_slot(game: Game, name: str = DEFAULT_NAME, notes: Notes | None = None) -> None:
-    name, data = slot_name(name), encode_save(game, notes)
+def _read(game: Game, name: str) -> bytes | None:
+    """None if there is no such save."""
     if game.hold_outcome:
-        if name not in game.kept_saves and len(game.kept_saves) >= MOST_KEPT:
-            raise SaveError(f"a refereed run keeps at most {MOST_KEPT} saves")
-        game.kept_saves.pop(name, None)
-        game.kept_saves[name] = data
-        return
+        return game.kept_saves.get(name)
     try:
-        write_atomically(saves_folder() / f"{name}{SUFFIX}", data)
-    except OSError as error:
-        raise SaveError(printable(f"cannot save in {saves_folder()}: {error.strerror}")) from None
-
-
-def _read(game: Game, name: str) -> bytes:
-    if name not in (names := slot_names(game)):
-        raise SaveError(f"there is no such save; {suggest(name, names) or 'none has been made yet'}")
-    if game.hold_outcome:
-        return game.kept_saves[name]
-    try:
-        with (saves_folder() / f"{name}{SUFFIX}").open("rb") as file:
+        if not (path := saves_folder() / f"{name}{SUFFIX}").is_file():
+            return None
+        with path.open("rb") as file:
             return file.read(MOST_BYTES)
     except OSError as error:
-        raise SaveError(str(error.strerror)) from None
+        raise SaveError(f"cannot read {path.name}: {error.strerror}") from None
 
 
-def load_slot(game: Game, name: str = DEFAULT_NAME, *, rewind_clock: bool) -> Notes:
-    """The pilot keeps their keys and any mark for cheating. Under a referee they keep the whole tally."""
-    name = slot_name(name)
+def _write(game: Game, saves: dict[str, bytes]) -> None:
+    """Writes them in order."""
+    if game.hold_outcome and len({*game.kept_saves, *saves}) > MOST_KEPT:
+        raise SaveError(f"a refereed run keeps at most {MOST_KEPT} saves")
+    for name, data in saves.items():
+        if game.hold_outcome:
+            game.kept_saves.pop(name, None)
+            game.kept_saves[name] = data
+            continue
+        try:
+            write_atomically(saves_folder() / f"{name}{SUFFIX}", data)
+        except OSError as error:
+            raise SaveError(printable(f"cannot save in {saves_folder()}: {error.strerror}")) from None
+
+
+def _summary(data: bytes | None) -> Summary | None:
+    """None for what this release cannot read, which a later one or its owner may."""
     try:
-        if game.outcome_held:
-            raise SaveError("the outcome of a refereed run stands")
-        loaded, notes = decode_save(_read(game, name), game.sim.catalog)
+        return None if data is None else read_summary(data)
+    except SaveError:
+        return None
+
+
+def _may_replace(new: bytes, old: bytes | None) -> bool:
+    if old is None or new == old:
+        return True
+    newer, older = _summary(new), _summary(old)
+    return newer is not None and older is not None and newer.supersedes(older)
+
+
+def _name_aside(game: Game, name: str, displaced: bytes) -> str:
+    """Such as `quick.hunt`, or `quick.hunt.2` if that holds something else that is worth keeping."""
+    summary = _summary(displaced)
+    about = own_slot(summary) if summary else "unreadable"
+    stem = f"{name}.{'kept' if about == name else about}"
+    names = chain([stem], (f"{stem}.{number}" for number in count(2)))
+    return next(each for each in names if _may_replace(displaced, _read(game, each)))
+
+
+def save_refusal(game: Game) -> str | None:
+    """A save of a run that is over would be the one that Continue takes, and would lead nowhere."""
+    if game.one_attempt:
+        return game.restart_refusal
+    sim = game.sim
+    mission = sim.one(Mission)
+    if mission.outcome:
+        is_over = mission.outcome.kind != "Victory" or mission.switch is None
+    else:
+        is_over = not sim.player and sim.one(OpenWorld).seed is not None
+    return "the run is over: there is nothing to save" if is_over else None
+
+
+def save_slot(game: Game, name: str | None = None, notes: Notes | None = None) -> str | None:
+    """Saves under this name, or else the scenario's own, and loses nothing by it.
+
+    What had the name is set aside under another, which is returned, unless the new save supersedes it.
+    """
+    if refusal := save_refusal(game):
+        raise SaveError(refusal)
+    data = encode_save(game, notes)
+    name = own_slot(summary_of(game.sim)) if name is None else slot_name(name)
+    displaced = _read(game, name)
+    if displaced is None or _may_replace(data, displaced):
+        _write(game, {name: data})
+        return None
+    aside = _name_aside(game, name, displaced)
+    _write(game, {aside: displaced, name: data})
+    return aside
+
+
+def quick_slot(game: Game) -> str:
+    """What a bare `load` takes: the last bare `save` of what is being played, or else of anything."""
+    if not at_menu(game.sim):
+        playing = summary_of(game.sim)
+        names = [name for name in slot_names(game) if name.startswith(f"{DEFAULT_NAME}.")]
+        for name in (DEFAULT_NAME, *names):
+            if (summary := _summary(_read(game, name))) and summary.is_same_game(playing):
+                return name
+            if summary is None and name == DEFAULT_NAME:
+                break  # It may be of this very game, so the pilot must hear what is wrong with it.
+    return DEFAULT_NAME
+
+
+def load_slot(game: Game, name: str, *, rewind_clock: bool) -> Notes:
+    """The pilot keeps their keys and any mark for cheating. Under a referee they keep the whole tally."""
+    name = slot_name(name, ANY_NAME)
+    try:
+        if refusal := game.restart_refusal:
+            raise SaveError(refusal)
+        if (data := _read(game, name)) is None:
+            hint = suggest(name, slot_names(game)) or "none has been made yet"
+            raise SaveError(f"there is no such save; {hint}")
+        loaded, notes = decode_save(data, game.sim.catalog)
     except SaveError as error:
         raise SaveError(f"cannot load {quote(name)}: {error}") from None
     tally, bindings, tick = game.sim.one(Tally), game.sim.one(Bindings), game.tick

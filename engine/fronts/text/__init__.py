@@ -13,7 +13,7 @@ MOST_LINE_BYTES = 1000
 def serve(
     game: Game, source: BinaryIO, output: BinaryIO, after_tick: Callable[[Game], None] | None = None
 ) -> None:
-    """Returns after `quit`, or at the end of input."""
+    """Returns after `quit`, or at the end of input. The first block opens with the seed."""
     reader = Reader(output)
 
     def ticked(game: Game) -> None:
@@ -22,7 +22,9 @@ def serve(
             after_tick(game)
 
     console = Console(game, lambda line: output.write(line.encode() + b"\n"), ticked)
-    for line in read_lines(source, MOST_LINE_BYTES):
+    for number, line in enumerate(read_lines(source, MOST_LINE_BYTES)):
+        if number == 0:
+            output.write(f"seed {game.seed}\n".encode())
         console.answer(*_decoded(line))
         output.flush()
         if console.leaving:

@@ -11,7 +11,7 @@ from engine.core.errors import InputError
 from engine.core.game import Game
 from engine.core.inputs import Button
 from engine.core.saves.envelope import SaveError
-from engine.core.saves.slots import load_slot, save_slot, slot_name
+from engine.core.saves.slots import DEFAULT_NAME, load_slot, quick_slot, save_slot, slot_name
 from engine.core.wires import ADVANCE
 from engine.fronts.text import verbs as verbs  # Registers every verb.
 from engine.fronts.text.anchors import anchor_text
@@ -116,10 +116,14 @@ class Console:
             self._observe(ticked=False)
 
     def save(self, name: str) -> None:
-        save_slot(self.game, name, {NOTES: msgspec.msgpack.encode(self.seat)})
+        aside = save_slot(self.game, name, {NOTES: msgspec.msgpack.encode(self.seat)})
         self.say(f"Saved as `{slot_name(name)}`.")
+        if aside:
+            self.say(f"The save that had this name is kept as `{aside}`.")
 
-    def load(self, name: str) -> None:
+    def load(self, name: str | None) -> None:
+        """With no name, it loads the last bare `save`: of this scenario, if it has one."""
+        is_bare, name = name is None, name or quick_slot(self.game)
         notes, seat = load_slot(self.game, name, rewind_clock=True), None
         with suppress(KeyError, ValueError, msgspec.DecodeError, RecursionError):
             seat = msgspec.msgpack.decode(notes[NOTES], type=Seat)
@@ -131,4 +135,6 @@ class Console:
             # It was saved from the menu, perhaps with keys down.
             self.game.apply(let_go(self.game.sim))
             self._observe(ticked=False)
-        self.say(f"Loaded `{slot_name(name)}`.")
+        self.say(f"Loaded `{name.lower()}`.")
+        if is_bare and name != DEFAULT_NAME:
+            self.say(f"`load {DEFAULT_NAME}` takes a later save, of another scenario.")

@@ -1,6 +1,7 @@
 """Parses a line, runs its command and completes a line that is half typed."""
 
 import re
+from contextlib import suppress
 from itertools import takewhile
 
 from components.screens import Cheats
@@ -54,6 +55,8 @@ def _unknown(words: list[str]) -> Reply:
 
 
 def _run(call: Call, spec: Spec, arguments: list[str]) -> Reply:
+    if spec.kind == CHEAT and call.game.one_attempt:
+        raise Refusal("a task allows no cheats")
     if spec.kind == CHEAT and call.game.outcome_held:
         raise Refusal("the outcome stands")
     if spec.kind == CHEAT and spec.name != cheats.ARM and not call.sim.one(Cheats).armed:
@@ -99,7 +102,8 @@ def candidates(call: Call, line: str) -> list[str]:
     words = {name[len(done)] for name in names if name[: len(done)] == done and len(name) > len(done)}
     spec, arguments = parse(before)
     if spec and len(arguments) < len(spec.arguments):
-        words.update(spec.arguments[len(arguments)].choices(call, arguments))
+        with suppress(Failure):  # What the command would refuse to tell is not offered either.
+            words.update(spec.arguments[len(arguments)].choices(call, arguments))
     return sorted(word for word in words if word.startswith(begun) and word.isprintable())
 
 

@@ -70,6 +70,8 @@ def log(call: Call) -> Reply:
 
 
 def _variables(call: Call) -> dict[str, str]:
+    if call.game.one_attempt:
+        raise Refusal("a task does not show its script's variables")
     if call.discreet:
         raise Refusal("a scenario's variables may tell of ships that have not been locked")
     values = {} if at_menu(call.sim) else call.sim.one(Script).variables

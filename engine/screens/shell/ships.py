@@ -31,6 +31,8 @@ def find_ship(call: Call, id: str) -> int:
     ships = ships_by_id(call)
     if id not in ships:
         raise unknown("ship", id, ships)
+    if call.game.one_attempt and ships[id] != call.sim.player:
+        raise Refusal("a task does not show the insides of other ships")
     if _hidden(call, ships[id]):
         raise Refusal(
             f"{label_of(call.sim, ships[id], Kind.SHIP)} has not been locked, so nothing is known of it"
@@ -56,8 +58,7 @@ def live_mounts(sim: Sim, ship: int) -> list[Mount]:
 
 
 def _section_ids(call: Call, before: Sequence[str]) -> list[str]:
-    ship = ships_by_id(call).get(before[0])
-    return list(sections_by_id(call.sim, ship)) if ship and not _hidden(call, ship) else []
+    return list(sections_by_id(call.sim, find_ship(call, before[0])))
 
 
 SHIP = Argument("ship", lambda call, _: ships_by_id(call))

@@ -80,8 +80,8 @@ def load(call: Call, scenario_id: str) -> Reply:
     sim = call.sim
     if scenario_id not in sim.catalog.scenarios:
         raise unknown("scenario", scenario_id, sim.catalog.scenarios)
-    if call.game.outcome_held:
-        raise Refusal("the outcome stands")
+    if refusal := call.game.restart_refusal:
+        raise Refusal(refusal)
     if refusal := start_refusal(sim, scenario_id):
         raise Failure(refusal)
     begin(sim, scenario_id, again=True)

@@ -49,7 +49,7 @@ def save(view: View, words: Words) -> Deed:
 
 @verb("load [NAME]", "Go back to a save", queues=False, after_end=True)
 def load(view: View, words: Words) -> Deed:
-    return lambda console: console.load(words[0] if words else DEFAULT_NAME)
+    return lambda console: console.load(words[0] if words else None)
 
 
 @verb("help", "This list", most=MANY, queues=False)
