@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from bench.checks import without_nulls
-from bench.gestures import DEFAULT_ACT_TICKS
+from bench.errors import RequestError
+from bench.gestures import Act, Aim, Command, Gesture, Pointer, Text
+from bench.requests import Arguments, Finish, Observe, Page, parse_request
 from bench.snapshot import Json
 
 CHEAT_ROW = "CHEATS ARMED: this run is marked"
@@ -45,7 +46,7 @@ class Narrator:
         self.turn_ticks: list[int] = []
         """The tick at which each act was made."""
         self.cheated_tick: int | None = None
-        self._request: Json = {}
+        self._request: Arguments | None = None
         self._game_errors: set[str] = set()
         self._finished = False
         self._refusal_told = False
@@ -55,9 +56,10 @@ class Narrator:
 
     def _tell(self, event: Json) -> Iterator[tuple[str, str]]:
         match event["event"], event:
-            case "channel_out", _ if "act" in self._request:
+            case "channel_out", _ if isinstance(self._request, Act):
                 self.turn_ticks.append(self.tick)
-                yield from _act_rows(self._request.pop("act"))
+                yield from _act_rows(self._request)
+                self._request = None
             case "channel_in", {"tick": int(tick)}:
                 self.tick = tick
                 self._game_errors.clear()
@@ -66,10 +68,10 @@ class Narrator:
                     self.cheated_tick = tick
                     yield "cheat", CHEAT_ROW
             case "agent_request", {"request": request}:
-                self._request = dict(request) if isinstance(request, dict) else {}
+                self._request = _understood(request)
             case "agent_reply", {"reply": reply}:
                 yield from self._reply_rows(reply)
-                self._request = {}
+                self._request = None
             case "refusal", {"detail": {"game": str(message)}} if message not in self._game_errors:
                 self._game_errors.add(message)
                 yield "err", message
@@ -96,46 +98,53 @@ class Narrator:
             case {"error": message}, _:
                 self._refusal_told = True
                 yield "err", str(message)
-            case _, {"observe": {"expand": [_, *_] as keys}}:
-                yield "look", f"observe [{', '.join(map(str, keys))}]"
-            case _, {"observe": _}:
+            case _, Observe(expand=[_, *_] as keys):
+                yield "look", f"observe [{', '.join(keys)}]"
+            case _, Observe():
                 yield "look", "observe"
-            case _, {"page": {"name": name}}:
+            case _, Page(name=name):
                 yield "look", f"page {name}"
-            case _, {"finish": dict(arguments)} if not self._finished:
+            case _, Finish(status=status) if not self._finished:
                 self._finished = True
-                yield "act", f"finish {arguments.get('status') or 'done'}"
+                yield "act", f"finish {status}"
 
 
-def _act_rows(act: object) -> Iterator[tuple[str, str]]:
-    match act:
-        case {"gestures": [_, *_] as gestures}:
-            yield from map(_gesture_row, gestures)
-        case {"ticks": int(ticks) | float(ticks)}:
-            yield "act", "wait 1 tick" if ticks <= 1 else f"wait {ticks:.0f} ticks"
-        case _:
-            yield "act", f"wait {DEFAULT_ACT_TICKS} ticks"
+def _understood(request: object) -> Arguments | None:
+    try:
+        return parse_request(request).arguments
+    except RequestError:
+        return None
 
 
-def _gesture_row(gesture: object) -> tuple[str, str]:
-    match without_nulls(gesture) if isinstance(gesture, dict) else gesture:
-        case {"command": command}:
-            return "nova", str(command)
-        case {"aim": wire, "delta": delta, **rest}:
-            ticks = rest.get("ticks", 1)
-            return "act", f"aim {wire} {_words(delta)}" + ("" if ticks == 1 else f" x{_words(ticks)}")
-        case {"pointer": move, "ticks": ticks}:
-            return "act", f"pointer {_words(move)} x{_words(ticks)}"
-        case {"text": text}:
+def _act_rows(act: Act) -> Iterator[tuple[str, str]]:
+    if act.made:
+        yield from map(_gesture_row, act.made)
+    else:
+        yield "act", "wait 1 tick" if act.ticks == 1 else f"wait {act.ticks} ticks"
+
+
+def _gesture_row(gesture: Gesture) -> tuple[str, str]:
+    match gesture:
+        case Command(command=command):
+            return "nova", command
+        case Aim(aim=wire, delta=delta, ticks=ticks):
+            return "act", f"aim {wire} {_words(delta)}{_times(ticks)}"
+        case Pointer(pointer=move, ticks=ticks):
+            return "act", f"pointer {_words(move)}{_times(ticks)}"
+        case Text(text=text):
             return "act", f'text "{text}"'
         case _:
-            return "act", _words(gesture)
+            return "act", _words(msgspec.to_builtins(gesture))
+
+
+def _times(ticks: int) -> str:
+    return "" if ticks == 1 else f" x{ticks}"
 
 
 def _words(value: object) -> str:
     match value:
         case dict():
-            return " ".join(f"{key} {_words(item)}" for key, item in without_nulls(value).items())
+            return " ".join(f"{key} {_words(item)}" for key, item in value.items())
         case list():
             return f"[{', '.join(map(_words, value))}]"
         case float():

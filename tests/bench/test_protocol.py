@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from bench.client import Client
-from bench.errors import RequestError
 from bench.gestures import VERBS, parse_act
 from bench.rows import Narrator
 
@@ -28,16 +27,16 @@ MALFORMED = [
     (b"[" * 50 + b"]" * 50, "nest"),
     (b'{"act":{"ticks":1e999}}', "finite"),
     (b'{"act":{"ticks":%b}}' % (b"9" * 5000), "finite"),
-    *((act(ticks=ticks), "whole number") for ticks in (-1, 1.5, True, "30", 10**30, 1e300)),
+    *((act(ticks=ticks), "whole number") for ticks in (-1, 1.5, True, "soon", 10**30, 1e300)),
     (act(AIM | {"delta": [float("nan"), 0]}), "finite"),
     (act(AIM, AIM | {"delta": [1e300, 0]}), "gesture 1: delta"),
     (act(AIM | {"delta": [1]}), "[x, y]"),
-    (act(AIM | {"ticks": 0}), "1 to 3600"),
+    (act(AIM | {"ticks": -1}), "1 to 3600"),
     (act(AIM | {"ticks": 3601}), "1 to 3600"),
     (act(*[AIM | {"ticks": 3600}] * 11), "36000 lines"),
     (act(*[AIM] * 1001), "limit is 1000"),
     (act({"press": "flight.main_drive"}, {"press": "a", "tap": "b"}), "gesture 1"),
-    (act({"press": "flight.main_drive", "ticks": 5}), '"ticks"'),
+    (act({"press": "flight.main_drive", "delta": [5, 0]}), '"delta"'),
     (act({"press": ""}), "non-empty"),
     (act({"pointer": {"wheel": 1e300}}), "wheel"),
     (act({"pointer": {"to": [0, 10**20]}}), "to must be"),
@@ -70,15 +69,14 @@ def test_a_null_is_the_same_as_leaving_the_key_out():
     assert parse_act({"gestures": [padded], "ticks": None}) == parse_act({"gestures": [{"press": "a"}]})
 
 
-def test_a_wheel_lasts_as_an_aim_does_and_no_other_pointer_move_may():
+def test_a_wheel_lasts_as_an_aim_does_and_no_other_pointer_move_does():
     lasting = {"gestures": [{"pointer": {"wheel": 2}, "ticks": 3}], "ticks": 1}
     narrator = Narrator()
     narrator.rows({"event": "agent_request", "request": {"act": lasting}})
     assert [row.text for row in narrator.rows({"event": "channel_out"})] == ["pointer wheel 2 x3"]
     lines = parse_act(lasting).lines(1, 100)
     assert lines == [*({"tick": tick, "pointer": {"wheel": 2}} for tick in (2, 3, 4)), {"tick": 4}]
-    with pytest.raises(RequestError, match='"ticks"'):
-        parse_act({"gestures": [{"pointer": {"press": "left"}, "ticks": 3}]})
+    assert len(parse_act({"gestures": [{"pointer": {"press": "left"}, "ticks": 3}]}).payloads) == 1
 
 
 def test_gestures_become_lines_in_order_and_then_one_bare_tick(bench):
