@@ -12,6 +12,8 @@ CUES = "bench.jsonl"
 MIX = "audio.f32le"
 WEBM = "bench.webm"
 SAMPLES_DIR = "samples"
+STOPPED = "stopped.txt"
+"""Is there only if the recording was ended, whole, before its run was. It says why."""
 
 
 class _Voice(msgspec.Struct):
@@ -32,6 +34,10 @@ def count_frames(frames: Path, at_least: int) -> int:
             f"{frame_path(frames, first)} is missing ({len(found)} of {wanted} frames are there)"
         )
     return wanted
+
+
+def stopped_early(frames: Path) -> bool:
+    return (frames / STOPPED).exists()
 
 
 def find_sound(frames: Path) -> Path | None:

@@ -11,7 +11,8 @@ import av
 from bench.console import Console
 from bench.errors import BenchError
 from bench.interrupts import Interrupts
-from bench.media.footage import count_frames, find_sound
+from bench.media import disk
+from bench.media.footage import count_frames, find_sound, stopped_early
 from bench.media.glyphs import FontError
 from bench.media.mp4 import Mp4, to_video_frame
 from bench.media.png import read_png
@@ -36,8 +37,12 @@ def make_movie(
     """Returns the line that says where the movie is. `out` appears, or is replaced, only once it is whole."""
     if out.exists() and not (out.is_file() and out.suffix.lower() == ".mp4"):
         raise BenchError(f"{out} exists and is not an MP4, so it is not replaced")
-    story = Story(audit)
-    recorded = count_frames(frames, story.last_tick)
+    if stopped_early(frames):
+        recorded = count_frames(frames, 1)
+        story = Story(audit, until_tick=recorded)
+    else:
+        story = Story(audit)
+        recorded = count_frames(frames, story.last_tick)
     sound = find_sound(frames)
     height, width, _ = shape = read_png(frame_path(frames, 0)).shape
     timeline = Timeline(story, recorded)
@@ -47,6 +52,8 @@ def make_movie(
         (frame_path(frames, min(index, recorded - 1)), () if rail is None else rail.layers(index))
         for index in range(total)
     )
+    console.show_step(f"the movie will take about {disk.in_words(disk.movie_bytes((width, height), total))}")
+    _check_room(out)
     out.parent.mkdir(parents=True, exist_ok=True)
     unfinished = out.with_name(f".{os.getpid()}.part.mp4")
     console.start_progress("painting", total)
@@ -54,6 +61,7 @@ def make_movie(
         with ThreadPoolExecutor(PAINTERS) as painters, Mp4(unfinished, width, height, sound, recorded) as mp4:
             for frame in _painted(jobs, shape, painters):
                 interrupts.check()
+                _check_room(out)
                 mp4.add(frame)
                 console.advance_progress()
             mp4.finish()
@@ -63,7 +71,13 @@ def make_movie(
     finally:
         console.stop_progress()
         unfinished.unlink(missing_ok=True)
-    return f"movie {out} ({total} frames, {total / TICKS_PER_S:.1f} s)"
+    part = f"; only {recorded} of {story.last_tick} ticks were filmed" if recorded < story.last_tick else ""
+    return f"movie {out} ({total} frames, {total / TICKS_PER_S:.1f} s{part})"
+
+
+def _check_room(out: Path) -> None:
+    if disk.room_bytes(out.parent) < 0:
+        raise BenchError(f"cannot write {out}: {disk.NO_ROOM}")
 
 
 def _load_rail(timeline: Timeline, width_px: int, font: Path | None, console: Console) -> Rail | None:

@@ -32,7 +32,8 @@ class Line(NamedTuple):
 class Story:
     """A run as the rail tells it."""
 
-    def __init__(self, audit: Path) -> None:
+    def __init__(self, audit: Path, until_tick: int | None = None) -> None:
+        """With `until_tick`, what happened later is left out."""
         start = read_start(audit)
         narrator = Narrator()
         # More than can be shown is dropped early, so that a wordy agent costs no memory.
@@ -41,6 +42,8 @@ class Story:
         """What each row says as time passes. Only a wait has more than one: it takes in those after it."""
         for event in read_events(audit):
             for row in narrator.rows(event):
+                if until_tick is not None and row.tick > until_tick:
+                    continue
                 if self.versions and (total := joined_waits(self.versions[-1][-1], row)):
                     self.versions[-1].append(total)
                 else:

@@ -13,7 +13,8 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
-from bench.media.footage import WEBM
+from bench.media import disk
+from bench.media.footage import STOPPED, WEBM
 from bench.media.png import encode_png
 from bench.rundir import frame_path
 from content.bundles import inside
@@ -41,6 +42,11 @@ def check_size(size: tuple[int, int]) -> None:
         )
 
 
+def _room_needed_bytes(size: tuple[int, int], frames: int) -> int:
+    """For the next frame and those that are queued, uncompressed, and twice the likely movie of `frames`."""
+    return (QUEUED_FRAMES + 1) * size[0] * size[1] * 3 + 2 * disk.movie_bytes(size, frames)
+
+
 class Recorder:
     def __init__(self, directory: Path, size: tuple[int, int], graphics: str | None) -> None:
         """Leaves nothing on disk unless it succeeds."""
@@ -49,6 +55,8 @@ class Recorder:
         with self._named_failures():
             if directory.exists() and (not directory.is_dir() or any(directory.iterdir())):
                 raise UserError(f"cannot record into {directory}: it is not an empty directory")
+            if disk.room_bytes(directory) < _room_needed_bytes(size, 0):
+                raise UserError(f"cannot record into {directory}: {disk.NO_ROOM}")
             open_headless()
             # Only now: importing it loads OpenGL, whose absence `open_headless` explains.
             from engine.render.picture import Picture
@@ -67,10 +75,16 @@ class Recorder:
             f"recording {size[0]}x{size[1]}, {picture.preset.name}, on {picture.renderer_name}",
             file=sys.stderr,
         )
+        print(disk.forecast(directory, size), file=sys.stderr)
 
     def capture(self, game: Game) -> None:
-        """Call it after every tick."""
+        """Call it after every tick. When the disk runs short the recording ends, and the game goes on."""
+        if self._closed:
+            return
         with self._named_failures():
+            if self.frames and not self._has_room():
+                self._stop_early()
+                return
             self._picture.advance(game)
             camera = self._picture.draw(game).camera
             sound = self._soundtrack.capture(game, Ear(camera.position, camera.rotation))
@@ -80,6 +94,11 @@ class Recorder:
             for name in game.sim.screenshots:
                 self._write_screenshot(game, name)
             self._wait_until(QUEUED_FRAMES)
+
+    def flush(self) -> None:
+        """Returns once every frame so far is written."""
+        with self._named_failures():
+            self._wait_until(0)
 
     def close(self) -> None:
         """Returns once every file is whole."""
@@ -91,6 +110,15 @@ class Recorder:
             open_headless()
             self._picture.release()
             self._wait_until(0)
+
+    def _has_room(self) -> bool:
+        return disk.room_bytes(self.directory) >= _room_needed_bytes(self._picture.size, self.frames)
+
+    def _stop_early(self) -> None:
+        self.close()
+        why = f"filming stopped after tick {self.frames}: {disk.NO_ROOM}"
+        print(f"warning: {why}", file=sys.stderr)
+        write_whole(self.directory / STOPPED, f"{why}\n".encode())
 
     def _finish_sound(self) -> None:
         """Runs on the writer's thread, after the last frame."""
@@ -116,6 +144,9 @@ class Recorder:
         try:
             if path is None:
                 raise OSError(errno.EINVAL, "it leads outside the recording's folder")
+            if not self._has_room():
+                game.sim.warn(f"the screenshot {name!r} was not saved: {disk.NO_ROOM}")
+                return
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, encode_png(self._picture.read()))
         except OSError as error:

@@ -192,6 +192,7 @@ def film(directory, mishap):
         for tick in range(12):
             recorder.capture(play.run().game)
             if tick == 7:
+                recorder.flush()  # Else the mishap might befall an earlier frame.
                 mishap()
 
 

@@ -6,7 +6,7 @@ import av
 import numpy as np
 import pytest
 
-from bench.media import mp4, rail
+from bench.media import disk, mp4, rail
 from bench.media.png import write_png
 from bench.media.timeline import Story, Timeline
 from bench.rows import LANE_COLOURS
@@ -335,3 +335,24 @@ def test_a_font_and_an_output_that_will_not_do_are_refused(movie):
     assert Path("audit.jsonl").read_text() == audit
     face = Path(__file__).resolve().parents[2] / "assets" / "fonts" / "FiraCode-Regular.ttf"
     assert movie("--font", face, "--out", "new/a.mp4").out == "movie new/a.mp4 (30 frames, 0.5 s)\n"
+
+
+def test_a_recording_that_stopped_early_makes_a_movie_of_what_it_shows(movie):
+    write_audit(said("seen"), answered(25), said("unseen"))
+    write_frames(20)
+    assert "frame_000020.png is missing" in movie().err
+    Path("out/stopped.txt").touch()
+    assert movie().out == "movie out.mp4 (20 frames, 0.3 s; only 20 of 30 ticks were filmed)\n"
+    assert len(pictures()) == 20
+
+
+@pytest.mark.parametrize("checks_with_room", [0, 10])
+def test_a_movie_stops_before_the_disk_is_short_and_keeps_the_old_one(movie, monkeypatch, checks_with_room):
+    write_audit()
+    write_frames()
+    Path("out.mp4").write_text("old")
+    free = iter([1 << 40] * checks_with_room)
+    monkeypatch.setattr(disk, "free_bytes", lambda _: next(free, disk.KEPT_FREE_BYTES))
+    run = movie()
+    assert run.status == 1 and run.err.index("will take about 1 MB") < run.err.index("less than 1 GB free")
+    assert [path.read_text() for path in Path().glob("*.mp4")] == ["old"]

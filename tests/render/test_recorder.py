@@ -6,12 +6,14 @@ import sys
 import time
 from itertools import count
 from pathlib import Path
+from threading import Event
 
 import av
 import numpy as np
 import pytest
 
-from bench.media.footage import CUES, MIX, SAMPLES_DIR, WEBM, count_frames, find_sound
+from bench.media import disk
+from bench.media.footage import CUES, MIX, SAMPLES_DIR, STOPPED, WEBM, count_frames, find_sound
 from bench.media.png import SIGNATURE, read_png
 from bench.rundir import frame_path
 from engine.core.errors import UserError
@@ -96,18 +98,22 @@ def test_the_default_preset_follows_the_renderer():
 
 
 def test_a_full_disk_is_named_and_leaves_whole_frames_with_no_gap(tmp_path, monkeypatch):
-    write_bytes, frames = Path.write_bytes, count()
+    write_bytes, frames, later_frame_queued = Path.write_bytes, count(), Event()
+    recorder, play = Recorder(tmp_path, SMALL, "low"), scene(player())
 
     def fail_once(path, data):
         if data.startswith(SIGNATURE) and next(frames) == 3:
             write_bytes(path, data[:9])
-            time.sleep(0.1)  # So that later frames are queued behind it.
+            later_frame_queued.wait()
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         return write_bytes(path, data)
 
     monkeypatch.setattr(Path, "write_bytes", fail_once)
+    for _ in range(5):
+        recorder.capture(play.run().game)
+    later_frame_queued.set()
     with pytest.raises(UserError, match="the disk is full"):
-        film(scene(player()), tmp_path, 30)
+        recorder.close()
     assert {path.name for path in tmp_path.iterdir()} - SOUND_FILES == {
         f"frame_00000{n}.png" for n in range(3)
     }
@@ -135,6 +141,40 @@ def test_a_killed_game_leaves_files_that_can_all_be_read(tmp_path):
     assert frames > 45 and in_webm >= frames - 30
 
 
+def test_a_short_disk_ends_the_recording_whole_and_the_game_goes_on(tmp_path, monkeypatch, capsys):
+    def free_bytes(_):
+        return disk.KEPT_FREE_BYTES + disk.SLACK_BYTES + 400_000 - sum(map(size_of, tmp_path.glob("frame*")))
+
+    def size_of(path):
+        return path.stat().st_size
+
+    monkeypatch.setattr(disk, "free_bytes", free_bytes)
+    play, recorder = scene(player()).press(DRIVE), Recorder(tmp_path, (64, 64), "low")
+    assert "for each minute of play" in capsys.readouterr().err and not list(tmp_path.glob("frame*"))
+    for _ in range(300):
+        recorder.capture(play.run().game)
+    recorder.close()
+    frames, in_webm = readable_frames(tmp_path)
+    assert 10 < frames == in_webm < 300 and disk.room_bytes(tmp_path) > 0
+    assert capsys.readouterr().err == f"warning: {(tmp_path / STOPPED).read_text()}"
+    assert f"after tick {frames}:" in (tmp_path / STOPPED).read_text()
+    assert play.game.state_hash == scene(player()).press(DRIVE).run(300).game.state_hash
+
+
+def test_a_disk_that_is_short_already_is_refused_untouched(tmp_path, monkeypatch):
+    monkeypatch.setattr(disk, "free_bytes", lambda _: disk.KEPT_FREE_BYTES)
+    with pytest.raises(UserError, match="less than 1 GB free"):
+        Recorder(tmp_path / "out", SMALL, "low")
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_forecast_gives_the_size_and_says_when_it_will_not_fit(tmp_path, monkeypatch):
+    monkeypatch.setattr(disk, "free_bytes", lambda _: 5_000_000_000)
+    long, short = (disk.forecast(tmp_path, (1280, 720), ticks) for ticks in (18_000, 600))
+    assert "12.9 GB if it lasts all 18000 ticks; 5.0 GB is free" in long and "after about 5452 ticks" in long
+    assert "430 MB" in short and "stops" not in short
+
+
 def test_a_write_that_is_cut_short_is_taken_back(tmp_path):
     with (tmp_path / "lines").open("xb", buffering=0) as file:
         append_whole(file, b"first\n")
@@ -152,6 +192,7 @@ def test_a_write_that_is_cut_short_is_taken_back(tmp_path):
 def test_drawing_waits_for_a_slow_disk_instead_of_piling_up_frames(tmp_path, monkeypatch):
     recorder, play = Recorder(tmp_path, SMALL, "low"), scene(player())
     recorder.capture(play.run().game)
+    recorder.flush()
     leads = []
 
     def write_slowly(path, data):

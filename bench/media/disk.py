@@ -1,0 +1,53 @@
+"""How much room a recording is likely to take, and whether the disk has it."""
+
+import shutil
+from pathlib import Path
+
+from bench.snapshot import TICKS_PER_S
+
+KEPT_FREE_BYTES = 1 << 30
+SLACK_BYTES = 16 << 20
+"""For what is written after the last check: a container's index, the encoders' last frames, a run's score."""
+FRAME_BYTES_PER_PIXEL = 0.75
+MOVIE_BYTES_PER_PIXEL = 0.02
+FRAME_SOUND_BYTES = 7000
+MOVIE_SOUND_BYTES = 400
+NO_ROOM = f"it would leave less than {KEPT_FREE_BYTES >> 30} GB free on the disk"
+
+
+def free_bytes(path: Path) -> int:
+    """On the disk that holds `path`, or that will once it is made."""
+    path = path.resolve()
+    return shutil.disk_usage(next(each for each in (path, *path.parents) if each.exists())).free
+
+
+def room_bytes(path: Path) -> int:
+    """What may still be written there. It is negative on a disk that is already too full."""
+    return free_bytes(path) - KEPT_FREE_BYTES - SLACK_BYTES
+
+
+def frames_bytes(size: tuple[int, int], frames: int) -> int:
+    """The likely size of a recording's directory."""
+    return round(frames * (size[0] * size[1] * FRAME_BYTES_PER_PIXEL + FRAME_SOUND_BYTES))
+
+
+def movie_bytes(size: tuple[int, int], frames: int) -> int:
+    """The likely size of an MP4."""
+    return round(frames * (size[0] * size[1] * MOVIE_BYTES_PER_PIXEL + MOVIE_SOUND_BYTES))
+
+
+def in_words(size_bytes: int) -> str:
+    return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{max(size_bytes / 1e6, 1):.0f} MB"
+
+
+def forecast(directory: Path, size: tuple[int, int], most_frames: int | None = None) -> str:
+    """What a recording says before its first frame."""
+    per_frame = frames_bytes(size, 1) + movie_bytes(size, 1)
+    text = f"the recording will take about {in_words(per_frame * 60 * TICKS_PER_S)} for each minute of play"
+    if most_frames is not None:
+        text += f", so {in_words(per_frame * most_frames)} if it lasts all {most_frames} ticks"
+    text += f"; {in_words(free_bytes(directory))} is free"
+    fitting = max(room_bytes(directory), 0) // per_frame
+    if most_frames is None or fitting < most_frames:
+        text += f", and filming stops with {KEPT_FREE_BYTES >> 30} GB left, after about {fitting} ticks"
+    return text
