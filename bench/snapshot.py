@@ -158,6 +158,8 @@ class Snapshot(Struct):
     state_hash: str
     content_hash: str
     tally: Tally
+    frame: int | None = None
+    """The tick."""
     scenario: str | None = None
     world_seed: int | None = None
     began_in: str | None = None

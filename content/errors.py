@@ -1,6 +1,8 @@
 """What is wrong with content, and how that is said."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from heapq import nlargest
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -13,6 +15,7 @@ LONGEST_QUOTE = 60
 # Looking for a near name is slow, so only this many names are tried, and for only this many faults.
 MOST_CANDIDATES = 2000
 MOST_HINTS = 100
+SHORTLIST = 5
 
 
 def printable(text: str) -> str:
@@ -27,11 +30,28 @@ def quote(text: str) -> str:
 
 def nearest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The name most like the word, ignoring letter case."""
+    return _nearest(word.lower()[:LONGEST_QUOTE], tuple(islice(names, MOST_CANDIDATES)), cutoff)
+
+
+@lru_cache(maxsize=2048)
+def _nearest(word: str, names: tuple[str, ...], cutoff: float) -> str | None:
+    """An agent may send thousands of wrong names in one step, so only a shortlist is compared in full."""
     from difflib import get_close_matches
 
-    by_fold = {name.lower(): name for name in islice(names, MOST_CANDIDATES)}
-    matches = get_close_matches(word.lower()[:LONGEST_QUOTE], by_fold, n=1, cutoff=cutoff)
+    by_fold, wanted = {name.lower(): name for name in names}, _pieces(word)
+
+    def overlap(name: str) -> float:
+        pieces = _pieces(name)
+        return len(pieces & wanted) / (len(pieces) + len(wanted))
+
+    matches = get_close_matches(word, nlargest(SHORTLIST, by_fold, key=overlap), n=1, cutoff=cutoff)
     return by_fold[matches[0]] if matches else None
+
+
+@lru_cache(maxsize=2 * MOST_CANDIDATES)
+def _pieces(word: str) -> frozenset[str]:
+    """Its letters and its pairs of letters, the two ends included."""
+    return frozenset((*word, *map(str.__add__, f" {word}", f"{word} ")))
 
 
 def suggest(word: str, names: Iterable[str], otherwise: str = "") -> str:

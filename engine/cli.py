@@ -88,6 +88,7 @@ def _parser() -> argparse.ArgumentParser:
         help="the gameplay seed (default: $NOVA_SEED, or else drawn and logged)",
     )
     add("--hold-outcome", action="store_true", help="a Victory or Defeat stands, and no button exits")
+    add("--stop-at-outcome", action="store_true", help="a channel's step ends at a Victory or Defeat")
     add("--one-attempt", action="store_true", help="as in a task: no retry, load, cheat or prying shell")
     add("--trace-script", action="store_true", help="log each script event, handler verdict and action")
 
@@ -171,7 +172,13 @@ def _serve_channel(options: argparse.Namespace) -> None:
             from engine.fronts.channel import Channel
 
             with _recording(options, game) as after_tick:
-                channel = Channel(game, output, lean=options.snapshot == "lean", after_tick=after_tick)
+                channel = Channel(
+                    game,
+                    output,
+                    lean=options.snapshot == "lean",
+                    after_tick=after_tick,
+                    stop_at_outcome=options.stop_at_outcome,
+                )
                 (channel.serve_steps if options.channel == "step" else channel.serve_freely)(source)
         except UserError as error:
             from engine.fronts.channel import write_error

@@ -1,25 +1,31 @@
 """Serves the referee's requests as MCP tools on stdio. The `mcp` seat runs it as the agent's program."""
 
-import json
-from typing import Any
+import io
+import sys
+from typing import IO, Any, cast
 
 import anyio
+import anyio.to_thread
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
+from bench.agents.fitting import fitted
 from bench.agents.tools import TOOLS
 from bench.client import Client, Refused
+from bench.reading import without_lone_surrogates
 from engine.protocol.release import VERSION
 
+MAX_REPLY_CHARS = 49_000
+"""Clients drop a longer result, or show the model only its start."""
 # pi's prose reaches the rail through its events. An MCP server hears only tool calls, so it has one more.
 NOTE: dict[str, Any] = {
     "description": "Tells the audience what you are doing, on the movie's rail. Costs no turn.",
     "parameters": {
         "type": "object",
         "properties": {
-            "say": {"type": "string", "description": "A short line of commentary."},
-            "think": {"type": "string", "description": "Your plan, if you wish to show it."},
+            "say": {"type": "string", "description": "A short line of commentary, or empty."},
+            "think": {"type": "string", "description": "Your plan, or empty."},
         },
     },
 }
@@ -28,6 +34,10 @@ FIRST_STEPS = 'Before you act, read the pages "goal" and "manual", and observe.'
 
 
 class Relay(Client):
+    def __init__(self) -> None:
+        super().__init__()
+        self._in_order = anyio.Lock()
+
     async def list_tools(self, _context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
@@ -43,13 +53,20 @@ class Relay(Client):
     async def call_tool(
         self, _context: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        """Blocks until the referee answers, which keeps calls in the order that they came."""
+        """Calls reach the referee in the order that they came. A thread waits, so pings are answered."""
         try:
-            reply = self.ask(call.name, call.arguments or {})
+            async with self._in_order:
+                reply = await anyio.to_thread.run_sync(self.ask, call.name, call.arguments or {})
         except Refused as refusal:
             return types.CallToolResult(content=[types.TextContent(text=str(refusal))], is_error=True)
-        text = json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
-        return types.CallToolResult(content=[types.TextContent(text=text)])
+        return types.CallToolResult(content=[types.TextContent(text=fitted(reply, MAX_REPLY_CHARS))])
+
+
+class MendedInput(io.TextIOBase):
+    """Stdin without lone surrogates, for one of which the SDK would turn back the whole call."""
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        return without_lone_surrogates(sys.stdin.buffer.readline(size)).decode(errors="replace")
 
 
 async def serve() -> None:
@@ -61,7 +78,7 @@ async def serve() -> None:
             on_list_tools=relay.list_tools,
             on_call_tool=relay.call_tool,
         )
-        async with stdio_server() as (requests, replies):
+        async with stdio_server(anyio.wrap_file(cast(IO[str], MendedInput()))) as (requests, replies):
             await server.run(requests, replies, server.create_initialization_options())
 
 

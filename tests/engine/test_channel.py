@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from difflib import SequenceMatcher
 from functools import cache
 
 import pytest
@@ -10,16 +11,17 @@ import pytest
 from content.catalog import load_catalog
 from engine.core.game import Game
 from engine.fronts.channel import Channel
+from tests.screens.hands import staged
 from tests.support import game_from_text, inline, player, scenario_text, section, ship
 from tools.fuzz.oracle import new_game
 
 GAME = [sys.executable, "-m", "engine", "--norender", "--channel"]
 
 
-def talk(*lines, game=None, lean=False):
+def talk(*lines, game=None, lean=False, **options):
     text = b"\n".join(line if isinstance(line, bytes) else json.dumps(line).encode() for line in lines)
     output = io.BytesIO()
-    Channel(game or new_game("hunt"), output, lean=lean).serve_steps(io.BytesIO(text))
+    Channel(game or new_game("hunt"), output, lean=lean, **options).serve_steps(io.BytesIO(text))
     return [json.loads(line) for line in output.getvalue().splitlines()]
 
 
@@ -277,3 +279,26 @@ def test_a_long_wait_ends_when_its_reader_has_gone(flags, lines):
             assert game.wait(20) == 0
         finally:
             game.kill()
+
+
+@pytest.mark.parametrize("stops", [True, False])
+def test_a_step_ends_at_the_outcome_only_when_asked_and_drops_its_later_lines(stops):
+    win = "(name: OnTimerEnd, actions: [Outcome((outcome: Victory))]),"
+    game = staged(player(), 'TimerStart((key: "t", seconds: 0.5))', events=win, hold_outcome=True).game
+    late = {"tick": 80, "input": "flight.main_drive"}
+    first, second = talk(late, {"tick": 100}, {"tick": 110}, game=game, stop_at_outcome=stops)
+    declared = first["tally"]["outcome_tick"]
+    assert 25 < declared < 35
+    assert (first["frame"], second["frame"]) == (declared if stops else 100, 110)
+    assert len(first["applied"] + second["applied"]) == (0 if stops else 1)
+
+
+def test_a_wrong_name_is_looked_up_once_and_against_a_few_names(monkeypatch):
+    compared, compare = [], SequenceMatcher.set_seq1
+    monkeypatch.setattr(
+        SequenceMatcher, "set_seq1", lambda self, name: compared.append(name) or compare(self, name)
+    )
+    lines = [{"tick": 1 + n % 50, "aim": {"name": "tfa_.irenoc" * 18, "delta": [1, 1]}} for n in range(500)]
+    *errors, _ = talk(*lines, {"tick": 50})
+    assert len(errors) == 500
+    assert 0 < len(compared) < 20

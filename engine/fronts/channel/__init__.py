@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import msgspec
 
-from components.run import TICK_S
+from components.run import TICK_S, Tally
 from engine.core.errors import InputError
 from engine.core.game import Game
 from engine.core.inputs import Answer
@@ -23,10 +23,14 @@ MOST_LINES_A_FRAME = 10_000
 
 
 def write_error(output: BinaryIO, message: str, line: int) -> None:
+    output.write(_error_line(message, line))
+    output.flush()
+
+
+def _error_line(message: str, line: int) -> bytes:
     # A path that is not UTF-8 reaches a message as lone surrogates, which JSON cannot hold.
     message = message.encode(errors="backslashreplace").decode()
-    output.write(msgspec.json.encode({"schema": 1, "error": message, "line": line}) + b"\n")
-    output.flush()
+    return msgspec.json.encode({"schema": 1, "error": message, "line": line}) + b"\n"
 
 
 def _numbered_lines(source: BinaryIO) -> Iterator[tuple[int, bytes]]:
@@ -38,8 +42,16 @@ def _numbered_lines(source: BinaryIO) -> Iterator[tuple[int, bytes]]:
 
 class Channel:
     def __init__(
-        self, game: Game, output: BinaryIO, *, lean: bool, after_tick: Callable[[Game], None] | None = None
+        self,
+        game: Game,
+        output: BinaryIO,
+        *,
+        lean: bool,
+        after_tick: Callable[[Game], None] | None = None,
+        stop_at_outcome: bool = False,
     ) -> None:
+        """With `stop_at_outcome`, a step ends at the tick in which a Victory or Defeat is declared."""
+        self._stop_at_outcome = stop_at_outcome
         self._game, self._output, self._lean, self._after_tick = game, output, lean, after_tick
         self._queued: dict[int, list[Line]] = {}
         self._reader = Reader(output)
@@ -52,9 +64,7 @@ class Channel:
         for number, text in _numbered_lines(source):
             line = self._accept(number, text, stepped=True)
             if line is not None and line.input is None:
-                while self._game.tick < self._horizon and not self._game.exiting:
-                    self._reader.check()
-                    self._run_tick()
+                self._run_step()
                 self._report("step")
                 if self._game.exiting:
                     return
@@ -98,6 +108,15 @@ class Channel:
             self._waiting_bytes += line.size_bytes
         return line
 
+    def _run_step(self) -> None:
+        game = self._game
+        declared_before = game.sim.one(Tally).outcome_tick
+        while game.tick < self._horizon and not game.exiting:
+            self._reader.check()
+            self._run_tick()
+            if self._stop_at_outcome and game.sim.one(Tally).outcome_tick not in (declared_before, None):
+                self._queued, self._waiting_bytes, self._horizon = {}, 0, game.tick
+
     def _run_tick(self) -> bool:
         """True if the tick consumed a line."""
         tick = self._game.tick + 1
@@ -107,7 +126,8 @@ class Channel:
             lines, self._game.step([each.input for each in lines if each.input]), strict=True
         ):
             if isinstance(reply, InputError):
-                write_error(self._output, str(reply), line.number)
+                # The snapshot that follows flushes it.
+                self._output.write(_error_line(str(reply), line.number))
                 continue
             echo: Record = {"line": line.number, "input": line.echo[0], "phase": line.echo[1], "tick": tick}
             if isinstance(reply, Answer):

@@ -105,6 +105,7 @@ class Duel:
                 "raider", (0, 0, -2600), defeated=won, health={"current": self.raider_hp, "max": 600.0}
             ),
             scenario=self.scenario,
+            frame=self.tick,
             bodies=[worlds.rock("far", (9000, 0, 0))],
             mission={
                 "objectives": [] if won else [card],
@@ -127,6 +128,7 @@ def main():
     parser.add_argument("--mod", type=Path, action="append", default=[])
     parser.add_argument("--size", default="64x36")
     parser.add_argument("--trace-script", action="store_true")
+    parser.add_argument("--stop-at-outcome", action="store_true")
     args, _ = parser.parse_known_args()
     settings = {name: os.environ.get(name) for name in ("NOVA_SEED", "NOVA_CONFIG_ROOT", "XDG_DATA_HOME")}
     print("launch", json.dumps({"argv": sys.argv[1:], **settings}), file=sys.stderr)
@@ -150,6 +152,9 @@ def main():
                 for entry in queued.pop(duel.tick, []):
                     duel.apply(*entry)
                 duel.run_tick()
+                if args.stop_at_outcome and duel.tally["outcome_tick"] == duel.tick:
+                    queued.clear()
+                    break
             say("gibberish" if duel.tick == SCRIPT.get("babble_at") else duel.snapshot())
     if "exit_error" in SCRIPT:
         sys.exit(SCRIPT["exit_error"])
