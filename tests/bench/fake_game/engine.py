@@ -160,4 +160,8 @@ def main():
         sys.exit(SCRIPT["exit_error"])
 
 
-main()
+if __name__ == "__main__":
+    main()
+else:
+    # The bench imports `engine.protocol`, which has to be the real one.
+    __path__ = [str(Path(__file__).parents[3] / "engine")]
