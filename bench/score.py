@@ -75,12 +75,11 @@ class Scorer:
         if not self.is_set_up:
             return
         before, self._last = self._last, snapshot
+        if before is None:
+            self._own_scenarios.add(snapshot.began_in or snapshot.scenario)
         if before is None or self._was_chained_to(snapshot, before):
             self._own_scenarios.add(snapshot.scenario)
-        # A pilot switches on a step's first tick. A foreign script may lead here in mid-step.
-        began_abroad = snapshot.began_in is not None and snapshot.began_in not in self._own_scenarios
-        led_here = began_abroad and before is not None and not self._counts(before)
-        self._tally.take(snapshot.tally, is_own=self._counts(snapshot) and not led_here)
+        self._tally.take(snapshot.tally, is_own=self._is_own_step(snapshot, before or snapshot))
         if not self._counts(snapshot):
             return
         mission = snapshot.mission
@@ -113,6 +112,12 @@ class Scorer:
     def _counts(self, snapshot: Snapshot) -> bool:
         own = snapshot.scenario in self._own_scenarios and not self.setup_failure
         return snapshot.game_state == "Playing" and own
+
+    def _is_own_step(self, snapshot: Snapshot, before: Snapshot) -> bool:
+        """A pilot switches on a step's first tick, but a foreign script may lead here in mid-step."""
+        stayed = self._counts(before) and snapshot.tally.attempts == before.tally.attempts
+        began_here = (snapshot.began_in or snapshot.scenario) in self._own_scenarios
+        return self._counts(snapshot) and (stayed or began_here)
 
     def _was_chained_to(self, snapshot: Snapshot, before: Snapshot) -> bool:
         """A switch that the script made is no new attempt; every switch that a pilot can make is one."""

@@ -1,7 +1,4 @@
-"""Runs that are in the middle of something. As a program, it goes on from saves and prints the hashes.
-
-`python -m tests.saves.moments --keep` writes the saves in `kept/` for a new format. Never rewrite old ones.
-"""
+"""Runs that are in the middle of something. As a program, it goes on from saves and prints the hashes."""
 
 import sys
 from pathlib import Path
@@ -12,11 +9,8 @@ from components.mission import Mission
 from components.scenery import Rock
 from components.weapons import Missile, Rounds
 from engine.core.launch import launch
-from engine.core.saves import encode_save
-from engine.core.saves.envelope import FORMAT
 from tests.text.typist import Typist
 
-KEPT = Path(__file__).parent / "kept"
 ONWARD_TICKS, HASH_EVERY = 40, 10
 
 
@@ -75,10 +69,5 @@ def onward(game):
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--keep"]:
-        KEPT.mkdir(exist_ok=True)
-        for name in ("arsenal", "docking", "overdue", "open_world"):
-            (KEPT / f"{name}-format-{FORMAT}.save").write_bytes(encode_save(MOMENTS[name][0]()))
-    else:
-        for path in sys.argv[1:]:
-            print(*onward(engine.Game.from_save(Path(path).read_bytes())))
+    for path in sys.argv[1:]:
+        print(*onward(engine.Game.from_save(Path(path).read_bytes())))

@@ -7,17 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
-import pytest
 
-import engine
 from components.registry import COMPONENTS
 from components.run import Tally
 from content.catalog import Catalog, load_catalog
 from content.defs.scenario import Scenario
 from content.shelf import ShelvedBundle, shelved_base
 from engine.core.saves import decode_save, encode_save, footing, soundness
-from engine.core.saves.envelope import FORMAT
-from tests.saves.moments import HASH_EVERY, KEPT, MOMENTS, ONWARD_TICKS
+from tests.saves.moments import HASH_EVERY, MOMENTS, ONWARD_TICKS
 from tests.support import Play, base_game
 
 SPAN_TICKS, SAVES_EACH = 80, 2
@@ -42,21 +39,6 @@ def test_a_save_at_any_tick_goes_on_to_the_same_hashes_in_a_new_process(tmp_path
     command = [sys.executable, "-m", "tests.saves.moments", *(tmp_path / name for name in expected)]
     found = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).splitlines()
     assert dict(zip(expected, map(str.split, found), strict=True)) == expected
-
-
-def test_there_are_kept_saves_of_every_earlier_format():
-    assert {int(path.stem.rpartition("-")[2]) for path in KEPT.glob("*.save")} >= set(range(1, FORMAT))
-
-
-@pytest.mark.parametrize("path", sorted(KEPT.glob("*.save")), ids=lambda path: path.stem)
-def test_a_save_that_an_earlier_release_wrote_still_opens_and_plays(path):
-    """If this fails, give the new field a default, or convert the old state when it is decoded."""
-    name = path.stem.partition("-")[0]
-    game = engine.Game.from_save(path.read_bytes())
-    assert game.snapshot()["scenario"] == name and MOMENTS[name][1](game.core.sim)
-    before = game.state_hash
-    game.step(20)
-    assert game.state_hash != before and game.outcome is None
 
 
 def test_a_field_that_a_later_release_adds_takes_its_default(monkeypatch):

@@ -17,7 +17,7 @@ from content.defs.ships import DesignPrototype
 from engine.core.saves.envelope import seal, unseal
 from engine.core.saves.migrations import migrate
 from engine.fronts.text.seat import Entry, Errand, Queue
-from tests.saves.moments import KEPT
+from tests.saves.keep import KEPT
 from tests.support import base_game, player, scenario_text, ship
 from tests.text.typist import Typist
 
