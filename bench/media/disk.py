@@ -8,6 +8,8 @@ from bench.snapshot import TICKS_PER_S
 KEPT_FREE_BYTES = 1 << 30
 SLACK_BYTES = 16 << 20
 """For what is written after the last check: a container's index, the encoders' last frames, a run's score."""
+UNWRITTEN_FRAMES = 5
+"""The most that a recorder has drawn and not yet written."""
 FRAME_BYTES_PER_PIXEL = 0.75
 MOVIE_BYTES_PER_PIXEL = 0.02
 FRAME_SOUND_BYTES = 7000
@@ -24,6 +26,11 @@ def free_bytes(path: Path) -> int:
 def room_bytes(path: Path) -> int:
     """What may still be written there. It is negative on a disk that is already too full."""
     return free_bytes(path) - KEPT_FREE_BYTES - SLACK_BYTES
+
+
+def room_to_film_bytes(directory: Path, size: tuple[int, int], frames: int) -> int:
+    """The room, less the frames on their way to the disk and twice the likely movie of `frames`."""
+    return room_bytes(directory) - UNWRITTEN_FRAMES * size[0] * size[1] * 3 - 2 * movie_bytes(size, frames)
 
 
 def frames_bytes(size: tuple[int, int], frames: int) -> int:
@@ -47,7 +54,7 @@ def forecast(directory: Path, size: tuple[int, int], most_frames: int | None = N
     if most_frames is not None:
         text += f", so {in_words(per_frame * most_frames)} if it lasts all {most_frames} ticks"
     text += f"; {in_words(free_bytes(directory))} is free"
-    fitting = max(room_bytes(directory), 0) // per_frame
+    fitting = max(room_to_film_bytes(directory, size, 0), 0) // (per_frame + movie_bytes(size, 1))
     if most_frames is None or fitting < most_frames:
         text += f", and filming stops with {KEPT_FREE_BYTES >> 30} GB left, after about {fitting} ticks"
     return text

@@ -28,7 +28,7 @@ from engine.fronts.whole import write_whole
 from engine.render.context import open_headless
 
 SIDE_PX = (64, 4096)
-QUEUED_FRAMES = 4
+QUEUED_FRAMES = disk.UNWRITTEN_FRAMES - 1
 SCREENSHOTS = "screenshots"
 """A scenario's screenshots have a folder of their own, so that none can overwrite the recording."""
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
@@ -42,11 +42,6 @@ def check_size(size: tuple[int, int]) -> None:
         )
 
 
-def _room_needed_bytes(size: tuple[int, int], frames: int) -> int:
-    """For the next frame and those that are queued, uncompressed, and twice the likely movie of `frames`."""
-    return (QUEUED_FRAMES + 1) * size[0] * size[1] * 3 + 2 * disk.movie_bytes(size, frames)
-
-
 class Recorder:
     def __init__(self, directory: Path, size: tuple[int, int], graphics: str | None) -> None:
         """Leaves nothing on disk unless it succeeds."""
@@ -55,7 +50,7 @@ class Recorder:
         with self._named_failures():
             if directory.exists() and (not directory.is_dir() or any(directory.iterdir())):
                 raise UserError(f"cannot record into {directory}: it is not an empty directory")
-            if disk.room_bytes(directory) < _room_needed_bytes(size, 0):
+            if disk.room_to_film_bytes(directory, size, 0) < 0:
                 raise UserError(f"cannot record into {directory}: {disk.NO_ROOM}")
             open_headless()
             # Only now: importing it loads OpenGL, whose absence `open_headless` explains.
@@ -112,7 +107,7 @@ class Recorder:
             self._wait_until(0)
 
     def _has_room(self) -> bool:
-        return disk.room_bytes(self.directory) >= _room_needed_bytes(self._picture.size, self.frames)
+        return disk.room_to_film_bytes(self.directory, self._picture.size, self.frames) >= 0
 
     def _stop_early(self) -> None:
         self.close()

@@ -171,7 +171,7 @@ def test_a_disk_that_is_short_already_is_refused_untouched(tmp_path, monkeypatch
 def test_the_forecast_gives_the_size_and_says_when_it_will_not_fit(tmp_path, monkeypatch):
     monkeypatch.setattr(disk, "free_bytes", lambda _: 5_000_000_000)
     long, short = (disk.forecast(tmp_path, (1280, 720), ticks) for ticks in (18_000, 600))
-    assert "12.9 GB if it lasts all 18000 ticks; 5.0 GB is free" in long and "after about 5452 ticks" in long
+    assert "12.9 GB if it lasts all 18000 ticks; 5.0 GB is free" in long and "after about 5293 ticks" in long
     assert "430 MB" in short and "stops" not in short
 
 
