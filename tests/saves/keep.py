@@ -5,6 +5,7 @@ Run `python -m tests.saves.keep` when a new save format is released. It never re
 
 import gzip
 import json
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +20,11 @@ from engine.core.preferences import settings_path
 from engine.core.saves import encode_save
 from engine.core.saves.envelope import FORMAT
 from engine.core.saves.slots import saves_folder
+from systems.world.carving import strike_rock
 from tests.gym.harness import make
 from tests.saves.moments import LOCK, MOMENTS, typist_in
 from tests.screens.hands import Driver
 from tests.support import Play, beacon, game_from_file, player, rock, scenario_text, ship, spawn
-from tests.systems.test_rocks import bore
 from tests.text.typist import Typist
 from tools.fuzz.oracle import own_profile
 
@@ -86,8 +87,8 @@ def chunk():
     file = sample("chunk", "content.ron")
     keep(file, scenario_text(rock("stone", 12, (0, 0, 0))).encode())
     play = Play(game_from_file(file))
-    for x in range(-60, 61, 20):
-        bore(play, y=15.0, x=float(x))
+    for x, z in product(range(-60, 61, 20), range(-60, 61, 10)):
+        strike_rock(play.sim, play.sim.find("stone"), (x, 15.0, z), 10_000.0, joins=False, most_m=20.0)
     assert play.run(60).sim.query(Lifetime)
     return encode_save(play.game)
 

@@ -87,7 +87,8 @@ def scored(*steps):
     """Each step is where it ended, where its attempt began, and the game's whole tally by then."""
     scorer = Scorer()
     for tick, (scenario, began_in, tally) in enumerate(steps, 1):
-        scorer.take(tick, Snapshot("Playing", [], "", "", Tally(*tally), scenario, None, began_in), 0)
+        snapshot = Snapshot("Playing", [], "", "", Tally(*tally), scenario=scenario, began_in=began_in)
+        scorer.take(tick, snapshot, 0)
     score = scorer.from_world({})
     return [score[key] for key in ("attempts", "ammo_spent", "damage_taken", "sections_lost", "kills")]
 
