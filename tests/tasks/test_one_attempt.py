@@ -10,6 +10,7 @@ from engine.core.saves.envelope import SaveError
 from engine.core.saves.slots import load_slot, save_slot
 from engine.screens.shell.registry import CHEAT, COMMANDS
 from tests.bench.conftest import real_bench
+from tests.gym.harness import make
 from tests.screens.hands import playing
 
 __all__ = ["real_bench"]
@@ -81,6 +82,15 @@ def test_the_referee_plays_and_replays_a_task_as_one_attempt(real_bench):
     assert [answer["state"] for answer in run.kept[0]] == ["refused", "refused"]
     assert run.score["attempts"] == 1
     assert real_bench("replay", str(run.dir), "--ui", "quiet").out.endswith("replay_match\n")
+
+
+def test_an_episode_and_its_copies_are_one_attempt():
+    env = make("duel").unwrapped
+    env.reset(seed=1)
+    env.reset(options={"state": env.save_state()})
+    for game in (env.episode, env.episode.fork()):
+        game.command(f"scenario load {game.task.scenario_id}")
+        assert [answer.detail for answer in game.step()] == ["a task is one attempt"]
 
 
 def scored(*steps):

@@ -46,6 +46,7 @@ class Episode(Game):
 
     def __init__(self, task: Task, saved: Saved | None = None) -> None:
         super().__init__(ron=task.text, seed=task.seed, hold_outcome=True)
+        self.core.one_attempt = True
         self.task = task
         self.held = set(saved.held if saved else ())
         if saved:
