@@ -3,6 +3,7 @@
 import time
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -12,7 +13,7 @@ from bench.journal import Journal
 from bench.masking import masked
 from bench.snapshot import Json
 
-FORMAT = 1
+FORMAT = 2
 MAX_SEED = 2**64 - 1
 MAX_EVENT_BYTES = 128 << 20
 """Room for the longest line that the game may write, and for the view made of it."""
@@ -28,8 +29,10 @@ _decode_event = msgspec.json.Decoder(Json).decode
 class Audit(Journal):
     """Appends events to the file and shows each to one listener."""
 
-    def __init__(self, path: Path, listener: Callable[[Json], None]) -> None:
-        super().__init__(path)
+    def __init__(self, path: Path, listener: Callable[[Json], None], resumed: bool = False) -> None:
+        """A resumed audit writes nothing until `go_on`: it holds the steps that are being replayed."""
+        super().__init__(path, "ab" if resumed else "wb")
+        self._silent = resumed
         self._listener = listener
         self._started = time.monotonic()
 
@@ -37,10 +40,22 @@ class Audit(Journal):
     def elapsed_s(self) -> float:
         return time.monotonic() - self._started
 
+    def go_on(self, events_kept: int, elapsed_s: float) -> None:
+        """Drops what a kill left after this many events, and lets the next one follow them."""
+        with self.path.open("rb") as file:
+            for line in islice(filter(bytes.strip, file), events_kept):
+                self.bytes_written, is_closed = file.tell(), line.endswith(b"\n")
+        self._file.truncate(self.bytes_written)
+        if not is_closed:
+            self.append(b"\n")
+        self._silent, self._started = False, time.monotonic() - elapsed_s
+
     def write(self, event: str, **fields: object) -> None:
         self.write_each(event, (fields,))
 
     def write_each(self, event: str, each: Iterable[Json]) -> None:
+        if self._silent:
+            return
         now_s = round(self.elapsed_s, 3)
         records = [{"t": now_s, "event": event, **fields} for fields in each]
         if event not in VERBATIM_EVENTS:
@@ -99,6 +114,12 @@ class Budget(msgspec.Struct, frozen=True):
         )
 
 
+def overrides(goal: str | None, budget: Budget, own_goal: str, own_budget: Budget) -> tuple[str, ...]:
+    """The names of whichever of a run's goal and budgets are not its task's own."""
+    names = [name for name in Budget.__struct_fields__ if getattr(budget, name) != getattr(own_budget, name)]
+    return tuple(names) if goal == own_goal else ("goal", *names)
+
+
 class Copies(msgspec.Struct, frozen=True):
     """Where the run directory keeps the content that is not installed."""
 
@@ -123,13 +144,23 @@ class RunStart(msgspec.Struct, frozen=True, kw_only=True):
     run_dir: str = ""
     format: int = FORMAT
     version: str | None = None
+    rules: str | None = None
+    """The rules digest. Format 1 has none."""
     content_hash: str | None = None
     content: Copies = Copies()
     session: str | None = None
     world_seed: int | None = None
     """Both only for New Game."""
     task: TaskPlayed | None = None
-    """Only for a seeded task."""
+    """Only for a seeded task, as is `overrides`: which of its goal and budgets were not the task's own."""
+    overrides: tuple[str, ...] = ()
+
+    @property
+    def release(self) -> str:
+        """What can replay this run exactly."""
+        return f"Voidhelm {self.version or 'of an unknown version'}" + (
+            f" with rules {self.rules}" if self.rules else ""
+        )
 
 
 def read_start(path: Path) -> RunStart:
@@ -143,5 +174,5 @@ def read_start(path: Path) -> RunStart:
     if "\0" in start.scenario:
         raise BenchError(f"{path}: run_start is damaged (its scenario holds a NUL)")
     if start.format > FORMAT:
-        raise BenchError(f"{path} is in audit format {start.format}; this version reads format {FORMAT}")
+        raise BenchError(f"{path} is in audit format {start.format}; this version reads up to {FORMAT}")
     return start

@@ -8,10 +8,16 @@ STALL_TIMES_USUAL = 2
 
 
 class Calls:
-    def __init__(self) -> None:
+    def __init__(self, usual_s: float | None = None) -> None:
+        """`usual_s` is that of a resumed run's earlier sittings."""
         self._began_at: float | None = None
         self._heard_at = 0.0
-        self._answered_s: list[float] = []
+        self._answered_s: list[float] = [] if usual_s is None else [usual_s]
+
+    @property
+    def usual_s(self) -> float | None:
+        """The median length of the calls that were answered."""
+        return round(median_low(self._answered_s), 3) if self._answered_s else None
 
     def begin(self) -> None:
         """A call starts. If one is under way already, this is its retry, and its clock runs on."""

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from bench import agents, deck, masking, newgame
 from bench.agents.agent import THINKING_LEVELS
-from bench.audit import MAX_SEED, Budget
+from bench.audit import MAX_SEED, Budget, read_start
 from bench.console import UI_MODES, Console
 from bench.errors import BenchError, UsageError, explain
 from bench.game import Launch
@@ -69,7 +69,7 @@ def main(argv: list[str]) -> int:
 
 def _play(args: argparse.Namespace, console: Console) -> int:
     agent = agents.parse_agent(args.agent, args.model, args.thinking)
-    seed = int.from_bytes(os.urandom(DRAWN_SEED_BYTES)) if args.seed is None else args.seed
+    seed = _seed(args)
     launch = Launch(_target(args, seed), seed, _recording(args), args.trace_script, args.audit_raw)
     agent.check_seat(launch.target)
     task = launch.target.task
@@ -78,7 +78,17 @@ def _play(args: argparse.Namespace, console: Console) -> int:
     budget = (task.budget if task else Budget()).but(args.ticks, args.turns, args.deadline)
     # An MCP client reads stdout as the protocol, so there the score goes to stderr.
     with redirect_stdout(sys.stderr if agent.owns_stdout else sys.stdout):
-        return play(launch, agent, agent.budget(budget), goal, args.out, console)
+        return play(launch, agent, agent.budget(budget), goal, args.out, console, args.resume)
+
+
+def _seed(args: argparse.Namespace) -> int:
+    """The one that was given, or else the resumed run's own, or else a new one."""
+    if args.resume and args.out is None:
+        raise BenchError("--resume needs --out, the directory of the run to go on with")
+    seed: int | None = args.seed
+    if seed is None and args.resume and (args.out / AUDIT).is_file() and (args.out / AUDIT).stat().st_size:
+        seed = read_start(args.out / AUDIT).seed
+    return int.from_bytes(os.urandom(DRAWN_SEED_BYTES)) if seed is None else seed
 
 
 def _plays(args: argparse.Namespace, console: Console) -> int:
@@ -201,6 +211,7 @@ def _parser() -> argparse.ArgumentParser:
         help=f"the agent's own wall seconds (default: {budget.deadline})",
     )
     add("--out", type=_path, metavar="DIR", help="run directory (default: a new one under bench-runs/)")
+    add("--resume", action="store_true", help="go on with the unfinished run in --out, from where it stopped")
     add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
     add("--trace-script", action="store_true", help="print each script event, verdict and action")
     add("--audit-raw", action="store_true", help="keep the game's full snapshots in the audit")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from bench.masking import masked
 from bench.rows import Narrator
-from bench.snapshot import Json
+from bench.snapshot import Json, Snapshot
 from bench.text import clip, printable, printable_lines
 
 if TYPE_CHECKING:
@@ -72,6 +72,9 @@ class Console:
     def show_world(self, tick: int, observation: Json) -> None:
         if self._logs_events:
             self._log(tick, "world", _summary(observation))
+
+    def show_snapshot(self, tick: int, snapshot: Snapshot) -> None:
+        """For a subclass that wants more of each step than the agent's view of it."""
 
     def mute_events(self) -> None:
         self._logs_events = False

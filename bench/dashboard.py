@@ -13,10 +13,10 @@ from rich.text import Text
 
 from bench.audit import RunStart
 from bench.errors import RequestError
-from bench.referee import usage_spent
 from bench.rows import LANE_COLOURS, Narrator, Row, joined_waits
 from bench.snapshot import Json
 from bench.text import clip, printable
+from bench.usage import usage_spent
 
 REFRESHES_PER_S = 4
 MAX_ROWS = 200

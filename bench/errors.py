@@ -15,6 +15,10 @@ class GameError(BenchError):
     """The game did not load, died, hung or broke the channel's rules."""
 
 
+class CannotResume(BenchError):
+    """A run's audit is lost, damaged, of another run or of other rules. It has been left as it was."""
+
+
 class RequestError(Exception):
     """An agent's request is refused. The message is for the agent, and the run goes on."""
 

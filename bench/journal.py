@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from bench.errors import cannot_write
 
@@ -9,11 +10,11 @@ from bench.errors import cannot_write
 class Journal:
     """Appending never raises, so no ending is cut short by it. Its owner asks for `failure`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, mode: Literal["wb", "ab"] = "wb") -> None:
         self.path = path
         self.bytes_written = 0
         self.failure: str | None = None
-        self._file = path.open("wb", buffering=0)
+        self._file = path.open(mode, buffering=0)
 
     def append(self, data: bytes) -> None:
         """All of it or none. Nothing follows a failure: room that comes back would only hide the gap."""

@@ -1,6 +1,5 @@
 """Answers an agent's requests, holds it to its budgets, and decides when and why the run is over."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,8 +8,12 @@ from msgspec import Raw
 
 from bench import checks
 from bench.audit import Budget
+from bench.calls import Calls
+from bench.clock import Clock, Reading
+from bench.endings import BEFORE_THE_WORLD, Unfinished, failure_in
 from bench.errors import GameError, RequestError
 from bench.gestures import MAX_NAME_CHARS, guard_shared_keys, parse_act
+from bench.ledger import Ledger
 from bench.masking import MAX_KEY_BYTES, masked
 from bench.newgame import briefing
 from bench.score import game_seconds
@@ -18,37 +21,39 @@ from bench.snapshot import Json
 from bench.stage import Stage
 from bench.text import clip, first_line
 from bench.tiers import body_tiers
+from bench.usage import with_usage
+from engine.protocol.release import rules_digest
 
 MANUAL = Path(__file__).with_name("manual")
 MAX_REQUEST_BYTES = 1 << 20
 MAX_NESTING = 16
 MAX_EXPAND_KEYS = 64
 MAX_PROSE_CHARS = 100_000
-MAX_USAGE = 10**15
 MALFORMED_KEPT_CHARS = 500
 # Requests that cost no turn are audited within an allowance, so that a flood cannot fill the disk.
 FREE_AUDIT_BYTES = 16 << 20
 FREE_AUDIT_BYTES_PER_TURN = 128 << 10
-# Each sum in `llm`, with the other name that providers give it.
-TOKEN_COUNTS = {"input": "input", "output": "output", "cache_read": "cacheRead", "cache_write": "cacheWrite"}
+# A referee that is killed loses at most this much of the time that its agent has spent.
+CLOCK_EVERY_S = 5.0
 
 _encode = msgspec.json.encode
 
 
 class Referee:
-    def __init__(self, stage: Stage, budget: Budget, goal: str) -> None:
+    def __init__(self, stage: Stage, budget: Budget, goal: str, past: Ledger | None = None) -> None:
+        """`past` is what the audit of a resumed run says so far."""
+        past = past or Ledger(budget)
         self.stage = stage
         self.ended_by: str | None = None
+        self.unfinished: Unfinished | None = None
         self.failure: str | None = None
         """Why the run cannot be trusted to have been played out, in full."""
+        self.calls = Calls(past.clock.usual_call_s)
         self._budget = budget
         self._goal = masked(goal)
-        self._turns = 0
-        self._gestures = 0
-        self._status: str | None = None
-        self._report: str | None = None
-        self._llm: Json | None = None
-        self._deadline_at = float("inf")
+        self._spent = past.spent
+        self._clock = Clock(budget.deadline, past.clock)
+        self._audited_left_s = past.clock.seconds_left
         self._free_bytes = 0
         self._unaudited = 0
         self._request: object = None
@@ -63,7 +68,16 @@ class Referee:
 
     @property
     def seconds_left(self) -> float:
-        return max(0.0, self._deadline_at - time.monotonic())
+        return self._clock.seconds_left
+
+    @property
+    def next_check_s(self) -> float:
+        """How long a seat may wait for its agent before it calls `check`."""
+        return min(self.seconds_left, CLOCK_EVERY_S)
+
+    @property
+    def turns(self) -> int:
+        return self._spent.turns
 
     @property
     def briefing(self) -> str:
@@ -77,29 +91,57 @@ class Referee:
 
     def add_usage(self, usage: object) -> None:
         """Adds one model call to the score."""
-        spent, sums = usage_spent(usage), self._llm or {}
-        self._llm = {key: round(sums.get(key, 0) + amount, 9) for key, amount in spent.items()}
+        self._spent.llm = with_usage(self._spent.llm, usage)
 
     def start_clock(self) -> None:
         """The world is loaded, and from here on the time is the agent's."""
-        self._deadline_at = time.monotonic() + self._budget.deadline
+        self._clock.start()
         self._check_world()
+
+    def take_up(self, past: Ledger) -> None:
+        """Goes on from an audit that the stage has caught up with, as if nothing had come between."""
+        if past.ended_by is not None and past.unfinished is None:
+            self.ended_by = past.ended_by
+            return
+        stage = self.stage
+        self._spent.resumes += 1
+        stage.audit.write("run_resume", tick=stage.tick, seconds_left=past.clock.seconds_left)
+        stage.audit.note(f"resumed at tick {stage.tick}; game pid {stage.game.pid}")
+        if step := past.open_step:
+            stage.run(step.lines)
+            self._spent.turns += 1
+            self._spent.gestures += step.act.gestures if step.act else 0
+        self.start_clock()
 
     def check(self) -> None:
         """Ends the run if the agent's time is spent, or if what it does can no longer be audited."""
         if self.stage.audit.failure is not None:
             self.fail("bench_error", self.stage.audit.failure)
+        elif self.ended_by is not None:
+            return
         elif self.seconds_left == 0:
-            self.end("deadline")
+            if (stalled_s := self._stalled_s()) is None:
+                self.end("deadline")
+            else:
+                self.fail("agent_error", f"the provider stalled for {stalled_s:.0f} s, past the deadline")
+        elif self._audited_left_s - self.seconds_left >= CLOCK_EVERY_S:
+            self._audit_clock("clock")
 
-    def end(self, reason: str) -> None:
-        """Only the first reason stands."""
+    def end(self, reason: str, unfinished: Unfinished | None = None) -> None:
+        """Only the first reason stands. It is audited at once, so that no kill can reopen the run."""
         if self.ended_by is None:
+            unfinished = unfinished or failure_in(reason)
+            if unfinished and unfinished.kind == "agent" and 0 < self._budget.turns <= self.turns:
+                # With no turn left, nothing remains to be played.
+                reason, unfinished = "turns", None
             scorer = self.stage.scorer
             if not scorer.is_set_up and not scorer.setup_failure:
                 self.failure = self.failure or f"the run ended by {reason} before New Game had made the world"
-                reason = f"setup_incomplete: {reason}"
-            self.ended_by = reason
+                reason = BEFORE_THE_WORLD + reason
+            self.ended_by, self.unfinished = reason, unfinished
+            if self.unfinished and (stalled_s := self._stalled_s()):
+                self._clock.give_back(stalled_s)
+            self._audit_clock("run_over", reason=reason, unfinished=self._ending()["unfinished"])
             self.stage.game.hang_up()
 
     def fail(self, kind: str, message: str) -> None:
@@ -110,7 +152,7 @@ class Referee:
     def answer(self, line: bytes) -> bytes:
         """The reply to one request, both as JSON with no line break."""
         self.check()
-        turns, written = self._turns, self.stage.audit.bytes_written
+        turns, written = self._spent.turns, self.stage.audit.bytes_written
         self._request_audited = False
         try:
             verb, arguments = self._parse(line)
@@ -126,7 +168,7 @@ class Referee:
                     "too many free requests: those past the allowance are answered, not audited"
                 )
             self._unaudited += 1
-        if self._turns == turns:
+        if self._spent.turns == turns:
             self._free_bytes += self.stage.audit.bytes_written - written
         return reply
 
@@ -141,19 +183,35 @@ class Referee:
             # However the run ended, what cannot be replayed is no result.
             self.ended_by = None
             self.fail("bench_error", audit.failure)
-        return score | {"ended_by": self.ended_by}
+        return score | self._ending()
+
+    def _stalled_s(self) -> float | None:
+        """The age of the model call under way, if it has stalled and that time can still be given back."""
+        stalled_s = self.calls.stalled_s()
+        return stalled_s if stalled_s is not None and self._clock.may_give_back(stalled_s) else None
+
+    def _audit_clock(self, event: str, **fields: object) -> None:
+        self._audited_left_s = round(self.seconds_left, 3)
+        reading = Reading(self._audited_left_s, self._clock.seconds_given_back, self.calls.usual_s)
+        self.stage.audit.write(event, **fields, **msgspec.structs.asdict(reading))
+
+    def _ending(self) -> Json:
+        return {"ended_by": self.ended_by, "unfinished": self.unfinished and self.unfinished._asdict()}
 
     def _score(self) -> Json:
         world = self.stage.scorer.from_world(self.stage.observation)
         end = world.pop("end")
         return world | {
             "wall_seconds": round(self.stage.audit.elapsed_s, 1),
-            "turns": self._turns,
-            "gestures": self._gestures,
-            "llm": self._llm,
-            "ended_by": self.ended_by,
-            "agent_status": self._status,
-            "agent_report": self._report,
+            "turns": self._spent.turns,
+            "gestures": self._spent.gestures,
+            "llm": self._spent.llm,
+            **self._ending(),
+            "resumes": self._spent.resumes,
+            "seconds_given_back": self._clock.seconds_given_back,
+            "agent_status": self._spent.agent_status,
+            "agent_report": self._spent.agent_report,
+            "rules": rules_digest(),
             "end": end,
         }
 
@@ -178,7 +236,7 @@ class Referee:
         return verb, arguments
 
     def _may_audit_free(self) -> bool:
-        return self._free_bytes < FREE_AUDIT_BYTES + FREE_AUDIT_BYTES_PER_TURN * self._turns
+        return self._free_bytes < FREE_AUDIT_BYTES + FREE_AUDIT_BYTES_PER_TURN * self._spent.turns
 
     def _audit_request(self) -> None:
         if not self._request_audited:
@@ -201,22 +259,24 @@ class Referee:
 
     def _act(self, arguments: object) -> bytes:
         act = parse_act(arguments)
-        if self._turns >= self._budget.turns:
+        if self._spent.turns >= self._budget.turns:
             self.end("turns")
         if self.ended_by is not None:
             return self._view()
         stage = self.stage
         guard_shared_keys(act, stage.held, stage.snapshot.input.shared)
-        started = time.monotonic()
+        self.calls.end()
+        self._audit_request()
+        tick = stage.tick
         try:
-            stage.advance(act.lines(stage.tick, self._budget.ticks), self._audit_request)
+            with self._clock.stopped():
+                stage.advance(act.lines(tick, self._budget.ticks))
         except GameError as error:
             self.fail("game_error", str(error))
-        else:
-            self._turns += 1
-            self._gestures += act.gestures
+        if stage.tick > tick:
+            self._spent.turns += 1
+            self._spent.gestures += act.gestures
             self._check_world()
-        self._deadline_at += time.monotonic() - started
         return self._view()
 
     def _page(self, arguments: object) -> bytes:
@@ -231,13 +291,19 @@ class Referee:
         return _encode({"page": name, "text": pages[name].read_text(encoding="utf-8")})
 
     def _note(self, arguments: object) -> bytes:
-        given = checks.fields(arguments, "note", ("say", "think", "usage"))
+        given = checks.fields(arguments, "note", ("say", "think", "usage", "calling"))
         think, say = (
             checks.string(given.get(key, ""), key, MAX_PROSE_CHARS, may_be_empty=True)
             for key in ("think", "say")
         )
+        if not isinstance(calling := given.get("calling"), bool | None):
+            raise RequestError(f"calling must be true or false, not {checks.quote(calling)}")
         if "usage" in given:
             self.add_usage(given["usage"])
+        if calling:
+            self.calls.begin()
+        elif calling is not None:
+            self.calls.end()
         if self._may_audit_free():
             self._audit_request()
             for event, text in (("agent_thinking", think), ("agent_text", say)):
@@ -253,9 +319,10 @@ class Referee:
         if status not in ("done", "gave_up"):
             raise RequestError(f'status must be "done" or "gave_up", not {checks.quote(status)}')
         report = checks.string(given.get("report", ""), "report", MAX_PROSE_CHARS, may_be_empty=True)
-        if self._status is None:
-            self._status, self._report = status, report
+        if self._spent.agent_status is None:
+            self._spent.agent_status, self._spent.agent_report = status, report
             self._audit_request()
+            self.stage.audit.write("agent_finish", status=status, report=report)
         self.end("finish")
         return _encode({"over": True, "ended_by": self.ended_by})
 
@@ -276,7 +343,7 @@ class Referee:
             "ended_by": self.ended_by,
             "budget_left": {
                 "ticks": self._budget.ticks - stage.tick,
-                "turns": self._budget.turns - self._turns,
+                "turns": self._budget.turns - self._spent.turns,
                 "seconds": int(self.seconds_left),
             },
             "game_errors": stage.game_errors,
@@ -290,20 +357,3 @@ def _nests_deeper(value: object, levels: int) -> bool:
         return False
     inner = value.values() if isinstance(value, dict) else value
     return levels == 0 or any(_nests_deeper(item, levels - 1) for item in inner)
-
-
-def usage_spent(usage: object) -> Json:
-    """One model call's usage under the score's names. Keys that are not summed are left to the audit."""
-    if not isinstance(usage, dict):
-        raise RequestError(f"usage must be an object, not {checks.quote(usage)}")
-    cost = usage.get("cost")
-    if isinstance(cost, dict):
-        cost = cost.get("total")
-    return {
-        "messages": 1,
-        **{
-            key: checks.whole(usage.get(key, usage.get(alias)) or 0, f"usage.{key}", 0, MAX_USAGE)
-            for key, alias in TOKEN_COUNTS.items()
-        },
-        "cost": float(checks.number(cost or 0, "usage.cost", 0, MAX_USAGE)),
-    }

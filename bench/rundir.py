@@ -1,10 +1,12 @@
 """Where a run's files and its recording go. Nothing that is already there is overwritten."""
 
+import fcntl
 import itertools
 import os
 import re
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,6 +63,17 @@ def claim(run_dir: Path) -> Path:
     run_dir.mkdir(parents=True, exist_ok=True)
     (run_dir / AUDIT).touch(exist_ok=False)
     return run_dir
+
+
+@contextmanager
+def occupied(run_dir: Path) -> Iterator[None]:
+    """Keeps any other referee from resuming this run. However this process ends, the lock goes with it."""
+    with (run_dir / AUDIT).open("ab") as audit:
+        try:
+            fcntl.flock(audit, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BenchError(f"the run in {run_dir} is still being played") from None
+        yield
 
 
 def claim_for_play(target: str, agent: str) -> Path:

@@ -1,6 +1,5 @@
 """One game under audit: steps it, logs both directions and keeps the score. Play and replay share it."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -18,7 +17,7 @@ from bench.rundir import AUDIT, movie_path
 from bench.score import Scorer
 from bench.snapshot import Json, Snapshot
 from bench.view import observe
-from engine.protocol.release import VERSION
+from engine.protocol.release import VERSION, rules_digest
 
 FIRST_STEP: list[Json] = [{"tick": 1}]
 
@@ -29,7 +28,9 @@ class Stage:
     snapshot: Snapshot
     """The latest, once `open` has returned."""
 
-    def __init__(self, launch: Launch, run_dir: Path, console: Console, interrupts: Interrupts) -> None:
+    def __init__(
+        self, launch: Launch, run_dir: Path, console: Console, interrupts: Interrupts, resumed: bool = False
+    ) -> None:
         self.launch = launch
         self.run_dir = run_dir
         self.interrupts = interrupts
@@ -41,7 +42,7 @@ class Stage:
         self.scorer = Scorer(launch.target.world_seed)
         self._console = console
         self._mishaps: list[str] = []
-        self.audit = Audit(run_dir / AUDIT, console.show_event)
+        self.audit = Audit(run_dir / AUDIT, console.show_event, resumed)
         self.game = Game(launch, run_dir, interrupts)
 
     def __enter__(self) -> Self:
@@ -59,13 +60,14 @@ class Stage:
         fields = msgspec.structs.asdict(start) | {
             "run_dir": as_utf8(str(self.run_dir)),
             "version": VERSION,
+            "rules": rules_digest(),
         }
         fields |= {"content_hash": None, "content": Copies()}
         fields |= {"session": SESSION, "world_seed": self.launch.target.world_seed}
         if fields["world_seed"] is None:
             del fields["session"], fields["world_seed"]
         if start.task is None:
-            del fields["task"]
+            del fields["task"], fields["overrides"]
         try:
             answer = self.game.receive()
             fields["content_hash"] = answer.snapshot.content_hash
@@ -78,11 +80,16 @@ class Stage:
         if self.launch.recording is not None:
             self._console.start_progress("filming", frames_expected, self.launch.recording.frames)
 
-    def advance(self, lines: list[Json], meanwhile: Callable[[], None] = lambda: None) -> None:
-        """Runs one step. The last line is its bare tick. The audit is written while the game works."""
-        self.game.send(lines)
-        meanwhile()
+    def advance(self, lines: list[Json]) -> None:
+        """Runs one step. The last line is its bare tick."""
+        # The audit comes first, so that no kill and no full disk can take back a step that the game has seen.
         self.audit.write_each("channel_out", ({"line": line} for line in lines))
+        if self.audit.failure is None:
+            self.run(lines)
+
+    def run(self, lines: list[Json]) -> None:
+        """Runs a step whose lines are in the audit already."""
+        self.game.send(lines)
         self._take(lines, self.game.receive())
 
     def mishap(self, message: str) -> None:
@@ -164,6 +171,7 @@ class Stage:
         self.audit.write("channel_in", **fields)
         if errors:
             self.audit.write_each("refusal", ({"detail": {"game": e.error, "line": e.line}} for e in errors))
+        self._console.show_snapshot(tick, snapshot)
         self._console.show_world(tick, observation)
 
     def _show_traces(self) -> None:

@@ -14,6 +14,8 @@ class Agent(ABC):
     """Short, and free of arguments: it names the run directory and heads the movie."""
     owns_stdout = False
     """If so, the score is printed on stderr."""
+    is_scripted = False
+    """If so, it always plays a seed the same way, and an unfinished run of its own is played again."""
 
     @abstractmethod
     def play(self, referee: Referee) -> None:

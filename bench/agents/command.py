@@ -11,6 +11,7 @@ from pathlib import Path
 from bench import SOCKET_VARIABLE, masking
 from bench.agents.agent import Agent
 from bench.agents.process import AgentProcess
+from bench.endings import failure_at_exit
 from bench.errors import BenchError, GameError
 from bench.game import describe_exit
 from bench.referee import MAX_REQUEST_BYTES, Referee
@@ -82,7 +83,7 @@ class Sitting:
         board.watch(process.output_fd, self._on_agent_output)
         while referee.ended_by is None:
             # What an agent asked just before it exited is still served, so its last act or finish counts.
-            busy = board.turn(0.0 if process.gone else referee.seconds_left)
+            busy = board.turn(0.0 if process.gone else referee.next_check_s)
             referee.check()
             if process.gone and not busy:
                 self._end_by_exit()
@@ -112,7 +113,7 @@ class Sitting:
         elif process.status is None:
             referee.fail("bench_error", "the process that keeps the agent was killed")
         elif referee.ended_by is None:
-            referee.end("agent_exit")
+            referee.end("agent_exit", failure_at_exit(process.status, self._how_it_ended(), referee.turns))
             if process.status != 0:
                 referee.failure = f"{self._how_it_ended()}\nits log is {self._stage.run_dir / AGENT_LOG}"
 

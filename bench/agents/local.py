@@ -28,6 +28,8 @@ class LocalClient(Client):
 
 
 class LocalAgent(Agent):
+    is_scripted = True
+
     def play(self, referee: Referee) -> None:
         try:
             self.fly(LocalClient(referee), referee)

@@ -304,7 +304,7 @@ def test_a_reader_that_goes_away_does_not_stop_the_run(bench):
 
 
 def test_a_play_without_a_picture_imports_nothing_heavy(bench):
-    heavy = "{'numpy', 'rich', 'av', 'freetype', 'PIL', 'engine', 'bench.tasks'}"
+    heavy = "{'numpy', 'rich', 'av', 'freetype', 'PIL', 'engine.core', 'bench.tasks'}"
     play = "import sys; from bench.cli import main; main(['play', 'duel'])"
     code = f"{play}; sys.exit(len({heavy} & set(sys.modules)))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

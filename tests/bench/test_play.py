@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from bench import referee
+from bench import clock
 from bench.stage import Stage
 
 SCORE_KEYS = """outcome outcome_tick objectives_seen objectives_completed ticks game_seconds wall_seconds
 turns gestures damage_taken sections_lost ammo_spent kills attempts bad_lines cheated world_seed llm ended_by
-agent_status agent_report end"""
+agent_status agent_report end unfinished resumes seconds_given_back rules"""
 
 WIN = """
     def win(ship):
@@ -88,7 +88,7 @@ def test_an_act_with_no_turn_left_ends_the_run_unplayed(bench):
 def test_time_spent_stepping_is_not_charged_to_the_agent(bench, monkeypatch):
     steps, advance = [], Stage.advance
     monkeypatch.setattr(Stage, "advance", lambda *given: steps.append(advance(*given)))
-    monkeypatch.setattr(referee, "time", SimpleNamespace(monotonic=lambda: 1000.0 * len(steps)))
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: 1000.0 * len(steps)))
     run = bench.play(agent='for _ in range(3): keep(Client().act()["budget_left"]["seconds"])')
     assert (len(steps), run.kept) == (3, [1800] * 3)
 

@@ -181,7 +181,7 @@ def test_an_altered_score_file_is_a_mismatch(bench, run):
         (lambda lines: lines[1:], "not an audit"),
         (lambda lines: [lines[0], lines[-1]], "no steps"),
         (lambda lines: [*lines[:5], "{oops\n", *lines[5:]], "audit.jsonl:6"),
-        (lambda lines: [lines[0].replace('"format":1', '"format":2'), *lines[1:]], "format 2"),
+        (lambda lines: [lines[0].replace('"format":2', '"format":3'), *lines[1:]], "format 3"),
         (lambda lines: [lines[0].replace('"seed":7', '"seed":null'), *lines[1:]], "seed"),
         (lambda lines: [lines[0].replace('"duel"', '"\\u0000"'), *lines[1:]], "NUL"),
         (lambda lines: [lines[0], " " * 10**5 + "\n", *lines[1:]], "audit.jsonl:2: an audit's line may be"),
