@@ -1,4 +1,4 @@
-"""The `bench` command line: play, plays, run, replay and movie."""
+"""The `bench` command line: play, plays, run, report, replay and movie."""
 
 import argparse
 import os
@@ -34,6 +34,7 @@ EXAMPLES = {
         "task:park task:dock --agent reference --agent random --out sweep",
         "task:dock --agent 'cmd:python my_agent.py' --jobs 4 --out mine --baseline sweep",
     ),
+    "report": ("sweep", "mine --baseline sweep"),
     "plays": ("--list", "dock carve --model PROVIDER/MODEL"),
     "replay": ("first", "first --record film"),
     "movie": ("first --frames film --plain --out plain.mp4",),
@@ -120,6 +121,12 @@ def _run(args: argparse.Namespace, console: Console) -> int:
     order = Order(args.targets, lines, args.seeds, args.mod, args.goal, args.ticks, args.turns, args.deadline)
     setting = Setting(args.out, args.jobs, args.scheduler, args.max_cost, args.baseline, args.ui == "quiet")
     return sweep(order, setting, console)
+
+
+def _report(args: argparse.Namespace, console: Console) -> int:
+    from bench.sweep.sweep import rebuild_report
+
+    return rebuild_report(args.sweep, args.baseline, console)
 
 
 def _replay(args: argparse.Namespace, console: Console) -> int:
@@ -219,6 +226,10 @@ def _parser() -> argparse.ArgumentParser:
 
     _add_sweep(command("run", _run, "Play each target with each agent on many seeds, and report."))
 
+    add = command("report", _report, "Write a sweep's report again, without playing anything.")
+    add("sweep", type=_path, metavar="DIR", help="the sweep's folder, from this or an earlier release")
+    _add_baseline(add)
+
     add = command("plays", _plays, "Run named plays from the deck, and film each.")
     add("names", nargs="*", metavar="NAME", help=f"plays, or {deck.EVERY_PLAY}")
     add("--list", action="store_true", help="show the deck, or the goals of the named plays")
@@ -267,12 +278,7 @@ def _add_sweep(add: Callable[..., object]) -> None:
         help="runs at once (default: 1; on a cluster, its threads)",
     )
     add("--scheduler", metavar="ADDRESS", help="play on the Dask cluster at this address")
-    add(
-        "--baseline",
-        type=_path,
-        metavar="INDEX",
-        help="an earlier sweep's index.json or folder, to compare with",
-    )
+    _add_baseline(add)
     add("--max-cost", type=_dollars, metavar="USD", help="start no run once the sweep has cost this much")
     add("--goal", metavar="TEXT", help="what the agents are asked to do (default: as for `play`)")
     add("--ticks", type=_whole(1), metavar="N", help="game ticks in a run (default: as for `play`)")
@@ -284,6 +290,15 @@ def _add_sweep(add: Callable[..., object]) -> None:
         help="an agent's wall seconds in a run (default: as for `play`)",
     )
     add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
+
+
+def _add_baseline(add: Callable[..., object]) -> None:
+    add(
+        "--baseline",
+        type=_path,
+        metavar="INDEX",
+        help="an earlier sweep's index.json or folder, to compare with",
+    )
 
 
 def _add_model(add: Callable[..., object]) -> None:

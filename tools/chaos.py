@@ -31,9 +31,13 @@ from bench.sweep.index import read_index
 AGENT = """
 from bench.client import Client, press
 with Client() as ship:
-    ship.act(press("flight.main_drive"), press("targeting.combat_stance"), press("targeting.radar_hold"))
-    for _ in range(60):
-        print(ship.act(ticks=3)["tick"], "." * 200, flush=True)
+    # It goes by the tick, so that a resumed run takes the same steps.
+    if (tick := ship.observe()["tick"]) == 1:
+        wires = "flight.main_drive", "targeting.combat_stance", "targeting.radar_hold"
+        tick = ship.act(*map(press, wires), ticks=3)["tick"]
+    while tick < 200:
+        tick = ship.act(ticks=3)["tick"]
+        print(tick, "." * 200, flush=True)
     ship.finish()
 """
 SEAT = ("--agent", "cmd:" + shlex.join([sys.executable, "-c", AGENT]), "--out", "out")
@@ -224,7 +228,7 @@ def _check(trial: Trial, usual: Undisturbed, folder: Path) -> str:
         _expect(time.monotonic() < give_up_at, f"processes are left: {left}")
         time.sleep(POLL_S)
     _expect(not (litter := [*(folder / "tmp").iterdir()]), f"temporary files are left: {litter}")
-    _expect(status != 1 or "error: " in said or "Not counted" in said, f"no cause is given:\n{said}")
+    _expect(status != 1 or "error: " in said or "Unfinished" in said, f"no cause is given:\n{said}")
     if trial.command == "sweep":
         whole = _check_sweep(usual, folder)
     else:

@@ -1,119 +1,172 @@
-"""The pool on a Dask cluster. A job and its result travel as bytes, so no disk is shared."""
+"""The pool on a Dask cluster. A job, its audit and its result travel as bytes, so no disk is shared."""
 
-import atexit
 import logging
 import time
 import uuid
 import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
 import msgspec
-from distributed import Client, get_worker
+from distributed import Client, Event, Security
 from distributed.comm.addressing import get_address_host_port
 
-from bench.errors import BenchError
-from bench.scratch import Scratch
-from bench.sweep.job import STOPPED, Job, Result
-from bench.sweep.pools import Seats
-from bench.sweep.probe import probe
-from engine.protocol.release import VERSION
+from bench.console import Console
+from bench.errors import BenchError, cannot_write
+from bench.rundir import AUDIT
+from bench.sweep import worker
+from bench.sweep.collect import BEGUN, RUN_DIR
+from bench.sweep.job import STOPPED, Job, Result, read_files
+from bench.sweep.pools import NO_WORKER
+from bench.sweep.program import program_digest, runs_a_program
+from bench.sweep.runner import LAST_WORDS_S
+from bench.sweep.worker import TOPIC, WORKER_LOST, News
 
 CONNECT_S = 10
 HEAD_COUNT_S = 2.0
+TLS_ADVICE = (
+    "set DASK_DISTRIBUTED__COMM__TLS__CA_FILE, DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT and "
+    "DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY, or distributed.comm.tls in Dask's configuration"
+)
 
-_seats = Seats()
-_same_content: set[str] = set()
-atexit.register(_seats.close)
+
+@dataclass
+class _Task:
+    job: Job
+    folder: Path
+    future: Any
+    worker: str | None = None
+    """Its address, once the play has begun."""
 
 
 class ClusterPool:
-    def __init__(self, address: str, jobs: int | None) -> None:
+    def __init__(self, address: str, jobs: int | None, console: Console) -> None:
         # The sweep reports what fails in its own words.
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         try:
             # A client that is given a malformed address hangs as it closes.
             get_address_host_port(address)
-            self._client: Any = Client(address, timeout=CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]
+            _check_tls(address)
+            client: Any = Client(address, timeout=CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, RuntimeError) as error:
             raise BenchError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        self._client = client
         self._address = address
         self._jobs = jobs
-        self._out: dict[Any, Job] = {}
-        self._done: SimpleQueue[Any] = SimpleQueue()
+        self._console = console
+        self._out: dict[str, _Task] = {}
+        self._inbox: SimpleQueue[bytes | str] = SimpleQueue()
+        """Packed news, and the keys of tasks that are over."""
         self._threads = 0
         self._counted_at = -HEAD_COUNT_S
-        self._interrupted = False
+        self._interrupted_at: float | None = None
+        client.subscribe_topic(TOPIC, lambda event: self._inbox.put(event[1]))
 
     def capacity(self) -> int:
         if time.monotonic() - self._counted_at >= HEAD_COUNT_S:
             try:
-                self._threads = sum(self._client.nthreads(callback_timeout=CONNECT_S).values())
+                workers = self._client.nthreads(callback_timeout=CONNECT_S)
             except Exception:
                 raise BenchError(f"lost the Dask scheduler at {self._address}") from None
-            self._counted_at = time.monotonic()
+            self._threads, self._counted_at = sum(workers.values()), time.monotonic()
+            self._give_up([key for key, task in self._out.items() if task.worker not in (None, *workers)])
         return min(self._threads, self._jobs or self._threads)
 
-    def start(self, job: Job) -> None:
-        key = f"voidhelm-{uuid.uuid4().hex}"
-        future = self._client.submit(play_on_worker, _pack(job), key, key=key)
-        self._out[future] = job
-        future.add_done_callback(self._done.put)
+    def program(self, line: str) -> str | None:
+        if not runs_a_program(line):
+            return None
+        if not self.capacity():
+            self._console.tell(NO_WORKER)
+        try:
+            digest: str = self._client.submit(program_digest, line, key=_new_key()).result()
+        except Exception as error:
+            raise BenchError(
+                f"a worker cannot read an agent's program ({type(error).__name__}): has it this Voidhelm?"
+            ) from None
+        self._counted_at = -HEAD_COUNT_S
+        return digest
+
+    def start(self, job: Job, folder: Path) -> None:
+        key = _new_key()
+        future = self._client.submit(worker.play, worker.pack((job, read_files(folder))), key, key=key)
+        self._out[key] = _Task(job, folder, future)
+        future.add_done_callback(lambda _: self._inbox.put(key))
 
     def finished(self, wait_s: float) -> Result | None:
+        if self._interrupted_at and time.monotonic() - self._interrupted_at > LAST_WORDS_S + HEAD_COUNT_S:
+            self._give_up(list(self._out))
         try:
-            future = self._done.get(timeout=wait_s)
+            message = self._inbox.get(timeout=wait_s)
         except Empty:
             return None
-        if (job := self._out.pop(future, None)) is None:
+        if isinstance(message, bytes):
+            self._keep(msgspec.msgpack.decode(zlib.decompress(message), type=News))
             return None
-        try:
-            return msgspec.msgpack.decode(zlib.decompress(future.result(CONNECT_S)), type=Result)
-        except Exception as error:
-            if self._interrupted:
-                return job.failed("interrupted", STOPPED)
-            self._counted_at = -HEAD_COUNT_S
-            return job.failed("bench", f"the cluster lost the run: {type(error).__name__}")
-        finally:
-            future.release()
+        return self._result(message) if message in self._out else None
 
     def interrupt(self) -> None:
-        self._interrupted = True
-        for future in self._out:
-            if not future.done():
-                future.cancel()
-                self._done.put(future)
+        self._interrupted_at = time.monotonic()
+        # A play that does not hear is cancelled in the end, and resumes from the audit that it sent.
+        with suppress(Exception):
+            self._client.run(worker.stop, list(self._out), callback_timeout=CONNECT_S)
+        self._give_up([key for key, task in self._out.items() if task.worker is None])
 
     def close(self) -> None:
         self._client.close()
 
+    def _keep(self, news: News) -> None:
+        if (task := self._out.get(news.task)) is None:
+            return
+        task.worker, audit = news.worker, task.folder / RUN_DIR / AUDIT
+        try:
+            (task.folder / BEGUN).touch()
+            if news.audit:
+                audit.parent.mkdir(exist_ok=True)
+                audit.touch()
+                # Cut last, so that a kill meanwhile loses nothing that was there.
+                with audit.open("r+b") as file:
+                    file.seek(news.offset)
+                    file.write(news.audit)
+                    file.truncate()
+        except OSError as error:
+            raise BenchError(cannot_write(audit, error)) from None
 
-def play_on_worker(parcel: bytes, key: str) -> bytes:
-    job = msgspec.msgpack.decode(zlib.decompress(parcel), type=Job)
-    tasks = get_worker().state.tasks
+    def _result(self, key: str) -> Result:
+        task = self._out.pop(key)
+        try:
+            return msgspec.msgpack.decode(zlib.decompress(task.future.result(CONNECT_S)), type=Result)
+        except Exception as error:
+            if self._interrupted_at:
+                return task.job.failed("interrupted", STOPPED)
+            self._counted_at = -HEAD_COUNT_S
+            lost = f"the cluster lost the run: {type(error).__name__}"
+            return task.job.failed("bench", WORKER_LOST if task.future.cancelled() else lost)
+        finally:
+            task.future.release()
+            # The mark that the task was taken is only litter on the scheduler, which may be gone.
+            with suppress(Exception):
+                Event(key, self._client).clear()  # type: ignore[no-untyped-call]
 
-    def unwanted() -> bool:
-        # Dask cannot stop a thread. It marks the task when the sweep cancels it, or dies.
-        return key not in tasks or tasks[key].state == "cancelled"
-
-    try:
-        _check_installation(job)
-    except (BenchError, OSError) as error:
-        return _pack(job.failed("bench", str(error)))
-    return _pack(_seats.play(job, unwanted))
-
-
-def _check_installation(job: Job) -> None:
-    if job.version != VERSION:
-        raise BenchError(f"a worker has Voidhelm {VERSION}, and the sweep {job.version}")
-    # Any other target shows its content in every run. A task's differs with the seed.
-    if job.target.task and job.target.content_hash not in _same_content:
-        with Scratch() as scratch:
-            if probe(job.content.unpack(scratch.path, 0)).content_hash != job.target.content_hash:
-                raise BenchError(f"a worker has other content for {job.target.name} than the sweep")
-        _same_content.add(job.target.content_hash)
+    def _give_up(self, keys: list[str]) -> None:
+        for key in keys:
+            if not (future := self._out[key].future).done():
+                future.cancel()
+                self._inbox.put(key)
 
 
-def _pack(parcel: Job | Result) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(parcel), 1)
+def _new_key() -> str:
+    return f"voidhelm-{uuid.uuid4().hex}"
+
+
+def _check_tls(address: str) -> None:
+    if address.startswith(("tls://", "wss://")):
+        try:
+            context = Security().get_connection_args("client")["ssl_context"]  # type: ignore[no-untyped-call]
+        except OSError as error:
+            raise BenchError(f"Dask's TLS files cannot be read ({error.strerror}): {TLS_ADVICE}") from None
+        if context is None:
+            raise BenchError(f"{address} needs TLS settings, and Dask has none: {TLS_ADVICE}")

@@ -1,35 +1,49 @@
 """What changed since an earlier sweep, seed against seed, and whether it exceeds noise."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
 from bench.sweep.index import Index, Run
-from bench.sweep.results import Cell, cells
+from bench.sweep.results import Cell, Measure, cells
 from bench.sweep.stats import ALPHA, holm, sign_test
+from bench.text import printable
 
 WINS = "win_rate"
+
+Bounds = tuple[float, float]
+"""The least and the most that a figure can come to. They are equal unless runs are unfinished."""
 
 
 @dataclass
 class Change:
     key: str
     title: str
-    before: float
-    after: float
+    before: Bounds
+    after: Bounds
     better: list[Run]
     """This sweep's runs on the seeds where it did better."""
     worse: list[Run]
     pairs: int
     p: float
+    """With unfinished runs, the largest that any way of finishing them gives."""
+    unfinished: int = 0
+    """Of the pairs."""
+    same_rules: bool = True
+
+    @property
+    def tested(self) -> bool:
+        return bool(self.better or self.worse or self.unfinished)
 
     @property
     def verdict(self) -> str:
-        if not self.better and not self.worse:
+        if not self.tested:
             return "same"
         if self.p >= ALPHA:
-            return "within noise"
+            return "undecided" if self.unfinished else "within noise"
+        if not self.same_rules:
+            return "differs"
         return "better" if len(self.better) > len(self.worse) else "worse"
 
 
@@ -41,6 +55,20 @@ class Comparison:
     """Why there are no changes."""
     caveats: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+
+
+def rules_notice(index: Index, baseline: Index) -> str | None:
+    """What a reader must know before any comparison of sweeps that had different rules."""
+    if index.rules == baseline.rules:
+        return None
+    before, after = (
+        f"Voidhelm {each.version}" + (f", rules {each.rules}" if each.rules else "")
+        for each in (baseline, index)
+    )
+    return printable(
+        f"The baseline was played under other rules ({before}) than this sweep ({after}). "
+        "A difference may come from the rules, so no agent is called better or worse."
+    )
 
 
 def compare(index: Index, baseline: Index) -> list[Comparison]:
@@ -58,8 +86,9 @@ def compare(index: Index, baseline: Index) -> list[Comparison]:
     families = defaultdict(list)
     for comparison in comparisons:
         for change in comparison.changes:
+            change.same_rules = index.rules == baseline.rules
             # Where nothing differs no test was made, so it should not make the others stricter.
-            if change.better or change.worse:
+            if change.tested:
                 families[change.key].append(change)
     for family in families.values():
         for change, p in zip(family, holm([change.p for change in family]), strict=True):
@@ -72,37 +101,68 @@ def _compare(new: Cell, old: Cell) -> Comparison:
         return Comparison(new, old, f"the baseline played version {old.target.task.version} of the task")
     if old.target.content_hash != new.target.content_hash:
         return Comparison(new, old, "the baseline played other content")
-    before = {run.seed: run for run in old.runs}
+    before = {run.seed: run for run in old.begun}
     pairs = [
-        (before[run.seed], run)
-        for run in new.runs
-        if run.seed in before and before[run.seed].content_hash == run.content_hash
+        (before[run.seed], run) for run in new.begun if run.seed in before and _alike(before[run.seed], run)
     ]
     if not pairs:
-        return Comparison(new, old, "no seed was played out in both")
-    changes = [_change(m.key, m.title, pairs, m.of, m.centre) for m in new.measures]
-    if new.winnable or old.winnable:
-        changes.insert(0, _change(WINS, "Win rate", pairs, lambda run: float(run.won), fmean))
+        return Comparison(new, old, "no seed was played in both")
     differences = {
         "budgets": old.target.budget != new.target.budget,
         "goals": old.target.goal != new.target.goal,
+        "agent's programs": old.agent.id == new.agent.id
+        and old.agent.program not in (None, new.agent.program),
     }
     caveats = [f"the {what} differ" for what, differ in differences.items() if differ]
+    if any(run.restarts for pair in pairs for run in pair):
+        caveats.append("some runs were started again")
+    changes: list[Change | None] = [_change_in_wins(pairs)] if new.winnable or old.winnable else []
+    # Which runs fail may depend on how they were going, so the rest are no fair sample.
+    if not any(run.failure for pair in pairs for run in pair):
+        changes += [_change(measure, pairs) for measure in new.measures]
+    elif changes:
+        caveats.append("no other figure is compared while runs are unfinished")
+    else:
+        return Comparison(new, old, "runs are unfinished")
     return Comparison(new, old, None, caveats, [change for change in changes if change])
 
 
-def _change(
-    key: str,
-    title: str,
-    pairs: list[tuple[Run, Run]],
-    read: Callable[[Run], float | None],
-    centre: Callable[[Sequence[float]], float],
-) -> Change | None:
-    read_pairs = ((read(old), read(new), new) for old, new in pairs)
+def _alike(old: Run, new: Run) -> bool:
+    return old.content_hash == new.content_hash or bool(old.failure or new.failure)
+
+
+def _change_in_wins(pairs: list[tuple[Run, Run]]) -> Change:
+    """An unfinished run may yet be won or lost, and a change counts only if it holds either way."""
+
+    def least(run: Run) -> bool:
+        return run.won and not run.failure
+
+    def most(run: Run) -> bool:
+        return run.won or bool(run.failure)
+
+    def bounds(runs: Sequence[Run]) -> Bounds:
+        return fmean(map(least, runs)), fmean(map(most, runs))
+
+    better = [new for old, new in pairs if least(new) > most(old)]
+    worse = [new for old, new in pairs if most(new) < least(old)]
+    may_gain = sum(most(new) > least(old) for old, new in pairs)
+    may_lose = sum(least(new) < most(old) for old, new in pairs)
+    p = 1.0
+    if len(better) > may_lose:
+        p = sign_test(len(better), may_lose)
+    elif len(worse) > may_gain:
+        p = sign_test(may_gain, len(worse))
+    before, after = map(bounds, zip(*pairs, strict=True))
+    unfinished = sum(bool(old.failure or new.failure) for old, new in pairs)
+    return Change(WINS, "Win rate", before, after, better, worse, len(pairs), p, unfinished)
+
+
+def _change(measure: Measure, pairs: list[tuple[Run, Run]]) -> Change | None:
+    read_pairs = ((measure.of(old), measure.of(new), new) for old, new in pairs)
     both = [(old, new, run) for old, new, run in read_pairs if old is not None and new is not None]
     if not both:
         return None
-    rose, fell = [run for old, new, run in both if new > old], [run for old, new, run in both if new < old]
-    better, worse = (rose, fell) if key == WINS else (fell, rose)
-    before, after = centre([old for old, _, _ in both]), centre([new for _, new, _ in both])
-    return Change(key, title, before, after, better, worse, len(both), sign_test(len(rose), len(fell)))
+    worse, better = [run for old, new, run in both if new > old], [run for old, new, run in both if new < old]
+    before, after = measure.centre([old for old, _, _ in both]), measure.centre([new for _, new, _ in both])
+    p = sign_test(len(worse), len(better))
+    return Change(measure.key, measure.title, (before, before), (after, after), better, worse, len(both), p)

@@ -1,5 +1,6 @@
 """The shape of `index.json`. Every later release must open it: fields may be added, with a default."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Literal
 
@@ -9,12 +10,13 @@ from msgspec import Struct
 from bench.audit import Budget, TaskPlayed
 from bench.errors import BenchError
 
-FORMAT = 1
+FORMAT = 2
 INDEX = "index.json"
 
 Key = tuple[str, str, int]
 """The ids of a target and an agent, and a seed."""
-FailureKind = Literal["agent", "game", "bench", "interrupted"]
+FailureKind = Literal["agent", "game", "bench", "interrupted", "lost"]
+"""`lost` is for a try that left no audit to resume from."""
 
 
 class TargetEntry(Struct, frozen=True, kw_only=True):
@@ -34,6 +36,8 @@ class AgentEntry(Struct, frozen=True):
     id: str
     line: str
     """As typed, less any key."""
+    program: str | None = None
+    """The digest of the user's code that the line runs."""
 
 
 class Usage(Struct, frozen=True):
@@ -62,6 +66,7 @@ class Score(Struct, frozen=True, kw_only=True):
     ammo_spent: int = 0
     kills: int = 0
     attempts: int = 1
+    resumes: int = 0
     bad_lines: int = 0
     cheated: bool = False
     llm: Usage | None = None
@@ -82,6 +87,10 @@ class Run(Struct, frozen=True, kw_only=True):
     content_hash: str | None = None
     score: Score | None = None
     failure: Failure | None = None
+    audited_tick: int = 0
+    """How far its audit went."""
+    restarts: int = 0
+    """How often the run had started again from nothing."""
 
     @property
     def key(self) -> Key:
@@ -89,7 +98,17 @@ class Run(Struct, frozen=True, kw_only=True):
 
     @property
     def won(self) -> bool:
-        return self.score is not None and self.score.outcome == "victory" and not self.score.cheated
+        return self._winning_attempt == 1
+
+    @property
+    def won_later(self) -> bool:
+        """Whether the agent won only after it had loaded the scenario anew."""
+        return self._winning_attempt > 1
+
+    @property
+    def _winning_attempt(self) -> int:
+        score = self.score
+        return max(score.attempts, 1) if score and score.outcome == "victory" and not score.cheated else 0
 
     @property
     def cost(self) -> float:
@@ -100,13 +119,15 @@ class Index(Struct, kw_only=True):
     format: int
     version: str
     """Of the Voidhelm that played the runs."""
+    rules: str | None = None
+    """Its rules digest, which format 1 did not record."""
     targets: list[TargetEntry]
     agents: list[AgentEntry]
     seeds: list[int]
     runs: list[Run] = []
     """Those that were played out, at most one for each target, agent and seed."""
     failures: list[Run] = []
-    """Every attempt that was not, whether or not a later one was."""
+    """Every try that was not, whether or not a later one was."""
 
     @property
     def planned(self) -> int:
@@ -114,10 +135,14 @@ class Index(Struct, kw_only=True):
 
     @property
     def cost(self) -> float:
-        return round(sum(run.cost for run in self.runs + self.failures), 9)
+        """A resumed try's cost includes that of the tries before it, back to the run's latest start."""
+        spent: dict[tuple[Key, int], float] = {}
+        for run in self.runs + self.failures:
+            spent[run.key, run.restarts] = max(run.cost, spent.get((run.key, run.restarts), 0.0))
+        return round(sum(spent.values()), 9)
 
-    def open_failures(self) -> list[Run]:
-        """The latest failure of each run that is still to be played."""
+    def unfinished(self) -> list[Run]:
+        """The latest failure of each run that has not been played out since."""
         finished, agents = {run.key for run in self.runs}, {agent.id for agent in self.agents}
         latest = {run.key: run for run in self.failures if run.agent in agents}
         return [latest[key] for key in sorted(latest.keys() - finished)]
@@ -137,4 +162,15 @@ def read_index(path: Path) -> Index:
         raise BenchError(f"{path} is not the index of a sweep, or is damaged ({error})") from None
     if any(run.score is None for run in index.runs) or any(run.failure is None for run in index.failures):
         raise BenchError(f"{path} is damaged: a run lacks its score, or a failure its cause")
+    if index.format == 1:
+        count_restarts_of_format_1(index)
     return index
+
+
+def count_restarts_of_format_1(index: Index) -> None:
+    """Brings the runs of a format 1 index up to date. In that format, every try started from nothing."""
+    tries: Counter[Key] = Counter()
+    for runs in (index.failures, index.runs):
+        for at, run in enumerate(runs):
+            runs[at] = msgspec.structs.replace(run, restarts=tries[run.key])
+            tries[run.key] += 1

@@ -9,6 +9,7 @@ from bench.errors import BenchError
 from bench.sweep.index import Failure, FailureKind, Key, Run, TargetEntry
 from bench.target import Target
 from bench.tasks import is_task
+from engine.protocol.release import VERSION, rules_digest
 
 STOPPED = "stopped before its end"
 
@@ -40,10 +41,20 @@ class Job(Struct, frozen=True):
     secrets: tuple[str, ...]
     seed: int
     version: str
+    rules: str
+    program: str | None
 
     @property
     def key(self) -> Key:
         return self.target.id, self.agent_id, self.seed
+
+    def check_rules(self) -> None:
+        """Refuses to be played by a Voidhelm other than the sweep's."""
+        if (self.version, self.rules) != (VERSION, rules_digest()):
+            raise BenchError(
+                f"the run fell to Voidhelm {VERSION} with rules {rules_digest()}, "
+                f"and the sweep is of {self.version} with rules {self.rules}"
+            )
 
     def failed(self, kind: FailureKind, message: str) -> "Result":
         failure = Failure(kind, message)
@@ -53,6 +64,9 @@ class Job(Struct, frozen=True):
 class Result(Struct):
     run: Run
     files: Files = {}
+    """Empty if the try's folder has yet to be collected."""
+    cannot_resume: bool = False
+    """Nothing was played, because the earlier try's audit is of no use."""
 
 
 def read_files(folder: Path) -> Files:

@@ -3,10 +3,12 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import blake2b
 from typing import NamedTuple
+
+import msgspec
 
 from bench import agents, secrets, tasks
 from bench.audit import MAX_SEED, Budget, as_utf8
@@ -17,7 +19,7 @@ from bench.sweep.index import FORMAT, AgentEntry, Index, TargetEntry
 from bench.sweep.job import Content, Job, read_files
 from bench.sweep.probe import probe
 from bench.target import Target, short_name
-from engine.protocol.release import VERSION
+from engine.protocol.release import VERSION, rules_digest
 
 MAX_RUNS = 50_000
 MAX_ID_CHARS = 48
@@ -43,9 +45,21 @@ class Plan(NamedTuple):
     seeds: list[int]
     warnings: list[str]
 
+    def with_programs(self, digest: Callable[[str], str | None]) -> "Plan":
+        """This plan, with each agent's program as it is where the runs will be played."""
+        found = {
+            msgspec.structs.replace(agent, program=digest(line)): line for agent, line in self.agents.items()
+        }
+        return self._replace(agents=found)
+
     def empty_index(self) -> Index:
         return Index(
-            format=FORMAT, version=VERSION, targets=[*self.targets], agents=[*self.agents], seeds=self.seeds
+            format=FORMAT,
+            version=VERSION,
+            rules=rules_digest(),
+            targets=[*self.targets],
+            agents=[*self.agents],
+            seeds=self.seeds,
         )
 
     def jobs(self) -> Iterator[Job]:
@@ -54,7 +68,17 @@ class Plan(NamedTuple):
         for seed in self.seeds:
             for target, content in self.targets.items():
                 for agent, line in self.agents.items():
-                    yield Job(target, content, agent.id, line, keys[agent], seed, VERSION)
+                    yield Job(
+                        target,
+                        content,
+                        agent.id,
+                        line,
+                        keys[agent],
+                        seed,
+                        VERSION,
+                        rules_digest(),
+                        agent.program,
+                    )
 
 
 def parse_seeds(typed: str) -> list[int]:
@@ -66,9 +90,11 @@ def parse_seeds(typed: str) -> list[int]:
         first, last = int(match[1]), int(match[2] or match[1])
         if not first <= last <= MAX_SEED:
             raise BenchError(f"--seeds {typed!r}: a range runs upwards, within 0 to {MAX_SEED}")
-        if last - first >= MAX_RUNS or len(seeds := seeds.union(range(first, last + 1))) > MAX_RUNS:
+        if len(seeds) + last - first >= MAX_RUNS:
             raise BenchError(f"--seeds {typed!r}: a sweep holds at most {MAX_RUNS:,} runs")
-
+        if twice := seeds.intersection(range(first, last + 1)):
+            raise BenchError(f"--seeds {typed!r} has seed {min(twice)} twice: give each once")
+        seeds.update(range(first, last + 1))
     return sorted(seeds)
 
 

@@ -1,21 +1,28 @@
 """Where jobs are played: the interface, and the pool of seats on this machine."""
 
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from bench.errors import explain
 from bench.sweep.job import Job, Result
-from bench.sweep.seat import Seat
+from bench.sweep.program import program_digest
+from bench.sweep.seat import Overseer, Seat
+
+NO_WORKER = "Waiting for a worker to join the scheduler"
 
 
 class Pool(Protocol):
     def capacity(self) -> int:
         """How many jobs may be out at once."""
 
-    def start(self, job: Job) -> None: ...
+    def program(self, line: str) -> str | None:
+        """The digest of an agent's program, where the jobs are played."""
+
+    def start(self, job: Job, folder: Path) -> None:
+        """Keeps the audit in the try's folder up to date, for the case that no result comes."""
 
     def finished(self, wait_s: float) -> Result | None:
         """Each job that was started gives exactly one result, a failure if need be."""
@@ -32,11 +39,11 @@ class Seats:
     def __init__(self) -> None:
         self._free: SimpleQueue[Seat] = SimpleQueue()
 
-    def play(self, job: Job, unwanted: Callable[[], bool]) -> Result:
+    def play(self, job: Job, folder: Path, overseer: Overseer) -> Result:
         seat = None
         try:
             seat = self._take()
-            result = seat.play(job, unwanted)
+            result = seat.play(job, folder, overseer)
         except Exception as error:
             # Whatever went wrong costs this run alone, and the seat, which may be in any state.
             if seat is not None:
@@ -70,8 +77,12 @@ class LocalPool:
     def capacity(self) -> int:
         return self._jobs
 
-    def start(self, job: Job) -> None:
-        self._threads.submit(lambda: self._results.put(self._seats.play(job, self._stop.is_set)))
+    def program(self, line: str) -> str | None:
+        return program_digest(line)
+
+    def start(self, job: Job, folder: Path) -> None:
+        overseer = Overseer(self._stop.is_set)
+        self._threads.submit(lambda: self._results.put(self._seats.play(job, folder, overseer)))
 
     def finished(self, wait_s: float) -> Result | None:
         try:

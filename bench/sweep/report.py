@@ -16,7 +16,7 @@ from bench.audit import as_utf8
 from bench.rows import Row
 from bench.snapshot import TICKS_PER_S, Json
 from bench.sweep import charts, wording
-from bench.sweep.compare import WINS, Comparison
+from bench.sweep.compare import WINS, compare, rules_notice
 from bench.sweep.index import Failure, Index, Run
 from bench.sweep.plan import spell_seeds
 from bench.sweep.results import SPENDING, TICKS_TO_WIN, Cell, cells
@@ -33,7 +33,8 @@ AGENT_COLOURS = 8
 SCRIPT_SAFE = {ord(char): f"\\u{ord(char):04x}" for char in "<>&"}
 
 
-def render(index: Index, folder: Path, comparisons: list[Comparison]) -> Iterator[bytes]:
+def render(index: Index, folder: Path, baseline: Index | None) -> Iterator[bytes]:
+    comparisons = [] if baseline is None else compare(index, baseline)
     environment = Environment(
         loader=FileSystemLoader(PAGE),
         autoescape=True,
@@ -44,13 +45,16 @@ def render(index: Index, folder: Path, comparisons: list[Comparison]) -> Iterato
     environment.filters |= {
         "percent": wording.percent,
         "figure": wording.figure,
+        "span": wording.span,
+        "seeds_compared": wording.seeds_compared,
+        "tallies": wording.tallies,
         "chance": wording.chance,
         "counted": wording.count,
         "printable": printable,
         "verdict": wording.verdict,
         "anchor": anchor,
     }
-    every_cell, failed = cells(index), index.open_failures()
+    every_cell, failed = cells(index), index.unfinished()
     rivals = [comparison.old.agent for comparison in comparisons if comparison.old]
     labels = wording.labels(list({agent.id: agent for agent in rivals + index.agents}.values()))
     script = (PAGE / "report.js").read_text(encoding="utf-8")
@@ -62,10 +66,13 @@ def render(index: Index, folder: Path, comparisons: list[Comparison]) -> Iterato
         colours={agent.id: at % AGENT_COLOURS for at, agent in enumerate(index.agents)},
         sections=[_section([*group]) for _, group in groupby(every_cell, lambda cell: cell.target.id)],
         comparisons=comparisons,
+        rules_notice=baseline and rules_notice(index, baseline),
         failed=failed,
         causes=_causes(failed),
         failure_names=wording.FAILURE_NAMES,
         cheated=sum(cell.cheated for cell in every_cell),
+        later_wins=sum(cell.later_wins for cell in every_cell),
+        restarted=sum(cell.restarted for cell in every_cell),
         pages=_run_pages(every_cell, labels, folder),
         charts=charts,
         wins=WINS,
@@ -89,6 +96,7 @@ def _section(row: list[Cell]) -> Json:
         "target": row[0].target,
         "winnable": row[0].winnable,
         "cells": row,
+        "tallies": wording.tallies_shown(row),
         "ends": {
             measure: charts.axis_end(max(found, default=0))
             for measure, found in values.items()
@@ -106,10 +114,10 @@ def _causes(failed: list[Run]) -> dict[Failure | None, list[Run]]:
 
 
 def _run_pages(every_cell: list[Cell], labels: dict[str, str], folder: Path) -> Iterator[tuple[str, Markup]]:
-    total = sum(len(cell.runs) + len(cell.failures) for cell in every_cell)
+    total = sum(len(cell.begun) for cell in every_cell)
     room = min(MAX_TRANSCRIPT_CHARS, TRANSCRIPTS_CHARS // max(1, total))
     for cell in every_cell:
-        for run in sorted(cell.runs + cell.failures, key=lambda run: run.seed):
+        for run in sorted(cell.begun, key=lambda run: run.seed):
             page = {"title": printable(cell.target.name), "agent": labels[run.agent]} | _run_page(
                 run, folder, room
             )
@@ -153,6 +161,10 @@ def _facts(run: Run) -> list[tuple[str, str]]:
     ]
     if score.attempts > 1:
         facts.append(("Attempts", f"{score.attempts:,}"))
+    if score.resumes:
+        facts.append(("Resumed", wording.count(score.resumes, "time")))
+    if run.restarts:
+        facts.append(("Started again", wording.count(run.restarts, "time")))
     spent = ((measure, measure.of(run)) for measure in SPENDING)
     return facts + [(m.title, wording.figure(value, m.key)) for m, value in spent if value is not None]
 

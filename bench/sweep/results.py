@@ -1,4 +1,4 @@
-"""The figures for each target and agent. Only runs that were played out count, and targets never pool."""
+"""The figures for each target and agent. Unfinished runs leave a row no win rate, and targets never pool."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -29,7 +29,6 @@ def _tokens(score: Score) -> int | None:
     return None if llm is None else llm.input + llm.output + llm.cache_read + llm.cache_write
 
 
-# The last act runs on past an outcome, so `ticks` would charge a winner for taking long steps.
 TICKS_TO_WIN = Measure("median_ticks_to_win", "Ticks to win", lambda s: s.outcome_tick, median, True)
 TICKS = Measure("median_ticks", "Ticks played", lambda s: s.outcome_tick or s.ticks, median)
 SPENDING = (
@@ -45,7 +44,7 @@ class Cell:
     target: TargetEntry
     agent: AgentEntry
     runs: list[Run]
-    failures: list[Run]
+    unfinished: list[Run]
     winnable: bool
 
     @property
@@ -57,8 +56,31 @@ class Cell:
         return sum(run.score.cheated for run in self.runs if run.score)
 
     @property
+    def later_wins(self) -> int:
+        return sum(run.won_later for run in self.runs)
+
+    @property
+    def deadline(self) -> int:
+        return sum(run.score.ended_by == "deadline" for run in self.runs if run.score)
+
+    @property
+    def restarted(self) -> int:
+        return sum(run.restarts > 0 for run in self.begun)
+
+    @property
+    def begun(self) -> list[Run]:
+        return self.runs + self.unfinished
+
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        """The win rate if every unfinished run is lost, and if every one is won."""
+        if not (self.winnable and (begun := len(self.begun))):
+            return None
+        return self.wins / begun, (self.wins + len(self.unfinished)) / begun
+
+    @property
     def rate(self) -> float | None:
-        return self.wins / len(self.runs) if self.winnable and self.runs else None
+        return self.bounds[0] if self.bounds and not self.unfinished else None
 
     @property
     def interval(self) -> tuple[float, float] | None:
@@ -77,18 +99,18 @@ class Cell:
 
 def cells(index: Index) -> list[Cell]:
     """Target by target, in the order typed."""
-    runs, failures = defaultdict(list), defaultdict(list)
+    runs, unfinished = defaultdict(list), defaultdict(list)
     for run in index.runs:
         runs[run.target, run.agent].append(run)
-    for run in index.open_failures():
-        failures[run.target, run.agent].append(run)
+    for run in index.unfinished():
+        unfinished[run.target, run.agent].append(run)
     won = {run.target for run in index.runs if run.score and run.score.outcome == "victory"}
     return [
         Cell(
             target,
             agent,
             runs[target.id, agent.id],
-            failures[target.id, agent.id],
+            unfinished[target.id, agent.id],
             target.winnable or target.id in won,
         )
         for target in index.targets
@@ -103,10 +125,15 @@ def summary(index: Index) -> list[Json]:
             "target": cell.target.id,
             "agent": cell.agent.id,
             "runs": len(cell.runs),
-            "failed": len(cell.failures),
+            "unfinished": len(cell.unfinished),
+            "failed": len(cell.unfinished),
+            "restarted": cell.restarted,
+            "deadline": cell.deadline,
             "cheated": cell.cheated,
             "wins": cell.wins if cell.winnable else None,
+            "later_wins": cell.later_wins if cell.winnable else None,
             "win_rate": cell.rate,
+            "win_bounds": cell.bounds,
             "win_interval": cell.interval,
             **{measure.key: cell.centre(measure) for measure in (TICKS_TO_WIN, TICKS, *SPENDING)},
         }

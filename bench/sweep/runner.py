@@ -1,9 +1,11 @@
 """The child process that plays a seat's jobs one after another, so that no play pays for a start-up.
 
-Its argument is a scratch folder. For each line on stdin it plays the job in `JOB` there, and answers with a
-line. EOF means that the sweep is gone: it ends the play and exits.
+Its argument is a scratch folder. For each line on stdin it plays the job in `JOB` there, in the try's
+folder that is named with it, and answers with a line.
+EOF means that the sweep is gone: it ends the play and exits.
 """
 
+import fcntl
 import os
 import queue
 import signal
@@ -16,51 +18,54 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from bench import masking
 from bench.agents import parse_agent
 from bench.agents.agent import Agent
 from bench.console import Console
-from bench.errors import BenchError, explain
+from bench.errors import BenchError, CannotResume, explain
 from bench.game import Launch
 from bench.play import play
 from bench.referee import Referee
-from bench.snapshot import Json
+from bench.rundir import AUDIT
+from bench.snapshot import Snapshot
+from bench.sweep.collect import BEGUN, RECORD, RUN_DIR
+from bench.sweep.index import Failure
 from bench.sweep.job import Job
+from bench.sweep.program import program_digest
 from bench.sweep.story import Chart, Surveyor
 
 JOB = "job.msgpack"
 SOURCE_DIR = "source"
-RUN_DIR = "run"
 # Long enough for an interrupted play to stop its game and its agent.
 LAST_WORDS_S = 12.0
 NAG_S = 0.2
 
 
 class Reply(Struct):
-    chart: Chart
-    failure: str | None = None
-    """The referee's account, in full."""
-    refusal: str | None = None
-    """Why the agent could not be seated."""
+    cause: Failure
+    """The failure, should the play have left no score."""
+    chart: Chart | None = None
+    cannot_resume: bool = False
 
 
 class _Witness(Console, Agent):
     """Takes the places of both the console and the agent, which lets it see each snapshot."""
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: Agent, folder: Path) -> None:
         super().__init__("quiet")
-        self.name = agent.name
+        self.name, self.is_scripted = agent.name, agent.is_scripted
         self.surveyor = Surveyor()
         self.referee: Referee | None = None
         self._agent = agent
+        self._folder = folder
 
     def play(self, referee: Referee) -> None:
         self.referee = referee
-        self.surveyor.take(referee.stage.tick, referee.stage.snapshot)
+        (self._folder / BEGUN).touch()
         self._agent.play(referee)
 
-    def show_world(self, tick: int, observation: Json) -> None:
-        if self.referee is not None:
-            self.surveyor.take(tick, self.referee.stage.snapshot)
+    def show_snapshot(self, tick: int, snapshot: Snapshot) -> None:
+        self.surveyor.take(tick, snapshot)
 
     def result(self, text: str) -> None:
         """The score is read from its file."""
@@ -69,19 +74,37 @@ class _Witness(Console, Agent):
         """So are the game's warnings."""
 
 
-def _play(folder: Path) -> Reply:
-    job = msgspec.msgpack.decode((folder / JOB).read_bytes(), type=Job)
+def _obey(scratch: Path) -> Reply:
+    job, named = msgspec.msgpack.decode((scratch / JOB).read_bytes(), type=tuple[Job, bytes])
+    folder = Path(os.fsdecode(named))
+    masking.learn(keys=job.secrets)
     try:
-        target = job.content.unpack(folder / SOURCE_DIR, job.seed)
-        goal = target.task.goal if target.task and job.target.goal is None else job.target.goal or ""
-        agent = parse_agent(job.agent_line)
-        witness, budget = _Witness(agent), agent.budget(job.target.budget)
-        play(Launch(target, job.seed), witness, budget, goal, folder / RUN_DIR, witness)
+        with (folder / RECORD).open("rb") as record:
+            # If the sweep is killed, the next one waits here for the play to stop.
+            fcntl.flock(record, fcntl.LOCK_EX)
+            return _play(job, scratch, folder)
+    except CannotResume as error:
+        return Reply(Failure("lost", str(error)), cannot_resume=True)
     except BenchError as error:
-        return Reply(Chart(), refusal=str(error))
+        return Reply(Failure("bench", str(error)))
     except OSError as error:
-        return Reply(Chart(), failure=explain(error))
-    return Reply(witness.surveyor.chart(), witness.referee.failure if witness.referee else None)
+        return Reply(Failure("bench", explain(error)))
+
+
+def _play(job: Job, scratch: Path, folder: Path) -> Reply:
+    job.check_rules()
+    target = job.content.unpack(scratch / SOURCE_DIR, job.seed)
+    goal = target.task.goal if target.task and job.target.goal is None else job.target.goal or ""
+    try:
+        agent = parse_agent(job.agent_line)
+    except BenchError as error:
+        return Reply(Failure("agent", str(error)))
+    if program_digest(job.agent_line) != job.program:
+        return Reply(Failure("agent", "the agent's program is not the one that the sweep began with"))
+    witness, budget, run_dir = _Witness(agent, folder), agent.budget(job.target.budget), folder / RUN_DIR
+    play(Launch(target, job.seed), witness, budget, goal, run_dir, witness, resume=(run_dir / AUDIT).exists())
+    said = witness.referee and witness.referee.failure
+    return Reply(Failure("bench", said or "the play left no score"), witness.surveyor.chart())
 
 
 def _listen(orders_fd: int, orders: queue.SimpleQueue[bool]) -> None:
@@ -95,7 +118,7 @@ def _listen(orders_fd: int, orders: queue.SimpleQueue[bool]) -> None:
     os._exit(1)
 
 
-def main(folder: Path) -> None:
+def main(scratch: Path) -> None:
     # The orders and replies get descriptors of their own, out of the reach of an agent that prints.
     orders_fd, replies_fd = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -106,7 +129,7 @@ def main(folder: Path) -> None:
     threading.Thread(target=_listen, args=(orders_fd, orders), daemon=True).start()
     with os.fdopen(replies_fd, "wb", buffering=0) as replies, suppress(BrokenPipeError):
         while orders.get():
-            replies.write(msgspec.json.encode(_play(folder)) + b"\n")
+            replies.write(msgspec.json.encode(_obey(scratch)) + b"\n")
 
 
 if __name__ == "__main__":

@@ -1,55 +1,90 @@
 """A sweep's folder: who may write in it, which sweep it holds, and how a run enters it whole or not at all.
 
 A run is finished once its folder has been renamed into place with `run.json` inside. The index may lag,
-and catches up from the folders.
+and catches up from the folders. A try is played under `PLAYING`, so its audit outlives a killed sweep.
 """
 
 import fcntl
 import itertools
 import os
+import shlex
 import shutil
+import uuid
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
 from bench.errors import BenchError, cannot_write
-from bench.sweep.index import INDEX, Index, Run, read_index
-from bench.sweep.job import Result, write_files
+from bench.sweep.collect import BEGUN, RECORD, RUN_DIR, collect, read_record
+from bench.sweep.index import INDEX, Failure, Index, Key, Run, count_restarts_of_format_1, read_index
+from bench.sweep.job import Files, Job, Result, write_files
 from bench.sweep.plan import spell_seeds
 from bench.sweep.results import summary
+from bench.sweep.tries import beginning
 
 REPORT = "report.html"
-RECORD = "run.json"
 RUNS_DIR = "runs"
 FAILURES_DIR = "failures"
 LOCK = ".lock"
 INCOMING = ".incoming"
+PLAYING = ".playing"
 # Finder leaves this in any folder that it has shown.
 CLUTTER = {LOCK, INCOMING, ".DS_Store"}
+KILLED = Failure("interrupted", "the sweep was killed")
+DELETED = Failure("lost", "its folder was deleted")
 
 
 class Store:
     def __init__(self, folder: Path, index: Index) -> None:
         self.folder = folder
         self.index = index
+        self._targets = {target.id: target for target in index.targets}
+        self._playing: dict[Key, tuple[Job, Path]] = {}
+        self._failures: dict[Key, list[Run]] = defaultdict(list)
+        for run in index.failures:
+            self._failures[run.key].append(run)
 
-    def add(self, result: Result) -> Run:
+    def begin(self, job: Job) -> Path:
+        """Makes the folder of a run's next try, with what it resumes from."""
+        restarts, earlier = beginning(self.folder, self._failures[job.key])
+        run = Run(target=job.target.id, agent=job.agent_id, seed=job.seed, restarts=restarts)
+        files = {RECORD: msgspec.json.encode(run)} | ({BEGUN: b""} if earlier else {})
+        home = f"{PLAYING}/{uuid.uuid4().hex[:12]}"
+        self._put(home, files | {f"{RUN_DIR}/{name}": data for name, data in earlier.items()})
+        self._playing[job.key] = job, (self.folder / home).absolute()
+        return self._playing[job.key][1]
+
+    def finish(self, result: Result) -> Run:
+        """Files a try that `begin` began."""
+        job, folder = self._playing.pop(result.run.key)
+        if result.run.failure and not result.files:
+            with self._writing(PLAYING):
+                result = collect(folder, job.target, result.run.failure, job.secrets)
+        run = self._add(result)
+        _discard(folder)
+        return run
+
+    def _add(self, result: Result) -> Run:
         target, agent, seed = result.run.key
         home = f"{RUNS_DIR}/{target}/{agent}/seed-{seed}"
         if result.run.failure is not None:
-            taken = {run.dir for run in self.index.failures}
+            taken = {run.dir for run in self._failures[result.run.key]}
             tries = (f"{FAILURES_DIR}/{target}/{agent}/seed-{seed}-try-{n:03}" for n in itertools.count(1))
             home = next(name for name in tries if name not in taken and not (self.folder / name).exists())
         run = msgspec.structs.replace(result.run, dir=home)
-        incoming = self.folder / INCOMING / "run"
-        with self._writing(home):
-            write_files(incoming, result.files | {RECORD: msgspec.json.encode(run)})
-            (self.folder / home).parent.mkdir(parents=True, exist_ok=True)
-            incoming.rename(self.folder / home)
+        self._put(home, result.files | {RECORD: msgspec.json.encode(run)})
         self._enter(run)
         return run
+
+    def _put(self, home: str, files: Files) -> None:
+        incoming = self.folder / INCOMING / "run"
+        with self._writing(home):
+            write_files(incoming, files)
+            (self.folder / home).parent.mkdir(parents=True, exist_ok=True)
+            incoming.rename(self.folder / home)
 
     def save_index(self) -> None:
         self.index.runs.sort(key=lambda run: run.key)
@@ -84,6 +119,33 @@ class Store:
                 # A copy that the user made of a run's folder is not another run.
                 if run.dir == home:
                     self._enter(run)
+        if self.index.format == 1:
+            count_restarts_of_format_1(self.index)
+
+    def recover(self) -> None:
+        """Files the tries that were under way when a sweep was killed."""
+        finished = {run.key for run in self.index.runs}
+        for record in sorted(self.folder.glob(f"{PLAYING}/*/{RECORD}")):
+            folder = record.parent.absolute()
+            with self._writing(PLAYING), record.open("rb") as lock:
+                # The killed sweep's runner may still be stopping.
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                try:
+                    if (run := read_record(folder)).key not in finished:
+                        self._add(collect(folder, self._targets[run.target], KILLED))
+                except msgspec.DecodeError as error:
+                    raise BenchError(
+                        f"{folder} is damaged ({error}); remove it to play its run again"
+                    ) from None
+            _discard(folder)
+        shutil.rmtree(self.folder / PLAYING, ignore_errors=True)
+
+    def notice_deleted(self) -> None:
+        """Makes each finished run whose folder is gone an unfinished one, with no audit to resume from."""
+        runs, self.index.runs = self.index.runs, []
+        for run in runs:
+            kept = any((self.folder / run.dir).glob("*"))
+            self._enter(run if kept else msgspec.structs.replace(run, dir="", failure=DELETED))
 
     @contextmanager
     def _writing(self, name: str) -> Iterator[None]:
@@ -94,44 +156,83 @@ class Store:
             raise BenchError(f"{cannot_write(self.folder / name, error)}\n{advice}") from None
 
     def _enter(self, run: Run) -> None:
-        (self.index.runs if run.failure is None else self.index.failures).append(run)
+        if run.failure is None:
+            self.index.runs.append(run)
+        else:
+            self.index.failures.append(run)
+            self._failures[run.key].append(run)
+
+
+def _discard(try_folder: Path) -> None:
+    """The record goes first, so that a kill meanwhile leaves nothing that looks like a try."""
+    (try_folder / RECORD).unlink()
+    shutil.rmtree(try_folder, ignore_errors=True)
 
 
 @contextmanager
 def open_store(folder: Path, wanted: Index) -> Iterator[Store]:
-    """Holds the folder against other sweeps. The system lets go of it if this process dies."""
+    """Opens a folder to play the wanted sweep in it, with the runs that it has already."""
     if folder.exists() and not (folder / INDEX).exists() and {p.name for p in folder.iterdir()} - CLUTTER:
         raise BenchError(f"{folder} is not empty, and holds no sweep's {INDEX}: choose another --out")
     folder.mkdir(parents=True, exist_ok=True)
-    with (folder / LOCK).open("ab") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise BenchError(f"another sweep is running in {folder}: wait, or choose another --out") from None
-        store = Store(folder, wanted)
+    with _holding(folder):
         if (folder / INDEX).exists():
-            held = read_index(folder / INDEX)
-            Store(folder, held).catch_up()
+            held = _read(folder)
             if differences := list(_differences(held, wanted)):
                 lines = "".join(f"\n  {line}" for line in differences)
                 raise BenchError(
                     f"{folder} holds another sweep:{lines}\n"
                     "A sweep resumes with all its targets, agents and seeds, and may gain more. "
-                    "For anything else, choose another --out."
+                    "For anything else, choose another --out.\n"
+                    f"To rebuild its report: voidhelm bench report {shlex.quote(str(folder))}"
                 )
             wanted.runs, wanted.failures = held.runs, held.failures
+        store = Store(folder, wanted)
+        store.notice_deleted()
+        store.save_index()
+        yield store
+
+
+@contextmanager
+def open_as_it_is(folder: Path) -> Iterator[Store]:
+    """Opens the sweep of any release, to report on it."""
+    if not (folder / INDEX).is_file():
+        raise BenchError(f"{folder} is not a sweep's folder: it has no {INDEX}")
+    with _holding(folder):
+        yield Store(folder, _read(folder))
+
+
+@contextmanager
+def _holding(folder: Path) -> Iterator[None]:
+    """Holds the folder against other sweeps. The system lets go of it if this process dies."""
+    with (folder / LOCK).open("ab") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BenchError(f"another sweep is running in {folder}: wait, or choose another --out") from None
         shutil.rmtree(folder / INCOMING, ignore_errors=True)
         (folder / INCOMING).mkdir()
         try:
-            store.save_index()
-            yield store
+            yield
         finally:
             shutil.rmtree(folder / INCOMING, ignore_errors=True)
+            with suppress(OSError):
+                (folder / PLAYING).rmdir()
+
+
+def _read(folder: Path) -> Index:
+    """The folder's index, with all that happened after it was written."""
+    store = Store(folder, read_index(folder / INDEX))
+    store.catch_up()
+    store.recover()
+    return store.index
 
 
 def _differences(held: Index, wanted: Index) -> Iterator[str]:
     if held.version != wanted.version:
         yield f"it was played by Voidhelm {held.version}, and this is {wanted.version}"
+    elif held.rules != wanted.rules:
+        yield f"it was played under the rules {held.rules}, and these are {wanted.rules}"
     targets = {target.id: target for target in wanted.targets}
     for old in held.targets:
         if (new := targets.get(old.id)) is None:
@@ -146,11 +247,13 @@ def _differences(held: Index, wanted: Index) -> Iterator[str]:
             yield f"it played {old.name} with --ticks {ticks} --turns {turns} --deadline {deadline}"
         if old.goal != new.goal:
             yield f"it played {old.name} with another --goal"
-    agents = {agent.id for agent in wanted.agents}
-    # An agent that never got to play, such as a mistyped one, may be dropped.
-    played = {run.agent for run in held.runs}
+    agents = {agent.id: agent for agent in wanted.agents}
+    # An agent that never got to act, such as a mistyped one, may be dropped or mended.
+    played = {run.agent for run in held.runs} | {run.agent for run in held.failures if run.audited_tick > 1}
     for agent in held.agents:
-        if agent.id not in agents and agent.id in played:
+        if agent.id in played and agent.id not in agents:
             yield f"it has the agent {agent.line!r}"
+        elif agent.id in played and agent.program not in (None, agents[agent.id].program):
+            yield f"the program of the agent {agent.line!r} has changed since it played"
     if not set(held.seeds) <= set(wanted.seeds):
         yield f"it has the seeds {spell_seeds(held.seeds)}"

@@ -1,4 +1,4 @@
-"""`bench run`: plays what a plan still lacks, keeps each result as it comes, and writes the report."""
+"""`bench run` plays what a plan still lacks, and keeps each result as it comes. `bench report` reports."""
 
 import sys
 import time
@@ -12,12 +12,13 @@ from bench.console import Console
 from bench.errors import BenchError
 from bench.interrupts import Interrupts
 from bench.sweep import terminal, wording
-from bench.sweep.compare import compare
-from bench.sweep.index import INDEX, read_index
+from bench.sweep.compare import compare, rules_notice
+from bench.sweep.index import INDEX, Index, Key, read_index
+from bench.sweep.job import Job
 from bench.sweep.plan import Order, Plan, make_plan
-from bench.sweep.pools import LocalPool, Pool
+from bench.sweep.pools import NO_WORKER, LocalPool, Pool
 from bench.sweep.report import render
-from bench.sweep.store import REPORT, Store, open_store
+from bench.sweep.store import REPORT, Store, open_as_it_is, open_store
 
 WAIT_S = 0.2
 # The index is written whole, so after every run it would cost time by the square of their number.
@@ -38,47 +39,68 @@ class Setting(NamedTuple):
 
 def sweep(order: Order, setting: Setting, console: Console) -> int:
     """Returns the exit status."""
-    path = setting.baseline
-    baseline = None if path is None else read_index(path / INDEX if path.is_dir() else path)
+    baseline = _read_baseline(setting.baseline)
     plan = make_plan(order, on_this_machine=setting.scheduler is None)
+    if baseline and (notice := rules_notice(plan.empty_index(), baseline)):
+        console.tell(notice)
     for warning in plan.warnings:
         console.tell(warning)
-    with closing(_pool(setting)) as pool, open_store(setting.out, plan.empty_index()) as store:
-        index, status = store.index, 0
-        try:
-            with closing(terminal.Ticker(index, console, setting.quiet, sys.stderr.isatty())) as ticker:
-                status = _play(plan, store, pool, ticker, setting.max_cost)
-        except BenchError as error:
-            console.tell(f"error: {error}")
-            status = 1
-        finally:
-            store.save_index()
-        comparisons = [] if baseline is None else compare(index, baseline)
-        store.save(REPORT, render(index, store.folder, comparisons))
-    console.result(terminal.results_table(index))
-    if comparisons:
-        console.result("\n".join(["", "Against the baseline:", *terminal.changes(comparisons), ""]))
-    console.result(str(setting.out / REPORT))
-    for line in terminal.failures(index):
-        console.tell(line)
-    if left := index.planned - len(index.runs) - len(index.open_failures()):
+    with closing(_pool(setting, console)) as pool:
+        plan = plan.with_programs(pool.program)
+        with open_store(setting.out, plan.empty_index()) as store:
+            index, status = store.index, 0
+            try:
+                with closing(terminal.Ticker(index, console, setting.quiet, sys.stderr.isatty())) as ticker:
+                    status = _play(plan, store, pool, ticker, setting.max_cost)
+            except BenchError as error:
+                console.tell(f"error: {error}")
+                status = 1
+            finally:
+                store.save_index()
+            _report(store, baseline, console)
+    if left := index.planned - len(index.runs) - len(index.unfinished()):
         why = (
             "the sweep was stopped"
             if status
             else f"{wording.figure(index.cost, 'cost')} has reached --max-cost"
         )
         console.tell(f"Not played, because {why}: {wording.count(left, 'run')}")
-    return status or int(bool(index.open_failures()))
+    return status or int(bool(index.unfinished()))
 
 
-def _pool(setting: Setting) -> Pool:
+def rebuild_report(folder: Path, baseline: Path | None, console: Console) -> int:
+    """Writes a sweep's report again, whichever release played it, and leaves its index as it is."""
+    with open_as_it_is(folder.parent if folder.name == INDEX else folder) as store:
+        _report(store, _read_baseline(baseline), console)
+    return 0
+
+
+def _read_baseline(path: Path | None) -> Index | None:
+    return None if path is None else read_index(path / INDEX if path.is_dir() else path)
+
+
+def _report(store: Store, baseline: Index | None, console: Console) -> None:
+    index = store.index
+    store.save(REPORT, render(index, store.folder, baseline))
+    if baseline and (notice := rules_notice(index, baseline)):
+        console.result(f"{notice}\n")
+    console.result(terminal.results_table(index))
+    if baseline:
+        changes = terminal.changes(compare(index, baseline))
+        console.result("\n".join(["", "Against the baseline:", *changes, ""]))
+    console.result(str(store.folder / REPORT))
+    for line in terminal.failures(index):
+        console.tell(line)
+
+
+def _pool(setting: Setting, console: Console) -> Pool:
     if setting.scheduler is None:
         return LocalPool(setting.jobs or 1)
     if find_spec("distributed") is None:
         raise BenchError("--scheduler needs Dask: pip install 'voidhelm[cluster]'")
     from bench.sweep.cluster import ClusterPool
 
-    return ClusterPool(setting.scheduler, setting.jobs)
+    return ClusterPool(setting.scheduler, setting.jobs, console)
 
 
 def _play(plan: Plan, store: Store, pool: Pool, ticker: terminal.Ticker, max_cost: float | None) -> int:
@@ -86,7 +108,8 @@ def _play(plan: Plan, store: Store, pool: Pool, ticker: terminal.Ticker, max_cos
     waiting = deque(job for job in plan.jobs() if job.key not in finished)
     if finished:
         ticker.say(f"Resuming: {wording.count(len(finished), 'run')} finished, {len(waiting):,} to play")
-    out, spent, saved_at, unsaved = 0, store.index.cost, time.monotonic(), False
+    out: dict[Key, Job] = {}
+    spent, saved_at, unsaved = store.index.cost, time.monotonic(), False
     stopping = starved = False
     with Interrupts() as interrupts:
         while waiting or out:
@@ -97,15 +120,20 @@ def _play(plan: Plan, store: Store, pool: Pool, ticker: terminal.Ticker, max_cos
                 waiting.clear()
             capacity = 0 if stopping else pool.capacity()
             if not (capacity or stopping or starved):
-                ticker.say("Waiting for a worker to join the scheduler")
+                ticker.say(NO_WORKER)
             starved = not capacity
-            while waiting and out < capacity:
-                pool.start(waiting.popleft())
-                out += 1
+            while waiting and len(out) < capacity:
+                job = waiting.popleft()
+                pool.start(job, store.begin(job))
+                out[job.key] = job
             if (waiting or out) and (result := pool.finished(WAIT_S)):
-                run = store.add(result)
-                out, spent, unsaved = out - 1, round(spent + run.cost, 9), True
-                ticker.count(run, spent)
+                run, job = store.finish(result), out.pop(result.run.key)
+                # Only a try that cost something changes the total, which takes a pass over the runs.
+                spent, unsaved = store.index.cost if run.cost else spent, True
+                if result.cannot_resume:
+                    waiting.appendleft(job)
+                else:
+                    ticker.count(run, spent)
             if unsaved and time.monotonic() - saved_at > SAVE_EVERY_S + SAVE_S_PER_RUN * len(
                 store.index.runs
             ):

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 MAX_CAUSES = 10
+FIGURES = ("ticks", "damage", "ammo", "tokens", "cost")
 
 
 class Ticker:
@@ -35,7 +36,11 @@ class Ticker:
 
     def count(self, run: Run, spent: float) -> None:
         self._done += 1
-        ending = f"FAILED: {run.failure.message}" if run.failure else wording.verdict(run)[1]
+        ending = f"UNFINISHED: {run.failure.message}" if run.failure else wording.verdict(run)[1]
+        if run.score and run.score.resumes:
+            ending += " (resumed)"
+        elif run.restarts:
+            ending += " (started again: its audit was lost)"
         place = f"{self._done:>{len(str(self._index.planned))}}/{self._index.planned}"
         self.say(f"{place}  {self._names[run.target]}  {self._labels[run.agent]}  seed {run.seed}  {ending}")
         if self._bar is not None:
@@ -68,14 +73,17 @@ def _start_bar(done: int, total: int) -> "Progress":
 
 def results_table(index: Index) -> str:
     labels = wording.labels(index.agents)
-    rows = [["target", "agent", "wins", "rate", "95% interval", "ticks", "damage", "ammo", "tokens", "cost"]]
-    for cell in cells(index):
+    every_cell = cells(index)
+    shown = wording.tallies_shown(every_cell)
+    rows = [["target", "agent", "wins", "rate", "95% interval", *shown, *FIGURES]]
+    for cell in every_cell:
         wins = [wording.count(len(cell.runs), "run"), wording.NOTHING, "" if cell.winnable else "no Victory"]
-        if cell.rate is not None and cell.interval:
-            interval = " to ".join(map(wording.percent, cell.interval))
-            wins = [f"{cell.wins}/{len(cell.runs)}", wording.percent(cell.rate), interval]
+        if cell.bounds:
+            interval = wording.span(cell.interval) if cell.interval else wording.NOTHING
+            wins = [f"{cell.wins}/{len(cell.begun)}", wording.span(cell.bounds), interval]
+        counts = [f"{wording.tallies(cell)[title]:,}" for title in shown]
         figures = [wording.figure(cell.centre(measure), measure.key) for measure in cell.measures]
-        rows.append([printable(cell.target.name), labels[cell.agent.id], *wins, *figures])
+        rows.append([printable(cell.target.name), labels[cell.agent.id], *wins, *counts, *figures])
     if not any(run.score and run.score.llm for run in index.runs):
         rows = [row[: rows[0].index("tokens")] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -91,11 +99,12 @@ def changes(comparisons: list[Comparison]) -> Iterator[str]:
         labels = wording.labels(list({new.agent, old.agent}))
         rival = "" if old.agent.id == new.agent.id else f" against {labels[old.agent.id]}"
         told = [
-            f"{change.title.lower()} {wording.figure(change.before, change.key)} -> "
-            f"{wording.figure(change.after, change.key)} on {wording.count(change.pairs, 'seed')}, "
-            + ("same" if change.verdict == "same" else f"{change.verdict} ({wording.chance(change.p)})")
+            f"{change.title.lower()} {wording.span(change.before, change.key)} -> "
+            f"{wording.span(change.after, change.key)} on {wording.seeds_compared(change)}, "
+            + change.verdict
+            + (f" ({wording.chance(change.p)})" if change.verdict not in ("same", "undecided") else "")
             for change in comparison.changes
-            if change.key == WINS or change.verdict in ("better", "worse")
+            if change.key == WINS or change.verdict in ("better", "worse", "differs")
         ] or ["no change beyond noise"]
         text = (
             f"not compared: {comparison.obstacle}"
@@ -106,8 +115,8 @@ def changes(comparisons: list[Comparison]) -> Iterator[str]:
 
 
 def failures(index: Index) -> Iterator[str]:
-    failed = [run.failure for run in index.open_failures() if run.failure]
+    failed = [run.failure for run in index.unfinished() if run.failure]
     if failed:
-        yield f"Not counted, and played again if you resume: {wording.count(len(failed), 'run')}"
+        yield f"Unfinished, until you repeat the command to resume: {wording.count(len(failed), 'run')}"
     for failure, times in Counter(failed).most_common(MAX_CAUSES):
         yield f"  {times} x {wording.FAILURE_NAMES[failure.kind]}: {printable(failure.message)}"

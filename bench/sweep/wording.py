@@ -4,8 +4,9 @@ import re
 from collections import Counter
 
 from bench.secrets import MASK
-from bench.sweep.compare import WINS
+from bench.sweep.compare import WINS, Bounds, Change
 from bench.sweep.index import AgentEntry, Run
+from bench.sweep.results import Cell
 from bench.text import clip, printable
 
 NOTHING = "\N{EN DASH}"
@@ -15,6 +16,7 @@ FAILURE_NAMES = {
     "game": "game",
     "bench": "bench",
     "interrupted": "interrupted",
+    "lost": "lost",
 }
 ENDINGS = {
     "ticks": "out of ticks",
@@ -41,6 +43,32 @@ def figure(value: float | None, key: str = "") -> str:
     return f"{value:,.{1 if 0 < value < 10 and value % 1 else 0}f}"
 
 
+def span(bounds: Bounds, key: str = WINS) -> str:
+    """Both extremes, or the one figure if they meet."""
+    return " to ".join(figure(value, key) for value in dict.fromkeys(bounds))
+
+
+def seeds_compared(change: Change) -> str:
+    unfinished = f" ({change.unfinished:,} unfinished)" if change.unfinished else ""
+    return count(change.pairs, "seed") + unfinished
+
+
+def tallies(cell: Cell) -> dict[str, int]:
+    """The counts that stand beside a win rate, by the titles of their columns."""
+    return {
+        "unfinished": len(cell.unfinished),
+        "deadline": cell.deadline,
+        "later wins": cell.later_wins,
+        "restarted": cell.restarted,
+    }
+
+
+def tallies_shown(row: list[Cell]) -> list[str]:
+    """The titles of the counts that are not zero throughout."""
+    counts = list(map(tallies, row))
+    return [title for title in counts[0] if any(each[title] for each in counts)]
+
+
 def chance(p: float) -> str:
     return "p<0.001" if p < 0.001 else f"p={p:.3f}"
 
@@ -52,9 +80,11 @@ def count(number: int, noun: str) -> str:
 def verdict(run: Run) -> tuple[str, str]:
     """A class of ending, and the ending in words."""
     if run.failure or run.score is None:
-        return "failed", "not counted"
+        return "failed", "unfinished"
     if run.score.cheated:
         return "cheated", "cheated"
+    if run.won_later:
+        return "later", f"victory in attempt {run.score.attempts:,}"
     if run.score.outcome != "none":
         return run.score.outcome, run.score.outcome
     return "none", ENDINGS.get(run.score.ended_by, run.score.ended_by)

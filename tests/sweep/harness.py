@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from bench.audit import Budget
-from bench.sweep.index import AgentEntry, Index, Run, Score, TargetEntry
+from bench.sweep.index import AgentEntry, Failure, Index, Run, Score, TargetEntry
 
 PATIENCE_S = 120
 # Bare sockets and no site packages: these agents start in a few milliseconds.
@@ -34,6 +34,14 @@ def started():
         starts.write(f"{os.getpid()}\\n")
         starts.seek(0)
         return len(starts.readlines())
+"""
+# Each play acts once, for as many ticks as it is the play. Those that are named then stall.
+STALLS_IN = """
+    play = started()
+    ask("act", ticks=play)
+    open(f"{{__file__}}.acted-{{play}}", "w")
+    time.sleep(600 * (play in {plays}))
+    ask("finish")
 """
 
 
@@ -65,6 +73,12 @@ def scores_in(out):
         hashes = [event["state_hash"] for event in events if event["event"] == "channel_in"]
         scores[run["dir"]] = json.loads((folder / "score.json").read_text()) | {"wall_seconds": hashes[-1]}
     return scores
+
+
+def steps_in(run):
+    """The tick of each step in a run's audit."""
+    events = map(json.loads, Path("out", run["dir"], "audit.jsonl").read_text().splitlines())
+    return [event["tick"] for event in events if event["event"] == "channel_in"]
 
 
 def all_bytes(out="out"):
@@ -101,8 +115,11 @@ class Sweeper(ExitStack):
         return list(map(int, path.read_text().split())) if path.exists() else []
 
 
-def made_up(endings, agent="a", **target):
-    """An index of one target and agent. A letter a seed: `W` a win, `L` a defeat and `C` a cheat's win."""
+def made_up(endings, agent="a", rules="r", **target):
+    """An index of one target and agent. A letter a seed.
+
+    `W` is a win, `L` a defeat, `C` a cheat's win, `A` a later attempt's, `D` a deadline and `U` unfinished.
+    """
     fields = {"id": "t", "name": "t", "content_hash": "c", "winnable": True, "budget": Budget()} | target
     runs = [
         Run(
@@ -111,17 +128,26 @@ def made_up(endings, agent="a", **target):
             seed=seed,
             dir=f"runs/t/{agent}/seed-{seed}",
             score=Score(
-                outcome="defeat" if ending == "L" else "victory",
+                outcome={"L": "defeat", "D": "none", "U": "none"}.get(ending, "victory"),
                 outcome_tick=100 + seed,
                 ticks=900,
-                ended_by="outcome",
+                ended_by="deadline" if ending == "D" else "outcome",
+                attempts=1 + (ending == "A"),
                 cheated=ending == "C",
             ),
+            failure=Failure("agent", "its provider failed") if ending == "U" else None,
         )
         for seed, ending in enumerate(endings)
         if ending != " "
     ]
     targets, agents = [TargetEntry(**fields)], [AgentEntry(agent, agent)]
     return Index(
-        format=1, version="0", targets=targets, agents=agents, seeds=[*range(len(endings))], runs=runs
+        format=2,
+        version="0",
+        rules=rules,
+        targets=targets,
+        agents=agents,
+        seeds=[*range(len(endings))],
+        runs=[run for run in runs if not run.failure],
+        failures=[run for run in runs if run.failure],
     )

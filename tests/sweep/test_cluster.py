@@ -1,6 +1,7 @@
 """Sweeps on a real Dask scheduler with two workers, all on loopback."""
 
 import json
+import signal
 import socket
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from distributed import Client
 
 from bench.sweep import cluster
 from tests.bench.conftest import FAKE_GAME_PATH
-from tests.sweep.harness import Sweeper, gone, index_in, scores_in, wait_for
+from tests.sweep.harness import STALLS_IN, Sweeper, gone, index_in, scores_in, steps_in, wait_for
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -35,7 +36,7 @@ def dask(tmp_path_factory):
         yield address, workers
 
 
-def test_dask_gives_the_same_scores_and_survives_a_killed_sweep_and_a_lost_worker(sweep, dask):
+def test_dask_gives_the_same_scores_and_resumes_after_ctrl_c_a_killed_sweep_and_a_lost_worker(sweep, dask):
     address, workers = dask
     # Only the sweep can see this file by the name that it is given.
     Path("mine.content.ron").write_text("[]")
@@ -48,17 +49,21 @@ def test_dask_gives_the_same_scores_and_survives_a_killed_sweep_and_a_lost_worke
     assert len({score["wall_seconds"] for score in scores_in("dask").values()}) == 2
     assert len({run["content_hash"] for run in index_in("dask")["runs"]}) == 3
 
-    agent = sweep.agent("time.sleep(600 * (started() in (2, 3)))")
-    argv = ["duel", "--agent", agent, "--seeds", "0-1", "--scheduler", address, "--jobs", 1]
-    for plays in (2, 3):
+    agent = sweep.agent(STALLS_IN.format(plays=[1, 2, 3]))
+    argv = ["duel", "--agent", agent, "--seeds", 0, "--scheduler", address]
+    for play, tick, blow, status in ((1, 2, "interrupt", 130), (2, 4, "kill", -9), (3, 7, "worker", 1)):
         running = sweep.start(*argv)
-        wait_for(lambda plays=plays: len(sweep.starts()) == plays)
+        wait_for(Path(f"agent.py.acted-{play}").exists)
+        step = f'"event":"channel_in","tick":{tick},'
+        wait_for(lambda step=step: any(step in file.read_text() for file in Path("out").rglob("audit.jsonl")))
         stalled = psutil.Process(sweep.starts()[-1])
         parents = {parent.pid for parent in stalled.parents()}
-        (running if plays == 2 else next(worker for worker in workers if worker.pid in parents)).kill()
+        victim = next(worker for worker in workers if worker.pid in parents) if blow == "worker" else running
+        victim.send_signal(signal.SIGINT if blow == "interrupt" else signal.SIGKILL)
+        assert (running.wait(), len(sweep.starts())) == (status, play)
         wait_for(lambda stalled=stalled: gone(stalled))
-    assert running.wait() == 0
-    assert ([run["seed"] for run in index_in()["runs"]], len(sweep.starts())) == ([0, 1], 4)
+    assert (sweep(*argv).status, steps_in(index_in()["runs"][0])) == (0, [1, 2, 4, 7, 11])
+    assert index_in()["results"][0]["restarted"] == 0
 
 
 def test_a_scheduler_that_is_not_there_is_refused(sweep, monkeypatch):

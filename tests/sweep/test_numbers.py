@@ -6,7 +6,8 @@ import pytest
 
 from bench import secrets
 from bench.audit import Budget, TaskPlayed
-from bench.sweep.compare import compare
+from bench.sweep import terminal
+from bench.sweep.compare import compare, rules_notice
 from bench.sweep.index import read_index
 from bench.sweep.plan import parse_seeds, spell_seeds
 from bench.sweep.results import summary
@@ -42,11 +43,46 @@ def test_ticks_to_win_are_those_of_the_outcome_in_honest_wins():
         ("WWWWWWW", "LLLCCCW", 7, "worse"),
         ("LLLLLL", "WWWWW WWWW", 5, "within noise"),
         ("WL", "WL", 2, "same"),
+        ("LLLLLLWWWWWW", "WWWWWWUUUUUU", 12, "undecided"),
+        ("WWWWWWUUUUUU", "LLLLLLWWWWWW", 12, "undecided"),
+        ("WWW", "WWU", 3, "undecided"),
+        ("LLLLLLLLLW", "WWWWWWWWWU", 10, "better"),
+        ("WWWWWWWWWU", "LLLLLLLLLW", 10, "worse"),
     ],
 )
 def test_a_baseline_is_compared_on_the_seeds_that_both_played(before, after, pairs, verdict):
     (comparison,) = compare(made_up(after), made_up(before))
     assert (comparison.changes[0].pairs, comparison.changes[0].verdict) == (pairs, verdict)
+
+
+def test_unfinished_runs_leave_only_the_extremes():
+    index = made_up("WWLDU")
+    (row,) = summary(index)
+    assert (row["win_rate"], row["win_interval"], row["win_bounds"]) == (None, None, (0.4, 0.6))
+    titles, figures = terminal.results_table(index).splitlines()
+    assert (titles.split()[6:8], " ".join(figures.split()[2:9])) == (
+        ["unfinished", "deadline"],
+        "2/5 40% to 60% \N{EN DASH} 1 1",
+    )
+    (comparison,) = compare(index, made_up("WWWWW"))
+    assert [(change.key, change.after) for change in comparison.changes] == [("win_rate", (0.4, 0.6))]
+
+
+def test_a_later_attempts_win_and_a_deadline_are_counted_apart():
+    (row,) = summary(made_up("WAAD"))
+    assert [row[key] for key in ("wins", "later_wins", "deadline", "win_rate", "win_bounds")] == [
+        1,
+        2,
+        1,
+        0.25,
+        (0.25, 0.25),
+    ]
+
+
+def test_across_rules_no_agent_is_better_or_worse():
+    new, old = made_up("LLLLLL"), made_up("WWWWWW", rules="other")
+    assert compare(new, old)[0].changes[0].verdict == "differs"
+    assert ("other rules" in rules_notice(new, old), rules_notice(new, new)) == (True, None)
 
 
 def test_a_new_agent_meets_the_one_it_replaces_and_other_budgets_are_named():
@@ -71,7 +107,7 @@ def test_an_index_of_format_1_opens():
 
 
 def test_seeds_are_read_as_typed():
-    assert spell_seeds(parse_seeds("7, 0 - 2,1-3")) == "0-3,7"
+    assert spell_seeds(parse_seeds("7, 0 - 2,3")) == "0-3,7"
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,6 @@ def test_long_transcripts_keep_both_ends_and_the_report_stays_small(tmp_path, mo
     index = made_up("WL" * 5)
     story = Story(Chart(), [Row(tick, "think", f"thought {tick}. " * 50) for tick in range(1000)])
     write_files(tmp_path, {f"{run.dir}/{STORY}": msgspec.json.encode(story) for run in index.runs})
-    page = b"".join(report.render(index, tmp_path, [])).decode()
+    page = b"".join(report.render(index, tmp_path, None)).decode()
     assert len(page) < 100_000
     assert ("thought 0." in page, "thought 999." in page, page.count("rows left out")) == (True, True, 10)

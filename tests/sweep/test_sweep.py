@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from bench.sweep import seat
+from engine.protocol.release import rules_digest
 from tests.sweep.harness import all_bytes, index_in
 
 
@@ -18,7 +19,8 @@ def test_a_sweep_plays_every_agent_on_every_seed_and_its_runs_replay(sweep):
         "my duel.content.ron", "--agent", "baseline", "--agent", "idle", "--seeds", "3,5", "--jobs", 2
     )
     index = index_in()
-    assert (done.status, index["format"], len(index["runs"])) == (0, 1, 4)
+    assert (done.status, index["format"], len(index["runs"])) == (0, 2, 4)
+    assert index["rules"] == rules_digest()
     assert [(row["agent"], row["wins"], row["runs"]) for row in index["results"]] == [
         ("baseline", 2, 2),
         ("idle", 0, 2),
@@ -33,6 +35,9 @@ def test_a_sweep_plays_every_agent_on_every_seed_and_its_runs_replay(sweep):
     ("argv", "cause"),
     [
         (["duel", "--seeds", "9-0"], "runs upwards"),
+        (["duel", "--seeds", "0,0"], "seed 0 twice"),
+        (["duel", "--seeds", "0-5,3-9"], "seed 3 twice"),
+        (["duel", "--scheduler", "tls://127.0.0.1:1"], "needs TLS settings"),
         (["duel", "--seeds", "a"], "write seeds as"),
         (["duel", "--seeds", "0-99999999999999"], "at most 50,000"),
         (["duel", "task:nothing"], "unknown task"),
@@ -65,7 +70,7 @@ def test_a_target_with_no_victory_has_no_win_rate(real_sweep):
     assert "no Victory" in done.out
 
 
-def test_failures_are_set_apart_and_retried_but_a_crash_in_flight_and_a_cheat_are_losses(sweep):
+def test_failures_are_unfinished_and_resumed_but_a_crash_in_flight_and_a_cheat_are_losses(sweep):
     agent = sweep.agent("""
         play = started()
         ask("note", usage={"input": 10, "cost": 1})
@@ -78,7 +83,7 @@ def test_failures_are_set_apart_and_retried_but_a_crash_in_flight_and_a_cheat_ar
     """)
     done = sweep("duel", "--agent", agent, "--seeds", "1-5")
     (row,) = index_in()["results"]
-    assert (done.status, row["runs"], row["failed"], row["cheated"], row["wins"]) == (1, 3, 2, 1, 1)
+    assert (done.status, row["runs"], row["unfinished"], row["cheated"], row["wins"]) == (1, 3, 2, 1, 1)
     assert "before its first act" in done.err
     assert "its provider failed" in done.err
     done = sweep("duel", "--agent", agent, "--seeds", "1-5")

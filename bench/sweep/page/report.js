@@ -152,6 +152,7 @@ function showRun() {
     part(name).textContent = run[name] ?? "";
     (part(`${name}-part`) ?? part(name)).hidden = !run[name];
   }
+  part("dir").closest("p").hidden = !run.dir;
   part("dir").href = `./${run.dir.split("/").map(encodeURIComponent).join("/")}/`;
   const rows = document.createDocumentFragment();
   (run.rows ?? []).forEach(([tick, lane, text], n) => {

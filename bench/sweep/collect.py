@@ -1,0 +1,77 @@
+"""Turns what one try left in its folder into a result: scrubbed, judged, and with its story.
+
+FOLDER/run.json    which run it is; locked by the runner while it plays
+FOLDER/run/        the run directory
+FOLDER/begun       there once the agent may have acted, so that a missing audit is noticed
+"""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from bench.audit import read_events, read_start
+from bench.endings import why_unfinished
+from bench.errors import BenchError
+from bench.rundir import AUDIT, SCORE
+from bench.secrets import Secrets
+from bench.sweep.index import Failure, Run, Score, TargetEntry
+from bench.sweep.job import Files, Result, read_files
+from bench.sweep.story import STORY, Chart, Story, transcript
+from bench.target import CONTENT_DIR
+from bench.text import clip, first_line
+
+RECORD = "run.json"
+RUN_DIR = "run"
+BEGUN = "begun"
+RUNNER_LOG = "runner.log"
+MAX_MESSAGE_CHARS = 500
+
+
+def read_record(folder: Path) -> Run:
+    return msgspec.json.decode((folder / RECORD).read_bytes(), type=Run)
+
+
+def collect(
+    folder: Path, target: TargetEntry, cause: Failure, keys: tuple[str, ...] = (), chart: Chart | None = None
+) -> Result:
+    """`cause` is the failure if the try left no score. A score speaks for itself."""
+    secrets, run_dir = Secrets.around(known=keys), folder / RUN_DIR
+    files = read_files(run_dir)
+    for name, data in files.items():
+        if not name.startswith(f"{CONTENT_DIR}/"):
+            files[name] = secrets.scrub(data.replace(os.fsencode(run_dir) + b"/", b""))
+    story, run = Story(chart or Chart()), read_record(folder)
+    failure: Failure | None = cause
+    if SCORE in files:
+        score = msgspec.json.decode(files[SCORE])
+        story.report, run = score["agent_report"], replace(run, score=msgspec.convert(score, Score))
+        failure = Failure(why.kind, why.message) if (why := why_unfinished(score)) else None
+    run = _read_audit(files, folder, run, story, unfinished=failure is not None)
+    if failure is None and target.task is None and run.content_hash != target.content_hash:
+        failure = Failure("lost", "the installed content is not what the sweep began with")
+    elif failure is not None and not run.audited_tick and (folder / BEGUN).exists():
+        failure = Failure("lost", f"{first_line(failure.message)}, and its audit is lost")
+    if failure is not None:
+        message = first_line(secrets.scrub_text(failure.message.replace(f"{run_dir}/", "")))
+        failure = Failure(failure.kind, clip(message, MAX_MESSAGE_CHARS))
+    return Result(replace(run, failure=failure), files | {STORY: msgspec.json.encode(story)})
+
+
+def _read_audit(files: Files, folder: Path, run: Run, story: Story, unfinished: bool) -> Run:
+    """Adds the transcript to the story, and to the run what content it played and how far."""
+    if files.get(AUDIT):
+        scrubbed = folder / "scrubbed.jsonl"
+        scrubbed.write_bytes(files[AUDIT])
+        # A referee that was killed may have left less than one whole line.
+        with suppress(BenchError):
+            content_hash, story.rows = read_start(scrubbed).content_hash, transcript(scrubbed)
+            tick = _last_tick(scrubbed) if unfinished or run.score is None else run.score.ticks
+            return replace(run, content_hash=content_hash, audited_tick=tick)
+    return run
+
+
+def _last_tick(audit: Path) -> int:
+    return max((event["tick"] for event in read_events(audit) if event["event"] == "channel_in"), default=0)

@@ -1,0 +1,135 @@
+"""Digests the program that an agent's line runs, so that an edited one is not taken for the same agent.
+
+Only code counts. A data file on the line may as well be a log that the agent writes, or hold its key.
+"""
+
+import ast
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from hashlib import blake2b
+from pathlib import Path
+
+INTERPRETER = re.compile(r"(python|pypy|node|deno|bun|ruby|perl|lua|julia|Rscript|uvx?|(ba|da|z)?sh)[\d.]*")
+CODE_SUFFIX = re.compile(r"\.(py[cz]?|[cm]?[jt]s|(ba)?sh|rb|pl|lua|jl|R|jar|go|wasm)")
+SYSTEM_FOLDERS = [Path(folder) for folder in os.defpath.split(os.pathsep)]
+PYTHON_START = re.compile(rb"#!.*python")
+
+
+def runs_a_program(line: str) -> bool:
+    """Whether the agent's code is the user's. Every other agent comes with Voidhelm's version."""
+    return line.startswith(("cmd:", "policy:"))
+
+
+def program_digest(line: str) -> str | None:
+    """Digests the code files that the line names on this machine, and the Python that they import."""
+    if not runs_a_program(line):
+        return None
+    kind, _, rest = line.partition(":")
+    if kind == "cmd":
+        files = set(_in_command(shlex.split(rest)))
+    elif (module := rest.rpartition(":")[0]).endswith(".py"):
+        files = _script(Path(module).expanduser())
+    else:
+        files = _module(module)
+    digests = sorted({blake2b(file.read_bytes()).digest() for file in files if os.access(file, os.R_OK)})
+    return blake2b(b"".join(digests), digest_size=8).hexdigest()
+
+
+def _in_command(words: list[str]) -> Iterator[Path]:
+    interpreter, awaits_script = "", False
+    for before, word in zip(["", *words], words, strict=False):
+        if INTERPRETER.fullmatch(Path(word).name) and shutil.which(word):
+            interpreter, awaits_script = Path(word).name, True
+        elif before == "-m" and awaits_script:
+            awaits_script = False
+            yield from _module(word)
+        elif re.fullmatch(r"-[a-z]*c", before) and awaits_script:
+            awaits_script = False
+            yield from _in_inline(word, interpreter)
+        elif not before and (found := shutil.which(word)):
+            if Path(found).parent not in SYSTEM_FOLDERS:
+                yield from _script(Path(found))
+        elif _is_file(path := Path(word.rpartition("=")[2])):
+            is_built = not path.suffix and os.access(path, os.X_OK)
+            if awaits_script or is_built or CODE_SUFFIX.fullmatch(path.suffix):
+                yield from _script(path)
+            awaits_script = False
+        elif awaits_script and _is_file(main := Path(word, "__main__.py")):
+            awaits_script = False
+            yield from _script(main)
+
+
+def _in_inline(code: str, interpreter: str) -> Iterator[Path]:
+    """The files that the code after `-c` runs."""
+    if interpreter.endswith("sh"):
+        lexer = shlex.shlex(code, posix=True, punctuation_chars=True)
+        lexer.whitespace_split = True
+        # The shell itself will say what is wrong with its quotes.
+        with suppress(ValueError):
+            yield from _in_command(list(lexer))
+    else:
+        names = (name for _, name in _imports(code.encode()))
+        yield from _with_imports([file for name in names for file in _files_of(name, Path())], Path())
+
+
+def _script(path: Path) -> set[Path]:
+    path = path.resolve()
+    return _with_imports([path], path.parent) if _is_file(path) else set()
+
+
+def _module(name: str) -> set[Path]:
+    """A module is looked for as `python -m` would, and nothing is imported."""
+    for root in map(Path, ["", *sys.path]):
+        if files := [*_files_of(f"{name}.__main__", root)]:
+            return _with_imports(files, root)
+    return set()
+
+
+def _with_imports(files: Iterable[Path], root: Path) -> set[Path]:
+    """These files, and every module under `root` that they import, directly or not."""
+    waiting = list(files)
+    seen = set(waiting)
+    while waiting:
+        if not os.access(file := waiting.pop(), os.R_OK):
+            continue
+        source = file.read_bytes()
+        if file.suffix == ".py" or PYTHON_START.match(source):
+            for level, name in _imports(source):
+                found = {*_files_of(name, file.joinpath(*[os.pardir] * level).resolve() if level else root)}
+                waiting += found - seen
+                seen |= found
+    return seen
+
+
+def _files_of(name: str, root: Path) -> Iterator[Path]:
+    """The files that importing a dotted name runs: each package on the way, and the module."""
+    for part in name.split("."):
+        root = root / part
+        yield from filter(_is_file, (root / "__init__.py", Path(f"{root}.py")))
+
+
+@lru_cache(maxsize=1024)
+def _imports(source: bytes) -> tuple[tuple[int, str], ...]:
+    """Each name that the source may import, after the number of its leading dots."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return ()
+    found = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            found += [(0, alias.name) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            package = f"{node.module}." if node.module else ""
+            found += [(node.level, package + alias.name) for alias in node.names]
+    return tuple(found)
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises on a word that is too long for a name)
