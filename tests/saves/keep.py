@@ -145,6 +145,11 @@ def seen_in(game):
     return json.loads(json.dumps(seen))
 
 
+def seen_in_episode(episode):
+    """A task's shell keeps its variables to itself, so they are read in an ordinary game."""
+    return seen_in(engine.Game.from_save(episode.save(), ron=episode.task.text))
+
+
 def keep_seen(name, seen):
     keep(sample(name, "seen.json.gz"), gzip.compress(json.dumps(seen).encode(), mtime=0))
 
@@ -161,7 +166,7 @@ def keep_all():
         env.step(np.full(env.action_space.shape, 0.6, np.float32))
     keep(sample("gym", "state"), env.save_state())
     observation, _ = env.reset(options={"state": sample("gym", "state").read_bytes()})
-    keep_seen("gym", seen_in(env.episode) | {"observation": observation.tolist()})
+    keep_seen("gym", seen_in_episode(env.episode) | {"observation": observation.tolist()})
     with own_profile():
         typist_in("hunt").do(*(f"shell {line}" for line in SETTINGS))
         keep(sample("settings", "json"), settings_path().read_bytes())

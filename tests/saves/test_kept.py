@@ -15,7 +15,7 @@ from engine.core.preferences import Preferences
 from engine.core.saves.envelope import FORMAT, unseal
 from engine.core.saves.migrations import STEPS, migrate
 from tests.gym.harness import make, python
-from tests.saves.keep import KEPT, opened, sample, seen_in
+from tests.saves.keep import KEPT, opened, sample, seen_in, seen_in_episode
 from tests.saves.shape import breaks, recorded, shape
 from tests.support import base_game
 from tests.text.typist import Typist
@@ -91,7 +91,7 @@ def test_a_kept_gymnasium_state_opens_as_its_release_saw_it_and_plays_on():
     observation, info = env.reset(options={"state": path.read_bytes()})
     then = seen_then(path)
     assert observation.tolist() == pytest.approx(then.pop("observation")) and info["seed"] == 3
-    assert lost(then, seen_in(env.episode)) == [] and env.episode.held
+    assert lost(then, seen_in_episode(env.episode)) == [] and env.episode.held
     env.step(np.zeros(env.action_space.shape, np.float32))
     assert env.episode.tick == then["frame"] + env.ticks_per_step
 
