@@ -13,7 +13,8 @@ demo: .venv/installed
 	@mkdir -p bench-runs
 	$(BIN)/python -m engine --seed 7 --record "$$(mktemp -d bench-runs/demo-XXXX)/hunt"
 
-test: .venv/dev-installed pi
+test: .venv/dev-installed
+	@$(MAKE) --no-print-directory pi INSTALL_PI=--if-possible
 	@tools/need-packages $(FILM_PACKAGES) $(WINDOW_TEST_PACKAGES) $(BROWSER_PACKAGES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -41,7 +42,7 @@ compat:
 pi: .pi-runtime/pi
 
 .pi-runtime/pi: tools/install-pi
-	tools/install-pi
+	tools/install-pi $(INSTALL_PI)
 
 .venv/installed: pyproject.toml engine/protocol/release.py
 	$(PYTHON) -m venv .venv || { tools/need-packages python3-venv && $(PYTHON) -m venv .venv; }
