@@ -12,7 +12,8 @@ The types of the view's parts are in `bench.shapes`.
 import json
 import os
 import socket
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Literal, Self, cast
 
 from bench import SOCKET_VARIABLE
@@ -33,11 +34,13 @@ __all__ = [
     "release",
     "tap",
     "text",
+    "well_formed",
     "wheel",
 ]
 
 Gesture = dict[str, Any]
 Button = Literal["left", "right", "middle"]
+MAX_PROSE_CHARS = 100_000
 
 
 class Refused(Exception):
@@ -79,10 +82,23 @@ class Client:
         """A page of the pilot's manual, or `"goal"`."""
         return str(self.ask("page", {"name": name})["text"])
 
+    @contextmanager
+    def calling(self) -> Iterator[None]:
+        """Goes round a call to a provider and its retries, so that a stall is not held against the model."""
+        self.ask("note", {"calling": True})
+        try:
+            yield
+        finally:
+            self.ask("note", {"calling": False})
+
     def note(self, say: str = "", *, think: str = "", usage: Mapping[str, Any] | None = None) -> None:
-        """Puts prose on the movie's rail, and adds one model call's tokens and cost to the score."""
-        given = {"say": say, "think": think, "usage": dict(usage or {})}
-        self.ask("note", {name: value for name, value in given.items() if value})
+        """Puts prose on the movie's rail, and adds one model call's tokens and cost to the score.
+
+        Long prose is cut short. A call whose tokens are unknown is counted with `usage={}`.
+        """
+        given = {"say": say[:MAX_PROSE_CHARS], "think": think[:MAX_PROSE_CHARS]}
+        spent = {} if usage is None else {"usage": dict(usage)}
+        self.ask("note", {name: value for name, value in given.items() if value} | spent)
 
     def finish(self, status: Literal["done", "gave_up"] = "done", report: str = "") -> str:
         """Ends the run if it is still open, and returns what ended it."""
@@ -90,7 +106,7 @@ class Client:
 
     def ask(self, verb: str, arguments: dict[str, Any]) -> Any:
         """Any request, such as a model's tool call. Returns what the reply has under `ok`."""
-        self._wire.write(json.dumps({verb: arguments}).encode() + b"\n")
+        self._wire.write(_as_json({verb: arguments}).encode() + b"\n")
         self._wire.flush()
         line = self._wire.readline()
         if not line:
@@ -99,6 +115,16 @@ class Client:
         if "error" in reply:
             raise Refused(reply["error"])
         return reply["ok"]
+
+
+def well_formed(data: Any) -> Any:
+    """The same JSON data with U+FFFD for each lone surrogate: models write them, and UTF-8 has none."""
+    return json.loads(_as_json(data))
+
+
+def _as_json(data: object) -> str:
+    text = json.dumps(data, ensure_ascii=False)
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def press(wire: str) -> Gesture:

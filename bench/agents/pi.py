@@ -3,17 +3,21 @@
 import os
 import re
 import shutil
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 import msgspec
 
 from bench import masking
+from bench.agents import pi_home
 from bench.agents.agent import THINKING_LEVELS, Agent
 from bench.agents.command import STOP_S, Sitting
+from bench.blame import NUDGE, Fault, blame
 from bench.errors import BenchError, RequestError
-from bench.referee import MALFORMED_KEPT_CHARS, MANUAL, Referee
+from bench.reading import without_lone_surrogates
+from bench.referee import MALFORMED_KEPT_CHARS, Referee
 from bench.rundir import AGENT_LOG
+from bench.scratch import Scratch
 from bench.snapshot import Json
 from bench.text import clip
 
@@ -24,10 +28,13 @@ RELAY = Path(__file__).with_name("relay.ts")
 # The model gets the referee's tools and the manual, and nothing of the user's own set-up but the login.
 ARGUMENTS = (
     *("--mode", "rpc", "--no-session", "--no-extensions", "--no-skills", "--no-prompt-templates"),
-    *("--no-context-files", "--no-builtin-tools", "--tools", "observe,act,page,finish"),
+    *("--no-context-files", "--no-mcp", "--no-approve", "--no-builtin-tools"),
+    *("--tools", "observe,act,page,finish", "--extension", str(RELAY)),
 )
-NUDGE = "The run is still open, and the world waits for you. Call act to go on, or finish to end it."
-STORED_KEY = re.compile(r'(?i)"(?:[\w-]*(?:key|token|secret)|access|refresh|authorization)"\s*:\s*"([^"]+)"')
+UNDER_WAY = "The run is under way, and you take over from here. The keys in inputs.held are still down.\n"
+# pi gives a failed call as one text, in which the HTTP status, if any, comes first.
+HTTP_STATUS = re.compile(r"(?:^|failed: |API error \()([45]\d\d)\b")
+QUESTIONS = ("get_state", "get_available_models", "get_available_thinking_levels")
 READ_BYTES = 1 << 16
 
 
@@ -48,12 +55,30 @@ class Pi(Agent):
             raise BenchError(f"there is no program {_program()!r}: {INSTALL_ADVICE}")
 
     def play(self, referee: Referee) -> None:
-        _learn_stored_keys()
-        manual = (MANUAL / "manual.md").read_text(encoding="utf-8")
-        argv = [_program(), *ARGUMENTS, "--extension", str(RELAY), "--system-prompt", manual]
-        for flag, value in (("--model", self.model), ("--thinking", self.thinking)):
-            argv += [flag, value] if value else []
-        _Conversation(referee).hold(argv)
+        with Scratch() as home:
+            try:
+                pi_home.furnish(home.path)
+            except BenchError as error:
+                referee.fail("agent_error", str(error))
+                return
+            argv = [_program(), *ARGUMENTS, "--agent-dir", str(home.path)]
+            for flag, value in (("--model", self.model), ("--thinking", self.thinking)):
+                argv += [flag, value] if value else []
+            _Conversation(referee, self).hold(argv)
+
+    def unlike_its_label(self, state: Json, models: list[Json], levels: list[str]) -> str | None:
+        """Why the pi that has started, with these models and levels to choose from, is another agent."""
+        model = state.get("model") or {}
+        name = f"{model.get('provider')}/{model.get('id')}"
+        siblings = [each["id"] for each in models if each["provider"] == model.get("provider")]
+        if siblings and model["id"] not in siblings:
+            return f"pi does not know {name}, and would bill it as another model: add it to pi's models.json"
+        # pi also reads a level from MODEL:LEVEL.
+        suffix = (self.model or "").partition(":")[2].rpartition(":")[2]
+        asked = self.thinking or (suffix if not name.endswith(f":{suffix}") else None)
+        if siblings and asked in THINKING_LEVELS and asked != state.get("thinkingLevel"):
+            return f"{name} has no thinking level {asked!r}: use one of {', '.join(levels)}"
+        return None
 
 
 def parse_pi(typed: str) -> Pi:
@@ -73,15 +98,19 @@ class _Conversation(Sitting):
 
     start_advice = f"\n{INSTALL_ADVICE}"
 
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, agent: Pi) -> None:
         super().__init__(referee)
+        self._agent = agent
+        self._answers: dict[str, Json] = {}
+        """To the questions that pi is asked before it is prompted."""
         self._unread = bytearray()
         self._unsent = b""
         self._arguments: dict[str, object] = {}
         """Of each tool call under way, by its id: the event that ends a call does not repeat them."""
-        self._provider_error: str | None = None
+        self._fault: Fault | None = None
+        """Of the last call. It stands only once pi has given up retrying."""
         self._model = ""
-        self._nudged = False
+        self._idle_stops = 0
 
     def hold(self, argv: list[str], streams: tuple[int, ...] = ()) -> None:
         with ExitStack() as stack:
@@ -94,10 +123,20 @@ class _Conversation(Sitting):
 
     def _serve(self) -> None:
         self._board.watch(self._events.fileno(), self._read_events)
-        scenario = self._stage.launch.target.typed
-        view = self._referee.view().decode()
-        self._prompt(1, f"Scenario: {scenario}\nGoal: {self._referee.briefing}\n\nThe first view:\n{view}")
+        for question in QUESTIONS:
+            self._send({"type": question})
         super()._serve()
+
+    def _begin(self) -> None:
+        """Prompts pi, unless it would play as another model or level than its name says."""
+        state, models, levels = (self._answers[question] for question in QUESTIONS)
+        if reason := self._agent.unlike_its_label(state, models["models"], levels["levels"]):
+            self._referee.fail("agent_error", reason)
+            return
+        self._stage.audit.note(f"the thinking level is {state['thinkingLevel']}")
+        task = f"Scenario: {self._stage.launch.target.typed}\nGoal: {self._referee.briefing}\n"
+        under_way = UNDER_WAY if self._stage.tick > 1 else ""
+        self._prompt(f"{task}{under_way}\nThe first view:\n{self._referee.view().decode()}")
 
     def _answer(self, line: bytes) -> bytes:
         # What the model said before it called a tool goes into the audit before the call does.
@@ -121,8 +160,8 @@ class _Conversation(Sitting):
             self._referee.fail("agent_error", f"{ending}\nits log is {log}")
         super()._end_by_exit()
 
-    def _prompt(self, number: int, message: str) -> None:
-        self._send({"id": f"prompt-{number}", "type": "prompt", "message": message})
+    def _prompt(self, message: str) -> None:
+        self._send({"type": "prompt", "message": message})
 
     def _send(self, command: Json) -> None:
         self._unsent += msgspec.json.encode(command) + b"\n"
@@ -147,7 +186,7 @@ class _Conversation(Sitting):
             *lines, self._unread = self._unread.split(b"\n")
             for line in filter(bytearray.strip, lines):
                 try:
-                    self._on_event(msgspec.json.decode(line))
+                    self._on_event(msgspec.json.decode(without_lone_surrogates(bytes(line))))
                 except (msgspec.DecodeError, UnicodeError):
                     said = masking.masked(line.decode(errors="replace"))
                     self._stage.audit.note(f"pi printed: {clip(said, MALFORMED_KEPT_CHARS)}")
@@ -155,11 +194,20 @@ class _Conversation(Sitting):
     def _on_event(self, event: object) -> None:
         audit = self._stage.audit
         match event:
+            case {"type": "turn_start" | "compaction_start"}:
+                self._referee.calls.begin()
+            case {"type": "message_update"}:
+                self._referee.calls.heard()
             case {"type": "message_end", "message": {"role": "assistant"} as message}:
                 self._on_message(dict(message))
             case {"type": "compaction_end", "result": {"usage": dict(usage)}}:
                 audit.note("pi has summarized the conversation to fit the model's context")
+                self._referee.calls.end()
                 self._count(usage)
+            case {"type": "compaction_end", "errorMessage": str(error)} if self._fault is not None:
+                # pi answers an overflow with a summary, and that call can fail in its turn.
+                if "recovery failed: " in error:
+                    self._fault = blame(_status_in(error), error)
             case {"type": "tool_execution_start", "toolCallId": str(call), "toolName": name, "args": given}:
                 self._arguments[call] = given
                 audit.write("agent_tool", name=name, args=given, is_error=False)
@@ -167,6 +215,12 @@ class _Conversation(Sitting):
                 result = "".join(_blocks(rest.get("result"), "text"))
                 given, failed = self._arguments.pop(call, None), bool(rest.get("isError"))
                 audit.write("agent_tool", name=name, args=given, is_error=failed, result=result)
+                if name == "act" and not failed:
+                    self._idle_stops = 0
+            case {"type": "response", "command": str(question), "data": dict(data)} if question in QUESTIONS:
+                self._answers[question] = data
+                if len(self._answers) == len(QUESTIONS):
+                    self._begin()
             case {"type": "response", "success": False, **rest}:
                 self._referee.fail("agent_error", f"pi refused the prompt: {rest.get('error')}")
             case {"type": "agent_settled"} if self._referee.ended_by is None:
@@ -180,12 +234,15 @@ class _Conversation(Sitting):
         for event, kind in (("agent_thinking", "thinking"), ("agent_text", "text")):
             for text in filter(str.strip, _blocks(message, kind)):
                 self._stage.audit.write(event, text=text)
-        stop, usage = message.get("stopReason"), message.get("usage")
-        if isinstance(usage, dict) and (stop not in ("error", "aborted") or usage.get("totalTokens")):
+        stop, usage = message.get("stopReason"), message.get("usage") or {}
+        error = str(message.get("errorMessage")) if stop == "error" else ""
+        self._fault = blame(_status_in(error), error, finish_reason=message.get("rawStopReason"))
+        if stop not in ("error", "aborted") or usage.get("totalTokens"):
             self._count(usage)
-        self._provider_error = str(message.get("errorMessage")) if stop == "error" else None
-        if self._provider_error is not None:
-            self._stage.audit.note(f"the provider failed: {self._provider_error}")
+        if self._fault is None:
+            self._referee.calls.end()
+        else:
+            self._stage.audit.note(str(self._fault))
 
     def _count(self, usage: Json) -> None:
         self._stage.audit.write("agent_usage", usage=usage)
@@ -195,15 +252,16 @@ class _Conversation(Sitting):
             self._stage.audit.note(f"this usage is not in the score: {error}")
 
     def _on_settled(self) -> None:
-        if self._provider_error is not None:
-            self._referee.fail("agent_error", f"the provider failed: {self._provider_error}")
-        elif self._nudged:
-            self._stage.audit.note("the model stopped a second time with the run open")
-            self._referee.end("agent_exit")
+        self._idle_stops += 1
+        fault = self._fault or blame(idle_stops=self._idle_stops)
+        if fault is None:
+            self._stage.audit.note("the model stopped with the run open, and is nudged")
+            self._prompt(NUDGE)
+        elif fault.whose == "provider":
+            self._referee.fail("agent_error", str(fault))
         else:
-            self._nudged = True
-            self._stage.audit.note("the model stopped with the run open, and is nudged once")
-            self._prompt(2, NUDGE)
+            self._stage.audit.note(f"the run ends, since {fault}")
+            self._referee.end("agent_exit")
 
 
 def _program() -> str:
@@ -219,10 +277,6 @@ def _blocks(message: object, kind: str) -> list[str]:
             return []
 
 
-def _learn_stored_keys() -> None:
-    """pi also keeps keys in files of its own, and a provider's error may quote one."""
-    home = Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser()
-    for name in ("auth.json", "models.json"):
-        with suppress(OSError):
-            text = (home / name).read_text(encoding="utf-8", errors="replace")
-            masking.learn(keys=[key for found in STORED_KEY.findall(text) for key in found.split()[-1:]])
+def _status_in(error: str) -> int | None:
+    found = HTTP_STATUS.search(error)
+    return int(found[1]) if found else None

@@ -1,6 +1,7 @@
 // The pi extension that gives a model the referee's tools. Each call is one request on a new connection.
 // What is valid, and every default, is left to the referee.
 
+import { readFileSync } from "node:fs";
 import { createConnection } from "node:net";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import tools from "./tools.json";
@@ -19,6 +20,10 @@ async function ask(request: object): Promise<Reply> {
 }
 
 export default function (pi: ExtensionAPI) {
+  // The manual is the whole system prompt. pi would add the working directory and the model's name.
+  const systemPrompt = readFileSync(new URL("../manual/manual.md", import.meta.url), "utf8");
+  pi.on("before_agent_start", () => ({ systemPrompt }));
+
   for (const [name, { description, parameters }] of Object.entries(tools)) {
     pi.registerTool({
       name,

@@ -1,5 +1,8 @@
 import json
 import os
+import shlex
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +13,7 @@ from tests.llm.model import KEY, Model
 
 __all__ = ["bench", "real_bench", "script_game"]
 
+EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "openai_agent.py"
 PASSED_ON = ("PATH", "PYTHONPATH", "PYTEST_CURRENT_TEST", "TMPDIR", "LANG")
 
 
@@ -25,9 +29,19 @@ def model(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def example_seat(model, monkeypatch):
+    """The arguments that seat the example agent before it."""
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    program = shlex.join([sys.executable, str(EXAMPLE)])
+    return "--agent", f"cmd:{program} --model ace --usd-in {USD_IN} --usd-out {USD_OUT}"
+
+
+@pytest.fixture
 def pi_model(model, tmp_path, monkeypatch):
-    """The same, as the only model that the real pi knows."""
-    assert CHECKOUT_COPY.exists(), "run `make pi`"
+    """The scripted model, as the only model that the real pi knows."""
+    if not CHECKOUT_COPY.exists():
+        pytest.skip("pi is not installed: `make pi` needs Node.js 22.19 or newer, or micromamba")
     cost = {"input": USD_IN, "output": USD_OUT, "cacheRead": USD_IN, "cacheWrite": 0}
     provider = {
         "baseUrl": model.url,

@@ -41,13 +41,21 @@ def hunter(messages):
     return {"calls": [("act", next_act(last_view(messages)))]}
 
 
+def in_turn(*turns):
+    remaining = iter(turns)
+    return lambda _messages: next(remaining)
+
+
 def refuser(_messages):
     """As providers do, it quotes the key that it turned down."""
     return {"status": 401, "error": f"Incorrect key provided: {KEY}"}
 
 
 class Model(ThreadingHTTPServer):
-    """`script` takes the conversation, and returns `think`, `say` and `calls`, or `status` and `error`."""
+    """`script` takes the conversation, and returns `think`, `say` and `calls`, or `status` and `error`.
+
+    It may add `finish`, the reason, and `body`, whose fields replace the reply's.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -83,7 +91,7 @@ class _Handler(BaseHTTPRequestHandler):
         choice = {
             "index": 0,
             "delta" if request.get("stream") else "message": message,
-            "finish_reason": "tool_calls" if "tool_calls" in message else "stop",
+            "finish_reason": turn.get("finish", "tool_calls" if "tool_calls" in message else "stop"),
         }
         usage = {
             "prompt_tokens": INPUT_TOKENS + CACHED_TOKENS,
@@ -92,6 +100,7 @@ class _Handler(BaseHTTPRequestHandler):
         }
         body = json.dumps(
             {"id": f"r{number}", "model": request["model"], "choices": [choice], "usage": usage}
+            | turn.get("body", {})
         )
         if request.get("stream"):
             self._send(200, "text/event-stream", f"data: {body}\n\ndata: [DONE]\n\n")

@@ -4,18 +4,19 @@ from pathlib import Path
 
 import pytest
 
-from bench.agents import parse_agent, pi
+from bench.agents import parse_agent, pi, pi_home
+from bench.blame import NUDGE
 from bench.errors import BenchError
 from bench.referee import MANUAL
 from tests.llm.checks import assert_billed_for, assert_nowhere, rail
-from tests.llm.model import KEY, PROSE, THOUGHT, refuser, text_of
+from tests.llm.model import KEY, PROSE, THOUGHT, in_turn, refuser, text_of
 
 SEAT = ("--agent", "pi:scripted/ace@low")
+SYSTEM_PROMPT = (MANUAL / "manual.md").read_text()
 
 
-def in_turn(*turns):
-    remaining = iter(turns)
-    return lambda _messages: next(remaining)
+def system_prompts(model):
+    return {text_of(request["messages"][0]) for request in model.requests if request.get("tools")}
 
 
 def stand_in(monkeypatch, code):
@@ -32,7 +33,7 @@ def test_the_real_pi_wins_the_hunt_with_its_words_on_the_rail(real_bench, pi_mod
     assert (run.status, run.score["outcome"], run.dir.name) == (0, "victory", "pi-ace-low-1")
     first = pi_model.requests[0]
     assert [tool["function"]["name"] for tool in first["tools"]] == ["observe", "act", "page", "finish"]
-    assert text_of(first["messages"][0]).startswith((MANUAL / "manual.md").read_text().strip())
+    assert system_prompts(pi_model) == {SYSTEM_PROMPT}
     assert "Scenario: hunt\nGoal: Win the objectives" in text_of(first["messages"][1])
     assert first["reasoning_effort"] == "low"
     assert [note["text"] for note in run.events("note")].count("the model is scripted/ace") == 1
@@ -72,11 +73,12 @@ def test_a_passing_outage_is_outlived_and_a_model_that_stops_is_nudged_once(benc
     run = bench.play(*SEAT)
     run.assert_whole("agent_exit")
     assert run.status == 0
-    assert text_of(pi_model.requests[-1]["messages"][-1]) == pi.NUDGE
+    assert text_of(pi_model.requests[-1]["messages"][-1]) == NUDGE
     (lane, turned_back), *said = rail(run)[1:-1]
     assert (lane, "gestures" in turned_back) == ("err", True)
     assert said == [("say", "I am done."), ("say", "Truly.")]
     assert_billed_for(3, run)
+    assert system_prompts(pi_model) == {SYSTEM_PROMPT}
 
 
 def test_pi_makes_a_world_from_the_steps_in_its_prompt(real_bench, pi_model):
@@ -93,10 +95,10 @@ def test_pi_makes_a_world_from_the_steps_in_its_prompt(real_bench, pi_model):
     assert "World seed: 42. At the main menu" in text_of(pi_model.requests[0]["messages"][1])
 
 
-def test_the_calls_that_summarize_a_long_conversation_are_billed_too(bench, pi_model):
+def test_the_calls_that_summarize_a_long_conversation_are_billed_too(bench, pi_model, monkeypatch):
     # So little room that every turn overfills it. The model's whole context is 128,000 tokens.
     compaction = {"reserveTokens": 127_000, "keepRecentTokens": 100}
-    Path("pi/settings.json").write_text(json.dumps({"compaction": compaction}))
+    monkeypatch.setitem(pi_home.FIXED_SETTINGS, "compaction", compaction)
     pi_model.script = lambda _messages: (
         {"calls": [("act", {"ticks": 1})]} if pi_model.requests[-1].get("tools") else {"say": "A summary."}
     )
@@ -104,6 +106,7 @@ def test_the_calls_that_summarize_a_long_conversation_are_billed_too(bench, pi_m
     run.assert_whole("ticks")
     summaries = [note for note in run.events("note") if "summarized" in note["text"]]
     assert summaries
+    assert system_prompts(pi_model) == {SYSTEM_PROMPT}
     assert run.score["llm"]["messages"] == run.score["turns"] + len(summaries)
 
 
@@ -111,6 +114,50 @@ def test_an_unknown_model_is_an_agent_error_in_pis_own_words(bench, pi_model):
     run = bench.play("--agent", "pi:no-such-model")
     run.assert_whole("agent_error")
     assert (run.status, "no-such-model" in run.score["ended_by"], pi_model.requests) == (1, True, [])
+
+
+def test_nothing_of_the_users_own_pi_reaches_the_model(bench, pi_model):
+    settings = {
+        "defaultThinkingLevel": "high",
+        "compaction": {"reserveTokens": 127_000, "keepRecentTokens": 1},
+    }
+    for folder in (Path("pi"), Path(".pi")):
+        folder.mkdir(exist_ok=True)
+        for name in ("APPEND_SYSTEM.md", "SYSTEM.md", "AGENTS.md"):
+            (folder / name).write_text("Speak like a pirate.")
+        trusting = {"defaultProjectTrust": "always", "defaultProvider": "scripted", "defaultModel": "ace"}
+        (folder / "settings.json").write_text(json.dumps(settings | trusting), encoding="utf-8-sig")
+    pi_model.script = lambda _messages: {"calls": [("act", {"ticks": 1})]}
+    bench.play("--agent", "pi", "--ticks", 4).assert_whole("ticks")
+    assert "pirate" not in json.dumps(pi_model.requests)
+    assert system_prompts(pi_model) == {SYSTEM_PROMPT}
+    assert [each["reasoning_effort"] for each in pi_model.requests] == ["medium"] * 3
+
+
+def test_damaged_settings_are_named(bench, pi_model):
+    Path("pi/settings.json").write_text("{")
+    run = bench.play(*SEAT)
+    assert (run.status, "settings.json is not JSON" in run.score["ended_by"]) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("ace@max", "scripted/ace has no thinking level 'max': use one of off, "),
+        ("deuce", "pi does not know scripted/deuce"),
+    ],
+)
+def test_a_pi_that_would_not_be_what_its_label_says_calls_no_model(bench, pi_model, typed, cause):
+    run = bench.play("--agent", f"pi:scripted/{typed}")
+    run.assert_whole(f"agent_error: {cause}")
+    assert pi_model.requests == []
+
+
+@pytest.mark.parametrize(("typed", "is_refused"), [("big:max", True), ("big:high", False), ("big", False)])
+def test_a_level_after_a_colon_is_held_to_as_well(typed, is_refused):
+    model = {"provider": "acme", "id": "big"}
+    reason = pi.Pi(typed).unlike_its_label({"model": model, "thinkingLevel": "high"}, [model], ["high"])
+    assert (reason is not None) == is_refused
 
 
 def test_a_missing_pi_says_how_to_get_one(bench, monkeypatch):
