@@ -43,9 +43,13 @@ class Launch(NamedTuple):
     full_snapshots: bool = False
     was_task: bool = False
     """The target is the kept copy of a task, and is played under a task's rules."""
+    past_outcome: bool = False
+    """A step runs on past a Victory or Defeat, as the steps in an audit of 0.1.0 did."""
 
     def argv(self) -> list[str]:
         argv = [sys.executable, "-P", "-m", "engine", "--norender", "--mute", "--channel", "step"]
+        if not self.past_outcome:
+            argv.append("--stop-at-outcome")
         # An outcome that could dismiss itself would be seen by short acts and missed by a long one.
         argv += [
             "--hold-outcome",

@@ -36,8 +36,7 @@ def play(
     start = _start(launch, agent, budget, goal)
     with Interrupts() as interrupts:
         if not resume:
-            name = short_name(start.scenario)
-            out = rundir.claim(out) if out else rundir.claim_for_play(name, start.agent)
+            out = agent.claim_run_dir(out, short_name(start.scenario))
         elif out is None or not (out / rundir.AUDIT).is_file():
             raise CannotResume(f"cannot resume {out}: it holds no {rundir.AUDIT}")
         with rundir.occupied(out):

@@ -1,21 +1,21 @@
 """Answers an agent's requests, holds it to its budgets, and decides when and why the run is over."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 from msgspec import Raw
 
-from bench import checks
 from bench.audit import Budget
 from bench.calls import Calls
 from bench.clock import Clock, Reading
 from bench.endings import BEFORE_THE_WORLD, Unfinished, failure_in
 from bench.errors import GameError, RequestError
-from bench.gestures import MAX_NAME_CHARS, guard_shared_keys, parse_act
+from bench.gestures import Act, guard_shared_keys
 from bench.ledger import Ledger
 from bench.masking import MAX_KEY_BYTES, masked
 from bench.newgame import briefing
+from bench.reading import quote
+from bench.requests import MAX_PROSE_CHARS, Finish, Note, Observe, Page, Request, decode_line, parse_request
 from bench.score import game_seconds
 from bench.snapshot import Json
 from bench.stage import Stage
@@ -25,10 +25,6 @@ from bench.usage import with_usage
 from engine.protocol.release import rules_digest
 
 MANUAL = Path(__file__).with_name("manual")
-MAX_REQUEST_BYTES = 1 << 20
-MAX_NESTING = 16
-MAX_EXPAND_KEYS = 64
-MAX_PROSE_CHARS = 100_000
 MALFORMED_KEPT_CHARS = 500
 # Requests that cost no turn are audited within an allowance, so that a flood cannot fill the disk.
 FREE_AUDIT_BYTES = 16 << 20
@@ -58,13 +54,6 @@ class Referee:
         self._unaudited = 0
         self._request: object = None
         self._request_audited = False
-        self._verbs: dict[str, Callable[[object], bytes]] = {
-            "observe": self._observe,
-            "act": self._act,
-            "page": self._page,
-            "note": self._note,
-            "finish": self._finish,
-        }
 
     @property
     def seconds_left(self) -> float:
@@ -155,8 +144,7 @@ class Referee:
         turns, written = self._spent.turns, self.stage.audit.bytes_written
         self._request_audited = False
         try:
-            verb, arguments = self._parse(line)
-            reply = b'{"ok":%b}' % self._verbs[verb](arguments)
+            reply = b'{"ok":%b}' % self._carry_out(self._parse(line))
         except RequestError as error:
             reply = _encode({"error": str(error)})
         if self._request_audited or self._may_audit_free():
@@ -215,25 +203,29 @@ class Referee:
             "end": end,
         }
 
-    def _parse(self, line: bytes) -> tuple[str, object]:
+    def _parse(self, line: bytes) -> Request:
         self._request = line
-        if len(line) > MAX_REQUEST_BYTES:
-            raise RequestError(f"a request may be at most {MAX_REQUEST_BYTES} bytes long")
-        try:
-            request = msgspec.json.decode(line)
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise RequestError(f"a request is one line of JSON, with finite numbers: {error}") from None
-        if line.count(b"[") + line.count(b"{") > MAX_NESTING and _nests_deeper(request, MAX_NESTING):
-            raise RequestError(f"a request may nest at most {MAX_NESTING} deep")
         # Masked at the door: a key reaches neither the game nor the score, and the audit still replays.
-        self._request = request = masked(request)
-        if not isinstance(request, dict) or len(request) != 1 or next(iter(request)) not in self._verbs:
-            verbs = ", ".join(self._verbs)
-            raise RequestError(
-                f"a request is an object with exactly one of {verbs}, not {checks.quote(request)}"
-            )
-        ((verb, arguments),) = request.items()
-        return verb, arguments
+        self._request = masked(decode_line(line))
+        request = parse_request(self._request)
+        if isinstance(request.arguments, Note) and len(line) > MAX_PROSE_CHARS:
+            # What was cut off is not audited either.
+            self._request = {request.verb: msgspec.to_builtins(request.arguments)}
+        return request
+
+    def _carry_out(self, request: Request) -> bytes:
+        match request.arguments:
+            case Act() as act:
+                reply = self._act(act)
+            case Observe(expand=expand):
+                reply = self._observe(expand)
+            case Page(name=name):
+                reply = self._page(name)
+            case Note() as note:
+                reply = self._note(note)
+            case Finish(status=status, report=report):
+                reply = self._finish(status, report)
+        return _joined(reply, _encode({"ignored": request.ignored})) if request.ignored else reply
 
     def _may_audit_free(self) -> bool:
         return self._free_bytes < FREE_AUDIT_BYTES + FREE_AUDIT_BYTES_PER_TURN * self._spent.turns
@@ -247,18 +239,14 @@ class Referee:
                 request = clip(masked(start), MALFORMED_KEPT_CHARS)
             self.stage.audit.write("agent_request", request=request)
 
-    def _observe(self, arguments: object) -> bytes:
-        given = checks.fields(arguments, "observe", ("expand",))
-        keys = checks.array(given.get("expand", []), "expand", MAX_EXPAND_KEYS)
-        expand = [checks.string(key, "a key in expand", MAX_NAME_CHARS) for key in keys]
+    def _observe(self, expand: list[str]) -> bytes:
         if not expand:
             return self._view()
         return self._view(
             _encode(self.stage.observation | {"bodies": body_tiers(self.stage.snapshot, expand)})
         )
 
-    def _act(self, arguments: object) -> bytes:
-        act = parse_act(arguments)
+    def _act(self, act: Act) -> bytes:
         if self._spent.turns >= self._budget.turns:
             self.end("turns")
         if self.ended_by is not None:
@@ -279,46 +267,31 @@ class Referee:
             self._check_world()
         return self._view()
 
-    def _page(self, arguments: object) -> bytes:
-        name = checks.fields(arguments, "page", ("name",)).get("name")
+    def _page(self, name: str) -> bytes:
         if name == "goal":
             return _encode({"page": name, "text": self.briefing})
         pages = {file.stem: file for file in MANUAL.glob("*.md")}
-        if not isinstance(name, str) or name not in pages:
-            raise RequestError(
-                f"no page {checks.quote(name)}; the pages are {', '.join(sorted([*pages, 'goal']))}"
-            )
+        if name not in pages:
+            raise RequestError(f"no page {quote(name)}; the pages are {', '.join(sorted([*pages, 'goal']))}")
         return _encode({"page": name, "text": pages[name].read_text(encoding="utf-8")})
 
-    def _note(self, arguments: object) -> bytes:
-        given = checks.fields(arguments, "note", ("say", "think", "usage", "calling"))
-        think, say = (
-            checks.string(given.get(key, ""), key, MAX_PROSE_CHARS, may_be_empty=True)
-            for key in ("think", "say")
-        )
-        if not isinstance(calling := given.get("calling"), bool | None):
-            raise RequestError(f"calling must be true or false, not {checks.quote(calling)}")
-        if "usage" in given:
-            self.add_usage(given["usage"])
-        if calling:
+    def _note(self, note: Note) -> bytes:
+        if note.usage is not None:
+            self.add_usage(note.usage)
+        if note.calling:
             self.calls.begin()
-        elif calling is not None:
+        elif note.calling is not None:
             self.calls.end()
         if self._may_audit_free():
             self._audit_request()
-            for event, text in (("agent_thinking", think), ("agent_text", say)):
+            for event, text in (("agent_thinking", note.think), ("agent_text", note.say)):
                 if text:
                     self.stage.audit.write(event, text=text)
-            if "usage" in given:
-                self.stage.audit.write("agent_usage", usage=given["usage"])
+            if note.usage is not None:
+                self.stage.audit.write("agent_usage", usage=note.usage)
         return b"{}"
 
-    def _finish(self, arguments: object) -> bytes:
-        given = checks.fields(arguments, "finish", ("status", "report"))
-        status = given.get("status", "done")
-        if status not in ("done", "gave_up"):
-            raise RequestError(f'status must be "done" or "gave_up", not {checks.quote(status)}')
-        report = checks.string(given.get("report", ""), "report", MAX_PROSE_CHARS, may_be_empty=True)
+    def _finish(self, status: str, report: str) -> bytes:
         if self._spent.agent_status is None:
             self._spent.agent_status, self._spent.agent_report = status, report
             self._audit_request()
@@ -348,12 +321,10 @@ class Referee:
             },
             "game_errors": stage.game_errors,
         }
-        # Two objects spliced into one, so that the observation is encoded once for the agent and the audit.
-        return b"%b,%b" % (_encode(lead)[:-1], (observation_json or stage.observation_json)[1:])
+        # The observation is encoded once, for the agent and the audit.
+        return _joined(_encode(lead), observation_json or stage.observation_json)
 
 
-def _nests_deeper(value: object, levels: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    inner = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(_nests_deeper(item, levels - 1) for item in inner)
+def _joined(first: bytes, second: bytes) -> bytes:
+    """Two JSON objects as one. Only the first may be empty."""
+    return second if first == b"{}" else b"%b,%b" % (first[:-1], second[1:])

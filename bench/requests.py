@@ -18,19 +18,13 @@ from bench.reading import (
     quote,
     without_lone_surrogates,
 )
-from bench.snapshot import Json
 from bench.text import clip
 
 MAX_REQUEST_BYTES = 1 << 20
 MAX_NOTE_BYTES = 8 << 20
 MAX_EXPAND_KEYS = 64
 MAX_PROSE_CHARS = 100_000
-MAX_USAGE = 10**15
-# Each sum in `llm`, with the other name that providers give it.
-TOKEN_COUNTS = {"input": "input", "output": "output", "cache_read": "cacheRead", "cache_write": "cacheWrite"}
 GAVE_UP = ("gave_up", "give_up", "fail", "failed", "failure", "lost", "defeat", "aborted")
-
-Tokens = Annotated[int, Meta(ge=0, le=MAX_USAGE)]
 
 
 class Observe(Form, frozen=True):
@@ -52,14 +46,6 @@ class Note(Form, frozen=True):
 class Finish(Form, frozen=True):
     status: Literal["done", "gave_up"] = "done"
     report: str = ""
-
-
-class Usage(Form, frozen=True):
-    input: Tokens = 0
-    output: Tokens = 0
-    cache_read: Tokens = 0
-    cache_write: Tokens = 0
-    cost: Annotated[float, Meta(ge=0, le=MAX_USAGE)] = 0.0
 
 
 Arguments = Observe | Act | Page | Note | Finish
@@ -110,18 +96,6 @@ def act_in(sent: object) -> Act | None:
         if isinstance(arguments := parse_request(sent).arguments, Act):
             return arguments
     return None
-
-
-def usage_spent(usage: object) -> Json:
-    """One model call's usage under the score's names. Keys that are not summed are left to the audit."""
-    given = as_object(usage, "usage")
-    cost = given.get("cost")
-    summed = {key: given.get(key, given.get(alias)) for key, alias in TOKEN_COUNTS.items()}
-    summed["cost"] = cost.get("total") if isinstance(cost, dict) else cost
-    try:
-        return {"messages": 1, **msgspec.structs.asdict(Reader().read(Usage, summed, "usage"))}
-    except RequestError as error:
-        raise RequestError(f"usage.{error}") from None
 
 
 def _read_note(given: object, reader: Reader) -> Note:

@@ -76,8 +76,16 @@ def occupied(run_dir: Path) -> Iterator[None]:
         yield
 
 
-def claim_for_play(target: str, agent: str) -> Path:
-    parent = Path(RUNS_DIR, _commit(), _file_name(target))
+def claim_or_next(run_dir: Path) -> Path:
+    """Takes `run_dir` or, if a run has it, the first free one of `run-2`, `run-3`, ... inside it."""
+    try:
+        return claim(run_dir)
+    except (BenchError, FileExistsError):
+        return _claim_first(run_dir, (f"run-{number}" for number in itertools.count(2)))
+
+
+def claim_for_play(target: str, agent: str, under: Path = Path()) -> Path:
+    parent = Path(under, RUNS_DIR, _commit(), _file_name(target))
     return _claim_first(parent, (f"{_file_name(agent)}-{number}" for number in itertools.count(1)))
 
 

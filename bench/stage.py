@@ -15,11 +15,12 @@ from bench.interrupts import Interrupted, Interrupts
 from bench.newgame import SESSION
 from bench.rundir import AUDIT, movie_path
 from bench.score import Scorer
-from bench.snapshot import Json, Snapshot
+from bench.snapshot import ErrorLine, Json, Snapshot
 from bench.view import observe
 from engine.protocol.release import VERSION, rules_digest
 
 FIRST_STEP: list[Json] = [{"tick": 1}]
+MAX_REFUSALS_TOLD = 20
 
 
 class Stage:
@@ -140,14 +141,15 @@ class Stage:
 
     def _take(self, lines: list[Json], answer: Answer) -> None:
         snapshot, raw, errors = answer
-        tick = lines[-1]["tick"]
+        # A step that met an outcome stopped there, and its later lines never ran.
+        tick = min(lines[-1]["tick"], snapshot.frame or lines[-1]["tick"])
         dropped = {error.line for error in errors}
         first_number = self.game.lines_sent - len(lines) + 1
         # A press that the game dropped holds nothing down.
         ran = (
             line
             for n, line in enumerate(lines, first_number)
-            if n not in dropped or line.get("phase") == "stop"
+            if line["tick"] <= tick and (n not in dropped or line.get("phase") == "stop")
         )
         held = held_after(self.held, ran)
         try:
@@ -157,7 +159,11 @@ class Stage:
             raise GameError(f"the game's snapshot of tick {tick} is malformed: {error!r}") from None
         self.tick, self.snapshot, self.held, self.observation = tick, snapshot, held, observation
         self.observation_json = msgspec.json.encode(observation)
-        self.game_errors = [error.error for error in errors]
+        distinct = _first_of_each(errors)
+        told = distinct[:MAX_REFUSALS_TOLD]
+        self.game_errors = [error.error for error in told]
+        if len(distinct) > len(told):
+            self.game_errors.append(f"and {len(distinct) - len(told)} other refusals")
         fields: Json = {
             "tick": tick,
             "state_hash": snapshot.state_hash,
@@ -166,11 +172,11 @@ class Stage:
         if self.launch.full_snapshots:
             fields["raw"] = Raw(raw)
         if errors:
-            fields["errors"] = errors
+            fields["errors"] = told
         self._show_traces()
         self.audit.write("channel_in", **fields)
         if errors:
-            self.audit.write_each("refusal", ({"detail": {"game": e.error, "line": e.line}} for e in errors))
+            self.audit.write_each("refusal", ({"detail": {"game": e.error, "line": e.line}} for e in told))
         self._console.show_snapshot(tick, snapshot)
         self._console.show_world(tick, observation)
 
@@ -178,3 +184,11 @@ class Stage:
         if self.launch.trace_script:
             for line in self.game.log.new_traces():
                 self._console.tell(line)
+
+
+def _first_of_each(errors: list[ErrorLine]) -> list[ErrorLine]:
+    """One for each message, since a lasting gesture is refused on every one of its ticks."""
+    first: dict[str, ErrorLine] = {}
+    for error in errors:
+        first.setdefault(error.error, error)
+    return list(first.values())

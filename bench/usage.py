@@ -1,12 +1,27 @@
 """What an agent's model calls cost, summed under the score's names."""
 
-from bench import checks
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
 from bench.errors import RequestError
+from bench.reading import Form, Reader, as_object
 from bench.snapshot import Json
 
 MAX_USAGE = 10**15
 # Each sum in `llm`, with the other name that providers give it.
 TOKEN_COUNTS = {"input": "input", "output": "output", "cache_read": "cacheRead", "cache_write": "cacheWrite"}
+
+Tokens = Annotated[int, Meta(ge=0, le=MAX_USAGE)]
+
+
+class Usage(Form, frozen=True):
+    input: Tokens = 0
+    output: Tokens = 0
+    cache_read: Tokens = 0
+    cache_write: Tokens = 0
+    cost: Annotated[float, Meta(ge=0, le=MAX_USAGE)] = 0.0
 
 
 def with_usage(sums: Json | None, usage: object) -> Json:
@@ -16,16 +31,11 @@ def with_usage(sums: Json | None, usage: object) -> Json:
 
 def usage_spent(usage: object) -> Json:
     """One model call's usage under the score's names. Keys that are not summed are left to the audit."""
-    if not isinstance(usage, dict):
-        raise RequestError(f"usage must be an object, not {checks.quote(usage)}")
-    cost = usage.get("cost")
-    if isinstance(cost, dict):
-        cost = cost.get("total")
-    return {
-        "messages": 1,
-        **{
-            key: checks.whole(usage.get(key, usage.get(alias)) or 0, f"usage.{key}", 0, MAX_USAGE)
-            for key, alias in TOKEN_COUNTS.items()
-        },
-        "cost": float(checks.number(cost or 0, "usage.cost", 0, MAX_USAGE)),
-    }
+    given = as_object(usage, "usage")
+    cost = given.get("cost")
+    summed = {key: given.get(key, given.get(alias)) for key, alias in TOKEN_COUNTS.items()}
+    summed["cost"] = cost.get("total") if isinstance(cost, dict) else cost
+    try:
+        return {"messages": 1, **msgspec.structs.asdict(Reader().read(Usage, summed, "usage"))}
+    except RequestError as error:
+        raise RequestError(f"usage.{error}") from None

@@ -1,8 +1,10 @@
 """What the referee asks of whoever takes the seat."""
 
 from abc import ABC, abstractmethod
+from pathlib import Path
 
-from bench.audit import Budget
+from bench import rundir
+from bench.audit import Budget, as_utf8
 from bench.referee import Referee
 from bench.target import Target
 
@@ -24,6 +26,10 @@ class Agent(ABC):
     def given(self, model: str | None, thinking: str | None) -> "Agent":
         """With `--model` and `--thinking`, which only a language model heeds."""
         return self
+
+    def claim_run_dir(self, out: Path | None, target: str) -> Path:
+        """Makes and takes the directory of a new run. `target` is the short name of what is played."""
+        return rundir.claim(out) if out else rundir.claim_for_play(target, as_utf8(self.name))
 
     def budget(self, budget: Budget) -> Budget:
         return budget

@@ -14,7 +14,8 @@ from bench.agents.process import AgentProcess
 from bench.endings import failure_at_exit
 from bench.errors import BenchError, GameError
 from bench.game import describe_exit
-from bench.referee import MAX_REQUEST_BYTES, Referee
+from bench.referee import Referee
+from bench.requests import MAX_NOTE_BYTES
 from bench.rundir import AGENT_LOG
 from bench.scratch import Scratch
 from bench.switchboard import Switchboard
@@ -60,7 +61,7 @@ class Sitting:
         short_temp = None if len(os.fsencode(tempfile.gettempdir())) <= MAX_TEMP_DIR_BYTES else "/tmp"
         with ExitStack() as stack:
             path = stack.enter_context(Scratch(short_temp)).path / "sock"
-            self._board = stack.enter_context(closing(Switchboard(path, self._answer, MAX_REQUEST_BYTES)))
+            self._board = stack.enter_context(closing(Switchboard(path, self._answer, MAX_NOTE_BYTES)))
             log = self._stage.run_dir / AGENT_LOG
             self._process = AgentProcess(argv, {SOCKET_VARIABLE: str(path)}, log, streams)
             stack.callback(self._dismiss)

@@ -8,6 +8,8 @@ import msgspec
 from bench.snapshot import Json
 from bench.text import clip
 
+MAX_REPLY_CHARS = 49_000
+"""MCP clients drop a longer result, or show the model only its start."""
 # Of these the end is the news. Any other list keeps its start, or its nearest if it has distances.
 LOGS = ("objective_log", "comms")
 KEPT_EACH_CUT = 0.75
@@ -22,7 +24,7 @@ class _Part(NamedTuple):
     key: str | int
 
 
-def fitted(reply: Json, most_chars: int) -> str:
+def fitted(reply: Json, most_chars: int = MAX_REPLY_CHARS) -> str:
     """The reply as JSON text. While it is too long, its largest list or string is cut, in place."""
     whole: dict[tuple[int, str | int], tuple[_Part, int]] = {}
     while len(text := _json(reply)) > most_chars:

@@ -3,7 +3,9 @@
 import importlib.util
 import os
 import sys
+from pathlib import Path
 
+from bench import rundir
 from bench.agents.agent import Agent
 from bench.agents.command import Sitting
 from bench.errors import BenchError
@@ -22,6 +24,17 @@ class Mcp(Agent):
 
     def check_unattended(self, on_this_machine: bool = True) -> None:
         raise BenchError("an MCP client starts one run itself: use --agent mcp only with `bench play`")
+
+    def claim_run_dir(self, out: Path | None, target: str) -> Path:
+        """A client starts its server in a folder of its own choosing, and again with the same arguments."""
+        if out:
+            return rundir.claim_or_next(out)
+        try:
+            return rundir.claim_for_play(target, self.name)
+        except OSError:
+            from platformdirs import user_data_path
+
+            return rundir.claim_for_play(target, self.name, user_data_path("voidhelm", appauthor=False))
 
     def play(self, referee: Referee) -> None:
         # The SDK wants an event loop and the referee has its own, so the server is one more socket client.

@@ -16,8 +16,6 @@ from bench.client import Client, Refused
 from bench.reading import without_lone_surrogates
 from engine.protocol.release import VERSION
 
-MAX_REPLY_CHARS = 49_000
-"""Clients drop a longer result, or show the model only its start."""
 # pi's prose reaches the rail through its events. An MCP server hears only tool calls, so it has one more.
 NOTE: dict[str, Any] = {
     "description": "Tells the audience what you are doing, on the movie's rail. Costs no turn.",
@@ -59,7 +57,7 @@ class Relay(Client):
                 reply = await anyio.to_thread.run_sync(self.ask, call.name, call.arguments or {})
         except Refused as refusal:
             return types.CallToolResult(content=[types.TextContent(text=str(refusal))], is_error=True)
-        return types.CallToolResult(content=[types.TextContent(text=fitted(reply, MAX_REPLY_CHARS))])
+        return types.CallToolResult(content=[types.TextContent(text=fitted(reply))])
 
 
 class MendedInput(io.TextIOBase):

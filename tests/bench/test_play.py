@@ -27,7 +27,7 @@ def test_the_baseline_wins_and_leaves_a_whole_run(bench):
     assert (score["outcome"], score["outcome_tick"], score["ticks"], score["turns"]) == (
         "victory",
         147,
-        151,
+        147,
         5,
     )
     assert (score["ammo_spent"], score["kills"], score["objectives_completed"]) == (86, 1, ["win_duel"])
@@ -50,8 +50,8 @@ def test_the_game_is_kept_away_from_the_users_settings(bench, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", "/the/users/own")
     run = bench("play", "duel", "--ticks", 1)
     launch = run.game_launch
-    flags = "--norender --mute --channel step --hold-outcome --snapshot lean --scenario duel"
-    assert launch["argv"] == flags.split()
+    flags = "--norender --mute --channel step --stop-at-outcome --hold-outcome --snapshot lean"
+    assert launch["argv"] == [*flags.split(), "--scenario", "duel"]
     assert int(launch["NOVA_SEED"]) == run.events("run_start")[0]["seed"]
     for name in ("NOVA_CONFIG_ROOT", "XDG_DATA_HOME"):
         assert Path(launch[name]).is_relative_to(run.dir.absolute() / "profile")

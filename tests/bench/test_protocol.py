@@ -4,8 +4,14 @@ from pathlib import Path
 import pytest
 
 from bench.client import Client
-from bench.gestures import VERBS, parse_act
+from bench.gestures import VERBS
+from bench.requests import act_in
 from bench.rows import Narrator
+from tests.support import player, scenario_text
+
+
+def parse_act(arguments):
+    return act_in({"act": arguments})
 
 
 def act(*gestures, **rest):
@@ -17,7 +23,6 @@ MALFORMED = [
     (b"", "JSON"),
     (b"hello", "JSON"),
     (b'{"note":{"say":"\xff"}}', "JSON"),
-    (b'{"note":{"say":"\\ud800"}}', "JSON"),
     (b"[]", "exactly one of"),
     (b'{"act":{},"observe":{}}', "exactly one of"),
     (b'{"fly":{}}', "observe, act, page, note, finish"),
@@ -41,7 +46,7 @@ MALFORMED = [
     (act({"pointer": {"wheel": 1e300}}), "wheel"),
     (act({"pointer": {"to": [0, 10**20]}}), "to must be"),
     (act({"text": "a" * 5000}), "limit is 4096"),
-    (b'{"observe":{"expand":[""]}}', "non-empty"),
+    (b'{"observe":{"expand":[true]}}', "non-empty"),
     (b'{"page":{"name":"../cli"}}', "goal"),
     (b'{"finish":{"status":"won"}}', "gave_up"),
     (b'{"note":{"usage":{"input":-1}}}', "usage.input"),
@@ -184,3 +189,42 @@ def test_a_client_run_by_hand_is_told_how_agents_start(monkeypatch):
     monkeypatch.delenv("NOVA_BENCH_SOCKET", raising=False)
     with pytest.raises(ConnectionError, match="--agent"):
         Client()
+
+
+def test_a_loose_request_is_carried_out_told_and_replayed(bench):
+    agent = """
+        as_text = '[{"press": "flight.main_drive", "ticks": 9}]'
+        keep(ask({"act": {"gestures": as_text, "ticks": "5"}, "id": 1}))
+        keep(ask({"note": {"say": "cut \\ud83d", "think": "\\u601d" * 300_000, "usage": {"output": "7"}}}))
+        keep(ask({"observe": None}))
+    """
+    run = bench.play(agent=agent)
+    acted, noted, seen = (reply["ok"] for reply in run.kept)
+    assert (acted["tick"], acted["inputs"]["held"], len(acted["ignored"])) == (6, ["flight.main_drive"], 2)
+    assert (noted, "ignored" in seen) == ({"ignored": ["the end of think, past 100000 characters"]}, False)
+    assert (run.score["llm"]["output"], run.events("agent_text")[0]["text"]) == (7, "cut \ufffd")
+    assert "replay_match" in bench("replay", run.dir).out
+
+
+def test_refusals_are_all_counted_and_each_is_told_once(bench):
+    run = bench.play(agent='keep(Client().act(*(aim(f"axis{n % 25}", 1, 1, 4) for n in range(50))))')
+    told = [f"unknown wire axis{n}" for n in range(20)]
+    assert (run.kept[0]["game_errors"], run.score["bad_lines"]) == ([*told, "and 5 other refusals"], 200)
+    assert [event["detail"]["game"] for event in run.events("refusal")] == told
+
+
+def test_an_act_ends_at_the_outcome_however_long_it_was_to_be(real_bench):
+    agent = """
+        ship = Client()
+        view = ship.act(press("flight.main_drive"), ticks=1)
+        while not view["over"]:
+            view = ship.act(aim("camera.camera_rotate", 0, 0, %d), ticks=1)
+    """
+    fast = 'Expression("speed(player) > 20")'
+    win = f"(name: OnUpdate, filters: [{fast}], actions: [Outcome((outcome: Victory))])"
+    Path("dash.content.ron").write_text(scenario_text(player(), events=win))
+    runs = [real_bench.play(scenario="dash.content.ron", agent=agent % ticks) for ticks in (7, 1000)]
+    short, long = (run.events("channel_in")[-1] for run in runs)
+    assert (short["tick"], short["state_hash"]) == (long["tick"], long["state_hash"])
+    assert runs[1].score["ticks"] == runs[1].score["outcome_tick"] == long["tick"] < 1000
+    assert "replay_match" in real_bench("replay", runs[1].dir).out

@@ -11,12 +11,13 @@ from bench.audit import read_events
 from bench.cli import main
 from bench.client import Client
 from bench.errors import BenchError
-from bench.gestures import held_after, parse_act
+from bench.gestures import held_after
 from bench.learning.action import gestures, read_action
 from bench.learning.observation import OBSERVATIONS, encode
 from bench.learning.situation import size_up
 from bench.pilots.flight import run
 from bench.pilots.trials import FLIGHTS
+from bench.requests import act_in
 from bench.snapshot import decode_snapshot
 from bench.tasks import TASKS, make_task
 from bench.tiers import body_tiers
@@ -116,7 +117,9 @@ class Comparing(Client):
     def ask(self, verb, arguments):
         episode, task = self.episode, self.episode.task
         if verb == "act":
-            self._act(parse_act(json.loads(json.dumps(arguments))).lines(episode.tick, task.budget.ticks))
+            self._act(
+                act_in(json.loads(json.dumps({verb: arguments}))).lines(episode.tick, task.budget.ticks)
+            )
         elif verb != "observe":
             return {"ended_by": "finish"}
         printed = decode_snapshot(snapshot(episode.core, lean=True))

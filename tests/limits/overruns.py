@@ -11,7 +11,7 @@ from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
 
-from bench import audit, gestures, referee
+from bench import audit, gestures, reading, requests
 from bench.errors import BenchError
 from content import bundles, design
 from content.decode import infix, scalars
@@ -118,9 +118,11 @@ def in_text_mode():
 
 def of_the_referee():
     aim = {"aim": "camera.camera_rotate", "delta": [1, 1], "ticks": gestures.MAX_AIM_TICKS}
-    nested = json.loads("[" * referee.MAX_NESTING + "]" * referee.MAX_NESTING)
-    requests = {
-        "at most 1048576 bytes": {"note": "x" * referee.MAX_REQUEST_BYTES},
+    nested = json.loads("[" * reading.MAX_NESTING + "]" * reading.MAX_NESTING)
+    sent = {
+        "at most 1048576 bytes": {"page": "x" * requests.MAX_REQUEST_BYTES},
+        "at most 8388608 bytes": {"note": "x" * requests.MAX_NOTE_BYTES},
+        "at most 64 unknown keys": {"act": {f"k{n}": 1 for n in range(reading.MAX_UNKNOWN_KEYS + 1)}},
         "nest at most 16 deep": {"note": nested},
         "ticks must be a whole number from 0 to 1000000": {"act": {"ticks": gestures.MAX_ACT_TICKS + 1}},
         "ticks must be a whole number from 1 to 3600": {"act": {"gestures": [aim | {"ticks": 3601}]}},
@@ -129,11 +131,11 @@ def of_the_referee():
         "from -1000000 to 1000000": {"act": {"gestures": [aim | {"delta": [gestures.MAX_PIXELS + 1, 0]}]}},
         "the limit is 200": {"act": {"gestures": [{"press": "x" * (gestures.MAX_NAME_CHARS + 1)}]}},
         "the limit is 4096": {"act": {"gestures": [{"text": "x" * (gestures.MAX_TEXT_CHARS + 1)}]}},
-        "the limit is 100000": {"note": {"say": "x" * (referee.MAX_PROSE_CHARS + 1)}},
-        "the limit is 64": {"observe": {"expand": ["x"] * (referee.MAX_EXPAND_KEYS + 1)}},
+        "past 100000 characters": {"note": {"say": "x" * (requests.MAX_PROSE_CHARS + 1)}},
+        "the limit is 64": {"observe": {"expand": ["x"] * (requests.MAX_EXPAND_KEYS + 1)}},
     }
     with refereed("hunt", Path()) as judge:
-        return {cause: judge.answer(json.dumps(each).encode()).decode() for cause, each in requests.items()}
+        return {cause: judge.answer(json.dumps(each).encode()).decode() for cause, each in sent.items()}
 
 
 def endless_save():

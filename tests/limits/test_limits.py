@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bench import audit, game, gestures, referee, switchboard
-from bench.agents import process
+from bench import audit, game, gestures, reading, referee, requests, stage, switchboard
+from bench.agents import fitting, process
 from bench.sweep import plan
 from content import bundles, design
 from content.decode import infix, scalars
@@ -58,12 +58,16 @@ FIGURES = [
     [text.MOST_LINE_BYTES],
     [basics.MOST_WAIT_TICKS, flying.MOST_JET_TICKS],
     [flying.MOST_QUEUED],
-    [referee.MAX_REQUEST_BYTES >> 20, referee.MAX_NESTING],
+    [requests.MAX_REQUEST_BYTES >> 20, reading.MAX_NESTING, requests.MAX_NOTE_BYTES >> 20],
+    [reading.MAX_UNKNOWN_KEYS],
     [gestures.MAX_ACT_TICKS, gestures.MAX_AIM_TICKS],
     [gestures.MAX_GESTURES, gestures.MAX_ACT_LINES],
     [gestures.MAX_PIXELS],
-    [gestures.MAX_NAME_CHARS, gestures.MAX_TEXT_CHARS, referee.MAX_PROSE_CHARS],
-    [referee.MAX_EXPAND_KEYS],
+    [gestures.MAX_NAME_CHARS, gestures.MAX_TEXT_CHARS],
+    [requests.MAX_PROSE_CHARS],
+    [stage.MAX_REFUSALS_TOLD],
+    [fitting.MAX_REPLY_CHARS],
+    [requests.MAX_EXPAND_KEYS],
     [switchboard.MAX_CONNECTIONS],
     [game.FIRST_ANSWER_S],
     [game.STEP_S, game.STEP_S_PER_TICK, game.RECORDED_STEP_S_PER_TICK],

@@ -39,7 +39,13 @@ class InnerGame:
         self._target, self._lines, self._output = launch.target, list[Json](), BytesIO()
         self._known = self._target.typed in stock().sim.catalog.scenarios
         self.inner = new_game(self._target.typed if self._known else None, launch.seed, hold_outcome=True)
-        self._channel = Channel(self.inner, self._output, lean=True, after_tick=stop_after(MOST_TICKS))
+        self._channel = Channel(
+            self.inner,
+            self._output,
+            lean=True,
+            after_tick=stop_after(MOST_TICKS),
+            stop_at_outcome=not launch.past_outcome,
+        )
 
     def send(self, lines: list[Json]) -> None:
         self._lines = lines

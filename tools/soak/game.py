@@ -24,7 +24,8 @@ def main() -> None:
     game, watch = launch(options.scenario, options.scenario_file, [], seed, hold_outcome=True), Watch()
     gc.freeze()
     try:
-        Channel(game, sys.stdout.buffer, lean=True, after_tick=watch).serve_steps(sys.stdin.buffer)
+        channel = Channel(game, sys.stdout.buffer, lean=True, after_tick=watch, stop_at_outcome=True)
+        channel.serve_steps(sys.stdin.buffer)
     finally:
         for gauge in watch.gauges:
             print(f"lowest {gauge.name} in each span:", *gauge.floors, file=sys.stderr)

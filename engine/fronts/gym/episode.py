@@ -60,7 +60,7 @@ class Episode(Game):
         return self.tick >= self.task.budget.ticks
 
     def act(self, wishes: Wishes, ticks: int) -> None:
-        """Every gesture falls on the first tick, and an axis goes on for all of them."""
+        """Every gesture falls on the first tick, and an axis goes on for all. An outcome ends the act."""
         game = self.core
         first = [_input(gesture) for gesture in gestures(wishes, self.situation, ticks)]
         lasting = [sent for sent in first if isinstance(sent, AXES)]
@@ -70,8 +70,9 @@ class Episode(Game):
                 (self.held.add if sent.down and reply is None else self.held.discard)(sent.wire)
         for left in reversed(range(ticks)):
             self._follow_tick()
-            if left:
-                game.step(lasting)
+            if not left or game.outcome_held:
+                break
+            game.step(lasting)
         self.size_up()
 
     def size_up(self) -> None:
