@@ -10,7 +10,8 @@ from bench.audit import Budget
 from bench.clock import Reading
 from bench.endings import Unfinished
 from bench.errors import RequestError
-from bench.gestures import Act, parse_act
+from bench.gestures import Act
+from bench.requests import act_in
 from bench.snapshot import Json
 from bench.stage import FIRST_STEP
 from bench.usage import with_usage
@@ -118,11 +119,3 @@ class Ledger:
 
 
 DAMAGE = (LookupError, TypeError, AttributeError, ValueError, OverflowError, msgspec.ValidationError)
-
-
-def act_in(request: object) -> Act | None:
-    """The act in an audited request, if it holds one that the referee would run."""
-    if isinstance(request, dict) and "act" in request:
-        with suppress(RequestError):
-            return parse_act(request["act"])
-    return None

@@ -7,23 +7,30 @@ import msgspec
 
 from bench import rundir
 from bench.audit import MAX_SEED, RunStart, read_events, read_start
-from bench.checks import quote
+from bench.consistency import contradictions
 from bench.console import Console
-from bench.errors import BenchError, GameError, RequestError
+from bench.errors import BenchError, GameError
 from bench.game import Launch
-from bench.gestures import Act, parse_act
 from bench.interrupts import Interrupted, Interrupts
+from bench.labels import departures_from_task, mislabellings
+from bench.ledger import DAMAGE, Ledger, Step
+from bench.reading import quote
 from bench.rundir import Recording
 from bench.snapshot import Json
-from bench.stage import FIRST_STEP, Stage
+from bench.stage import Stage
 from bench.target import Target
 from bench.text import first_line
-from bench.verdict import CLOSE, MATCH, MISMATCH, are_close, last_view
-from engine.protocol.release import VERSION
+from bench.verdict import CLOSE, MATCH, MISMATCH, UNVERIFIED, are_close, last_view
+from engine.protocol.release import VERSION, rules_digest
 
 AGENT_EVENTS = ("agent_request", "agent_reply", "agent_text", "agent_thinking", "agent_tool", "agent_usage")
-# A run that ended in one of these ways may have sent a step that was never answered.
-BROKEN_OFF = ("game_error", "bench_error", "interrupted")
+# A run of other rules ends alike only if these are the same.
+RESULT_KEYS = ("outcome", "objectives_completed", "cheated", "world_seed")
+# Every release's score has these.
+FIRST_SCORE_KEYS = (
+    *(*RESULT_KEYS, "outcome_tick", "objectives_seen", "ticks", "game_seconds", "turns", "gestures"),
+    *("damage_taken", "sections_lost", "ammo_spent", "kills", "attempts", "bad_lines", "end"),
+)
 
 
 def replay(audit: Path, out: Path | None, recording: Recording | None, console: Console) -> int:
@@ -50,169 +57,151 @@ def replay(audit: Path, out: Path | None, recording: Recording | None, console: 
                 rerun.run()
             except (GameError, Interrupted) as error:
                 failure = str(error)
-                rerun.flaw(f"the replay stopped at tick {stage.tick}: {first_line(failure)}")
+                rerun.stop(first_line(failure))
             result = rerun.result()
             stage.let_game_exit()
             stage.audit.write("run_end", reason=result["verdict"], score=result)
             console.result(f"{run_dir}\n{_report(result)}")
-            return stage.wrap_up(failure) or int(result["verdict"] == MISMATCH)
+            return stage.wrap_up(failure) or int(result["verdict"] in (UNVERIFIED, MISMATCH))
 
 
 class _Rerun:
     """Walks the audit beside the new game.
 
     A *flaw* means that the audit is not the whole, true record of a run, and never passes. A *difference* is
-    between that run and this one, and may be forgiven in an audit of another version.
+    between that run and this one, which other rules may explain.
     """
 
     def __init__(self, stage: Stage, audit: Path, start: RunStart) -> None:
         self._stage = stage
         self._audit = audit
         self._start = start
-        self._same_version = start.version == VERSION
-        self._flaws: dict[str, str] = {}
+        self._same_rules = (start.version, start.rules) == (VERSION, rules_digest())
+        self._ledger = Ledger(start.budget)
+        self._flaws = dict(enumerate([*contradictions(audit, start), *mislabellings(start, self._played)]))
         self._differences: dict[str, str] = {}
         self._first_tick: int | None = None
         self._expected: Json | None = None
-        self._lines: list[Json] = []
-        self._act: Act | None = None
-        self._steps = 0
-        self._acts: list[int] = []
-        """How many gestures each act had that the audit shows being run."""
+        self._same_state = False
+        """Whether the latest step's hash agrees."""
+        self._ends_alike = True
 
-    def flaw(self, cause: str, kind: str = "audit", tick: int | None = None) -> None:
-        self._flaws.setdefault(kind, cause)
-        self._first_tick = self._first_tick or tick
+    @property
+    def _played(self) -> Path | None:
+        return self._stage.launch.target.path
 
     def run(self) -> None:
-        stage = self._stage
+        stage, ledger = self._stage, self._ledger
         if self._start.content_hash != stage.snapshot.content_hash:
             self._differ("content", "the content is not what was played: its content_hash differs")
-        ending = None
         for event in read_events(self._audit):
             stage.interrupts.check()
-            kind = event["event"]
-            if kind == "channel_out":
-                self._lines.append(event.get("line"))  # type: ignore[arg-type]
-            elif kind == "channel_in" and not self._step(event):
+            try:
+                step = ledger.take(event)
+                if step and not self._step(step, event):
+                    return
+            except DAMAGE as error:
+                self._flaw(f"the audit is damaged after tick {stage.tick} ({error!r})")
                 return
-            elif kind == "run_end":
-                ending = event
-            elif kind in AGENT_EVENTS:
-                if kind in ("agent_request", "agent_reply"):
-                    self._act = _act_in(event)
+            if (kind := event["event"]) in AGENT_EVENTS:
                 # The agent's side is carried over, so that this audit tells the same story on a rail.
                 stage.audit.write_each(kind, [{k: v for k, v in event.items() if k not in ("t", "event")}])
-        self._check_ending(ending)
+        if self._expected != self._actual():
+            self._differ("view", "the last views differ", stage.tick, "content" not in self._differences)
+        if ledger.score is None:
+            so_far = "" if self._differences else "; every step that it has matches"
+            self._flaw(f"the audit is cut short: it stops at tick {ledger.tick}, with no run_end{so_far}")
+        elif "verdict" not in ledger.score:
+            self._check_score(ledger.score)
+            self._check_task()
+
+    def stop(self, cause: str) -> None:
+        """This game could not play the audit to its end."""
+        self._ends_alike = False
+        self._differ("stop", f"the replay stopped at tick {self._stage.tick}: {cause}")
 
     def result(self) -> Json:
-        stage = self._stage
-        actual = last_view(stage.tick, stage.observation) if stage.tick else None
-        if actual != self._expected and not self._flaws:
-            self._differ("view", "the last views differ", stage.tick)
+        actual = self._actual()
         if not self._flaws and not self._differences:
             verdict = MATCH
-        elif not self._flaws and not self._same_version and are_close(self._expected, actual):
-            verdict = CLOSE
-        else:
+        elif self._flaws or self._same_rules:
             verdict = MISMATCH
-        causes = [*self._flaws.values(), *self._differences.values()]
-        if causes and not self._same_version:
+        else:
+            verdict = CLOSE if self._ends_alike and are_close(self._expected, actual) else UNVERIFIED
+        causes = list(dict.fromkeys([*self._flaws.values(), *self._differences.values()]))
+        if verdict in (CLOSE, UNVERIFIED):
             causes.append(
-                f"the audit is of version {self._start.version or 'unknown'}, and this is {VERSION}"
+                f"the audit is of other rules than these ({VERSION}, {rules_digest()}); "
+                f"{self._start.release} can replay it exactly"
             )
         result = {"verdict": verdict, "expected": self._expected, "actual": actual}
         return result | {"first_tick": self._first_tick, "causes": causes} if causes else result
 
-    def _differ(self, kind: str, cause: str, tick: int | None = None) -> None:
+    def _actual(self) -> Json | None:
+        return last_view(self._stage.tick, self._stage.observation) if self._stage.tick else None
+
+    def _flaw(self, cause: str, tick: int | None = None) -> None:
+        self._flaws[len(self._flaws)] = cause
+        self._first_tick = self._first_tick or tick
+
+    def _differ(self, kind: str, cause: str, tick: int | None = None, follows_state: bool = False) -> None:
+        """What `follows_state` cannot differ where the state is the same, whatever rules the audit names."""
+        if kind not in self._differences and follows_state and self._same_state:
+            self._flaw(cause)
         self._differences.setdefault(kind, cause)
         self._first_tick = self._first_tick or tick
 
-    def _step(self, answer: Json) -> bool:
+    def _step(self, step: Step, answer: Json) -> bool:
         """Runs the lines that led to this answer. False if they cannot be run."""
-        stage, lines, act = self._stage, self._lines, self._act
-        self._lines, self._act = [], None
-        before = stage.tick if self._steps else 0
-        if not _is_one_step(lines, before, self._start.budget.ticks) or (not before and lines != FIRST_STEP):
-            self.flaw(f"the lines after tick {before} are not one step within the budget", tick=before + 1)
+        stage, before, last_tick = self._stage, step.after_tick, self._start.budget.ticks
+        if not step.is_one_step(last_tick):
+            self._flaw(f"the lines after tick {before} are not one step within the budget", before + 1)
             return False
+        self._expected = last_view(answer["tick"], answer["observation"])
+        # Under other rules an outcome may have come on another tick, and the steps no longer line up.
+        if before and before != stage.tick:
+            self._same_state = False
+            self._differ("stop", f"the replay stops at tick {stage.tick}, and the audit goes on", stage.tick)
+            return True
         if before:
-            stage.advance(lines)
-        self._steps += 1
-        if act is not None:
-            self._acts.append(act.gestures)
-            # The state may not remember an input that came a tick late, but the request it came from does.
-            if self._same_version and lines != act.lines(before, self._start.budget.ticks):
-                self.flaw(
-                    f"the inputs up to tick {stage.tick} are not those of the agent's act",
-                    "inputs",
-                    stage.tick,
-                )
-        try:
-            self._expected = last_view(answer["tick"], answer["observation"])
-        except (LookupError, TypeError, AttributeError):
-            self.flaw(f"the answer for tick {stage.tick} is damaged", tick=stage.tick)
-        if answer.get("tick") != stage.tick:
-            self.flaw(f"the step to tick {stage.tick} is answered at another tick", tick=stage.tick)
-        if answer.get("state_hash") != stage.snapshot.state_hash:
+            stage.advance(step.lines)
+        self._same_state = answer.get("state_hash") == stage.snapshot.state_hash
+        if not self._same_state:
             self._differ("state", f"state_hash differs from tick {stage.tick} on", stage.tick)
+        # The state may not remember an input that came a tick late, but the request it came from does.
+        if before and (step.act is None or step.lines != step.act.lines(before, last_tick)):
+            cause = f"the inputs up to tick {stage.tick} are not those of the agent's act"
+            self._differ("inputs", cause, stage.tick, follows_state=True)
         return True
 
-    def _check_ending(self, ending: Json | None) -> None:
-        tick = self._stage.tick
-        if ending is None or not isinstance(ending.get("score"), dict):
-            so_far = "" if self._differences else "; every step that it has matches"
-            self.flaw(f"the audit is cut short: it stops at tick {tick}, with no run_end{so_far}")
-            return
-        if self._lines and not str(ending.get("reason")).removeprefix("setup_incomplete: ").startswith(
-            BROKEN_OFF
-        ):
-            self.flaw(f"the audit is cut short: the lines after tick {tick} have no answer")
-        if "verdict" in ending["score"]:
-            if ending["score"].get("actual") != self._expected:
-                self.flaw(f"the audit is cut short: its steps stop at tick {tick}, before its own last view")
-            return
-        if ending["score"].get("ticks") != tick:
-            self.flaw(f"the audit is cut short: its steps stop at tick {tick}, and its score does not")
-        self._check_score("the audit's score", ending["score"])
-        beside = self._audit.with_name(rundir.SCORE)
-        if self._audit.name == rundir.AUDIT and beside.exists():
-            try:
-                self._check_score(rundir.SCORE, msgspec.json.decode(beside.read_text("utf-8-sig"), type=Json))
-            except (msgspec.DecodeError, UnicodeError) as error:
-                self.flaw(f"{beside} is damaged: {error}")
+    def _check_score(self, claimed: Json) -> None:
+        spent = self._ledger.spent
+        earned = self._stage.scorer.from_world(self._stage.observation)
+        for key, value in (earned | {"turns": spent.turns, "gestures": spent.gestures}).items():
+            if claimed.get(key) == value or (not self._same_rules and _has_gained_keys(claimed, key, value)):
+                continue
+            self._ends_alike &= key not in RESULT_KEYS
+            cause = f"the audit's score has {key} {quote(claimed.get(key))}; the replay gives {quote(value)}"
+            self._differ("score", cause, follows_state=key != "end" or "content" not in self._differences)
 
-    def _check_score(self, where: str, claimed: Json) -> None:
-        earned = self._stage.scorer.from_world(self._stage.observation) | {"turns": self._steps - 1}
-        if len(self._acts) == earned["turns"]:
-            earned["gestures"] = sum(self._acts)
-        for key, value in earned.items():
-            if claimed.get(key) != value:
-                self._differ(
-                    "score", f"{where} has {key} {quote(claimed.get(key))}; the replay gives {quote(value)}"
-                )
+    def _check_task(self) -> None:
+        if self._start.task is not None and self._played is not None and not self._flaws:
+            for cause in departures_from_task(self._start, self._played, self._same_rules):
+                self._ends_alike = False
+                self._differ("task", cause, follows_state=True)
 
 
-def _act_in(event: Json) -> Act | None:
-    try:
-        return parse_act(event["request"]["act"])
-    except (LookupError, TypeError, RequestError):
-        return None
+def _has_gained_keys(claimed: Json, key: str, value: object) -> bool:
+    """Whether a score of other rules differs at `key` only by what scores have gained since."""
+    return _is_part_of(claimed[key], value) if key in claimed else key not in FIRST_SCORE_KEYS
 
 
-def _is_one_step(lines: list[Json], after: int, last_tick: int) -> bool:
-    """Whether the game will answer these lines with exactly one snapshot."""
-    if not lines or not all(isinstance(line, dict) and type(line.get("tick")) is int for line in lines):
-        return False
-    *payloads, bare = lines
-    return (
-        len(bare) == 1
-        and after < bare["tick"] <= last_tick
-        and all(
-            len(line) > 1 and line["tick"] <= last_tick and isinstance(line.get("input", ""), str)
-            for line in payloads
-        )
-    )
+def _is_part_of(old: object, new: object) -> bool:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(key in new and _is_part_of(item, new[key]) for key, item in old.items())
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_is_part_of, old, new))
+    return old == new
 
 
 def _report(result: Json) -> str:

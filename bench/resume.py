@@ -7,11 +7,11 @@ from pathlib import Path
 
 from bench import rundir
 from bench.audit import FORMAT, RunStart, read_events, read_start
-from bench.checks import quote
 from bench.console import Console
 from bench.errors import BenchError, CannotResume
 from bench.ledger import DAMAGE, Ledger
 from bench.masking import masked
+from bench.reading import quote
 from bench.snapshot import Json
 from bench.stage import Stage
 from bench.target import Target

@@ -1,9 +1,10 @@
-"""How two runs' last views are compared, and how near is near enough across versions."""
+"""How two runs' last views are compared, and how near is near enough under other rules."""
 
 from bench.snapshot import Json
 
 MATCH = "replay_match"
 CLOSE = "replay_close"
+UNVERIFIED = "replay_unverified"
 MISMATCH = "replay_mismatch"
 
 CLOSE_ABSOLUTE = 10.0
@@ -34,7 +35,8 @@ def are_close(a: Json | None, b: Json | None) -> bool:
 
 def _exact(view: Json) -> object:
     ships = [(ship["id"], ship["defeated"]) for ship in view["contacts"]]
-    return view["tick"], view["outcome"], view["world_seed"], len(view["position_m"] or ()), ships
+    # An outcome freezes the world, so the tick at which it is seen says nothing.
+    return view["outcome"] or view["tick"], view["world_seed"], len(view["position_m"] or ()), ships
 
 
 def _loose(view: Json) -> list[object]:

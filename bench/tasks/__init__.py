@@ -86,10 +86,15 @@ def make_task(name: str, difficulty: str = DEFAULT_DIFFICULTY, seed: int = 0) ->
     scene = Scene(Draws(f"{name}/{difficulty}/{seed}"), family.levels[difficulty].budget)
     family.lay_out(scene, difficulty)
     id = f"task_{name}_{difficulty}"
-    origin = f"{PREFIX}{name}:{difficulty}, version {family.version}, seed {seed}"
+    origin = heading(name, difficulty, family.version, seed)
     text = scene.text(id, f"{name.title()} ({difficulty})", family.summary, origin)
     goal = " ".join(scene.briefing().values())
     return Task(name, difficulty, seed, family.version, id, family.target, goal, scene.budget, text)
+
+
+def heading(name: str, difficulty: str, version: int, seed: int) -> str:
+    """The comment that a task's file begins with."""
+    return f"{PREFIX}{name}:{difficulty}, version {version}, seed {seed}"
 
 
 def _family(name: str, difficulty: str) -> Family:

@@ -209,7 +209,7 @@ def test_an_audit_that_cannot_be_replayed_is_refused_before_anything_starts(
     [
         ("0.0.1", 0, "replay_match", 0),
         ("0.0.1", 1, "replay_close", 0),
-        ("0.0.1", 30, "replay_mismatch", 1),
+        ("0.0.1", 30, "replay_unverified", 1),
         (None, 1, "replay_mismatch", 1),
     ],
 )
