@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 from msgspec import Meta, field
 
+from bench.client import MAX_PROSE_CHARS
 from bench.errors import RequestError
 from bench.gestures import ACT_KEYS, Act, Name, read_act
 from bench.reading import (
@@ -23,7 +24,6 @@ from bench.text import clip
 MAX_REQUEST_BYTES = 1 << 20
 MAX_NOTE_BYTES = 8 << 20
 MAX_EXPAND_KEYS = 64
-MAX_PROSE_CHARS = 100_000
 GAVE_UP = ("gave_up", "give_up", "fail", "failed", "failure", "lost", "defeat", "aborted")
 
 

@@ -1,10 +1,12 @@
 import json
+import select
 import subprocess
 import sys
 from pathlib import Path
 
 import anyio
 
+from bench.agents.mcp import Mcp
 from tests.bench.harness import Run, strict_json
 from tests.llm.checks import rail
 from tests.llm.model import MALFORMED, PROSE, next_act
@@ -55,3 +57,45 @@ def test_stdout_carries_only_the_protocol_and_a_client_that_leaves_ends_the_run(
     assert (reply["result"]["serverInfo"]["name"], rest, server.returncode) == ("voidhelm", "", 0)
     assert "ended_by             agent_exit" in err
     Run(Path("run"), err=err).assert_whole("agent_exit")
+
+
+def test_a_ping_is_answered_while_an_act_runs_and_half_a_surrogate_is_taken(bench, script_game):
+    script_game(hang_at=5)
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+    program = [sys.executable, "-m", "bench", "play", "duel", "--agent", "mcp", "--ui", "quiet"]
+    with subprocess.Popen(program, text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+
+        def send(method, **rest):
+            print(json.dumps({"jsonrpc": "2.0", "method": method, **rest}), file=server.stdin, flush=True)
+
+        def reply():
+            assert select.select([server.stdout], [], [], 60)[0], "no reply"
+            return strict_json(server.stdout.readline())
+
+        try:
+            send("initialize", id=1, params=hello)
+            reply()
+            send("notifications/initialized")
+            send("tools/call", id=2, params={"name": "note", "arguments": {"say": "cut \ud83d"}})
+            assert reply()["result"]["content"][0]["text"] == "{}"
+            send("tools/call", id=3, params={"name": "act", "arguments": {}})
+            # The act never ends. The second ping is sent once the server has surely begun it.
+            for number in (4, 5):
+                send("ping", id=number)
+                assert reply()["id"] == number
+        finally:
+            server.stdin.close()
+            server.terminate()
+
+
+def test_a_restart_with_the_same_out_keeps_the_earlier_runs(tmp_path):
+    (first := Mcp().claim_run_dir(tmp_path, "hunt") / "audit.jsonl").write_text("kept")
+    later = [Mcp().claim_run_dir(tmp_path, "hunt") for _ in range(2)]
+    assert (first.read_text(), later) == ("kept", [tmp_path / "run-2", tmp_path / "run-3"])
+
+
+def test_a_folder_that_cannot_be_written_sends_the_run_to_the_users_data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    Path("bench-runs").touch()
+    assert Mcp().claim_run_dir(None, "hunt").is_relative_to(tmp_path / "data" / "voidhelm")

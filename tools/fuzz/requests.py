@@ -42,6 +42,11 @@ def request(rng: Random) -> bytes:
         {"note": {"say": rng.choice(STRINGS), "think": "*So.*\nThen.", "usage": usage}},
         {"page": {"name": rng.choice(("goal", "index", "flight"))}},
         {"act": {"ticks": 2}},
+        {
+            "act": {"gestures": msgspec.json.encode(_gestures(rng)).decode(), "ticks": "2", "why": "so"},
+            "id": 1,
+        },
+        {"act": {"gestures": [dict.fromkeys(VERBS, "") | each for each in _gestures(rng)], "ticks": 2.0}},
         {"finish": {"status": "done", "report": rng.choice(STRINGS)}},
     ]
     act = {"act": {"gestures": _gestures(rng) + _gestures(rng), "ticks": rng.randint(1, 4)}}
