@@ -160,6 +160,10 @@ def score_table(score: Json) -> str:
         "damage_taken": f"{score['damage_taken']:.1f}",
         **{key: score[key] for key in ("sections_lost", "ammo_spent", "kills", "bad_lines")},
     }
+    if score.get("unfinished"):
+        rows["unfinished"] = score["unfinished"]["message"]
+    if score.get("resumes"):
+        rows["resumes"] = score["resumes"]
     if score["attempts"] > 1:
         rows["attempts"] = score["attempts"]
     if score["cheated"]:

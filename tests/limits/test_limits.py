@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bench import audit, game, gestures, reading, referee, requests, stage, switchboard
+from bench import audit, clock, game, gestures, reading, referee, requests, stage, switchboard
 from bench.agents import fitting, process
 from bench.sweep import plan
 from content import bundles, design
@@ -73,6 +73,7 @@ FIGURES = [
     [game.STEP_S, game.STEP_S_PER_TICK, game.RECORDED_STEP_S_PER_TICK],
     [game.EXIT_S, game.EXIT_S_PER_FRAME],
     [game.MAX_LINE_BYTES >> 20],
+    [clock.MAX_DEADLINES_GIVEN_BACK],
     [referee.FREE_AUDIT_BYTES >> 20, referee.FREE_AUDIT_BYTES_PER_TURN >> 10],
     [process.LOG_HEAD_BYTES >> 20, process.LOG_TAIL_BYTES >> 10],
     [plan.MAX_RUNS],
