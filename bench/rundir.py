@@ -13,6 +13,7 @@ from typing import NamedTuple
 import msgspec
 
 from bench.errors import BenchError, cannot_write
+from bench.media import disk
 from bench.target import CONTENT_DIR
 
 AUDIT = "audit.jsonl"
@@ -22,6 +23,7 @@ AGENT_LOG = "agent.log"
 PROFILE_DIR = "profile"
 RUNS_DIR = "bench-runs"
 MAX_NAME_CHARS = 60
+GAMES_DEFAULT_SIZE = "1280x720"
 
 
 class Recording(NamedTuple):
@@ -36,6 +38,12 @@ class Recording(NamedTuple):
             raise BenchError(f"cannot record into {self.frames}: {movie_path(self.frames)} exists already")
         if (run_dir or Path(RUNS_DIR)).resolve().is_relative_to(self.frames.resolve()):
             raise BenchError(f"cannot record into {self.frames}: the run directory would be inside it")
+        if disk.room_bytes(self.frames) < 0:
+            raise BenchError(f"cannot record into {self.frames}: {disk.NO_ROOM}")
+
+    def forecast(self, most_ticks: int | None) -> str:
+        width, height = map(int, (self.size or GAMES_DEFAULT_SIZE).split("x"))
+        return disk.forecast(self.frames, (width, height), most_ticks)
 
     def game_flags(self) -> list[str]:
         flags = ["--record", str(self.frames.absolute())]

@@ -12,6 +12,7 @@ from bench.errors import BenchError, GameError
 from bench.game import Answer, Game, Launch
 from bench.gestures import held_after
 from bench.interrupts import Interrupted, Interrupts
+from bench.media.footage import stopped_early
 from bench.newgame import SESSION
 from bench.rundir import AUDIT, movie_path
 from bench.score import Scorer
@@ -79,6 +80,7 @@ class Stage:
             self.audit.write("channel_out", line=FIRST_STEP[0])
         self._take(FIRST_STEP, answer)
         if self.launch.recording is not None:
+            self._console.tell(self.launch.recording.forecast(frames_expected or start.budget.ticks))
             self._console.start_progress("filming", frames_expected, self.launch.recording.frames)
 
     def advance(self, lines: list[Json]) -> None:
@@ -125,6 +127,8 @@ class Stage:
                 self.audit.note(f"no movie: {error}")
             if not whole:
                 failures.append(f"there is no movie; the frames are kept in {recording.frames}")
+            if stopped_early(recording.frames):
+                failures.append("the disk ran short, so the end of the run was not filmed")
         warnings = [warning for warning in self.game.log.warnings() if warning not in (failure or "")]
         self._console.tell_warnings(warnings, self.game.log.path)
         for message in dict.fromkeys(filter(None, failures)):

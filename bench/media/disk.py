@@ -1,5 +1,6 @@
 """How much room a recording is likely to take, and whether the disk has it."""
 
+import math
 import shutil
 from pathlib import Path
 
@@ -10,8 +11,11 @@ SLACK_BYTES = 16 << 20
 """For what is written after the last check: a container's index, the encoders' last frames, a run's score."""
 UNWRITTEN_FRAMES = 5
 """The most that a recorder has drawn and not yet written."""
-FRAME_BYTES_PER_PIXEL = 0.75
-MOVIE_BYTES_PER_PIXEL = 0.02
+USUAL_PIXELS = 1280 * 720
+USUAL_FRAME_BYTES = 691_200
+USUAL_MOVIE_FRAME_BYTES = 18_432
+PIXELS_EXPONENT = 0.7
+"""A larger picture has less detail to a pixel, and packs better. Fitted at 320x180 and 1280x720."""
 FRAME_SOUND_BYTES = 7000
 MOVIE_SOUND_BYTES = 400
 NO_ROOM = f"it would leave less than {KEPT_FREE_BYTES >> 30} GB free on the disk"
@@ -35,12 +39,16 @@ def room_to_film_bytes(directory: Path, size: tuple[int, int], frames: int) -> i
 
 def frames_bytes(size: tuple[int, int], frames: int) -> int:
     """The likely size of a recording's directory."""
-    return round(frames * (size[0] * size[1] * FRAME_BYTES_PER_PIXEL + FRAME_SOUND_BYTES))
+    return round(frames * (USUAL_FRAME_BYTES * _scale(size) + FRAME_SOUND_BYTES))
 
 
 def movie_bytes(size: tuple[int, int], frames: int) -> int:
     """The likely size of an MP4."""
-    return round(frames * (size[0] * size[1] * MOVIE_BYTES_PER_PIXEL + MOVIE_SOUND_BYTES))
+    return round(frames * (USUAL_MOVIE_FRAME_BYTES * _scale(size) + MOVIE_SOUND_BYTES))
+
+
+def _scale(size: tuple[int, int]) -> float:
+    return math.pow(size[0] * size[1] / USUAL_PIXELS, PIXELS_EXPONENT)
 
 
 def in_words(size_bytes: int) -> str:

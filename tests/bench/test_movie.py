@@ -356,3 +356,21 @@ def test_a_movie_stops_before_the_disk_is_short_and_keeps_the_old_one(movie, mon
     run = movie()
     assert run.status == 1 and run.err.index("will take about 1 MB") < run.err.index("less than 1 GB free")
     assert [path.read_text() for path in Path().glob("*.mp4")] == ["old"]
+
+
+def test_a_play_and_its_replay_say_the_likely_size_and_refuse_a_short_disk(bench, monkeypatch):
+    played = bench.play("--record", "out", "--size", "320x180", "--ticks", 3000, agent="Client().act()")
+    assert "328 MB if it lasts all 3000 ticks" in played.err
+    replayed = bench("replay", played.audit, "--record", "again", "--size", "320x180")
+    assert "3 MB if it lasts all 31 ticks" in replayed.err
+    monkeypatch.setattr(disk, "free_bytes", lambda _: disk.KEPT_FREE_BYTES)
+    refused = bench("replay", played.audit, "--record", "never", "--out", "no-run")
+    assert refused.status == 1 and "less than 1 GB free" in refused.err
+    assert not Path("never").exists() and not Path("no-run").exists()
+
+
+def test_a_play_whose_filming_stopped_keeps_its_score_and_fails(bench):
+    agent = "Client().act(); open('out/stopped.txt', 'w').close()"
+    run = bench.play("--record", "out", "--size", "320x180", agent=agent)
+    assert (run.status, run.score["ticks"]) == (1, 31) and Path("out.mp4").exists()
+    assert "the end of the run was not filmed" in run.err
