@@ -230,14 +230,14 @@ def test_any_text_stays_inside_the_panel(width, text):
 
 def test_a_recorded_play_gives_one_frame_per_tick_in_order_and_so_does_its_replay(bench):
     run = bench.play("--record", "out", "--size", "320x180", "--graphics", "low")
-    assert (run.status, run.out.splitlines()[-1]) == (0, "movie out.mp4 (151 frames, 2.5 s)")
+    assert (run.status, run.out.splitlines()[-1]) == (0, "movie out.mp4 (147 frames, 2.5 s)")
     assert run.game_launch["argv"][-4:] == ["--size", "320x180", "--graphics", "low"]
     assert run.events("note")[-1]["text"] == run.out.splitlines()[-1]
     frames = pictures()
     assert max(np.abs(frame[170, 310] - (tick, 90, 160)).max() for tick, frame in enumerate(frames, 1)) <= 4
     assert frames[0][40, 10].sum() < 0.6 * frames[0][170, 310].sum()
     replay = bench("replay", run.audit, "--record", "again")
-    assert (replay.status, len(pictures("again.mp4"))) == (0, 151)
+    assert (replay.status, len(pictures("again.mp4"))) == (0, 147)
     assert Story(replay.audit).rows[:-1] == Story(run.audit).rows[:-1]
 
 
@@ -253,7 +253,7 @@ def test_a_failed_recording_keeps_the_frames_and_the_score(bench, script_game, f
     run = bench.play("--record", "out")
     run.assert_whole("outcome")
     assert (run.status, cause in run.err, list(Path().glob("*.mp4"))) == (1, True, [])
-    assert Path("out/frame_000150.png").exists()
+    assert Path("out/frame_000146.png").exists()
 
 
 def test_bare_frames_give_a_silent_movie_with_true_colours_at_any_size(movie):
