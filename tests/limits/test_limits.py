@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bench import audit, clock, game, gestures, reading, referee, requests, stage, switchboard
 from bench.agents import fitting, process
+from bench.media import disk
 from bench.sweep import plan
 from content import bundles, design
 from content.decode import infix, scalars
@@ -80,6 +81,7 @@ FIGURES = [
     [audit.MAX_EVENT_BYTES >> 20],
     [envelope.MOST_BYTES >> 20],
     [slots.MOST_KEPT],
+    [disk.KEPT_FREE_BYTES >> 30],
     [preferences.MOST_FILE_BYTES >> 10],
 ]
 
