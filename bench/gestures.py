@@ -153,10 +153,6 @@ class Act(NamedTuple):
         return lines
 
 
-def parse_act(arguments: object) -> Act:
-    return read_act(arguments, Reader())
-
-
 def read_act(arguments: object, reader: Reader) -> Act:
     form = reader.read(ActForm, arguments, "act", GESTURE_KEYS)
     ticks = max(form.ticks, 1)

@@ -53,8 +53,10 @@ class Relay(Client):
     ) -> types.CallToolResult:
         """Calls reach the referee in the order that they came. A thread waits, so pings are answered."""
         try:
-            async with self._in_order:
-                reply = await anyio.to_thread.run_sync(self.ask, call.name, call.arguments or {})
+            # What a client asked just before it left is still carried out.
+            with anyio.CancelScope(shield=True):
+                async with self._in_order:
+                    reply = await anyio.to_thread.run_sync(self.ask, call.name, call.arguments or {})
         except Refused as refusal:
             return types.CallToolResult(content=[types.TextContent(text=str(refusal))], is_error=True)
         return types.CallToolResult(content=[types.TextContent(text=fitted(reply))])

@@ -45,7 +45,7 @@ def test_the_sdks_own_client_wins_the_hunt(tmp_path):
     assert ("say", PROSE) in rail(run)
 
 
-def test_stdout_carries_only_the_protocol_and_a_client_that_leaves_ends_the_run(bench):
+def test_stdout_carries_only_the_protocol_and_a_client_that_leaves_ends_the_run_after_its_last_call(bench):
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
     request = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
     program = [sys.executable, "-m", "bench", "play", "duel", "--agent", "mcp", "--out", "run"]
@@ -53,8 +53,15 @@ def test_stdout_carries_only_the_protocol_and_a_client_that_leaves_ends_the_run(
     with subprocess.Popen(program, text=True, **pipes) as server:
         print(json.dumps(request), file=server.stdin, flush=True)
         reply = strict_json(server.stdout.readline())
-        rest, err = server.communicate()
-    assert (reply["result"]["serverInfo"]["name"], rest, server.returncode) == ("voidhelm", "", 0)
+        act = {"jsonrpc": "2.0", "method": "tools/call", "params": {"name": "act"}}
+        calls = [
+            {"jsonrpc": "2.0", "method": "notifications/initialized"},
+            *(act | {"id": n} for n in (2, 3, 4)),
+        ]
+        rest, err = server.communicate("".join(json.dumps(call) + "\n" for call in calls))
+    assert {strict_json(line)["id"] for line in rest.splitlines()} <= {2, 3, 4}
+    assert Run(Path("run")).score["turns"] == 3
+    assert (reply["result"]["serverInfo"]["name"], server.returncode) == ("voidhelm", 0)
     assert "ended_by             agent_exit" in err
     Run(Path("run"), err=err).assert_whole("agent_exit")
 
