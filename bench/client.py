@@ -84,12 +84,13 @@ class Client:
 
     @contextmanager
     def calling(self) -> Iterator[None]:
-        """Goes round a call to a provider and its retries, so that a stall is not held against the model."""
+        """Goes round a call to a provider, so that a stall is not held against the model.
+
+        A call that raises stays open: a retry is part of it, and its time can still be given back.
+        """
         self.ask("note", {"calling": True})
-        try:
-            yield
-        finally:
-            self.ask("note", {"calling": False})
+        yield
+        self.ask("note", {"calling": False})
 
     def note(self, say: str = "", *, think: str = "", usage: Mapping[str, Any] | None = None) -> None:
         """Puts prose on the movie's rail, and adds one model call's tokens and cost to the score.

@@ -27,21 +27,26 @@ def learn(command_line: str = "", keys: Iterable[str] = ()) -> None:
     _secrets = Secrets.around(known=_learnt)
 
 
-def masked(value: T) -> T:
-    """The same text, or JSON data, without its keys. Any other type passes as it is."""
+def masked(value: T, is_record: bool = True) -> T:
+    """The same text, or JSON data, without its keys. Any other type passes as it is.
+
+    A record's field names are ours, and stay. In what an agent made up, a name is text like any other.
+    """
     result: Any = value
     if isinstance(value, str):
         result = _masked_text(value)
     elif isinstance(value, list):
-        result = [masked(item) for item in value]
+        result = [masked(item, is_record) for item in value]
     elif isinstance(value, dict):
-        result = {_masked_text(key, is_field_name=True): masked(item) for key, item in value.items()}
+        result = {
+            _masked_text(key, is_field_name=is_record): masked(item, is_record) for key, item in value.items()
+        }
     return result  # type: ignore[no-any-return]
 
 
 def holds_key(value: object) -> bool:
-    """Whether this text, or JSON data, has a key anywhere in it."""
-    return masked(value) != value
+    """Whether this text, or JSON data, has a key anywhere in it, or the mask that stands for one."""
+    return MASK in repr(masked(value))
 
 
 class MaskedStream:

@@ -12,7 +12,7 @@ from bench.endings import BEFORE_THE_WORLD, Unfinished, failure_in
 from bench.errors import GameError, RequestError
 from bench.gestures import Act, guard_shared_keys
 from bench.ledger import Ledger
-from bench.masking import MAX_KEY_BYTES, masked
+from bench.masking import MAX_KEY_BYTES, holds_key, masked
 from bench.newgame import briefing
 from bench.reading import quote
 from bench.requests import MAX_PROSE_CHARS, Finish, Note, Observe, Page, Request, decode_line, parse_request
@@ -206,8 +206,12 @@ class Referee:
     def _parse(self, line: bytes) -> Request:
         self._request = line
         # Masked at the door: a key reaches neither the game nor the score, and the audit still replays.
-        self._request = masked(decode_line(line))
+        sent = decode_line(line)
+        self._request = masked(sent, is_record=False)
         request = parse_request(self._request)
+        # Gestures that came as JSON text may spell a key with escapes, which only parsing undoes.
+        if (self._request != sent or b"\\" in line) and isinstance(request.arguments, Act):
+            _refuse_keys(request.arguments)
         if isinstance(request.arguments, Note) and len(line) > MAX_PROSE_CHARS:
             # What was cut off is not audited either.
             self._request = {request.verb: msgspec.to_builtins(request.arguments)}
@@ -328,3 +332,9 @@ class Referee:
 def _joined(first: bytes, second: bytes) -> bytes:
     """Two JSON objects as one. Only the first may be empty."""
     return second if first == b"{}" else b"%b,%b" % (first[:-1], second[1:])
+
+
+def _refuse_keys(act: Act) -> None:
+    """With its key masked, a gesture would do something else than was asked."""
+    if holds_key([payload for _, payload in act.payloads]):
+        raise RequestError("a gesture holds an API key or a password, so nothing was done")

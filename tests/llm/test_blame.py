@@ -7,7 +7,7 @@ import pytest
 from bench.blame import blame
 from bench.calls import Calls
 from bench.client import MAX_PROSE_CHARS
-from tests.llm.model import in_turn
+from tests.llm.model import in_turn, last_view
 
 OVERFLOW = "This model's maximum context length is 8192 tokens"
 ACT = {"calls": [("act", {"ticks": 1})]}
@@ -102,3 +102,14 @@ def test_only_the_providers_fault_leaves_a_run_unfinished(bench, model, seat, tu
     model.script = lambda _messages: ACT if len(model.requests) == 1 else turn
     run = bench.play(*seat)
     assert (run.score["turns"], run.score["unfinished"] is not None) == (1, is_unfinished)
+
+
+@pytest.mark.parametrize("seat", ["example", "pi"], indirect=True)
+def test_a_seat_takes_up_a_run_that_its_provider_left_unfinished(bench, model, seat):
+    hold = {"calls": [("act", {"gestures": [{"press": "flight.main_drive"}], "ticks": 5})]}
+    model.script = in_turn(hold, {"status": 401, "error": "The key has expired"}, {"calls": [("finish", {})]})
+    assert bench.play(*seat, "--out", "run").score["unfinished"]["kind"] == "agent"
+    run = bench.play(*seat, "--out", "run", "--resume")
+    assert (run.score["ended_by"], run.score["resumes"], run.score["llm"]["messages"]) == ("finish", 1, 2)
+    view = last_view(model.requests[-1]["messages"])
+    assert (view["tick"], view["inputs"]["held"]) == (6, ["flight.main_drive"])

@@ -11,7 +11,10 @@ key = sys.argv[-1] if len(sys.argv) > 1 else os.environ["ACME_API_KEY"]
 print("on stdout", key, flush=True)
 with Client() as ship:
     ship.note(f"I hold {key}", think=key, usage={"input": 1, key: key})
-    ship.act(command(f"login {key}"), text(key), press(key))
+    for gesture in (command(f"login {key}"), text(key), press(key)):
+        ask({"act": {"gestures": [gesture]}})
+    ask({"act": {"gestures": json.dumps([text(key)])}})
+    ship.act(command("help"))
     ask({key: 1})
     ask(b"x" * 490 + key.encode())
     ship.finish(report=f"It was {key}.")
@@ -19,9 +22,13 @@ sys.stderr.write(key)
 """
 
 
-@pytest.mark.parametrize("given", ["environment", "--api-key", "--token"])
-def test_a_key_that_an_agent_spills_is_written_nowhere_and_the_run_still_replays(bench, monkeypatch, given):
-    key = f"plum/{given.strip('-')}+Walrus9"
+@pytest.mark.parametrize(
+    ("given", "key"),
+    [("environment", "plum/env+Walrus9"), ("--api-key", "gooseberry"), ("--token", "plum/token+Walrus9")],
+)
+def test_a_key_that_an_agent_spills_is_written_nowhere_and_the_run_still_replays(
+    bench, monkeypatch, given, key
+):
     seat = bench.agent(SPILLER)
     if given == "environment":
         monkeypatch.setenv("ACME_API_KEY", key)
@@ -32,8 +39,17 @@ def test_a_key_that_an_agent_spills_is_written_nowhere_and_the_run_still_replays
     assert_nowhere(key[:8], run)
     assert run.score["agent_report"] == "It was [redacted]."
     assert (run.dir / "agent.log").read_text() == "on stdout [redacted]\n[redacted]"
-    assert {("say", "I hold [redacted]"), ("nova", "login [redacted]")} <= set(rail(run))
+    assert ("say", "I hold [redacted]") in rail(run)
+    refusals = [event["reply"].get("error", "") for event in run.events("agent_reply")]
+    assert (sum("holds an API key" in each for each in refusals), run.score["turns"]) == (4, 1)
     assert bench("replay", run.dir).status == 0
+
+
+def test_a_setting_that_names_a_field_leaves_the_audit_as_it_is(bench):
+    seat = bench.agent("with Client() as ship: ship.act(text('distance'))")
+    run = bench.play("--agent", f"{seat} --sort-key distance")
+    audit = run.audit.read_text()
+    assert (run.score["turns"], '"distance_m"' in audit, "redacted" in audit) == (1, True, False)
 
 
 @pytest.mark.parametrize("seat", ["cdm:run --api-key {}", "cmd:run 'MY_TOKEN={}", "cmd:./{0} --secret={0}"])
