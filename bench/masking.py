@@ -74,7 +74,8 @@ def _masked_text(text: str, is_field_name: bool = False) -> str:
 
 
 def _scrubbed(data: bytes, is_field_name: bool = False) -> bytes:
-    return LABELLED.sub(_label_and_mask, _secrets.scrub(data, is_field_name))
+    scrub = _secrets.scrub_name if is_field_name else _secrets.scrub_prose
+    return LABELLED.sub(_label_and_mask, scrub(data))
 
 
 def _label_and_mask(found: re.Match[bytes]) -> bytes:

@@ -51,33 +51,43 @@ class _IsKey(IntEnum):
 
 
 class Secrets:
-    """Keys to mask. One that is a plain word is masked only as a whole word, and never as a field's name."""
+    """Keys to mask. One that is a plain word is never masked in a field's name, which it may be part of."""
 
     def __init__(self, values: Iterable[str]) -> None:
         kept = set(filter(_can_be_masked, values))
         words = set(filter(_LIKE_A_FIELD_NAME.fullmatch, kept))
         spellings = {os.fsencode(way) for value in kept - words for way in _spellings(value)}
         self._spellings = sorted(spellings, key=len, reverse=True)
-        self._words = [re.compile(rb'(?<!(?<!\\)\w)%b(?!\w|\\*":)' % word.encode()) for word in sorted(words)]
+        self._words = sorted(map(str.encode, words), key=len, reverse=True)
 
     @classmethod
     def around(cls, line: str = "", known: Iterable[str] = ()) -> Self:
         """Those of this process's environment, those in an agent's line, and any that are known already."""
         return cls([*_in_environment(), *found_in(line), *known])
 
-    def scrub(self, data: bytes, is_field_name: bool = False) -> bytes:
+    def scrub(self, data: bytes) -> bytes:
+        """For a whole file, which may be JSON."""
+        data = self.scrub_name(data)
+        for word in self._words:
+            data = re.sub(rb'%b(?!\w{0,64}":)' % word, MASK.encode(), data)
+        return data
+
+    def scrub_prose(self, data: bytes) -> bytes:
+        data = self.scrub_name(data)
+        for word in self._words:
+            data = data.replace(word, MASK.encode())
+        return data
+
+    def scrub_name(self, data: bytes) -> bytes:
         for spelling in self._spellings:
             data = data.replace(spelling, MASK.encode())
-        if not is_field_name:
-            for word in self._words:
-                data = word.sub(MASK.encode(), data)
         if _ANY_PREFIX.search(data):
             for shape in _SHAPES:
                 data = re.sub(shape, _mask_if_random, data)
         return data
 
     def scrub_text(self, text: str) -> str:
-        return self.scrub(os.fsencode(text)).decode(errors="replace")
+        return self.scrub_prose(os.fsencode(text)).decode(errors="replace")
 
 
 def found_in(line: str) -> list[str]:
