@@ -66,9 +66,15 @@ class Engaged(TypedDict):
     phase: Literal["Align", "Burn", "Hold"]
 
 
+class BrokeOff(TypedDict):
+    reason: Literal["InTheWay", "TooLow", "TooWeak", "TooLate"]
+    message: str
+
+
 class Autopilot(TypedDict):
     engaged: Engaged | None
     completed: str | None
+    broke_off: NotRequired[BrokeOff]
 
 
 class Radar(TypedDict):

@@ -117,6 +117,27 @@ class Phase(StrEnum):
     HOLD = "Hold"
 
 
+class BreakOff(StrEnum):
+    """Why the autopilot refused a course or gave it up."""
+
+    IN_THE_WAY = "InTheWay"
+    TOO_LOW = "TooLow"
+    TOO_WEAK = "TooWeak"
+    TOO_LATE = "TooLate"
+
+    @property
+    def words(self) -> str:
+        return BREAK_OFF_WORDS[self]
+
+
+BREAK_OFF_WORDS = {
+    BreakOff.IN_THE_WAY: "the ground is in the way",
+    BreakOff.TOO_LOW: "the course keeps leading into the ground",
+    BreakOff.TOO_WEAK: "the engines are too weak for this gravity",
+    BreakOff.TOO_LATE: "the ship cannot pull clear of the ground",
+}
+
+
 @dataclass(slots=True)
 class Course:
     """An engaged autopilot action."""
@@ -139,6 +160,19 @@ class Course:
     lap_rad: float | None = None
     """The angle gone round since the ring was reached."""
     off_ring_s: float = 0.0
+    look_in_ticks: int = 0
+    """Until the next look at the ground."""
+    escape: Vec | None = None
+    """The way to burn, while a swerve away from `ground` overrules the course."""
+    ground: int = 0
+    swerves: int = 0
+    swerved_tick: int = 0
+    """When the last swerve that was counted began."""
+    least_left: float | None = None
+    """The distance or speed that was left to work off when the course last made progress."""
+    stalled_s: float = 0.0
+    lost: BreakOff | None = None
+    """Why the course will be broken off as soon as the ship can safely coast."""
 
 
 @component("autopilot")
@@ -149,3 +183,6 @@ class Autopilot:
     arrived: bool = False
     """Whether the last course ended by finishing, rather than by being cancelled or failing."""
     standoff_m: float = 500.0
+    broke_off: BreakOff | None = None
+    """Why the last course was refused or given up, if it was."""
+    broke_off_tick: int = 0

@@ -126,3 +126,5 @@ def goto(pilot: Pilot, id: str) -> None:
     """Flies to a thing and ends 500 m clear of it: at rest, or entering orbit if it has a well."""
     set_course(pilot, id)
     pilot.wait_for(lambda: course(pilot) != "Goto", "Goto to arrive", 240, ticks=90)
+    if broke_off := pilot.me["autopilot"].get("broke_off"):
+        raise GaveUp(f"the autopilot broke off: {broke_off['message']}")

@@ -6,7 +6,7 @@ from engine.readout.actions import key_of, read_actions
 from engine.readout.cargo import read_freight
 from engine.readout.contacts import read_contacts
 from engine.readout.facts import Readout, Vessel
-from engine.readout.helm import read_course, read_docked, read_flight, read_ports
+from engine.readout.helm import read_break_off, read_course, read_docked, read_flight, read_ports
 from engine.readout.mission import read_mission
 from engine.readout.targeting import read_targeting
 from engine.readout.weapons import read_armament
@@ -18,6 +18,7 @@ def _read_vessel(sim: Sim) -> Vessel:
     return Vessel(
         flight=read_flight(sim, contacts),
         course=read_course(sim),
+        broke_off=read_break_off(sim),
         contacts=tuple(sorted(contacts.values(), key=lambda contact: contact.range_m)),
         targeting=read_targeting(sim, contacts),
         armament=read_armament(sim, contacts),

@@ -302,6 +302,8 @@ class Vessel(Struct, frozen=True):
 
     flight: Flight
     course: Course | None
+    broke_off: str | None
+    """Why the autopilot refused or gave up its last course, while that is news."""
     contacts: tuple[Contact, ...]
     """Nearest first."""
     targeting: Targeting

@@ -5,6 +5,7 @@ from math import pi, sqrt
 from components import flight
 from components.body import Body, Free, Identity
 from components.flight import RCS_BUDGET_MPS, Autopilot, Handling, Helm, Intent, Manoeuvre
+from components.run import ticks_in
 from components.scenery import Well
 from components.ship import Capability, Hull, Ship
 from components.trig import angle_between
@@ -18,6 +19,7 @@ from systems.physics.gravity import pull_at
 from systems.sim import Sim
 
 FLIP_HALVINGS = 16
+BREAK_OFF_NEWS_TICKS = ticks_in(15.0)
 
 
 def _gravity(sim: Sim, body: Body, contacts: Contacts) -> Gravity | None:
@@ -102,6 +104,12 @@ def read_course(sim: Sim) -> Course | None:
     elif course.action is Manoeuvre.ORBIT and target:
         ring = Ring(target.position, course.vector, course.radius_m)
     return Course(course.action, course.phase, target.label if target else None, leg, ring)
+
+
+def read_break_off(sim: Sim) -> str | None:
+    autopilot = sim.of(sim.player, Autopilot)
+    reason = autopilot.broke_off
+    return reason.words if reason and sim.now - autopilot.broke_off_tick < BREAK_OFF_NEWS_TICKS else None
 
 
 def read_ports(sim: Sim) -> Ports | None:

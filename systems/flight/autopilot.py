@@ -1,11 +1,14 @@
 """Flies each engaged course with the ship's real steering, thrusters and RCS."""
 
+from dataclasses import replace
+
 from components.body import Body, Free
 from components.flight import Autopilot, Handling, Helm, Manoeuvre, Phase
 from components.ship import Capability, Ship
-from components.vec import FORWARD, ZERO, along, clamp, dot, length, rotate, sub, unit
-from systems.flight.courses import disengage, engage_orbit
-from systems.flight.goto import approach
+from components.vec import FORWARD, ZERO, Vec, along, clamp, dot, length, rotate, sub, unit
+from systems.flight.courses import disengage, engage_orbit, orbit_refusal
+from systems.flight.goto import approach, target_pull
+from systems.flight.lookout import keep_clear
 from systems.flight.orbit import circle
 from systems.flight.piloting import (
     LIGHTS_WITHIN,
@@ -13,6 +16,7 @@ from systems.flight.piloting import (
     Craft,
     burn_off,
     come_to_rest,
+    note_progress,
     nudge,
     point,
 )
@@ -48,15 +52,51 @@ def _match_velocity(sim: Sim, craft: Craft) -> None:
 
 def _goto(sim: Sim, craft: Craft) -> None:
     course, serial = craft.course, craft.serial
-    drift = approach(sim, craft)
+    falling = target_pull(sim, course)
+    if falling != ZERO:
+        # Only the difference between the two pulls moves the ship off a target that is falling too.
+        pull = sub(craft.pull, falling)
+        craft = replace(craft, pull=pull, jets=_jets_serve(craft.has_rcs, craft.helm, pull))
+    drift = approach(sim, craft, falling)
     if drift is None:
         return
-    if course.action is Manoeuvre.GOTO and engage_orbit(sim, serial, course.target) is None:
+    at_body = course.action is Manoeuvre.GOTO
+    orbits = at_body and orbit_refusal(sim, serial, course.target) is None
+    if not (orbits or come_to_rest(craft, drift)):
         return
-    if come_to_rest(craft, drift):
+    if at_body and serial == sim.player:
+        sim.signal_about("OnGotoComplete", course.target, serial)
+    if orbits:
+        engage_orbit(sim, serial, course.target)
+    else:
         disengage(sim, serial, arrived=True)
-        if course.action is Manoeuvre.GOTO and serial == sim.player:
-            sim.signal_about("OnGotoComplete", course.target, serial)
+
+
+def _stop(sim: Sim, craft: Craft) -> None:
+    note_progress(craft, length(craft.mover.velocity))
+    if come_to_rest(craft, craft.mover.velocity):
+        disengage(sim, craft.serial, arrived=True)
+        if craft.serial == sim.player:
+            sim.signal_about("OnStopComplete", craft.serial)
+
+
+def _jets_serve(granted: bool, helm: Helm, pull: Vec) -> bool:
+    return granted and not helm.rcs_spent and length(pull) < RCS_MOST_PULL_MPS2
+
+
+def _fly(sim: Sim, craft: Craft) -> bool:
+    """Flies one tick of the course. True while it holds an orbit."""
+    action = craft.course.action
+    craft.helm.throttle, craft.helm.rcs = 0.0, ZERO
+    if action is Manoeuvre.ORBIT:
+        return circle(sim, craft)
+    if action is Manoeuvre.MATCH_VELOCITY:
+        _match_velocity(sim, craft)
+    elif action is Manoeuvre.STOP:
+        _stop(sim, craft)
+    else:
+        _goto(sim, craft)
+    return False
 
 
 class Autopilots(System):
@@ -72,18 +112,7 @@ class Autopilots(System):
                 continue
             pull = sim.of(body.carrier or serial, Free).pull
             granted = Capability.RCS not in sim.of(serial, Ship).withheld
-            jets = granted and not helm.rcs_spent and length(pull) < RCS_MOST_PULL_MPS2
-            craft = Craft(serial, body, sim.mover(body), helm, handling, course, pull, jets)
-            helm.throttle, helm.rcs = 0.0, ZERO
-            holding = False
-            if course.action is Manoeuvre.ORBIT:
-                holding = circle(sim, craft)
-            elif course.action is Manoeuvre.MATCH_VELOCITY:
-                _match_velocity(sim, craft)
-            elif course.action is not Manoeuvre.STOP:
-                _goto(sim, craft)
-            elif come_to_rest(craft, craft.mover.velocity):
-                disengage(sim, serial, arrived=True)
-                if serial == sim.player:
-                    sim.signal_about("OnStopComplete", serial)
+            jets = _jets_serve(granted, helm, pull)
+            craft = Craft(serial, body, sim.mover(body), helm, handling, course, pull, jets, granted)
+            holding = not keep_clear(sim, craft) and _fly(sim, craft)
             course.phase = Phase.HOLD if holding else Phase.BURN if helm.throttle else Phase.ALIGN

@@ -1,7 +1,7 @@
 """Engaging and ending the autopilot's actions. A `*_refusal` is a gate: why it says no, or None."""
 
 from components.body import Body
-from components.flight import Autopilot, Course, Handling, Helm, Manoeuvre
+from components.flight import Autopilot, BreakOff, Course, Handling, Helm, Manoeuvre
 from components.scenery import Well
 from components.sensors import Radar
 from components.ship import Capability, Ship
@@ -25,6 +25,8 @@ from systems.sim import Sim
 
 LOWEST_RING = 1.5
 HIGHEST_RING = 0.765
+GROUND_CLEARANCE_M = 20.0
+"""The autopilot keeps this much between the ground and the sphere that holds the ship."""
 PLANE_FROM_MPS = 2.5
 NEAR_RADIAL = 0.1
 """Motion that is less sideways than this share of itself does not set an orbit's plane."""
@@ -98,12 +100,19 @@ def disengage(sim: Sim, ship: int, *, arrived: bool = False) -> None:
         sim.signal_about("OnOrbitEnd", course.target, ship)
 
 
+def break_off(sim: Sim, ship: int, reason: BreakOff) -> None:
+    """Ends a course that cannot be flown, and keeps the reason for the pilot."""
+    disengage(sim, ship)
+    autopilot = sim.of(ship, Autopilot)
+    autopilot.broke_off, autopilot.broke_off_tick = reason, sim.now
+
+
 def engage(sim: Sim, ship: int, course: Course) -> None:
     """Replaces the course. The helm keeps turning as it was, unless an orbit has to be left."""
     autopilot = sim.of(ship, Autopilot)
     if autopilot.course and autopilot.course.action is Manoeuvre.ORBIT:
         disengage(sim, ship)
-    autopilot.course, autopilot.arrived = course, False
+    autopilot.course, autopilot.arrived, autopilot.broke_off = course, False, None
 
 
 def engage_stop(sim: Sim, ship: int) -> str | None:
@@ -135,7 +144,8 @@ def engage_orbit(sim: Sim, ship: int, well: int) -> str | None:
         if length(normal) < max(PLANE_FROM_MPS, NEAR_RADIAL * length(mover.velocity)):
             normal = across(rotate(body.rotation, UP), radial)
         normal = unit(normal, perpendicular(radial))
-        engage(sim, ship, Course(Manoeuvre.ORBIT, well, normal, clamp(length(offset), *ring)))
+        clear_m = sim.of(well, Well).surface_m + mover.radius_m + 2.0 * GROUND_CLEARANCE_M
+        engage(sim, ship, Course(Manoeuvre.ORBIT, well, normal, max(clamp(length(offset), *ring), clear_m)))
         sim.signal_about("OnOrbitStart", well, ship)
     return refusal
 

@@ -2,8 +2,8 @@
 
 from math import pi, sqrt
 
-from components.body import Body
-from components.flight import Course, Manoeuvre
+from components.body import Body, Free
+from components.flight import Course, Handling, Manoeuvre
 from components.scenery import Well
 from components.ship import Hull
 from components.vec import ZERO, Vec, along, dot, length, scale, sub, unit
@@ -15,6 +15,7 @@ from systems.flight.piloting import (
     burn,
     burn_off,
     closing_limit_mps,
+    note_progress,
     nudge,
     turn_time_s,
 )
@@ -30,6 +31,16 @@ NEAR_ENOUGH_M = 40.0
 """A ship that has stopped this far short does not set off again."""
 SIDEWAYS_S = (1.0, 4.0)
 """While braking, sideways drift is worked off over about this long."""
+PARK_PULL_SHARE = 0.5
+"""At a well, a ship parks no lower than where the pull is this share of what its engines give."""
+
+
+def target_pull(sim: Sim, course: Course) -> Vec:
+    """How gravity is accelerating what a Goto flies to."""
+    if course.action is Manoeuvre.GOTO_POSITION:
+        return ZERO
+    free = sim.get(sim.of(course.target, Body).carrier or course.target, Free)
+    return free.pull if free and not free.bed else ZERO
 
 
 def destination(sim: Sim, ship: int, course: Course) -> tuple[Vec, Vec, float]:
@@ -38,7 +49,11 @@ def destination(sim: Sim, ship: int, course: Course) -> tuple[Vec, Vec, float]:
     if course.action is Manoeuvre.GOTO_POSITION:
         return course.vector, ZERO, park_m
     body, hull = sim.of(course.target, Body), sim.get(course.target, Hull)
-    return body.position, body.velocity, park_m + (hull.arm_m if hull else body.radius_m)
+    park_m += hull.arm_m if hull else body.radius_m
+    if hull is None and (well := sim.get(course.target, Well)):
+        most_pull = PARK_PULL_SHARE * max(group.acceleration for group in sim.of(ship, Handling).groups)
+        park_m = max(park_m, min(sqrt(well.mu / max(most_pull, 1e-6)), well.reach_m))
+    return body.position, body.velocity, park_m
 
 
 def _brake(craft: Craft, toward: Vec, drift: Vec, gap_m: float, jets_mps2: float) -> None:
@@ -55,8 +70,10 @@ def _brake(craft: Craft, toward: Vec, drift: Vec, gap_m: float, jets_mps2: float
     burn(craft, sub(wanted, craft.pull), closing_mps)
 
 
-def approach(sim: Sim, craft: Craft) -> Vec | None:
-    """Flies one tick of the leg. Once at the park point it returns the drift that is left to stop."""
+def approach(sim: Sim, craft: Craft, falling: Vec) -> Vec | None:
+    """Flies one tick of the leg. Once at the park point it returns the drift that is left to stop.
+
+    `falling` is the pull on the target."""
     course = craft.course
     place, velocity, park_m = destination(sim, craft.serial, course)
     offset, drift = sub(place, craft.body.position), sub(craft.mover.velocity, velocity)
@@ -68,8 +85,11 @@ def approach(sim: Sim, craft: Craft) -> Vec | None:
         or (course.braking and gap_m < NEAR_ENOUGH_M and closing_mps < REST_MPS)
     ):
         course.trimming = True
+        note_progress(craft, length(drift))
         return drift
-    pull = max(dot(pull_at(sim.query(Body, Well), along(place, toward, -park_m))[1], toward), 0.0)
+    note_progress(craft, gap_m + park_m)
+    at_park = pull_at(sim.query(Body, Well), along(place, toward, -park_m))[1]
+    pull = max(dot(at_park, toward) - dot(falling, toward), 0.0)
     delay_s = turn_time_s(craft.handling, pi) + MARGIN_S
     most_mps = max(closing_limit_mps(gap_m, craft.acceleration, pull, delay_s), SLOWEST_MPS)
     jets_mps2 = RCS_SHARE * RCS_MPS2 - pull if craft.jets and pull < RCS_MPS2 / 2.0 else 0.0

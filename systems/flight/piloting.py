@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import sqrt
 
 from components.body import Body
-from components.flight import Course, Handling, Helm
+from components.flight import Course, EngineGroup, Handling, Helm
 from components.run import TICK_S
 from components.trig import DEGREE, angle_between, cosine
 from components.vec import (
@@ -52,6 +52,22 @@ class Craft:
     pull: Vec
     jets: bool
     """RCS is granted, has budget, and is a match for the gravity here."""
+    has_rcs: bool
+
+    @property
+    def thrust_line(self) -> Vec:
+        """The way that the engines in use would push now."""
+        return rotate(self.body.rotation, self.engines.direction)
+
+    @property
+    def engines(self) -> EngineGroup:
+        groups = self.handling.groups
+        return groups[min(self.helm.group, len(groups) - 1)]
+
+    @property
+    def rcs_mps(self) -> float:
+        """What RCS can still give."""
+        return self.helm.rcs_budget_mps if self.has_rcs else 0.0
 
     @property
     def acceleration(self) -> float:
@@ -112,6 +128,15 @@ def nudge(craft: Craft, change: Vec) -> None:
     """Makes a change of velocity on RCS, at full push, without turning."""
     craft.helm.rcs = limit(scale(unrotate(craft.body.rotation, change), 1.0 / (RCS_MPS2 * TICK_S)), 1.0)
     craft.course.lit = False
+
+
+def note_progress(craft: Craft, left: float) -> None:
+    """Counts the time spent against gravity since what is left to do last fell by a tenth."""
+    course = craft.course
+    if course.least_left is None or left < 0.9 * course.least_left:
+        course.least_left, course.stalled_s = left, 0.0
+    elif craft.pull != ZERO:
+        course.stalled_s += TICK_S
 
 
 def come_to_rest(craft: Craft, drift: Vec) -> bool:

@@ -115,6 +115,8 @@ def _fly(sim: Sim, ship: int, order: Order, autopilot: Autopilot) -> str | None:
             if order.kind == OrderKind.ORBIT and autopilot.course.phase is Phase.HOLD:
                 _complete(sim, ship, order)
             return None
+        if autopilot.broke_off:
+            return autopilot.broke_off.words
         if autopilot.arrived:
             order.leg += 1
             if order.leg >= len(order.points):

@@ -257,7 +257,8 @@ def test_the_well():
     row("orbit", "Pull, m/s²", pulls.values())
     row("orbit", "Orbit speed, m/s", (sqrt(pull * metres) for metres, pull in pulls.items()))
     rings = [
-        course(near_planet(metres).run().tap("flight.autopilot_orbit")).radius_m for metres in (800, 3900)
+        course(moving(near_planet(metres), (225.0, 0.0, 0.0)).run().tap("flight.autopilot_orbit")).radius_m
+        for metres in (800, 3900)
     ]
     says("orbit", "no lower than {} m and no higher than {} m", *rings, rel=0.01)
 

@@ -3,7 +3,7 @@ from math import pi, sqrt
 import pytest
 from pytest import approx
 
-from components.flight import Autopilot, Phase
+from components.flight import Autopilot, BreakOff, Phase
 from components.ship import Hull
 from components.vec import ZERO, distance, length
 from tests.support import (
@@ -107,7 +107,8 @@ def test_goto_a_well_becomes_an_orbit():
     play.until(lambda: holding(play), 4000)
     assert play.seen()["autopilot"]["engaged"] == {"action": "Orbit", "target": "world", "phase": "Hold"}
     assert unharmed(play)
-    assert not play.heard("OnGotoComplete")
+    names = [name for name, payload in play.signals if payload.get("id") == "world"]
+    assert names[-3:] == ["OnGotoComplete", "OnOrbitStart", "OnOrbitStable"]
 
 
 @pytest.mark.parametrize("key", [GOTO, "flight.autopilot_off", DRIVE, "flight.rcs_modifier", RADAR])
@@ -165,14 +166,16 @@ def test_check_10_orbit_from_320(extra):
     assert unharmed(play)
 
 
-def test_check_11_from_572_the_gunship_swerves_and_takes_a_ring():
-    play = dive(572)
-    play.until(lambda: holding(play), 5000)
+@pytest.mark.parametrize(("design", "most_ticks"), [("block_gunship", 5000), ("block_frame_tender", 20000)])
+def test_check_11_from_572_a_ship_swerves_and_takes_a_ring(design, most_ticks):
+    play = dive(572, design)
+    play.until(lambda: holding(play), most_ticks)
     assert unharmed(play)
 
 
-def test_check_11_from_572_a_weak_ship_hits_the_surface_and_does_not_pass():
-    play = dive(572, "block_frame_tender")
+def test_check_11_from_572_a_weak_ship_without_rcs_is_refused_hits_the_surface_and_does_not_pass():
+    play = dive(572, "block_frame_tender", NO_RCS)
+    assert play.of("player", Autopilot).broke_off is BreakOff.TOO_LATE
     assert min(altitude_m(play.run()) for _ in range(600)) > 0
     assert play.of("player").position[2] > -4100
     assert not unharmed(play)

@@ -36,7 +36,10 @@ def _autopilot(sim: Sim, autopilot: Autopilot) -> Record:
         by_vector = course.action in (Manoeuvre.GOTO_POSITION, Manoeuvre.MATCH_VELOCITY)
         target = vector(course.vector) if by_vector else ref(sim, course.target)
         engaged = {"action": course.action, "target": target, "phase": course.phase}
-    return {"engaged": engaged, "completed": autopilot.completed}
+    record: Record = {"engaged": engaged, "completed": autopilot.completed}
+    if autopilot.broke_off:
+        record["broke_off"] = {"reason": autopilot.broke_off, "message": autopilot.broke_off.words}
+    return record
 
 
 def _search(sim: Sim, radar: Radar) -> Record | None:

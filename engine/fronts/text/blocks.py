@@ -43,7 +43,11 @@ def _helm(view: View) -> str:
     if vessel.docked and not vessel.docked.at_helm:
         return "the other ship has it"
     words = ["manual", "drive on" if view.action("DRIVE").active else "drive off"]
-    return ", ".join(words + ["turning"] * is_turning(vessel))
+    if is_turning(vessel):
+        words.append("turning")
+    if vessel.broke_off:
+        words.append(f"autopilot off: {vessel.broke_off}")
+    return ", ".join(words)
 
 
 def is_turning(vessel: Vessel) -> bool:

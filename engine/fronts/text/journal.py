@@ -184,7 +184,8 @@ class Journal:
         done = f"autopilot: {(autopilot.completed or '').lower()} complete"
         if ticked and self._memory.course_asked:
             self._memory.course_asked, self._memory.standing["course"] = False, "asked"
-        self._changed("course", flying, ended=done if autopilot.arrived else "autopilot off")
+        off = f"autopilot off: {autopilot.broke_off.words}" if autopilot.broke_off else "autopilot off"
+        self._changed("course", flying, ended=done if autopilot.arrived else off)
         falling = "entered a gravity well" if well_of(sim, sim.player) else ""
         self._changed("well", falling, ended="left the gravity well")
 

@@ -136,6 +136,8 @@ def _status(vessel: Vessel, ports: Ports | None) -> list[Words]:
     elif gravity:
         source = [(fit(gravity.source, NAME_COLUMNS), WHITE)] if gravity.source else []
         lines.append([("GRAVITY", YELLOW), *source, (f"altitude {distance_text(gravity.altitude_m)}", GREY)])
+    if vessel.broke_off:
+        lines.append([("AUTOPILOT OFF", RED), (vessel.broke_off, WHITE)])
     if docked:
         helm = "you have the helm" if docked.at_helm else "they have the helm"
         lines.append([("DOCKED", GREEN), (fit(docked.partner, NAME_COLUMNS), WHITE), (helm, GREY)])

@@ -1,0 +1,214 @@
+"""Keeps every course off the ground: pulls clear while it can, and ends what cannot be flown."""
+
+from math import pi, sqrt
+
+from components.ai import Mind
+from components.body import Body
+from components.flight import BreakOff, Manoeuvre, Phase
+from components.run import ticks_in
+from components.scenery import Globe, Rock, Well
+from components.ship import Hull
+from components.vec import (
+    ZERO,
+    Vec,
+    across,
+    add,
+    along,
+    clamp,
+    dot,
+    length,
+    rotate,
+    scale,
+    sphere_entry,
+    sub,
+    unit,
+    unrotate,
+)
+from systems.flight.courses import GROUND_CLEARANCE_M, break_off
+from systems.flight.escape import Fall
+from systems.flight.goto import destination
+from systems.flight.motors import RCS_MPS2
+from systems.flight.piloting import Craft, burn, turn_time_s
+from systems.physics.gravity import strength
+from systems.sim import Sim
+
+LOOK_TICKS = 6
+AHEAD_S = 0.3
+"""The course is taken to go on this long: until the next look, and while the engines spool down."""
+TOUCHDOWN_MPS = 4.0
+"""Slower than this, the ground does no harm."""
+BRAKING_CAUTION = 0.25
+"""A course that is braking has its engines turned already, so its own burn is judged with less caution."""
+MOST_SWERVES = 8
+ONE_SWERVE_TICKS = ticks_in(3.0)
+"""Swerves that begin within this of each other count as one."""
+STALLED_S = 150.0
+GOTOS = (Manoeuvre.GOTO, Manoeuvre.GOTO_POSITION)
+
+
+def _grounds(sim: Sim) -> list[tuple[int, Body, Well]]:
+    """Every planet, and every rock that has a well."""
+    planets = [
+        (serial, body, sim.get(serial, Well) or Well(0.0, body.radius_m, body.radius_m))
+        for serial, body, _ in sim.query(Body, Globe)
+    ]
+    return planets + [(serial, body, well) for serial, body, well, _ in sim.query(Body, Well, Rock)]
+
+
+def _fall(craft: Craft, ground: Body, well: Well) -> Fall:
+    floor_m = ground.radius_m + craft.mover.radius_m + GROUND_CLEARANCE_M
+    return Fall(
+        sub(craft.mover.position, ground.position), sub(craft.mover.velocity, ground.velocity), well, floor_m
+    )
+
+
+def _soon(craft: Craft, fall: Fall) -> Fall:
+    """The fall as it will be if the helm stays as it is."""
+    helm, group = craft.helm, craft.engines
+    push = along(scale(helm.rcs, RCS_MPS2), group.direction, helm.throttle * group.acceleration)
+    pull = scale(unit(fall.offset), -strength(fall.well, length(fall.offset)))
+    velocity = along(fall.velocity, add(pull, rotate(craft.body.rotation, push)), AHEAD_S)
+    return Fall(along(fall.offset, fall.velocity, AHEAD_S), velocity, fall.well, fall.floor_m)
+
+
+def _in_the_way(sim: Sim, craft: Craft, fall: Fall) -> bool:
+    """Whether a Goto to a still place would run through the planet, wherever its drift takes it first."""
+    course, range_m = craft.course, length(fall.offset)
+    if course.action not in GOTOS or course.trimming or range_m < fall.well.reach_m:
+        return False
+    place, velocity, park_m = destination(sim, craft.serial, course)
+    line = sub(place, craft.mover.position)
+    toward = unit(line)
+    drift_mps = length(across(fall.velocity, toward))
+    stray_m = drift_mps * (
+        turn_time_s(craft.handling, pi) + range_m / sqrt(craft.acceleration * range_m + 1.0)
+    )
+    leg = scale(toward, max(length(line) - park_m, 0.0))
+    core_m = fall.well.surface_m - stray_m
+    return velocity == ZERO and core_m > 0.0 and sphere_entry(fall.offset, leg, core_m) is not None
+
+
+def _climb(craft: Craft, fall: Fall) -> Vec:
+    """The burn that makes a safe path of one that is rising: ahead, and up by enough not to sink."""
+    up, ahead = fall.axes(craft)
+    range_m, round_mps = max(length(fall.offset), 1.0), dot(fall.velocity, ahead)
+    weight = strength(fall.well, range_m) - round_mps * round_mps / range_m
+    lift = clamp(weight / max(craft.acceleration + RCS_MPS2 * bool(craft.rcs_mps), 1e-6) + 0.1, 0.0, 0.95)
+    return along(scale(ahead, sqrt(1.0 - lift * lift)), up, lift)
+
+
+def _far_off(craft: Craft, fall: Fall) -> bool:
+    """Whether there is time to turn and, on half thrust, step aside from the whole well."""
+    width_m = max(fall.well.reach_m, fall.floor_m)
+    spare_s = (length(fall.offset) - width_m) / (length(fall.velocity) + 1.0) - turn_time_s(
+        craft.handling, pi
+    )
+    return spare_s > 0.0 and 0.25 * craft.acceleration * spare_s * spare_s > width_m
+
+
+def _threat(sim: Sim, craft: Craft, ground: int, fall: Fall) -> bool:
+    """Whether the course must give way now, if the ship is to miss this ground."""
+    if _far_off(craft, fall) or (soon := _soon(craft, fall)).coasts_clear():
+        return False
+    above_m = length(fall.offset) - fall.floor_m
+    if above_m > 0.0:
+        if craft.course.braking or craft.course.action is Manoeuvre.STOP:
+            aimed = rotate(craft.helm.aim, craft.engines.direction)
+            if soon.lowest_m(craft, aimed, BRAKING_CAUTION) >= soon.floor_m:
+                return False
+        return soon.best_escape(craft, caution=1.0)[0] < soon.floor_m
+    # A ship may land, take off, or work among the lumps of a rock.
+    if above_m < -GROUND_CLEARANCE_M and sim.get(ground, Globe) is None:
+        return False
+    borne_mps = strength(fall.well, length(fall.offset)) * AHEAD_S  # By the ground, if it lies there.
+    return -dot(soon.velocity, unit(fall.offset)) - borne_mps > TOUCHDOWN_MPS
+
+
+def _swerve(sim: Sim, craft: Craft, fall: Fall, so_far: Vec | None) -> Vec:
+    """The way to burn. A burn that still serves is kept, since every change of it costs a turn."""
+    if so_far is None:
+        course, craft.helm.aim = craft.course, craft.helm.command
+        if not course.swerves or sim.now - course.swerved_tick >= ONE_SWERVE_TICKS:
+            course.swerves, course.swerved_tick = course.swerves + 1, sim.now
+    if dot(fall.velocity, fall.offset) >= 0.0:
+        climb = _climb(craft, fall)
+        if fall.lowest_m(craft, climb, caution=1.0) >= min(fall.floor_m, length(fall.offset)):
+            return climb
+    if so_far and fall.lowest_m(craft, so_far, caution=0.0) >= fall.floor_m:
+        return so_far
+    for caution in (1.0, 0.5, 0.0):
+        lowest_m, direction = fall.best_escape(craft, caution)
+        if lowest_m >= fall.floor_m:
+            break
+    return direction
+
+
+def _dodge_target(sim: Sim, craft: Craft, so_far: Vec | None) -> None:
+    """Gravity or a swerve can spoil a Goto's braking. Then it passes beside the ship that it flies to."""
+    course = craft.course
+    if course.action is not Manoeuvre.GOTO or sim.get(course.target, Hull) is None:
+        return
+    target = sim.of(course.target, Body)
+    fall = _fall(craft, target, Well(0.0, target.radius_m, target.radius_m))
+    if so_far and course.ground == course.target:
+        threat = dot(fall.velocity, fall.offset) < 0.0 and not fall.coasts_clear()
+    else:
+        threat = (craft.pull != ZERO or course.swerves > 0) and _threat(sim, craft, course.target, fall)
+    if threat:
+        course.escape, course.ground = _swerve(sim, craft, fall, so_far), course.target
+
+
+def _look(sim: Sim, craft: Craft, first: bool) -> BreakOff | None:
+    """Decides whether to swerve, and which way. Returns the reason, if the course is to end now."""
+    course, grounds = craft.course, _grounds(sim)
+    so_far, course.escape = course.escape, None
+    if not (grounds or course.stalled_s):
+        return None
+    # An AI pilot has nobody to hand the ship to.
+    mind = sim.get(craft.serial, Mind)
+    may_end = mind is None or mind.ordered
+    if may_end and not course.lost:
+        if course.stalled_s > STALLED_S:
+            course.lost = BreakOff.TOO_WEAK
+        elif course.swerves >= MOST_SWERVES:
+            course.lost = BreakOff.TOO_LOW
+    for ground, body, well in grounds:
+        fall = _fall(craft, body, well)
+        if may_end and not course.lost and _in_the_way(sim, craft, fall):
+            course.lost = BreakOff.IN_THE_WAY
+        if course.lost or (so_far and course.ground == ground):
+            threat = not (fall.coasts_clear() and (so_far or _soon(craft, fall).coasts_clear()))
+        else:
+            threat = _threat(sim, craft, ground, fall)
+        if not threat:
+            continue
+        # A course is refused unless the whole ship can clear. Under way, a scrape is worth trying for.
+        needs_m = min(body.radius_m + (craft.mover.radius_m if first else 0.0), length(fall.offset))
+        if (
+            may_end
+            and not so_far
+            and fall.best_escape(craft, caution=0.0)[0] < min(needs_m, length(fall.offset))
+        ):
+            return BreakOff.TOO_LATE
+        course.escape, course.ground = _swerve(sim, craft, fall, so_far), ground
+    if course.escape is None:
+        _dodge_target(sim, craft, so_far)
+    return course.lost if course.escape is None else None
+
+
+def keep_clear(sim: Sim, craft: Craft) -> bool:
+    """Takes the helm for as long as a swerve lasts. True if the course is not to be flown in this tick."""
+    course, helm = craft.course, craft.helm
+    if course.phase is Phase.HOLD:
+        return False
+    course.look_in_ticks -= 1
+    if course.look_in_ticks <= 0:
+        first, course.look_in_ticks = course.look_in_ticks < 0, LOOK_TICKS
+        if reason := _look(sim, craft, first):
+            break_off(sim, craft.serial, reason)
+            return True
+    if course.escape is None:
+        return False
+    burn(craft, scale(course.escape, craft.acceleration), length(craft.mover.velocity))
+    helm.rcs = unrotate(craft.body.rotation, course.escape) if craft.rcs_mps else ZERO
+    return True
