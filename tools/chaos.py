@@ -32,12 +32,12 @@ AGENT = """
 from bench.client import Client, press
 with Client() as ship:
     # It goes by the tick, so that a resumed run takes the same steps.
-    if (tick := ship.observe()["tick"]) == 1:
+    if (view := ship.observe())["tick"] == 1:
         wires = "flight.main_drive", "targeting.combat_stance", "targeting.radar_hold"
-        tick = ship.act(*map(press, wires), ticks=3)["tick"]
-    while tick < 200:
-        tick = ship.act(ticks=3)["tick"]
-        print(tick, "." * 200, flush=True)
+        view = ship.act(*map(press, wires), ticks=3)
+    while view["tick"] < 200 and not view["over"]:
+        view = ship.act(ticks=3)
+        print(view["tick"], "." * 200, flush=True)
     ship.finish()
 """
 SEAT = ("--agent", "cmd:" + shlex.join([sys.executable, "-c", AGENT]), "--out", "out")

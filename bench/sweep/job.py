@@ -9,7 +9,7 @@ from bench.errors import BenchError
 from bench.sweep.index import Failure, FailureKind, Key, Run, TargetEntry
 from bench.target import Target
 from bench.tasks import is_task
-from engine.protocol.release import VERSION, rules_digest
+from engine.protocol.release import ROOT, VERSION, digest_of
 
 STOPPED = "stopped before its end"
 
@@ -50,9 +50,10 @@ class Job(Struct, frozen=True):
 
     def check_rules(self) -> None:
         """Refuses to be played by a Voidhelm other than the sweep's."""
-        if (self.version, self.rules) != (VERSION, rules_digest()):
+        # Read afresh: each run starts its game from the files as they are then.
+        if (self.version, self.rules) != (VERSION, rules := digest_of(ROOT)):
             raise BenchError(
-                f"the run fell to Voidhelm {VERSION} with rules {rules_digest()}, "
+                f"the run fell to Voidhelm {VERSION} with rules {rules}, "
                 f"and the sweep is of {self.version} with rules {self.rules}"
             )
 

@@ -9,10 +9,12 @@ import re
 import shlex
 import shutil
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from hashlib import blake2b
+from importlib.util import find_spec
 from pathlib import Path
 
 INTERPRETER = re.compile(r"(python|pypy|node|deno|bun|ruby|perl|lua|julia|Rscript|uvx?|(ba|da|z)?sh)[\d.]*")
@@ -85,14 +87,21 @@ def _script(path: Path) -> set[Path]:
 
 def _module(name: str) -> set[Path]:
     """A module is looked for as `python -m` would, and nothing is imported."""
-    for root in map(Path, ["", *sys.path]):
-        if files := [*_files_of(f"{name}.__main__", root)]:
-            return _with_imports(files, root)
-    return set()
+    if files := [*_files_of(f"{name}.__main__", Path())]:
+        return _with_imports(files, Path())
+    top = name.partition(".")[0]
+    if (
+        not top.isidentifier()
+        or top in {"__main__", *sys.stdlib_module_names}
+        or not (spec := find_spec(top))
+    ):
+        return set()
+    root = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""]))).parent
+    return _with_imports(_files_of(f"{name}.__main__", root), root, top)
 
 
-def _with_imports(files: Iterable[Path], root: Path) -> set[Path]:
-    """These files, and every module under `root` that they import, directly or not."""
+def _with_imports(files: Iterable[Path], root: Path, package: str | None = None) -> set[Path]:
+    """These files, and every module under `root`, or only in `package`, that they import, directly or not."""
     waiting = list(files)
     seen = set(waiting)
     while waiting:
@@ -101,6 +110,8 @@ def _with_imports(files: Iterable[Path], root: Path) -> set[Path]:
         source = file.read_bytes()
         if file.suffix == ".py" or PYTHON_START.match(source):
             for level, name in _imports(source):
+                if package and not level and name.partition(".")[0] != package:
+                    continue
                 found = {*_files_of(name, file.joinpath(*[os.pardir] * level).resolve() if level else root)}
                 waiting += found - seen
                 seen |= found
@@ -118,7 +129,8 @@ def _files_of(name: str, root: Path) -> Iterator[Path]:
 def _imports(source: bytes) -> tuple[tuple[int, str], ...]:
     """Each name that the source may import, after the number of its leading dots."""
     try:
-        tree = ast.parse(source)
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError):
         return ()
     found = []

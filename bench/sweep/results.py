@@ -1,4 +1,4 @@
-"""The figures for each target and agent. Unfinished runs leave a row no win rate, and targets never pool."""
+"""The figures for each target and agent. Unfinished runs leave a row only bounds, and targets never pool."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -94,7 +94,8 @@ class Cell:
         return [value for value in map(measure.of, self.runs) if value is not None]
 
     def centre(self, measure: Measure) -> float | None:
-        return measure.centre(values) if (values := self.values(measure)) else None
+        """None while runs are unfinished: an agent that fails when hurt would seem to take no damage."""
+        return measure.centre(values) if (values := self.values(measure)) and not self.unfinished else None
 
 
 def cells(index: Index) -> list[Cell]:

@@ -59,6 +59,7 @@ def test_unfinished_runs_leave_only_the_extremes():
     index = made_up("WWLDU")
     (row,) = summary(index)
     assert (row["win_rate"], row["win_interval"], row["win_bounds"]) == (None, None, (0.4, 0.6))
+    assert (row["median_ticks_to_win"], row["mean_damage"]) == (None, None)
     titles, figures = terminal.results_table(index).splitlines()
     assert (titles.split()[6:8], " ".join(figures.split()[2:9])) == (
         ["unfinished", "deadline"],

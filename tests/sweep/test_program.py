@@ -9,7 +9,7 @@ from bench.sweep.job import write_files
 from bench.sweep.program import program_digest
 
 FILES = {
-    "main.py": b"import os, helper\n",
+    "main.py": b"\xef\xbb\xbfimport os, helper\r\npattern = '\\d'\r\n",
     "helper.py": b"def act():\n    from pack.aim import lead\n",
     "pack/__init__.py": b"",
     "pack/__main__.py": b"from . import aim\n",
@@ -51,3 +51,13 @@ def test_an_agent_changes_with_the_code_that_it_runs_and_nothing_else(tmp_path, 
             noticed.add(name)
         Path(name).write_bytes(source)
     assert noticed == program
+
+
+def test_an_installed_module_counts_with_its_own_package_alone(tmp_path, monkeypatch):
+    write_files(tmp_path, FILES | {"pack/gains.py": b"import unused\n"})
+    monkeypatch.syspath_prepend(tmp_path)
+    digests = [program_digest("policy:pack.aim:act")]
+    for name in ("unused.py", "pack/gains.py"):
+        (tmp_path / name).write_text("edited = 1")
+        digests.append(program_digest("policy:pack.aim:act"))
+    assert digests[0] == digests[1] != digests[2]
