@@ -7,6 +7,7 @@ from msgspec import Raw
 
 from bench.audit import Budget
 from bench.calls import Calls
+from bench.client import MAX_PROSE_CHARS
 from bench.clock import Clock, Reading
 from bench.endings import BEFORE_THE_WORLD, Unfinished, failure_in
 from bench.errors import GameError, RequestError
@@ -15,7 +16,7 @@ from bench.ledger import Ledger
 from bench.masking import MAX_KEY_BYTES, holds_key, masked
 from bench.newgame import briefing
 from bench.reading import quote
-from bench.requests import MAX_PROSE_CHARS, Finish, Note, Observe, Page, Request, decode_line, parse_request
+from bench.requests import Finish, Note, Observe, Page, Request, decode_line, parse_request
 from bench.score import game_seconds
 from bench.snapshot import Json
 from bench.stage import Stage
