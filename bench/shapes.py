@@ -286,3 +286,4 @@ class View(TypedDict):
     commands: list[CommandAnswer]
     cinematic: NotRequired[Cinematic]
     cheats_marked: NotRequired[bool]
+    ignored: NotRequired[list[str]]
