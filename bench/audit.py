@@ -154,6 +154,8 @@ class RunStart(msgspec.Struct, frozen=True, kw_only=True):
     task: TaskPlayed | None = None
     """Only for a seeded task, as is `overrides`: which of its goal and budgets were not the task's own."""
     overrides: tuple[str, ...] = ()
+    past_outcome: bool = False
+    """Only for the replay of an audit of format 1, whose steps ran on past an outcome."""
 
     @property
     def release(self) -> str:

@@ -163,7 +163,8 @@ class _Reader:
 
     def _read_note(self, text: str) -> None:
         sitting = self._sitting
-        sitting.exit = sitting.exit or AGENT_LEFT.fullmatch(text)
+        if self.ledger.ended_by is None:
+            sitting.exit = sitting.exit or AGENT_LEFT.fullmatch(text)
         sitting.model_stopped |= text.startswith("the model stopped")
         self._flooded |= self._may_be_flooded and text.startswith("too many free requests")
         if lingering := LINGERING.fullmatch(text):

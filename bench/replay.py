@@ -44,9 +44,8 @@ def replay(audit: Path, out: Path | None, recording: Recording | None, console: 
     if last_tick is None:
         raise BenchError(f"{audit} holds no steps, so there is nothing to replay")
     target = Target.kept_in(audit.parent, start.scenario, start.content, start.world_seed)
-    launch = Launch(
-        target, start.seed, recording, was_task=start.task is not None, past_outcome=start.rules is None
-    )
+    past_outcome = start.format == 1 or start.past_outcome
+    launch = Launch(target, start.seed, recording, was_task=start.task is not None, past_outcome=past_outcome)
     if recording is not None:
         recording.check_free(out or audit.parent / "replay")
     with Interrupts() as interrupts:

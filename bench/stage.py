@@ -68,6 +68,10 @@ class Stage:
         fields |= {"session": SESSION, "world_seed": self.launch.target.world_seed}
         if fields["world_seed"] is None:
             del fields["session"], fields["world_seed"]
+        if self.launch.past_outcome:
+            fields["past_outcome"] = True
+        else:
+            del fields["past_outcome"]
         if start.task is None:
             del fields["task"], fields["overrides"]
         try:

@@ -209,6 +209,7 @@ def test_an_honest_audit_of_0_1_0_is_never_a_mismatch(real_bench, name):
     replay = real_bench("replay", unpacked(SAMPLES / f"{name}.zip").dir)
     assert (replay.out.splitlines()[1], replay.status) in (("replay_close", 0), ("replay_unverified", 1))
     assert "Voidhelm 0.1.0 can replay it" in replay.out
+    assert real_bench("replay", replay.dir).out.endswith("replay_match\n")
 
 
 @pytest.mark.parametrize(

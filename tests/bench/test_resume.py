@@ -144,6 +144,7 @@ def test_a_stall_is_given_back_but_not_without_end(bench, wall):
     for sitting in range(clock.MAX_DEADLINES_GIVEN_BACK):
         run = bench(*command, *(["--resume"] if sitting else []))
         assert (run.kept, "stalled" in why_unfinished(run.score).message) == ([90], True)
+    assert_replays(bench)
     score = bench(*command, "--resume").score
     assert (score["ended_by"], why_unfinished(score), score["seconds_given_back"]) == ("deadline", None, 270)
 

@@ -20,10 +20,13 @@ MOST_FRAMES = 100
 WORDS = (
     *(*requests.WORDS, *AGENT_EVENTS, "run_start", "run_end", "channel_in", "channel_out", "refusal"),
     *("verdict", "actual", "world_seed", "cheats_marked", "error", "docking", "task:dock", "0.0.1"),
+    *("run_over", "run_resume", "clock", "agent_finish", "unfinished", "rules", "overrides", "seconds_left"),
 )
 RARE_EVENTS = (
     b'{"event":"agent_tool","name":"act","result":"No.\\n\\nWhy.","is_error":true}',
     b'{"event":"refusal","detail":{"game":"unknown wire","line":2}}',
+    b'{"t":0,"event":"run_resume","tick":1,"seconds_left":1800}',
+    b'{"t":0,"event":"clock","seconds_left":5.0}',
     b'{"event":"agent_text","text":"Hello."}',
     b'{"event":"run_end","reason":"replay_match","score":{"verdict":"replay_match","actual":null}}',
 )
