@@ -268,6 +268,7 @@ class View(TypedDict):
     ended_by: str | None
     budget_left: BudgetLeft
     game_errors: list[str]
+    ignored: NotRequired[list[str]]
     game_state: Literal["MainMenu", "Playing"]
     scenario: str | None
     world_seed: int | None
@@ -286,4 +287,3 @@ class View(TypedDict):
     commands: list[CommandAnswer]
     cinematic: NotRequired[Cinematic]
     cheats_marked: NotRequired[bool]
-    ignored: NotRequired[list[str]]

@@ -152,7 +152,7 @@ def test_the_clients_types_name_the_keys_that_the_view_has():
     seen = view(
         me, ship("a", (9, 0, 0)), mission={"cinematic": {"playing": "intro"}}, tally={"cheated": True}
     )
-    assert list(seen) == list(typing.get_type_hints(shapes.View))[6:]
+    assert list(seen) == list(typing.get_type_hints(shapes.View))[7:]
     assert set(seen["me"]) == set(typing.get_type_hints(shapes.Me))
     assert set(seen["contacts"][0]) == set(typing.get_type_hints(shapes.Contact))
 
