@@ -165,7 +165,9 @@ class _Rerun:
             self._differ("stop", f"the replay stops at tick {stage.tick}, and the audit goes on", stage.tick)
             return True
         if before:
-            stage.advance(step.lines)
+            # Unlike a play, a replay whose own audit cannot be written still has a verdict to give.
+            stage.audit_lines(step.lines)
+            stage.run(step.lines)
         self._same_state = answer.get("state_hash") == stage.snapshot.state_hash
         if not self._same_state:
             self._differ("state", f"state_hash differs from tick {stage.tick} on", stage.tick)

@@ -90,9 +90,12 @@ class Stage:
     def advance(self, lines: list[Json]) -> None:
         """Runs one step. The last line is its bare tick."""
         # The audit comes first, so that no kill and no full disk can take back a step that the game has seen.
-        self.audit.write_each("channel_out", ({"line": line} for line in lines))
+        self.audit_lines(lines)
         if self.audit.failure is None:
             self.run(lines)
+
+    def audit_lines(self, lines: list[Json]) -> None:
+        self.audit.write_each("channel_out", ({"line": line} for line in lines))
 
     def run(self, lines: list[Json]) -> None:
         """Runs a step whose lines are in the audit already."""

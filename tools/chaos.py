@@ -186,7 +186,8 @@ def _steps(audit: Path) -> tuple[int | None, list[str], bool]:
     """The seed, the state's hash after each step, and whether the audit has its end."""
     events = list(read_events(audit))
     hashes = [event["state_hash"] for event in events if event["event"] == "channel_in"]
-    return events[0]["seed"] if events else None, hashes, any(e["event"] == "run_end" for e in events)
+    marks = [event["event"] for event in events if event["event"] in ("run_end", "run_resume")]
+    return events[0]["seed"] if events else None, hashes, marks[-1:] == ["run_end"]
 
 
 def _check_run(run: Path, usual: Undisturbed, folder: Path) -> bool:
@@ -202,6 +203,16 @@ def _check_run(run: Path, usual: Undisturbed, folder: Path) -> bool:
         verdict = "replay_match" if ended else "every step that it has matches"
         _expect(verdict in said, f"{run} does not replay as far as it goes:\n{said}")
     return result
+
+
+def _check_resume(usual: Undisturbed, folder: Path) -> None:
+    """However a play was stopped, it goes on to the run that it would have been."""
+    resumed = _start(folder, *COMMANDS["play"], "--resume")
+    said = _finish(resumed)
+    _expect(resumed.returncode == 0, f"the play does not resume:\n{said}")
+    _expect(_check_run(folder / "out", usual, folder), f"the resumed play has no result:\n{said}")
+    said = _finish(_start(folder, "replay", "out"))
+    _expect("replay_match" in said, f"the resumed play does not replay:\n{said}")
 
 
 def _check_sweep(usual: Undisturbed, folder: Path) -> bool:
@@ -233,6 +244,8 @@ def _check(trial: Trial, usual: Undisturbed, folder: Path) -> str:
         whole = _check_sweep(usual, folder)
     else:
         whole = (folder / "out/audit.jsonl").exists() and _check_run(folder / "out", usual, folder)
+        if not whole and (folder / "out/audit.jsonl").exists():
+            _check_resume(usual, folder)
     _expect(whole or status, f"a broken run exits with status 0:\n{said}")
     return "whole" if whole else "stopped"
 
