@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from components.body import Body, Free
 from components.flight import Autopilot, Handling, Helm, Manoeuvre, Phase
+from components.scenery import Well
 from components.ship import Capability, Ship
 from components.vec import FORWARD, ZERO, Vec, along, clamp, dot, length, rotate, sub, unit
 from systems.flight.courses import disengage, engage_orbit, orbit_refusal
@@ -52,7 +53,7 @@ def _match_velocity(sim: Sim, craft: Craft) -> None:
 
 def _goto(sim: Sim, craft: Craft) -> None:
     course, serial = craft.course, craft.serial
-    falling = target_pull(sim, course)
+    falling = target_pull(sim, course) if sim.query(Body, Well) else ZERO
     if falling != ZERO:
         # Only the difference between the two pulls moves the ship off a target that is falling too.
         pull = sub(craft.pull, falling)
@@ -113,6 +114,9 @@ class Autopilots(System):
             pull = sim.of(body.carrier or serial, Free).pull
             granted = Capability.RCS not in sim.of(serial, Ship).withheld
             jets = _jets_serve(granted, helm, pull)
-            craft = Craft(serial, body, sim.mover(body), helm, handling, course, pull, jets, granted)
+            most_mps2 = max([group.acceleration for group in handling.groups])
+            craft = Craft(
+                serial, body, sim.mover(body), helm, handling, course, pull, jets, granted, most_mps2
+            )
             holding = not keep_clear(sim, craft) and _fly(sim, craft)
             course.phase = Phase.HOLD if holding else Phase.BURN if helm.throttle else Phase.ALIGN

@@ -40,10 +40,8 @@ class Fall:
         mu, reach_m, floor_m = self.well.mu, self.well.reach_m, self.floor_m
         depth = 2.0 * mu / min(range_m, reach_m)
         round_squared = (speed_squared - up_mps * up_mps) * range_m * range_m
-        if up_mps >= 0.0 and (
-            range_m >= reach_m
-            or (speed_squared - depth + 2.0 * mu / reach_m) * reach_m * reach_m > round_squared
-        ):
+        at_edge_squared = speed_squared - depth + 2.0 * mu / reach_m
+        if up_mps >= 0.0 and (range_m >= reach_m or at_edge_squared * reach_m * reach_m > round_squared):
             return True
         at_floor_squared = speed_squared + max(2.0 * mu / floor_m - depth, 0.0)
         return range_m >= floor_m and round_squared >= at_floor_squared * floor_m * floor_m

@@ -88,8 +88,10 @@ def approach(sim: Sim, craft: Craft, falling: Vec) -> Vec | None:
         note_progress(craft, length(drift))
         return drift
     note_progress(craft, gap_m + park_m)
-    at_park = pull_at(sim.query(Body, Well), along(place, toward, -park_m))[1]
-    pull = max(dot(at_park, toward) - dot(falling, toward), 0.0)
+    pull = 0.0
+    if wells := sim.query(Body, Well):
+        at_park = pull_at(wells, along(place, toward, -park_m))[1]
+        pull = max(dot(sub(at_park, falling), toward), 0.0)
     delay_s = turn_time_s(craft.handling, pi) + MARGIN_S
     most_mps = max(closing_limit_mps(gap_m, craft.acceleration, pull, delay_s), SLOWEST_MPS)
     jets_mps2 = RCS_SHARE * RCS_MPS2 - pull if craft.jets and pull < RCS_MPS2 / 2.0 else 0.0

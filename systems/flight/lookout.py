@@ -5,7 +5,7 @@ from math import pi, sqrt
 from components.ai import Mind
 from components.body import Body
 from components.flight import BreakOff, Manoeuvre, Phase
-from components.run import ticks_in
+from components.run import TICK_S, ticks_in
 from components.scenery import Globe, Rock, Well
 from components.ship import Hull
 from components.vec import (
@@ -33,6 +33,8 @@ from systems.physics.gravity import strength
 from systems.sim import Sim
 
 LOOK_TICKS = 6
+FAR_LOOK_TICKS = 60
+"""Between looks, while every well is far off."""
 AHEAD_S = 0.3
 """The course is taken to go on this long: until the next look, and while the engines spool down."""
 TOUCHDOWN_MPS = 4.0
@@ -57,9 +59,8 @@ def _grounds(sim: Sim) -> list[tuple[int, Body, Well]]:
 
 def _fall(craft: Craft, ground: Body, well: Well) -> Fall:
     floor_m = ground.radius_m + craft.mover.radius_m + GROUND_CLEARANCE_M
-    return Fall(
-        sub(craft.mover.position, ground.position), sub(craft.mover.velocity, ground.velocity), well, floor_m
-    )
+    offset, velocity = sub(craft.mover.position, ground.position), sub(craft.mover.velocity, ground.velocity)
+    return Fall(offset, velocity, well, floor_m)
 
 
 def _soon(craft: Craft, fall: Fall) -> Fall:
@@ -79,10 +80,8 @@ def _in_the_way(sim: Sim, craft: Craft, fall: Fall) -> bool:
     place, velocity, park_m = destination(sim, craft.serial, course)
     line = sub(place, craft.mover.position)
     toward = unit(line)
-    drift_mps = length(across(fall.velocity, toward))
-    stray_m = drift_mps * (
-        turn_time_s(craft.handling, pi) + range_m / sqrt(craft.acceleration * range_m + 1.0)
-    )
+    drifts_s = turn_time_s(craft.handling, pi) + sqrt(range_m / max(craft.acceleration, 1e-6))
+    stray_m = length(across(fall.velocity, toward)) * drifts_s
     leg = scale(toward, max(length(line) - park_m, 0.0))
     core_m = fall.well.surface_m - stray_m
     return velocity == ZERO and core_m > 0.0 and sphere_entry(fall.offset, leg, core_m) is not None
@@ -98,11 +97,10 @@ def _climb(craft: Craft, fall: Fall) -> Vec:
 
 
 def _far_off(craft: Craft, fall: Fall) -> bool:
-    """Whether there is time to turn and, on half thrust, step aside from the whole well."""
+    """Whether there is time to look away, turn and, on half thrust, step aside from the whole well."""
     width_m = max(fall.well.reach_m, fall.floor_m)
-    spare_s = (length(fall.offset) - width_m) / (length(fall.velocity) + 1.0) - turn_time_s(
-        craft.handling, pi
-    )
+    there_s = (length(fall.offset) - width_m) / (length(fall.velocity) + 1.0)
+    spare_s = there_s - turn_time_s(craft.handling, pi) - 2.0 * FAR_LOOK_TICKS * TICK_S
     return spare_s > 0.0 and 0.25 * craft.acceleration * spare_s * spare_s > width_m
 
 
@@ -162,8 +160,9 @@ def _look(sim: Sim, craft: Craft, first: bool) -> BreakOff | None:
     """Decides whether to swerve, and which way. Returns the reason, if the course is to end now."""
     course, grounds = craft.course, _grounds(sim)
     so_far, course.escape = course.escape, None
-    if not (grounds or course.stalled_s):
-        return None
+    falls = [(ground, body, _fall(craft, body, well)) for ground, body, well in grounds]
+    if not (course.swerves or course.stalled_s) and all(_far_off(craft, fall) for _, _, fall in falls):
+        course.look_in_ticks = FAR_LOOK_TICKS
     # An AI pilot has nobody to hand the ship to.
     mind = sim.get(craft.serial, Mind)
     may_end = mind is None or mind.ordered
@@ -172,8 +171,7 @@ def _look(sim: Sim, craft: Craft, first: bool) -> BreakOff | None:
             course.lost = BreakOff.TOO_WEAK
         elif course.swerves >= MOST_SWERVES:
             course.lost = BreakOff.TOO_LOW
-    for ground, body, well in grounds:
-        fall = _fall(craft, body, well)
+    for ground, body, fall in falls:
         if may_end and not course.lost and _in_the_way(sim, craft, fall):
             course.lost = BreakOff.IN_THE_WAY
         if course.lost or (so_far and course.ground == ground):
@@ -184,11 +182,7 @@ def _look(sim: Sim, craft: Craft, first: bool) -> BreakOff | None:
             continue
         # A course is refused unless the whole ship can clear. Under way, a scrape is worth trying for.
         needs_m = min(body.radius_m + (craft.mover.radius_m if first else 0.0), length(fall.offset))
-        if (
-            may_end
-            and not so_far
-            and fall.best_escape(craft, caution=0.0)[0] < min(needs_m, length(fall.offset))
-        ):
+        if may_end and not so_far and fall.best_escape(craft, caution=0.0)[0] < needs_m:
             return BreakOff.TOO_LATE
         course.escape, course.ground = _swerve(sim, craft, fall, so_far), ground
     if course.escape is None:
@@ -199,12 +193,10 @@ def _look(sim: Sim, craft: Craft, first: bool) -> BreakOff | None:
 def keep_clear(sim: Sim, craft: Craft) -> bool:
     """Takes the helm for as long as a swerve lasts. True if the course is not to be flown in this tick."""
     course, helm = craft.course, craft.helm
-    if course.phase is Phase.HOLD:
-        return False
     course.look_in_ticks -= 1
     if course.look_in_ticks <= 0:
         first, course.look_in_ticks = course.look_in_ticks < 0, LOOK_TICKS
-        if reason := _look(sim, craft, first):
+        if course.phase is not Phase.HOLD and (reason := _look(sim, craft, first)):
             break_off(sim, craft.serial, reason)
             return True
     if course.escape is None:

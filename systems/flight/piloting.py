@@ -53,6 +53,8 @@ class Craft:
     jets: bool
     """RCS is granted, has budget, and is a match for the gravity here."""
     has_rcs: bool
+    acceleration: float
+    """Of the strongest engines."""
 
     @property
     def thrust_line(self) -> Vec:
@@ -68,10 +70,6 @@ class Craft:
     def rcs_mps(self) -> float:
         """What RCS can still give."""
         return self.helm.rcs_budget_mps if self.has_rcs else 0.0
-
-    @property
-    def acceleration(self) -> float:
-        return max(group.acceleration for group in self.handling.groups)
 
 
 def turn_time_s(handling: Handling, angle: float) -> float:
@@ -108,7 +106,9 @@ def quickest_group(craft: Craft, direction: Vec, change_mps: float) -> int:
 def burn(craft: Craft, acceleration: Vec, change_mps: float) -> None:
     """Turns the best engines to give this acceleration, and lights them once they bear."""
     helm, course = craft.helm, craft.course
-    direction = unit(acceleration, rotate(craft.body.rotation, FORWARD))
+    direction = unit(acceleration)
+    if direction == ZERO:
+        direction = rotate(craft.body.rotation, FORWARD)
     helm.group = quickest_group(craft, direction, change_mps)
     group = craft.handling.groups[helm.group]
     point(helm, group.direction, direction)

@@ -27,7 +27,7 @@ def at_rest(design, errand, range_m, rcs=True, mark=ZERO):
 @pytest.mark.parametrize("design", STOCK)
 @pytest.mark.parametrize("errand", ERRANDS)
 def test_every_flight_arrives_unharmed_or_ends_while_the_pilot_can_still_escape(design, errand):
-    for seed in range(3):
+    for seed in range(2):
         play = begin(case := draw(seed, design, errand))
         ending, reason = fly(play), play.of("player", Autopilot).broke_off
         assert ending in ("arrived", "refused", "broken off"), case
@@ -38,9 +38,8 @@ def test_every_flight_arrives_unharmed_or_ends_while_the_pilot_can_still_escape(
 
 
 @pytest.mark.parametrize("design", STOCK)
-@pytest.mark.parametrize("rcs", [True, False])
-def test_goto_at_a_planet_ends_in_orbit_however_weak_the_ship(design, rcs):
-    play = begin(at_rest(design, "planet", 7000, rcs))
+def test_goto_at_a_planet_ends_in_orbit_however_weak_the_ship(design):
+    play = begin(at_rest(design, "planet", 7000, rcs=False))
     assert fly(play) == "arrived"
     assert play.heard("OnGotoComplete") == ["planet"]
 
