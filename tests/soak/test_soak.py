@@ -27,8 +27,8 @@ def play(monkeypatch):
 @pytest.mark.parametrize(
     ("id", "field", "value", "told"),
     [
-        ("stone", "velocity", (0.0, nan, 0.0), r"not finite at /Body/.*/velocity/1 \(nan\)"),
-        ("stone", "mass", -inf, "not finite at /Body/.*/mass"),
+        ("stone", "velocity", (0.0, nan, 0.0), r"not finite at /body/.*/velocity/1 \(nan\)"),
+        ("stone", "mass", -inf, "not finite at /body/.*/mass"),
         ("stone", "mass", 3, "saved and loaded"),
         ("stone", "position", (0.0, 0.0, -9000.0), "stone is 633 m inside world"),
         ("player", "position", (0.0, 630.0, -9000.0), "player is 3 m inside world"),
