@@ -15,6 +15,8 @@ BEARINGS = [sin_cos(share * pi) for share in (0.5, 0.33, 0.17, 0.0, 0.65)]
 LATE_S = (0.1, 0.6)
 THRUST_SHARE = (0.98, 0.85)
 """How late the engines are taken to light, and what they give: with no caution, and with full caution."""
+LEAN = 0.25
+"""Engines that are lit stay so through a turn of this many radians."""
 STEP_S = (0.25, 2.0)
 STEP_SHARE = 0.15
 """Of the distance to the centre, that one step of a forecast may cover."""
@@ -57,6 +59,8 @@ class Fall:
         RCS pushes at once, for as long as its budget lasts. `caution` runs from 0 to 1."""
         group = craft.handling.groups[quickest_group(craft, direction, length(self.velocity))]
         turn_rad = angle_between(rotate(craft.body.rotation, group.direction), direction)
+        if craft.course.lit and not caution:
+            turn_rad = max(turn_rad - LEAN, 0.0)
         unwind_s = length(craft.mover.spin) / max(craft.handling.angular_limit, 1e-6)
         late_s = LATE_S[0] + caution * (LATE_S[1] - LATE_S[0] + unwind_s)
         lights_s = late_s + turn_time_s(craft.handling, turn_rad) * min(4.0 * turn_rad, 1.0)
@@ -90,7 +94,7 @@ class Fall:
         up, ahead = self.axes(craft)
         best = (-1.0, up)
         burns = [along(scale(ahead, sideways), up, upward) for sideways, upward in BEARINGS]
-        burns += [craft.thrust_line, unit(along(craft.thrust_line, up, 1.0), up)]
+        burns += [unit(along(craft.thrust_line, up, lean), up) for lean in (0.0, LEAN, 1.0)]
         for direction in burns:
             lowest_m = self.lowest_m(craft, direction, caution)
             if lowest_m > best[0]:

@@ -44,7 +44,7 @@ BRAKING_CAUTION = 0.25
 MOST_SWERVES = 8
 ONE_SWERVE_TICKS = ticks_in(3.0)
 """Swerves that begin within this of each other count as one."""
-STALLED_S = 150.0
+STALLED_S = 300.0
 GOTOS = (Manoeuvre.GOTO, Manoeuvre.GOTO_POSITION)
 
 
