@@ -41,6 +41,8 @@ TOUCHDOWN_MPS = 4.0
 """Slower than this, the ground does no harm."""
 BRAKING_CAUTION = 0.25
 """A course that is braking has its engines turned already, so its own burn is judged with less caution."""
+HULL_SHARE = 0.7
+"""Of a ship's radius, that a forecast must leave above the ground. A hull does not fill its sphere."""
 MOST_SWERVES = 8
 ONE_SWERVE_TICKS = ticks_in(3.0)
 """Swerves that begin within this of each other count as one."""
@@ -180,8 +182,9 @@ def _look(sim: Sim, craft: Craft, first: bool) -> BreakOff | None:
             threat = _threat(sim, craft, ground, fall)
         if not threat:
             continue
-        # A course is refused unless the whole ship can clear. Under way, a scrape is worth trying for.
-        needs_m = min(body.radius_m + (craft.mover.radius_m if first else 0.0), length(fall.offset))
+        # A course is refused unless the hull can clear. Under way, a scrape is worth trying for.
+        hull_m = HULL_SHARE * craft.mover.radius_m if first else 0.0
+        needs_m = min(body.radius_m + hull_m, length(fall.offset))
         if may_end and not so_far and fall.best_escape(craft, caution=0.0)[0] < needs_m:
             return BreakOff.TOO_LATE
         course.escape, course.ground = _swerve(sim, craft, fall, so_far), ground
