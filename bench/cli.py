@@ -9,16 +9,19 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NoReturn
 
-from bench import agents, deck, masking, newgame
+from bench import agents
 from bench.agents.agent import THINKING_LEVELS
-from bench.audit import MAX_SEED, Budget, read_start
-from bench.console import UI_MODES, Console
-from bench.errors import BenchError, UsageError, explain
-from bench.game import Launch
-from bench.interrupts import Interrupted, Interrupts
-from bench.play import DEFAULT_GOAL, play
-from bench.rundir import AUDIT, Recording, movie_path
-from bench.target import Target
+from bench.commands import deck
+from bench.commands.play import DEFAULT_GOAL, play
+from bench.display.console import UI_MODES, Console
+from bench.referee.process import Launch
+from bench.runs import newgame
+from bench.runs.audit import MAX_SEED, Budget, read_start
+from bench.runs.rundir import AUDIT, Recording, movie_path
+from bench.runs.target import Target
+from bench.support import masking
+from bench.support.errors import BenchError, UsageError, explain
+from bench.support.interrupts import Interrupted, Interrupts
 
 MAX_BUDGET = 10**9
 MAX_JOBS = 1024
@@ -130,13 +133,13 @@ def _report(args: argparse.Namespace, console: Console) -> int:
 
 
 def _replay(args: argparse.Namespace, console: Console) -> int:
-    from bench.replay import replay
+    from bench.commands.replay import replay
 
     return replay(_audit(args), args.out, _recording(args), console)
 
 
 def _movie(args: argparse.Namespace, console: Console) -> int:
-    from bench.media.movie import make_movie
+    from bench.film.movie import make_movie
 
     out = args.out or movie_path(args.frames)
     with Interrupts() as interrupts:

@@ -2,10 +2,10 @@
 
 import gymnasium
 
-from bench.learning.action import ACTIONS
-from bench.learning.observation import OBSERVATIONS
+from bench.gym.action import ACTIONS
+from bench.gym.environment import TaskEnv
+from bench.gym.observation import OBSERVATIONS
 from bench.tasks import TASKS
-from engine.fronts.gym.environment import TaskEnv
 
 __all__ = ["ACTIONS", "IDS", "OBSERVATIONS", "TaskEnv"]
 

@@ -8,7 +8,6 @@ from systems.cargo.mining import MiningBeams, SpoilHeaps
 from systems.combat.blasts import Explosions
 from systems.combat.defense import PointDefense
 from systems.combat.fine_lock import FineLock
-from systems.combat.integrity import Integrity
 from systems.combat.launchers import Launchers
 from systems.combat.locks import LockKeeping
 from systems.combat.magazines import Reloading
@@ -18,9 +17,13 @@ from systems.combat.torpedoes import TorpedoFuses, TorpedoGuidance
 from systems.combat.triggers import Safety
 from systems.combat.turrets import Turrets
 from systems.flight.autopilot import Autopilots
-from systems.flight.controls import FlightControls, SpendIntent
 from systems.flight.motors import Jets, Steering, Thrust
+from systems.lifecycle.areas import Areas
+from systems.lifecycle.integrity import Integrity
+from systems.lifecycle.lifetimes import Expiry
+from systems.orders.controls import FlightControls, SpendIntent
 from systems.physics.bodies import Motion
+from systems.physics.carving import Carving
 from systems.physics.collisions import Collisions
 from systems.physics.gravity import Gravity
 from systems.script.orders import ShipOrders
@@ -28,9 +31,6 @@ from systems.script.runner import ScriptRunner
 from systems.sectors.streaming import Streaming
 from systems.sectors.traffic import HeavingTo
 from systems.sim import Sim, System
-from systems.world.areas import Areas
-from systems.world.carving import Carving
-from systems.world.lifetimes import Expiry
 
 SCHEDULE: tuple[type[System], ...] = (
     Streaming,

@@ -15,8 +15,8 @@ from components.ship import Cockpit, Hull
 from components.world import NOBODY, World
 from content.catalog import Catalog
 from content.errors import printable
-from systems.cargo.shell import CANISTER_SHELL
 from systems.hulls.blueprint import Blueprint, compile_blueprint
+from systems.hulls.canister_shell import CANISTER_SHELL
 
 MOST_WARNINGS = 1000
 

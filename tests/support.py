@@ -15,9 +15,9 @@ from content.lint import check_start
 from engine.core.game import Game
 from engine.core.inputs import Aim, Button
 from engine.core.snapshot import snapshot
-from systems.combat.damage import wound
 from systems.combat.rounds import launch_round, round_figures
 from systems.physics.bodies import angular_momentum
+from systems.physics.damage import wound
 
 ORIGIN = (0.0, 0.0, 0.0)
 PLAIN = (0.0, 0.0, 0.0, 1.0)

@@ -24,8 +24,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from bench.audit import read_events
-from bench.errors import BenchError
+from bench.runs.audit import read_events
+from bench.support.errors import BenchError
 from bench.sweep.index import read_index
 
 AGENT = """

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from bench.agents.agent import Agent
-from bench.errors import BenchError
+from bench.support.errors import BenchError
 
 
 class Kind(NamedTuple):

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from bench import rundir
-from bench.audit import Budget, as_utf8
-from bench.referee import Referee
-from bench.target import Target
+from bench.referee.referee import Referee
+from bench.runs import rundir
+from bench.runs.audit import Budget, as_utf8
+from bench.runs.target import Target
 
 THINKING_LEVELS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
 

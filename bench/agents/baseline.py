@@ -2,7 +2,7 @@
 
 from bench.agents.local import LocalAgent
 from bench.client import Client, Gesture, View, press, release
-from bench.referee import Referee
+from bench.referee.referee import Referee
 from bench.shapes import Contact
 
 ACT_TICKS = 30

@@ -8,17 +8,18 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from bench import SOCKET_VARIABLE, masking
+from bench import SOCKET_VARIABLE
 from bench.agents.agent import Agent
 from bench.agents.process import AgentProcess
-from bench.endings import failure_at_exit
-from bench.errors import BenchError, GameError
-from bench.game import describe_exit
-from bench.referee import Referee
-from bench.requests import MAX_NOTE_BYTES
-from bench.rundir import AGENT_LOG
-from bench.scratch import Scratch
-from bench.switchboard import Switchboard
+from bench.referee.process import describe_exit
+from bench.referee.referee import Referee
+from bench.referee.switchboard import Switchboard
+from bench.requests.parsing import MAX_NOTE_BYTES
+from bench.runs.endings import failure_at_exit
+from bench.runs.rundir import AGENT_LOG
+from bench.support import masking
+from bench.support.errors import BenchError, GameError
+from bench.support.scratch import Scratch
 
 LINGER_S = 60.0
 LINGER_UNREMARKED_S = 2.0

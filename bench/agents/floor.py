@@ -4,7 +4,7 @@ from math import ceil
 
 from bench.agents.local import LocalAgent
 from bench.client import Client, Gesture, View, aim, press, release, tap
-from bench.referee import Referee
+from bench.referee.referee import Referee
 from bench.tasks.space import Draws
 
 IDLE_TICKS = 600

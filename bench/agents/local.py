@@ -7,7 +7,7 @@ import msgspec
 
 from bench.agents.agent import Agent
 from bench.client import Client, Refused
-from bench.referee import Referee
+from bench.referee.referee import Referee
 
 
 class LocalClient(Client):

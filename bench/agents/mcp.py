@@ -5,11 +5,11 @@ import os
 import sys
 from pathlib import Path
 
-from bench import rundir
 from bench.agents.agent import Agent
 from bench.agents.command import Sitting
-from bench.errors import BenchError
-from bench.referee import Referee
+from bench.referee.referee import Referee
+from bench.runs import rundir
+from bench.support.errors import BenchError
 
 STDIN, STDOUT = 0, 1
 

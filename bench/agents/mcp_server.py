@@ -13,7 +13,7 @@ from mcp.server.stdio import stdio_server
 from bench.agents.fitting import fitted
 from bench.agents.tools import TOOLS
 from bench.client import Client, Refused
-from bench.reading import without_lone_surrogates
+from bench.requests.reading import without_lone_surrogates
 from engine.protocol.release import VERSION
 
 # pi's prose reaches the rail through its events. An MCP server hears only tool calls, so it has one more.

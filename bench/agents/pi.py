@@ -8,18 +8,18 @@ from pathlib import Path
 
 import msgspec
 
-from bench import masking
 from bench.agents import pi_home
 from bench.agents.agent import THINKING_LEVELS, Agent
 from bench.agents.command import STOP_S, Sitting
 from bench.blame import NUDGE, Fault, blame
-from bench.errors import BenchError, RequestError
-from bench.reading import without_lone_surrogates
-from bench.referee import MALFORMED_KEPT_CHARS, Referee
-from bench.rundir import AGENT_LOG
-from bench.scratch import Scratch
+from bench.referee.referee import MALFORMED_KEPT_CHARS, Referee
+from bench.requests.reading import without_lone_surrogates
+from bench.runs.rundir import AGENT_LOG
 from bench.snapshot import Json
-from bench.text import clip
+from bench.support import masking
+from bench.support.errors import BenchError, RequestError
+from bench.support.scratch import Scratch
+from bench.support.text import clip
 
 PROGRAM_VARIABLE = "NOVA_BENCH_PI"
 CHECKOUT_COPY = Path(__file__).resolve().parents[2] / ".pi-runtime" / "pi"

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from bench.agents.agent import Agent
 from bench.agents.command import Sitting
-from bench.audit import Budget
-from bench.errors import BenchError
-from bench.referee import Referee
+from bench.referee.referee import Referee
+from bench.runs.audit import Budget
+from bench.support.errors import BenchError
 
 EXAMPLE = "as in --agent policy:my_policy:act or policy:path/to/my_policy.py:act"
 
@@ -46,4 +46,4 @@ class Policy(Agent):
     def play(self, referee: Referee) -> None:
         task = referee.stage.launch.target.task
         arguments = [self._module, self._function, task.target if task else ""]
-        Sitting(referee).hold([sys.executable, "-P", "-m", "bench.learning", *arguments])
+        Sitting(referee).hold([sys.executable, "-P", "-m", "bench.gym.run_policy", *arguments])

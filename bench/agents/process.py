@@ -7,8 +7,8 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
-from bench.journal import Journal
-from bench.masking import MaskedStream
+from bench.support.journal import Journal
+from bench.support.masking import MaskedStream
 
 LOG_HEAD_BYTES = 16 << 20
 LOG_TAIL_BYTES = 64 << 10

@@ -2,11 +2,11 @@
 
 from bench.agents.local import LocalAgent
 from bench.client import Client
-from bench.errors import BenchError
 from bench.pilots.flight import run
 from bench.pilots.trials import FLIGHTS
-from bench.referee import Referee
-from bench.target import Target
+from bench.referee.referee import Referee
+from bench.runs.target import Target
+from bench.support.errors import BenchError
 
 
 class Reference(LocalAgent):

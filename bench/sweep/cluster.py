@@ -14,9 +14,9 @@ import msgspec
 from distributed import Client, Event, Security
 from distributed.comm.addressing import get_address_host_port
 
-from bench.console import Console
-from bench.errors import BenchError, cannot_write
-from bench.rundir import AUDIT
+from bench.display.console import Console
+from bench.runs.rundir import AUDIT
+from bench.support.errors import BenchError, cannot_write
 from bench.sweep import worker
 from bench.sweep.collect import BEGUN, RUN_DIR
 from bench.sweep.job import STOPPED, Job, Result, read_files

@@ -12,16 +12,16 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from bench.audit import read_events, read_start
-from bench.endings import why_unfinished
-from bench.errors import BenchError
-from bench.rundir import AUDIT, SCORE
-from bench.secrets import Secrets
+from bench.runs.audit import read_events, read_start
+from bench.runs.endings import why_unfinished
+from bench.runs.rundir import AUDIT, SCORE
+from bench.runs.target import CONTENT_DIR
+from bench.support.errors import BenchError
+from bench.support.secrets import Secrets
+from bench.support.text import clip, first_line
 from bench.sweep.index import Failure, Run, Score, TargetEntry
 from bench.sweep.job import Files, Result, read_files
 from bench.sweep.story import STORY, Chart, Story, transcript
-from bench.target import CONTENT_DIR
-from bench.text import clip, first_line
 
 RECORD = "run.json"
 RUN_DIR = "run"

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from bench.support.text import printable
 from bench.sweep.index import Index, Run
 from bench.sweep.results import Cell, Measure, cells
 from bench.sweep.stats import ALPHA, holm, sign_test
-from bench.text import printable
 
 WINS = "win_rate"
 

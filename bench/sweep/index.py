@@ -7,8 +7,8 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from bench.audit import Budget, TaskPlayed
-from bench.errors import BenchError
+from bench.runs.audit import Budget, TaskPlayed
+from bench.support.errors import BenchError
 
 FORMAT = 2
 INDEX = "index.json"

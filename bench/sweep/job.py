@@ -4,10 +4,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from bench.audit import Copies
-from bench.errors import BenchError
+from bench.runs.audit import Copies
+from bench.runs.target import Target
+from bench.support.errors import BenchError
 from bench.sweep.index import Failure, FailureKind, Key, Run, TargetEntry
-from bench.target import Target
 from bench.tasks import is_task
 from engine.protocol.release import ROOT, VERSION, digest_of
 

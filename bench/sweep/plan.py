@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from bench import agents, secrets, tasks
-from bench.audit import MAX_SEED, Budget, as_utf8
-from bench.errors import BenchError
-from bench.play import DEFAULT_GOAL
-from bench.scratch import Scratch
+from bench import agents, tasks
+from bench.commands.play import DEFAULT_GOAL
+from bench.runs.audit import MAX_SEED, Budget, as_utf8
+from bench.runs.target import Target, short_name
+from bench.support import secrets
+from bench.support.errors import BenchError
+from bench.support.scratch import Scratch
 from bench.sweep.index import FORMAT, AgentEntry, Index, TargetEntry
 from bench.sweep.job import Content, Job, read_files
 from bench.sweep.probe import probe
-from bench.target import Target, short_name
 from engine.protocol.release import VERSION, rules_digest
 
 MAX_RUNS = 50_000

@@ -6,7 +6,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
-from bench.errors import explain
+from bench.support.errors import explain
 from bench.sweep.job import Job, Result
 from bench.sweep.program import program_digest
 from bench.sweep.seat import Overseer, Seat

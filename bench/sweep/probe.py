@@ -2,12 +2,12 @@
 
 import msgspec
 
-from bench.errors import BenchError, GameError
-from bench.game import Game, Launch
-from bench.interrupts import Interrupts
-from bench.scratch import Scratch
-from bench.stage import FIRST_STEP
-from bench.target import Target
+from bench.referee.process import Game, Launch
+from bench.referee.stage import FIRST_STEP
+from bench.runs.target import Target
+from bench.support.errors import BenchError, GameError
+from bench.support.interrupts import Interrupts
+from bench.support.scratch import Scratch
 
 
 class Probe(msgspec.Struct):

@@ -12,16 +12,16 @@ import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from bench.audit import as_utf8
-from bench.rows import Row
+from bench.runs.audit import as_utf8
+from bench.runs.rows import Row
 from bench.snapshot import TICKS_PER_S, Json
+from bench.support.text import clip, printable, printable_lines
 from bench.sweep import charts, wording
 from bench.sweep.compare import WINS, compare, rules_notice
 from bench.sweep.index import Failure, Index, Run
 from bench.sweep.plan import spell_seeds
 from bench.sweep.results import SPENDING, TICKS_TO_WIN, Cell, cells
 from bench.sweep.story import STORY, Story
-from bench.text import clip, printable, printable_lines
 
 PAGE = Path(__file__).with_name("page")
 # Shared out among the runs, so that the page stays quick to open however much the agents said.

@@ -18,16 +18,16 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from bench import masking
 from bench.agents import parse_agent
 from bench.agents.agent import Agent
-from bench.console import Console
-from bench.errors import BenchError, CannotResume, explain
-from bench.game import Launch
-from bench.play import play
-from bench.referee import Referee
-from bench.rundir import AUDIT
+from bench.commands.play import play
+from bench.display.console import Console
+from bench.referee.process import Launch
+from bench.referee.referee import Referee
+from bench.runs.rundir import AUDIT
 from bench.snapshot import Snapshot
+from bench.support import masking
+from bench.support.errors import BenchError, CannotResume, explain
 from bench.sweep.collect import BEGUN, RECORD, RUN_DIR
 from bench.sweep.index import Failure
 from bench.sweep.job import Job

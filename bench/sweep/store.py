@@ -17,7 +17,7 @@ from pathlib import Path
 
 import msgspec
 
-from bench.errors import BenchError, cannot_write
+from bench.support.errors import BenchError, cannot_write
 from bench.sweep.collect import BEGUN, RECORD, RUN_DIR, collect, read_record
 from bench.sweep.index import INDEX, Failure, Index, Key, Run, count_restarts_of_format_1, read_index
 from bench.sweep.job import Files, Job, Result, write_files

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bench.audit import read_events
 from bench.geometry import METRES_PER_UNIT, metres
-from bench.rows import Narrator, Row
+from bench.runs.audit import read_events
+from bench.runs.rows import Narrator, Row
 from bench.snapshot import TICKS_PER_S, Ship, Snapshot, Vector
 
 STORY = "story.json"

@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.console import Console
-from bench.errors import BenchError
-from bench.interrupts import Interrupts
+from bench.display.console import Console
+from bench.support.errors import BenchError
+from bench.support.interrupts import Interrupts
 from bench.sweep import terminal, wording
 from bench.sweep.compare import compare, rules_notice
 from bench.sweep.index import INDEX, Index, Key, read_index

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bench.console import Console
+from bench.display.console import Console
+from bench.support.text import printable
 from bench.sweep import wording
 from bench.sweep.compare import WINS, Comparison
 from bench.sweep.index import Index, Run
 from bench.sweep.results import cells
-from bench.text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.rundir import AUDIT
+from bench.runs.rundir import AUDIT
+from bench.runs.target import CONTENT_DIR
 from bench.sweep.index import Run
 from bench.sweep.job import Files, read_files
-from bench.target import CONTENT_DIR
 
 
 class Beginning(NamedTuple):

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from bench.secrets import MASK
+from bench.support.secrets import MASK
+from bench.support.text import clip, printable
 from bench.sweep.compare import WINS, Bounds, Change
 from bench.sweep.index import AgentEntry, Run
 from bench.sweep.results import Cell
-from bench.text import clip, printable
 
 NOTHING = "\N{EN DASH}"
 MAX_LABEL_CHARS = 48

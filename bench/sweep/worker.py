@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from distributed import Event, get_worker
 
-from bench.errors import BenchError
-from bench.scratch import Scratch
+from bench.support.errors import BenchError
+from bench.support.scratch import Scratch
 from bench.sweep.job import Files, Job, Result, write_files
 from bench.sweep.pools import Seats
 from bench.sweep.probe import probe

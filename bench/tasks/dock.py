@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bench.audit import Budget
+from bench.runs.audit import Budget
 from bench.snapshot import TICKS_PER_S
 from bench.tasks.scene import Scene, about, setting, ship, spawning, vector
 from bench.tasks.space import ORIGIN, TO_PORT, V3, aiming, along, bearing, scaled, turned

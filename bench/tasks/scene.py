@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
-from bench.audit import Budget
+from bench.runs.audit import Budget
 from bench.snapshot import TICKS_PER_S
 from bench.tasks.space import NO_TURN, ORIGIN, V3, Draws, Turn, along, apart_m, heading, miss_m
 

@@ -7,7 +7,7 @@ from components.cargo import Canister
 from components.scenery import Crate, Globe, Mark, Rock
 from components.ship import Cockpit, Hull, Ship
 from components.weapons import Missile
-from systems.combat.sides import allied, hostile
+from systems.ship.sides import allied, hostile
 from systems.sim import Sim
 
 

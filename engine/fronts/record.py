@@ -13,10 +13,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
-from bench.media import disk
-from bench.media.footage import STOPPED, WEBM
-from bench.media.png import encode_png
-from bench.rundir import frame_path
+from bench.runs.rundir import frame_path
 from content.bundles import inside
 from engine.audio.hearing import Ear
 from engine.audio.samples import Wave
@@ -25,6 +22,9 @@ from engine.core.game import Game
 from engine.fronts.soundtrack import Soundtrack
 from engine.fronts.webm import Webm
 from engine.fronts.whole import write_whole
+from engine.media import disk
+from engine.media.footage import STOPPED, WEBM
+from engine.media.png import encode_png
 from engine.render.context import open_headless
 
 SIDE_PX = (64, 4096)

@@ -9,13 +9,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from bench.media.footage import CUES, MIX, SAMPLES_DIR
 from engine.audio.hearing import Ear
 from engine.audio.mixer import Heard
 from engine.audio.samples import RATE_HZ, TICK_FRAMES, Sample, Wave, pcm16, rise
 from engine.audio.soundscape import Soundscape
 from engine.core.game import Game
 from engine.fronts.whole import append_whole, write_whole
+from engine.media.footage import CUES, MIX, SAMPLES_DIR
 
 FADED_TICKS = 6
 """A recording may stop in the middle of a sound. Its last ticks are held back, so that they can be faded."""

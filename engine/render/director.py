@@ -18,10 +18,10 @@ from components.ship import Hull
 from components.staging import Staging
 from components.vec import FORWARD, UP, ZERO, Quat, Vec
 from engine.render.scene import Camera, facing, mix_rotations, turn
-from systems.physics.docking import joint_of
+from systems.flight.docking import joint_of
+from systems.physics.rocks import first_solid_on
 from systems.script.camera import camera_pose
 from systems.sim import Sim
-from systems.world.rocks import first_solid_on
 
 FAR_M = 1e7
 SHIP_RADII, STANDOFF_M = 2.55, 36.0

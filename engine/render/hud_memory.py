@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from components import vec
 from components.run import TICK_S, ticks_in
-from engine.readout.facts import Contact, Mission, Readout, Vessel
+from engine.perception.facts import Contact, Mission, Readout, Vessel
 
 KILL_HOLD_TICKS = ticks_in(2.0)
 CINEMA_FADE_S = 0.4

@@ -2,8 +2,8 @@
 
 from components.mission import Mission
 from engine.core.game import Game
-from engine.readout import read_out
-from engine.readout.facts import Readout
+from engine.perception import read_out
+from engine.perception.facts import Readout
 from engine.render.builder import SceneBuilder
 from engine.render.hud_memory import Memory
 from engine.render.scene import Camera, Scene

@@ -23,11 +23,11 @@ from components.weapons import Mount, Weapons
 from content.defs.sections import Railgun, Torpedo
 from systems.combat.launchers import bore
 from systems.combat.magazines import has_round
-from systems.combat.sides import hostile
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import to_design
 from systems.hulls.rays import parts_on_path
 from systems.physics.neighbours import beside_line
+from systems.ship.sides import hostile
 from systems.sim import Sim
 
 TURRET_REACH_SHARE = 0.9

@@ -7,8 +7,8 @@ from components.sensors import Radar
 from components.ship import Hull, Ship
 from components.vec import distance
 from components.world import NOBODY
-from systems.combat.sides import at_odds, end_feuds
 from systems.combat.sight import visible
+from systems.ship.sides import at_odds, end_feuds
 from systems.sim import Sim
 
 STUNG_TICKS = ticks_in(3.0)

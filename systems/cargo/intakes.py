@@ -28,11 +28,11 @@ from content.defs import sections as kinds
 from systems.cargo.canisters import launch_canister, spot_is_free
 from systems.cargo.doors import moved
 from systems.cargo.faces import Face, face_of
-from systems.cargo.hold import room_refusal, stow
+from systems.lifecycle.lifetimes import despawn
 from systems.physics.bodies import velocity_at
 from systems.physics.contacts import AXES
+from systems.ship.hold import room_refusal, stow
 from systems.sim import Sim, System
-from systems.world.lifetimes import despawn
 
 EXIT_M = 4.4
 """From the face to the centre of a canister that leaves."""

@@ -2,7 +2,7 @@
 
 from components.cargo import CANISTER_CAPACITY_G, CargoGear, Intake, Stacks
 from components.items import Item
-from systems.cargo.hold import mass_g
+from systems.ship.hold import mass_g
 from systems.sim import Sim
 
 

@@ -37,9 +37,9 @@ from systems.cargo.faces import Face, face_of
 from systems.cargo.jettison import pack
 from systems.hulls.measure import column, gap_m
 from systems.physics.bodies import velocity_at
+from systems.physics.carving import scoop_rock
+from systems.physics.rocks import MARCH_M, VOXEL_M, first_solid_on, set_voxels, solid_points, voxels_at
 from systems.sim import Sim, System
-from systems.world.carving import scoop_rock
-from systems.world.rocks import MARCH_M, VOXEL_M, first_solid_on, set_voxels, solid_points, voxels_at
 
 OFF_CUT_M = 10.0
 SPOIL_MPS = 2.0

@@ -4,8 +4,8 @@ from math import ceil
 
 from components.items import Item
 from components.ship import Cargo, Hull
-from systems.cargo.hold import take
-from systems.combat.damage import mend
+from systems.physics.damage import mend
+from systems.ship.hold import take
 from systems.sim import Sim
 
 HP_PER_PLATE = 20.0

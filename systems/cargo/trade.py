@@ -6,9 +6,9 @@ from components.body import Body
 from components.items import Item
 from components.ship import Cargo, Ship
 from components.world import NOBODY
-from systems.cargo.hold import room_refusal, stow, take
 from systems.cargo.jettison import pack, working_intake
-from systems.physics.docking import joint_of
+from systems.flight.docking import joint_of
+from systems.ship.hold import room_refusal, stow, take
 from systems.sim import Sim
 
 

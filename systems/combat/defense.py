@@ -8,8 +8,8 @@ from components.vec import Quat, Vec, dot, length, sub, unrotate
 from components.weapons import Missile, Weapons
 from components.world import NOBODY
 from systems.combat.aiming import hinge_angles, mount_pose
-from systems.combat.sides import hostile
 from systems.hulls.rigs import TurretRig
+from systems.ship.sides import hostile
 from systems.sim import Sim, System
 
 RESUME_TICKS = ticks_in(0.5)

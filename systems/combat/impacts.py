@@ -12,12 +12,12 @@ from components.ship import Hull
 from components.vec import Vec, along, clamp, unit
 from components.weapons import Damage, Missile, Rounds, Row
 from components.world import NOBODY
-from systems.combat.damage import provoke, wound
 from systems.combat.meetings import ROUND_RADIUS_M, Meeting
 from systems.hulls.blueprint import Blueprint, Floats
 from systems.hulls.measure import column, squared_lengths
+from systems.physics.carving import strike_rock
+from systems.physics.damage import provoke, wound
 from systems.sim import Sim
-from systems.world.carving import strike_rock
 
 RATED_MPS = 1000.0
 KINETIC_FACTORS = (0.25, 2.0)

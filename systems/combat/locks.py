@@ -8,8 +8,8 @@ from components.ship import Cockpit, Ship
 from components.vec import distance
 from components.weapons import Missile, Weapons
 from components.world import NOBODY
-from systems.combat.sides import end_feuds, hostile
 from systems.combat.sight import covered, lock_range_m
+from systems.ship.sides import end_feuds, hostile
 from systems.sim import Sim, System
 
 HOLDS_TO = 1.15

@@ -4,7 +4,7 @@ from components.events import Cue
 from components.run import TICK_S, Tally
 from components.ship import Cargo
 from components.weapons import Magazine, Mount, Weapons
-from systems.cargo.hold import take
+from systems.ship.hold import take
 from systems.sim import Sim, System
 
 

@@ -13,9 +13,9 @@ from systems.combat.reach import within_reach
 from systems.hulls.blueprint import Floats
 from systems.hulls.measure import squared_lengths
 from systems.hulls.rays import box_span, parts_on_paths
+from systems.physics.rocks import Bools, first_solid, first_solid_on
 from systems.physics.sieve import Indices
 from systems.sim import Sim
-from systems.world.rocks import Bools, first_solid, first_solid_on
 
 ROUND_RADIUS_M = 0.5
 LONG_STEP_M = 500.0

@@ -11,9 +11,9 @@ from components.vec import length
 from components.weapons import Missile, Row
 from systems.hulls.blueprint import Floats
 from systems.hulls.measure import column, squared_lengths
+from systems.physics.rocks import VOXEL_M
 from systems.physics.sieve import BoxSieve, Indices
 from systems.sim import Sim
-from systems.world.rocks import VOXEL_M
 
 FEW_BODIES = 6
 """Up to this many, looking through all rounds for each is cheaper than a sieve."""

@@ -7,8 +7,8 @@ from components.ship import Hull
 from components.vec import Vec, add, distance, rotate, sphere_entry, sub, unrotate
 from components.world import NOBODY
 from systems.physics.neighbours import beside_line
+from systems.physics.rocks import first_solid_on
 from systems.sim import Sim
-from systems.world.rocks import first_solid_on
 
 FEW_ROCKS = 4
 RANGE_PER_SIGNATURE = 30.0

@@ -37,9 +37,9 @@ from systems.combat.aiming import intercept_s
 from systems.combat.sight import heart_of
 from systems.hulls.measure import gap_m
 from systems.hulls.rays import parts_on_path
+from systems.lifecycle.lifetimes import despawn
+from systems.physics.rocks import first_solid_on
 from systems.sim import Sim, System
-from systems.world.lifetimes import despawn
-from systems.world.rocks import first_solid_on
 
 MOTOR_MPS2 = 320.0
 FADE_SHARE = 0.15

@@ -1,1 +1,1 @@
-"""Steering, thrust, RCS and the autopilot."""
+"""Steering, thrust, RCS, docking and the autopilot."""

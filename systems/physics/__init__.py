@@ -1,1 +1,1 @@
-"""Rigid motion: gravity, collisions, docking and the integrator."""
+"""Rigid motion and solid things: gravity, collisions, rocks, damage and the integrator."""

@@ -23,14 +23,14 @@ from components.vec import (
     unrotate,
 )
 from components.weapons import Damage
-from systems.combat.damage import crush
 from systems.hulls.measure import to_design
 from systems.physics.bodies import carry, push, spin_from
+from systems.physics.carving import strike_rock
 from systems.physics.contacts import Contact, ground_contacts, hull_contacts
+from systems.physics.damage import crush
 from systems.physics.neighbours import Entry, meeting_pairs
 from systems.physics.resting import is_settled, note_contact
 from systems.sim import Sim, System
-from systems.world.carving import strike_rock
 
 FRICTION = 0.5
 RUB_SHARE = 0.5

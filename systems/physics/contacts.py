@@ -37,8 +37,8 @@ from components.vec import (
 )
 from systems.hulls.blueprint import Blueprint, Floats
 from systems.hulls.measure import column, squared_lengths, to_design, to_world, transform
+from systems.physics import rocks
 from systems.sim import Sim
-from systems.world import rocks
 
 NEARLY_M = 0.25
 """Points this near to touching at the first touch share the contact."""

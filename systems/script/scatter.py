@@ -14,8 +14,8 @@ from components.trig import TAU, sin_cos
 from components.vec import Vec, distance
 from content.defs.actions import ScatterObjects
 from content.defs.objects import Asteroid, Box, ObjectBase, ObjectKind, Region
+from systems.lifecycle.spawn import extent_m
 from systems.sim import Sim
-from systems.world.spawn import extent_m
 
 TRIES = 64
 SHAPE_SEEDS = 1 << 32

@@ -9,13 +9,13 @@ from components.vec import FORWARD, ZERO, Vec, along, scale, square_to
 from content.catalog import Catalog
 from content.defs.objects import RELIEF_FRACTION, Asteroid, ObjectBase, ObjectKind, Planet, PlanetType
 from systems.physics.gravity import MU_PER_MASS
+from systems.physics.rocks import FARTHEST_RADIUS
 from systems.sectors.civilizations import Civilization, civilization_near, civilization_of
 from systems.sectors.draws import attitude, count_between, one_of, proper_name, weighted
 from systems.sectors.fields import Cluster, Fields, fields_at
 from systems.sectors.grid import CLUSTER_RADIUS_M, HOME, SECTOR_M, cluster_site, middle_of
 from systems.sectors.layout import SPREAD_M, Layout, well_mu
 from systems.sectors.ships import UNARMED, Trade, draw_ship, draw_trade, ship_name
-from systems.world.rocks import FARTHEST_RADIUS
 
 ROCK_COUNTS = {
     Cluster.ASTEROID_RICH: (12, 24),

@@ -5,7 +5,7 @@ from components.ship import Hull, Ship
 from components.weapons import Weapons
 from content.defs.sections import Docking
 from content.defs.sections import Hull as HullKind
-from systems.hulls.refit import refit
+from systems.ship.refit import refit
 from systems.sim import Sim
 
 LOST_PLATE_SHARE = 0.35

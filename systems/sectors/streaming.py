@@ -7,13 +7,13 @@ from components.run import ticks_in
 from components.sectors import Native, OpenWorld, Sector
 from components.vec import distance
 from content.defs.ships import DesignPrototype, Spaceship
+from systems.lifecycle.spawn import despawn, spawn_object
 from systems.script.runner import start_scenario
 from systems.sectors.contents import Member, sector_contents
 from systems.sectors.derelicts import abandon
 from systems.sectors.grid import LIVE_REACH, SECTOR_M, block_round, middle_of, sector_of, steps_between
 from systems.sectors.ships import STOP_S, TRADES
 from systems.sim import Sim, System
-from systems.world.spawn import despawn, spawn_object
 
 OVERSHOOT_M = 1000.0
 """The block follows the player only once they are this far out of its middle sector."""

@@ -8,7 +8,7 @@ from engine.audio.cues import COCKPIT, MACHINERY
 from engine.audio.limiter import CEILING
 from engine.audio.samples import RATE_HZ
 from engine.core.inputs import Key, KeyTap
-from systems.combat.damage import wound
+from systems.physics.damage import wound
 from tests.audio.listening import Listening, first_tick, listen, play_sound, rms
 from tests.support import (
     ABOUT_FACE,

@@ -12,13 +12,13 @@ import av
 import numpy as np
 import pytest
 
-from bench.media.png import read_png
 from engine.audio.limiter import CEILING, STEP_FRAMES
 from engine.audio.samples import RATE_HZ, TICK_FRAMES
 from engine.core.errors import UserError
 from engine.fronts import webm
 from engine.fronts.record import Recorder
 from engine.fronts.soundtrack import FADED_TICKS
+from engine.media.png import read_png
 from tests.audio.listening import rms
 from tests.support import DRIVE, GUNSHIP_PDCS, STANCE, player, scenario_text, scene, ship
 

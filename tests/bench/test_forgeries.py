@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from bench.audit import read_start
-from bench.consistency import contradictions
-from bench.labels import mislabellings
+from bench.runs.audit import read_start
+from bench.runs.consistency import contradictions
+from bench.runs.labels import mislabellings
 from tests.bench.harness import Run
 
 SAMPLES = Path(__file__).with_name("audits_0.1.0")

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from bench.media.glyphs import Font, FontError, cells, stock_font
-from bench.media.png import read_png, write_png
-from bench.text import printable
+from bench.support.text import printable
+from engine.media.glyphs import Font, FontError, cells, stock_font
+from engine.media.png import read_png, write_png
 
 
 def noise(height=37, width=53, channels=3):

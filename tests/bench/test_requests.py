@@ -5,9 +5,9 @@ import json
 import pytest
 
 from bench.agents.tools import TOOLS
-from bench.errors import RequestError
-from bench.gestures import VERBS
-from bench.requests import MAX_PROSE_CHARS, decode_line, parse_request
+from bench.requests.gestures import VERBS
+from bench.requests.parsing import MAX_PROSE_CHARS, decode_line, parse_request
+from bench.support.errors import RequestError
 
 DRIVE = {"press": "flight.main_drive"}
 AIM = {"aim": "camera.camera_rotate", "delta": [4, 0]}

@@ -5,7 +5,7 @@ import typing
 import pytest
 
 from bench import shapes
-from bench.score import Scorer, score_table
+from bench.runs.score import Scorer, score_table
 from bench.snapshot import decode_snapshot
 from bench.tiers import body_tiers
 from bench.view import observe

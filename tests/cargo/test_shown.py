@@ -3,8 +3,8 @@
 import pytest
 
 from components.items import Item
-from engine.readout import read_out
-from engine.readout.facts import Kind
+from engine.perception import read_out
+from engine.perception.facts import Kind
 from systems.cargo.trade import Deal, make_deal
 from tests.audio.listening import listen
 from tests.cargo.scenes import BEAM, DOOR, at_the_rock, drop, ore_rock, warship

@@ -7,10 +7,10 @@ from components.items import Item
 from components.ship import Hull, Ship
 from components.vec import along
 from systems.cargo.faces import face_of
-from systems.cargo.hold import free_g, mass_g
 from systems.cargo.repair import repair
 from systems.cargo.trade import Deal, deal_refusal, make_deal, take_credits
-from systems.combat.damage import wound
+from systems.physics.damage import wound
+from systems.ship.hold import free_g, mass_g
 from tests.cargo.scenes import (
     NEW_GAME_HOLD,
     TRADER_HOLD,

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from bench.audit import read_events, read_start
-from bench.target import Target
-from bench.verdict import last_view
+from bench.runs.audit import read_events, read_start
+from bench.runs.target import Target
+from bench.runs.verdict import last_view
 from engine.protocol.release import VERSION
 from tests.bench.conftest import real_bench
 from tests.golden.record import HOME, PLAYS

@@ -5,8 +5,8 @@ from math import atan2, degrees
 
 import numpy as np
 
-from bench.learning.action import ACTIONS
-from bench.learning.observation import OBSERVATIONS
+from bench.gym.action import ACTIONS
+from bench.gym.observation import OBSERVATIONS
 
 
 def named(observation):

@@ -12,11 +12,11 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 
+from bench.gym import environment
+from bench.gym.potentials import potential
 from bench.tasks import EVALUATION_SEEDS, TASKS
 from engine import SaveError
 from engine.env import ACTIONS, IDS, OBSERVATIONS
-from engine.fronts.gym import environment
-from engine.fronts.gym.potentials import potential
 from tests.gym.harness import ROOT, make, play, python, run
 from tests.gym.policies import docker, gunner, named, restless, wishing
 

@@ -7,24 +7,24 @@ import numpy as np
 import pytest
 
 from bench import agents
-from bench.audit import read_events
 from bench.cli import main
 from bench.client import Client
-from bench.errors import BenchError
-from bench.gestures import held_after
-from bench.learning.action import gestures, read_action
-from bench.learning.observation import OBSERVATIONS, encode
-from bench.learning.situation import size_up
+from bench.gym.action import gestures, read_action
+from bench.gym.episode import Episode
+from bench.gym.observation import OBSERVATIONS, encode
+from bench.gym.potentials import potential
+from bench.gym.situation import size_up
 from bench.pilots.flight import run
 from bench.pilots.trials import FLIGHTS
-from bench.requests import act_in
+from bench.requests.gestures import held_after
+from bench.requests.parsing import act_in
+from bench.runs.audit import read_events
 from bench.snapshot import decode_snapshot
+from bench.support.errors import BenchError
 from bench.tasks import TASKS, make_task
 from bench.tiers import body_tiers
 from bench.view import observe
 from engine.core.snapshot import snapshot
-from engine.fronts.gym.episode import Episode
-from engine.fronts.gym.potentials import potential
 from tests.gym import policies
 from tests.gym.harness import POLICIES, ROOT, make, play
 

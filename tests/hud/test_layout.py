@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench.media.glyphs import cells
-from engine.readout import read_out
-from engine.readout.figures import distance_text, percent_text
+from engine.media.glyphs import cells
+from engine.perception import read_out
+from engine.perception.figures import distance_text, percent_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.layout import lay_out
 from engine.render.hud.text import capitals, fit, wrap

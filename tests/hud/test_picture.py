@@ -130,7 +130,7 @@ def test_text_is_drawn_right_after_the_atlas_has_filled_with_other_glyphs(film, 
     plain = 'Objective((id: "a", message: "Hold the line"))'
     before = film(scene(plain)).image()
     atlas = small_picture._hud._painter._atlas
-    from bench.media.glyphs import Font
+    from engine.media.glyphs import Font
 
     for size_px in (150, 151):
         atlas.corners([(Font(size_px), "".join(map(chr, range(33, 90))))])

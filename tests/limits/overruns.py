@@ -11,8 +11,10 @@ from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
 
-from bench import audit, gestures, reading, requests
-from bench.errors import BenchError
+from bench.requests import gestures, reading
+from bench.requests import parsing as requests
+from bench.runs import audit
+from bench.support.errors import BenchError
 from content import bundles, design
 from content.decode import infix, scalars
 from content.defs.actions import MOST_SCATTERED

@@ -7,9 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bench import audit, clock, game, gestures, reading, referee, requests, stage, switchboard
 from bench.agents import fitting, process
-from bench.media import disk
+from bench.referee import process as game
+from bench.referee import referee, stage, switchboard
+from bench.requests import gestures, reading
+from bench.requests import parsing as requests
+from bench.runs import audit, clock
 from bench.sweep import plan
 from content import bundles, design
 from content.decode import infix, scalars
@@ -22,10 +25,11 @@ from engine.core.saves import envelope, slots
 from engine.fronts import channel, text
 from engine.fronts.channel import lines
 from engine.fronts.text.verbs import basics, flying
+from engine.media import disk
 from engine.render.depict import heavens
 from systems.combat import rounds
+from systems.lifecycle import spawn
 from systems.script import limits as script
-from systems.world import spawn
 
 ROOT = Path(__file__).parents[2]
 # The figures of each row of the page, in its order.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench.media.timeline import Story
+from bench.film.timeline import Story
 from tests.llm.model import CACHED_TOKENS, INPUT_TOKENS, OUTPUT_TOKENS
 
 USD_IN, USD_OUT = 2, 10

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bench import deck
+from bench.commands import deck
 from content.catalog import load_catalog
 from tests.bench.harness import Run
 

@@ -5,7 +5,7 @@ import re
 
 from pytest import approx
 
-from bench.referee import MANUAL
+from bench.referee.referee import MANUAL
 
 NUMBER = r"(-?\d+(?:\.\d+)?)"
 

@@ -7,7 +7,7 @@ from math import cos, dist, radians, sin
 from pytest import approx
 
 from bench.client import press, release
-from bench.referee import MANUAL
+from bench.referee.referee import MANUAL
 from engine.core.wires import WIRES
 from tests.pilots.flights import by_id, stage
 from tests.pilots.pages import examples, says, text
@@ -41,7 +41,9 @@ def at(azimuth, elevation, metres):
 
 def send(bench, objects, *steps):
     """The view after each step."""
-    run = bench.play("--ui", "quiet", scenario=stage(*objects), agent=AGENT.format(steps=json.dumps(steps)))
+    run = bench.commands.play(
+        "--ui", "quiet", scenario=stage(*objects), agent=AGENT.format(steps=json.dumps(steps))
+    )
     assert (run.status, run.score["bad_lines"]) == (0, 0), (run.dir / "agent.log").read_text()
     return run.kept
 

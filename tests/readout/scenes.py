@@ -1,6 +1,6 @@
 """Scenes and look-ups that the readout's and the HUD's tests share."""
 
-from engine.readout import read_out
+from engine.perception import read_out
 from tests.support import ABOUT_FACE, inline, player, scene, section, ship
 
 ENEMY = "allegiance: Some(Enemy)"

@@ -4,8 +4,8 @@ import msgspec
 import pytest
 
 from components.ship import Hull
-from engine.readout import read_out
-from engine.readout.facts import Kind, Relation
+from engine.perception import read_out
+from engine.perception.facts import Kind, Relation
 from tests.readout.scenes import AHEAD, ENEMY, FRAIL, contact, vessel
 from tests.support import (
     ABOUT_FACE,

@@ -3,8 +3,8 @@
 from content.catalog import load_catalog
 from engine.core.game import Game
 from engine.core.inputs import KeyTap
-from engine.readout import read_out
-from engine.readout.facts import Outcome
+from engine.perception import read_out
+from engine.perception.facts import Outcome
 from tests.support import Play, base_game, player, scene
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 from pytest import approx
 
-from bench.media.png import read_png
 from components.ship import Side
 from content.catalog import load_catalog
+from engine.media.png import read_png
 from engine.render.preview import write_preview
 from engine.render.preview.chart import AREA, PLANET, SIDE_INKS, STONE
 from engine.render.preview.page import AMBER, PAPER

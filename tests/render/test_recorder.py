@@ -12,14 +12,14 @@ import av
 import numpy as np
 import pytest
 
-from bench.media import disk
-from bench.media.footage import CUES, MIX, SAMPLES_DIR, STOPPED, WEBM, count_frames, find_sound
-from bench.media.png import SIGNATURE, read_png
-from bench.rundir import frame_path
+from bench.runs.rundir import frame_path
 from engine.core.errors import UserError
 from engine.fronts import record
 from engine.fronts.record import QUEUED_FRAMES, Recorder
 from engine.fronts.whole import append_whole
+from engine.media import disk
+from engine.media.footage import CUES, MIX, SAMPLES_DIR, STOPPED, WEBM, count_frames, find_sound
+from engine.media.png import SIGNATURE, read_png
 from engine.render.presets import choose_preset
 from tests.render.shoot import fixed_camera
 from tests.support import DRIVE, GUNSHIP_PDCS, block, player, rock, scene, ship

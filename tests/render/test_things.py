@@ -15,9 +15,9 @@ from components.weapons import Missile, Weapons
 from content.defs.objects import ORE_BY_ASTEROID_KIND, PlanetType
 from engine.render.art.rocks import CRAG_M, CarvedRock
 from engine.render.scene import Camera, Vertex
-from systems.combat.damage import wound
-from systems.world.carving import strike_rock
-from systems.world.rocks import VOXEL_M, seeded_radii, set_voxels, solid_points, survey_directions
+from systems.physics.carving import strike_rock
+from systems.physics.damage import wound
+from systems.physics.rocks import VOXEL_M, seeded_radii, set_voxels, solid_points, survey_directions
 from tests.render.shoot import SIZE, around, changed, fixed_camera, middle
 from tests.support import (
     ABOUT_FACE,

@@ -20,7 +20,7 @@ from engine.core.preferences import settings_path
 from engine.core.saves import encode_save
 from engine.core.saves.envelope import FORMAT
 from engine.core.saves.slots import saves_folder
-from systems.world.carving import strike_rock
+from systems.physics.carving import strike_rock
 from tests.gym.harness import make
 from tests.saves.moments import LOCK, MOMENTS, typist_in
 from tests.screens.hands import Driver

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from msgspec import inspect
 
+from bench.gym.episode import Saved
 from components.registry import COMPONENTS
 from content.defs.node import Node
 from engine.core.saves import Body
 from engine.core.saves.footing import KINDS
 from engine.core.saves.migrations import STEPS
-from engine.fronts.gym.episode import Saved
 from engine.fronts.text.seat import Seat
 
 RECORD = Path(__file__).with_name("shape.txt")

@@ -6,7 +6,7 @@ import engine
 from components.screens import Screens
 from engine.core.launch import launch
 from engine.core.saves.slots import save_slot
-from systems.world.lifetimes import despawn
+from systems.lifecycle.lifetimes import despawn
 from tests.screens.hands import playing, staged
 from tests.support import base_game, player
 from tests.text.typist import Typist

@@ -8,7 +8,7 @@ from components.ship import Hull
 from engine.core.inputs import Key, PointerMove, Wheel
 from engine.core.snapshot import snapshot
 from engine.screens.compose import compose
-from systems.physics.docking import Approach, dock, free_ports
+from systems.flight.docking import Approach, dock, free_ports
 from tests.screens.hands import playing, staged
 from tests.support import beacon, part_of, player, ship
 

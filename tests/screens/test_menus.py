@@ -7,7 +7,7 @@ from components.ship import Hull
 from content.catalog import load_catalog
 from engine.core.errors import InputError
 from engine.core.inputs import Key, PointerMove
-from systems.combat.damage import wound
+from systems.physics.damage import wound
 from tests.engine.test_channel import talk
 from tests.screens.hands import at_the_menu, playing, staged
 from tests.support import block, player, scenario_text, ship

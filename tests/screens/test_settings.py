@@ -10,7 +10,7 @@ from engine.audio.hearing import Ear
 from engine.audio.soundscape import Soundscape
 from engine.core.inputs import Key, PointerMove
 from engine.core.launch import launch
-from engine.readout import read_out
+from engine.perception import read_out
 from tests.screens.hands import Driver, playing, staged
 from tests.support import DRIVE, RADAR, beacon, player
 

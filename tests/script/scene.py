@@ -9,7 +9,7 @@ from components.ship import Hull
 from content.catalog import load_catalog
 from engine.core.game import Game
 from engine.core.inputs import KeyTap
-from systems.combat.damage import wound
+from systems.physics.damage import wound
 from tests import support
 from tests.support import ORIGIN, PLAIN, Play
 

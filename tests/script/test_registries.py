@@ -11,7 +11,7 @@ from components.flight import Tap
 from content.defs.actions import Action, ReadoutFormat
 from content.defs.events import Event, Filter, Logic
 from content.defs.expressions import BinaryOp, Expr, QueryKind
-from systems.flight.controls import TAPS
+from systems.orders.controls import TAPS
 from systems.script.dispatch import ACTIONS
 from systems.script.expressions import EXPRESSIONS, OPERATIONS
 from systems.script.filters import FILTERS

@@ -11,13 +11,13 @@ from components.vec import ZERO, length
 from content.defs.objects import Asteroid, Planet
 from content.defs.sections import Docking, Weapon
 from content.defs.ships import AI, Allegiance, Spaceship
+from systems.lifecycle.spawn import extent_m
 from systems.physics.gravity import well_for
 from systems.sectors.civilizations import Civilization, civilization_near, civilization_of
 from systems.sectors.contents import sector_contents
 from systems.sectors.fields import Cluster, Fields, fields_at
 from systems.sectors.grid import HOME, block_round, cluster_site, middle_of, sector_of
 from systems.sectors.ships import TRADES, draw_ship
-from systems.world.spawn import extent_m
 from tests.sectors.worlds import catalog, of_kind, survey
 
 

@@ -18,9 +18,9 @@ from content.defs.sections import Hull as HullKind
 from content.defs.ships import Allegiance
 from engine.core.game import Game
 from engine.core.snapshot import snapshot
-from systems.combat.damage import provoke
 from systems.combat.locks import set_lock
-from systems.physics.docking import free_ports
+from systems.flight.docking import free_ports
+from systems.physics.damage import provoke
 from systems.sectors import start_world
 from systems.sectors.contents import sector_contents
 from systems.sectors.grid import HOME, block_round, sector_of

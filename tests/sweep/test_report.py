@@ -9,7 +9,7 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 
-from bench.rows import Row
+from bench.runs.rows import Row
 from bench.sweep import report
 from bench.sweep.job import write_files
 from bench.sweep.story import STORY, Chart, Story

@@ -4,7 +4,7 @@ from pytest import approx
 from components.body import Body, Joint
 from components.trig import DEGREE, turn
 from components.vec import ZERO, distance, length
-from systems.world.lifetimes import despawn
+from systems.lifecycle.lifetimes import despawn
 from tests.support import ABOUT_FACE, DRIVE, destroy, inline, momentum, player, scene, section, ship
 
 DOCK, HELM = "flight.dock", "flight.dock_helm"

@@ -5,7 +5,7 @@ import pytest
 from components.flight import Autopilot, BreakOff, Course, Handling, Manoeuvre
 from components.vec import FORWARD, ZERO, distance, length
 from content.catalog import load_catalog
-from engine.readout import read_out
+from engine.perception import read_out
 from systems.flight.courses import engage, engage_orbit
 from tests.hud.test_layout import laid_out, words
 from tests.support import Play, beacon, destroy, planet, player, rock, scene, ship, spawn

@@ -3,7 +3,7 @@ from pytest import approx
 
 from components.sensors import Radar
 from components.ship import Side
-from systems.combat.sides import set_side
+from systems.ship.sides import set_side
 from tests.support import RADAR, STANCE, beacon, block, destroy, part_of, planet, player, rock, scene, ship
 
 ENEMY = "allegiance: Some(Enemy)"

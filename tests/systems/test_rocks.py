@@ -6,9 +6,9 @@ from components.body import Body
 from components.scenery import Rock
 from components.weapons import Damage, Rounds
 from systems.combat.sight import covered
-from systems.world import rocks
-from systems.world.carving import strike_rock
-from systems.world.pieces import label_pieces
+from systems.physics import rocks
+from systems.physics.carving import strike_rock
+from systems.physics.pieces import label_pieces
 from tests.support import block, loose_round, player, rock, scene, ship
 
 

@@ -7,7 +7,7 @@ from components.ship import Hull
 from components.vec import distance, length
 from components.weapons import Blast, Blasts, Missile, Weapons
 from systems.hulls.measure import gap_m
-from systems.world.lifetimes import despawn
+from systems.lifecycle.lifetimes import despawn
 from tests.support import ABOUT_FACE, STANCE, block, inline, player, rock, scene, section, ship
 
 LANCE, SERPENT = "lance_torpedo", "torpedo"

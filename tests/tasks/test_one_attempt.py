@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench.score import Scorer
+from bench.runs.score import Scorer
 from bench.snapshot import Snapshot, Tally
 from components.screens import Shell
 from components.script import Script

@@ -8,8 +8,8 @@ from bench.tasks import TASKS, make_task
 from components.items import Item
 from components.ship import Cargo, Hull
 from components.vec import scale, sub, unit
-from systems.cargo.hold import stow
-from systems.combat.damage import wound
+from systems.physics.damage import wound
+from systems.ship.hold import stow
 from tests.support import destroy, part_of
 from tests.tasks.flights import outcome, put, start
 

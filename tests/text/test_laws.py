@@ -10,9 +10,9 @@ from components.body import Body
 from components.ship import Hull
 from engine.core.launch import launch
 from engine.fronts.text.verbs.registry import ALIASES, VERBS
-from engine.readout import read_out
-from engine.readout.figures import distance_text, percent_text, speed_text
-from systems.combat.damage import wound
+from engine.perception import read_out
+from engine.perception.figures import distance_text, percent_text, speed_text
+from systems.physics.damage import wound
 from tests.support import base_game, beacon, player, ship
 from tests.text.typist import Typist, blocks_of, piped, served
 

@@ -5,7 +5,7 @@ import re
 from components.ship import Hull
 from engine.fronts.text.verbs.registry import VERBS
 from engine.screens.shell.registry import COMMANDS
-from systems.combat.damage import wound
+from systems.physics.damage import wound
 from tests.cargo.scenes import NEW_GAME_HOLD, warship
 from tests.support import inline, section, ship
 from tests.text.typist import Typist

@@ -6,7 +6,7 @@ from components.body import Body
 from components.sectors import Native
 from components.vec import length
 from engine.core.launch import launch
-from systems.world.lifetimes import despawn
+from systems.lifecycle.lifetimes import despawn
 from tests.support import base_game, game_from_file
 from tests.text.typist import Typist, blocks_of, piped
 

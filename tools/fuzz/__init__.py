@@ -21,7 +21,7 @@ class Target(Protocol):
 
 # Each target, with the code whose branches guide it. Watching the physics too would only slow it down.
 WATCHED = {
-    "ron": ("content", "systems.script", "systems.world.spawn", "systems.world.shipyard"),
+    "ron": ("content", "systems.script", "systems.lifecycle.spawn", "systems.lifecycle.shipyard"),
     "infix": ("content.decode", "content.lint", "systems.script"),
     "channel": ("engine.fronts.channel", "engine.core", "engine.screens"),
     "requests": ("bench", "engine.fronts.channel"),

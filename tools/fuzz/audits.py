@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from bench.console import Console
-from bench.errors import BenchError
-from bench.media.timeline import Story, Timeline
-from bench.replay import AGENT_EVENTS, replay
-from bench.rundir import AUDIT
+from bench.commands.replay import AGENT_EVENTS, replay
+from bench.display.console import Console
+from bench.film.timeline import Story, Timeline
+from bench.runs.rundir import AUDIT
+from bench.support.errors import BenchError
 from tools.fuzz import requests
 from tools.fuzz.mutation import mutate_json, mutate_lines
 from tools.fuzz.oracle import Enough, scratch_file

@@ -8,11 +8,11 @@ from zlib import crc32
 
 import msgspec
 
-from bench.console import Console
-from bench.gestures import VERBS
-from bench.media.timeline import Story
-from bench.replay import replay
-from bench.rundir import AUDIT
+from bench.commands.replay import replay
+from bench.display.console import Console
+from bench.film.timeline import Story
+from bench.requests.gestures import VERBS
+from bench.runs.rundir import AUDIT
 from tools.fuzz import gestures
 from tools.fuzz.mutation import STRINGS, mutate_json, mutate_lines
 from tools.fuzz.oracle import check_finite

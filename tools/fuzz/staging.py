@@ -8,17 +8,17 @@ from unittest.mock import patch
 
 import msgspec
 
-from bench.audit import Budget, RunStart
-from bench.console import Console
-from bench.errors import GameError
-from bench.game import Answer, Launch
-from bench.gamelog import GameLog
-from bench.interrupts import Interrupts
-from bench.referee import Referee
-from bench.rundir import GAME_LOG
+from bench.display.console import Console
+from bench.referee.gamelog import GameLog
+from bench.referee.process import Answer, Launch
+from bench.referee.referee import Referee
+from bench.referee.stage import Stage
+from bench.runs.audit import Budget, RunStart
+from bench.runs.rundir import GAME_LOG
+from bench.runs.target import Target
 from bench.snapshot import Json, decode_error_line, decode_snapshot
-from bench.stage import Stage
-from bench.target import Target
+from bench.support.errors import GameError
+from bench.support.interrupts import Interrupts
 from engine.fronts.channel import Channel
 from tools.fuzz.oracle import new_game, stock, stop_after
 
@@ -27,7 +27,7 @@ BUDGET = Budget(ticks=60, turns=12)
 
 
 class InnerGame:
-    """What a `Stage` needs of `bench.game.Game`. It plays base scenarios, and opens no file of an input's."""
+    """What a `Stage` needs of `bench.referee.process.Game`. It plays base scenarios, and opens no file of an input's."""
 
     pid = 0
     exited_cleanly = True
@@ -71,7 +71,7 @@ class InnerGame:
 
 @contextmanager
 def inner_games() -> Iterator[None]:
-    with patch("bench.stage.Game", InnerGame):
+    with patch("bench.referee.stage.Game", InnerGame):
         yield
 
 

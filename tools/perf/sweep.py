@@ -8,7 +8,7 @@ from time import perf_counter
 
 import msgspec
 
-from bench.rows import Row
+from bench.runs.rows import Row
 from bench.sweep.index import INDEX, Usage, read_index
 from bench.sweep.job import write_files
 from bench.sweep.store import REPORT

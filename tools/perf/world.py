@@ -14,9 +14,9 @@ from content.defs.objects import ObjectBase, ObjectKind
 from content.defs.ships import AI, Allegiance, DesignPrototype, Spaceship
 from engine.core.game import Game
 from engine.core.snapshot import snapshot
+from systems.lifecycle.spawn import despawn, spawn_object
 from systems.physics.bodies import halt
 from systems.sectors import start_world
-from systems.world.spawn import despawn, spawn_object
 
 SEED = 7
 WORLD_SEEDS = (1, 2, 3, 4, 5)

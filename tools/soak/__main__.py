@@ -9,8 +9,8 @@ from multiprocessing import Pool
 from pathlib import Path
 from tempfile import mkdtemp
 
-from bench.rundir import RUNS_DIR
-from bench.verdict import MATCH
+from bench.runs.rundir import RUNS_DIR
+from bench.runs.verdict import MATCH
 from tools.soak.plays import share_out, spend
 from tools.soak.watch import SIMULATED
 

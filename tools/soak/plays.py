@@ -13,15 +13,15 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from bench import newgame, rundir
-from bench.audit import Budget
-from bench.console import Console
-from bench.game import Launch
-from bench.play import play
-from bench.replay import replay
-from bench.target import Target, short_name
+from bench.commands.play import play
+from bench.commands.replay import replay
+from bench.display.console import Console
+from bench.referee.process import Launch
+from bench.runs import newgame, rundir
+from bench.runs.audit import Budget
+from bench.runs.target import Target, short_name
+from bench.runs.verdict import MATCH
 from bench.tasks import DIFFICULTIES, PREFIX, TASKS
-from bench.verdict import MATCH
 from content.catalog import load_catalog
 from content.defs.scenario import Role
 from tools.soak.game import COUNTS_PREFIX

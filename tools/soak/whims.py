@@ -28,7 +28,7 @@ from bench.pilots.prospect_mining import mine, working
 from bench.pilots.prospect_screens import listed, make_world
 from bench.pilots.space import place_of
 from bench.pilots.travel import engage, stop
-from bench.referee import Referee
+from bench.referee.referee import Referee
 from bench.shapes import Beacon, Body, Contact
 from components.items import Item
 from engine.core.inputs import TAPPABLE_KEYS

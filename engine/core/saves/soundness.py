@@ -33,9 +33,9 @@ from content.catalog import Catalog
 from content.defs import sections as kinds
 from engine.core.wires import PANES
 from systems.hulls.blueprint import Blueprint
+from systems.physics.rocks import BRICK, VOXEL_M, span_for
 from systems.script.program import current_program
 from systems.sim import Sim
-from systems.world.rocks import BRICK, VOXEL_M, span_for
 
 Range = tuple[float, float]
 

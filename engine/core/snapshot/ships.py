@@ -10,10 +10,10 @@ from components.weapons import Weapons
 from engine.core.snapshot.canisters import stack_records
 from engine.core.snapshot.sections import full_sections, lean_sections
 from engine.core.snapshot.units import Record, health, number, numbers, ref, units, vector
-from systems.cargo.hold import mass_g
+from systems.flight.docking import dock_refusal, joint_of, nearest_approach
 from systems.hulls import measure
-from systems.physics.docking import dock_refusal, joint_of, nearest_approach
 from systems.physics.gravity import well_of
+from systems.ship.hold import mass_g
 from systems.sim import Sim
 
 ALL_CAPABILITIES = {each.value: True for each in Capability}

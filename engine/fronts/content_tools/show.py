@@ -19,8 +19,8 @@ from content.design import joints
 from content.errors import printable
 from engine.fronts.content_tools.spelling import value_text
 from engine.fronts.content_tools.targets import find_target, origin, print_rows
+from systems.lifecycle.spawn import spawn_object
 from systems.sim import Sim
-from systems.world.spawn import spawn_object
 
 Row = tuple[str, ...]
 

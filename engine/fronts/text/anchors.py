@@ -2,7 +2,7 @@
 
 from engine.fronts.text.page import safe
 from engine.fronts.text.seat import Anchor
-from engine.readout.facts import Contact, Kind
+from engine.perception.facts import Contact, Kind
 
 SECTION, OBJECTIVE = "section", "objective"
 NOUNS = {

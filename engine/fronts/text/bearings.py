@@ -2,7 +2,7 @@
 
 from components.trig import DEGREE, angle_between, arctangent
 from components.vec import FORWARD, UP, Quat, Vec, across, cross, dot, scale, sub, unit, unrotate
-from engine.readout.facts import Load, Vessel
+from engine.perception.facts import Load, Vessel
 
 Swing = tuple[float, float]
 PORT, INTAKE = "port", "intake"

@@ -18,10 +18,10 @@ from engine.fronts.text.bearings import (
 from engine.fronts.text.hands import FREE_LOOK, is_down
 from engine.fronts.text.page import clip, counted, heading, row, safe, wrap
 from engine.fronts.text.view import View
-from engine.readout.actions import controls_refusal
-from engine.readout.facts import Condition, Contact, Gate, Health, Kind, Mount, Ports, Vessel
-from engine.readout.figures import closing_text, distance_text, percent_text, speed_text, time_text
-from systems.cargo.hold import kilograms
+from engine.perception.actions import controls_refusal
+from engine.perception.facts import Condition, Contact, Gate, Health, Kind, Mount, Ports, Vessel
+from engine.perception.figures import closing_text, distance_text, percent_text, speed_text, time_text
+from systems.ship.hold import kilograms
 
 MOST_CONTACTS = 5
 MOST_LOADS = 2

@@ -7,7 +7,7 @@ from components.screens import Screens, Viewer
 from components.ship import Capability, Hull
 from engine.core.inputs import Button, Input, Key, KeyTap, PointerMove, Text
 from engine.fronts.text.seat import Errand
-from engine.readout.actions import controls_refusal
+from engine.perception.actions import controls_refusal
 from engine.screens.contacts import sensed
 from systems.cargo.repair import repair_refusal
 from systems.cargo.trade import Deal, credits_refusal, deal_refusal, partner_of

@@ -10,8 +10,8 @@ from engine.fronts.text.panels import Panel
 from engine.fronts.text.scope import scope
 from engine.fronts.text.spelling import spoken
 from engine.fronts.text.view import View
-from engine.readout.facts import Kind
-from engine.readout.figures import distance_text, time_text
+from engine.perception.facts import Kind
+from engine.perception.figures import distance_text, time_text
 
 LEAST_ROWS = 22
 DAY_S = 86_400.0

@@ -14,10 +14,10 @@ from engine.core.wires import RADAR_HOLD, SECTION_PREFIX, WIRES, keys_of
 from engine.fronts.text.bearings import AXES, facing_swing, swing_onto
 from engine.fronts.text.errands import is_errand, run_errand
 from engine.fronts.text.seat import Queue
-from engine.readout import read_out
-from engine.readout.facts import Vessel
+from engine.perception import read_out
+from engine.perception.facts import Vessel
 from systems.combat.radar import HOLD_TICKS
-from systems.flight.controls import RADIANS_PER_PIXEL, RCS_PER_NOTCH, RCS_PER_PIXEL
+from systems.orders.controls import RADIANS_PER_PIXEL, RCS_PER_NOTCH, RCS_PER_PIXEL
 from systems.sim import Sim
 
 DRIVE, JETS, JET_AXIS = "flight.main_drive", "flight.rcs_modifier", "flight.rcs_aim"

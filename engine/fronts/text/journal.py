@@ -16,10 +16,10 @@ from engine.fronts.text.anchors import OBJECTIVE, SECTION, anchor_of, named
 from engine.fronts.text.page import safe
 from engine.fronts.text.seat import Anchor, Entry, Memory
 from engine.fronts.text.spelling import spoken
-from engine.readout.contacts import read_contact, read_contacts
-from engine.readout.facts import Kind
-from engine.readout.figures import distance_text
-from engine.readout.mission import read_briefing
+from engine.perception.contacts import read_contact, read_contacts
+from engine.perception.facts import Kind
+from engine.perception.figures import distance_text
+from engine.perception.mission import read_briefing
 from systems.physics.gravity import well_of
 from systems.sim import Sim
 

@@ -15,7 +15,7 @@ from engine.fronts.text.guidance import TURN_TICKS, Advice, docking, mining, sco
 from engine.fronts.text.hands import FREE_LOOK, is_beaming, is_down
 from engine.fronts.text.spelling import verbs_in
 from engine.fronts.text.view import View
-from engine.readout.facts import Contact, Course, Kind
+from engine.perception.facts import Contact, Course, Kind
 from systems.combat.radar import HOLD_TICKS, dwell_needed_s
 
 PARKED_WITHIN_M = 600.0

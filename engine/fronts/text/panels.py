@@ -9,10 +9,10 @@ from engine.fronts.text.blocks import contact_rows, freight_rows, hull_block, mo
 from engine.fronts.text.page import clip, heading, row, safe, wrap
 from engine.fronts.text.spelling import spoken
 from engine.fronts.text.view import BODIES, View
-from engine.readout.cargo import read_stall
-from engine.readout.figures import percent_text
-from engine.readout.hull import read_parts
-from systems.cargo.hold import kilograms
+from engine.perception.cargo import read_stall
+from engine.perception.figures import percent_text
+from engine.perception.hull import read_parts
+from systems.ship.hold import kilograms
 
 Panel = Callable[[View], list[str]]
 

@@ -9,9 +9,9 @@ from engine.fronts.text.page import safe
 from engine.fronts.text.seat import Anchor
 from engine.fronts.text.verbs.registry import plan_line
 from engine.fronts.text.view import Refused, View
-from engine.readout.cargo import read_stall
-from engine.readout.facts import Contact, Kind
-from engine.readout.hull import read_parts
+from engine.perception.cargo import read_stall
+from engine.perception.facts import Contact, Kind
+from engine.perception.hull import read_parts
 
 FREE, AMMUNITION = "no cost", "ammunition"
 

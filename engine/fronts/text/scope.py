@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from components.vec import sub, unrotate
 from engine.fronts.text.page import heading
-from engine.readout.facts import Contact, Flight, Kind, Relation
-from engine.readout.figures import distance_text
+from engine.perception.facts import Contact, Flight, Kind, Relation
+from engine.perception.figures import distance_text
 
 HALF_ROWS, HALF_COLUMNS = 3, 15
 RANGES_M = [factor * 10.0**power for power in range(2, 10) for factor in (1, 2, 5)]

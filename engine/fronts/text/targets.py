@@ -9,8 +9,8 @@ from content.errors import quote
 from engine.fronts.text.anchors import NOUNS, named
 from engine.fronts.text.page import safe
 from engine.fronts.text.view import Refused, View
-from engine.readout.facts import Contact, Mount, Part
-from engine.readout.hull import read_parts
+from engine.perception.facts import Contact, Mount, Part
+from engine.perception.hull import read_parts
 
 T = TypeVar("T")
 MOST_CANDIDATES, SHOWN_CONTACTS = 8, 4

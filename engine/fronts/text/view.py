@@ -5,9 +5,9 @@ from functools import cached_property
 from engine.core.game import Game
 from engine.fronts.text.anchors import anchor_of
 from engine.fronts.text.seat import Seat
-from engine.readout import read_out
-from engine.readout.facts import Action, Briefing, Contact, Kind, Mount, Vessel
-from engine.readout.mission import read_briefing
+from engine.perception import read_out
+from engine.perception.facts import Action, Briefing, Contact, Kind, Mount, Vessel
+from engine.perception.mission import read_briefing
 
 BODIES = (Kind.ASTEROID, Kind.PLANET, Kind.WRECK)
 

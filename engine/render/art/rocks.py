@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from components.scenery import Rock, Voxel
 from engine.render.art.distant import clustered
 from engine.render.scene import Floats, Model, Rgb, Surface, Vertex
-from systems.world.rocks import BRICK, VOXEL_M, seeded_radii, solid_voxels
+from systems.physics.rocks import BRICK, VOXEL_M, seeded_radii, solid_voxels
 
 Ints = NDArray[np.int64]
 Patch = tuple[Floats, Ints]

@@ -13,8 +13,8 @@ from engine.render.art.objects import TORPEDO_HALF_M, torpedo
 from engine.render.depict.draft import Draft, linear
 from engine.render.depict.ships import AFT, plume
 from engine.render.scene import Piece, Prop, Rgb, Shape, Sprite
+from systems.lifecycle.spawn import colour_of
 from systems.sim import Sim
-from systems.world.spawn import colour_of
 
 TRACER_SHARE = 0.2
 """Of a stream's rounds, those that are seen. All of them would merge into a line."""

@@ -13,8 +13,8 @@ from engine.render.art.objects import beacon, crate
 from engine.render.art.rocks import CRAG_M, CarvedRock, uncarved_model
 from engine.render.depict.draft import Draft, linear, shown
 from engine.render.scene import AIR_DEPTH, Model, Piece, Planet, Prop, Shape, Sprite, Terrain, turn
+from systems.physics.rocks import VOXEL_M
 from systems.sim import Sim
-from systems.world.rocks import VOXEL_M
 
 ROCK_LEVELS_PX = (3.0, 12.0, 32.0, 110.0, 600.0)
 """The radii at which an uncarved rock's model gets four times finer."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engine.readout.facts import Readout
+from engine.perception.facts import Readout
 from engine.render.gpu import Rect
 from engine.render.hud.frame import Frame
 from engine.render.hud.layout import lay_out

@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from bench.media.glyphs import Font
+from engine.media.glyphs import Font
 from engine.render.gpu import Texture, gl
 
 SIDE_PX = 1024

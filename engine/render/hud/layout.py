@@ -1,6 +1,6 @@
 """Decides what the HUD shows, and in what order its parts take their room."""
 
-from engine.readout.facts import Readout, Vessel
+from engine.perception.facts import Readout, Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.marks.cargo import draw_cargo
 from engine.render.hud.marks.contacts import draw_contacts

@@ -6,8 +6,8 @@ from itertools import pairwise
 from math import ceil, cos, hypot, sin, sqrt, tau
 from typing import NamedTuple
 
-from bench.media.glyphs import Font, stock_font
 from components.scenery import Colour
+from engine.media.glyphs import Font, stock_font
 from engine.render.hud.style import HAIRLINE, PANEL, Type
 from engine.render.hud.text import fit
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from components.scenery import Colour
-from engine.readout.facts import Health, Relation, Steering
+from engine.perception.facts import Health, Relation, Steering
 
 WHITE: Colour = (0.93, 0.96, 1.0, 1.0)
 GREY: Colour = (0.68, 0.74, 0.82, 1.0)

@@ -3,8 +3,8 @@
 import textwrap
 from functools import lru_cache
 
-from bench.media.glyphs import cells
-from bench.text import ELLIPSIS
+from bench.support.text import ELLIPSIS
+from engine.media.glyphs import cells
 
 CHARACTERS_PER_CELL = 4
 """Accents and invisible characters take no cell, so this many are read for each."""

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from bench.media.png import write_png
 from content.catalog import Catalog
+from engine.media.png import write_png
 from engine.render.context import open_headless
 from engine.render.preview.chart import scenario_chart
 

@@ -28,10 +28,10 @@ from engine.render.preview.page import (
     round_length_m,
 )
 from systems.hulls.measure import to_world
+from systems.lifecycle.spawn import spawn_area, spawn_object
+from systems.physics.rocks import seeded_radii
 from systems.script.scatter import scatter
 from systems.sim import Sim
-from systems.world.rocks import seeded_radii
-from systems.world.spawn import spawn_area, spawn_object
 
 SIZE = (1600, 1000)
 HEADER_PX = 80

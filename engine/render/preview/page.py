@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from bench.media.glyphs import cells, stock_font
+from engine.media.glyphs import cells, stock_font
 
 Ink = tuple[int, int, int]
 Point = tuple[float, float]

@@ -23,8 +23,8 @@ from engine.render.presets import PRESETS, Preset
 from engine.render.preview.page import AMBER, BRIGHT, FINE, MARGIN_PX, PAPER, RULE, Page
 from engine.render.renderer import Renderer, Viewport
 from engine.render.scene import Camera, Scene, Sky, Sun, facing
+from systems.lifecycle.spawn import spawn_object
 from systems.sim import Sim
-from systems.world.spawn import spawn_object
 
 SIZE = (1680, 1000)
 STUDIO = Preset("studio", samples=1, shadow_px=PRESETS["high"].shadow_px, bloom=False, map_px=1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bench.media.glyphs import cells
+from engine.media.glyphs import cells
 from engine.render.hud.sheet import Box
 from engine.render.hud.style import (
     BODY,

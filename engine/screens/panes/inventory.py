@@ -23,7 +23,6 @@ from engine.screens.page import (
     tell,
 )
 from engine.screens.panes.frame import MAIN, SIDE, caps, hands_refusal, hints
-from systems.cargo.hold import kilograms, mass_g
 from systems.cargo.trade import (
     Deal,
     credits_refusal,
@@ -34,6 +33,7 @@ from systems.cargo.trade import (
     price,
     take_credits,
 )
+from systems.ship.hold import kilograms, mass_g
 from systems.sim import Sim
 
 QUANTITY_CHARACTERS = 5

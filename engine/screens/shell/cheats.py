@@ -21,8 +21,8 @@ from engine.screens.shell.registry import (
     unknown,
 )
 from engine.screens.shell.ships import SECTION, SHIP, find_section, find_ship, live_mounts
-from systems.cargo.hold import room_refusal, stow
 from systems.combat.magazines import fill
+from systems.ship.hold import room_refusal, stow
 
 ARM = "cheats enable"
 SWITCH = ("on", "off")

@@ -18,11 +18,11 @@ from content.defs.actions import (
 )
 from content.errors import printable
 from content.lint.flow import DWELL_RANGE_S
+from systems.lifecycle.spawn import colour_of
 from systems.script import trace
 from systems.script.dispatch import Dispatch, action
 from systems.script.limits import LONGEST_WAIT_S, MOST_LINES_KEPT, ticks_within
 from systems.script.queries import ScriptError, elapsed_s
-from systems.world.spawn import colour_of
 
 DWELL_S = 8.0
 

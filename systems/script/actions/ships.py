@@ -26,10 +26,10 @@ from content.defs.ship_actions import (
 )
 from content.defs.ships import DEFAULT_ENGAGE_RANGE_M, DEFAULT_PD_RANGE_M
 from systems.combat.magazines import fill
-from systems.combat.sides import set_side
 from systems.physics.bodies import halt
 from systems.script.dispatch import Dispatch, action
 from systems.script.queries import ScriptError, find_ship
+from systems.ship.sides import set_side
 from systems.sim import Sim
 
 AnyMount = TypeVar("AnyMount", bound=Mount)

@@ -10,12 +10,12 @@ from content.defs.actions import (
 )
 from content.defs.objects import ObjectBase, ObjectKind
 from content.defs.ships import AI, OrderInterruption, Spaceship
+from systems.lifecycle.spawn import despawn, spawn_area, spawn_object
 from systems.script.dispatch import Dispatch, action
 from systems.script.limits import MOST_SCATTERED_AT_ONCE, SCATTERED_REGAINED_PER_TICK
 from systems.script.queries import ScriptError, find
 from systems.script.scatter import scatter
 from systems.sim import Sim
-from systems.world.spawn import despawn, spawn_area, spawn_object
 
 
 def _place(sim: Sim, base: ObjectBase, kind: ObjectKind) -> int:

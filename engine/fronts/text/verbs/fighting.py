@@ -9,8 +9,8 @@ from engine.fronts.text.targets import keyword, mounts
 from engine.fronts.text.verbs.flying import SWITCH, allowed, room_in, switch, tap
 from engine.fronts.text.verbs.registry import Deed, Words, gate, in_turn, verb
 from engine.fronts.text.view import Refused, View
-from engine.readout.actions import controls_refusal
-from engine.readout.facts import Mount
+from engine.perception.actions import controls_refusal
+from engine.perception.facts import Mount
 
 SELECT = "select add|toggle MOUNT, or select all|list|clear"
 

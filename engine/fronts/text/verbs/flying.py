@@ -14,7 +14,7 @@ from engine.fronts.text.seat import Errand
 from engine.fronts.text.targets import keyword, target, whole
 from engine.fronts.text.verbs.registry import MANY, Deed, Words, gate, in_turn, verb
 from engine.fronts.text.view import Refused, View
-from engine.readout.actions import controls_refusal
+from engine.perception.actions import controls_refusal
 
 DEFAULT_DEG, MOST_DEG = 5.0, 180.0
 MOST_JET_TICKS, MOST_QUEUED = 3600, 100

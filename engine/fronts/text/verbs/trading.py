@@ -9,7 +9,7 @@ from engine.fronts.text.targets import item, section, whole
 from engine.fronts.text.verbs.flying import HINTS, room_in
 from engine.fronts.text.verbs.registry import Deed, Words, gate, verb
 from engine.fronts.text.view import View
-from engine.readout.cargo import read_stall
+from engine.perception.cargo import read_stall
 from engine.screens.panes.inventory import QUANTITY_CHARACTERS
 from systems.cargo.repair import plates_needed
 from systems.cargo.trade import Deal

@@ -4,8 +4,8 @@ from math import dist
 
 from components import vec
 from components.scenery import Colour
-from engine.readout.facts import Condition, Contact, Kind, Vessel
-from engine.readout.figures import distance_text
+from engine.perception.facts import Condition, Contact, Kind, Vessel
+from engine.perception.figures import distance_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import moved

@@ -2,8 +2,8 @@
 
 from components import vec
 from components.sensors import Slot
-from engine.readout.facts import Contact, Kind, Lock, Search, Section, Vessel
-from engine.readout.figures import closing_text, distance_text
+from engine.perception.facts import Contact, Kind, Lock, Search, Section, Vessel
+from engine.perception.figures import closing_text, distance_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import Lens

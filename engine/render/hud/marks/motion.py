@@ -6,8 +6,8 @@ from math import atan2, copysign, cos, log10, pi, sin, tau
 from components import vec
 from components.scenery import Colour
 from components.vec import Vec
-from engine.readout.facts import Flight, Gravity, Kind, Leg, Ring, Vessel
-from engine.readout.figures import distance_text
+from engine.perception.facts import Flight, Gravity, Kind, Leg, Ring, Vessel
+from engine.perception.figures import distance_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import moved, way_between

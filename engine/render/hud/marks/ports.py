@@ -3,7 +3,7 @@
 from components import vec
 from components.scenery import Colour
 from components.vec import Vec
-from engine.readout.facts import Ports, Vessel
+from engine.perception.facts import Ports, Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.marks.shapes import world_line
 from engine.render.hud.style import AMBER, GREEN, WHITE

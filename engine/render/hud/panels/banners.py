@@ -1,6 +1,6 @@
 """The key that leads on from a scene, or to the next scenario."""
 
-from engine.readout.facts import Action
+from engine.perception.facts import Action
 from engine.render.hud.frame import BOTTOM_RIGHT, Frame
 from engine.render.hud.panels.helm import CHIP_HEIGHT, chip_width, draw_chip
 

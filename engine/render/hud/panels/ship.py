@@ -1,8 +1,8 @@
 """Bottom left: speed, the jets' budget, the hull, and a gauge for each mount while the weapons are in use."""
 
 from components.scenery import Colour
-from engine.readout.facts import Armament, Condition, Flight, Health, Mount, Steering
-from engine.readout.figures import percent_text, speed_text
+from engine.perception.facts import Armament, Condition, Flight, Health, Mount, Steering
+from engine.perception.figures import percent_text, speed_text
 from engine.render.hud.frame import BOTTOM_LEFT, PADDING, Frame
 from engine.render.hud.sheet import RIGHT, Box, Sheet
 from engine.render.hud.style import (

@@ -1,7 +1,7 @@
 """What the scenario shows round the edges: objective cards, gauges, radio lines and title cards."""
 
 from components.scenery import Colour
-from engine.readout.facts import Objective, RadioLine, Title
+from engine.perception.facts import Objective, RadioLine, Title
 from engine.render.hud.frame import GAP, PADDING, TOP_LEFT, TOP_RIGHT, Frame
 from engine.render.hud.sheet import LEFT, RIGHT, Box
 from engine.render.hud.style import (

@@ -1,0 +1,1 @@
+"""What `bench play`, `bench replay` and `bench plays` do."""

@@ -1,0 +1,112 @@
+"""Draws the action rail: a header and six lines on a dark panel, as layers to lay over a frame."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench.film.timeline import LINES, Timeline
+from bench.runs.rows import LANE_COLOURS
+from engine.media.glyphs import Coverage, Font
+from engine.media.png import Image
+
+Colour = tuple[int, int, int]
+
+# Pixels at this width. Everything scales with the frame's.
+DESIGN_WIDTH_PX = 1280
+LEFT_PX, TOP_PX = 24, 20
+HEADER_PX, HEADER_TEXT_PX = 24, 14
+LINE_PX, LINE_TEXT_PX = 22, 16
+PADDING_PX = 9
+
+PANEL: Colour = (0x08, 0x0A, 0x0C)
+PANEL_OPACITY = 0.66
+HEADER_OPACITY = 0.86
+RULE_OPACITY = 0.4
+ROW_OPACITY = (1.0, 0.72, 0.56, 0.44, 0.35, 0.28)
+GREEN, AMBER = LANE_COLOURS["act"], LANE_COLOURS["cheat"]
+
+
+class Layer(NamedTuple):
+    """A pixel becomes (pixel * keep + add) / 256. Never changed once made, so any thread may paint it."""
+
+    left: int
+    top: int
+    keep: NDArray[np.uint16]
+    add: NDArray[np.uint16]
+
+    def paint(self, image: Image) -> None:
+        rows, columns, _ = self.keep.shape
+        under = image[self.top : self.top + rows, self.left : self.left + columns]
+        rows, columns, _ = under.shape
+        mixed = under * self.keep[:rows, :columns]
+        mixed += self.add[:rows, :columns]
+        mixed >>= 8
+        under[:] = mixed
+
+
+class _Canvas:
+    def __init__(self, height: int, width: int, opacity: float) -> None:
+        self._keep = np.full((height, width, 3), round((1 - opacity) * 256), np.uint16)
+        self._add = np.empty((height, width, 3), np.uint16)
+        self._add[:] = np.tile(
+            np.array([round(opacity * 256 * c) + 128 for c in PANEL], np.uint16), (width, 1)
+        )
+
+    def ink(self, left: int, top: int, coverage: Coverage, colour: Colour, opacity: float) -> None:
+        """Whatever falls outside the canvas is cut off."""
+        height, width, _ = self._keep.shape
+        coverage = coverage[max(0, -top) : max(0, height - top), : max(0, width - left)]
+        rows, columns = np.nonzero(coverage)
+        alpha = (coverage[rows, columns] * (opacity / 255))[:, None]
+        at = rows + max(0, top), columns + left
+        self._keep[at] = self._keep[at] * (1 - alpha)
+        self._add[at] = self._add[at] * (1 - alpha) + (np.array(colour) * 256 + 128) * alpha
+
+    def layer(self, left: int, top: int) -> Layer:
+        return Layer(left, top, self._keep, self._add)
+
+
+class Rail:
+    """As wide as the movie's longest line needs, so that it hides no more than it must and never jumps."""
+
+    def __init__(self, timeline: Timeline, frame_width_px: int, font: Path | None) -> None:
+        self._timeline = timeline
+        self._scale = frame_width_px / DESIGN_WIDTH_PX
+        self._header_font = Font(self._px(HEADER_TEXT_PX), font)
+        self._line_font = Font(self._px(LINE_TEXT_PX), font)
+        text_px = max(
+            timeline.widest_columns * self._line_font.advance_px,
+            self._header_font.width_px(timeline.header(timeline.frames - 1)),
+        )
+        self._width_px = max(
+            1, min(text_px + 2 * self._px(PADDING_PX), frame_width_px - 2 * self._px(LEFT_PX))
+        )
+        self._rows = timeline.rows(0)
+        self._panel = self._draw_panel(0)
+
+    def layers(self, frame: int) -> tuple[Layer, Layer]:
+        if (rows := self._timeline.rows(frame)) != self._rows:
+            self._rows, self._panel = rows, self._draw_panel(frame)
+        return self._draw_header(frame), self._panel
+
+    def _px(self, design_px: int) -> int:
+        return max(1, round(design_px * self._scale))
+
+    def _draw_header(self, frame: int) -> Layer:
+        font, height, rule = self._header_font, self._px(HEADER_PX), self._px(1)
+        colour = AMBER if self._timeline.is_cheated(frame) else GREEN
+        canvas = _Canvas(height, self._width_px, HEADER_OPACITY)
+        text = font.line(self._timeline.header(frame))
+        canvas.ink(self._px(PADDING_PX), (height - font.height_px) // 2, text, colour, 1.0)
+        canvas.ink(0, height - rule, np.full((rule, self._width_px), 255, np.uint8), colour, RULE_OPACITY)
+        return canvas.layer(self._px(LEFT_PX), self._px(TOP_PX))
+
+    def _draw_panel(self, frame: int) -> Layer:
+        font, pitch, padding = self._line_font, self._px(LINE_PX), self._px(PADDING_PX)
+        canvas = _Canvas(LINES * pitch + 2 * padding, self._width_px, PANEL_OPACITY)
+        for number, line in enumerate(self._timeline.lines(frame)):
+            top = padding + number * pitch + (pitch - font.height_px) // 2
+            canvas.ink(padding, top, font.line(line.text), LANE_COLOURS[line.lane], ROW_OPACITY[line.age])
+        return canvas.layer(self._px(LEFT_PX), self._px(TOP_PX) + self._px(HEADER_PX))

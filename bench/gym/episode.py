@@ -1,0 +1,106 @@
+"""One seed of one task, played as the referee plays it: the same first tick, acts, budget and ending."""
+
+from typing import Any
+
+import msgspec
+
+from bench.client import Gesture
+from bench.gym.action import Wishes, gestures
+from bench.gym.looking import look
+from bench.gym.situation import Situation, size_up
+from bench.tasks import Task
+from components.mission import Mission
+from components.run import Tally
+from engine.core.inputs import Aim, Button, Input, Wheel
+from engine.core.snapshot.units import number
+from engine.fronts.channel.lines import LANES
+from engine.fronts.library import Game
+
+AXES = (Aim, Wheel)
+
+
+class Saved(msgspec.Struct, forbid_unknown_fields=True):
+    task: str
+    difficulty: str
+    version: int
+    seed: int
+    held: list[str]
+    game: bytes
+
+
+def _input(gesture: Gesture) -> Input:
+    """What the referee's line for a gesture becomes in the game."""
+    if "press" in gesture:
+        return Button(gesture["press"])
+    if "release" in gesture:
+        return Button(gesture["release"], down=False)
+    if "aim" in gesture:
+        return Aim(gesture["aim"], tuple(gesture["delta"]))
+    if "wheel" in gesture["pointer"]:
+        return Wheel(gesture["pointer"]["wheel"])
+    return LANES["pointer"](gesture)[0]
+
+
+class Episode(Game):
+    situation: Situation | None
+
+    def __init__(self, task: Task, saved: Saved | None = None) -> None:
+        super().__init__(ron=task.text, seed=task.seed, hold_outcome=True)
+        self.core.one_attempt = True
+        self.task = task
+        self.held = set(saved.held if saved else ())
+        if saved:
+            self.load(saved.game)
+        else:
+            self.step()
+        self.size_up()
+
+    @property
+    def out_of_ticks(self) -> bool:
+        return self.tick >= self.task.budget.ticks
+
+    def act(self, wishes: Wishes, ticks: int) -> None:
+        """Every gesture falls on the first tick, and an axis goes on for all. An outcome ends the act."""
+        game = self.core
+        first = [_input(gesture) for gesture in gestures(wishes, self.situation, ticks)]
+        lasting = [sent for sent in first if isinstance(sent, AXES)]
+        ticks = min(ticks, self.task.budget.ticks - game.tick)
+        for sent, reply in zip(first, game.step(first), strict=True):
+            if isinstance(sent, Button):
+                (self.held.add if sent.down and reply is None else self.held.discard)(sent.wire)
+        for left in reversed(range(ticks)):
+            self._follow_tick()
+            if not left or game.outcome_held:
+                break
+            game.step(lasting)
+        self.size_up()
+
+    def size_up(self) -> None:
+        self.situation = size_up(look(self.core.sim, self.held, self.task.target), self.task.target)
+
+    def text(self) -> str:
+        """Text mode's frame. It is a function of the state alone, so its log is empty."""
+        from engine.fronts.text.frame import frame
+        from engine.fronts.text.seat import Seat
+        from engine.fronts.text.view import View
+
+        return "\n".join(frame(View(self.core, Seat()))) + "\n"
+
+    def score(self) -> dict[str, Any]:
+        """The counts of the referee's score, under its names."""
+        sim = self.core.sim
+        tally, log = sim.one(Tally), sim.one(Mission).log
+        return {
+            "outcome": (self.outcome or "none").lower(),
+            "ticks": self.tick,
+            "objectives_completed": len({entry.id for entry in log if entry.kind == "completed"}),
+            "damage_taken": number(tally.damage_taken),
+            "sections_lost": tally.sections_lost,
+            "ammo_spent": tally.ammo_spent,
+            "kills": len(set(tally.kills)),
+            "state_hash": self.state_hash,
+        }
+
+    def saved(self) -> Saved:
+        task = self.task
+        return Saved(task.name, task.difficulty, task.version, task.seed, sorted(self.held), self.save())

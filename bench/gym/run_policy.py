@@ -1,0 +1,56 @@
+"""The program behind `--agent policy:`: it loads a function, and flies by it until the run is over."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import cast
+
+from bench.client import Client
+from bench.gym.action import DEFAULT_TICKS_PER_STEP, check_ticks_per_step, gestures, read_action
+from bench.gym.observation import Observation, encode
+from bench.gym.situation import hides_target, size_up
+from bench.snapshot import Json
+
+Function = Callable[[Observation], object]
+
+
+def load(module: str, name: str) -> Function:
+    """As Python itself does, a file's folder, or else the working folder, is searched first for imports."""
+    if module.endswith(".py"):
+        file = Path(module).resolve()
+        sys.path.insert(0, str(file.parent))
+        spec = spec_from_file_location(file.stem, file)
+        assert spec and spec.loader
+        loaded = module_from_spec(spec)
+        sys.modules.setdefault(file.stem, loaded)
+        spec.loader.exec_module(loaded)
+    else:
+        sys.path.insert(0, str(Path.cwd()))
+        loaded = import_module(module)
+    function = getattr(loaded, name, None)
+    if not callable(function):
+        sys.exit(f"error: {loaded.__file__ or module} has no function {name!r}")
+    return cast(Function, function)
+
+
+def fly(client: Client, function: Function, target: str) -> None:
+    ticks = check_ticks_per_step(getattr(function, "ticks_per_step", DEFAULT_TICKS_PER_STEP))
+    view = cast(Json, client.observe())
+    while not view["over"]:
+        if hides_target(view, target):
+            view = cast(Json, client.observe("all"))
+        now = size_up(view, target)
+        wishes = read_action(function(encode(now)))
+        view = cast(Json, client.act(*gestures(wishes, now, ticks), ticks=ticks))
+
+
+def main(module: str, name: str, target: str) -> None:
+    function = load(module, name)
+    with Client() as client:
+        fly(client, function, target)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Answers an agent's requests, holds it to its budgets, and steps the game as a process."""

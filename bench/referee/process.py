@@ -1,0 +1,252 @@
+"""The game as a child process: its launch, one step over the channel, and its end."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from bench.referee.gamelog import GameLog
+from bench.runs.rundir import GAME_LOG, PROFILE_DIR, Recording
+from bench.runs.target import Target
+from bench.snapshot import ErrorLine, Json, Snapshot, decode_error_line, decode_snapshot
+from bench.support.errors import GameError
+from bench.support.interrupts import SIGNALLED, Interrupts
+from bench.support.text import clip
+
+FIRST_ANSWER_S = 300.0
+STEP_S = 120.0
+STEP_S_PER_TICK = 0.04
+RECORDED_STEP_S_PER_TICK = 2.0
+EXIT_S = 30.0
+EXIT_S_PER_FRAME = 0.2
+# A game that has closed its output, or whose user has pressed Ctrl-C, gets no longer than this to exit.
+BRIEF_EXIT_S = 5.0
+READ_BYTES = 1 << 16
+MAX_LINE_BYTES = 64 << 20
+
+_encode_lines = msgspec.json.Encoder().encode_lines
+
+
+class Launch(NamedTuple):
+    target: Target
+    seed: int
+    recording: Recording | None = None
+    trace_script: bool = False
+    full_snapshots: bool = False
+    was_task: bool = False
+    """The target is the kept copy of a task, and is played under a task's rules."""
+    past_outcome: bool = False
+    """A step runs on past a Victory or Defeat, as the steps in an audit of 0.1.0 did."""
+
+    def argv(self) -> list[str]:
+        argv = [sys.executable, "-P", "-m", "engine", "--norender", "--mute", "--channel", "step"]
+        if not self.past_outcome:
+            argv.append("--stop-at-outcome")
+        # An outcome that could dismiss itself would be seen by short acts and missed by a long one.
+        argv += [
+            "--hold-outcome",
+            "--snapshot",
+            "full" if self.full_snapshots else "lean",
+            *self.target.game_flags(),
+        ]
+        if self.target.task is not None or self.was_task:
+            argv.append("--one-attempt")
+        if self.recording is not None:
+            argv += self.recording.game_flags()
+        if self.trace_script:
+            argv.append("--trace-script")
+        return argv
+
+
+class Answer(NamedTuple):
+    snapshot: Snapshot
+    raw: bytes
+    errors: list[ErrorLine]
+
+
+class Game:
+    """A step is `send` and then `receive`; the game works in between."""
+
+    def __init__(self, launch: Launch, run_dir: Path, interrupts: Interrupts) -> None:
+        self.lines_sent = 0
+        self.log = GameLog(run_dir / GAME_LOG)
+        self._recording = launch.recording is not None
+        self._interrupts = interrupts
+        self._tick = 0
+        self._patience_s = FIRST_ANSWER_S
+        self._stepping = False
+        self._unsent = memoryview(b"")
+        self._unread = bytearray()
+        self._lines: deque[bytes] = deque()
+        profile = (run_dir / PROFILE_DIR).absolute()
+        profile.mkdir()
+        environment = os.environ | {
+            "NOVA_SEED": str(launch.seed),
+            "NOVA_CONFIG_ROOT": str(profile / "config"),
+            "XDG_CONFIG_HOME": str(profile / "config"),
+            "XDG_DATA_HOME": str(profile / "data"),
+        }
+        with self.log.path.open("wb") as log:
+            # In its own session, so that Ctrl-C reaches only the referee, which ends things in order.
+            self._process = subprocess.Popen(
+                launch.argv(),
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                env=environment,
+                start_new_session=True,
+            )
+        assert self._process.stdin is not None and self._process.stdout is not None
+        self._stdin, self._stdout = self._process.stdin, self._process.stdout
+        self.pid = self._process.pid
+        self.output_fd = self._stdout.fileno()
+        os.set_blocking(self._stdin.fileno(), False)
+
+    @property
+    def exited_cleanly(self) -> bool:
+        return self._process.returncode == 0 and not self._stepping
+
+    def send(self, lines: list[Json]) -> None:
+        """Starts a step. The last line is its bare tick."""
+        if self._tick:
+            per_tick_s = RECORDED_STEP_S_PER_TICK if self._recording else STEP_S_PER_TICK
+            self._patience_s = max(STEP_S, (lines[-1]["tick"] - self._tick) * per_tick_s)
+        self._tick = lines[-1]["tick"]
+        self.lines_sent += len(lines)
+        self._stepping = True
+        self._unsent = memoryview(_encode_lines(lines))
+        self._write()
+
+    def receive(self) -> Answer:
+        errors: list[ErrorLine] = []
+        give_up_at = time.monotonic() + self._patience_s
+        while True:
+            while not self._lines:
+                if not self._ready(give_up_at):
+                    raise GameError(
+                        f"the game gave no answer for tick {self._tick} in {self._patience_s:g} s"
+                    )
+                self._read()
+            line = self._lines.popleft()
+            decoded = _decode(line)
+            if isinstance(decoded, Snapshot):
+                self._stepping = False
+                return Answer(decoded, line, errors)
+            if decoded.line == 0:
+                raise GameError(decoded.error)
+            if decoded.line == self.lines_sent:
+                raise GameError(f"the game refused to step to tick {self._tick}: {decoded.error}")
+            errors.append(decoded)
+
+    def check_idle(self) -> None:
+        """For when `output_fd` is readable between steps, which is how the game's death shows."""
+        self._read()
+        if self._lines:
+            raise GameError(f"the game spoke out of turn: {_excerpt(self._lines[0])}")
+
+    def hang_up(self) -> None:
+        """EOF tells the game to finish its recording and exit."""
+        self._stdin.close()
+
+    def wait(self) -> None:
+        """Lets a game that is between steps exit by itself. Raises `GameError` unless it does so cleanly."""
+        self.hang_up()
+        if self._stepping:
+            return
+        patience_s = EXIT_S + (self._tick * EXIT_S_PER_FRAME if self._recording else 0.0)
+        if self._interrupts.first is not None:
+            patience_s = BRIEF_EXIT_S
+        give_up_at = time.monotonic() + patience_s
+        self._unsent = memoryview(b"")
+        while self._ready(give_up_at) and os.read(self.output_fd, READ_BYTES):
+            pass
+        try:
+            status = self._process.wait(max(0.0, give_up_at - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            raise GameError(f"the game did not exit within {patience_s:g} s") from None
+        if status != 0:
+            raise GameError(self._cause_of_death())
+
+    def kill(self) -> None:
+        if self._process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self.pid, signal.SIGKILL)
+            self._process.wait()
+        self._stdin.close()
+        self._stdout.close()
+
+    def _ready(self, give_up_at: float) -> bool:
+        """Waits for output, feeding the game meanwhile: it may not read on until its error lines are read."""
+        while (left_s := give_up_at - time.monotonic()) > 0:
+            waiting = select.poll()
+            waiting.register(self.output_fd, select.POLLIN)
+            waiting.register(self._interrupts.fd, select.POLLIN)
+            if self._unsent:
+                waiting.register(self._stdin, select.POLLOUT)
+            ready = dict(waiting.poll(min(left_s, STEP_S) * 1000))
+            if self._interrupts.fd in ready:
+                self._interrupts.check()
+            if self._unsent:
+                self._write()
+            if self.output_fd in ready:
+                return True
+        return False
+
+    def _write(self) -> None:
+        try:
+            self._unsent = self._unsent[self._stdin.write(self._unsent) or 0 :]
+        except BrokenPipeError:
+            # The game is gone, and its output will say why.
+            self._unsent = memoryview(b"")
+
+    def _read(self) -> None:
+        data = os.read(self.output_fd, READ_BYTES)
+        if not data:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(BRIEF_EXIT_S)
+            raise GameError(self._cause_of_death())
+        # `split` would look at each byte in turn, and take longer than decoding them.
+        start = 0
+        while (end := data.find(b"\n", start)) >= 0:
+            if line := bytes(self._unread) + data[start:end]:
+                self._lines.append(line)
+            self._unread.clear()
+            start = end + 1
+        self._unread += data[start:]
+        if len(self._unread) > MAX_LINE_BYTES:
+            raise GameError(f"the game wrote a line of more than {MAX_LINE_BYTES >> 20} MiB")
+
+    def _cause_of_death(self) -> str:
+        status = self._process.returncode
+        if status in (-signal.SIGKILL, -signal.SIGTERM, SIGNALLED + signal.SIGINT):
+            # What it happened to log last is no cause. It takes SIGTERM for Ctrl-C.
+            return f"the game {describe_exit(status)}: it was ended from outside"
+        how = "closed its output" if status is None else describe_exit(status)
+        said = self.log.last_words()
+        return f"the game {how}{': ' if said else ''}{said}\nits log is {self.log.path}"
+
+
+def describe_exit(status: int) -> str:
+    return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
+
+
+def _decode(line: bytes) -> Snapshot | ErrorLine:
+    try:
+        return decode_snapshot(line)
+    except (msgspec.DecodeError, UnicodeError) as fault:
+        with suppress(msgspec.DecodeError, UnicodeError):
+            return decode_error_line(line)
+        raise GameError(f"the game's answer is not a snapshot ({fault}): {_excerpt(line)}") from None
+
+
+def _excerpt(line: bytes) -> str:
+    return clip(line[:1000].decode(errors="replace"), 120)

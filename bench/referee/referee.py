@@ -1,0 +1,341 @@
+"""Answers an agent's requests, holds it to its budgets, and decides when and why the run is over."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Raw
+
+from bench.client import MAX_PROSE_CHARS
+from bench.referee.calls import Calls
+from bench.referee.stage import Stage
+from bench.requests.gestures import Act, guard_shared_keys
+from bench.requests.parsing import Finish, Note, Observe, Page, Request, decode_line, parse_request
+from bench.requests.reading import quote
+from bench.requests.usage import with_usage
+from bench.runs.audit import Budget
+from bench.runs.clock import Clock, Reading
+from bench.runs.endings import BEFORE_THE_WORLD, Unfinished, failure_in
+from bench.runs.ledger import Ledger
+from bench.runs.newgame import briefing
+from bench.runs.score import game_seconds
+from bench.snapshot import Json
+from bench.support.errors import GameError, RequestError
+from bench.support.masking import MAX_KEY_BYTES, holds_key, masked
+from bench.support.text import clip, first_line
+from bench.tiers import body_tiers
+from engine.protocol.release import rules_digest
+
+MANUAL = Path(__file__).parents[1] / "manual"
+MALFORMED_KEPT_CHARS = 500
+# Requests that cost no turn are audited within an allowance, so that a flood cannot fill the disk.
+FREE_AUDIT_BYTES = 16 << 20
+FREE_AUDIT_BYTES_PER_TURN = 128 << 10
+# A referee that is killed loses at most this much of the time that its agent has spent.
+CLOCK_EVERY_S = 5.0
+
+_encode = msgspec.json.encode
+
+
+class Referee:
+    def __init__(self, stage: Stage, budget: Budget, goal: str, past: Ledger | None = None) -> None:
+        """`past` is what the audit of a resumed run says so far."""
+        past = past or Ledger(budget)
+        self.stage = stage
+        self.ended_by: str | None = None
+        self.unfinished: Unfinished | None = None
+        self.failure: str | None = None
+        """Why the run cannot be trusted to have been played out, in full."""
+        self.calls = Calls(past.clock.usual_call_s)
+        self._budget = budget
+        self._goal = masked(goal)
+        self._spent = past.spent
+        self._clock = Clock(budget.deadline, past.clock)
+        self._audited_left_s = past.clock.seconds_left
+        self._free_bytes = 0
+        self._unaudited = 0
+        self._request: object = None
+        self._request_audited = False
+
+    @property
+    def seconds_left(self) -> float:
+        return self._clock.seconds_left
+
+    @property
+    def next_check_s(self) -> float:
+        """How long a seat may wait for its agent before it calls `check`."""
+        return min(self.seconds_left, CLOCK_EVERY_S)
+
+    @property
+    def turns(self) -> int:
+        return self._spent.turns
+
+    @property
+    def briefing(self) -> str:
+        """The goal as an agent is told it."""
+        seed = self.stage.launch.target.world_seed
+        return self._goal if seed is None else briefing(seed, self._goal)
+
+    def view(self) -> bytes:
+        """What `observe` would answer, for a seat's first prompt. It is no request, and is not audited."""
+        return self._view()
+
+    def add_usage(self, usage: object) -> None:
+        """Adds one model call to the score."""
+        self._spent.llm = with_usage(self._spent.llm, usage)
+
+    def start_clock(self) -> None:
+        """The world is loaded, and from here on the time is the agent's."""
+        self._clock.start()
+        self._check_world()
+
+    def take_up(self, past: Ledger) -> None:
+        """Goes on from an audit that the stage has caught up with, as if nothing had come between."""
+        if past.ended_by is not None and past.unfinished is None:
+            self.ended_by = past.ended_by
+            return
+        stage = self.stage
+        self._spent.resumes += 1
+        stage.audit.write("run_resume", tick=stage.tick, seconds_left=past.clock.seconds_left)
+        stage.audit.note(f"resumed at tick {stage.tick}; game pid {stage.game.pid}")
+        if step := past.open_step:
+            stage.run(step.lines)
+            self._spent.turns += 1
+            self._spent.gestures += step.act.gestures if step.act else 0
+        self.start_clock()
+
+    def check(self) -> None:
+        """Ends the run if the agent's time is spent, or if what it does can no longer be audited."""
+        if self.stage.audit.failure is not None:
+            self.fail("bench_error", self.stage.audit.failure)
+        elif self.ended_by is not None:
+            return
+        elif self.seconds_left == 0:
+            if (stalled_s := self._stalled_s()) is None:
+                self.end("deadline")
+            else:
+                self.fail("agent_error", f"the provider stalled for {stalled_s:.0f} s, past the deadline")
+        elif self._audited_left_s - self.seconds_left >= CLOCK_EVERY_S:
+            self._audit_clock("clock")
+
+    def end(self, reason: str, unfinished: Unfinished | None = None) -> None:
+        """Only the first reason stands. It is audited at once, so that no kill can reopen the run."""
+        if self.ended_by is None:
+            unfinished = unfinished or failure_in(reason)
+            if unfinished and unfinished.kind == "agent" and 0 < self._budget.turns <= self.turns:
+                # With no turn left, nothing remains to be played.
+                reason, unfinished = "turns", None
+            scorer = self.stage.scorer
+            if not scorer.is_set_up and not scorer.setup_failure:
+                self.failure = self.failure or f"the run ended by {reason} before New Game had made the world"
+                reason = BEFORE_THE_WORLD + reason
+            self.ended_by, self.unfinished = reason, unfinished
+            if self.unfinished and (stalled_s := self._stalled_s()):
+                self._clock.give_back(stalled_s)
+            self._audit_clock("run_over", reason=reason, unfinished=self._ending()["unfinished"])
+            self.stage.game.hang_up()
+
+    def fail(self, kind: str, message: str) -> None:
+        if self.ended_by is None:
+            self.failure = message = masked(message)
+            self.end(f"{kind}: {clip(first_line(message), MALFORMED_KEPT_CHARS)}")
+
+    def answer(self, line: bytes) -> bytes:
+        """The reply to one request, both as JSON with no line break."""
+        self.check()
+        turns, written = self._spent.turns, self.stage.audit.bytes_written
+        self._request_audited = False
+        try:
+            reply = b'{"ok":%b}' % self._carry_out(self._parse(line))
+        except RequestError as error:
+            reply = _encode({"error": str(error)})
+        if self._request_audited or self._may_audit_free():
+            self._audit_request()
+            self.stage.audit.write("agent_reply", reply=Raw(reply))
+        else:
+            if not self._unaudited:
+                self.stage.audit.note(
+                    "too many free requests: those past the allowance are answered, not audited"
+                )
+            self._unaudited += 1
+        if self._spent.turns == turns:
+            self._free_bytes += self.stage.audit.bytes_written - written
+        return reply
+
+    def close(self) -> Json:
+        """Ends the audit and returns the score, once the agent is gone."""
+        audit = self.stage.audit
+        if self._unaudited:
+            audit.note(f"{self._unaudited} free requests were not audited")
+        score = self._score()
+        audit.write("run_end", reason=self.ended_by, score=score)
+        if audit.failure is not None:
+            # However the run ended, what cannot be replayed is no result.
+            self.ended_by = None
+            self.fail("bench_error", audit.failure)
+        return score | self._ending()
+
+    def _stalled_s(self) -> float | None:
+        """The age of the model call under way, if it has stalled and that time can still be given back."""
+        stalled_s = self.calls.stalled_s()
+        return stalled_s if stalled_s is not None and self._clock.may_give_back(stalled_s) else None
+
+    def _audit_clock(self, event: str, **fields: object) -> None:
+        self._audited_left_s = round(self.seconds_left, 3)
+        reading = Reading(self._audited_left_s, self._clock.seconds_given_back, self.calls.usual_s)
+        self.stage.audit.write(event, **fields, **msgspec.structs.asdict(reading))
+
+    def _ending(self) -> Json:
+        return {"ended_by": self.ended_by, "unfinished": self.unfinished and self.unfinished._asdict()}
+
+    def _score(self) -> Json:
+        world = self.stage.scorer.from_world(self.stage.observation)
+        end = world.pop("end")
+        return world | {
+            "wall_seconds": round(self.stage.audit.elapsed_s, 1),
+            "turns": self._spent.turns,
+            "gestures": self._spent.gestures,
+            "llm": self._spent.llm,
+            **self._ending(),
+            "resumes": self._spent.resumes,
+            "seconds_given_back": self._clock.seconds_given_back,
+            "agent_status": self._spent.agent_status,
+            "agent_report": self._spent.agent_report,
+            "rules": rules_digest(),
+            "end": end,
+        }
+
+    def _parse(self, line: bytes) -> Request:
+        self._request = line
+        # Masked at the door: a key reaches neither the game nor the score, and the audit still replays.
+        sent = decode_line(line)
+        self._request = masked(sent, is_record=False)
+        request = parse_request(self._request)
+        # Gestures that came as JSON text may spell a key with escapes, which only parsing undoes.
+        if (self._request != sent or b"\\" in line) and isinstance(request.arguments, Act):
+            _refuse_keys(request.arguments)
+        if isinstance(request.arguments, Note) and len(line) > MAX_PROSE_CHARS:
+            # What was cut off is not audited either.
+            self._request = {request.verb: msgspec.to_builtins(request.arguments)}
+        return request
+
+    def _carry_out(self, request: Request) -> bytes:
+        match request.arguments:
+            case Act() as act:
+                reply = self._act(act)
+            case Observe(expand=expand):
+                reply = self._observe(expand)
+            case Page(name=name):
+                reply = self._page(name)
+            case Note() as note:
+                reply = self._note(note)
+            case Finish(status=status, report=report):
+                reply = self._finish(status, report)
+        return _joined(reply, _encode({"ignored": request.ignored})) if request.ignored else reply
+
+    def _may_audit_free(self) -> bool:
+        return self._free_bytes < FREE_AUDIT_BYTES + FREE_AUDIT_BYTES_PER_TURN * self._spent.turns
+
+    def _audit_request(self) -> None:
+        if not self._request_audited:
+            self._request_audited = True
+            request = self._request
+            if isinstance(request, bytes):
+                start = request[: 4 * MALFORMED_KEPT_CHARS + MAX_KEY_BYTES].decode(errors="replace")
+                request = clip(masked(start), MALFORMED_KEPT_CHARS)
+            self.stage.audit.write("agent_request", request=request)
+
+    def _observe(self, expand: list[str]) -> bytes:
+        if not expand:
+            return self._view()
+        return self._view(
+            _encode(self.stage.observation | {"bodies": body_tiers(self.stage.snapshot, expand)})
+        )
+
+    def _act(self, act: Act) -> bytes:
+        if self._spent.turns >= self._budget.turns:
+            self.end("turns")
+        if self.ended_by is not None:
+            return self._view()
+        stage = self.stage
+        guard_shared_keys(act, stage.held, stage.snapshot.input.shared)
+        self.calls.end()
+        self._audit_request()
+        tick = stage.tick
+        try:
+            with self._clock.stopped():
+                stage.advance(act.lines(tick, self._budget.ticks))
+        except GameError as error:
+            self.fail("game_error", str(error))
+        if stage.tick > tick:
+            self._spent.turns += 1
+            self._spent.gestures += act.gestures
+            self._check_world()
+        return self._view()
+
+    def _page(self, name: str) -> bytes:
+        if name == "goal":
+            return _encode({"page": name, "text": self.briefing})
+        pages = {file.stem: file for file in MANUAL.glob("*.md")}
+        if name not in pages:
+            raise RequestError(f"no page {quote(name)}; the pages are {', '.join(sorted([*pages, 'goal']))}")
+        return _encode({"page": name, "text": pages[name].read_text(encoding="utf-8")})
+
+    def _note(self, note: Note) -> bytes:
+        if note.usage is not None:
+            self.add_usage(note.usage)
+        if note.calling:
+            self.calls.begin()
+        elif note.calling is not None:
+            self.calls.end()
+        if self._may_audit_free():
+            self._audit_request()
+            for event, text in (("agent_thinking", note.think), ("agent_text", note.say)):
+                if text:
+                    self.stage.audit.write(event, text=text)
+            if note.usage is not None:
+                self.stage.audit.write("agent_usage", usage=note.usage)
+        return b"{}"
+
+    def _finish(self, status: str, report: str) -> bytes:
+        if self._spent.agent_status is None:
+            self._spent.agent_status, self._spent.agent_report = status, report
+            self._audit_request()
+            self.stage.audit.write("agent_finish", status=status, report=report)
+        self.end("finish")
+        return _encode({"over": True, "ended_by": self.ended_by})
+
+    def _check_world(self) -> None:
+        if self.stage.scorer.setup_failure:
+            self.fail("setup_failed", self.stage.scorer.setup_failure)
+        elif self.stage.scorer.outcome != "none":
+            self.end("outcome")
+        elif self.stage.tick >= self._budget.ticks:
+            self.end("ticks")
+
+    def _view(self, observation_json: bytes | None = None) -> bytes:
+        stage = self.stage
+        lead = {
+            "tick": stage.tick,
+            "game_seconds": game_seconds(stage.tick),
+            "over": self.ended_by is not None,
+            "ended_by": self.ended_by,
+            "budget_left": {
+                "ticks": self._budget.ticks - stage.tick,
+                "turns": self._budget.turns - self._spent.turns,
+                "seconds": int(self.seconds_left),
+            },
+            "game_errors": stage.game_errors,
+        }
+        # The observation is encoded once, for the agent and the audit.
+        return _joined(_encode(lead), observation_json or stage.observation_json)
+
+
+def _joined(first: bytes, second: bytes) -> bytes:
+    """Two JSON objects as one. Only the first may be empty."""
+    return second if first == b"{}" else b"%b,%b" % (first[:-1], second[1:])
+
+
+def _refuse_keys(act: Act) -> None:
+    """With its key masked, a gesture would do something else than was asked."""
+    if holds_key([payload for _, payload in act.payloads]):
+        raise RequestError("a gesture holds an API key or a password, so nothing was done")

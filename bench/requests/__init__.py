@@ -1,0 +1,1 @@
+"""What an agent may ask, and how a line of its JSON is read."""

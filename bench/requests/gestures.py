@@ -1,0 +1,224 @@
+"""An act: its gestures, the channel lines they stand for, and the guard on wires that share a key.
+
+A new gesture is a subclass of `Gesture` whose first field is its verb, and its name in `KINDS`.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, field
+
+from bench.requests.reading import Form, Reader, filled_in, from_text, quote
+from bench.snapshot import Json
+from bench.support.errors import RequestError
+
+DEFAULT_ACT_TICKS = 30
+MAX_ACT_TICKS = 1_000_000
+MAX_GESTURES = 1000
+MAX_AIM_TICKS = 3600
+MAX_ACT_LINES = 10 * MAX_AIM_TICKS
+MAX_PIXELS = 1_000_000
+MAX_NAME_CHARS = 200
+MAX_TEXT_CHARS = 4096
+
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_CHARS)]
+Typing = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
+Pixels = Annotated[float, Meta(ge=-MAX_PIXELS, le=MAX_PIXELS)]
+# Not a tuple: msgspec 0.23 crashes on a union of a fixed tuple and a constrained string.
+Point = Annotated[list[Pixels], Meta(min_length=2, max_length=2)]
+Repeats = Annotated[int, Meta(ge=1, le=MAX_AIM_TICKS)]
+# A pair of numbers in brackets is a position that was sent as text, and no name.
+TargetName = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_CHARS, pattern=r"^(?!\[[-\d., ]*\]$)")]
+
+
+class Gesture(Form, frozen=True):
+    @property
+    def wire(self) -> str | None:
+        """The wire that it names, if it names one."""
+        return None
+
+    def payloads(self) -> list[Json]:
+        """What the channel is sent on each of the coming ticks."""
+        verb = self.__struct_fields__[0]
+        return [{verb: getattr(self, verb)}]
+
+
+class Press(Gesture, frozen=True):
+    press: Name
+
+    @property
+    def wire(self) -> str:
+        return self.press
+
+    def payloads(self) -> list[Json]:
+        return [{"input": self.press, "phase": "start"}]
+
+
+class Release(Gesture, frozen=True):
+    release: Name
+
+    @property
+    def wire(self) -> str:
+        return self.release
+
+    def payloads(self) -> list[Json]:
+        return [{"input": self.release, "phase": "stop"}]
+
+
+class Tap(Gesture, frozen=True):
+    tap: Name
+
+    @property
+    def wire(self) -> str:
+        return self.tap
+
+    def payloads(self) -> list[Json]:
+        return [{"input": self.tap, "phase": "start"}, {"input": self.tap, "phase": "stop"}]
+
+
+class Aim(Gesture, frozen=True):
+    aim: Name
+    delta: Point
+    ticks: Repeats = 1
+
+    @property
+    def wire(self) -> str:
+        return self.aim
+
+    def payloads(self) -> list[Json]:
+        return [{"aim": {"name": self.aim, "delta": self.delta}}] * self.ticks
+
+
+class Command(Gesture, frozen=True):
+    command: Typing
+
+
+class Text(Gesture, frozen=True):
+    text: Typing
+
+
+class Key(Gesture, frozen=True):
+    key: Typing
+
+
+class PointerMoves(Form, frozen=True):
+    to: TargetName | Point | None = None
+    press: Name | None = None
+    release: Name | None = None
+    wheel: Pixels | None = None
+
+
+class Pointer(Gesture, frozen=True):
+    pointer: dict[str, Any]
+    ticks: Repeats = 1
+    """Only a wheel lasts: it is the third axis of RCS, so it can be kept up as the other two can."""
+
+    def payloads(self) -> list[Json]:
+        return [{"pointer": self.pointer}] * self.ticks
+
+
+KINDS: tuple[type[Gesture], ...] = (Press, Release, Tap, Aim, Command, Text, Key, Pointer)
+VERBS = {kind.__struct_fields__[0]: kind for kind in KINDS}
+# Many models give every gesture the act's ticks. Any other field of another gesture shows a mistake.
+GESTURE_KEYS = {key for kind in KINDS for key in kind.__struct_fields__} - {"ticks"}
+
+
+class ActForm(Form, frozen=True):
+    gestures: Annotated[list[Any], Meta(max_length=MAX_GESTURES)] = field(default_factory=list)
+    ticks: Annotated[int, Meta(ge=0, le=MAX_ACT_TICKS)] = DEFAULT_ACT_TICKS
+
+
+ACT_KEYS = {*ActForm.__struct_fields__, *GESTURE_KEYS}
+
+
+class Act(NamedTuple):
+    payloads: list[tuple[int, Json]]
+    """Channel payloads in gesture order, each with how many ticks from now it applies."""
+    ticks: int
+    made: list[Gesture]
+
+    @property
+    def gestures(self) -> int:
+        return len(self.made)
+
+    @property
+    def wires(self) -> set[str]:
+        return {gesture.wire for gesture in self.made if gesture.wire is not None}
+
+    def lines(self, now: int, last_tick: int) -> list[Json]:
+        """What the game is sent at tick `now`, ending in the bare tick. Nothing passes `last_tick`."""
+        end = min(now + self.ticks, last_tick)
+        lines = [{"tick": now + delay, **payload} for delay, payload in self.payloads if now + delay <= end]
+        lines.append({"tick": end})
+        return lines
+
+
+def read_act(arguments: object, reader: Reader) -> Act:
+    form = reader.read(ActForm, arguments, "act", GESTURE_KEYS)
+    ticks = max(form.ticks, 1)
+    gestures: list[Gesture] = []
+    payloads: list[tuple[int, Json]] = []
+    for index, given in enumerate(form.gestures):
+        try:
+            gesture = _read_gesture(given, reader)
+        except RequestError as error:
+            raise RequestError(f"gesture {index}: {error}") from None
+        if gesture is None:
+            reader.ignore(f"gesture {index}, which is empty")
+            continue
+        gestures.append(gesture)
+        sent = gesture.payloads()
+        payloads += enumerate(sent, start=1)
+        ticks = max(ticks, len(sent))
+        if len(payloads) > MAX_ACT_LINES:
+            raise RequestError(f"gesture {index}: one act may send at most {MAX_ACT_LINES} lines; split it")
+    return Act(payloads, ticks, gestures)
+
+
+def _read_gesture(sent: object, reader: Reader) -> Gesture | None:
+    """None for one that has every field and leaves them all empty, as a model that only waits may send."""
+    given = from_text(sent)
+    verbs = filled_in(given, VERBS) if isinstance(given, dict) else []
+    if isinstance(given, dict) and not verbs and given.keys() >= VERBS.keys() - {"pointer"}:
+        return None
+    if len(verbs) != 1:
+        raise RequestError(f"{quote(sent)} must be an object with exactly one of {', '.join(VERBS)}")
+    gesture = reader.read(VERBS[verbs[0]], given, verbs[0], GESTURE_KEYS)
+    return _with_one_move(gesture, reader) if isinstance(gesture, Pointer) else gesture
+
+
+def _with_one_move(gesture: Pointer, reader: Reader) -> Pointer:
+    given, keys = gesture.pointer, PointerMoves.__struct_fields__
+    moves = reader.read(PointerMoves, given, "pointer", ACT_KEYS)
+    chosen = filled_in(given, keys)
+    if len(chosen) != 1 or (value := getattr(moves, chosen[0])) is None:
+        raise RequestError(f"pointer takes exactly one of {', '.join(keys)}")
+    lasts = chosen == ["wheel"]
+    if gesture.ticks > 1 and not lasts:
+        reader.ignore('"ticks", which only a wheel takes of the pointer\'s moves')
+    return Pointer({chosen[0]: value}, gesture.ticks if lasts else 1)
+
+
+def guard_shared_keys(act: Act, held: Collection[str], pairs: Iterable[Sequence[str]]) -> None:
+    """Refuses an act whose effect would depend on two wires fighting over one physical key."""
+    wires = act.wires
+    for pair in pairs:
+        for named, other in (pair, reversed(pair)):
+            if named in wires and other in wires:
+                raise RequestError(f"{named} and {other} share one key: split them into separate acts")
+            if named in wires and other in held:
+                raise RequestError(
+                    f"{named} shares one key with {other}, which is held: "
+                    f"release {other} in an act of its own first"
+                )
+
+
+def held_after(held: Collection[str], lines: Iterable[Json]) -> set[str]:
+    """The wires that are down once these lines have run, each on its own tick."""
+    down = set(held)
+    for line in sorted((line for line in lines if "input" in line), key=lambda line: line["tick"]):
+        if line.get("phase") == "stop":
+            down.discard(line["input"])
+        else:
+            down.add(line["input"])
+    return down

@@ -1,0 +1,180 @@
+"""The audit: one JSON event a line, flushed as written, from which a run is replayed and its rail painted."""
+
+import time
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+
+from bench.snapshot import Json
+from bench.support.errors import BenchError
+from bench.support.journal import Journal
+from bench.support.masking import masked
+
+FORMAT = 2
+MAX_SEED = 2**64 - 1
+MAX_EVENT_BYTES = 128 << 20
+"""Room for the longest line that the game may write, and for the view made of it."""
+# These replay the run, so they stay exact. They hold no key, since a request is masked as it comes in.
+VERBATIM_EVENTS = ("channel_out", "channel_in", "agent_request", "agent_reply")
+# JSON may hold these raw, but many line readers split on them.
+LINE_BREAKS = {char.encode(): b"\\u%04x" % ord(char) for char in "\x85\u2028\u2029"}
+
+_encode_lines = msgspec.json.Encoder().encode_lines
+_decode_event = msgspec.json.Decoder(Json).decode
+
+
+class Audit(Journal):
+    """Appends events to the file and shows each to one listener."""
+
+    def __init__(self, path: Path, listener: Callable[[Json], None], resumed: bool = False) -> None:
+        """A resumed audit writes nothing until `go_on`: it holds the steps that are being replayed."""
+        super().__init__(path, "ab" if resumed else "wb")
+        self._silent = resumed
+        self._listener = listener
+        self._started = time.monotonic()
+
+    @property
+    def elapsed_s(self) -> float:
+        return time.monotonic() - self._started
+
+    def go_on(self, events_kept: int, elapsed_s: float) -> None:
+        """Drops what a kill left after this many events, and lets the next one follow them."""
+        with self.path.open("rb") as file:
+            for line in islice(filter(bytes.strip, file), events_kept):
+                self.bytes_written, is_closed = file.tell(), line.endswith(b"\n")
+        self._file.truncate(self.bytes_written)
+        if not is_closed:
+            self.append(b"\n")
+        self._silent, self._started = False, time.monotonic() - elapsed_s
+
+    def write(self, event: str, **fields: object) -> None:
+        self.write_each(event, (fields,))
+
+    def write_each(self, event: str, each: Iterable[Json]) -> None:
+        if self._silent:
+            return
+        now_s = round(self.elapsed_s, 3)
+        records = [{"t": now_s, "event": event, **fields} for fields in each]
+        if event not in VERBATIM_EVENTS:
+            records = masked(records)
+        data = _encode_lines(records)
+        if not data.isascii():
+            for raw, escaped in LINE_BREAKS.items():
+                data = data.replace(raw, escaped)
+        self.append(data)
+        for record in records:
+            self._listener(record)
+
+    def note(self, text: str) -> None:
+        self.write("note", text=as_utf8(text))
+
+
+def as_utf8(text: str) -> str:
+    """Arguments and paths may hold bytes that are not text, which JSON cannot carry."""
+    return text.encode(errors="replace").decode()
+
+
+def read_events(path: Path) -> Iterator[Json]:
+    """Streams an audit. A last line that was cut off is skipped; any other damage is an error."""
+    with path.open("rb") as file:
+        for number, data in enumerate(iter(lambda: file.readline(MAX_EVENT_BYTES + 1), b""), start=1):
+            if len(data) > MAX_EVENT_BYTES:
+                raise BenchError(
+                    f"{path}:{number}: an audit's line may be at most {MAX_EVENT_BYTES >> 20} MiB"
+                )
+            line = data.removeprefix(BOM_UTF8).decode(errors="replace")
+            if not line.strip():
+                continue
+            try:
+                event = _decode_event(line)
+            except (msgspec.DecodeError, RecursionError) as error:
+                if not line.endswith("\n"):
+                    return
+                raise BenchError(f"{path}:{number}: not an audit event ({error})") from None
+            if not isinstance(event.get("event"), str):
+                raise BenchError(f'{path}:{number}: not an audit event (it has no "event")')
+            yield event
+
+
+class Budget(msgspec.Struct, frozen=True):
+    ticks: int = 18000
+    turns: int = 300
+    deadline: int | float = 1800
+    """The agent's own wall seconds."""
+
+    def but(self, ticks: int | None, turns: int | None, deadline: float | None) -> "Budget":
+        """This budget, with whichever limits the user gave in place of its own."""
+        return Budget(
+            self.ticks if ticks is None else ticks,
+            self.turns if turns is None else turns,
+            self.deadline if deadline is None else deadline,
+        )
+
+
+def overrides(goal: str | None, budget: Budget, own_goal: str, own_budget: Budget) -> tuple[str, ...]:
+    """The names of whichever of a run's goal and budgets are not its task's own."""
+    names = [name for name in Budget.__struct_fields__ if getattr(budget, name) != getattr(own_budget, name)]
+    return tuple(names) if goal == own_goal else ("goal", *names)
+
+
+class Copies(msgspec.Struct, frozen=True):
+    """Where the run directory keeps the content that is not installed."""
+
+    scenario: str | None = None
+    mods: tuple[str, ...] = ()
+
+
+class TaskPlayed(msgspec.Struct, frozen=True):
+    name: str
+    difficulty: str
+    version: int
+
+
+class RunStart(msgspec.Struct, frozen=True, kw_only=True):
+    """The fields of the first event."""
+
+    scenario: str
+    agent: str = ""
+    goal: str | None = None
+    seed: int | None = None
+    budget: Budget = Budget()
+    run_dir: str = ""
+    format: int = FORMAT
+    version: str | None = None
+    rules: str | None = None
+    """The rules digest. Format 1 has none."""
+    content_hash: str | None = None
+    content: Copies = Copies()
+    session: str | None = None
+    world_seed: int | None = None
+    """Both only for New Game."""
+    task: TaskPlayed | None = None
+    """Only for a seeded task, as is `overrides`: which of its goal and budgets were not the task's own."""
+    overrides: tuple[str, ...] = ()
+    past_outcome: bool = False
+    """Only for the replay of an audit of format 1, whose steps ran on past an outcome."""
+
+    @property
+    def release(self) -> str:
+        """What can replay this run exactly."""
+        return f"Voidhelm {self.version or 'of an unknown version'}" + (
+            f" with rules {self.rules}" if self.rules else ""
+        )
+
+
+def read_start(path: Path) -> RunStart:
+    first = next(read_events(path), None)
+    if first is None or first["event"] != "run_start":
+        raise BenchError(f"{path} is not an audit: it does not begin with run_start")
+    try:
+        start = msgspec.convert(first, RunStart)
+    except msgspec.ValidationError as error:
+        raise BenchError(f"{path}: run_start is damaged ({error})") from None
+    if "\0" in start.scenario:
+        raise BenchError(f"{path}: run_start is damaged (its scenario holds a NUL)")
+    if start.format > FORMAT:
+        raise BenchError(f"{path} is in audit format {start.format}; this version reads up to {FORMAT}")
+    return start

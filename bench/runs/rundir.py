@@ -1,0 +1,150 @@
+"""Where a run's files and its recording go. Nothing that is already there is overwritten."""
+
+import fcntl
+import itertools
+import os
+import re
+import subprocess
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from bench.runs.target import CONTENT_DIR
+from bench.support.errors import BenchError, cannot_write
+from engine.media import disk
+
+AUDIT = "audit.jsonl"
+SCORE = "score.json"
+GAME_LOG = "game.log"
+AGENT_LOG = "agent.log"
+PROFILE_DIR = "profile"
+RUNS_DIR = "bench-runs"
+MAX_NAME_CHARS = 60
+GAMES_DEFAULT_SIZE = "1280x720"
+
+
+class Recording(NamedTuple):
+    frames: Path
+    size: str | None = None
+    graphics: str | None = None
+
+    def check_free(self, run_dir: Path | None) -> None:
+        if self.frames.exists() and not (self.frames.is_dir() and not any(self.frames.iterdir())):
+            raise BenchError(f"cannot record into {self.frames}: it exists and is not an empty directory")
+        if os.path.lexists(movie_path(self.frames)):
+            raise BenchError(f"cannot record into {self.frames}: {movie_path(self.frames)} exists already")
+        if (run_dir or Path(RUNS_DIR)).resolve().is_relative_to(self.frames.resolve()):
+            raise BenchError(f"cannot record into {self.frames}: the run directory would be inside it")
+        if disk.room_bytes(self.frames) < 0:
+            raise BenchError(f"cannot record into {self.frames}: {disk.NO_ROOM}")
+
+    def forecast(self, most_ticks: int | None) -> str:
+        width, height = map(int, (self.size or GAMES_DEFAULT_SIZE).split("x"))
+        return disk.forecast(self.frames, (width, height), most_ticks)
+
+    def game_flags(self) -> list[str]:
+        flags = ["--record", str(self.frames.absolute())]
+        if self.size is not None:
+            flags += ["--size", self.size]
+        if self.graphics is not None:
+            flags += ["--graphics", self.graphics]
+        return flags
+
+
+def movie_path(frames: Path) -> Path:
+    named = frames.resolve() if frames.name in ("", os.pardir) else frames
+    return named.parent / f"{named.name}.mp4"
+
+
+def frame_path(frames: Path, index: int) -> Path:
+    return frames / f"frame_{index:06d}.png"
+
+
+def claim(run_dir: Path) -> Path:
+    """Takes the directory that the user named, even against another run that starts at the same moment."""
+    for name in (AUDIT, SCORE, GAME_LOG, AGENT_LOG, PROFILE_DIR, CONTENT_DIR):
+        if os.path.lexists(run_dir / name):
+            raise BenchError(f"{run_dir} already holds a run ({name}); choose another --out")
+    run_dir.mkdir(parents=True, exist_ok=True)
+    (run_dir / AUDIT).touch(exist_ok=False)
+    return run_dir
+
+
+@contextmanager
+def occupied(run_dir: Path) -> Iterator[None]:
+    """Keeps any other referee from resuming this run. However this process ends, the lock goes with it."""
+    with (run_dir / AUDIT).open("ab") as audit:
+        try:
+            fcntl.flock(audit, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BenchError(f"the run in {run_dir} is still being played") from None
+        yield
+
+
+def claim_or_next(run_dir: Path) -> Path:
+    """Takes `run_dir` or, if a run has it, the first free one of `run-2`, `run-3`, ... inside it."""
+    try:
+        return claim(run_dir)
+    except (BenchError, FileExistsError):
+        return _claim_first(run_dir, (f"run-{number}" for number in itertools.count(2)))
+
+
+def claim_for_play(target: str, agent: str, under: Path = Path()) -> Path:
+    parent = Path(under, RUNS_DIR, _commit(), _file_name(target))
+    return _claim_first(parent, (f"{_file_name(agent)}-{number}" for number in itertools.count(1)))
+
+
+def claim_for_plays(agent: str) -> Path:
+    """A new folder for the run directories and movies of one `bench plays`."""
+    parent = Path(RUNS_DIR, _commit(), "plays")
+    parent.mkdir(parents=True, exist_ok=True)
+    return next(filter(_made, (parent / f"{_file_name(agent)}-{number}" for number in itertools.count(1))))
+
+
+def claim_for_replay(beside: Path) -> Path:
+    return _claim_first(beside, ("replay" if n == 1 else f"replay-{n}" for n in itertools.count(1)))
+
+
+def write_score(run_dir: Path, score: object) -> None:
+    """A reader finds the whole file or none."""
+    unfinished = run_dir / f".{SCORE}.part"
+    try:
+        unfinished.write_bytes(msgspec.json.format(msgspec.json.encode(score)) + b"\n")
+        unfinished.replace(run_dir / SCORE)
+    except OSError as error:
+        unfinished.unlink(missing_ok=True)
+        raise BenchError(cannot_write(run_dir / SCORE, error)) from None
+
+
+def _claim_first(parent: Path, names: Iterable[str]) -> Path:
+    parent.mkdir(parents=True, exist_ok=True)
+    return claim(next(parent / name for name in names if _made(parent / name)))
+
+
+def _made(directory: Path) -> bool:
+    try:
+        directory.mkdir()
+    except FileExistsError:
+        return False
+    return True
+
+
+def _file_name(name: str) -> str:
+    return re.sub(r"[^\w.+-]", "_", name)[:MAX_NAME_CHARS].lstrip(".") or "_"
+
+
+def _commit() -> str:
+    """Of the code that is playing, so only a checkout has one."""
+    checkout = Path(__file__).resolve().parents[2]
+    if not (checkout / ".git").exists():
+        return "unknown"
+    try:
+        git = subprocess.run(
+            ["git", "rev-parse", "--short", "HEAD"], cwd=checkout, capture_output=True, text=True
+        )
+    except OSError:
+        return "unknown"
+    return git.stdout.strip() or "unknown"

@@ -1,1 +1,0 @@
-"""The seeded tasks as Gymnasium environments. `engine.env` registers them."""

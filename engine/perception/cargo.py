@@ -1,0 +1,71 @@
+"""The hold, the mining beams, and the canisters that are near."""
+
+from components.body import Body
+from components.cargo import Canister, CargoGear, Stacks
+from components.items import Item
+from components.ship import Cargo, Cockpit
+from components.vec import ZERO, distance
+from engine.core.wires import key_label
+from engine.perception.facts import Beam, Freight, Load, Stall
+from systems.cargo.faces import face_of
+from systems.cargo.mining import sight_beam
+from systems.cargo.trade import is_trader, partner_of
+from systems.ship.hold import free_g, mass_g, room_refusal
+from systems.sim import Sim
+
+NEAR_M = 200.0
+
+
+def _contents(stacks: Stacks) -> tuple[tuple[Item, int], ...]:
+    return tuple((item, stacks[item]) for item in Item if item in stacks)
+
+
+def _loads(sim: Sim, cargo: Cargo, gear: CargoGear) -> tuple[Load, ...]:
+    own, near = sim.of(sim.player, Body), []
+    canisters = sim.query(Body, Canister)
+    doors = [face_of(sim, sim.player, intake.part) for intake in gear.intakes] if canisters else []
+    for serial, body, canister in canisters:
+        door = min(doors, key=lambda door: distance(door.centre, body.position), default=None)
+        range_m = distance(own.position, body.position)
+        door_m = range_m if door is None else distance(door.centre, body.position)
+        if min(range_m - own.radius_m, door_m) <= NEAR_M:
+            near.append(
+                Load(
+                    number=serial,
+                    position=body.position,
+                    velocity=body.velocity,
+                    contents=_contents(canister.stacks),
+                    fits=room_refusal(cargo, canister.stacks) is None,
+                    gap_m=max(min(range_m - own.radius_m, door_m), 0.0),
+                    door=door.centre if door else None,
+                    door_axis=door.outward if door else ZERO,
+                    door_m=door_m,
+                )
+            )
+    return tuple(sorted(near, key=lambda load: load.door_m))
+
+
+def read_freight(sim: Sim) -> Freight:
+    ship = sim.player
+    cargo, gear, beams = sim.of(ship, Cargo), sim.get(ship, CargoGear) or CargoGear([], []), []
+    for emitter in gear.emitters:
+        _, rock, range_m, refusal = sight_beam(sim, ship, emitter.part)
+        key = key_label(sim.one(Cockpit).keys[emitter.part][0])
+        id = sim.blueprint_of(ship).design.sections[emitter.part].id
+        beams.append(Beam(id, key, emitter.deployed, range_m if rock else None, refusal))
+    return Freight(
+        contents=_contents(cargo.items),
+        used_g=mass_g(cargo.items),
+        capacity_g=cargo.capacity_g,
+        credits=cargo.credits,
+        beams=tuple(beams),
+        loads=_loads(sim, cargo, gear),
+    )
+
+
+def read_stall(sim: Sim) -> Stall | None:
+    """What the Inventory pane shows of the other ship."""
+    if not (partner := partner_of(sim, sim.player)):
+        return None
+    cargo = sim.of(partner, Cargo)
+    return Stall(partner, is_trader(sim, partner), _contents(cargo.items), free_g(cargo), cargo.credits)

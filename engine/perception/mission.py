@@ -1,0 +1,79 @@
+"""What the scenario is telling the pilot: objectives, the radio, its staging and the outcome."""
+
+from itertools import takewhile
+
+from components import mission as state
+from components.mission import RADIO_LINES_SHOWN
+from components.run import TICK_S, ticks_in
+from components.sectors import OpenWorld
+from components.ship import Cockpit
+from components.staging import Staging
+from components.staging import Title as StagedTitle
+from engine.core.wires import ADVANCE, WIRES, live_wires
+from engine.perception.actions import key_of
+from engine.perception.facts import Action, Briefing, Mission, Objective, Outcome, RadioLine, Title
+from systems.script.gauges import gauge_rows
+from systems.sim import Sim
+
+NEWS_TICKS = ticks_in(3.0)
+SKIP = "scenario.cinematic_skip"
+
+
+def _objectives(mission: state.Mission, now: int) -> tuple[Objective, ...]:
+    """Those just done, then the open ones."""
+    recent = list(takewhile(lambda entry: now - entry.tick < NEWS_TICKS, reversed(mission.log)))
+    news = {entry.id: (entry, (entry.tick + NEWS_TICKS - now) * TICK_S) for entry in reversed(recent)}
+    done = [
+        Objective(id, entry.message, True, news_s)
+        for id, (entry, news_s) in news.items()
+        if id not in mission.objectives
+    ]
+    open_now = [
+        Objective(id, message, False, news[id][1] if id in news else 0.0)
+        for id, message in mission.objectives.items()
+    ]
+    return (*done, *open_now)
+
+
+def _prompt(sim: Sim, mission: state.Mission, hold_outcome: bool) -> Action | None:
+    if mission.switch and not (hold_outcome and mission.outcome):
+        verb, wire = "RETRY" if mission.switch.scenario == mission.scenario else "CONTINUE", ADVANCE
+    elif mission.skippable and not mission.outcome:
+        verb, wire = "SKIP", SKIP
+    else:
+        return None
+    return Action(verb, wire, key_of(sim, wire)) if WIRES[wire] in live_wires(sim) else None
+
+
+def read_mission(sim: Sim, hold_outcome: bool) -> Mission:
+    mission, card, now = sim.one(state.Mission), sim.one(Staging).title, sim.now
+
+    def times(shown: state.RadioLine | StagedTitle) -> tuple[float, float]:
+        return (now - shown.since_tick) * TICK_S, (shown.until_tick - now) * TICK_S
+
+    title = None
+    if card and now < card.until_tick:
+        title = Title(card.corner, card.location, card.date, card.note, *times(card))
+    verdict = mission.outcome
+    return Mission(
+        scenario=mission.scenario,
+        elapsed_s=mission.elapsed_ticks * TICK_S,
+        objectives=_objectives(mission, now),
+        radio=tuple(
+            RadioLine(line.speaker, line.text, line.accent, *times(line))
+            for line in mission.comms[-RADIO_LINES_SHOWN:]
+            if now < line.until_tick
+        ),
+        gauges=tuple(gauge_rows(sim)),
+        title=title,
+        cinematic=mission.cinematic is not None or sim.one(Cockpit).suspended,
+        outcome=Outcome(verdict.kind == "Victory", verdict.message) if verdict else None,
+        prompt=_prompt(sim, mission, hold_outcome),
+    )
+
+
+def read_briefing(sim: Sim) -> Briefing:
+    """What the scenario list and the pause menu say of the scenario."""
+    scenario = sim.catalog.scenarios[sim.one(state.Mission).scenario or ""]
+    seed, winnable = sim.one(OpenWorld).seed, sim.catalog.winnable(scenario.id)
+    return Briefing(scenario.name or scenario.id, scenario.description, seed, winnable)

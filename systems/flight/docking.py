@@ -1,0 +1,179 @@
+"""Docking: the gates between two ports, the clamp, the helm of the pair, and release."""
+
+from msgspec import Struct
+
+from components.ai import Mind, Mode
+from components.body import Body, Free, Joint, Seat
+from components.events import Cue
+from components.flight import Helm
+from components.sensors import Radar
+from components.ship import Capability, Hull, Ship, Side
+from components.trig import DEGREE, angle_between
+from components.vec import FORWARD, ZERO, Vec, along, distance, rotate, scale
+from content.defs.sections import Docking
+from systems.flight.courses import disengage
+from systems.hulls.measure import to_world
+from systems.physics.bodies import carry
+from systems.ship.handling import rate_handling
+from systems.ship.joints import weld
+from systems.ship.sides import hostile
+from systems.sim import Sim
+
+
+class Port(Struct, frozen=True):
+    ship: int
+    part: int
+    face: Vec
+    axis: Vec
+    limits: Docking
+
+
+class Approach(Struct, frozen=True):
+    """Two free ports, and how they stand against the stricter one's limits."""
+
+    mine: Port
+    theirs: Port
+    gap_m: float
+    capture_m: float
+    facing_deg: float
+    capture_deg: float
+    speed_mps: float
+    most_speed_mps: float
+    spin_dps: float
+    most_spin_dps: float
+
+    @property
+    def gap_holds(self) -> bool:
+        return self.gap_m <= self.capture_m
+
+    @property
+    def facing_holds(self) -> bool:
+        return self.facing_deg <= self.capture_deg
+
+    @property
+    def motion_holds(self) -> bool:
+        return self.speed_mps <= self.most_speed_mps and self.spin_dps <= self.most_spin_dps
+
+    @property
+    def holds(self) -> bool:
+        return self.gap_holds and self.facing_holds and self.motion_holds
+
+
+def free_ports(sim: Sim, serial: int) -> list[Port]:
+    hull = sim.get(serial, Hull)
+    if hull is None or hull.breaking_up or sim.get(serial, Ship) is None:
+        return []
+    body, blueprint = sim.of(serial, Body), sim.blueprint(hull.design)
+    ports = []
+    for number, limits in blueprint.ports:
+        if hull.hp[number] > 0.0 and not body.carrier:
+            part = blueprint.parts[number]
+            outward = rotate(part.rotation, FORWARD)
+            face = to_world(body, hull, along(part.centre, outward, part.half[2]))
+            ports.append(Port(serial, number, face, rotate(body.rotation, outward), limits))
+    return ports
+
+
+def _approach(mine: Port, theirs: Port, me: Body, them: Body) -> Approach:
+    a, b = mine.limits, theirs.limits
+    return Approach(
+        mine,
+        theirs,
+        distance(mine.face, theirs.face),
+        min(a.capture_distance, b.capture_distance),
+        angle_between(mine.axis, scale(theirs.axis, -1.0)) / DEGREE,
+        min(a.capture_angle, b.capture_angle),
+        distance(me.velocity, them.velocity),
+        min(a.maximum_relative_speed, b.maximum_relative_speed),
+        distance(me.spin, them.spin) / DEGREE,
+        min(a.maximum_relative_angular_speed, b.maximum_relative_angular_speed),
+    )
+
+
+def nearest_approach(sim: Sim, serial: int) -> Approach | None:
+    """Of a ship's ports and its travel lock's: the nearest pair within its gates, or else the nearest."""
+    lock = sim.of(serial, Radar).travel
+    if lock is None:
+        return None
+    me, them, theirs = sim.of(serial, Body), sim.of(lock.target, Body), free_ports(sim, lock.target)
+    pairs = [_approach(mine, other, me, them) for mine in free_ports(sim, serial) for other in theirs]
+    return min(pairs, key=lambda pair: (not pair.holds, pair.gap_m), default=None)
+
+
+def _admits(sim: Sim, host: int, guest: int) -> bool:
+    ship, mind = sim.of(host, Ship), sim.get(host, Mind)
+    fighting = ship.grudge or (mind is not None and mind.mode is not Mode.ROUTINE)
+    return ship.neutralized or not (fighting or ship.side is Side.ENEMY or hostile(sim, host, guest))
+
+
+def dock_refusal(sim: Sim, serial: int, approach: Approach | None) -> str | None:
+    """Why the ship cannot dock now on this approach, or None if it can."""
+    if Capability.DOCK in sim.of(serial, Ship).withheld:
+        return "docking is withheld"
+    if approach is None:
+        return "no travel lock on a ship with a free port"
+    if not _admits(sim, approach.theirs.ship, serial):
+        return "the other ship refuses"
+    if not approach.gap_holds:
+        return "the ports are too far apart"
+    if not approach.facing_holds:
+        return "the ports do not face each other"
+    return None if approach.motion_holds else "the ships are moving too fast"
+
+
+def joint_of(sim: Sim, serial: int) -> Joint | None:
+    carrier = sim.of(serial, Body).carrier
+    return sim.of(carrier, Joint) if carrier else None
+
+
+def _rest_helms(sim: Sim, joint: Joint) -> None:
+    for seat in joint.seats:
+        disengage(sim, seat.ship)
+        helm = sim.of(seat.ship, Helm)
+        helm.aim = helm.command = sim.of(seat.ship, Body).rotation
+        helm.throttle, helm.rcs = 0.0, ZERO
+
+
+def dock(sim: Sim, approach: Approach) -> None:
+    guest, host = approach.mine.ship, approach.theirs.ship
+    joint = Joint([Seat(guest, approach.mine.part), Seat(host, approach.theirs.part)], helm_holder=host)
+    fall = sim.of(guest, Free)
+    carrier = sim.spawn(Body(ZERO), joint, Free(fall.well, fall.pull))
+    for ship in (guest, host):
+        sim.of(ship, Body).carrier = carrier
+        sim.remove(ship, Free)
+    weld(sim, carrier)
+    _rest_helms(sim, joint)
+    sim.signal_about("OnDocked", host, guest)
+    sim.notice(Cue.DOCKED, guest, approach.mine.part, host)
+
+
+def undock(sim: Sim, carrier: int) -> None:
+    joint, fall = sim.of(carrier, Joint), sim.of(carrier, Free)
+    guest, host = joint.seats
+    carry(sim, sim.of(carrier, Body), joint)
+    for seat in joint.seats:
+        sim.of(seat.ship, Body).carrier = 0
+        sim.add(seat.ship, Free(fall.well, fall.pull))
+        rate_handling(sim, seat.ship)
+    _rest_helms(sim, joint)
+    sim.despawn(carrier)
+    sim.signal_about("OnUndocked", host.ship, guest.ship)
+    sim.notice(Cue.UNDOCKED, guest.ship, guest.port, host.ship)
+
+
+def tap_dock(sim: Sim, serial: int) -> None:
+    if carrier := sim.of(serial, Body).carrier:
+        undock(sim, carrier)
+    elif (approach := nearest_approach(sim, serial)) and dock_refusal(sim, serial, approach) is None:
+        dock(sim, approach)
+
+
+def tap_helm(sim: Sim, serial: int) -> None:
+    """Takes the helm of a docked pair, or gives it back."""
+    if joint := joint_of(sim, serial):
+        partner = next(seat.ship for seat in joint.seats if seat.ship != serial)
+        joint.helm_holder = partner if joint.helm_holder == serial else serial
+        for seat in joint.seats:
+            rate_handling(sim, seat.ship)
+        _rest_helms(sim, joint)

@@ -1,0 +1,1 @@
+"""How things enter the world, come apart and leave it."""

@@ -1,0 +1,110 @@
+"""Builds a ship's components from its scenario definition."""
+
+from math import fsum
+
+from components.ai import Mind
+from components.body import Body, Free, Solid
+from components.cargo import CargoGear, Emitter, Intake
+from components.flight import Autopilot, Handling, Helm, Intent
+from components.items import Item
+from components.run import ticks_in
+from components.sensors import Radar, Signature
+from components.ship import Capability, Cargo, Cockpit, Hull, Pilot, Ship, Side
+from components.vec import Vec
+from components.weapons import BayMount, Magazine, RailgunMount, TurretMount, Weapons
+from content.defs import sections as kinds
+from content.defs import ships as defs
+from systems.hulls.blueprint import Blueprint
+from systems.ship.refit import refit
+from systems.sim import Sim
+
+PLAYER_SENSOR_M = 200_000.0
+
+
+def _magazine(weapon: kinds.Weapon, item: Item) -> Magazine | None:
+    if not isinstance(weapon.ammunition, kinds.Limited):
+        return None
+    magazine = Magazine(weapon.ammunition.rounds, weapon.ammunition.rounds, item)
+    if isinstance(weapon.reload, kinds.Batch):
+        magazine.delay_s, magazine.batch = weapon.reload.delay, weapon.reload.amount
+    return magazine
+
+
+def _weapons(blueprint: Blueprint) -> Weapons:
+    turrets = [
+        TurretMount(
+            part,
+            _magazine(rig.gun, Item.PDC_ROUND),
+            raised=float(not rig.stows),
+            cooldowns_s=[0.0] * len(rig.barrels),
+        )
+        for part, rig in blueprint.turrets.items()
+    ]
+    bays = [
+        BayMount(part, _magazine(bay, Item.TORPEDO)) for part, bay in blueprint.sections_of(kinds.Torpedo)
+    ]
+    guns = [
+        RailgunMount(i, _magazine(gun, Item.RAIL_SLUG)) for i, gun in blueprint.sections_of(kinds.Railgun)
+    ]
+    return Weapons(turrets, bays, guns)
+
+
+def _mind(sim: Sim, ai: defs.AI, position: Vec, armed: bool) -> Mind:
+    points = ai.patrol or (position,)
+    x, y, z = (fsum(point[axis] for point in points) / len(points) for axis in range(3))
+    return Mind(
+        engage_range_m=ai.engage_range,
+        clearance_m=ai.standoff_clearance,
+        slack_m=ai.waypoint_slack,
+        avoid_m=ai.avoid_margin,
+        non_combatant=ai.non_combatant or not armed,
+        home=(x, y, z),
+        leash_m=ai.leash,
+        patrol=list(ai.patrol),
+        stops_s=list(ai.patrol_stops),
+        orbit=None if ai.orbit is None else ai.orbit.id if isinstance(ai.orbit, defs.Authored) else "",
+        wake_tick=sim.now + ticks_in(ai.engage_delay or 0.0),
+        eager=not ai.engage_delay,
+    )
+
+
+def _seat_player(sim: Sim, serial: int, player: defs.Player, blueprint: Blueprint) -> None:
+    """A key is named as in the content; other devices' buttons lead with the device: `MouseLeft`."""
+    cockpit = sim.one(Cockpit)
+    cockpit.ship, cockpit.keys = serial, {}
+    for part, section in enumerate(blueprint.design.sections):
+        if isinstance(section.kind, kinds.Weapon | kinds.Mining | kinds.Thruster):
+            buttons = player.input_mapping.get(section.id, ())
+            keys = [b.name if isinstance(b, defs.Keyboard) else b.spelling() + b.name for b in buttons]
+            if keys or not isinstance(section.kind, kinds.Thruster):
+                cockpit.keys[part] = keys or [f"section.{section.id}"]
+
+
+def build_ship(sim: Sim, serial: int, kind: defs.Spaceship) -> None:
+    """Completes an entity that has an identity and a body at the design's origin."""
+    blueprint = sim.blueprint(sim.catalog.design_key(kind.design))
+    body = sim.of(serial, Body)
+    body.velocity = kind.initial_velocity
+    withheld = [each for each in Capability if not getattr(kind.capabilities, f"{each.value}_enabled")]
+    ship = Ship(Pilot.NONE, None if kind.side is None else Side(kind.side.value), withheld)
+    weapons, radar, autopilot = _weapons(blueprint), Radar(0.0), Autopilot()
+    controller = kind.controller
+    if isinstance(controller, defs.AI):
+        ship.pilot, radar.range_m = Pilot.AI, controller.sensor_range
+        weapons.defense_range_m, autopilot.standoff_m = controller.pd_range, controller.arrival_standoff
+        sim.add(serial, _mind(sim, controller, body.position, bool(blueprint.weapons)))
+    elif isinstance(controller, defs.Player) and sim.player:
+        sim.warn("a second ship with a Player controller was spawned unpiloted: a scene has one player")
+    elif isinstance(controller, defs.Player):
+        ship.pilot, radar.range_m = Pilot.PLAYER, PLAYER_SENSOR_M
+        _seat_player(sim, serial, controller, blueprint)
+    items = {item: kind.inventory[item] for item in Item if kind.inventory.get(item)}
+    cargo = Cargo(blueprint.design.hold_g, items, kind.credits, kind.lootable)
+    hull = Hull(blueprint.key, [part.full_hp for part in blueprint.parts])
+    sim.add(serial, hull, ship, cargo, weapons, radar, autopilot, Signature(0.0), Solid(), Free())
+    sim.add(serial, Intent(), Helm(body.rotation, body.rotation), Handling())
+    intakes = [Intake(part) for part, _ in blueprint.sections_of(kinds.CargoIntake)]
+    emitters = [Emitter(part) for part, _ in blueprint.sections_of(kinds.Mining)]
+    if intakes or emitters:
+        sim.add(serial, CargoGear(intakes, emitters))
+    refit(sim, serial)

@@ -1,0 +1,1 @@
+"""What a pilot can ask of a ship, by key or by order."""

@@ -1,0 +1,96 @@
+"""Turns a pilot's intent into the helm's settings, and runs the keys of the autopilot and the dock."""
+
+from collections.abc import Callable
+
+from components.body import Body
+from components.flight import Autopilot, Handling, Helm, Intent, Manoeuvre, Tap
+from components.ship import Capability, Ship
+from components.trig import turn
+from components.vec import ZERO, Quat, clamp, compose, length, limit, normalized, scale
+from systems.combat.fine_lock import cycle_section
+from systems.flight.courses import disengage, engage_goto, engage_orbit, engage_stop
+from systems.flight.docking import tap_dock, tap_helm
+from systems.physics.gravity import well_of
+from systems.sim import Sim, System
+
+RADIANS_PER_PIXEL = 1.0 / 1500.0
+RCS_PER_PIXEL = 0.03
+RCS_PER_NOTCH = 0.75
+RCS_FADE = 0.4
+RCS_FLOOR = 0.01
+MANOEUVRES = {Tap.STOP: Manoeuvre.STOP, Tap.GOTO: Manoeuvre.GOTO, Tap.ORBIT: Manoeuvre.ORBIT}
+TAPS: dict[Tap, Callable[[Sim, int], object]] = {
+    Tap.STOP: engage_stop,
+    Tap.GOTO: engage_goto,
+    Tap.ORBIT: lambda sim, ship: engage_orbit(sim, ship, well_of(sim, ship)),
+    Tap.MANUAL: disengage,
+    Tap.DOCK: tap_dock,
+    Tap.HELM: tap_helm,
+    Tap.NEXT_SECTION: lambda sim, ship: cycle_section(sim, ship, 1),
+    Tap.PREVIOUS_SECTION: lambda sim, ship: cycle_section(sim, ship, -1),
+}
+
+
+def _swing(attitude: Quat, pixels: tuple[float, float]) -> Quat:
+    if pixels == (0.0, 0.0):
+        return attitude
+    by = (-pixels[1] * RADIANS_PER_PIXEL, -pixels[0] * RADIANS_PER_PIXEL, 0.0)
+    return normalized(compose(attitude, turn(by)))
+
+
+def _tap(sim: Sim, serial: int, autopilot: Autopilot, tap: Tap) -> None:
+    """The key of the manoeuvre that is engaged cancels it."""
+    engaged = autopilot.course and autopilot.course.action is MANOEUVRES.get(tap)
+    TAPS[Tap.MANUAL if engaged else tap](sim, serial)
+
+
+def _nudge(helm: Helm, intent: Intent, jets: bool) -> None:
+    if not jets:
+        helm.rcs = ZERO
+    elif intent.rcs_px != (0.0, 0.0) or intent.rcs_notches:
+        asked = (
+            intent.rcs_px[0] * RCS_PER_PIXEL,
+            intent.rcs_notches * RCS_PER_NOTCH,
+            intent.rcs_px[1] * RCS_PER_PIXEL,
+        )
+        x, y, z = (clamp(axis, -1.0, 1.0) for axis in asked)
+        helm.rcs = limit((x, y, z), 1.0)
+    else:
+        helm.rcs = scale(helm.rcs, RCS_FADE) if length(helm.rcs) * RCS_FADE >= RCS_FLOOR else ZERO
+
+
+class FlightControls(System):
+    """A drive, a thruster or RCS takes the helm from the autopilot. In a stance, the aim only looks."""
+
+    def process(self, sim: Sim) -> None:
+        for serial, intent, helm, handling, autopilot in sim.query(Intent, Helm, Handling, Autopilot):
+            for tap in intent.taps:
+                _tap(sim, serial, autopilot, tap)
+            jets = intent.rcs and Capability.RCS not in sim.of(serial, Ship).withheld
+            if autopilot.course and (
+                intent.drive or jets or any(thruster.part in intent.held for thruster in handling.thrusters)
+            ):
+                disengage(sim, serial)
+            pixels = (0.0, 0.0) if jets else intent.aim_px
+            if intent.stance or intent.free_look:
+                helm.look = _swing(helm.look or helm.aim, pixels)
+            else:
+                helm.look = None
+                if not handling.at_helm or not handling.steerable:
+                    helm.aim = helm.command = sim.of(serial, Body).rotation
+                elif autopilot.course is None:
+                    helm.aim = _swing(helm.aim, pixels)
+            if autopilot.course is None:
+                helm.group, helm.throttle = 0, float(intent.drive)
+                _nudge(helm, intent, jets)
+
+
+class SpendIntent(System):
+    """Ends the tick for the controls that last only one."""
+
+    def process(self, sim: Sim) -> None:
+        for _, intent in sim.query(Intent):
+            if intent.taps or intent.pressed:
+                intent.taps, intent.pressed = [], []
+            intent.aim_px = intent.rcs_px = (0.0, 0.0)
+            intent.rcs_notches = 0.0

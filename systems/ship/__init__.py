@@ -1,0 +1,1 @@
+"""What a ship is made of and carries: its handling, joints, hold and side."""

@@ -1,1 +1,0 @@
-"""What fills a scene: spawning, rocks, areas and lifetimes."""
