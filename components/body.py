@@ -62,7 +62,7 @@ class Solid:
 
 
 @dataclass(slots=True)
-class Seat:
+class Berth:
     """A docked hull's pose in the frame of the joined body."""
 
     ship: int
@@ -73,9 +73,9 @@ class Seat:
 
 @component("joint")
 class Joint:
-    """Two docked hulls as one rigid body. The first seat is the ship that asked."""
+    """Two docked hulls as one rigid body. The first berth is the ship that asked."""
 
-    seats: list[Seat]
+    berths: list[Berth]
     helm_holder: int
 
 

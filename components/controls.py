@@ -3,7 +3,7 @@
 from dataclasses import field
 from enum import StrEnum
 
-from components.registry import run_state
+from components.registry import seat_state
 
 
 class Pause(StrEnum):
@@ -13,7 +13,7 @@ class Pause(StrEnum):
     COMMANDS = "Commands"
 
 
-@run_state("controls")
+@seat_state("controls")
 class Controls:
     down: list[str] = field(default_factory=list)
     """The buttons that are held, sorted."""

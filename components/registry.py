@@ -14,6 +14,8 @@ COMPONENTS: dict[str, type[Any]] = {}
 """By tag."""
 RUN_STATE: list[type[Any]] = []
 SCENE_STATE: list[type[Any]] = []
+SEAT_STATE: list[type[Any]] = []
+SEAT_SCENE_STATE: list[type[Any]] = []
 
 
 def _declaring(tag: str, *groups: list[type[Any]]) -> Callable[[type[T]], type[T]]:
@@ -46,3 +48,15 @@ def run_state(tag: str) -> Callable[[type[T]], type[T]]:
 def scene_state(tag: str) -> Callable[[type[T]], type[T]]:
     """A component of which a world has exactly one, back at its defaults when a scenario loads."""
     return _declaring(tag, SCENE_STATE)
+
+
+@dataclass_transform(field_specifiers=(field,))
+def seat_state(tag: str) -> Callable[[type[T]], type[T]]:
+    """A component of which each seat has one, kept when another scenario loads."""
+    return _declaring(tag, SEAT_STATE)
+
+
+@dataclass_transform(field_specifiers=(field,))
+def seat_scene_state(tag: str) -> Callable[[type[T]], type[T]]:
+    """A component of which each seat has one, back at its defaults when a scenario loads."""
+    return _declaring(tag, SEAT_SCENE_STATE)

@@ -1,4 +1,4 @@
-"""What lasts for a whole run, across scenarios: the clock, the gameplay RNG and the score's counts."""
+"""What lasts for a whole run, across scenarios: the clock and the gameplay RNG."""
 
 from dataclasses import field
 from math import ceil
@@ -25,16 +25,3 @@ class Clock:
 @run_state("dice")
 class Dice:
     rng: Rng = field(default_factory=Rng)
-
-
-@run_state("tally")
-class Tally:
-    """Exact counts since the run began. Ammunition, damage and sections are the player's."""
-
-    attempts: int = 1
-    ammo_spent: int = 0
-    damage_taken: float = 0.0
-    sections_lost: int = 0
-    kills: list[str] = field(default_factory=list)
-    cheated: bool = False
-    outcome_tick: int | None = None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from components.items import Item, ItemCategory
-from components.registry import run_state, scene_state
+from components.registry import run_state, scene_state, seat_scene_state, seat_state
 from components.vec import ZERO, Vec
 
 
@@ -26,7 +26,7 @@ class Cheats:
         return self.armed_tick is not None
 
 
-@run_state("bindings")
+@seat_state("bindings")
 class Bindings:
     keys: dict[str, str] = field(default_factory=dict)
     """The key that stands in for a wire's own, by wire, sorted. It decides what an input does."""
@@ -47,7 +47,7 @@ class Menu(StrEnum):
     SETTINGS = "settings"
 
 
-@run_state("screens")
+@seat_state("screens")
 class Screens:
     """Targets are known by name; an empty name is none."""
 
@@ -89,7 +89,7 @@ def ship_orbit() -> Orbit:
     return Orbit(2.2, 0.5)
 
 
-@scene_state("viewer")
+@seat_scene_state("viewer")
 class Viewer:
     map: Orbit = field(default_factory=map_orbit)
     ship: Orbit = field(default_factory=ship_orbit)
@@ -107,7 +107,7 @@ class Draft:
     quantity: Entry
 
 
-@scene_state("inventory")
+@seat_scene_state("inventory")
 class Inventory:
     category: ItemCategory | None = None
     draft: Draft | None = None
@@ -122,7 +122,7 @@ class ShellLine:
     """The preference whose present value follows the text. A user's preferences are no part of the state."""
 
 
-@run_state("shell")
+@seat_state("shell")
 class Shell:
     prompt: Entry = field(default_factory=Entry)
     lines: list[ShellLine] = field(default_factory=list)

@@ -4,7 +4,7 @@ from dataclasses import field
 from enum import StrEnum
 
 from components.items import Item
-from components.registry import component, scene_state
+from components.registry import component
 from components.vec import ZERO, Vec
 
 CELL_M = 10.0
@@ -77,16 +77,3 @@ class Cargo:
     items: dict[Item, int] = field(default_factory=dict)
     credits: int = 0
     lootable: bool = False
-
-
-@scene_state("cockpit")
-class Cockpit:
-    """The player's ship, and what its pilot has learned."""
-
-    ship: int = 0
-    keys: dict[int, list[str]] = field(default_factory=dict)
-    """The buttons that drive each section, by part."""
-    known: list[int] = field(default_factory=list)
-    """Whatever has been locked once or marked by the scenario, and so may be named."""
-    suspended: bool = False
-    """A scene has taken the controls away."""

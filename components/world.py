@@ -2,17 +2,19 @@
 
 esper's ids and query order follow insertion history, which a decoded state does not share with the original.
 Serials do not, and are never reused. Serial 0 is no entity: it carries the one-of-a-kind components.
+Seats have the serials below it, so that their number shifts no object's.
 """
 
 import weakref
 from bisect import bisect_left
+from collections.abc import Collection
 from itertools import count
 from operator import itemgetter
 from typing import Any, TypeVar, overload
 
 import esper
 
-from components.registry import RUN_STATE, SCENE_STATE, run_state
+from components.registry import RUN_STATE, SCENE_STATE, SEAT_SCENE_STATE, SEAT_STATE, run_state
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -33,6 +35,11 @@ class Serials:
     last: int = 0
 
 
+def seat_serial(number: int) -> int:
+    """The serial of a seat. It is its own inverse."""
+    return -1 - number
+
+
 def _delete_world(name: str) -> None:
     if esper.current_world == name:
         esper.switch_world("default")
@@ -45,6 +52,7 @@ class World:
         self._entity: dict[int, int] = {}
         self._serial: dict[int, int] = {}
         self._singles: dict[type[Any], Any] = {}
+        self._seats: dict[int, dict[type[Any], Any]] = {}
         # esper drops every cached query when any entity changes; these are mended where they differ.
         self._queries: dict[Kinds, list[Any]] = {}
         self._stale: dict[Kinds, tuple[list[Any], list[int]]] = {}
@@ -52,11 +60,23 @@ class World:
         self.activate()
         weakref.finalize(self, _delete_world, self._name)
         self.restore(NOBODY, *(kind() for kind in RUN_STATE + SCENE_STATE))
+        self.open_seat(0)
 
     def activate(self) -> None:
         """Makes this world esper's current one. Whoever holds several calls it before using one."""
         if esper.current_world != self._name:
             esper.switch_world(self._name)
+
+    def open_seat(self, number: int) -> None:
+        """Makes a seat, unless it is there already."""
+        if number not in self._seats:
+            self._seats = dict(sorted({**self._seats, number: {}}.items()))
+            self.restore(seat_serial(number), *(kind() for kind in SEAT_STATE + SEAT_SCENE_STATE))
+
+    @property
+    def seat_numbers(self) -> Collection[int]:
+        """In order."""
+        return self._seats.keys()
 
     def spawn(self, *components: object) -> int:
         serials = self.one(Serials)
@@ -66,6 +86,8 @@ class World:
 
     def restore(self, serial: int, *components: object) -> None:
         """Gives components to a serial, whether or not it has been seen yet."""
+        if serial < NOBODY:
+            self.open_seat(seat_serial(serial))
         if serial not in self._entity:
             entity = self._entity[serial] = esper.create_entity()
             self._serial[entity] = serial
@@ -76,6 +98,10 @@ class World:
             esper.add_component(self._entity[serial], each)
             if serial == NOBODY:
                 self._singles[type(each)] = each
+            elif serial < NOBODY:
+                self._seats[seat_serial(serial)][type(each)] = each
+                if serial == -1:  # BRIDGE
+                    self._singles[type(each)] = each
         self._note_change(serial, *map(type, components))
 
     def remove(self, serial: int, kind: type[Any]) -> None:
@@ -90,20 +116,26 @@ class World:
         esper.delete_entity(entity, immediate=True)
 
     def clear_scene(self) -> None:
-        for serial in [serial for serial in self._entity if serial != NOBODY]:
+        for serial in [serial for serial in self._entity if serial > NOBODY]:
             self.despawn(serial)
         self.add(NOBODY, *(kind() for kind in SCENE_STATE))
+        for number in self._seats:
+            self.add(seat_serial(number), *(kind() for kind in SEAT_SCENE_STATE))
 
     @property
     def population(self) -> int:
-        return len(self._entity) - 1
+        return len(self._entity) - 1 - len(self._seats)
 
     def exists(self, serial: int) -> bool:
-        return serial != NOBODY and serial in self._entity
+        return serial > NOBODY and serial in self._entity
 
     def one(self, kind: type[A]) -> A:
         """The world's only component of a `run_state` or `scene_state` type."""
         return self._singles[kind]  # type: ignore[no-any-return]
+
+    def of_seat(self, number: int, kind: type[A]) -> A:
+        """A seat's component of a `seat_state` or `seat_scene_state` type."""
+        return self._seats[number][kind]  # type: ignore[no-any-return]
 
     def get(self, serial: int, kind: type[A]) -> A | None:
         """None when the entity lacks the component or is gone."""

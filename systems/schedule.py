@@ -9,7 +9,7 @@ from systems.combat.blasts import Explosions
 from systems.combat.defense import PointDefense
 from systems.combat.fine_lock import FineLock
 from systems.combat.launchers import Launchers
-from systems.combat.locks import LockKeeping
+from systems.combat.locks import LockKeeping, forget_target
 from systems.combat.magazines import Reloading
 from systems.combat.radar import RadarKey
 from systems.combat.rounds import RoundFlight
@@ -17,6 +17,8 @@ from systems.combat.torpedoes import TorpedoFuses, TorpedoGuidance
 from systems.combat.triggers import Safety
 from systems.combat.turrets import Turrets
 from systems.flight.autopilot import Autopilots
+from systems.flight.courses import forget_destination
+from systems.flight.docking import cast_off
 from systems.flight.motors import Jets, Steering, Thrust
 from systems.lifecycle.areas import Areas
 from systems.lifecycle.integrity import Integrity
@@ -28,6 +30,7 @@ from systems.physics.collisions import Collisions
 from systems.physics.gravity import Gravity
 from systems.script.orders import ShipOrders
 from systems.script.runner import ScriptRunner
+from systems.seats import forget_in_seats
 from systems.sectors.streaming import Streaming
 from systems.sectors.traffic import HeavingTo
 from systems.sim import Sim, System
@@ -71,9 +74,12 @@ SCHEDULE: tuple[type[System], ...] = (
     SpendIntent,
     ScriptRunner,
 )
+ON_LEAVING = (cast_off, forget_target, forget_destination, forget_in_seats)
+"""Whatever holds on to things lets go of one that leaves the world, in this order."""
 
 
 def install(sim: Sim) -> None:
     sim.activate()
+    sim.on_leaving = ON_LEAVING
     for system in SCHEDULE:
         esper.add_processor(system())

@@ -1,7 +1,7 @@
 """The world as the systems see it: its entities, the content that they name, and this tick's events."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import esper
@@ -11,7 +11,8 @@ from components.cargo import CANISTER_DESIGN
 from components.events import Cue, Event, Notice
 from components.mission import Signal, Signals
 from components.run import Clock
-from components.ship import Cockpit, Hull
+from components.seat import Fleet
+from components.ship import Hull
 from components.world import NOBODY, World
 from content.catalog import Catalog
 from content.errors import printable
@@ -19,6 +20,7 @@ from systems.hulls.blueprint import Blueprint, compile_blueprint
 from systems.hulls.canister_shell import CANISTER_SHELL
 
 MOST_WARNINGS = 1000
+MOST_OBJECTS = 10_000
 
 T = TypeVar("T")
 
@@ -32,6 +34,8 @@ class Sim(World):
         self.cache: dict[Any, Any] = {}
         """For what can be rebuilt from the state to the same result."""
         self.trace: Callable[[str], None] | None = None
+        self.on_leaving: Sequence[Callable[[Sim, int], None]] = ()
+        """Each is told, in order, of a thing that is about to leave the world. The schedule lists them."""
         self._warned: dict[str, None] = {}
         self._blueprints: dict[str, Blueprint] = {}
         self._by_id: dict[str, int] = {}
@@ -41,14 +45,20 @@ class Sim(World):
         return self.one(Clock).game_tick
 
     @property
-    def player(self) -> int:
-        return self.one(Cockpit).ship
+    def player(self) -> int:  # BRIDGE
+        return self.one(Fleet).flown
 
     def add(self, serial: int, *components: object) -> None:
         super().add(serial, *components)
         for each in components:
             if isinstance(each, Identity) and each.id:
                 self._by_id[each.id] = serial
+
+    def retire(self, serial: int) -> None:
+        """Despawns a thing once all that holds on to it has let go. This is no defeat and no kill."""
+        for let_go in self.on_leaving:
+            let_go(self, serial)
+        self.despawn(serial)
 
     def despawn(self, serial: int) -> None:
         if identity := self.get(serial, Identity):

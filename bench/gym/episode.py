@@ -10,7 +10,7 @@ from bench.gym.looking import look
 from bench.gym.situation import Situation, size_up
 from bench.tasks import Task
 from components.mission import Mission
-from components.run import Tally
+from components.seat import Tally
 from engine.core.inputs import Aim, Button, Input, Wheel
 from engine.core.snapshot.units import number
 from engine.fronts.channel.lines import LANES

@@ -20,6 +20,7 @@ from engine.core.seam import Desk, desk_maker
 from engine.core.session import begin, run_backdrop
 from systems import schedule
 from systems.script.runner import tick_outcome
+from systems.seats import Seat
 from systems.sim import Sim
 
 Reply = Answer | InputError | None
@@ -67,6 +68,9 @@ class Game:
         """The world, made current for esper."""
         self._sim.activate()
         return self._sim
+
+    def seat(self, number: int) -> Seat:
+        return Seat(self.sim, number)
 
     @property
     def tick(self) -> int:

@@ -11,7 +11,8 @@ from components.controls import Controls, Pause
 from components.flight import Intent
 from components.mission import Mission
 from components.screens import Bindings
-from components.ship import Cockpit, Hull
+from components.seat import Fleet
+from components.ship import Hull
 from content.errors import quote, suggest
 from engine.core.errors import InputError
 from engine.core.seam import OPENS_SHELL, Desk, in_flight
@@ -27,6 +28,7 @@ from engine.core.wires import (
     keys_of,
     live_wires,
 )
+from systems.seats import Seat
 from systems.sim import Sim
 
 TAPPABLE_KEYS = (
@@ -143,7 +145,7 @@ class InputTick:
     def _flying(self) -> Intent | None:
         """The player's intent, while the controls reach it."""
         sim = self.sim
-        if sim.one(Cockpit).suspended or sim.one(Mission).outcome or FLIGHT not in contexts(sim):
+        if sim.one(Fleet).suspended or sim.one(Mission).outcome or FLIGHT not in contexts(sim):
             return None
         return sim.of(sim.player, Intent)
 
@@ -154,7 +156,7 @@ class InputTick:
 
     def _section_key(self, name: str, down: bool) -> str | None:
         sim, section_id = self.sim, name.removeprefix(SECTION_PREFIX)
-        hull, keys = sim.get(sim.player, Hull), sim.one(Cockpit).keys
+        hull, keys = sim.get(sim.player, Hull), Seat(sim, 0).keys
         if hull is None:
             return None
         ids = [section.id for section in sim.blueprint(hull.design).design.sections]
@@ -218,7 +220,7 @@ class InputTick:
             return
         self.struck.append(key)
         if intent := self._flying():
-            intent.pressed += [part for part, keys in sim.one(Cockpit).keys.items() if key in keys]
+            intent.pressed += [part for part, keys in Seat(sim, 0).keys.items() if key in keys]
         for wire in [wire for wire in WIRES.values() if key in keys_of(sim, wire) and self._is_live(wire)]:
             if wire.on_press and (sim.player or not wire.flies):
                 wire.on_press(sim)
@@ -233,8 +235,8 @@ class InputTick:
 
     def fill_intent(self) -> None:
         """Sets what is held. A scene that has taken the controls drops it all."""
-        cockpit, controls = self.sim.one(Cockpit), self.sim.one(Controls)
-        intent = self.sim.get(cockpit.ship, Intent)
+        cockpit, controls = self.sim.one(Fleet), self.sim.one(Controls)
+        intent = self.sim.get(cockpit.flown, Intent)
         if intent is None:
             return
         if cockpit.suspended:
@@ -244,5 +246,7 @@ class InputTick:
         for name, wire in HELD_WIRES:
             setattr(intent, name, bool(down) and not down.isdisjoint(bound_keys(bindings, wire)))
         intent.held = (
-            [part for part, keys in cockpit.keys.items() if not down.isdisjoint(keys)] if down else []
+            [part for part, keys in Seat(self.sim, 0).keys.items() if not down.isdisjoint(keys)]
+            if down
+            else []
         )

@@ -5,7 +5,8 @@ from enum import StrEnum
 from components.body import Identity
 from components.cargo import Canister
 from components.scenery import Crate, Globe, Mark, Rock
-from components.ship import Cockpit, Hull, Ship
+from components.seat import Knowledge
+from components.ship import Hull, Ship
 from components.weapons import Missile
 from systems.ship.sides import allied, hostile
 from systems.sim import Sim
@@ -65,7 +66,7 @@ def relation_of(sim: Sim, serial: int) -> Relation:
 
 def is_known(sim: Sim, ship: int) -> bool:
     """A ship's name, id and health have to be earned, by a lock or by the scenario's mark."""
-    return ship == sim.player or ship in sim.one(Cockpit).known
+    return ship == sim.player or ship in sim.one(Knowledge).known
 
 
 def label_of(sim: Sim, serial: int, kind: Kind) -> str:

@@ -4,16 +4,17 @@ import esper
 
 from components.controls import Controls, Pause
 from components.mission import Mission
-from components.run import Tally
 from components.screens import Cheats, Inventory, Screens, Session
+from components.seat import Tally
 from components.sectors import OpenWorld
-from components.ship import Cockpit, Pilot, Ship
+from components.ship import Pilot, Ship
 from components.staging import Staging
 from components.world import NOBODY
 from content.defs.scenario import Role
 from content.errors import ContentError
 from content.lint import check_start
 from systems.script.runner import start_scenario
+from systems.seats import Seat, discharge
 from systems.sectors import start_world
 from systems.sim import Sim
 
@@ -26,7 +27,7 @@ def show(sim: Sim, pause: Pause) -> None:
     """Puts a screen in front, as it is when first opened."""
     screens = sim.one(Screens)
     sim.one(Controls).pause, sim.one(Inventory).draft = pause, None
-    sim.add(NOBODY, Screens(clicks=screens.clicks, scenario=screens.scenario))
+    Seat(sim, 0).put(Screens(clicks=screens.clicks, scenario=screens.scenario))
 
 
 def start_refusal(sim: Sim, scenario_id: str) -> str | None:
@@ -63,7 +64,7 @@ def open_menu(sim: Sim) -> None:
     show(sim, Pause.UNPAUSED)
     tally = _hide_tally(sim)
     _next_backdrop(sim, None)
-    sim.add(NOBODY, tally)
+    Seat(sim, 0).put(tally)
 
 
 def run_backdrop(sim: Sim) -> None:
@@ -74,13 +75,14 @@ def run_backdrop(sim: Sim) -> None:
     if sim.one(Staging).backdrop_done or mission.outcome:
         _next_backdrop(sim, mission.scenario)
     _unseat(sim)
-    sim.add(NOBODY, tally, cheats)
+    Seat(sim, 0).put(tally)
+    sim.add(NOBODY, cheats)
 
 
 def _hide_tally(sim: Sim) -> Tally:
     """Whatever a backdrop counts is counted on a tally that is thrown away."""
     tally = sim.one(Tally)
-    sim.add(NOBODY, Tally())
+    Seat(sim, 0).put(Tally())
     return tally
 
 
@@ -99,4 +101,4 @@ def _unseat(sim: Sim) -> None:
     """The menu has no player ship, whatever a backdrop spawns."""
     if ship := sim.get(sim.player, Ship):
         ship.pilot = Pilot.NONE
-        sim.add(NOBODY, Cockpit())
+        discharge(sim, sim.player)

@@ -3,8 +3,9 @@
 from components.controls import Controls, Pause
 from components.flight import Autopilot, Handling, Intent, Manoeuvre
 from components.mission import Mission
+from components.seat import Fleet
 from components.sensors import Radar
-from components.ship import Capability, Cockpit, Ship
+from components.ship import Capability, Ship
 from components.staging import Staging
 from components.weapons import Weapons
 from engine.core.wires import WIRES, key_label, keys_of
@@ -25,7 +26,7 @@ def controls_refusal(sim: Sim) -> str | None:
         return "the scenario is over"
     if sim.one(Controls).pause is not Pause.UNPAUSED:
         return "the game is paused"
-    return "a scene has the controls" if sim.one(Cockpit).suspended else None
+    return "a scene has the controls" if sim.one(Fleet).suspended else None
 
 
 def _unless(holds: object, refusal: str) -> str | None:

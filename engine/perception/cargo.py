@@ -3,13 +3,14 @@
 from components.body import Body
 from components.cargo import Canister, CargoGear, Stacks
 from components.items import Item
-from components.ship import Cargo, Cockpit
+from components.ship import Cargo
 from components.vec import ZERO, distance
 from engine.core.wires import key_label
 from engine.perception.facts import Beam, Freight, Load, Stall
 from systems.cargo.faces import face_of
 from systems.cargo.mining import sight_beam
 from systems.cargo.trade import is_trader, partner_of
+from systems.seats import Seat
 from systems.ship.hold import free_g, mass_g, room_refusal
 from systems.sim import Sim
 
@@ -50,7 +51,7 @@ def read_freight(sim: Sim) -> Freight:
     cargo, gear, beams = sim.of(ship, Cargo), sim.get(ship, CargoGear) or CargoGear([], []), []
     for emitter in gear.emitters:
         _, rock, range_m, refusal = sight_beam(sim, ship, emitter.part)
-        key = key_label(sim.one(Cockpit).keys[emitter.part][0])
+        key = key_label(Seat(sim, 0).keys[emitter.part][0])
         id = sim.blueprint_of(ship).design.sections[emitter.part].id
         beams.append(Beam(id, key, emitter.deployed, range_m if rock else None, refusal))
     return Freight(

@@ -133,5 +133,5 @@ def read_docked(sim: Sim) -> Docked | None:
     joint = joint_of(sim, sim.player)
     if joint is None:
         return None
-    partner = next(seat.ship for seat in joint.seats if seat.ship != sim.player)
+    partner = next(berth.ship for berth in joint.berths if berth.ship != sim.player)
     return Docked(read_contact(sim, partner).label, joint.helm_holder == sim.player)

@@ -5,8 +5,8 @@ from itertools import takewhile
 from components import mission as state
 from components.mission import RADIO_LINES_SHOWN
 from components.run import TICK_S, ticks_in
+from components.seat import Fleet
 from components.sectors import OpenWorld
-from components.ship import Cockpit
 from components.staging import Staging
 from components.staging import Title as StagedTitle
 from engine.core.wires import ADVANCE, WIRES, live_wires
@@ -66,7 +66,7 @@ def read_mission(sim: Sim, hold_outcome: bool) -> Mission:
         ),
         gauges=tuple(gauge_rows(sim)),
         title=title,
-        cinematic=mission.cinematic is not None or sim.one(Cockpit).suspended,
+        cinematic=mission.cinematic is not None or sim.one(Fleet).suspended,
         outcome=Outcome(verdict.kind == "Victory", verdict.message) if verdict else None,
         prompt=_prompt(sim, mission, hold_outcome),
     )

@@ -3,7 +3,7 @@
 from components import weapons as state
 from components.body import Body
 from components.scenery import Rock
-from components.ship import Cargo, Cockpit, Hull
+from components.ship import Cargo, Hull
 from components.vec import Vec, along, length, scale, sphere_span, sub, unit, unrotate
 from components.weapons import RailgunMount, TurretMount, Weapons
 from content.defs.sections import Railgun
@@ -18,6 +18,7 @@ from systems.hulls.measure import to_design, to_world
 from systems.hulls.rays import parts_on_path
 from systems.physics.bodies import velocity_at
 from systems.physics.rocks import first_solid_on
+from systems.seats import Seat
 from systems.sim import Sim
 
 STOPS_A_SLUG = (Kind.SHIP, Kind.WRECK, Kind.CANISTER, Kind.ASTEROID, Kind.PLANET)
@@ -33,7 +34,7 @@ def _mount(sim: Sim, body: Body, hull: Hull, mount: state.Mount, contacts: Conta
         reload_share = magazine.reloading_s / magazine.delay_s if magazine.reloading_s else None
     if isinstance(mount, RailgunMount) and mount.charge_s:
         charge_share = mount.charge_s / blueprint.kind(mount.part, Railgun).charge_seconds
-    key = sim.one(Cockpit).keys[mount.part][0]
+    key = Seat(sim, 0).keys[mount.part][0]
     return Mount(
         id=section.id,
         name=section.base.name,

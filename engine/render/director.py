@@ -76,7 +76,7 @@ class Subject:
 def subject_of(sim: Sim, ship: int) -> int:
     """What the ship is dealing with, or nobody."""
     if joint := joint_of(sim, ship):
-        return next(seat.ship for seat in joint.seats if seat.ship != ship)
+        return next(berth.ship for berth in joint.berths if berth.ship != ship)
     radar, course, fall = sim.of(ship, Radar), sim.of(ship, Autopilot).course, sim.get(ship, Free)
     lock = radar.travel.target if radar.travel else 0
     locked = sim.get(lock, Body)

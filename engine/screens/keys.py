@@ -2,10 +2,10 @@
 
 from components.controls import Controls
 from components.screens import Bindings
-from components.ship import Cockpit
 from engine.core.bindings import binding_refusal, key_refusal
 from engine.core.game import Game
 from engine.core.wires import FLIGHT, Wire, keys_of
+from systems.seats import Seat
 from systems.sim import Sim
 
 
@@ -36,7 +36,7 @@ def bind_section(sim: Sim, part: int, key: str) -> str | None:
     """For this attempt only, since a section's keys belong to its scenario."""
     if refusal := key_refusal(sim.one(Bindings).keys, key, FLIGHT):
         return refusal
-    keys = sim.one(Cockpit).keys
+    keys = Seat(sim, 0).keys
     _let_go(sim, keys.get(part, []))
     keys[part] = [key]
     return None

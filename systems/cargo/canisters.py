@@ -5,9 +5,8 @@ from components.cargo import CANISTER_DESIGN, CANISTER_HP, Canister, Outlet, Sta
 from components.sensors import Signature
 from components.ship import Hull
 from components.vec import Quat, along, distance
-from systems.lifecycle.spawn import MOST_OBJECTS
 from systems.ship.refit import refit
-from systems.sim import Sim
+from systems.sim import MOST_OBJECTS, Sim
 
 CANISTER_SIGNATURE_M = 100.0
 CLEAR_M = 12.5

@@ -28,7 +28,6 @@ from content.defs import sections as kinds
 from systems.cargo.canisters import launch_canister, spot_is_free
 from systems.cargo.doors import moved
 from systems.cargo.faces import Face, face_of
-from systems.lifecycle.lifetimes import despawn
 from systems.physics.bodies import velocity_at
 from systems.physics.contacts import AXES
 from systems.ship.hold import room_refusal, stow
@@ -76,7 +75,7 @@ def _take_in(sim: Sim, ship: int, intake: Intake, door: kinds.CargoIntake, face:
         if _meets_zone(door, unrotate(face.rotation, offset), axes, unrotate(face.rotation, step)):
             for item, count in canister.stacks.items():
                 stow(cargo, item, count)
-            despawn(sim, serial)
+            sim.retire(serial)
             sim.notice(Cue.CANISTER_TAKEN, ship, intake.part)
     return awaited
 

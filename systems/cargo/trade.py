@@ -28,7 +28,7 @@ class Deal(StrEnum):
 def partner_of(sim: Sim, ship: int) -> int:
     """The ship with which this one is docked, or `NOBODY`."""
     joint = joint_of(sim, ship)
-    return next(seat.ship for seat in joint.seats if seat.ship != ship) if joint else NOBODY
+    return next(berth.ship for berth in joint.berths if berth.ship != ship) if joint else NOBODY
 
 
 def is_trader(sim: Sim, ship: int) -> bool:

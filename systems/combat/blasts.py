@@ -7,10 +7,11 @@ from components.scenery import Rock
 from components.ship import Hull
 from components.vec import Vec, along, distance, length, sub, unrotate
 from components.weapons import Blast, Blasts, Missile
+from systems.combat.provocation import provoke
 from systems.hulls.measure import column, squared_lengths, to_design, to_world
 from systems.hulls.rays import parts_on_path
 from systems.physics.carving import strike_rock
-from systems.physics.damage import provoke, wound
+from systems.physics.damage import wound
 from systems.physics.rocks import first_solid_on
 from systems.sim import Sim, System
 

@@ -15,6 +15,7 @@ from systems.combat.radar import look_direction
 from systems.combat.sight import heart_of
 from systems.hulls.blueprint import Floats
 from systems.hulls.measure import column, health, live_sections, squared_lengths, to_design, to_world
+from systems.seats import is_flown
 from systems.sim import Sim, System
 
 FOCUS_TICKS = ticks_in(1.5)
@@ -82,7 +83,7 @@ def _nearness(sim: Sim, serial: int, target: Body, hull: Hull) -> Floats:
     body, blueprint = sim.of(serial, Body), sim.blueprint(hull.design)
     look = (
         look_direction(sim.of(serial, Helm))
-        if serial == sim.player
+        if is_flown(sim, serial)
         else unit(sub(target.position, body.position))
     )
     x, y, z = unrotate(target.rotation, look)

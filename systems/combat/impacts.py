@@ -13,10 +13,11 @@ from components.vec import Vec, along, clamp, unit
 from components.weapons import Damage, Missile, Rounds, Row
 from components.world import NOBODY
 from systems.combat.meetings import ROUND_RADIUS_M, Meeting
+from systems.combat.provocation import provoke
 from systems.hulls.blueprint import Blueprint, Floats
 from systems.hulls.measure import column, squared_lengths
 from systems.physics.carving import strike_rock
-from systems.physics.damage import provoke, wound
+from systems.physics.damage import wound
 from systems.sim import Sim
 
 RATED_MPS = 1000.0

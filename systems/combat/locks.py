@@ -4,11 +4,12 @@ from components.ai import Mind
 from components.body import Body
 from components.events import Cue
 from components.sensors import Lock, Radar, Signature, Slot
-from components.ship import Cockpit, Ship
+from components.ship import Ship
 from components.vec import distance
 from components.weapons import Missile, Weapons
 from components.world import NOBODY
 from systems.combat.sight import covered, lock_range_m
+from systems.seats import seat_of
 from systems.ship.sides import end_feuds, hostile
 from systems.sim import Sim, System
 
@@ -30,17 +31,16 @@ def set_lock(sim: Sim, serial: int, radar: Radar, slot: Slot, target: int) -> No
         radar.combat, radar.fine_part, radar.pinned_until_tick = lock, None, 0
     else:
         radar.travel = lock
-    cockpit = sim.one(Cockpit)
-    if serial != cockpit.ship:
-        if target and target == cockpit.ship:
-            sim.notice(Cue.HOSTILE_LOCK, target, other=serial)
+    seat, watched = seat_of(sim, serial), seat_of(sim, target)
+    if watched and watched != seat and slot is Slot.COMBAT:
+        sim.notice(Cue.HOSTILE_LOCK, target, other=serial)
+    if seat is None:
         return
     if old:
         sim.signal_about(f"On{slot}LockEnd", old.target, serial)
     if target:
         sim.signal_about(f"On{slot}LockStart", target, serial)
-        if target not in cockpit.known:
-            cockpit.known.append(target)
+        seat.learn(target)
     sim.notice(
         Cue.LOCK_ON if target else Cue.LOCK_OFF, serial, other=target or (old.target if old else NOBODY)
     )

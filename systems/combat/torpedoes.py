@@ -37,7 +37,6 @@ from systems.combat.aiming import intercept_s
 from systems.combat.sight import heart_of
 from systems.hulls.measure import gap_m
 from systems.hulls.rays import parts_on_path
-from systems.lifecycle.lifetimes import despawn
 from systems.physics.rocks import first_solid_on
 from systems.sim import Sim, System
 
@@ -208,4 +207,4 @@ class TorpedoFuses(System):
                 )
             radius_m, velocity = (bay.blast_radius, frame) if bursts else (0.0, body.velocity)
             sim.events.append(Detonated(missile.design, missile.bay, place, velocity, radius_m))
-            despawn(sim, serial)
+            sim.retire(serial)

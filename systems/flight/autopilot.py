@@ -21,6 +21,7 @@ from systems.flight.piloting import (
     nudge,
     point,
 )
+from systems.seats import seat_of
 from systems.sim import Sim, System
 
 MATCH_ON_JETS_MPS = (4.0, 45.0)
@@ -65,7 +66,7 @@ def _goto(sim: Sim, craft: Craft) -> None:
     orbits = at_body and orbit_refusal(sim, serial, course.target) is None
     if not (orbits or come_to_rest(craft, drift)):
         return
-    if at_body and serial == sim.player:
+    if at_body and seat_of(sim, serial):
         sim.signal_about("OnGotoComplete", course.target, serial)
     if orbits:
         engage_orbit(sim, serial, course.target)
@@ -77,7 +78,7 @@ def _stop(sim: Sim, craft: Craft) -> None:
     note_progress(craft, length(craft.mover.velocity))
     if come_to_rest(craft, craft.mover.velocity):
         disengage(sim, craft.serial, arrived=True)
-        if craft.serial == sim.player:
+        if seat_of(sim, craft.serial):
             sim.signal_about("OnStopComplete", craft.serial)
 
 

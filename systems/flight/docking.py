@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from components.ai import Mind, Mode
-from components.body import Body, Free, Joint, Seat
+from components.body import Berth, Body, Free, Joint
 from components.events import Cue
 from components.flight import Helm
 from components.sensors import Radar
@@ -127,16 +127,16 @@ def joint_of(sim: Sim, serial: int) -> Joint | None:
 
 
 def _rest_helms(sim: Sim, joint: Joint) -> None:
-    for seat in joint.seats:
-        disengage(sim, seat.ship)
-        helm = sim.of(seat.ship, Helm)
-        helm.aim = helm.command = sim.of(seat.ship, Body).rotation
+    for berth in joint.berths:
+        disengage(sim, berth.ship)
+        helm = sim.of(berth.ship, Helm)
+        helm.aim = helm.command = sim.of(berth.ship, Body).rotation
         helm.throttle, helm.rcs = 0.0, ZERO
 
 
 def dock(sim: Sim, approach: Approach) -> None:
     guest, host = approach.mine.ship, approach.theirs.ship
-    joint = Joint([Seat(guest, approach.mine.part), Seat(host, approach.theirs.part)], helm_holder=host)
+    joint = Joint([Berth(guest, approach.mine.part), Berth(host, approach.theirs.part)], helm_holder=host)
     fall = sim.of(guest, Free)
     carrier = sim.spawn(Body(ZERO), joint, Free(fall.well, fall.pull))
     for ship in (guest, host):
@@ -150,12 +150,12 @@ def dock(sim: Sim, approach: Approach) -> None:
 
 def undock(sim: Sim, carrier: int) -> None:
     joint, fall = sim.of(carrier, Joint), sim.of(carrier, Free)
-    guest, host = joint.seats
+    guest, host = joint.berths
     carry(sim, sim.of(carrier, Body), joint)
-    for seat in joint.seats:
-        sim.of(seat.ship, Body).carrier = 0
-        sim.add(seat.ship, Free(fall.well, fall.pull))
-        rate_handling(sim, seat.ship)
+    for berth in joint.berths:
+        sim.of(berth.ship, Body).carrier = 0
+        sim.add(berth.ship, Free(fall.well, fall.pull))
+        rate_handling(sim, berth.ship)
     _rest_helms(sim, joint)
     sim.despawn(carrier)
     sim.signal_about("OnUndocked", host.ship, guest.ship)
@@ -172,8 +172,15 @@ def tap_dock(sim: Sim, serial: int) -> None:
 def tap_helm(sim: Sim, serial: int) -> None:
     """Takes the helm of a docked pair, or gives it back."""
     if joint := joint_of(sim, serial):
-        partner = next(seat.ship for seat in joint.seats if seat.ship != serial)
+        partner = next(berth.ship for berth in joint.berths if berth.ship != serial)
         joint.helm_holder = partner if joint.helm_holder == serial else serial
-        for seat in joint.seats:
-            rate_handling(sim, seat.ship)
+        for berth in joint.berths:
+            rate_handling(sim, berth.ship)
         _rest_helms(sim, joint)
+
+
+def cast_off(sim: Sim, gone: int) -> None:
+    """Undocks a ship that is about to leave the world."""
+    body = sim.get(gone, Body)
+    if body is not None and body.carrier:
+        undock(sim, body.carrier)

@@ -7,6 +7,7 @@ from components.ship import Hull
 from components.vec import distance
 from systems.hulls.measure import gap_m
 from systems.physics.neighbours import beside_line
+from systems.seats import seat_of
 from systems.sim import Sim, System
 
 
@@ -37,6 +38,6 @@ class Areas(System):
             for other in inside:
                 if other not in were_in:
                     sim.signal_about("OnEnter", serial, other)
-                    if other == sim.player and (crate := sim.get(serial, Crate)) and crate.pickup_sound:
+                    if seat_of(sim, other) and (crate := sim.get(serial, Crate)) and crate.pickup_sound:
                         sim.events.append(Played(crate.pickup_sound, "Hull", 1.0))
             area.inside = inside

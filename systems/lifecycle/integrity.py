@@ -5,7 +5,8 @@ from components.body import Body, Identity
 from components.cargo import CargoGear
 from components.events import BrokeUp, Cue, PartLost
 from components.flight import Autopilot, Intent
-from components.run import Tally, ticks_in
+from components.run import ticks_in
+from components.seat import Tally
 from components.sensors import Radar, Slot
 from components.ship import Hull, Ship, Side
 from components.vec import distance
@@ -17,10 +18,10 @@ from systems.flight.docking import joint_of, undock
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import health, is_low, live_sections, to_world
 from systems.lifecycle.kills import is_players_kill
-from systems.lifecycle.lifetimes import despawn
 from systems.lifecycle.severing import drift_apart, pieces_of, sever
 from systems.physics.bodies import velocity_at
 from systems.physics.damage import wound
+from systems.seats import seat_of
 from systems.ship.refit import refit
 from systems.ship.sides import end_feuds
 from systems.sim import Sim, System
@@ -70,7 +71,9 @@ def _strip(sim: Sim, serial: int, hull: Hull) -> None:
         gear.intakes = [intake for intake in gear.intakes if working and hp[intake.part] > 0.0]
         gear.emitters = [emitter for emitter in gear.emitters if working and hp[emitter.part] > 0.0]
     joint = joint_of(sim, serial)
-    if joint and any(seat.ship == serial and not (working and hp[seat.port] > 0.0) for seat in joint.seats):
+    if joint and any(
+        berth.ship == serial and not (working and hp[berth.port] > 0.0) for berth in joint.berths
+    ):
         undock(sim, sim.of(serial, Body).carrier)
 
 
@@ -81,7 +84,7 @@ def _destroy(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint
         _defeat(sim, serial, ship)
         sim.signal_about("OnDestroyed", serial)
         sim.of(serial, Autopilot).course = None
-    despawn(sim, serial)
+    sim.retire(serial)
 
 
 def _announce_break_up(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint) -> None:
@@ -112,8 +115,8 @@ def _bury(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint) -
     for part in lost:
         place = to_world(body, hull, blueprint.parts[part].centre)
         sim.events.append(PartLost(serial, hull.design, part, place, body.rotation, velocity_at(body, place)))
-    if serial == sim.player:
-        sim.one(Tally).sections_lost += len(sections)
+    if seat := seat_of(sim, serial):
+        seat.one(Tally).sections_lost += len(sections)
     return bool(sections)
 
 

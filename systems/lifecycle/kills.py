@@ -1,7 +1,7 @@
 """Whether a defeated enemy counts for the player."""
 
 from components.body import Body, Identity
-from components.run import Tally
+from components.seat import Tally
 from components.sectors import OpenWorld
 from components.ship import Ship
 from components.vec import distance

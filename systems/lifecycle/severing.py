@@ -4,7 +4,8 @@ from copy import copy
 from math import fsum
 
 from components.body import Body, Free, Identity, Solid
-from components.run import Tally, ticks_in
+from components.run import ticks_in
+from components.seat import Tally
 from components.sensors import Signature
 from components.ship import Hull
 from components.vec import along, sub, unit
@@ -12,6 +13,7 @@ from components.world import NOBODY
 from systems.combat.sight import FAINT_SIGNATURE_M
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import health, live_sections, weigh
+from systems.seats import seat_of
 from systems.sim import Sim
 
 DRIFT_CLEAR_TICKS = ticks_in(2.0)
@@ -42,8 +44,8 @@ def sever(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint, p
     for section in piece:
         for part in (section, *blueprint.plates[section]):
             wreck.hp[part], hull.hp[part] = hull.hp[part], 0.0
-    if serial == sim.player:
-        tally = sim.one(Tally)
+    if seat := seat_of(sim, serial):
+        tally = seat.one(Tally)
         tally.sections_lost += len(piece)
         tally.damage_taken += health(wreck, blueprint)
     loose.carrier = NOBODY

@@ -8,13 +8,15 @@ from components.cargo import CargoGear, Emitter, Intake
 from components.flight import Autopilot, Handling, Helm, Intent
 from components.items import Item
 from components.run import ticks_in
+from components.seat import Crew
 from components.sensors import Radar, Signature
-from components.ship import Capability, Cargo, Cockpit, Hull, Pilot, Ship, Side
+from components.ship import Capability, Cargo, Hull, Pilot, Ship, Side
 from components.vec import Vec
 from components.weapons import BayMount, Magazine, RailgunMount, TurretMount, Weapons
 from content.defs import sections as kinds
 from content.defs import ships as defs
 from systems.hulls.blueprint import Blueprint
+from systems.seats import enlist
 from systems.ship.refit import refit
 from systems.sim import Sim
 
@@ -68,16 +70,16 @@ def _mind(sim: Sim, ai: defs.AI, position: Vec, armed: bool) -> Mind:
     )
 
 
-def _seat_player(sim: Sim, serial: int, player: defs.Player, blueprint: Blueprint) -> None:
+def _crew(player: defs.Player, blueprint: Blueprint) -> Crew:
     """A key is named as in the content; other devices' buttons lead with the device: `MouseLeft`."""
-    cockpit = sim.one(Cockpit)
-    cockpit.ship, cockpit.keys = serial, {}
+    crew = Crew(0)
     for part, section in enumerate(blueprint.design.sections):
         if isinstance(section.kind, kinds.Weapon | kinds.Mining | kinds.Thruster):
             buttons = player.input_mapping.get(section.id, ())
             keys = [b.name if isinstance(b, defs.Keyboard) else b.spelling() + b.name for b in buttons]
             if keys or not isinstance(section.kind, kinds.Thruster):
-                cockpit.keys[part] = keys or [f"section.{section.id}"]
+                crew.keys[part] = keys or [f"section.{section.id}"]
+    return crew
 
 
 def build_ship(sim: Sim, serial: int, kind: defs.Spaceship) -> None:
@@ -97,7 +99,7 @@ def build_ship(sim: Sim, serial: int, kind: defs.Spaceship) -> None:
         sim.warn("a second ship with a Player controller was spawned unpiloted: a scene has one player")
     elif isinstance(controller, defs.Player):
         ship.pilot, radar.range_m = Pilot.PLAYER, PLAYER_SENSOR_M
-        _seat_player(sim, serial, controller, blueprint)
+        enlist(sim, serial, _crew(controller, blueprint))
     items = {item: kind.inventory[item] for item in Item if kind.inventory.get(item)}
     cargo = Cargo(blueprint.design.hold_g, items, kind.credits, kind.lootable)
     hull = Hull(blueprint.key, [part.full_hp for part in blueprint.parts])

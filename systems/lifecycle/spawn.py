@@ -22,16 +22,15 @@ from content.defs.objects import (
 )
 from content.defs.ships import Spaceship
 from systems.combat.sight import FAINT_SIGNATURE_M
-from systems.lifecycle.lifetimes import despawn
 from systems.lifecycle.shipyard import build_ship
 from systems.physics.carving import rock_signature_m
 from systems.physics.gravity import well_for
 from systems.physics.rocks import new_rock, weigh_rock
-from systems.sim import Sim
+from systems.sim import MOST_OBJECTS, Sim
 
 __all__ = ["colour_of", "despawn", "extent_m", "spawn_area", "spawn_object"]
 
-MOST_OBJECTS = 10_000
+
 BEACON_SIGNATURE_M = 400.0
 PLANET_SIGNATURE_PER_M = 10.0
 

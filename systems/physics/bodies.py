@@ -31,10 +31,10 @@ def push(body: Body, impulse: Vec, arm: Vec) -> None:
 
 def carry(sim: Sim, carrier: Body, joint: Joint) -> None:
     """Gives the hulls of a docked pair their share of its pose and motion."""
-    for seat in joint.seats:
-        body = sim.of(seat.ship, Body)
-        body.position = add(carrier.position, rotate(carrier.rotation, seat.offset))
-        body.rotation = compose(carrier.rotation, seat.rotation)
+    for berth in joint.berths:
+        body = sim.of(berth.ship, Body)
+        body.position = add(carrier.position, rotate(carrier.rotation, berth.offset))
+        body.rotation = compose(carrier.rotation, berth.rotation)
         body.velocity, body.spin = velocity_at(carrier, body.position), carrier.spin
 
 

@@ -16,7 +16,6 @@ from components.sensors import Signature
 from components.trig import cube_root
 from components.vec import Vec, add, along, cross, distance, length, rotate, unit
 from systems.hulls.measure import column, squared_lengths
-from systems.lifecycle.lifetimes import despawn
 from systems.physics.pieces import label_pieces
 from systems.physics.rocks import (
     BRICK,
@@ -208,7 +207,7 @@ def _survey(sim: Sim, serial: int, body: Body, rock: Rock, low: Voxel, high: Vox
         )
         if sim.of(serial, Identity).id:
             sim.signal_about("OnDestroyed", serial)
-        despawn(sim, serial)
+        sim.retire(serial)
         return
     stays = attached[pieces]
     if not stays.all():

@@ -1,8 +1,9 @@
 """Loads a scenario, gives its script each tick, and goes on to the next scenario when it asks."""
 
 from components.mission import Mission, Signals
-from components.run import Clock, Tally
+from components.run import Clock
 from components.script import Script
+from components.seat import Tally
 from components.staging import Staging
 from content.defs.events import Event
 from content.errors import ContentError

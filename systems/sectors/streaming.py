@@ -7,7 +7,7 @@ from components.run import ticks_in
 from components.sectors import Native, OpenWorld, Sector
 from components.vec import distance
 from content.defs.ships import DesignPrototype, Spaceship
-from systems.lifecycle.spawn import despawn, spawn_object
+from systems.lifecycle.spawn import spawn_object
 from systems.script.runner import start_scenario
 from systems.sectors.contents import Member, sector_contents
 from systems.sectors.derelicts import abandon
@@ -87,7 +87,7 @@ def _unload_some(sim: Sim, world: OpenWorld) -> None:
     """The newest first, so that a planet outlasts its belt."""
     for _ in range(min(DEPARTURES_A_TICK, len(world.leaving))):
         if sim.exists(serial := world.leaving.pop()):
-            despawn(sim, serial)
+            sim.retire(serial)
 
 
 def _move_block(sim: Sim, world: OpenWorld, centre: Sector) -> None:

@@ -88,7 +88,7 @@ def rate_handling(sim: Sim, serial: int) -> None:
         pair, joint = sim.of(body.carrier, Body), sim.of(body.carrier, Joint)
         mass, centre = pair.mass, to_design(body, hull, pair.position)
         inertia = turned_tensor(compose(inverse(body.rotation), pair.rotation), pair.inertia)
-        arm_m = max(distance(seat.offset, ZERO) + sim.of(seat.ship, Hull).arm_m for seat in joint.seats)
+        arm_m = max(distance(berth.offset, ZERO) + sim.of(berth.ship, Hull).arm_m for berth in joint.berths)
         handling.at_helm = joint.helm_holder == serial
 
     working = not hull.breaking_up

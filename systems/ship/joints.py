@@ -25,7 +25,7 @@ from systems.sim import Sim
 def weld(sim: Sim, carrier: int) -> None:
     """Remakes the joined body from its hulls as they are now: at the clamp, and when either loses a part."""
     pair, joint = sim.of(carrier, Body), sim.of(carrier, Joint)
-    first, second = bodies = [sim.of(seat.ship, Body) for seat in joint.seats]
+    first, second = bodies = [sim.of(berth.ship, Body) for berth in joint.berths]
     pair.mass = first.mass + second.mass
     share = second.mass / pair.mass
     pair.position = along(first.position, sub(second.position, first.position), share)
@@ -33,9 +33,9 @@ def weld(sim: Sim, carrier: int) -> None:
     pair.rotation, pair.radius_m = IDENTITY, 0.0
     inertia: Mat = NO_MATRIX
     momentum = ZERO
-    for seat, body in zip(joint.seats, bodies, strict=True):
-        seat.offset, seat.rotation = sub(body.position, pair.position), normalized(body.rotation)
-        x, y, z = seat.offset
+    for berth, body in zip(joint.berths, bodies, strict=True):
+        berth.offset, berth.rotation = sub(body.position, pair.position), normalized(body.rotation)
+        x, y, z = berth.offset
         apart = (
             (y * y + z * z, -x * y, -x * z),
             (-x * y, x * x + z * z, -y * z),
@@ -45,10 +45,10 @@ def weld(sim: Sim, carrier: int) -> None:
         a, b, c = (add(inertia[row], along(own[row], apart[row], body.mass)) for row in range(3))
         inertia = (a, b, c)
         drift = scale(sub(body.velocity, pair.velocity), body.mass)
-        momentum = add(momentum, add(angular_momentum(body), cross(seat.offset, drift)))
-        pair.radius_m = max(pair.radius_m, length(seat.offset) + body.radius_m)
+        momentum = add(momentum, add(angular_momentum(body), cross(berth.offset, drift)))
+        pair.radius_m = max(pair.radius_m, length(berth.offset) + body.radius_m)
     pair.inertia, pair.inverse_inertia = inertia, invert(inertia)
     pair.spin = apply(pair.inverse_inertia, momentum)
     carry(sim, pair, joint)
-    for seat in joint.seats:
-        rate_handling(sim, seat.ship)
+    for berth in joint.berths:
+        rate_handling(sim, berth.ship)

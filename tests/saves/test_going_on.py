@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from components.registry import COMPONENTS
-from components.run import Tally
+from components.seat import Tally
 from content.catalog import Catalog, load_catalog
 from content.defs.scenario import Scenario
 from content.shelf import ShelvedBundle, shelved_base

@@ -6,7 +6,6 @@ import engine
 from components.screens import Screens
 from engine.core.launch import launch
 from engine.core.saves.slots import save_slot
-from systems.lifecycle.lifetimes import despawn
 from tests.screens.hands import playing, staged
 from tests.support import base_game, player
 from tests.text.typist import Typist
@@ -74,7 +73,7 @@ def test_a_fresh_start_does_not_wipe_out_a_save_that_had_got_further(saves):
 def test_a_save_with_no_ship_does_not_wipe_out_the_one_that_has_it():
     driver = staged(player())
     save_slot(driver.game)
-    despawn(driver.sim, driver.sim.player)
+    driver.sim.retire(driver.sim.player)
     assert save_slot(driver.run(2).game) == "test.kept"
 
 
@@ -106,6 +105,6 @@ def test_a_run_that_is_over_is_not_saved_over_the_good_one(actions, is_saved):
 
 def test_an_open_world_whose_ship_is_lost_is_not_saved():
     game = launch(None, None, (), 7, world_seed=1)
-    despawn(game.sim, game.sim.player)
+    game.sim.retire(game.sim.player)
     with pytest.raises(engine.SaveError, match="the run is over"):
         save_slot(game)

@@ -3,8 +3,8 @@
 import pytest
 
 from components.body import Body
-from components.run import Tally
 from components.screens import Screens
+from components.seat import Tally
 from engine.audio.hearing import Ear
 from engine.audio.soundscape import Soundscape
 from engine.core.inputs import Button

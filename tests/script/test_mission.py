@@ -2,8 +2,7 @@
 
 import pytest
 
-from components.run import Tally
-from components.ship import Cockpit
+from components.seat import Fleet, Tally
 from components.staging import Staging
 from tests.script.scene import Scene, beacon, count, on, put, scenario, ship, start, timer
 
@@ -75,7 +74,7 @@ def test_a_switch_comes_at_the_end_of_the_tick_and_keeps_nothing():
         {},
     )
     assert scene.exists("new") and not scene.exists("me") and scene.variables == {}
-    assert not scene.sim.one(Cockpit).suspended and not scene.sim.one(Staging).shots
+    assert not scene.sim.one(Fleet).suspended and not scene.sim.one(Staging).shots
     assert scene.sim.one(Tally).attempts == 1
 
 

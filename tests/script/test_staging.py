@@ -4,7 +4,7 @@ import pytest
 
 from components.body import Body
 from components.events import Played
-from components.ship import Cockpit
+from components.seat import Knowledge
 from components.staging import Staging
 from components.vec import length, sub
 from systems.script.camera import camera_pose
@@ -27,7 +27,7 @@ def test_a_marker_is_relabelled_makes_its_target_known_and_goes_with_it():
         ),
     )
     a, b, c = map(scene.sim.find, "abc")
-    assert staging(scene).markers == {a: "3", b: "1", c: "2"} and scene.sim.one(Cockpit).known == [a, b, c]
+    assert staging(scene).markers == {a: "3", b: "1", c: "2"} and scene.sim.one(Knowledge).known == [a, b, c]
     assert staging(scene.run(1)).markers == {a: "3"}
 
 

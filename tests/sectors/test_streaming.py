@@ -6,8 +6,8 @@ from components.body import Body, Free
 from components.events import Struck
 from components.flight import Autopilot
 from components.items import Item
-from components.run import Tally
 from components.scenery import Rock
+from components.seat import Tally
 from components.sectors import OpenWorld
 from components.sensors import Radar, Slot
 from components.ship import Cargo, Hull, Ship, Side
@@ -19,8 +19,8 @@ from content.defs.ships import Allegiance
 from engine.core.game import Game
 from engine.core.snapshot import snapshot
 from systems.combat.locks import set_lock
+from systems.combat.provocation import provoke
 from systems.flight.docking import free_ports
-from systems.physics.damage import provoke
 from systems.sectors import start_world
 from systems.sectors.contents import sector_contents
 from systems.sectors.grid import HOME, block_round, sector_of

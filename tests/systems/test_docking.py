@@ -4,7 +4,6 @@ from pytest import approx
 from components.body import Body, Joint
 from components.trig import DEGREE, turn
 from components.vec import ZERO, distance, length
-from systems.lifecycle.lifetimes import despawn
 from tests.support import ABOUT_FACE, DRIVE, destroy, inline, momentum, player, scene, section, ship
 
 DOCK, HELM = "flight.dock", "flight.dock_helm"
@@ -111,7 +110,7 @@ def test_a_dock_ends_cleanly_when_a_port_dies(owner):
 def test_a_dock_outlasts_other_losses_and_ends_with_the_partner():
     play = destroy(approach().tap(DOCK), "other", "tail")
     assert docking(play)["docked"]
-    despawn(play.sim, play.sim.find("other"))
+    play.sim.retire(play.sim.find("other"))
     assert not docking(play.run())["docked"]
 
 

@@ -7,7 +7,6 @@ from components.ship import Hull
 from components.vec import distance, length
 from components.weapons import Blast, Blasts, Missile, Weapons
 from systems.hulls.measure import gap_m
-from systems.lifecycle.lifetimes import despawn
 from tests.support import ABOUT_FACE, STANCE, block, inline, player, rock, scene, section, ship
 
 LANCE, SERPENT = "lance_torpedo", "torpedo"
@@ -119,7 +118,7 @@ def test_a_torpedo_is_inert_until_clear_of_its_launcher():
 
 def test_a_torpedo_whose_target_is_gone_bursts_near_where_it_was():
     play = launched(LANCE, (0, 0, -2000)).run(60)
-    despawn(play.sim, play.sim.find("target"))
+    play.sim.retire(play.sim.find("target"))
     play.until(lambda: bursts(play), 600)
     assert distance(bursts(play)[0].position, (0, 0, -1986)) == approx(150, abs=5)
 

@@ -6,7 +6,6 @@ from components.body import Body
 from components.sectors import Native
 from components.vec import length
 from engine.core.launch import launch
-from systems.lifecycle.lifetimes import despawn
 from tests.support import base_game, game_from_file
 from tests.text.typist import Typist, blocks_of, piped
 
@@ -51,7 +50,7 @@ def keep_only_what_is_near(sim):
     """The rest of the world takes no part, and would be most of the cost of each tick."""
     for serial, body, _ in sim.query(Body, Native):
         if length(body.position) > 15_000.0:
-            despawn(sim, serial)
+            sim.retire(serial)
 
 
 def test_ore_is_mined_scooped_and_sold_in_the_open_world():

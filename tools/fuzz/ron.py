@@ -5,7 +5,6 @@ from functools import cache
 from random import Random
 from zlib import crc32
 
-from components.ship import Cockpit
 from content.bundles import BASE_FOLDER
 from content.catalog import Catalog, gather
 from content.defs.actions import Action
@@ -18,6 +17,7 @@ from engine.core.game import Game
 from engine.core.inputs import Button, Key
 from engine.core.session import begin
 from engine.core.snapshot import snapshot
+from systems.seats import Seat
 from tools.fuzz.authoring import arena, node_classes, write
 from tools.fuzz.oracle import check_message, check_played, scratch_file, stock
 
@@ -99,7 +99,7 @@ def _fly(catalog: Catalog, scenario: str, ticks: int) -> None:
     begin(game.sim, scenario)
     game.step([Button("flight.main_drive"), Button("targeting.combat_stance")])
     game.step([Button("targeting.radar_hold")])
-    game.step([Key(keys[0]) for keys in game.sim.one(Cockpit).keys.values()])
+    game.step([Key(keys[0]) for keys in Seat(game.sim, 0).keys.values()])
     for _ in range(ticks):
         game.step()
     snapshot(game, lean=False)

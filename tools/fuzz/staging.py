@@ -27,7 +27,7 @@ BUDGET = Budget(ticks=60, turns=12)
 
 
 class InnerGame:
-    """What a `Stage` needs of `bench.referee.process.Game`. It plays base scenarios, and opens no file of an input's."""
+    """What a `Stage` needs of its game. It plays base scenarios, and opens no file of an input's."""
 
     pid = 0
     exited_cleanly = True

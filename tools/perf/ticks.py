@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from components.mission import Mission
-from components.run import Tally
+from components.seat import Tally
 from components.sensors import Radar
 from components.weapons import Weapons
 from engine.core.game import Game

@@ -14,7 +14,7 @@ from content.defs.objects import ObjectBase, ObjectKind
 from content.defs.ships import AI, Allegiance, DesignPrototype, Spaceship
 from engine.core.game import Game
 from engine.core.snapshot import snapshot
-from systems.lifecycle.spawn import despawn, spawn_object
+from systems.lifecycle.spawn import spawn_object
 from systems.physics.bodies import halt
 from systems.sectors import start_world
 
@@ -102,7 +102,7 @@ def staged(objects: Iterable[tuple[Vec, Quat, ObjectKind]]) -> Game:
     """A scene with no script and no player."""
     game = Game(load_catalog(installed=False), SEED)
     game.start("open_world")
-    despawn(game.sim, game.sim.player)
+    game.sim.retire(game.sim.player)
     for number, (position, rotation, kind) in enumerate(objects):
         spawn_object(game.sim, ObjectBase(f"object_{number}", "", position, rotation), kind)
     return game

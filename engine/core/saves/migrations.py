@@ -46,8 +46,27 @@ def _add_summary(save: RawSave) -> None:
     }
 
 
+def _rename_berths(save: RawSave) -> None:
+    for joint in save.tables.get("joint", {}).values():
+        joint["berths"] = joint.pop("seats")
+
+
+def _seat_the_player(save: RawSave) -> None:
+    """The one player's state moves to seat 0, whose serial is -1."""
+    tables = save.tables
+    cockpit = tables.pop("cockpit")[0]
+    for tag in ("tally", "controls", "bindings", "screens", "shell", "viewer", "inventory"):
+        tables[tag] = {-1: tables[tag][0]}
+    ship = cockpit["ship"]
+    tables["fleet"] = {
+        -1: {"ships": [ship] if ship else [], "flown": ship, "suspended": cockpit["suspended"]}
+    }
+    tables["knowledge"] = {-1: {"known": cockpit["known"]}}
+    tables["crew"] = {ship: {"seat": 0, "keys": cockpit["keys"]}} if ship else {}
+
+
 STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
-    1: (_tag_components, _add_summary),
+    1: (_tag_components, _add_summary, _rename_berths, _seat_the_player),
 }
 """For each earlier format, the steps that lead to the next, in order. Each changes the save in place."""
 

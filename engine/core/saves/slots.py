@@ -13,10 +13,10 @@ from platformdirs import user_data_path
 from components.controls import Controls, Pause
 from components.mission import Mission
 from components.rng import name_seed
-from components.run import Clock, Tally
+from components.run import Clock
 from components.screens import Bindings
+from components.seat import Tally
 from components.sectors import OpenWorld
-from components.world import NOBODY
 from content.errors import printable, quote, suggest
 from engine.core.files import write_atomically
 from engine.core.game import Game
@@ -24,6 +24,7 @@ from engine.core.saves import Notes, decode_save, encode_save, read_summary
 from engine.core.saves.envelope import MOST_BYTES, SaveError
 from engine.core.saves.summary import Summary, summary_of
 from engine.core.session import at_menu, show
+from systems.seats import Seat
 
 DEFAULT_NAME = "quick"
 SUFFIX = ".save"
@@ -177,13 +178,13 @@ def load_slot(game: Game, name: str, *, rewind_clock: bool) -> Notes:
     tally, bindings, tick = game.sim.one(Tally), game.sim.one(Bindings), game.tick
     game.take_over(loaded)
     sim = game.sim
-    sim.add(NOBODY, bindings)
+    Seat(sim, 0).put(bindings)
     if sim.one(Controls).pause is not Pause.UNPAUSED:
         show(sim, Pause.UNPAUSED)
     sim.one(Tally).cheated |= tally.cheated
     if game.hold_outcome:
         tally.attempts += 1
-        sim.add(NOBODY, tally)
+        Seat(sim, 0).put(tally)
     if game.hold_outcome or not rewind_clock:
         sim.one(Clock).tick = tick
     return notes

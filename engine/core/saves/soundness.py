@@ -13,28 +13,30 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from components.ai import Mind
-from components.body import Body, Free, Identity, Joint, Lifetime, Seat, Solid
+from components.body import Berth, Body, Free, Identity, Joint, Lifetime, Solid
 from components.cargo import Canister, CargoGear, Spoil
 from components.controls import Controls
 from components.flight import Autopilot, EngineGroup, Handling, Helm, Intent, Thruster
 from components.mission import Mission
-from components.registry import COMPONENTS, RUN_STATE, SCENE_STATE
+from components.registry import COMPONENTS, RUN_STATE, SCENE_STATE, SEAT_SCENE_STATE, SEAT_STATE
 from components.rng import MASK_64, Rng
 from components.run import Clock
 from components.scenery import Crater, Crumbling, Globe, Rock, Well
 from components.script import Order, Script
+from components.seat import MOST_SEATS, Crew
 from components.sectors import OpenWorld
 from components.sensors import Radar, Signature
-from components.ship import Cargo, Cockpit, Hull, Ship
+from components.ship import Cargo, Hull, Ship
 from components.vec import IDENTITY
 from components.weapons import ROUND_SIDES, Blast, Damage, Magazine, Missile, Rounds, Row, Weapons
-from components.world import NOBODY, Serials
+from components.world import NOBODY, Serials, seat_serial
 from content.catalog import Catalog
 from content.defs import sections as kinds
 from engine.core.wires import PANES
 from systems.hulls.blueprint import Blueprint
 from systems.physics.rocks import BRICK, VOXEL_M, span_for
 from systems.script.program import current_program
+from systems.seats import seats
 from systems.sim import Sim
 
 Range = tuple[float, float]
@@ -70,13 +72,14 @@ RANGES: dict[type, dict[str, Range]] = {
     Script: {"variables": ANY_FLOAT, "timers": ANY_FLOAT},
     Well: {"mu": NOT_NEGATIVE, "surface_m": NOT_NEGATIVE, "reach_m": NOT_NEGATIVE},
 }
-ROTATIONS = {Body: ("rotation",), Helm: ("aim", "command", "look"), Seat: ("rotation",)}
+ROTATIONS = {Body: ("rotation",), Helm: ("aim", "command", "look"), Berth: ("rotation",)}
 ONE_OF_A_KIND = {*RUN_STATE, *SCENE_STATE}
+SEATS_OWN = {*SEAT_STATE, *SEAT_SCENE_STATE}
 SHIPS_OWN = (Cargo, Weapons, Radar, Autopilot, Intent, Helm, Handling)
 # What an entity with the first must have too. All but `Spoil` need a `Body`.
 NEEDS: dict[type, tuple[type, ...]] = {
     Ship: (Hull, *SHIPS_OWN),
-    **dict.fromkeys((*SHIPS_OWN, Mind, Order, CargoGear), (Ship,)),
+    **dict.fromkeys((*SHIPS_OWN, Mind, Order, CargoGear, Crew), (Ship,)),
     **dict.fromkeys((Hull, Rock, Globe), (Identity, Solid, Signature)),
     Missile: (Identity, Signature),
     Canister: (Hull,),
@@ -114,6 +117,7 @@ def check_state(sim: Sim) -> None:
         for _, component in sim.query(kind):
             _check_numbers(component)
     _check_script(sim)
+    _check_seats(sim)
     _check_bodies(sim)
     _check_targets(sim)
     _check_rounds(sim.one(Rounds))
@@ -134,6 +138,8 @@ def _check_entities(sim: Sim) -> None:
         name, serials = kind.__name__, [serial for serial, _ in sim.query(kind)]
         if kind in ONE_OF_A_KIND:
             _require(serials == [NOBODY], f"`{name}` is on an entity")
+        elif kind in SEATS_OWN:
+            _require(serials == sorted(map(seat_serial, sim.seat_numbers)), f"`{name}` is on no seat")
         elif serials:
             _require(serials[0] > NOBODY and serials[-1] <= last, f"`{name}` is on no entity")
             for needed in () if kind is Spoil else (Body, *NEEDS.get(kind, ())):
@@ -199,13 +205,23 @@ def _check_targets(sim: Sim) -> None:
     _require(all(sim.get(target, Signature) for target in targets), "a target is not in the world")
 
 
+def _check_seats(sim: Sim) -> None:
+    _require(max(sim.seat_numbers) < MOST_SEATS, "there are too many seats")
+    listed = sorted((ship, seat.number) for seat in seats(sim) for ship in seat.ships)
+    _require(
+        listed == [(ship, crew.seat) for ship, crew in sim.query(Crew)], "a fleet is not its seat's ships"
+    )
+    _require(
+        all(seat.ship in (seat.ships or [NOBODY]) for seat in seats(sim)), "a seat flies no ship of its own"
+    )
+
+
 def _check_bodies(sim: Sim) -> None:
-    _require(not sim.player or sim.get(sim.player, Ship), "the player has no ship")
-    seated = [(seat.ship, serial) for serial, joint in sim.query(Joint) for seat in joint.seats]
+    berthed = [(berth.ship, serial) for serial, joint in sim.query(Joint) for berth in joint.berths]
     carried = [(serial, body.carrier) for serial, body in sim.query(Body) if body.carrier]
-    pairs = all(len(joint.seats) == 2 for _, joint in sim.query(Joint))
-    ships = all(sim.get(ship, Ship) for ship, _ in seated)
-    _require(pairs and ships and sorted(seated) == carried, "a docked pair is not two ships")
+    pairs = all(len(joint.berths) == 2 for _, joint in sim.query(Joint))
+    ships = all(sim.get(ship, Ship) for ship, _ in berthed)
+    _require(pairs and ships and sorted(berthed) == carried, "a docked pair is not two ships")
     for serial, body in sim.query(Body):
         moves = sim.get(serial, Free) is not None
         if sim.get(serial, Hull):
@@ -252,8 +268,8 @@ def _check_parts(sim: Sim, serial: int, hull: Hull) -> None:
     if gear := sim.get(serial, CargoGear):
         named.append(((intake.part for intake in gear.intakes), kinds.CargoIntake))
         named.append(((emitter.part for emitter in gear.emitters), kinds.Mining))
-    if serial == sim.player:
-        named.append((sim.one(Cockpit).keys, object))
+    if crew := sim.get(serial, Crew):
+        named.append((crew.keys, object))
     for parts, kind in named:
         fitting = range(len(hull.hp)) if kind is None else dict(blueprint.sections_of(kind))
         _require(all(part in fitting for part in parts), "a ship names a part that its design lacks")
@@ -269,8 +285,8 @@ def _check_ship(sim: Sim, serial: int) -> None:
     for magazine in (mount.magazine for mount in weapons.mounts if mount.magazine):
         timed = magazine.delay_s > 0.0 if magazine.batch else not magazine.reloading_s
         _require(timed and magazine.rounds <= magazine.capacity, "a magazine cannot be reloaded")
-    if serial == sim.player:
-        keys = sim.one(Cockpit).keys
+    if crew := sim.get(serial, Crew):
+        keys = crew.keys
         _require(
             all(keys.values()) and all(mount.part in keys for mount in weapons.mounts), "a key is missing"
         )

@@ -8,9 +8,10 @@ import msgspec
 from components.body import Body, Identity
 from components.controls import Controls
 from components.mission import Mission
-from components.run import TICK_S, Clock, Tally
+from components.run import TICK_S, Clock
 from components.scenery import Mark
 from components.screens import Cheats, Session
+from components.seat import Tally
 from components.sectors import OpenWorld
 from components.ship import Ship
 from engine.core.game import Game

@@ -65,7 +65,7 @@ def _connection(sim: Sim, serial: int) -> Record | None:
     joint = joint_of(sim, serial)
     if joint is None:
         return None
-    mine, theirs = sorted(joint.seats, key=lambda seat: seat.ship != serial)
+    mine, theirs = sorted(joint.berths, key=lambda berth: berth.ship != serial)
     return {
         "ship": ref(sim, theirs.ship),
         "my_port": _section_id(sim, serial, mine.port),

@@ -8,7 +8,8 @@ from typing import BinaryIO
 
 import msgspec
 
-from components.run import TICK_S, Tally
+from components.run import TICK_S
+from components.seat import Tally
 from engine.core.errors import InputError
 from engine.core.game import Game
 from engine.core.inputs import Answer

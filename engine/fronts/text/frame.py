@@ -1,7 +1,8 @@
 """The frame: who and when, the objective, the spine, the middle and the log. At the end, the end card."""
 
 from components.mission import Mission
-from components.run import TICK_S, Tally
+from components.run import TICK_S
+from components.seat import Tally
 from engine.fronts.text.anchors import named
 from engine.fronts.text.blocks import contacts_block, flight_block, hull_block, weapons_block
 from engine.fronts.text.nudge import nudge

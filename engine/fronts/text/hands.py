@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from components.controls import Controls
 from components.flight import Autopilot
 from components.sensors import Radar
-from components.ship import Cockpit, Hull
+from components.ship import Hull
 from components.trig import DEGREE, turn
 from components.vec import FORWARD, compose, rotate
 from components.weapons import Weapons
@@ -18,6 +18,7 @@ from engine.perception import read_out
 from engine.perception.facts import Vessel
 from systems.combat.radar import HOLD_TICKS
 from systems.orders.controls import RADIANS_PER_PIXEL, RCS_PER_NOTCH, RCS_PER_PIXEL
+from systems.seats import Seat
 from systems.sim import Sim
 
 DRIVE, JETS, JET_AXIS = "flight.main_drive", "flight.rcs_modifier", "flight.rcs_aim"
@@ -40,7 +41,7 @@ def _key(sim: Sim, wire: str) -> str | None:
     if wire in WIRES:
         return keys_of(sim, WIRES[wire])[0]
     sections = sim.blueprint(sim.of(sim.player, Hull).design).design.sections
-    bound = sim.one(Cockpit).keys.items()
+    bound = Seat(sim, 0).keys.items()
     return next((keys[0] for part, keys in bound if SECTION_PREFIX + sections[part].id == wire), None)
 
 

@@ -7,7 +7,8 @@ from components.events import BrokeUp, Cue, Cut, Detonated, Event, Fired, Notice
 from components.flight import Autopilot, Manoeuvre, Phase
 from components.mission import Mission
 from components.run import Clock
-from components.ship import Cockpit, Hull, Ship
+from components.seat import Knowledge
+from components.ship import Hull, Ship
 from components.staging import Staging
 from components.vec import distance
 from components.weapons import Damage
@@ -106,7 +107,7 @@ class Journal:
             self.tell(text.replace("{}", seen[serial][1]), (seen[serial][0], str(serial)))
 
     def _is_known(self, serial: int) -> bool:
-        return serial in self._sim.one(Cockpit).known
+        return serial in self._sim.one(Knowledge).known
 
     def _hear(self, event: Event) -> None:
         own = self._player

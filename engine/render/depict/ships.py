@@ -102,7 +102,7 @@ class Hulls:
         return self._arts[design]
 
     def advance(self, sim: Sim) -> None:
-        clamped = {(seat.ship, seat.port) for _, joint in sim.query(Joint) for seat in joint.seats}
+        clamped = {(berth.ship, berth.port) for _, joint in sim.query(Joint) for berth in joint.berths}
         memories = {}
         for serial, hull in sim.query(Hull):
             memory = memories[serial] = self._memories.get(serial) or _Memory([], None)

@@ -1,7 +1,7 @@
 """What the panes share: their room, their key hints and the gate on what they change."""
 
 from components.mission import Mission
-from components.ship import Cockpit
+from components.seat import Fleet
 from engine.core.wires import WIRES, key_label, keys_of
 from engine.screens.page import Look, Node, Page, Rect
 from systems.sim import Sim
@@ -28,4 +28,4 @@ def hints(page: Page, keys: dict[str, str]) -> None:
 def hands_refusal(sim: Sim) -> str | None:
     if sim.one(Mission).outcome:
         return "the scenario is over"
-    return "a scene has the controls" if sim.one(Cockpit).suspended else None
+    return "a scene has the controls" if sim.one(Fleet).suspended else None

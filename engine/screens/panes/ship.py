@@ -6,7 +6,7 @@ from itertools import product
 from components.body import Body
 from components.items import Item
 from components.screens import Screens, Viewer, ship_orbit
-from components.ship import Cargo, Cockpit, Hull
+from components.ship import Cargo, Hull
 from components.vec import Vec, add, compose, rotate, sub
 from components.weapons import Weapons
 from content.defs import sections as kinds
@@ -18,6 +18,7 @@ from engine.screens.panes.orbit import FOCAL, Lens, camera_keys, pointed_at, ste
 from systems.cargo.repair import repair, repair_refusal
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import health, live_sections
+from systems.seats import Seat
 from systems.sim import Sim
 
 DISTANCE_PER_RADIUS = 2.4
@@ -149,8 +150,8 @@ def _details(page: Page, sim: Sim, rect: Rect) -> None:
     else:
         section, now, full = blueprint.design.sections[part], hull.hp[part], blueprint.parts[part].full_hp
         title, facts = section.base.name or section.id, {}
-        if part in sim.one(Cockpit).keys:
-            facts["Key"] = " ".join(key_label(key) or "none" for key in sim.one(Cockpit).keys[part])
+        if part in Seat(sim, 0).keys:
+            facts["Key"] = " ".join(key_label(key) or "none" for key in Seat(sim, 0).keys[part])
         for mount in sim.of(sim.player, Weapons).mounts:
             if mount.part == part and mount.magazine:
                 facts["Magazine"] = f"{mount.magazine.rounds} / {mount.magazine.capacity}"

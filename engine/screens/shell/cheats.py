@@ -1,8 +1,8 @@
 """The cheats. The dispatcher lets none but `cheats enable` run until that has marked the run."""
 
 from components.items import Item
-from components.run import Tally
 from components.screens import Cheats
+from components.seat import Tally
 from components.ship import Cargo
 from components.weapons import Magazine
 from content.errors import quote

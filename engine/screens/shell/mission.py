@@ -3,9 +3,10 @@
 from operator import itemgetter
 
 from components.mission import Mission
-from components.run import TICK_S, Tally
+from components.run import TICK_S
 from components.screens import Cheats
 from components.script import Script
+from components.seat import Tally
 from components.sectors import OpenWorld
 from engine.core.session import at_menu
 from engine.screens.shell.registry import READONLY, Argument, Call, Refusal, Reply, command, counted, unknown

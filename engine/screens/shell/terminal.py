@@ -1,8 +1,8 @@
 """The shell on screen: its prompt, its history and what it has printed."""
 
 from components.controls import Controls, Pause
-from components.run import Tally
 from components.screens import Screens, Shell, ShellLine
+from components.seat import Tally
 from content.errors import printable
 from engine.core.game import Game
 from engine.core.snapshot.units import Record

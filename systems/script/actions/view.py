@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from components.events import Played
-from components.ship import Cockpit
+from components.seat import Fleet
 from components.staging import Gauge, Shot, Staging, Title
 from components.vec import ZERO, Vec
 from content.defs.actions import (
@@ -35,6 +35,7 @@ from systems.script.camera import cut_to
 from systems.script.dispatch import Dispatch, action
 from systems.script.limits import ticks_within
 from systems.script.queries import ScriptError, find
+from systems.seats import seats
 
 CUT = Blend(0.0)
 
@@ -42,11 +43,11 @@ CUT = Blend(0.0)
 @action(ObjectiveMarkerAttach, deferred=True)
 def attach_marker(run: Dispatch, marker: ObjectiveMarkerAttach) -> None:
     sim = run.sim
-    target, staging, known = find(sim, marker.target_id), sim.one(Staging), sim.one(Cockpit).known
+    target, staging = find(sim, marker.target_id), sim.one(Staging)
     staging.markers = {serial: label for serial, label in staging.markers.items() if sim.exists(serial)}
     staging.markers[target] = marker.label
-    if target not in known:
-        known[:] = [*filter(sim.exists, known), target]
+    for seat in seats(sim):
+        seat.learn(target)
 
 
 @action(ObjectiveMarkerDetach, deferred=True)
@@ -87,7 +88,8 @@ def show_title(run: Dispatch, card: CinematicTitle) -> None:
 
 @action(SuspendPlayerControl, ResumePlayerControl, deferred=True)
 def hand_controls(run: Dispatch, change: SuspendPlayerControl | ResumePlayerControl) -> None:
-    run.sim.one(Cockpit).suspended = isinstance(change, SuspendPlayerControl)
+    for seat in seats(run.sim):
+        seat.one(Fleet).suspended = isinstance(change, SuspendPlayerControl)
 
 
 def _shot(run: Dispatch, blend: Blend | None, eye: Vec, look_at: Vec) -> Shot:

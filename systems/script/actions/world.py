@@ -10,7 +10,7 @@ from content.defs.actions import (
 )
 from content.defs.objects import ObjectBase, ObjectKind
 from content.defs.ships import AI, OrderInterruption, Spaceship
-from systems.lifecycle.spawn import despawn, spawn_area, spawn_object
+from systems.lifecycle.spawn import spawn_area, spawn_object
 from systems.script.dispatch import Dispatch, action
 from systems.script.limits import MOST_SCATTERED_AT_ONCE, SCATTERED_REGAINED_PER_TICK
 from systems.script.queries import ScriptError, find
@@ -42,7 +42,7 @@ def spawn(run: Dispatch, spawned: SpawnScenarioObject) -> None:
 def remove(run: Dispatch, removed: DespawnScenarioObject) -> None:
     serial = find(run.sim, removed.id)
     run.sim.one(Staging).markers.pop(serial, None)
-    despawn(run.sim, serial)
+    run.sim.retire(serial)
 
 
 @action(CreateScenarioArea, deferred=True)
