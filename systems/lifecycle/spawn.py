@@ -28,9 +28,6 @@ from systems.physics.gravity import well_for
 from systems.physics.rocks import new_rock, weigh_rock
 from systems.sim import MOST_OBJECTS, Sim
 
-__all__ = ["colour_of", "despawn", "extent_m", "spawn_area", "spawn_object"]
-
-
 BEACON_SIGNATURE_M = 400.0
 PLANET_SIGNATURE_PER_M = 10.0
 

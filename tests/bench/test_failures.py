@@ -37,7 +37,7 @@ def wait_until(condition):
 
 
 def test_an_agent_that_crashes_fails_the_play(bench):
-    run = bench.commands.play(agent="Client().act(); 1 / 0")
+    run = bench.play(agent="Client().act(); 1 / 0")
     run.assert_whole("agent_exit")
     assert (run.status, run.score["ticks"]) == (1, 31)
     assert "exited with status 1" in run.err
@@ -48,21 +48,19 @@ def test_an_agent_that_crashes_fails_the_play(bench):
     ("agent", "ended_by"), [("pass", "agent_exit"), ("Client().finish(); 1 / 0", "finish")]
 )
 def test_a_clean_exit_or_a_crash_after_the_end_is_no_failure(bench, agent, ended_by):
-    run = bench.commands.play(agent=agent)
+    run = bench.play(agent=agent)
     run.assert_whole(ended_by)
     assert run.status == 0
 
 
 def test_an_agent_that_cannot_start_is_named(bench):
-    run = bench.commands.play("--agent", "cmd:./no-such-pilot --fast")
+    run = bench.play("--agent", "cmd:./no-such-pilot --fast")
     run.assert_whole("agent_error: cannot start ./no-such-pilot: No such file")
     assert (run.status, run.dir.name) == (1, "cmd-no-such-pilot-1")
 
 
 def test_what_an_agent_asks_just_before_it_exits_still_counts(bench):
-    run = bench.commands.play(
-        agent="""connect().sendall(b'{"act":{}}\\n' * 9 + b'{"finish":{}}\\n'); os._exit(0)"""
-    )
+    run = bench.play(agent="""connect().sendall(b'{"act":{}}\\n' * 9 + b'{"finish":{}}\\n'); os._exit(0)""")
     assert (run.score["turns"], run.score["ended_by"]) == (9, "finish")
 
 
@@ -76,7 +74,7 @@ def test_what_an_agent_asks_just_before_it_exits_still_counts(bench):
     ids=["hangs", "never reads", "floods"],
 )
 def test_the_deadline_ends_an_agent_that(bench, impatient, agent):
-    run = bench.commands.play("--deadline", 0.5, "--ui", "quiet", agent=agent)
+    run = bench.play("--deadline", 0.5, "--ui", "quiet", agent=agent)
     run.assert_whole("deadline")
     assert run.status == 0
 
@@ -90,7 +88,7 @@ def test_one_stuck_connection_holds_up_no_other(bench):
             Client().observe()
         keep(Client().act()["tick"])
     """
-    assert bench.commands.play("--ui", "quiet", agent=agent).kept == [31]
+    assert bench.play("--ui", "quiet", agent=agent).kept == [31]
 
 
 def test_a_line_past_the_limit_gets_one_error_and_the_connection_goes_on(bench):
@@ -100,7 +98,7 @@ def test_a_line_past_the_limit_gets_one_error_and_the_connection_goes_on(bench):
         replies = connection.makefile()
         keep([json.loads(replies.readline()) for _ in range(2)])
     """
-    run = bench.commands.play(agent=agent)
+    run = bench.play(agent=agent)
     ((refusal, reply),) = run.kept
     assert "at most 1048576 bytes" in refusal["error"]
     assert reply["ok"]["tick"] == 31
@@ -113,7 +111,7 @@ def test_an_agent_that_never_closes_its_connections_can_still_play(bench):
         keep(Client().act()["tick"])
         keep(json.loads(leaked[0].makefile().readline())["error"])
     """
-    tick, eviction = bench.commands.play(agent=agent).kept
+    tick, eviction = bench.play(agent=agent).kept
     assert tick == 31
     assert "more than 64 connections" in eviction
 
@@ -129,7 +127,7 @@ def test_free_requests_cannot_swell_the_audit(bench, monkeypatch):
         ship.act()
         ship.finish(report="Still here.")
     """
-    run = bench.commands.play("--ui", "quiet", agent=agent)
+    run = bench.play("--ui", "quiet", agent=agent)
     assert run.audit.stat().st_size < 70_000
     assert (run.score["llm"]["input"], run.score["agent_report"]) == (500, "Still here.")
     assert any("were not audited" in note["text"] for note in run.events("note"))
@@ -138,7 +136,7 @@ def test_free_requests_cannot_swell_the_audit(bench, monkeypatch):
 
 def test_a_flooded_log_keeps_its_start_and_its_end(bench, monkeypatch):
     monkeypatch.setattr(process, "LOG_HEAD_BYTES", 100_000)
-    run = bench.commands.play(agent='print("first"); print("x" * 3_000_000); print("last")')
+    run = bench.play(agent='print("first"); print("x" * 3_000_000); print("last")')
     log = (run.dir / "agent.log").read_text()
     assert (log[:6], log[-5:], len(log) < 200_000) == ("first\n", "last\n", True)
     assert "bytes left out" in log
@@ -153,7 +151,7 @@ def test_nothing_that_the_agent_started_outlives_the_run(bench):
         keep(daemon.pid)
         keep(int(daemon.stdout.readline()))
     """
-    run = bench.commands.play(agent=agent)
+    run = bench.play(agent=agent)
     run.assert_whole("agent_exit")
     assert [is_running(pid) for pid in run.kept] == [False] * 3
 
@@ -171,7 +169,7 @@ def test_a_game_that_breaks_in_a_step_ends_the_run_at_the_last_good_tick(
 ):
     script_game(**{fault: 61})
     monkeypatch.setattr(game, "STEP_S", 1.0)
-    run = bench.commands.play(agent="Client().act(); keep(Client().act())")
+    run = bench.play(agent="Client().act(); keep(Client().act())")
     run.assert_whole("game_error: ")
     assert named in run.score["ended_by"]
     assert (run.status, run.score["ticks"], run.kept[0]["over"]) == (1, 31, True)
@@ -186,13 +184,13 @@ def test_a_game_that_dies_while_the_agent_thinks_is_noticed(bench):
         while not Client().observe()["over"]:
             time.sleep(0.01)
     """
-    run = bench.commands.play("--out", "run", agent=agent)
+    run = bench.play("--out", "run", agent=agent)
     run.assert_whole("game_error: the game was killed by signal 9: it was ended from outside")
 
 
 def test_thousands_of_lines_and_errors_cross_without_deadlock(bench, script_game):
     script_game(refuse_on_arrival=True)
-    run = bench.commands.play(agent='Client().act(*[aim("camera.camera_rotate", 1, 0, 3600)] * 3)')
+    run = bench.play(agent='Client().act(*[aim("camera.camera_rotate", 1, 0, 3600)] * 3)')
     assert (run.status, run.score["bad_lines"]) == (0, 10_800)
     assert run.err.count("\n") < 20
 
@@ -259,7 +257,7 @@ def test_a_keeper_that_is_killed_is_no_loss_of_the_agents(bench, number):
         os.kill(os.getppid(), {number})
         time.sleep(600)
     """
-    run = bench.commands.play("--out", "run", agent=agent)
+    run = bench.play("--out", "run", agent=agent)
     assert (run.status, run.score["ended_by"][:12]) == (1, "bench_error:")
     wait_until(lambda: not any(map(is_running, run.pids)))
 
@@ -278,7 +276,7 @@ def test_a_full_disk_leaves_a_whole_beginning_even_if_room_comes_back(tmp_path):
 
 
 def test_a_victory_whose_audit_lacks_only_its_end_is_no_result(bench):
-    whole = bench.commands.play("--out", "one").audit.stat().st_size
+    whole = bench.play("--out", "one").audit.stat().st_size
     play = subprocess.run(
         [*BENCH, "play", "duel", "--seed", "7", "--out", "two"],
         capture_output=True,

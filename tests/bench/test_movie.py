@@ -230,7 +230,7 @@ def test_any_text_stays_inside_the_panel(width, text):
 
 
 def test_a_recorded_play_gives_one_frame_per_tick_in_order_and_so_does_its_replay(bench):
-    run = bench.commands.play("--record", "out", "--size", "320x180", "--graphics", "low")
+    run = bench.play("--record", "out", "--size", "320x180", "--graphics", "low")
     assert (run.status, run.out.splitlines()[-1]) == (0, "movie out.mp4 (147 frames, 2.5 s)")
     assert run.game_launch["argv"][-4:] == ["--size", "320x180", "--graphics", "low"]
     assert run.events("note")[-1]["text"] == run.out.splitlines()[-1]
@@ -251,7 +251,7 @@ def test_a_recorded_play_gives_one_frame_per_tick_in_order_and_so_does_its_repla
 )
 def test_a_failed_recording_keeps_the_frames_and_the_score(bench, script_game, faults, cause):
     script_game(**faults)
-    run = bench.commands.play("--record", "out")
+    run = bench.play("--record", "out")
     run.assert_whole("outcome")
     assert (run.status, cause in run.err, list(Path().glob("*.mp4"))) == (1, True, [])
     assert Path("out/frame_000146.png").exists()
@@ -360,9 +360,7 @@ def test_a_movie_stops_before_the_disk_is_short_and_keeps_the_old_one(movie, mon
 
 
 def test_a_play_and_its_replay_say_the_likely_size_and_refuse_a_short_disk(bench, monkeypatch):
-    played = bench.commands.play(
-        "--record", "out", "--size", "320x180", "--ticks", 3000, agent="Client().act()"
-    )
+    played = bench.play("--record", "out", "--size", "320x180", "--ticks", 3000, agent="Client().act()")
     assert "328 MB if it lasts all 3000 ticks" in played.err
     replayed = bench("replay", played.audit, "--record", "again", "--size", "320x180")
     assert "3 MB if it lasts all 31 ticks" in replayed.err
@@ -374,6 +372,6 @@ def test_a_play_and_its_replay_say_the_likely_size_and_refuse_a_short_disk(bench
 
 def test_a_play_whose_filming_stopped_keeps_its_score_and_fails(bench):
     agent = "Client().act(); open('out/stopped.txt', 'w').close()"
-    run = bench.commands.play("--record", "out", "--size", "320x180", agent=agent)
+    run = bench.play("--record", "out", "--size", "320x180", agent=agent)
     assert (run.status, run.score["ticks"]) == (1, 31) and Path("out.mp4").exists()
     assert "the end of the run was not filmed" in run.err

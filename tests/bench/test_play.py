@@ -18,7 +18,7 @@ WIN = """
 
 
 def test_the_baseline_wins_and_leaves_a_whole_run(bench):
-    run = bench.commands.play()
+    run = bench.play()
     run.assert_whole("outcome")
     assert run.status == 0
     assert (run.dir.parts[0], *run.dir.parts[2:]) == ("bench-runs", "duel", "baseline-1")
@@ -40,8 +40,8 @@ def test_the_baseline_wins_and_leaves_a_whole_run(bench):
 
 
 def test_runs_take_the_next_free_number_and_quiet_is_quiet(bench):
-    bench.commands.play("--ticks", 1)
-    run = bench.commands.play("--ticks", 1, "--ui", "quiet")
+    bench.play("--ticks", 1)
+    run = bench.play("--ticks", 1, "--ui", "quiet")
     assert (run.dir.name, run.err, run.score["ended_by"]) == ("baseline-2", "", "ticks")
 
 
@@ -58,8 +58,8 @@ def test_the_game_is_kept_away_from_the_users_settings(bench, monkeypatch):
 
 
 def test_raw_snapshots_are_full_and_kept_only_when_asked(bench):
-    assert "raw" not in bench.commands.play("--ticks", 1).events("channel_in")[0]
-    run = bench.commands.play("--ticks", 1, "--audit-raw")
+    assert "raw" not in bench.play("--ticks", 1).events("channel_in")[0]
+    run = bench.play("--ticks", 1, "--audit-raw")
     assert "full" in run.game_launch["argv"]
     assert run.events("channel_in")[0]["raw"]["schema"] == 2
 
@@ -70,7 +70,7 @@ def test_the_tick_budget_cuts_a_step_and_its_lines_short(bench):
         keep(ship.act(aim("camera.camera_rotate", 1, 0, ticks=50), ticks=500))
         keep(ship.act())
     """
-    run = bench.commands.play("--ticks", 10, agent=agent)
+    run = bench.play("--ticks", 10, agent=agent)
     run.assert_whole("ticks")
     assert [line["tick"] for line in run.game_read] == [1, *range(2, 11), 10]
     assert [(view["tick"], view["over"], view["budget_left"]["ticks"]) for view in run.kept] == [
@@ -80,7 +80,7 @@ def test_the_tick_budget_cuts_a_step_and_its_lines_short(bench):
 
 
 def test_an_act_with_no_turn_left_ends_the_run_unplayed(bench):
-    run = bench.commands.play("--turns", 2, agent="for _ in range(3): keep(Client().act())")
+    run = bench.play("--turns", 2, agent="for _ in range(3): keep(Client().act())")
     assert [(view["tick"], view["ended_by"]) for view in run.kept] == [(31, None), (61, None), (61, "turns")]
     assert run.status == 0
 
@@ -89,14 +89,12 @@ def test_time_spent_stepping_is_not_charged_to_the_agent(bench, monkeypatch):
     steps, advance = [], Stage.advance
     monkeypatch.setattr(Stage, "advance", lambda *given: steps.append(advance(*given)))
     monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: 1000.0 * len(steps)))
-    run = bench.commands.play(agent='for _ in range(3): keep(Client().act()["budget_left"]["seconds"])')
+    run = bench.play(agent='for _ in range(3): keep(Client().act()["budget_left"]["seconds"])')
     assert (len(steps), run.kept) == (3, [1800] * 3)
 
 
 def test_a_finish_after_the_end_is_kept_but_changes_no_ending(bench):
-    run = bench.commands.play(
-        agent=WIN + '    win(ship := Client()); keep(ship.finish("gave_up", "I lost."))'
-    )
+    run = bench.play(agent=WIN + '    win(ship := Client()); keep(ship.finish("gave_up", "I lost."))')
     assert run.kept == ["outcome"]
     assert [run.score[key] for key in ("outcome", "agent_status", "agent_report")] == [
         "victory",
@@ -113,16 +111,14 @@ def test_the_same_inputs_score_the_same_however_they_are_cut(bench):
         while not view["over"]:
             view = ship.act(ticks={0})
     """
-    cut, whole = (bench.commands.play(agent=agent.format(ticks)).score for ticks in (20, 1000))
+    cut, whole = (bench.play(agent=agent.format(ticks)).score for ticks in (20, 1000))
     assert cut["outcome"] == "victory"
     differing = {key for key in cut if cut[key] != whole[key]}
     assert differing <= {"ticks", "game_seconds", "turns", "wall_seconds"}
 
 
 def test_a_victory_in_a_scenario_that_the_agent_loaded_does_not_count(bench):
-    run = bench.commands.play(
-        agent=WIN + '    ship = Client(); ship.act(command("scenario load easy")); win(ship)'
-    )
+    run = bench.play(agent=WIN + '    ship = Client(); ship.act(command("scenario load easy")); win(ship)')
     score = run.score
     assert run.events("channel_in")[-1]["observation"]["outcome"]["kind"] == "Victory"
     assert (score["outcome"], score["outcome_tick"], score["attempts"]) == ("none", None, 2)
@@ -132,12 +128,12 @@ def test_a_victory_in_a_scenario_that_the_agent_loaded_does_not_count(bench):
 @pytest.mark.parametrize(("faults", "first"), [({"chain_at": 10}, "status"), ({}, "scenario load duel")])
 def test_a_victory_counts_after_a_chain_or_a_retry(bench, script_game, faults, first):
     script_game(**faults)
-    run = bench.commands.play(agent=WIN + f"    ship = Client(); ship.act(command({first!r})); win(ship)")
+    run = bench.play(agent=WIN + f"    ship = Client(); ship.act(command({first!r})); win(ship)")
     assert run.score["outcome"] == "victory"
 
 
 def test_arming_cheats_marks_the_view_the_score_and_the_table(bench):
-    run = bench.commands.play(agent='keep(Client().act(command("cheats enable")))')
+    run = bench.play(agent='keep(Client().act(command("cheats enable")))')
     assert run.kept[0]["cheats_marked"] is run.score["cheated"] is True
     assert "\ncheats  " in run.out
 
@@ -146,21 +142,21 @@ def test_warnings_and_traces_reach_the_author_as_plain_text(bench, script_game):
     script_game(
         stderr="warning: a.ron:3:1: \x1b[31mnever fires\nchatter\nwarning: a.ron:3:1: \x1b[31mnever fires"
     )
-    run = bench.commands.play("--ui", "quiet", "--trace-script")
+    run = bench.play("--ui", "quiet", "--trace-script")
     assert run.err == "trace: 2 OnUpdate fired\nwarning: a.ron:3:1: \ufffd[31mnever fires\n"
 
 
 def test_a_failed_load_is_shown_whole(bench, script_game):
     message = "a.ron:3:9: unknown field `helth`\n    helth: 3,\n    ^ did you mean `health`?"
     script_game(load_error=message)
-    run = bench.commands.play("--ui", "quiet")
+    run = bench.play("--ui", "quiet")
     run.assert_whole("game_error: a.ron:3:9")
     assert (run.status, run.err) == (1, f"error: {message}\n")
 
 
 def test_a_folder_that_only_shares_an_ids_name_does_not_hide_it(bench):
     Path("duel").mkdir()
-    assert bench.commands.play("--ticks", 1).game_launch["argv"][-2:] == ["--scenario", "duel"]
+    assert bench.play("--ticks", 1).game_launch["argv"][-2:] == ["--scenario", "duel"]
 
 
 @pytest.mark.parametrize(
@@ -195,11 +191,11 @@ def test_what_is_already_there_is_refused_untouched(bench, existing, flag):
     Path(existing).parent.mkdir(exist_ok=True)
     Path(existing).write_text("mine")
     before = sorted(Path().rglob("*"))
-    run = bench.commands.play(flag, "out/")
+    run = bench.play(flag, "out/")
     assert (run.status, sorted(Path().rglob("*")), Path(existing).read_text()) == (1, before, "mine")
     assert "out" in run.err
 
 
 def test_a_goal_that_is_not_text_still_gives_a_readable_audit(bench):
-    run = bench.commands.play("--ticks", 1, "--goal", os.fsdecode(b"caf\xe9") + "\u2028")
+    run = bench.play("--ticks", 1, "--goal", os.fsdecode(b"caf\xe9") + "\u2028")
     assert run.events("run_start")[0]["goal"] == "caf?\u2028"

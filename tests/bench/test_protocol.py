@@ -60,7 +60,7 @@ def test_a_malformed_request_is_named_and_costs_nothing(bench):
             keep(ask(request))
         keep(Client().observe())
     """
-    run = bench.commands.play(agent=agent)
+    run = bench.play(agent=agent)
     *replies, view = run.kept
     for (request, named), reply in zip(MALFORMED, replies, strict=True):
         assert named in reply["error"], request[:80]
@@ -93,7 +93,7 @@ def test_gestures_become_lines_in_order_and_then_one_bare_tick(bench):
         for request in ({}, {"ticks": None}, {"ticks": 0}, {"ticks": 2.0}):
             keep(ask({"act": request})["ok"])
     """
-    run = bench.commands.play(agent=agent)
+    run = bench.play(agent=agent)
     turn = {"aim": {"name": "camera.camera_rotate", "delta": [-8, 0]}}
     assert run.game_read == [
         {"tick": 1},
@@ -126,14 +126,14 @@ def test_wires_that_share_a_key_are_kept_apart(bench):
             except Refused as error:
                 keep(str(error))
     """
-    both, held, other, *ticks = bench.commands.play(agent=agent).kept
+    both, held, other, *ticks = bench.play(agent=agent).kept
     assert "split" in both
     assert "release targeting.radar_hold in an act of its own" in other
     assert [held, *ticks] == [31, 61, 91]
 
 
 def test_a_line_that_the_game_refuses_is_shown_counted_and_holds_nothing(bench):
-    run = bench.commands.play(agent='ship = Client(); keep(ship.act(press("flight.warp"))); keep(ship.act())')
+    run = bench.play(agent='ship = Client(); keep(ship.act(press("flight.warp"))); keep(ship.act())')
     refused, later = run.kept
     assert (refused["game_errors"], refused["inputs"]["held"]) == (["unknown wire flight.warp"], [])
     assert (later["game_errors"], run.score["bad_lines"]) == ([], 1)
@@ -141,7 +141,7 @@ def test_a_line_that_the_game_refuses_is_shown_counted_and_holds_nothing(bench):
 
 
 def test_expand_opens_a_group_for_one_reply_only(bench):
-    opened, closed = bench.commands.play(agent='keep(Client().observe("all")); keep(Client().observe())').kept
+    opened, closed = bench.play(agent='keep(Client().observe("all")); keep(Client().observe())').kept
     assert opened["bodies"]["groups"][0]["bodies"][0]["id"] == "far"
     assert (opened["bodies"]["expanded"], closed["bodies"]["expanded"]) == (["5-10km.starboard"], [])
 
@@ -151,7 +151,7 @@ def test_every_page_that_is_listed_can_be_read(bench):
         names = ask({"page": {"name": "nonsense"}})["error"].partition("pages are ")[2].split(", ")
         keep({name: Client().page(name) for name in names})
     """
-    (pages,) = bench.commands.play("--goal", "Dock.", agent=agent).kept
+    (pages,) = bench.play("--goal", "Dock.", agent=agent).kept
     manual = Path(__file__).resolve().parents[2] / "bench" / "manual"
     assert pages == {"goal": "Dock."} | {page.stem: page.read_text() for page in manual.glob("*.md")}
 
@@ -162,7 +162,7 @@ def test_notes_are_audited_and_their_usage_is_summed(bench):
         ship.note("Hello \\x1b[2J", think="Hmm.", usage={"input": 10, "cache_read": 3, "cost": 0.1})
         ship.note(usage={"input": 5, "output": 2, "cacheWrite": 4, "cost": {"total": 0.2}, "model": "m"})
     """
-    run = bench.commands.play(agent=agent)
+    run = bench.play(agent=agent)
     sums = {"messages": 2, "input": 15, "output": 2, "cache_read": 3, "cache_write": 4, "cost": 0.3}
     assert (run.score["llm"], run.score["turns"]) == (sums, 0)
     assert [run.events(kind)[0]["text"] for kind in ("agent_text", "agent_thinking")] == [
@@ -182,7 +182,7 @@ def test_requests_may_be_split_run_together_or_left_unterminated(bench):
         connection.shutdown(socket.SHUT_WR)
         keep([json.loads(line)["ok"]["tick"] for line in connection.makefile()])
     """
-    assert bench.commands.play(agent=agent).kept == [[2, 4, 7]]
+    assert bench.play(agent=agent).kept == [[2, 4, 7]]
 
 
 def test_a_client_run_by_hand_is_told_how_agents_start(monkeypatch):
@@ -198,7 +198,7 @@ def test_a_loose_request_is_carried_out_told_and_replayed(bench):
         keep(ask({"note": {"say": "cut \\ud83d", "think": "\\u601d" * 300_000, "usage": {"output": "7"}}}))
         keep(ask({"observe": None}))
     """
-    run = bench.commands.play(agent=agent)
+    run = bench.play(agent=agent)
     acted, noted, seen = (reply["ok"] for reply in run.kept)
     assert (acted["tick"], acted["inputs"]["held"], len(acted["ignored"])) == (6, ["flight.main_drive"], 2)
     assert (noted, "ignored" in seen) == ({"ignored": ["the end of think, past 100000 characters"]}, False)
@@ -207,7 +207,7 @@ def test_a_loose_request_is_carried_out_told_and_replayed(bench):
 
 
 def test_refusals_are_all_counted_and_each_is_told_once(bench):
-    run = bench.commands.play(agent='keep(Client().act(*(aim(f"axis{n % 25}", 1, 1, 4) for n in range(50))))')
+    run = bench.play(agent='keep(Client().act(*(aim(f"axis{n % 25}", 1, 1, 4) for n in range(50))))')
     told = [f"unknown wire axis{n}" for n in range(20)]
     assert (run.kept[0]["game_errors"], run.score["bad_lines"]) == ([*told, "and 5 other refusals"], 200)
     assert [event["detail"]["game"] for event in run.events("refusal")] == told

@@ -18,7 +18,7 @@ def first_plays():
 def run(bench, first_plays, tmp_path_factory):
     """A copy of the baseline's duel, which is played once."""
     if not first_plays:
-        first_plays.append(bench.commands.play("--out", tmp_path_factory.mktemp("duel")).dir)
+        first_plays.append(bench.play("--out", tmp_path_factory.mktemp("duel")).dir)
     return Run(Path(shutil.copytree(first_plays[0], "run")))
 
 
@@ -66,7 +66,7 @@ def test_a_moved_run_directory_replays_with_its_sources_gone(bench):
         Path("src", name).parent.mkdir(parents=True, exist_ok=True)
         Path("src", name).write_text(text)
     Path("src/my mod/link.png").symlink_to("../secret.txt")
-    run = bench.commands.play("--mod", "src/extra.content.ron", scenario="src/my mod/")
+    run = bench.play("--mod", "src/extra.content.ron", scenario="src/my mod/")
     assert run.dir.parent.name == "my_mod"
     shutil.rmtree("src")
     shutil.move(run.dir, "moved")
@@ -78,7 +78,7 @@ def test_a_moved_run_directory_replays_with_its_sources_gone(bench):
 
 def test_other_content_or_none_is_named(bench):
     Path("duel.content.ron").write_text("[]")
-    run = bench.commands.play(scenario="duel.content.ron")
+    run = bench.play(scenario="duel.content.ron")
     (run.dir / "content" / "duel.content.ron").write_text("[ ]")
     replay = bench("replay", run.audit)
     assert (replay.status, "replay_mismatch" in replay.out, "content_hash differs" in replay.out) == (

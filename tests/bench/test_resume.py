@@ -105,7 +105,7 @@ def test_a_run_that_has_its_result_keeps_it_even_if_the_referee_is_then_killed(
 
 
 def test_a_crash_before_the_first_act_is_unfinished(bench):
-    assert "before its first act" in why_unfinished(bench.commands.play(agent="1 / 0").score).message
+    assert "before its first act" in why_unfinished(bench.play(agent="1 / 0").score).message
 
 
 class Wall:
@@ -159,9 +159,9 @@ def test_killing_the_referee_does_not_give_back_the_time_spent(sit, wall):
 
 def test_a_scripted_agent_is_played_again(bench, script_game):
     script_game(die_at=40)
-    assert why_unfinished(bench.commands.play("--out", "run").score).kind == "game"
+    assert why_unfinished(bench.play("--out", "run").score).kind == "game"
     script_game()
-    run = bench.commands.play("--out", "run", "--resume")
+    run = bench.play("--out", "run", "--resume")
     assert (run.score["outcome"], len(run.events("run_end"))) == ("victory", 1)
 
 

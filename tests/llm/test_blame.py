@@ -80,7 +80,7 @@ def test_play_goes_on_past_what_is_nobodys_fault_until_two_stops_in_a_row(bench,
     long = "\N{ROCKET}" * 3 * MAX_PROSE_CHARS
     odd = [{"say": "half \ud83d"} | ACT, STOP, {"body": {"usage": None}} | ACT, STOP, ACT]
     model.script = in_turn(*odd, STOP, {"think": long, "say": long})
-    run = bench.commands.play(*seat)
+    run = bench.play(*seat)
     run.assert_whole("agent_exit")
     assert (run.score["turns"], run.score["llm"]["messages"], run.score["unfinished"]) == (3, 7, None)
     assert len(begun) == 7
@@ -100,7 +100,7 @@ def test_play_goes_on_past_what_is_nobodys_fault_until_two_stops_in_a_row(bench,
 )
 def test_only_the_providers_fault_leaves_a_run_unfinished(bench, model, seat, turn, is_unfinished):
     model.script = lambda _messages: ACT if len(model.requests) == 1 else turn
-    run = bench.commands.play(*seat)
+    run = bench.play(*seat)
     assert (run.score["turns"], run.score["unfinished"] is not None) == (1, is_unfinished)
 
 
@@ -108,8 +108,8 @@ def test_only_the_providers_fault_leaves_a_run_unfinished(bench, model, seat, tu
 def test_a_seat_takes_up_a_run_that_its_provider_left_unfinished(bench, model, seat):
     hold = {"calls": [("act", {"gestures": [{"press": "flight.main_drive"}], "ticks": 5})]}
     model.script = in_turn(hold, {"status": 401, "error": "The key has expired"}, {"calls": [("finish", {})]})
-    assert bench.commands.play(*seat, "--out", "run").score["unfinished"]["kind"] == "agent"
-    run = bench.commands.play(*seat, "--out", "run", "--resume")
+    assert bench.play(*seat, "--out", "run").score["unfinished"]["kind"] == "agent"
+    run = bench.play(*seat, "--out", "run", "--resume")
     assert (run.score["ended_by"], run.score["resumes"], run.score["llm"]["messages"]) == ("finish", 1, 2)
     view = last_view(model.requests[-1]["messages"])
     assert (view["tick"], view["inputs"]["held"]) == (6, ["flight.main_drive"])

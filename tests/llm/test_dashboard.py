@@ -28,7 +28,7 @@ def last_picture(run):
 
 def test_it_shows_the_run_and_an_agents_text_stays_text(bench, terminal):
     terminal(100, 30)
-    run = bench.commands.play("--ui", "tui", agent=TALKER)
+    run = bench.play("--ui", "tui", agent=TALKER)
     run.assert_whole("finish")
     picture = last_picture(run)
     for shown in (
@@ -50,7 +50,7 @@ def test_it_shows_the_run_and_an_agents_text_stays_text(bench, terminal):
 @pytest.mark.parametrize(("columns", "lines"), [(80, 24), (30, 16)])
 def test_it_fits_the_terminal_in_a_play_and_in_its_replay(bench, terminal, columns, lines):
     terminal(columns, lines)
-    played = bench.commands.play("--ui", "tui")
+    played = bench.play("--ui", "tui")
     for run in (played, bench("replay", played.dir, "--ui", "tui")):
         picture = last_picture(run).splitlines()
         assert (run.status, len(picture), max(map(len, picture))) == (0, lines, columns)
@@ -58,6 +58,6 @@ def test_it_fits_the_terminal_in_a_play_and_in_its_replay(bench, terminal, colum
 
 def test_without_a_terminal_it_is_the_log(bench, monkeypatch):
     monkeypatch.setenv("TTY_COMPATIBLE", "0")
-    run = bench.commands.play("--ui", "tui")
+    run = bench.play("--ui", "tui")
     assert "start duel, baseline, seed 7" in run.err
     assert "\x1b" not in run.err

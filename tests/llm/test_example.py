@@ -17,7 +17,7 @@ def test_the_example_agent_wins_the_hunt(real_bench, model, example_seat):
 
 def test_it_tells_a_providers_failure_from_its_own_and_leaks_no_key(bench, model, example_seat):
     model.script = refuser
-    run = bench.commands.play(*example_seat)
+    run = bench.play(*example_seat)
     assert f"status {os.EX_TEMPFAIL}" in run.err
     assert "Incorrect key provided: [redacted]" in (run.dir / "agent.log").read_text()
     assert_nowhere(KEY, run)

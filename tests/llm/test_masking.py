@@ -34,7 +34,7 @@ def test_a_key_that_an_agent_spills_is_written_nowhere_and_the_run_still_replays
         monkeypatch.setenv("ACME_API_KEY", key)
     else:
         seat += f" {given} '{key}'"
-    run = bench.commands.play("--agent", seat, "--goal", f"Never say {key}.")
+    run = bench.play("--agent", seat, "--goal", f"Never say {key}.")
     run.assert_whole("finish")
     assert_nowhere(key[:8], run)
     assert run.score["agent_report"] == "It was [redacted]."
@@ -47,7 +47,7 @@ def test_a_key_that_an_agent_spills_is_written_nowhere_and_the_run_still_replays
 
 def test_a_setting_that_names_a_field_leaves_the_audit_as_it_is(bench):
     seat = bench.agent("with Client() as ship: ship.act(text('distance'))")
-    run = bench.commands.play("--agent", f"{seat} --sort-key distance")
+    run = bench.play("--agent", f"{seat} --sort-key distance")
     audit = run.audit.read_text()
     assert (run.score["turns"], '"distance_m"' in audit, "redacted" in audit) == (1, True, False)
 
@@ -55,7 +55,7 @@ def test_a_setting_that_names_a_field_leaves_the_audit_as_it_is(bench):
 @pytest.mark.parametrize("seat", ["cdm:run --api-key {}", "cmd:run 'MY_TOKEN={}", "cmd:./{0} --secret={0}"])
 def test_an_error_about_the_agents_line_does_not_quote_its_key(bench, seat):
     key = f"otter{len(seat)}Lantern"
-    run = bench.commands.play("--agent", seat.format(key))
+    run = bench.play("--agent", seat.format(key))
     assert (run.status, "[redacted]" in run.err, key in run.err + run.out) == (1, True, False)
 
 

@@ -55,7 +55,7 @@ def test_the_real_pi_wins_the_hunt_with_its_words_on_the_rail(real_bench, pi_mod
 
 def test_a_provider_error_ends_as_agent_error_and_the_key_it_quotes_is_masked(bench, pi_model):
     pi_model.script = refuser
-    run = bench.commands.play("--agent", "pi", "--model", "scripted/ace")
+    run = bench.play("--agent", "pi", "--model", "scripted/ace")
     run.assert_whole("agent_error: the provider failed: 401")
     assert (run.status, run.score["llm"]) == (1, None)
     assert pi_model.authorizations == {f"Bearer {KEY}"}
@@ -70,7 +70,7 @@ def test_a_passing_outage_is_outlived_and_a_model_that_stops_is_nudged_once(benc
         {"say": "I am done."},
         {"say": "Truly."},
     )
-    run = bench.commands.play(*SEAT)
+    run = bench.play(*SEAT)
     run.assert_whole("agent_exit")
     assert run.status == 0
     assert text_of(pi_model.requests[-1]["messages"][-1]) == NUDGE
@@ -102,7 +102,7 @@ def test_the_calls_that_summarize_a_long_conversation_are_billed_too(bench, pi_m
     pi_model.script = lambda _messages: (
         {"calls": [("act", {"ticks": 1})]} if pi_model.requests[-1].get("tools") else {"say": "A summary."}
     )
-    run = bench.commands.play(*SEAT, "--ticks", 4)
+    run = bench.play(*SEAT, "--ticks", 4)
     run.assert_whole("ticks")
     summaries = [note for note in run.events("note") if "summarized" in note["text"]]
     assert summaries
@@ -111,7 +111,7 @@ def test_the_calls_that_summarize_a_long_conversation_are_billed_too(bench, pi_m
 
 
 def test_an_unknown_model_is_an_agent_error_in_pis_own_words(bench, pi_model):
-    run = bench.commands.play("--agent", "pi:no-such-model")
+    run = bench.play("--agent", "pi:no-such-model")
     run.assert_whole("agent_error")
     assert (run.status, "no-such-model" in run.score["ended_by"], pi_model.requests) == (1, True, [])
 
@@ -128,7 +128,7 @@ def test_nothing_of_the_users_own_pi_reaches_the_model(bench, pi_model):
         trusting = {"defaultProjectTrust": "always", "defaultProvider": "scripted", "defaultModel": "ace"}
         (folder / "settings.json").write_text(json.dumps(settings | trusting), encoding="utf-8-sig")
     pi_model.script = lambda _messages: {"calls": [("act", {"ticks": 1})]}
-    bench.commands.play("--agent", "pi", "--ticks", 4).assert_whole("ticks")
+    bench.play("--agent", "pi", "--ticks", 4).assert_whole("ticks")
     assert "pirate" not in json.dumps(pi_model.requests)
     assert system_prompts(pi_model) == {SYSTEM_PROMPT}
     assert [each["reasoning_effort"] for each in pi_model.requests] == ["medium"] * 3
@@ -136,7 +136,7 @@ def test_nothing_of_the_users_own_pi_reaches_the_model(bench, pi_model):
 
 def test_damaged_settings_are_named(bench, pi_model):
     Path("pi/settings.json").write_text("{")
-    run = bench.commands.play(*SEAT)
+    run = bench.play(*SEAT)
     assert (run.status, "settings.json is not JSON" in run.score["ended_by"]) == (1, True)
 
 
@@ -148,7 +148,7 @@ def test_damaged_settings_are_named(bench, pi_model):
     ],
 )
 def test_a_pi_that_would_not_be_what_its_label_says_calls_no_model(bench, pi_model, typed, cause):
-    run = bench.commands.play("--agent", f"pi:scripted/{typed}")
+    run = bench.play("--agent", f"pi:scripted/{typed}")
     run.assert_whole(f"agent_error: {cause}")
     assert pi_model.requests == []
 
@@ -162,7 +162,7 @@ def test_a_level_after_a_colon_is_held_to_as_well(typed, is_refused):
 
 def test_a_missing_pi_says_how_to_get_one(bench, monkeypatch):
     monkeypatch.setenv("NOVA_BENCH_PI", "./nowhere")
-    run = bench.commands.play("--agent", "pi")
+    run = bench.play("--agent", "pi")
     run.assert_whole("agent_error: cannot start ./nowhere")
     assert "make pi" in run.err
 
@@ -170,7 +170,7 @@ def test_a_missing_pi_says_how_to_get_one(bench, monkeypatch):
 def test_a_refused_prompt_is_an_agent_error_and_stray_output_a_note(bench, monkeypatch):
     refusal = {"type": "response", "success": False, "error": "No model"}
     stand_in(monkeypatch, f"print('hello'); print(json.dumps({refusal}), flush=True); sys.stdin.read()")
-    run = bench.commands.play("--agent", "pi")
+    run = bench.play("--agent", "pi")
     run.assert_whole("agent_error: pi refused the prompt: No model")
     assert "pi printed: hello" in [note["text"] for note in run.events("note")]
 
@@ -178,9 +178,7 @@ def test_a_refused_prompt_is_an_agent_error_and_stray_output_a_note(bench, monke
 def test_a_pi_that_reads_nothing_meets_its_deadline_and_is_killed(bench, monkeypatch):
     stand_in(monkeypatch, "time.sleep(600)")
     monkeypatch.setattr(pi, "STOP_S", 0.05)
-    bench.commands.play("--agent", "pi", "--deadline", 0.5, "--goal", "Win. " * 50_000).assert_whole(
-        "deadline"
-    )
+    bench.play("--agent", "pi", "--deadline", 0.5, "--goal", "Win. " * 50_000).assert_whole("deadline")
 
 
 @pytest.mark.parametrize(

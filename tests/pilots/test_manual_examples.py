@@ -41,9 +41,7 @@ def at(azimuth, elevation, metres):
 
 def send(bench, objects, *steps):
     """The view after each step."""
-    run = bench.commands.play(
-        "--ui", "quiet", scenario=stage(*objects), agent=AGENT.format(steps=json.dumps(steps))
-    )
+    run = bench.play("--ui", "quiet", scenario=stage(*objects), agent=AGENT.format(steps=json.dumps(steps)))
     assert (run.status, run.score["bad_lines"]) == (0, 0), (run.dir / "agent.log").read_text()
     return run.kept
 

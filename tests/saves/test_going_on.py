@@ -43,7 +43,7 @@ def test_a_save_at_any_tick_goes_on_to_the_same_hashes_in_a_new_process(tmp_path
 
 def test_a_field_that_a_later_release_adds_takes_its_default(monkeypatch):
     game = base_game("hunt")
-    game.sim.one(Tally).ammo_spent = 12
+    game.seat(0).one(Tally).ammo_spent = 12
     data = encode_save(game)
 
     @dataclass(slots=True)
@@ -51,8 +51,8 @@ def test_a_field_that_a_later_release_adds_takes_its_default(monkeypatch):
         medals: int = 3
 
     monkeypatch.setitem(COMPONENTS, "tally", LaterTally)
-    monkeypatch.setattr(soundness, "ONE_OF_A_KIND", {*soundness.ONE_OF_A_KIND, LaterTally})
-    tally = decode_save(data, game.sim.catalog)[0].sim.one(LaterTally)
+    monkeypatch.setattr(soundness, "SEATS_OWN", {*soundness.SEATS_OWN, LaterTally})
+    tally = decode_save(data, game.sim.catalog)[0].seat(0).one(LaterTally)
     assert (tally.ammo_spent, tally.medals) == (12, 3)
 
 
