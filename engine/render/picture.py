@@ -78,7 +78,7 @@ class Picture:
     def draw(self, game: Game, blend: float = 1.0) -> Scene:
         """Draws the moment that is `blend` of the way from the tick before to the latest one."""
         self._follow_setting(game)
-        page = Page() if in_flight(game.sim) else compose(game)
+        page = Page() if in_flight(game.sim) else compose(game, game.seat(0))
         camera = camera_for(page.shot, self.size) if page.shot else None
         scene = self._onlooker.builder.scene(game.sim, self.size, blend, camera)
         self._renderer.draw(scene, self._view)

@@ -16,43 +16,43 @@ from engine.screens.panes.ship import ship_pane
 from engine.screens.scenarios import scenario_list
 from engine.screens.settings import settings
 from engine.screens.shell.terminal import terminal
-from systems.sim import Sim
+from systems.seats import Seat
 
 PANE_LAYOUTS = {"map": (map_pane, 0.97), "ship": (ship_pane, 0.2), "inventory": (inventory_pane, 0.6)}
 """Each with how much it darkens the picture."""
 
 
-def _interface(page: Page, sim: Sim) -> None:
-    current = sim.one(Controls).pane
+def _interface(page: Page, seat: Seat) -> None:
+    current = seat.one(Controls).pane
     lay_out, darkness = PANE_LAYOUTS[PANES[current]]
-    page.cover(darkness, back=partial(show, sim, Pause.UNPAUSED))
-    lay_out(page, sim)
+    page.cover(darkness, back=partial(show, seat.sim, Pause.UNPAUSED))
+    lay_out(page, seat)
     for index, place in enumerate(Rect(FOOT.x, FOOT.y, 368, FOOT.h).split(len(PANES), 4)):
         title = PANES[index].title()
-        page.tab(place, f"InterfaceTab{title}", title, partial(turn_pane, sim, index), index == current)
+        page.tab(place, f"InterfaceTab{title}", title, partial(turn_pane, seat.sim, index), index == current)
 
 
-def compose(game: Game) -> Page:
+def compose(game: Game, seat: Seat) -> Page:
     """Changes nothing."""
-    sim, page = game.sim, Page()
-    controls, menu = sim.one(Controls), sim.one(Screens).menu
+    page = Page()
+    controls, menu = seat.one(Controls), seat.one(Screens).menu
     pause = controls.beneath if controls.pause is Pause.COMMANDS else controls.pause
-    page.hides_hud = at_menu(sim)
+    page.hides_hud = at_menu(seat.sim)
     if menu is Menu.SETTINGS:
-        settings(page, game)
+        settings(page, game, seat)
     elif menu is Menu.SCENARIOS:
-        scenario_list(page, game)
-    elif at_menu(sim):
-        main_menu(page, game)
+        scenario_list(page, game, seat)
+    elif at_menu(seat.sim):
+        main_menu(page, game, seat)
         if menu is Menu.NEW_GAME:
-            new_game(page, game)
+            new_game(page, game, seat)
     elif pause is Pause.PAUSED:
-        pause_menu(page, game)
+        pause_menu(page, game, seat)
     elif pause is Pause.INTERFACE:
-        _interface(page, sim)
+        _interface(page, seat)
     else:
-        page.back = partial(show, sim, Pause.PAUSED)
-        outcome_banner(page, game)
+        page.back = partial(show, seat.sim, Pause.PAUSED)
+        outcome_banner(page, game, seat)
     if controls.pause is Pause.COMMANDS:
-        terminal(page, game)
+        terminal(page, game, seat)
     return page

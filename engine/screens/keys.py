@@ -6,37 +6,35 @@ from engine.core.bindings import binding_refusal, key_refusal
 from engine.core.game import Game
 from engine.core.wires import FLIGHT, Wire, keys_of
 from systems.seats import Seat
-from systems.sim import Sim
 
 
-def _let_go(sim: Sim, keys: tuple[str, ...] | list[str]) -> None:
+def _let_go(seat: Seat, keys: tuple[str, ...] | list[str]) -> None:
     """A wire that was held would lift its new key, and leave the old one down for good."""
-    controls = sim.one(Controls)
+    controls = seat.one(Controls)
     controls.down = [key for key in controls.down if key not in keys]
 
 
-def set_bindings(game: Game, keys: dict[str, str]) -> None:
-    game.sim.one(Bindings).keys = dict(sorted(keys.items()))
+def set_bindings(game: Game, seat: Seat, keys: dict[str, str]) -> None:
+    seat.one(Bindings).keys = dict(sorted(keys.items()))
     game.preferences.change("bindings", dict(sorted(keys.items())))
 
 
-def bind_wire(game: Game, wire: Wire, key: str | None) -> str | None:
+def bind_wire(game: Game, seat: Seat, wire: Wire, key: str | None) -> str | None:
     """With no key, the wire gets its own back. Returns the refusal, if there is one."""
-    sim = game.sim
-    keys = sim.one(Bindings).keys
+    keys = seat.one(Bindings).keys
     if refusal := binding_refusal(keys, wire, key):
         return refusal
-    _let_go(sim, keys_of(sim, wire))
+    _let_go(seat, keys_of(seat.sim, wire))
     others = {name: bound for name, bound in keys.items() if name != wire.name}
-    set_bindings(game, others | {wire.name: key} if key else others)
+    set_bindings(game, seat, others | {wire.name: key} if key else others)
     return None
 
 
-def bind_section(sim: Sim, part: int, key: str) -> str | None:
+def bind_section(seat: Seat, part: int, key: str) -> str | None:
     """For this attempt only, since a section's keys belong to its scenario."""
-    if refusal := key_refusal(sim.one(Bindings).keys, key, FLIGHT):
+    if refusal := key_refusal(seat.one(Bindings).keys, key, FLIGHT):
         return refusal
-    keys = Seat(sim, 0).keys
-    _let_go(sim, keys.get(part, []))
+    keys = seat.keys
+    _let_go(seat, keys.get(part, []))
     keys[part] = [key]
     return None

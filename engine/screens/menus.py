@@ -30,7 +30,7 @@ from engine.screens.page import (
 )
 from engine.screens.panes.frame import caps
 from systems.script.runner import confirm
-from systems.sim import Sim
+from systems.seats import Seat
 
 LARGEST_SEED = (1 << 32) - 1
 SEED_FIELD = "World Seed Field"
@@ -38,32 +38,32 @@ MESSAGE_COLUMNS = 72
 MESSAGE_ROWS = 4
 
 
-def turn_to(sim: Sim, menu: Menu) -> None:
-    screens = sim.one(Screens)
+def turn_to(seat: Seat, menu: Menu) -> None:
+    screens = seat.one(Screens)
     screens.menu = menu
     screens.message = screens.chosen = screens.focus = screens.pressed = ""
 
 
-def start_from_menu(sim: Sim, scenario_id: str, world_seed: int | None = None) -> None:
-    if refusal := start_refusal(sim, scenario_id):
-        tell(sim.one(Screens), refusal)
+def start_from_menu(seat: Seat, scenario_id: str, world_seed: int | None = None) -> None:
+    if refusal := start_refusal(seat.sim, scenario_id):
+        tell(seat.one(Screens), refusal)
     else:
-        begin(sim, scenario_id, world_seed, again=sim.one(Session).began_in is not None)
+        begin(seat.sim, scenario_id, world_seed, again=seat.sim.one(Session).began_in is not None)
 
 
-def _draw_seed(sim: Sim) -> None:
-    screens = sim.one(Screens)
-    screens.seed = filled(str(sim.one(Dice).rng.below(LARGEST_SEED + 1)))
+def _draw_seed(seat: Seat) -> None:
+    screens = seat.one(Screens)
+    screens.seed = filled(str(seat.sim.one(Dice).rng.below(LARGEST_SEED + 1)))
     screens.message, screens.focus = "", SEED_FIELD
 
 
-def _open_new_game(sim: Sim) -> None:
-    turn_to(sim, Menu.NEW_GAME)
-    _draw_seed(sim)
+def _open_new_game(seat: Seat) -> None:
+    turn_to(seat, Menu.NEW_GAME)
+    _draw_seed(seat)
 
 
-def _create_world(sim: Sim, scenario_id: str) -> None:
-    screens = sim.one(Screens)
+def _create_world(seat: Seat, scenario_id: str) -> None:
+    screens = seat.one(Screens)
     seed = whole_number(screens.seed.text)
     if not screens.seed.text:
         tell(screens, f"The seed is empty. Type a number from 0 to {LARGEST_SEED}.")
@@ -72,28 +72,28 @@ def _create_world(sim: Sim, scenario_id: str) -> None:
     elif seed > LARGEST_SEED:
         tell(screens, f"That seed is too large. The largest is {LARGEST_SEED}.")
     else:
-        start_from_menu(sim, scenario_id, seed)
+        start_from_menu(seat, scenario_id, seed)
 
 
-def _save(game: Game) -> None:
+def _save(game: Game, seat: Seat) -> None:
     try:
         aside = save_slot(game)
-        tell(game.sim.one(Screens), None, f"Saved. The last one is kept as {aside}." if aside else "Saved.")
+        tell(seat.one(Screens), None, f"Saved. The last one is kept as {aside}." if aside else "Saved.")
     except SaveError as error:
-        tell(game.sim.one(Screens), sentence(str(error)))
+        tell(seat.one(Screens), sentence(str(error)))
 
 
-def _resume_saved(game: Game) -> None:
-    controls, names = game.sim.one(Controls), slot_names(game)
+def _resume_saved(game: Game, seat: Seat) -> None:
+    controls, names = seat.one(Controls), slot_names(game)
     try:
         if not names:
             raise SaveError("nothing has been saved yet")
         load_slot(game, names[0], rewind_clock=False)
     except SaveError as error:
-        tell(game.sim.one(Screens), sentence(str(error)))
+        tell(seat.one(Screens), sentence(str(error)))
         return
     # The pilot's hands are where they are now, not where they were then.
-    loaded = game.sim.one(Controls)
+    loaded = seat.one(Controls)
     loaded.down, loaded.pointer = controls.down, controls.pointer
 
 
@@ -102,32 +102,31 @@ def _items(page: Page, first: Rect, items: list[tuple[str, str, Act, bool]], loo
         page.button(first.band(row * (first.h + 8), first.h), name, text, click, look, enabled=enabled)
 
 
-def main_menu(page: Page, game: Game) -> None:
-    sim = game.sim
+def main_menu(page: Page, game: Game, seat: Seat) -> None:
     page.add(Node(Look.SHADE, Rect(0, 0, 620, HEIGHT)))
     page.text(Rect(92, 232, 520, 72), "VOIDHELM", size=Size.TITLE)
     page.text(Rect(96, 306, 520, 20), "A space game that programs can play", Tone.DIM)
-    has_world = sim.catalog.new_game_scenario is not None
+    has_world = seat.sim.catalog.new_game_scenario is not None
     items: list[tuple[str, str, Act, bool]] = [
-        ("New Game Button", "New game", partial(_open_new_game, sim), has_world),
+        ("New Game Button", "New game", partial(_open_new_game, seat), has_world),
         # Always enabled: what the pointer lights is state, which must not depend on the disk.
-        ("Continue Button", "Continue", partial(_resume_saved, game), True),
-        ("Scenarios Button", "Scenarios", partial(turn_to, sim, Menu.SCENARIOS), True),
-        ("Settings Button", "Settings", partial(turn_to, sim, Menu.SETTINGS), True),
+        ("Continue Button", "Continue", partial(_resume_saved, game, seat), True),
+        ("Scenarios Button", "Scenarios", partial(turn_to, seat, Menu.SCENARIOS), True),
+        ("Settings Button", "Settings", partial(turn_to, seat, Menu.SETTINGS), True),
         ("Exit Button", "Exit", game.ask_to_exit, game.may_exit),
     ]
     _items(page, Rect(96, 352, 280, 44), items, Look.ITEM)
-    if sim.one(Screens).menu is Menu.TOP:
-        page.report(Rect(96, 612, 520, 40), sim.one(Screens), "")
+    if seat.one(Screens).menu is Menu.TOP:
+        page.report(Rect(96, 612, 520, 40), seat.one(Screens), "")
     page.add(Node(Look.KEY, Rect(96, 656, 280, 22), ":", note="command shell"))
 
 
-def new_game(page: Page, game: Game) -> None:
-    sim, panel = game.sim, Rect(400, 232, 480, 300)
-    screens, inner = sim.one(Screens), panel.inset(28)
-    cancel = partial(turn_to, sim, Menu.TOP)
+def new_game(page: Page, game: Game, seat: Seat) -> None:
+    panel = Rect(400, 232, 480, 300)
+    screens, inner = seat.one(Screens), panel.inset(28)
+    cancel = partial(turn_to, seat, Menu.TOP)
     page.cover(0.6, "New Game Overlay", cancel)
-    page.submit = create = partial(_create_world, sim, sim.catalog.new_game_scenario or "")
+    page.submit = create = partial(_create_world, seat, seat.sim.catalog.new_game_scenario or "")
     page.add(Node(Look.PANEL, panel, name="New Game Panel", tone=Tone.ACCENT))
     page.text(inner.band(0, 28), "NEW GAME", size=Size.HEADING)
     page.text(inner.band(32, 20), "One ship, and a world without edges.", Tone.DIM)
@@ -139,7 +138,7 @@ def new_game(page: Page, game: Game) -> None:
         )
     )
     page.button(
-        row._replace(x=row.x + 284, w=140), "Randomize Seed Button", "Randomize", partial(_draw_seed, sim)
+        row._replace(x=row.x + 284, w=140), "Randomize Seed Button", "Randomize", partial(_draw_seed, seat)
     )
     page.report(inner.band(144, 40), screens, "The same seed always makes the same world.")
     left, right = inner.band(-BUTTON_HEIGHT, BUTTON_HEIGHT).split(2)
@@ -147,34 +146,36 @@ def new_game(page: Page, game: Game) -> None:
     page.button(right, "Create World Button", "Create world", create, Look.PRIMARY)
 
 
-def pause_menu(page: Page, game: Game) -> None:
-    sim, panel = game.sim, Rect(470, 208, 340, 440)
-    inner, resume = panel.inset(28), partial(show, sim, Pause.UNPAUSED)
+def pause_menu(page: Page, game: Game, seat: Seat) -> None:
+    panel = Rect(470, 208, 340, 440)
+    inner, resume = panel.inset(28), partial(show, seat.sim, Pause.UNPAUSED)
     page.cover(0.6, back=resume)
     page.add(Node(Look.PANEL, panel, tone=Tone.ACCENT))
     page.text(inner.band(0, 28), "PAUSED", size=Size.HEADING, align=CENTRE)
-    name, seed = sim.catalog.scenarios[sim.one(Mission).scenario or ""].name, sim.one(OpenWorld).seed
+    name, seed = (
+        seat.sim.catalog.scenarios[seat.sim.one(Mission).scenario or ""].name,
+        seat.sim.one(OpenWorld).seed,
+    )
     page.text(inner.band(32, 20), name if seed is None else f"{name}, seed {seed}", Tone.DIM, align=CENTRE)
     free = game.restart_refusal is None
     items: list[tuple[str, str, Act, bool]] = [
-        ("Pause Save Button", "Save", partial(_save, game), not game.one_attempt),
-        ("Pause Retry Button", "Retry", partial(retry, sim), free),
-        ("Pause Settings Button", "Settings", partial(turn_to, sim, Menu.SETTINGS), True),
-        ("Back To Menu Button", "Main menu", partial(open_menu, sim), free),
+        ("Pause Save Button", "Save", partial(_save, game, seat), not game.one_attempt),
+        ("Pause Retry Button", "Retry", partial(retry, seat.sim), free),
+        ("Pause Settings Button", "Settings", partial(turn_to, seat, Menu.SETTINGS), True),
+        ("Back To Menu Button", "Main menu", partial(open_menu, seat.sim), free),
         ("Pause Exit Button", "Exit", game.ask_to_exit, game.may_exit),
     ]
     page.button(inner.band(76, BUTTON_HEIGHT), "Resume Button", "Resume", resume, Look.PRIMARY)
     _items(page, inner.band(124, BUTTON_HEIGHT), items, Look.BUTTON)
-    page.report(inner.band(364, 36), sim.one(Screens), "")
+    page.report(inner.band(364, 36), seat.one(Screens), "")
 
 
-def outcome_banner(page: Page, game: Game) -> None:
+def outcome_banner(page: Page, game: Game, seat: Seat) -> None:
     """Also for a ship that is lost in the open world, which has no outcome."""
-    sim = game.sim
-    mission = sim.one(Mission)
+    mission = seat.sim.one(Mission)
     if mission.outcome:
         word, message = mission.outcome.kind.upper(), mission.outcome.message or ""
-    elif not sim.player and sim.one(OpenWorld).seed is not None:
+    elif not seat.ship and seat.sim.one(OpenWorld).seed is not None:
         word, message = "SHIP LOST", "Retry begins this world anew."
     else:
         return
@@ -194,8 +195,8 @@ def outcome_banner(page: Page, game: Game) -> None:
     onward = mission.switch is not None and mission.switch.scenario != mission.scenario
     text = "Continue" if onward else "Retry"
     if mission.switch is not None:
-        text += f" [{caps(sim, ADVANCE)}]"
+        text += f" [{caps(seat, ADVANCE)}]"
     page.button(
-        left, "Outcome Primary Button", text, partial(confirm if onward else retry, sim), Look.PRIMARY
+        left, "Outcome Primary Button", text, partial(confirm if onward else retry, seat.sim), Look.PRIMARY
     )
-    page.button(right, "Outcome Menu Button", "Main menu", partial(open_menu, sim))
+    page.button(right, "Outcome Menu Button", "Main menu", partial(open_menu, seat.sim))

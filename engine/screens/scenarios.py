@@ -9,6 +9,7 @@ from content.defs.scenario import Role, Scenario
 from engine.core.game import Game
 from engine.screens.menus import start_from_menu, turn_to
 from engine.screens.page import BELOW_RAIL, BUTTON_HEIGHT, Look, Node, Page, Rect, Size, Tone
+from systems.seats import Seat
 
 
 class Listed(NamedTuple):
@@ -30,10 +31,10 @@ def listed(catalog: Catalog) -> list[Listed]:
     return list(unique.values())
 
 
-def scenario_list(page: Page, game: Game) -> None:
-    sim, panel = game.sim, Rect(200, BELOW_RAIL, 880, 440)
-    screens, rows, inner = sim.one(Screens), listed(sim.catalog), panel.inset(28)
-    back = partial(turn_to, sim, Menu.TOP)
+def scenario_list(page: Page, game: Game, seat: Seat) -> None:
+    panel = Rect(200, BELOW_RAIL, 880, 440)
+    screens, rows, inner = seat.one(Screens), listed(seat.sim.catalog), panel.inset(28)
+    back = partial(turn_to, seat, Menu.TOP)
 
     def select(index: int) -> None:
         screens.scenario, screens.message = index % len(rows), ""
@@ -52,7 +53,7 @@ def scenario_list(page: Page, game: Game) -> None:
     if not rows:
         return
     scenario, heading = rows[screens.scenario]
-    page.submit = play = partial(start_from_menu, sim, scenario.id)
+    page.submit = play = partial(start_from_menu, seat, scenario.id)
     page.step = lambda by: select(screens.scenario + by)
     page.text(detail.band(0, 16), (heading or "Single scenario").upper(), Tone.ACCENT, Size.CAPTION)
     page.text(detail.band(22, 28), scenario.name, size=Size.HEADING)

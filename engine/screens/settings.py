@@ -11,6 +11,7 @@ from engine.core.wires import VIEWER, WIRES, key_label, keys_of
 from engine.screens.keys import set_bindings
 from engine.screens.menus import turn_to
 from engine.screens.page import BELOW_RAIL, BUTTON_HEIGHT, Look, Node, Page, Rect, Size, Tone, tell
+from systems.seats import Seat
 
 VOLUME_STEPS = 20
 SLIDERS = ("master", "world", "interface")
@@ -20,14 +21,14 @@ REBINDABLE = [
 ]
 
 
-def _slide(game: Game, bus: str, track: Rect, _: object = None) -> None:
-    share = clamp((game.sim.one(Controls).pointer[0] - track.x) / track.w, 0.0, 1.0)
+def _slide(game: Game, seat: Seat, bus: str, track: Rect, _: object = None) -> None:
+    share = clamp((seat.one(Controls).pointer[0] - track.x) / track.w, 0.0, 1.0)
     level = round(share * VOLUME_STEPS) / VOLUME_STEPS
     if level != getattr(game.preferences.now, bus):
         game.preferences.change(bus, level)
 
 
-def _choices(page: Page, game: Game, rect: Rect, setting: str, values: tuple[str, ...]) -> None:
+def _choices(page: Page, game: Game, seat: Seat, rect: Rect, setting: str, values: tuple[str, ...]) -> None:
     preferences = game.preferences
     page.caption(rect.band(0, 16), setting)
     for value, place in zip(values, rect.band(22, 32).split(len(values), 4), strict=True):
@@ -38,9 +39,8 @@ def _choices(page: Page, game: Game, rect: Rect, setting: str, values: tuple[str
         page.tab(place, name, value, choose, preferences.shown(setting) == value)
 
 
-def _keys(page: Page, game: Game, rect: Rect) -> None:
-    sim = game.sim
-    screens = sim.one(Screens)
+def _keys(page: Page, game: Game, seat: Seat, rect: Rect) -> None:
+    screens = seat.one(Screens)
 
     def capture(wire: str) -> None:
         screens.capturing = wire
@@ -50,7 +50,7 @@ def _keys(page: Page, game: Game, rect: Rect) -> None:
     for index, wire in enumerate(REBINDABLE):
         place = rect.band(22 + index // 2 * 30, 28).split(2, 12)[index % 2]
         waiting = screens.capturing == wire.name
-        key = "..." if waiting else key_label(keys_of(sim, wire)[0]) or ""
+        key = "..." if waiting else key_label(keys_of(seat.sim, wire)[0]) or ""
         text, name = (
             TITLES.get(wire.action, wire.action.replace("_", " ").capitalize()),
             f"Settings Bind {wire.action}",
@@ -58,21 +58,21 @@ def _keys(page: Page, game: Game, rect: Rect) -> None:
         page.add(Node(Look.ROW, place, text, name, key, selected=waiting, click=partial(capture, wire.name)))
 
 
-def settings(page: Page, game: Game) -> None:
-    sim, panel = game.sim, Rect(140, BELOW_RAIL, 1000, 440)
-    inner, back = panel.inset(28), partial(turn_to, sim, Menu.TOP)
+def settings(page: Page, game: Game, seat: Seat) -> None:
+    panel = Rect(140, BELOW_RAIL, 1000, 440)
+    inner, back = panel.inset(28), partial(turn_to, seat, Menu.TOP)
     page.cover(0.55, back=back)
     page.add(Node(Look.PANEL, panel, tone=Tone.ACCENT))
     page.text(inner.band(0, 28), "SETTINGS", size=Size.HEADING)
     left = Rect(inner.x, inner.y + 48, 360, 280)
-    _choices(page, game, left, "graphics", GRAPHICS)
-    _choices(page, game, left.band(76, 54), "window", WINDOWS)
+    _choices(page, game, seat, left, "graphics", GRAPHICS)
+    _choices(page, game, seat, left.band(76, 54), "window", WINDOWS)
     page.caption(left.band(152, 16), "Volume")
     for row, bus in enumerate(SLIDERS):
         line, level = left.band(174 + row * 30, 28), getattr(game.preferences.now, bus)
         page.add(Node(Look.TEXT, line, bus.title(), note=f"{level:.0%}"))
         track = Rect(line.x + 100, line.y, 200, line.h)
-        slide = partial(_slide, game, bus, track)
+        slide = partial(_slide, game, seat, bus, track)
         page.add(
             Node(
                 Look.SLIDER,
@@ -83,17 +83,21 @@ def settings(page: Page, game: Game) -> None:
                 drag=slide,
             )
         )
-    _keys(page, game, Rect(inner.x + 400, left.y, inner.w - 400, left.h))
+    _keys(page, game, seat, Rect(inner.x + 400, left.y, inner.w - 400, left.h))
     foot = inner.band(-BUTTON_HEIGHT, BUTTON_HEIGHT)
-    if game.preferences.trouble and not sim.one(Screens).message:
+    if game.preferences.trouble and not seat.one(Screens).message:
         page.paragraph(Rect(foot.x, foot.y - 8, 600, 54), game.preferences.trouble, Tone.WARN)
     else:
         page.report(
-            Rect(foot.x, foot.y + 10, 600, 36), sim.one(Screens), "Click an action to give it another key."
+            Rect(foot.x, foot.y + 10, 600, 36), seat.one(Screens), "Click an action to give it another key."
         )
     reset, done = Rect(foot.right - 328, foot.y, 328, foot.h).split(2)
-    changed = bool(sim.one(Bindings).keys)
+    changed = bool(seat.one(Bindings).keys)
     page.button(
-        reset, "Settings Reset Keys Button", "Reset keys", partial(set_bindings, game, {}), enabled=changed
+        reset,
+        "Settings Reset Keys Button",
+        "Reset keys",
+        partial(set_bindings, game, seat, {}),
+        enabled=changed,
     )
     page.button(done, "Settings Back Button", "Back", back, Look.PRIMARY)

@@ -31,7 +31,7 @@ def over_door(x, y, z=0.0):
 
 
 def jettison(play, item, count):
-    assert make_deal(play.sim, play.sim.player, Deal.JETTISON, item, count) is None
+    assert make_deal(play.sim, play.sim.find("player"), Deal.JETTISON, item, count) is None
 
 
 def test_the_snapshot_lists_a_canister_with_its_stacks_in_item_order():
@@ -156,4 +156,7 @@ def test_the_queue_is_lost_with_the_intake():
     play = scene(warship(NEW_GAME_HOLD))
     jettison(play, Item.TORPEDO, 12)
     assert not adrift(destroy(play, "player", "cargo_intake").run(100))
-    assert make_deal(play.sim, play.sim.player, Deal.JETTISON, Item.RAIL_SLUG, 1) == "no working cargo intake"
+    assert (
+        make_deal(play.sim, play.sim.find("player"), Deal.JETTISON, Item.RAIL_SLUG, 1)
+        == "no working cargo intake"
+    )

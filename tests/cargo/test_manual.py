@@ -19,7 +19,7 @@ def test_the_places_and_times_of_mining():
     sim, parts = play.sim, (gear(play).emitters[0].part, gear(play).intakes[0].part)
     origin = [10.0 * axis for axis in play.seen()["position"]]
     for part, phrase in zip(parts, ("`mining_beam` | [{}, {}, {}]", "long | [{}, {}, {}]"), strict=True):
-        x, y, z = sub(face_of(sim, sim.player, part).centre, origin)
+        x, y, z = sub(face_of(sim, play.sim.find("player"), part).centre, origin)
         says("mining", phrase, x, y, -z, abs=0.01)
     out = play.press(BEAM).until(lambda: cues(play, Cue.BEAM_PULSE) == 1, 100)
     pause = play.until(lambda: cues(play, Cue.BEAM_PULSE) == 2, 100)

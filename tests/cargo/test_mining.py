@@ -23,7 +23,7 @@ from tests.support import Play, beacon, destroy, loose_round, part_of, scene, sh
 
 
 def refusal(play):
-    return sight_beam(play.sim, play.sim.player, part_of(play, "player", "mining_beam")).refusal
+    return sight_beam(play.sim, play.sim.find("player"), part_of(play, "player", "mining_beam")).refusal
 
 
 def pulses(play):

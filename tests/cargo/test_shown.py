@@ -32,7 +32,7 @@ def test_a_canister_s_contents_are_known_only_from_close_by():
 
 def test_the_beam_and_the_intake_are_heard():
     play = listen(warship("inventory: {Rations: 1}"), ore_rock()).lock("rock").press(BEAM).run(40)
-    assert make_deal(play.sim, play.sim.player, Deal.JETTISON, Item.RATIONS, 1) is None
+    assert make_deal(play.sim, play.sim.find("player"), Deal.JETTISON, Item.RATIONS, 1) is None
     play.release(BEAM).run(80)
     drop(play, {Item.RATIONS: 1}, (-6.0, 18.5, 55.0))
     heard = {"mining_door_open", "mining_pulse", "mining_door_close", "bay_door", "torpedo_launch"}

@@ -28,7 +28,7 @@ LOOT = f"{TRADER_HOLD}, lootable: true"
 
 
 def deal(play, *terms):
-    return make_deal(play.sim, play.sim.player, *terms)
+    return make_deal(play.sim, play.sim.find("player"), *terms)
 
 
 def purses(play):
@@ -75,7 +75,11 @@ def test_a_refused_deal_says_why_and_moves_nothing(theirs, mine, terms, reason):
 
 def test_nothing_changes_hands_while_undocked():
     play = scene(warship(NEW_GAME_HOLD))
-    assert deal(play, Deal.GIVE, Item.TORPEDO, 1) == take_credits(play.sim, play.sim.player) == "not docked"
+    assert (
+        deal(play, Deal.GIVE, Item.TORPEDO, 1)
+        == take_credits(play.sim, play.sim.find("player"))
+        == "not docked"
+    )
 
 
 @pytest.mark.parametrize("neutralized", [False, True])
@@ -83,14 +87,14 @@ def test_a_lootable_or_neutralized_partner_gives_up_its_items_and_its_whole_bala
     play = destroy(docked(), "tender", "main_drive") if neutralized else docked(LOOT)
     assert deal(play, Deal.TAKE, Item.RATIONS, 40) is deal(play, Deal.GIVE, Item.RAIL_SLUG, 1) is None
     assert purses(play) == (2000, 500)
-    assert take_credits(play.sim, play.sim.player) is None
+    assert take_credits(play.sim, play.sim.find("player")) is None
     assert (purses(play), hold(play).items[Item.RATIONS]) == ((2500, 0), 40)
-    assert take_credits(play.sim, play.sim.player) == "the other ship has no credits"
+    assert take_credits(play.sim, play.sim.find("player")) == "the other ship has no credits"
 
 
 def test_a_trader_keeps_its_credits():
     play = docked()
-    assert take_credits(play.sim, play.sim.player) == "the other ship is a trader"
+    assert take_credits(play.sim, play.sim.find("player")) == "the other ship is a trader"
 
 
 def test_bought_ammunition_reloads_a_dry_weapon():
@@ -103,14 +107,17 @@ def test_bought_ammunition_reloads_a_dry_weapon():
 def test_each_hull_plate_restores_up_to_20_hp_of_a_surviving_section():
     play = scene(warship("inventory: {HullPlate: 4}"))
     sim, hull, bridge = play.sim, play.of("player", Hull), part_of(play, "player", "bridge")
-    assert repair(sim, sim.player, bridge) == "the section is not damaged"
-    wound(sim, sim.player, hull, bridge, 45.0)
-    assert repair(sim, sim.player, bridge, 4) == "the section takes from 1 to 3 hull plates"
-    assert (repair(sim, sim.player, bridge), hull.hp[bridge]) == (None, 75.0)
-    assert (repair(sim, sim.player, bridge, 2), hull.hp[bridge]) == (None, 100.0)
-    wound(sim, sim.player, hull, bridge, 45.0)
-    assert repair(sim, sim.player, bridge, 2) == "your hold has only 1 hull plates"
-    assert repair(destroy(play, "player", "bridge").sim, sim.player, bridge) == "the section is gone"
+    assert repair(sim, play.sim.find("player"), bridge) == "the section is not damaged"
+    wound(sim, play.sim.find("player"), hull, bridge, 45.0)
+    assert repair(sim, play.sim.find("player"), bridge, 4) == "the section takes from 1 to 3 hull plates"
+    assert (repair(sim, play.sim.find("player"), bridge), hull.hp[bridge]) == (None, 75.0)
+    assert (repair(sim, play.sim.find("player"), bridge, 2), hull.hp[bridge]) == (None, 100.0)
+    wound(sim, play.sim.find("player"), hull, bridge, 45.0)
+    assert repair(sim, play.sim.find("player"), bridge, 2) == "your hold has only 1 hull plates"
+    assert (
+        repair(destroy(play, "player", "bridge").sim, play.sim.find("player"), bridge)
+        == "the section is gone"
+    )
     assert (hold(play).items, play.snapshot()["tally"]["damage_taken"]) == ({Item.HULL_PLATE: 1}, 145.0)
 
 
@@ -119,10 +126,10 @@ def test_a_repair_ends_the_hull_alarm():
     sim, hull = play.sim, play.of("player", Hull)
     sections = range(sim.blueprint(hull.design).section_count)
     for part in sections:
-        wound(sim, sim.player, hull, part, 0.72 * hull.hp[part])
+        wound(sim, play.sim.find("player"), hull, part, 0.72 * hull.hp[part])
     assert play.run().of("player", Ship).hull_low
     for part in sections:
-        repair(sim, sim.player, part)
+        repair(sim, play.sim.find("player"), part)
     assert not play.of("player", Ship).hull_low
 
 
@@ -139,17 +146,17 @@ def test_no_sequence_of_deals_jettisons_and_pickups_makes_or_loses_anything(seed
                 dice.choice(list(items)),
                 dice.choice([-1, 0, 1, 1, 2, 9, 30, 900]),
             )
-            before, refusal = play.game.encode(), deal_refusal(sim, sim.player, *terms)
+            before, refusal = play.game.encode(), deal_refusal(sim, play.sim.find("player"), *terms)
             assert deal(play, *terms) == refusal
             assert (play.game.encode() == before) is (refusal is not None)
             made += refusal is None
         elif roll < 0.72:
-            take_credits(sim, sim.player)
+            take_credits(sim, play.sim.find("player"))
         elif roll < 0.78:
             play.tap("flight.dock")
         elif roll < 0.84 and canister_bodies(play):
             door, body = (
-                face_of(sim, sim.player, gear(play).intakes[0].part),
+                face_of(sim, play.sim.find("player"), gear(play).intakes[0].part),
                 dice.choice(canister_bodies(play)),
             )
             body.position = along(door.centre, door.outward, 3.5)

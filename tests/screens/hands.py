@@ -15,6 +15,10 @@ def catalog():
 
 
 class Driver(Play):
+    @property
+    def seat(self):
+        return self.game.seat(0)
+
     def send(self, *inputs):
         self.pending += inputs
         return self.run()

@@ -62,10 +62,10 @@ def test_the_button_under_the_pointer_lights_up_and_nothing_else_changes(picture
 def test_the_ship_panes_marks_lie_on_the_sections_of_the_model(picture, size):
     driver = playing("docking_warship_tender").keys("Tab").click("InterfaceTabShip", "ShipMates")
     image(picture, driver, size)
-    camera, hull = picture.draw(driver.game).camera, driver.sim.of(driver.sim.player, Hull)
+    camera, hull = picture.draw(driver.game).camera, driver.sim.of(driver.seat.ship, Hull)
     part = driver.sim.blueprint(hull.design).parts[0]
-    x, y = camera.project(to_world(driver.sim.of(driver.sim.player, Body), hull, part.centre))
-    marks = [node.at for node in compose(driver.game).nodes if isinstance(node, Blip)]
+    x, y = camera.project(to_world(driver.sim.of(driver.seat.ship, Body), hull, part.centre))
+    marks = [node.at for node in compose(driver.game, driver.seat).nodes if isinstance(node, Blip)]
     assert pytest.approx((2 * x, 2 * y - (size[1] - 360)), abs=0.1) in marks
 
 

@@ -27,7 +27,7 @@ def docked(extra=""):
         ship("other", WARSHIP, (200, 0, 0), extra=f"inventory: {{IronOre: 5}}, credits: 24, {extra}"),
     )
     sim = driver.sim
-    join(sim, free_ports(sim, sim.player)[0], free_ports(sim, sim.find("other"))[0])
+    join(sim, free_ports(sim, driver.seat.ship)[0], free_ports(sim, sim.find("other"))[0])
     return driver.keys("Tab").click("InterfaceTabInventory")
 
 
@@ -37,7 +37,7 @@ def join(sim, mine, theirs):
 
 
 def words(driver):
-    nodes = compose(driver.game).nodes
+    nodes = compose(driver.game, driver.seat).nodes
     return " ".join(getattr(node, key, "") for node in nodes for key in ("text", "note", "label"))
 
 
@@ -143,8 +143,8 @@ def test_a_repair_spends_one_plate_on_the_selected_section():
 
 def test_mates_are_drawn_on_request():
     driver = playing("hunt").keys("Tab").click("InterfaceTabShip")
-    bare = len(compose(driver.game).nodes)
-    assert len(compose(driver.tap("ship.ship_mates").game).nodes) > bare + 30
+    bare = len(compose(driver.game, driver.seat).nodes)
+    assert len(compose(driver.tap("ship.ship_mates").game, driver.seat).nodes) > bare + 30
 
 
 def test_a_rebound_section_answers_its_new_key_and_still_its_wire():

@@ -31,7 +31,7 @@ def state(driver):
 
 def message(driver):
 
-    return driver.sim.one(Screens).message
+    return driver.seat.one(Screens).message
 
 
 def modded(tmp_path, *scenarios):
@@ -205,6 +205,6 @@ def test_a_ship_lost_in_the_open_world_leads_to_the_banner():
     driver = at_the_menu().new_world(3)
     hull = driver.of("player", Hull)
     for part, hp in enumerate(list(hull.hp)):
-        wound(driver.sim, driver.sim.player, hull, part, hp)
-    driver.until(lambda: not driver.sim.player, 300)
+        wound(driver.sim, driver.seat.ship, hull, part, hp)
+    driver.until(lambda: not driver.seat.ship, 300)
     assert driver.click("Outcome Primary Button").seen() and state(driver)[2] == 3

@@ -85,7 +85,7 @@ def test_every_command_is_answered_at_the_menu():
 )
 def test_a_bad_line_is_an_answer_that_changes_nothing(line, command, said):
     game = playing("hunt").game
-    before, answer = game.state_hash, run_command(game, line)
+    before, answer = game.state_hash, run_command(game, game.seat(0), line)
     assert (answer.command, answer.state, game.state_hash) == (command, "error", before)
     text = answer.detail + " ".join(answer.rows)
     assert said in text and text.isprintable() and len(text) < 600
@@ -171,8 +171,8 @@ def test_the_prompt_completes_judges_recalls_and_clears():
     assert (prompt()["parse"], prompt()["hint"]) == ("ValidPrefix", "section")
     driver.keys("Tab", "Space").type("r").keys("Tab").type("br").keys("Tab")
     assert (prompt()["prompt"], prompt()["parse"]) == ("section raider bridge ", "Valid")
-    assert "Controller" in driver.keys("Enter").sim.one(Shell).lines[1].text
+    assert "Controller" in driver.keys("Enter").seat.one(Shell).lines[1].text
     assert driver.type("warp").ui()["computer"]["parse"] == "Invalid"
     driver.keys("Enter", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowDown", "ArrowLeft")
     assert (prompt()["prompt"], prompt()["cursor"]) == ("warp", 3)
-    assert driver.keys("ArrowDown").type("clear").keys("Enter").sim.one(Shell).lines == []
+    assert driver.keys("ArrowDown").type("clear").keys("Enter").seat.one(Shell).lines == []

@@ -17,7 +17,7 @@ from engine.screens.page import BUTTON_HEIGHT, Blip, Glyph, Look, Node, Page, Re
 from engine.screens.panes.frame import SIDE, caps, hands_refusal, hints
 from engine.screens.panes.orbit import Lens, camera_keys, pointed_at, stepped, viewport
 from systems.flight.courses import engage, helm_refusal
-from systems.sim import Sim
+from systems.seats import Seat
 
 NEARBY_M = 15_000.0
 """At a zoom of 1 the pane holds whatever is this near, or else the nearest contact."""
@@ -35,24 +35,24 @@ SHIP_TONES = {Relation.HOSTILE: Tone.BAD, Relation.OWN: Tone.GOOD, Relation.NEUT
 TONES = {Kind.BEACON: Tone.ACCENT, Kind.PLANET: Tone.WORLD}
 
 
-def _offset(sim: Sim, serial: int) -> Vec:
-    own = sim.of(sim.player, Body)
-    return unrotate(own.rotation, sub(sim.of(serial, Body).position, own.position))
+def _offset(seat: Seat, serial: int) -> Vec:
+    own = seat.sim.of(seat.ship, Body)
+    return unrotate(own.rotation, sub(seat.sim.of(serial, Body).position, own.position))
 
 
-def framed_m(sim: Sim, contacts: list[int]) -> float:
-    ranges_m = [length(_offset(sim, serial)) for serial in contacts]
+def framed_m(seat: Seat, contacts: list[int]) -> float:
+    ranges_m = [length(_offset(seat, serial)) for serial in contacts]
     return DISTANCE_PER_REACH * max(
         [LEAST_REACH_M, *ranges_m[:1], *(each for each in ranges_m if each < NEARBY_M)]
     )
 
 
-def select(sim: Sim, serial: int | None) -> None:
+def select(seat: Seat, serial: int | None) -> None:
     """The map draws back as far as it must to show the contact."""
     if not serial:
         return
-    viewer, offset, usual_m = sim.one(Viewer), _offset(sim, serial), framed_m(sim, sensed(sim))
-    viewer.contact, sim.one(Screens).message = serial, ""
+    viewer, offset, usual_m = seat.one(Viewer), _offset(seat, serial), framed_m(seat, sensed(seat.sim))
+    viewer.contact, seat.one(Screens).message = serial, ""
     if Lens.of(viewer.map, usual_m).place(offset) is None:
         viewer.map.focus, viewer.map.zoom = (
             ZERO,
@@ -60,41 +60,45 @@ def select(sim: Sim, serial: int | None) -> None:
         )
 
 
-def step(sim: Sim, by: int) -> None:
-    select(sim, stepped(sensed(sim), sim.one(Viewer).contact, by))
+def step(seat: Seat, by: int) -> None:
+    select(seat, stepped(sensed(seat.sim), seat.one(Viewer).contact, by))
 
 
-def reframe(sim: Sim) -> None:
-    sim.one(Viewer).map = map_orbit()
+def reframe(seat: Seat) -> None:
+    seat.one(Viewer).map = map_orbit()
 
 
-def _goto_refusal(sim: Sim, contacts: list[int]) -> str | None:
-    target, carrier = sim.one(Viewer).contact, sim.of(sim.player, Body).carrier
+def _goto_refusal(seat: Seat, contacts: list[int]) -> str | None:
+    target, carrier = seat.one(Viewer).contact, seat.sim.of(seat.ship, Body).carrier
     if target not in contacts:
         return "select a contact first"
-    if carrier and sim.of(target, Body).carrier == carrier:
+    if carrier and seat.sim.of(target, Body).carrier == carrier:
         return "docked to it"
-    return hands_refusal(sim) or helm_refusal(sim, sim.player, Capability.GOTO)
+    return hands_refusal(seat) or helm_refusal(seat.sim, seat.ship, Capability.GOTO)
 
 
-def goto(sim: Sim) -> None:
-    target = sim.one(Viewer).contact
-    if refusal := _goto_refusal(sim, sensed(sim)):
-        tell(sim.one(Screens), sentence(refusal))
+def goto(seat: Seat) -> None:
+    target = seat.one(Viewer).contact
+    if refusal := _goto_refusal(seat, sensed(seat.sim)):
+        tell(seat.one(Screens), sentence(refusal))
         return
-    engage(sim, sim.player, Course(Manoeuvre.GOTO, target, radius_m=sim.of(sim.player, Autopilot).standoff_m))
-    tell(sim.one(Screens), None, "Course set. It is flown when you close this.")
+    engage(
+        seat.sim,
+        seat.ship,
+        Course(Manoeuvre.GOTO, target, radius_m=seat.sim.of(seat.ship, Autopilot).standoff_m),
+    )
+    tell(seat.one(Screens), None, "Course set. It is flown when you close this.")
 
 
-def _code(sim: Sim, serial: int) -> str:
-    return f"{CODES[kind_of(sim, serial)]}-{serial}"
+def _code(seat: Seat, serial: int) -> str:
+    return f"{CODES[kind_of(seat.sim, serial)]}-{serial}"
 
 
-def _tone(sim: Sim, serial: int) -> Tone:
-    kind = kind_of(sim, serial)
+def _tone(seat: Seat, serial: int) -> Tone:
+    kind = kind_of(seat.sim, serial)
     if kind is Kind.SHIP:
-        return SHIP_TONES[relation_of(sim, serial)]
-    return Tone.WARN if serial in sim.one(Staging).markers else TONES.get(kind, Tone.DIM)
+        return SHIP_TONES[relation_of(seat.sim, serial)]
+    return Tone.WARN if serial in seat.sim.one(Staging).markers else TONES.get(kind, Tone.DIM)
 
 
 def _line(page: Page, lens: Lens, start: Vec, end: Vec, tone: Tone) -> None:
@@ -114,34 +118,34 @@ def _grid(page: Page, lens: Lens) -> None:
         _line(page, lens, ZERO, scale((x, 0.0, z), RINGS * gap_m), Tone.FAINT)
 
 
-def _blip(sim: Sim, lens: Lens, serial: int, offset: Vec) -> Blip | None:
+def _blip(seat: Seat, lens: Lens, serial: int, offset: Vec) -> Blip | None:
     at, seen = lens.place(offset), lens.sight(offset)
     if at is None or seen is None:
         return None
-    kind, body = kind_of(sim, serial), sim.of(serial, Body)
-    chosen = serial == sim.one(Viewer).contact
-    named = chosen or kind is not Kind.ASTEROID or serial in sim.one(Staging).markers
+    kind, body = kind_of(seat.sim, serial), seat.sim.of(serial, Body)
+    chosen = serial == seat.one(Viewer).contact
+    named = chosen or kind is not Kind.ASTEROID or serial in seat.sim.one(Staging).markers
     radius = clamp(
         body.radius_m * seen[1], 2.5 if kind is Kind.ASTEROID else 6.0, 6.0 if kind is Kind.SHIP else 48.0
     )
-    label = label_of(sim, serial, kind) if named else ""
-    return Blip(at, GLYPHS.get(kind, Glyph.DIAMOND), radius, _tone(sim, serial), label, chosen)
+    label = label_of(seat.sim, serial, kind) if named else ""
+    return Blip(at, GLYPHS.get(kind, Glyph.DIAMOND), radius, _tone(seat, serial), label, chosen)
 
 
-def _chart(page: Page, sim: Sim, contacts: list[int]) -> None:
-    viewer = sim.one(Viewer)
-    lens = Lens.of(viewer.map, framed_m(sim, contacts))
+def _chart(page: Page, seat: Seat, contacts: list[int]) -> None:
+    viewer = seat.one(Viewer)
+    lens = Lens.of(viewer.map, framed_m(seat, contacts))
     _grid(page, lens)
-    course = sim.of(sim.player, Autopilot).course
-    if course and sim.exists(course.target):
-        _line(page, lens, ZERO, _offset(sim, course.target), Tone.ACCENT)
+    course = seat.sim.of(seat.ship, Autopilot).course
+    if course and seat.sim.exists(course.target):
+        _line(page, lens, ZERO, _offset(seat, course.target), Tone.ACCENT)
     blips = {}
     for index, serial in enumerate(contacts):
         if index >= MOST_CHARTED and serial != viewer.contact:
             continue
-        offset = _offset(sim, serial)
-        blip = _blip(sim, lens, serial, offset)
-        page.glass.append((_code(sim, serial), blip.at if blip else None))
+        offset = _offset(seat, serial)
+        blip = _blip(seat, lens, serial, offset)
+        page.glass.append((_code(seat, serial), blip.at if blip else None))
         if blip:
             blips[serial] = blip
             if blip.label or index < MOST_STALKS:
@@ -152,17 +156,17 @@ def _chart(page: Page, sim: Sim, contacts: list[int]) -> None:
         x, y, _ = unit((nose[0][0] - at[0], nose[0][1] - at[1], 0.0), (0.0, -1.0, 0.0))
         page.add(Blip(at, Glyph.ARROW, 8.0, Tone.GOOD, way=(x, y)))
     glass = viewport("MapViewport", viewer.map)
-    glass.click = lambda: select(sim, pointed_at(sim, {serial: blip.at for serial, blip in blips.items()}))
+    glass.click = lambda: select(seat, pointed_at(seat, {serial: blip.at for serial, blip in blips.items()}))
     page.add(glass)
 
 
-def _details(page: Page, sim: Sim, rect: Rect, serial: int) -> None:
-    x, y, z = offset = _offset(sim, serial)
-    body, kind = sim.of(serial, Body), kind_of(sim, serial)
+def _details(page: Page, seat: Seat, rect: Rect, serial: int) -> None:
+    x, y, z = offset = _offset(seat, serial)
+    body, kind = seat.sim.of(serial, Body), kind_of(seat.sim, serial)
     azimuth, elevation = arctangent(x, -z) / DEGREE, arctangent(y, length((x, 0.0, z))) / DEGREE
-    page.text(rect.band(0, 28), label_of(sim, serial, kind), _tone(sim, serial), Size.HEADING)
+    page.text(rect.band(0, 28), label_of(seat.sim, serial, kind), _tone(seat, serial), Size.HEADING)
     facts = {
-        _code(sim, serial): f"{relation_of(sim, serial)} ship" if kind is Kind.SHIP else kind,
+        _code(seat, serial): f"{relation_of(seat.sim, serial)} ship" if kind is Kind.SHIP else kind,
         "Range": span(length(offset)),
         "Bearing": f"{azimuth:+z.0f}° {elevation:+z.0f}°",
         "Speed": f"{length(body.velocity):.0f} m/s",
@@ -170,34 +174,41 @@ def _details(page: Page, sim: Sim, rect: Rect, serial: int) -> None:
     page.facts(rect.band(34, 80), facts)
 
 
-def map_pane(page: Page, sim: Sim) -> None:
-    contacts, chosen, inner = sensed(sim), sim.one(Viewer).contact, SIDE.inset(20)
-    _chart(page, sim, contacts)
+def map_pane(page: Page, seat: Seat) -> None:
+    contacts, chosen, inner = sensed(seat.sim), seat.one(Viewer).contact, SIDE.inset(20)
+    _chart(page, seat, contacts)
     page.add(Node(Look.PANEL, SIDE, name="MapInspector"))
     if chosen in contacts:
-        _details(page, sim, inner, chosen)
+        _details(page, seat, inner, chosen)
     else:
         page.text(inner.band(0, 28), "MAP", size=Size.HEADING)
         page.paragraph(
             inner.band(36, 72), "Select a contact to set a course. Drag to turn the map; the wheel zooms."
         )
-    refusal = _goto_refusal(sim, contacts)
-    text = f"Go to  [{caps(sim, 'map.map_goto')}]"
+    refusal = _goto_refusal(seat, contacts)
+    text = f"Go to  [{caps(seat, 'map.map_goto')}]"
     page.button(
-        inner.band(126, BUTTON_HEIGHT), "MapGoto", text, partial(goto, sim), Look.PRIMARY, enabled=not refusal
+        inner.band(126, BUTTON_HEIGHT),
+        "MapGoto",
+        text,
+        partial(goto, seat),
+        Look.PRIMARY,
+        enabled=not refusal,
     )
     page.report(
-        inner.band(174, 36), sim.one(Screens), sentence(refusal) if refusal and chosen in contacts else ""
+        inner.band(174, 36), seat.one(Screens), sentence(refusal) if refusal and chosen in contacts else ""
     )
     page.caption(inner.band(220, 16), f"Contacts: {len(contacts)}")
 
     def row(index: int, rect: Rect) -> Node:
         serial = contacts[index]
-        name, range_m = f"MapContact{_code(sim, serial)}", length(_offset(sim, serial))
-        label = label_of(sim, serial, kind_of(sim, serial))
-        return Node(Look.ROW, rect, label, name, span(range_m), _tone(sim, serial))
+        name, range_m = f"MapContact{_code(seat, serial)}", length(_offset(seat, serial))
+        label = label_of(seat.sim, serial, kind_of(seat.sim, serial))
+        return Node(Look.ROW, rect, label, name, span(range_m), _tone(seat, serial))
 
     index = contacts.index(chosen) if chosen in contacts else None
-    page.listing(inner.band(244, 336), "Map", len(contacts), index, row, lambda at: select(sim, contacts[at]))
-    page.step = partial(step, sim)
-    hints(page, camera_keys(sim))
+    page.listing(
+        inner.band(244, 336), "Map", len(contacts), index, row, lambda at: select(seat, contacts[at])
+    )
+    page.step = partial(step, seat)
+    hints(page, camera_keys(seat))

@@ -4,7 +4,7 @@ from components.mission import Mission
 from components.seat import Fleet
 from engine.core.wires import WIRES, key_label, keys_of
 from engine.screens.page import Look, Node, Page, Rect
-from systems.sim import Sim
+from systems.seats import Seat
 
 MAIN = Rect(24, 24, 868, 620)
 SIDE = Rect(908, 24, 348, 620)
@@ -12,8 +12,8 @@ FOOT = Rect(24, 660, 1232, 36)
 HINT_CELL = 8
 
 
-def caps(sim: Sim, *wires: str) -> str:
-    return " ".join(key_label(keys_of(sim, WIRES[wire])[0]) or "" for wire in wires)
+def caps(seat: Seat, *wires: str) -> str:
+    return " ".join(key_label(keys_of(seat.sim, WIRES[wire])[0]) or "" for wire in wires)
 
 
 def hints(page: Page, keys: dict[str, str]) -> None:
@@ -25,7 +25,7 @@ def hints(page: Page, keys: dict[str, str]) -> None:
         right -= width + 8
 
 
-def hands_refusal(sim: Sim) -> str | None:
-    if sim.one(Mission).outcome:
+def hands_refusal(seat: Seat) -> str | None:
+    if seat.sim.one(Mission).outcome:
         return "the scenario is over"
-    return "a scene has the controls" if sim.one(Fleet).suspended else None
+    return "a scene has the controls" if seat.one(Fleet).suspended else None

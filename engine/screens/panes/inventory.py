@@ -33,8 +33,8 @@ from systems.cargo.trade import (
     price,
     take_credits,
 )
+from systems.seats import Seat
 from systems.ship.hold import kilograms, mass_g
-from systems.sim import Sim
 
 QUANTITY_CHARACTERS = 5
 FILTERS = (
@@ -54,51 +54,51 @@ DONE = {
 }
 
 
-def _stock(sim: Sim, draft: Draft) -> int:
-    giver = partner_of(sim, sim.player) if Deal(draft.deal).incoming else sim.player
-    return sim.of(giver, Cargo).items.get(draft.item, 0) if giver else 0
+def _stock(seat: Seat, draft: Draft) -> int:
+    giver = partner_of(seat.sim, seat.ship) if Deal(draft.deal).incoming else seat.ship
+    return seat.sim.of(giver, Cargo).items.get(draft.item, 0) if giver else 0
 
 
-def _refusal(sim: Sim, draft: Draft) -> str | None:
+def _refusal(seat: Seat, draft: Draft) -> str | None:
     count = whole_number(draft.quantity.text)
     if count is None:
         return "the quantity must be a whole number"
-    return hands_refusal(sim) or deal_refusal(sim, sim.player, Deal(draft.deal), draft.item, count)
+    return hands_refusal(seat) or deal_refusal(seat.sim, seat.ship, Deal(draft.deal), draft.item, count)
 
 
-def _draft(sim: Sim, deal: Deal, item: Item, quantity: str) -> None:
-    sim.one(Inventory).draft, sim.one(Screens).message = Draft(deal.value, item, filled(quantity)), ""
+def _draft(seat: Seat, deal: Deal, item: Item, quantity: str) -> None:
+    seat.one(Inventory).draft, seat.one(Screens).message = Draft(deal.value, item, filled(quantity)), ""
 
 
-def _nudge(sim: Sim, lines: float) -> None:
-    if draft := sim.one(Inventory).draft:
+def _nudge(seat: Seat, lines: float) -> None:
+    if draft := seat.one(Inventory).draft:
         count = (whole_number(draft.quantity.text) or 0) + (int(lines) or (1 if lines > 0.0 else -1))
-        draft.quantity = filled(str(max(min(count, _stock(sim, draft)), 1)))
+        draft.quantity = filled(str(max(min(count, _stock(seat, draft)), 1)))
 
 
-def _confirm(sim: Sim, draft: Draft) -> None:
-    if _refusal(sim, draft) is None:
+def _confirm(seat: Seat, draft: Draft) -> None:
+    if _refusal(seat, draft) is None:
         deal, count = Deal(draft.deal), int(draft.quantity.text)
-        make_deal(sim, sim.player, deal, draft.item, count)
-        sim.one(Inventory).draft, credits = None, price(deal, draft.item, count)
+        make_deal(seat.sim, seat.ship, deal, draft.item, count)
+        seat.one(Inventory).draft, credits = None, price(deal, draft.item, count)
         paid = f" for {credits} credits" if credits else ""
-        tell(sim.one(Screens), None, f"{DONE[deal]} {count} x {draft.item.label}{paid}.")
+        tell(seat.one(Screens), None, f"{DONE[deal]} {count} x {draft.item.label}{paid}.")
 
 
-def _loot(sim: Sim) -> None:
-    tell(sim.one(Screens), take_credits(sim, sim.player), "Took the credits.")
+def _loot(seat: Seat) -> None:
+    tell(seat.one(Screens), take_credits(seat.sim, seat.ship), "Took the credits.")
 
 
-def _filter(sim: Sim, category: ItemCategory | None) -> None:
-    sim.one(Inventory).category = category
+def _filter(seat: Seat, category: ItemCategory | None) -> None:
+    seat.one(Inventory).category = category
 
 
-def _hold(page: Page, sim: Sim, panel: Rect, ship: int, deal: Deal) -> None:
+def _hold(page: Page, seat: Seat, panel: Rect, ship: int, deal: Deal) -> None:
     """`deal` is the one that a click on a row drafts."""
-    cargo, inventory, inner = sim.of(ship, Cargo), sim.one(Inventory), panel.inset(16)
+    cargo, inventory, inner = seat.sim.of(ship, Cargo), seat.one(Inventory), panel.inset(16)
     used_g, draft = mass_g(cargo.items), inventory.draft
     page.add(Node(Look.PANEL, panel))
-    page.text(inner.band(0, 20)._replace(w=inner.w - 130), label_of(sim, ship, Kind.SHIP))
+    page.text(inner.band(0, 20)._replace(w=inner.w - 130), label_of(seat.sim, ship, Kind.SHIP))
     page.text(inner.band(0, 20), f"{cargo.credits} cr", Tone.WARN, align=RIGHT)
     page.add(Node(Look.BAR, inner.band(28, 4), share=used_g / max(cargo.capacity_g, 1), tone=Tone.ACCENT))
     page.caption(inner.band(38, 16), "Docked ship" if deal.incoming else "Your hold")
@@ -108,9 +108,9 @@ def _hold(page: Page, sim: Sim, panel: Rect, ship: int, deal: Deal) -> None:
         count, side = cargo.items[item], "Partner" if deal.incoming else "Own"
         note = f"{count} {kilograms(count * item.mass_g):>10}"
         node = Node(Look.ROW, inner.band(70 + row * ROW_HEIGHT, ROW_HEIGHT - 2), item.label, note=note)
-        node.name, node.click = f"InventoryRow{side}{item.value}", partial(_draft, sim, deal, item, "1")
+        node.name, node.click = f"InventoryRow{side}{item.value}", partial(_draft, seat, deal, item, "1")
         node.selected = bool(draft and draft.item is item and Deal(draft.deal).incoming == deal.incoming)
-        node.wheel = partial(_nudge, sim)
+        node.wheel = partial(_nudge, seat)
         page.add(node)
     if not items:
         page.text(
@@ -118,16 +118,16 @@ def _hold(page: Page, sim: Sim, panel: Rect, ship: int, deal: Deal) -> None:
         )
 
 
-def _inspect(page: Page, sim: Sim, inner: Rect, draft: Draft) -> None:
-    deal, item, partner = Deal(draft.deal), draft.item, partner_of(sim, sim.player)
+def _inspect(page: Page, seat: Seat, inner: Rect, draft: Draft) -> None:
+    deal, item, partner = Deal(draft.deal), draft.item, partner_of(seat.sim, seat.ship)
     page.text(inner.band(0, 16), item.category.upper(), Tone.ACCENT, Size.CAPTION)
     page.text(inner.band(20, 28), item.label, size=Size.HEADING)
     facts = {"Mass each": kilograms(item.mass_g), "Buy for": f"{item.ask} cr", "Sell for": f"{item.bid} cr"}
-    page.facts(inner.band(60, 80), facts | {"In stock": str(_stock(sim, draft))})
+    page.facts(inner.band(60, 80), facts | {"In stock": str(_stock(seat, draft))})
     page.add(Node(Look.RULE, inner.band(160, 1)))
-    if partner and not deal.incoming and is_trader(sim, partner):
+    if partner and not deal.incoming and is_trader(seat.sim, partner):
         for each, place in zip((Deal.GIVE, Deal.SELL), inner.band(180, 32).split(2, 4), strict=True):
-            switch = partial(_draft, sim, each, item, draft.quantity.text)
+            switch = partial(_draft, seat, each, item, draft.quantity.text)
             page.tab(place, f"InventoryDraft{each.value}", each.value, switch, each is deal)
     else:
         page.text(inner.band(180, 32), deal.value.upper(), size=Size.HEADING)
@@ -136,46 +136,48 @@ def _inspect(page: Page, sim: Sim, inner: Rect, draft: Draft) -> None:
     page.add(
         Node(Look.FIELD, left, name="InventoryDraftQuantity", entry=draft.quantity, limit=QUANTITY_CHARACTERS)
     )
-    page.button(right, "InventoryDraftAll", "All", partial(_draft, sim, deal, item, str(_stock(sim, draft))))
-    count, refusal = whole_number(draft.quantity.text) or 0, _refusal(sim, draft)
+    page.button(
+        right, "InventoryDraftAll", "All", partial(_draft, seat, deal, item, str(_stock(seat, draft)))
+    )
+    count, refusal = whole_number(draft.quantity.text) or 0, _refusal(seat, draft)
     totals = {"Mass": kilograms(count * item.mass_g)}
     if deal in (Deal.BUY, Deal.SELL):
         totals["You pay" if deal is Deal.BUY else "You get"] = f"{price(deal, item, count)} cr"
     page.facts(inner.band(310, 40), totals)
-    page.submit = confirm = partial(_confirm, sim, draft)
+    page.submit = confirm = partial(_confirm, seat, draft)
     place = inner.band(368, BUTTON_HEIGHT)
     page.button(place, "InventoryDraftConfirm", deal.value, confirm, Look.PRIMARY, enabled=not refusal)
     page.paragraph(inner.band(420, 72), sentence(refusal) if refusal else "", Tone.BAD)
 
 
-def inventory_pane(page: Page, sim: Sim) -> None:
-    inventory, partner, inner = sim.one(Inventory), partner_of(sim, sim.player), SIDE.inset(20)
+def inventory_pane(page: Page, seat: Seat) -> None:
+    inventory, partner, inner = seat.one(Inventory), partner_of(seat.sim, seat.ship), SIDE.inset(20)
     room = Rect(MAIN.x, BELOW_RAIL, MAIN.w, MAIN.bottom - BELOW_RAIL)
     for category, place in zip(FILTERS, room.band(0, 32).split(len(FILTERS), 4), strict=True):
-        title, choose = category.value if category else "All", partial(_filter, sim, category)
+        title, choose = category.value if category else "All", partial(_filter, seat, category)
         page.tab(place, f"InventoryFilter{title}", title, choose, category is inventory.category)
     own, other = room.band(44, room.h - 44).split(2, 16)
-    _hold(page, sim, own, sim.player, Deal.GIVE if partner else Deal.JETTISON)
+    _hold(page, seat, own, seat.ship, Deal.GIVE if partner else Deal.JETTISON)
     if partner:
-        _hold(page, sim, other, partner, Deal.BUY if is_trader(sim, partner) else Deal.TAKE)
+        _hold(page, seat, other, partner, Deal.BUY if is_trader(seat.sim, partner) else Deal.TAKE)
     else:
         page.add(Node(Look.PANEL, other))
         page.text(other.band(176, 20), "Not docked", align=CENTRE)
         page.text(other.band(198, 20), "Dock with a ship to trade, give or take.", Tone.DIM, align=CENTRE)
-    page.add(Node(Look.PANEL, SIDE, name="InventoryInspector", wheel=partial(_nudge, sim)))
+    page.add(Node(Look.PANEL, SIDE, name="InventoryInspector", wheel=partial(_nudge, seat)))
     if inventory.draft:
-        _inspect(page, sim, inner, inventory.draft)
+        _inspect(page, seat, inner, inventory.draft)
     else:
         page.text(inner.band(0, 28), "INVENTORY", size=Size.HEADING)
-        page.report(inner.band(36, 72), sim.one(Screens), "Select a stack to move it.")
-    if partner and not is_trader(sim, partner):
-        free = not (hands_refusal(sim) or credits_refusal(sim, sim.player))
+        page.report(inner.band(36, 72), seat.one(Screens), "Select a stack to move it.")
+    if partner and not is_trader(seat.sim, partner):
+        free = not (hands_refusal(seat) or credits_refusal(seat.sim, seat.ship))
         place = inner.band(-BUTTON_HEIGHT, BUTTON_HEIGHT)
-        page.button(place, "InventoryTakeCredits", "Take all credits", partial(_loot, sim), enabled=free)
+        page.button(place, "InventoryTakeCredits", "Take all credits", partial(_loot, seat), enabled=free)
     hints(
         page,
         {
-            "next pane": caps(sim, "interface.interface_next_tab"),
-            "close": caps(sim, "system.interface_toggle"),
+            "next pane": caps(seat, "interface.interface_next_tab"),
+            "close": caps(seat, "system.interface_toggle"),
         },
     )

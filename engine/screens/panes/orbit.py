@@ -11,7 +11,7 @@ from components.vec import Quat, Vec, add, along, clamp, compose, limit, rotate,
 from engine.core.wires import WIRES, keys_of
 from engine.screens.page import HEIGHT, WIDTH, Look, Node, Point
 from engine.screens.panes.frame import MAIN, caps
-from systems.sim import Sim
+from systems.seats import Seat
 
 FOCAL = 900.0
 MIDDLE = (458.0, 372.0)
@@ -85,9 +85,11 @@ def _zoom(orbit: Orbit, lines: float) -> None:
         orbit.zoom = clamp(orbit.zoom * factor, *ZOOMS)
 
 
-def steer(sim: Sim, orbit: Orbit, framed_m: float, keys: Collection[str]) -> None:
+def steer(seat: Seat, orbit: Orbit, framed_m: float, keys: Collection[str]) -> None:
     def axis(more: str, less: str) -> int:
-        up, down = (any(key in keys for key in keys_of(sim, WIRES[WIRE + name])) for name in (more, less))
+        up, down = (
+            any(key in keys for key in keys_of(seat.sim, WIRES[WIRE + name])) for name in (more, less)
+        )
         return up - down
 
     _swing(
@@ -107,8 +109,8 @@ def viewport(name: str, orbit: Orbit) -> Node:
     return Node(Look.CLEAR, MAIN, name=name, drag=drag, wheel=partial(_zoom, orbit))
 
 
-def pointed_at(sim: Sim, places: Mapping[int, Point]) -> int | None:
-    x, y = sim.one(Controls).pointer
+def pointed_at(seat: Seat, places: Mapping[int, Point]) -> int | None:
+    x, y = seat.one(Controls).pointer
     gaps = [((px - x) * (px - x) + (py - y) * (py - y), key) for key, (px, py) in places.items()]
     return min(gaps)[1] if gaps and min(gaps)[0] <= PICKS_WITHIN * PICKS_WITHIN else None
 
@@ -119,9 +121,9 @@ def stepped(order: list[int], current: int | None, by: int) -> int | None:
     return order[0 if by > 0 else -1] if order else None
 
 
-def camera_keys(sim: Sim) -> dict[str, str]:
+def camera_keys(seat: Seat) -> dict[str, str]:
     def keys(*names: str) -> str:
-        return caps(sim, *(WIRE + name for name in names))
+        return caps(seat, *(WIRE + name for name in names))
 
     return {
         "orbit": keys("orbit_left", "orbit_right", "orbit_up", "orbit_down"),

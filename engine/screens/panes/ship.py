@@ -19,7 +19,6 @@ from systems.cargo.repair import repair, repair_refusal
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import health, live_sections
 from systems.seats import Seat
-from systems.sim import Sim
 
 DISTANCE_PER_RADIUS = 2.4
 WORN_SHARE, FAILING_SHARE = 0.999, 0.3
@@ -27,9 +26,9 @@ CORNERS = list(product((-1.0, 1.0), repeat=3))
 EDGES = [(a, b) for a in range(8) for b in range(a) if a ^ b in (1, 2, 4)]
 
 
-def _hull(sim: Sim) -> tuple[Hull, Blueprint]:
-    hull = sim.of(sim.player, Hull)
-    return hull, sim.blueprint(hull.design)
+def _hull(seat: Seat) -> tuple[Hull, Blueprint]:
+    hull = seat.sim.of(seat.ship, Hull)
+    return hull, seat.sim.blueprint(hull.design)
 
 
 def _share(hull: Hull, blueprint: Blueprint, part: int) -> float:
@@ -44,77 +43,77 @@ def _is_plating(blueprint: Blueprint, part: int) -> bool:
     return isinstance(blueprint.design.sections[part].kind, kinds.Hull)
 
 
-def _order(sim: Sim) -> list[int]:
+def _order(seat: Seat) -> list[int]:
     """The damaged first, then those that do something."""
-    hull, blueprint = _hull(sim)
+    hull, blueprint = _hull(seat)
     return sorted(
         live_sections(hull, blueprint),
         key=lambda part: (_share(hull, blueprint, part) == 1.0, _is_plating(blueprint, part), part),
     )
 
 
-def selected(sim: Sim) -> int | None:
-    part, (hull, blueprint) = sim.one(Viewer).part, _hull(sim)
+def selected(seat: Seat) -> int | None:
+    part, (hull, blueprint) = seat.one(Viewer).part, _hull(seat)
     return part if part is not None and part < blueprint.section_count and hull.hp[part] > 0.0 else None
 
 
-def framed_m(sim: Sim) -> float:
-    return DISTANCE_PER_RADIUS * sim.of(sim.player, Body).radius_m
+def framed_m(seat: Seat) -> float:
+    return DISTANCE_PER_RADIUS * seat.sim.of(seat.ship, Body).radius_m
 
 
-def select(sim: Sim, part: int | None) -> None:
+def select(seat: Seat, part: int | None) -> None:
     if part is not None:
-        sim.one(Viewer).part, sim.one(Screens).message = part, ""
+        seat.one(Viewer).part, seat.one(Screens).message = part, ""
 
 
-def step(sim: Sim, by: int) -> None:
-    select(sim, stepped(_order(sim), selected(sim), by))
+def step(seat: Seat, by: int) -> None:
+    select(seat, stepped(_order(seat), selected(seat), by))
 
 
-def reframe(sim: Sim) -> None:
-    sim.one(Viewer).ship = ship_orbit()
+def reframe(seat: Seat) -> None:
+    seat.one(Viewer).ship = ship_orbit()
 
 
-def toggle_mates(sim: Sim) -> None:
-    sim.one(Viewer).mates ^= True
+def toggle_mates(seat: Seat) -> None:
+    seat.one(Viewer).mates ^= True
 
 
-def _repair_refusal(sim: Sim) -> str | None:
-    part = selected(sim)
+def _repair_refusal(seat: Seat) -> str | None:
+    part = selected(seat)
     return (
         "select a section first"
         if part is None
-        else hands_refusal(sim) or repair_refusal(sim, sim.player, part)
+        else hands_refusal(seat) or repair_refusal(seat.sim, seat.ship, part)
     )
 
 
-def mend(sim: Sim) -> None:
-    refusal, part = _repair_refusal(sim), selected(sim)
+def mend(seat: Seat) -> None:
+    refusal, part = _repair_refusal(seat), selected(seat)
     if not refusal and part is not None:
-        repair(sim, sim.player, part)
-    tell(sim.one(Screens), refusal and sentence(refusal), "Repaired.")
+        repair(seat.sim, seat.ship, part)
+    tell(seat.one(Screens), refusal and sentence(refusal), "Repaired.")
 
 
-def _rebind_refusal(sim: Sim) -> str | None:
-    part = selected(sim)
+def _rebind_refusal(seat: Seat) -> str | None:
+    part = selected(seat)
     if part is None:
         return "select a section first"
     driven = isinstance(
-        _hull(sim)[1].design.sections[part].kind, kinds.Weapon | kinds.Mining | kinds.Thruster
+        _hull(seat)[1].design.sections[part].kind, kinds.Weapon | kinds.Mining | kinds.Thruster
     )
-    return hands_refusal(sim) or (None if driven else "only a weapon, a beam or a thruster takes a key")
+    return hands_refusal(seat) or (None if driven else "only a weapon, a beam or a thruster takes a key")
 
 
-def rebind(sim: Sim) -> None:
-    refusal, part, screens = _rebind_refusal(sim), selected(sim), sim.one(Screens)
+def rebind(seat: Seat) -> None:
+    refusal, part, screens = _rebind_refusal(seat), selected(seat), seat.one(Screens)
     if not refusal and part is not None:
-        screens.capturing = SECTION_PREFIX + _hull(sim)[1].design.sections[part].id
+        screens.capturing = SECTION_PREFIX + _hull(seat)[1].design.sections[part].id
     tell(screens, refusal and sentence(refusal), "Press a key or a mouse button for it. Escape cancels.")
 
 
-def _diagram(page: Page, sim: Sim, order: list[int]) -> None:
-    viewer, body, (hull, blueprint) = sim.one(Viewer), sim.of(sim.player, Body), _hull(sim)
-    lens, chosen = Lens.of(viewer.ship, framed_m(sim)), selected(sim)
+def _diagram(page: Page, seat: Seat, order: list[int]) -> None:
+    viewer, body, (hull, blueprint) = seat.one(Viewer), seat.sim.of(seat.ship, Body), _hull(seat)
+    lens, chosen = Lens.of(viewer.ship, framed_m(seat)), selected(seat)
     eye = add(body.position, rotate(body.rotation, lens.eye))
     page.shot = Shot(eye, compose(body.rotation, lens.rotation), FOCAL)
     centres = {part: sub(blueprint.parts[part].centre, hull.centre) for part in order}
@@ -137,25 +136,25 @@ def _diagram(page: Page, sim: Sim, order: list[int]) -> None:
             page.add(Blip(at, Glyph.DOT, 2.5 if plating else 4.0, _tone(share, Tone.ACCENT)))
     glass = viewport("ShipViewport", viewer.ship)
     glass.click = lambda: select(
-        sim, near if (near := pointed_at(sim, shown)) is not None else pointed_at(sim, places)
+        seat, near if (near := pointed_at(seat, shown)) is not None else pointed_at(seat, places)
     )
     page.add(glass)
 
 
-def _details(page: Page, sim: Sim, rect: Rect) -> None:
-    part, (hull, blueprint) = selected(sim), _hull(sim)
+def _details(page: Page, seat: Seat, rect: Rect) -> None:
+    part, (hull, blueprint) = selected(seat), _hull(seat)
     if part is None:
         title, now, full = "SHIP", health(hull, blueprint), blueprint.built_health
         facts = {"Sections": f"{len(live_sections(hull, blueprint))} of {blueprint.section_count}"}
     else:
         section, now, full = blueprint.design.sections[part], hull.hp[part], blueprint.parts[part].full_hp
         title, facts = section.base.name or section.id, {}
-        if part in Seat(sim, 0).keys:
-            facts["Key"] = " ".join(key_label(key) or "none" for key in Seat(sim, 0).keys[part])
-        for mount in sim.of(sim.player, Weapons).mounts:
+        if part in seat.keys:
+            facts["Key"] = " ".join(key_label(key) or "none" for key in seat.keys[part])
+        for mount in seat.sim.of(seat.ship, Weapons).mounts:
             if mount.part == part and mount.magazine:
                 facts["Magazine"] = f"{mount.magazine.rounds} / {mount.magazine.capacity}"
-    plates = sim.of(sim.player, Cargo).items.get(Item.HULL_PLATE, 0)
+    plates = seat.sim.of(seat.ship, Cargo).items.get(Item.HULL_PLATE, 0)
     page.text(rect.band(0, 28), title, size=Size.HEADING)
     page.add(Node(Look.BAR, rect.band(34, 4), share=now / full, tone=_tone(now / full, Tone.GOOD)))
     page.facts(
@@ -163,17 +162,17 @@ def _details(page: Page, sim: Sim, rect: Rect) -> None:
     )
 
 
-def ship_pane(page: Page, sim: Sim) -> None:
-    order, chosen, inner, (hull, blueprint) = _order(sim), selected(sim), SIDE.inset(20), _hull(sim)
-    _diagram(page, sim, order)
+def ship_pane(page: Page, seat: Seat) -> None:
+    order, chosen, inner, (hull, blueprint) = _order(seat), selected(seat), SIDE.inset(20), _hull(seat)
+    _diagram(page, seat, order)
     page.add(Node(Look.PANEL, SIDE, name="ShipInspector"))
-    _details(page, sim, inner)
+    _details(page, seat, inner)
     first, second, third = inner.band(134, 32).split(3, 4)
-    refusal = _repair_refusal(sim)
-    page.button(first, "ShipRepair", "Repair", partial(mend, sim), Look.PRIMARY, enabled=not refusal)
-    page.button(second, "ShipRebind", "Rebind", partial(rebind, sim), enabled=not _rebind_refusal(sim))
-    page.tab(third, "ShipMates", "Mates", partial(toggle_mates, sim), sim.one(Viewer).mates)
-    page.report(inner.band(174, 36), sim.one(Screens), sentence(refusal) if refusal else "")
+    refusal = _repair_refusal(seat)
+    page.button(first, "ShipRepair", "Repair", partial(mend, seat), Look.PRIMARY, enabled=not refusal)
+    page.button(second, "ShipRebind", "Rebind", partial(rebind, seat), enabled=not _rebind_refusal(seat))
+    page.tab(third, "ShipMates", "Mates", partial(toggle_mates, seat), seat.one(Viewer).mates)
+    page.report(inner.band(174, 36), seat.one(Screens), sentence(refusal) if refusal else "")
     page.caption(inner.band(220, 16), "Sections")
 
     def row(index: int, rect: Rect) -> Node:
@@ -182,7 +181,7 @@ def ship_pane(page: Page, sim: Sim) -> None:
         return Node(Look.ROW, rect, id, f"ShipSection {id}", note, _tone(share, Tone.PLAIN))
 
     index = None if chosen is None else order.index(chosen)
-    page.listing(inner.band(244, 336), "Ship", len(order), index, row, lambda at: select(sim, order[at]))
-    page.step = partial(step, sim)
-    own = {does: caps(sim, f"ship.ship_{does}") for does in ("repair", "rebind", "mates")}
-    hints(page, camera_keys(sim) | own)
+    page.listing(inner.band(244, 336), "Ship", len(order), index, row, lambda at: select(seat, order[at]))
+    page.step = partial(step, seat)
+    own = {does: caps(seat, f"ship.ship_{does}") for does in ("repair", "rebind", "mates")}
+    hints(page, camera_keys(seat) | own)

@@ -34,7 +34,7 @@ MOST_DIGITS = 12
 def status(call: Call) -> Reply:
     if call.sim.one(Cheats).armed:
         return Reply("armed: this run is marked")
-    earlier = call.sim.one(Tally).cheated
+    earlier = call.seat.one(Tally).cheated
     return Reply(
         "not armed: this attempt is clean" + ", but the score records an earlier one's cheats" * earlier
     )
@@ -43,7 +43,7 @@ def status(call: Call) -> Reply:
 @command(ARM, CHEAT, "Arm the cheats, and mark the run for good")
 def enable(call: Call) -> Reply:
     sim = call.sim
-    sim.one(Tally).cheated = True
+    call.seat.one(Tally).cheated = True
     if not sim.one(Cheats).armed:
         sim.one(Cheats).armed_tick = sim.now
     return status(call)

@@ -25,6 +25,7 @@ from engine.screens.shell.registry import (
     Reply,
     Spec,
 )
+from systems.seats import Seat
 
 LONGEST_NAME = max(len(name.split()) for name in COMMANDS)
 LONGEST_WORD = 60
@@ -78,9 +79,9 @@ def dispatch(call: Call, line: str) -> tuple[Spec | None, str, Reply]:
     return spec, state, reply if reply.rows or not reply.detail else Reply(reply.detail, [reply.detail])
 
 
-def run_command(game: Game, line: str, *, discreet: bool = False) -> Answer:
+def run_command(game: Game, seat: Seat, line: str, *, discreet: bool = False) -> Answer:
     """Runs no tick. A `discreet` answer names no ship that was never locked or marked."""
-    spec, state, reply = dispatch(Call(game, discreet=discreet), line)
+    spec, state, reply = dispatch(Call(game, seat, discreet=discreet), line)
     preferences = game.preferences
     rows = [
         row.text + preferences.shown(row.setting) if isinstance(row, Preference) else row

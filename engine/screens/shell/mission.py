@@ -30,10 +30,10 @@ def status(call: Call) -> Reply:
     sim, mission = call.sim, _mission(call)
     rows = [
         _headline(mission),
-        f"attempt {sim.one(Tally).attempts}, {mission.elapsed_ticks * TICK_S:.1f} s in",
-        f"ship {standing(sim, sim.player)}" if sim.player else "no player ship",
+        f"attempt {call.seat.one(Tally).attempts}, {mission.elapsed_ticks * TICK_S:.1f} s in",
+        f"ship {standing(sim, call.seat.ship)}" if call.seat.ship else "no player ship",
         f"{counted(len(mission.objectives), 'objective')} open",
-        f"cheats {'marked' if sim.one(Tally).cheated else 'clean'}",
+        f"cheats {'marked' if call.seat.one(Tally).cheated else 'clean'}",
     ]
     return Reply(rows[0], rows)
 

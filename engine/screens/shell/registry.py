@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from content.errors import quote, suggest
 from engine.core.game import Game
+from systems.seats import Seat
 from systems.sim import Sim
 
 UTILITY, READONLY, SETTING, CHEAT = CLASSES = ("utility", "readonly", "setting", "cheat")
@@ -26,13 +27,14 @@ class Refusal(Failure):
 @dataclass(frozen=True, slots=True)
 class Call:
     game: Game
+    seat: Seat
     on_screen: bool = False
     discreet: bool = False
     """The answer may hold no name, id or health of a ship that was never locked or marked."""
 
     @property
     def sim(self) -> Sim:
-        return self.game.sim
+        return self.seat.sim
 
 
 class Preference(NamedTuple):

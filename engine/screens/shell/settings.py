@@ -52,7 +52,7 @@ def _keys(call: Call, wire: Wire) -> str:
 @command("settings", READONLY, "Every setting")
 def list_settings(call: Call) -> Reply:
     detail, rows = _show(call, "graphics", "window", *BUSES)
-    bound = call.sim.one(Bindings).keys
+    bound = call.seat.one(Bindings).keys
     return Reply(detail, [*rows, *(f"bind {WIRES[name].action} {key}" for name, key in bound.items())])
 
 
@@ -67,7 +67,7 @@ def bindings(call: Call, name: str = "") -> Reply:
         rows = [f"{name:<32} {_keys(call, wire)}" for name, wire in sorted(WIRES.items())]
         return Reply(counted(len(rows), "action"), rows)
     sim, wire = call.sim, _wire(name)
-    held = any(key in sim.one(Controls).down for key in keys_of(sim, wire))
+    held = any(key in call.seat.one(Controls).down for key in keys_of(sim, wire))
     rows = [
         f"{wire.name}: {_keys(call, wire)}",
         f"context {wire.context}: {'live' if wire in live_wires(sim) else 'not live'}",
@@ -103,7 +103,7 @@ def volume(call: Call, bus: str = "", level: str = "") -> Reply:
 
 
 def _bind(call: Call, wire: Wire, key: str | None) -> Reply:
-    if refusal := bind_wire(call.game, wire, key):
+    if refusal := bind_wire(call.game, call.seat, wire, key):
         raise Refusal(refusal)
     return Reply(f"{wire.action}: {_keys(call, wire)}")
 

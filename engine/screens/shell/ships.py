@@ -31,7 +31,7 @@ def find_ship(call: Call, id: str) -> int:
     ships = ships_by_id(call)
     if id not in ships:
         raise unknown("ship", id, ships)
-    if call.game.one_attempt and ships[id] != call.sim.player:
+    if call.game.one_attempt and ships[id] != call.seat.ship:
         raise Refusal("a task does not show the insides of other ships")
     if _hidden(call, ships[id]):
         raise Refusal(

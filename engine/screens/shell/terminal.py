@@ -10,7 +10,7 @@ from engine.screens.editing import EDITING_KEYS, edit, filled, insert
 from engine.screens.page import BELOW_RAIL, RIGHT, Look, Node, Page, Rect, Size, Tone
 from engine.screens.shell.dispatch import candidates, completed, dispatch, judge, parse
 from engine.screens.shell.registry import Call, Preference
-from systems.sim import Sim
+from systems.seats import Seat
 
 PROMPT = "cmd> "
 COLUMNS = 140
@@ -25,18 +25,18 @@ PANEL = Rect(24, BELOW_RAIL, 1232, 488)
 TONES = {"typed": Tone.ACCENT, "ok": Tone.PLAIN, "refused": Tone.WARN, "error": Tone.BAD}
 
 
-def open_shell(sim: Sim) -> None:
-    controls, screens = sim.one(Controls), sim.one(Screens)
+def open_shell(seat: Seat) -> None:
+    controls, screens = seat.one(Controls), seat.one(Screens)
     controls.beneath, controls.pause = controls.pause, Pause.COMMANDS
     screens.pressed = screens.hovered = screens.capturing = ""
 
 
-def type_in(sim: Sim, text: str) -> None:
-    insert(sim.one(Shell).prompt, text, LONGEST_LINE)
+def type_in(seat: Seat, text: str) -> None:
+    insert(seat.one(Shell).prompt, text, LONGEST_LINE)
 
 
-def scroll(sim: Sim, lines: int) -> None:
-    shell = sim.one(Shell)
+def scroll(seat: Seat, lines: int) -> None:
+    shell = seat.one(Shell)
     shell.scroll = max(min(shell.scroll + lines, len(shell.lines) - ROWS), 0)
 
 
@@ -50,20 +50,20 @@ def _print(shell: Shell, row: str | Preference, voice: str) -> None:
     shell.scroll = 0
 
 
-def _enter(game: Game, shell: Shell) -> None:
+def _enter(game: Game, seat: Seat, shell: Shell) -> None:
     line, shell.prompt, shell.recalled = shell.prompt.text.strip(), filled(""), 0
     if not line:
         return
     if shell.history[-1:] != [line]:
         shell.history = [*shell.history, line][-KEPT_HISTORY:]
     _print(shell, PROMPT + line, "typed")
-    _, state, reply = dispatch(Call(game, on_screen=True), line)
+    _, state, reply = dispatch(Call(game, seat, on_screen=True), line)
     for row in reply.rows[-KEPT_LINES:]:
         _print(shell, row, state)
 
 
-def _complete(game: Game, shell: Shell) -> None:
-    call, line = Call(game), shell.prompt.text
+def _complete(game: Game, seat: Seat, shell: Shell) -> None:
+    call, line = Call(game, seat), shell.prompt.text
     longer = completed(call, line)
     if longer != line:
         shell.prompt = filled(longer[:LONGEST_LINE])
@@ -71,40 +71,39 @@ def _complete(game: Game, shell: Shell) -> None:
         _print(shell, "  ".join(words[:MOST_CANDIDATES]) + "  ..." * (len(words) > MOST_CANDIDATES), "ok")
 
 
-def press(game: Game, key: str) -> None:
-    sim = game.sim
-    shell, controls = sim.one(Shell), sim.one(Controls)
+def press(game: Game, seat: Seat, key: str) -> None:
+    shell, controls = seat.one(Shell), seat.one(Controls)
     if key in EDITING_KEYS:
         edit(shell.prompt, key)
     elif key in ("Enter", "NumpadEnter"):
-        _enter(game, shell)
+        _enter(game, seat, shell)
     elif key == "Tab":
-        _complete(game, shell)
+        _complete(game, seat, shell)
     elif key == "Escape":
         controls.pause = controls.beneath
     elif key in ("PageUp", "PageDown"):
-        scroll(sim, (ROWS - 1) * (1 if key == "PageUp" else -1))
+        scroll(seat, (ROWS - 1) * (1 if key == "PageUp" else -1))
     elif key in ("ArrowUp", "ArrowDown"):
         back = min(max(shell.recalled + (1 if key == "ArrowUp" else -1), 0), len(shell.history))
         if back != shell.recalled:
             shell.recalled, shell.prompt = back, filled(shell.history[-back] if back else "")
 
 
-def _hint(game: Game, line: str) -> str | None:
+def _hint(game: Game, seat: Seat, line: str) -> str | None:
     """The line as Tab would leave it, or else how its command is used."""
-    longer, (spec, _) = completed(Call(game), line).rstrip(), parse(line)
+    longer, (spec, _) = completed(Call(game, seat), line).rstrip(), parse(line)
     return longer if len(longer) > len(line) else spec.usage if spec else None
 
 
-def describe(game: Game) -> Record:
-    prompt = game.sim.one(Shell).prompt
+def describe(game: Game, seat: Seat) -> Record:
+    prompt = seat.one(Shell).prompt
     line = prompt.text
-    return {"prompt": line, "cursor": prompt.caret, "parse": judge(line), "hint": _hint(game, line)}
+    return {"prompt": line, "cursor": prompt.caret, "parse": judge(line), "hint": _hint(game, seat, line)}
 
 
-def terminal(page: Page, game: Game) -> None:
-    sim, inner, preferences = game.sim, PANEL.inset(20), game.preferences
-    shell, marked = sim.one(Shell), sim.one(Tally).cheated
+def terminal(page: Page, game: Game, seat: Seat) -> None:
+    inner, preferences = PANEL.inset(20), game.preferences
+    shell, marked = seat.one(Shell), seat.one(Tally).cheated
     page.cover(0.5)
     page.add(Node(Look.PANEL, PANEL, tone=Tone.WARN if marked else Tone.ACCENT, share=1.0))
     head = inner.band(0, 16)._replace(y=inner.y - 4)
@@ -117,7 +116,7 @@ def terminal(page: Page, game: Game) -> None:
         page.text(inner.band(26 + row * LEADING, LEADING), line.text + value, TONES[line.voice])
     page.add(Node(Look.RULE, inner.band(-34, 1)))
     typed = shell.prompt.text
-    hint = _hint(game, typed) or "" if typed else "help"
+    hint = _hint(game, seat, typed) or "" if typed else "help"
     ghost = hint[len(typed) :] if hint.startswith(typed) else f"   {hint}"
     tone = Tone.BAD if judge(typed) == "Invalid" else Tone.PLAIN
     page.add(Node(Look.PROMPT, inner.band(-22, 24), PROMPT, note=ghost, tone=tone, entry=shell.prompt))

@@ -58,14 +58,14 @@ def _need_screen(call: Call) -> None:
 @command("clear", UTILITY, "Empty the shell's screen")
 def clear(call: Call) -> Reply:
     _need_screen(call)
-    call.sim.one(Shell).lines = []
+    call.seat.one(Shell).lines = []
     return Reply("")
 
 
 @command("close", UTILITY, "Close the shell")
 def close(call: Call) -> Reply:
     _need_screen(call)
-    controls = call.sim.one(Controls)
+    controls = call.seat.one(Controls)
     controls.pause = controls.beneath
     return Reply("")
 

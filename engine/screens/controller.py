@@ -1,4 +1,4 @@
-"""Takes the pointer, text and keys to the screen in front. This is what the core's seam plugs in."""
+"""Takes a seat's pointer, text and keys to the screen that it has in front."""
 
 from collections.abc import Callable, Collection
 from functools import partial
@@ -10,7 +10,7 @@ from content.errors import quote, suggest
 from engine.core.errors import InputError
 from engine.core.game import Game
 from engine.core.inputs import Answer
-from engine.core.seam import OPENS_SHELL
+from engine.core.screen_controller import OPENS_SHELL
 from engine.core.snapshot.units import Record
 from engine.core.wires import PANES, WIRES, key_label
 from engine.screens.compose import compose
@@ -23,13 +23,13 @@ from engine.screens.panes import chart, ship
 from engine.screens.panes.orbit import steer
 from engine.screens.shell import terminal
 from engine.screens.shell.dispatch import run_command
-from systems.sim import Sim
+from systems.seats import Seat
 
 CLICK = "MouseLeft"
 ENTER = ("Enter", "NumpadEnter")
 ARROWS = {"ArrowUp": -1, "ArrowDown": 1}
 CHOOSABLE = (Look.BUTTON, Look.PRIMARY, Look.ITEM)
-PANE_WIRES: dict[tuple[str, str], Callable[[Sim], None]] = {
+PANE_WIRES: dict[tuple[str, str], Callable[[Seat], None]] = {
     ("map", "viewer_next"): partial(chart.step, by=1),
     ("map", "viewer_prev"): partial(chart.step, by=-1),
     ("map", "viewer_reframe"): chart.reframe,
@@ -43,24 +43,24 @@ PANE_WIRES: dict[tuple[str, str], Callable[[Sim], None]] = {
 }
 
 
-class ScreenDesk:
-    def __init__(self, game: Game) -> None:
-        self._game, self._sim = game, game.sim
+class PageController:
+    def __init__(self, game: Game, seat: Seat) -> None:
+        self._game, self._seat = game, seat
 
     @property
     def _screens(self) -> Screens:
-        return self._sim.one(Screens)
+        return self._seat.one(Screens)
 
     @property
     def _controls(self) -> Controls:
-        return self._sim.one(Controls)
+        return self._seat.one(Controls)
 
     @property
     def _in_shell(self) -> bool:
         return self._controls.pause is Pause.COMMANDS
 
     def point(self, to: str | Point) -> None:
-        page, screens, controls = compose(self._game), self._screens, self._controls
+        page, screens, controls = compose(self._game, self._seat), self._screens, self._controls
         if isinstance(to, str):
             targets = {node.name: node for node in page.targets()}
             if to not in targets:
@@ -79,9 +79,9 @@ class ScreenDesk:
             self._capture(key)
             return True
         if self._in_shell:
-            terminal.press(self._game, key)
+            terminal.press(self._game, self._seat, key)
             return True
-        page = compose(self._game)
+        page = compose(self._game, self._seat)
         field = page.reachable(self._screens.focus)
         if key == CLICK:
             self._put_down(page)
@@ -104,7 +104,7 @@ class ScreenDesk:
     def release(self, key: str) -> None:
         screens = self._screens
         if key == CLICK and screens.pressed:
-            over = compose(self._game).under(self._controls.pointer)
+            over = compose(self._game, self._seat).under(self._controls.pointer)
             pressed, screens.pressed = screens.pressed, ""
             if over and over.name == pressed:
                 self._click(over)
@@ -112,54 +112,54 @@ class ScreenDesk:
     def type(self, text: str) -> None:
         if not self._in_shell:
             text, opens, rest = text.partition(OPENS_SHELL)
-            field = compose(self._game).reachable(self._screens.focus) if text else None
+            field = compose(self._game, self._seat).reachable(self._screens.focus) if text else None
             if field and field.entry:
                 insert(field.entry, text, field.limit)
                 self._screens.message = ""
             if not opens:
                 return
-            terminal.open_shell(self._sim)
+            terminal.open_shell(self._seat)
             text = rest
-        terminal.type_in(self._sim, text)
+        terminal.type_in(self._seat, text)
 
     def wheel(self, lines: float) -> None:
-        page = compose(self._game)
+        page = compose(self._game, self._seat)
         nodes = reversed(page.targets(page.floor))
         turned = (node.wheel for node in nodes if node.wheel and node.rect.holds(self._controls.pointer))
         if self._in_shell:
-            terminal.scroll(self._sim, round(lines * terminal.LINES_PER_NOTCH))
+            terminal.scroll(self._seat, round(lines * terminal.LINES_PER_NOTCH))
         elif lines and (wheel := next(turned, None)):
             wheel(lines)
 
     def work(self, wire: str) -> None:
         if act := PANE_WIRES.get((PANES[self._controls.pane], WIRES[wire].action)):
-            act(self._sim)
+            act(self._seat)
 
     def hold(self, keys: Collection[str]) -> None:
-        sim, pane = self._sim, PANES[self._controls.pane]
+        seat, pane = self._seat, PANES[self._controls.pane]
         if pane == "map":
-            steer(sim, sim.one(Viewer).map, chart.framed_m(sim, sensed(sim)), keys)
+            steer(seat, seat.one(Viewer).map, chart.framed_m(seat, sensed(seat.sim)), keys)
         elif pane == "ship":
-            steer(sim, sim.one(Viewer).ship, ship.framed_m(sim), keys)
+            steer(seat, seat.one(Viewer).ship, ship.framed_m(seat), keys)
 
     def command(self, line: str, *, discreet: bool) -> Answer:
-        return run_command(self._game, line, discreet=discreet)
+        return run_command(self._game, self._seat, line, discreet=discreet)
 
     def describe(self) -> Record:
-        page = compose(self._game)
+        page = compose(self._game, self._seat)
         targets = [
             {"name": node.name, "rect": node.rect, "button": bool(node.click) and node.look is not Look.CLEAR}
             for node in page.targets()
         ]
         glass = [{"code": code, "window_px": at and (round(at[0]), round(at[1]))} for code, at in page.glass]
         return {
-            "computer": terminal.describe(self._game) if self._in_shell else None,
+            "computer": terminal.describe(self._game, self._seat) if self._in_shell else None,
             "targets": sorted(targets, key=itemgetter("name")),
             "glass": sorted(glass, key=itemgetter("code")),
         }
 
     def _works_a_wire(self, key: str) -> bool:
-        return self._controls.pause is Pause.INTERFACE and key in self._sim.one(Bindings).keys.values()
+        return self._controls.pause is Pause.INTERFACE and key in self._seat.one(Bindings).keys.values()
 
     def _put_down(self, page: Page) -> None:
         screens, pointer = self._screens, self._controls.pointer
@@ -183,14 +183,14 @@ class ScreenDesk:
             screens.chosen, screens.hovered = names[at % len(names)], ""
 
     def _capture(self, key: str) -> None:
-        screens, sim = self._screens, self._sim
+        screens, seat = self._screens, self._seat
         what, screens.capturing, screens.message = screens.capturing, "", ""
         if key == "Escape":
             return
         if what in WIRES:
-            refusal = bind_wire(self._game, WIRES[what], key)
-        elif (part := ship.selected(sim)) is not None:
-            refusal = bind_section(sim, part, key)
+            refusal = bind_wire(self._game, self._seat, WIRES[what], key)
+        elif (part := ship.selected(seat)) is not None:
+            refusal = bind_section(seat, part, key)
         else:
             return
         tell(screens, refusal and sentence(refusal), f"Bound to {key_label(key)}.")
