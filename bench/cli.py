@@ -16,10 +16,11 @@ from bench.commands.play import DEFAULT_GOAL, play
 from bench.display.console import UI_MODES, Console
 from bench.referee.process import Launch
 from bench.runs import newgame
-from bench.runs.audit import MAX_SEED, Budget, read_start
+from bench.runs.audit import MAX_SEED, read_start
 from bench.runs.rundir import AUDIT, Recording, movie_path
 from bench.runs.target import Target
 from bench.support import masking
+from bench.support.budget import Budget
 from bench.support.errors import BenchError, UsageError, explain
 from bench.support.interrupts import Interrupted, Interrupts
 

@@ -3,8 +3,8 @@
 import math
 from typing import Self
 
-from bench.rounding import rounder
 from bench.snapshot import Json, Quaternion, Ship, Vector
+from engine.protocol.rounding import rounder
 
 METRES_PER_UNIT = 10.0
 # Below this share of a direction's length, what is left of its horizontal part is rounding noise.

@@ -13,7 +13,6 @@ Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
 
 ZERO: Vector = (0.0, 0.0, 0.0)
-TICKS_PER_S = 60
 
 
 class Weapon(Struct):

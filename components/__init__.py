@@ -1,1 +1,1 @@
-"""The state of a game as plain data, and the arithmetic under it. Imports no other layer."""
+"""The state of a game as plain data, and the arithmetic and wording under it. Imports no other layer."""

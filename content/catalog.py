@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import msgpack
 
+from components.text import printable
 from content.bundles import BASE_ID, Bundle, inside, is_file, open_bundle
 from content.defs.actions import NextScenario, Outcome, OutcomeKind
 from content.defs.node import Node
@@ -14,7 +15,7 @@ from content.defs.scenario import Campaign, Scenario, Style
 from content.defs.sections import Section
 from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship
 from content.design import Resolution, ResolvedDesign, resolve
-from content.errors import ContentError, printable, quote
+from content.errors import ContentError, quote
 from content.mods import installed_mods, is_base, load_order, named_mods
 from content.shelf import Table, shelved_base
 

@@ -6,6 +6,7 @@ from heapq import nlargest
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from components.text import printable
 from content.source import Position
 
 Level = Literal["error", "warning"]
@@ -16,11 +17,6 @@ LONGEST_QUOTE = 60
 MOST_CANDIDATES = 2000
 MOST_HINTS = 100
 SHORTLIST = 5
-
-
-def printable(text: str) -> str:
-    """The text with anything that a terminal would act on written as an escape."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def quote(text: str) -> str:

@@ -13,9 +13,9 @@ from components.mission import Signal, Signals
 from components.run import Clock
 from components.seat import Fleet
 from components.ship import Hull
+from components.text import printable
 from components.world import NOBODY, World
 from content.catalog import Catalog
-from content.errors import printable
 from systems.hulls.blueprint import Blueprint, compile_blueprint
 from systems.hulls.canister_shell import CANISTER_SHELL
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from bench.referee.referee import Referee
 from bench.runs import rundir
-from bench.runs.audit import Budget, as_utf8
+from bench.runs.audit import as_utf8
 from bench.runs.target import Target
+from bench.support.budget import Budget
 
 THINKING_LEVELS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
 

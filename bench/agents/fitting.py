@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bench.snapshot import Json
-from bench.support.text import clip
+from components.text import clip
 
 MAX_REPLY_CHARS = 49_000
 """MCP clients drop a longer result, or show the model only its start."""

@@ -19,7 +19,7 @@ from bench.snapshot import Json
 from bench.support import masking
 from bench.support.errors import BenchError, RequestError
 from bench.support.scratch import Scratch
-from bench.support.text import clip
+from components.text import clip
 
 PROGRAM_VARIABLE = "NOVA_BENCH_PI"
 CHECKOUT_COPY = Path(__file__).resolve().parents[2] / ".pi-runtime" / "pi"

@@ -11,7 +11,7 @@ from pathlib import Path
 from bench.agents.agent import Agent
 from bench.agents.command import Sitting
 from bench.referee.referee import Referee
-from bench.runs.audit import Budget
+from bench.support.budget import Budget
 from bench.support.errors import BenchError
 
 EXAMPLE = "as in --agent policy:my_policy:act or policy:path/to/my_policy.py:act"

@@ -15,13 +15,13 @@ from bench.commands.play import play
 from bench.display.console import Console
 from bench.referee.process import Launch
 from bench.runs import rundir
-from bench.runs.audit import Budget
 from bench.runs.rundir import Recording
 from bench.runs.target import Target
 from bench.snapshot import Json
+from bench.support.budget import Budget
 from bench.support.errors import BenchError, UsageError
 from bench.support.interrupts import SIGNALLED, Interrupts
-from bench.support.text import clip
+from components.text import clip
 
 DECK = Path(__file__).with_suffix(".toml")
 EVERY_PLAY = "all"

@@ -3,15 +3,17 @@
 from pathlib import Path
 
 from bench.agents.agent import Agent
+from bench.commands.filming import film
 from bench.display.console import Console
 from bench.referee.process import Launch
 from bench.referee.referee import Referee
 from bench.referee.resume import Past, has_begun, make_room
 from bench.referee.stage import Stage
 from bench.runs import rundir
-from bench.runs.audit import Budget, RunStart, as_utf8, overrides
+from bench.runs.audit import RunStart, as_utf8
 from bench.runs.score import score_table
 from bench.runs.target import short_name
+from bench.support.budget import Budget, overrides
 from bench.support.errors import BenchError, CannotResume, GameError, explain
 from bench.support.interrupts import Interrupted, Interrupts
 
@@ -113,4 +115,4 @@ def _sit(
         console.result(f"{run_dir}\n{score_table(score)}" if stage.tick else str(run_dir))
         if referee.unfinished and stage.tick:
             console.tell(f"the run is unfinished; to go on, add to the command: --resume --out {run_dir}")
-        return stage.wrap_up(referee.failure)
+        return stage.wrap_up(referee.failure, film)

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import msgspec
 
+from bench.commands.filming import film
 from bench.display.console import Console
 from bench.referee.process import Launch
 from bench.referee.stage import Stage
-from bench.requests.reading import quote
+from bench.requests.reading import json_excerpt
 from bench.runs import rundir
 from bench.runs.audit import MAX_SEED, RunStart, read_events, read_start
 from bench.runs.consistency import contradictions
@@ -20,7 +21,7 @@ from bench.runs.verdict import CLOSE, MATCH, MISMATCH, UNVERIFIED, are_close, la
 from bench.snapshot import Json
 from bench.support.errors import BenchError, GameError
 from bench.support.interrupts import Interrupted, Interrupts
-from bench.support.text import first_line
+from components.text import first_line
 from engine.protocol.release import VERSION, rules_digest
 
 AGENT_EVENTS = ("agent_request", "agent_reply", "agent_text", "agent_thinking", "agent_tool", "agent_usage")
@@ -63,7 +64,7 @@ def replay(audit: Path, out: Path | None, recording: Recording | None, console: 
             stage.let_game_exit()
             stage.audit.write("run_end", reason=result["verdict"], score=result)
             console.result(f"{run_dir}\n{_report(result)}")
-            return stage.wrap_up(failure) or int(result["verdict"] in (UNVERIFIED, MISMATCH))
+            return stage.wrap_up(failure, film) or int(result["verdict"] in (UNVERIFIED, MISMATCH))
 
 
 class _Rerun:
@@ -184,7 +185,8 @@ class _Rerun:
             if claimed.get(key) == value or (not self._same_rules and _has_gained_keys(claimed, key, value)):
                 continue
             self._ends_alike &= key not in RESULT_KEYS
-            cause = f"the audit's score has {key} {quote(claimed.get(key))}; the replay gives {quote(value)}"
+            audited, replayed = json_excerpt(claimed.get(key)), json_excerpt(value)
+            cause = f"the audit's score has {key} {audited}; the replay gives {replayed}"
             self._differ("score", cause, follows_state=key != "end" or "content" not in self._differences)
 
     def _check_task(self) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bench.runs.rows import Narrator
 from bench.snapshot import Json, Snapshot
 from bench.support.masking import masked
-from bench.support.text import clip, printable, printable_lines
+from components.text import clip, displayable, displayable_lines
 
 if TYPE_CHECKING:
     from bench.display.dashboard import Dashboard
@@ -20,7 +20,7 @@ MAX_WARNINGS = 200
 
 
 class Console:
-    """Everything passes through `printable`, and a reader that has gone away never stops a run."""
+    """Everything passes through `displayable`, and a reader that has gone away never stops a run."""
 
     def __init__(self, ui: str) -> None:
         self._logs_events = self._shows_progress = ui != "quiet"
@@ -31,11 +31,11 @@ class Console:
 
     def result(self, text: str) -> None:
         with suppress(OSError):
-            print(printable_lines(masked(text)), flush=True)
+            print(displayable_lines(masked(text)), flush=True)
 
     def tell(self, text: str) -> None:
         """For what is shown under every `--ui`."""
-        text = printable_lines(masked(text))
+        text = displayable_lines(masked(text))
         with suppress(OSError):
             if self._dashboard is not None:
                 self._dashboard.print_above(text)
@@ -112,7 +112,7 @@ class Console:
             self._dashboard, self._logs_events = Dashboard(terminal), False
 
     def _log(self, tick: int, lane: str, text: str) -> None:
-        self.tell(f"{tick:>6}  {lane:<6}{printable(clip(text, MAX_LOG_CHARS))}")
+        self.tell(f"{tick:>6}  {lane:<6}{displayable(clip(text, MAX_LOG_CHARS))}")
 
 
 def _summary(observation: Json) -> str:

@@ -16,7 +16,7 @@ from bench.runs.audit import RunStart
 from bench.runs.rows import LANE_COLOURS, Narrator, Row, joined_waits
 from bench.snapshot import Json
 from bench.support.errors import RequestError
-from bench.support.text import clip, printable
+from components.text import clip, displayable
 
 REFRESHES_PER_S = 4
 MAX_ROWS = 200
@@ -131,7 +131,7 @@ class Dashboard:
         lines: list[Text] = []
         width = max(1, self._console.width - 4 - GUTTER_COLUMNS)
         for row in reversed(self._rows.copy()):
-            wrapped = Text(printable(row.text)).wrap(self._console, width)
+            wrapped = Text(displayable(row.text)).wrap(self._console, width)
             gutters = [f"{row.tick:>6} {row.lane}", *[""] * len(wrapped)]
             lines[:0] = (
                 _plain(gutter.ljust(GUTTER_COLUMNS) + line.plain, _colour(row.lane))
@@ -201,7 +201,7 @@ def _bar(part: float, whole: float) -> Text:
 
 def _plain(text: object, style: str = "") -> Text:
     """Whatever an agent or a scenario wrote is shown as it is, and never read as markup or escapes."""
-    return Text(printable(str(text or "")), style, no_wrap=True, overflow="ellipsis")
+    return Text(displayable(str(text or "")), style, no_wrap=True, overflow="ellipsis")
 
 
 def _colour(lane: str) -> str:

@@ -13,7 +13,7 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
-from bench.runs.rundir import frame_path
+from engine.protocol.recording import frame_path
 
 REFRESHES_PER_S = 4
 

@@ -9,17 +9,18 @@ from pathlib import Path
 import av
 
 from bench.display.console import Console
+from bench.film.footage import count_frames, find_sound
 from bench.film.rail import Layer, Rail
 from bench.film.timeline import Story, Timeline
-from bench.runs.rundir import frame_path
-from bench.snapshot import TICKS_PER_S
 from bench.support.errors import BenchError
 from bench.support.interrupts import Interrupts
-from engine.media import disk
-from engine.media.footage import count_frames, find_sound, stopped_early
 from engine.media.glyphs import FontError
-from engine.media.mp4 import Mp4, to_video_frame
+from engine.media.mp4 import Mp4, SoundError, to_video_frame
 from engine.media.png import read_png
+from engine.protocol import disk
+from engine.protocol.files import replacing
+from engine.protocol.recording import frame_path, stopped_early
+from engine.protocol.units import TICKS_PER_S
 
 PAINTERS = min(4, os.cpu_count() or 1)
 FRAMES_IN_FLIGHT = 2 * PAINTERS
@@ -55,22 +56,25 @@ def make_movie(
     console.show_step(f"the movie will take about {disk.in_words(disk.movie_bytes((width, height), total))}")
     _check_room(out)
     out.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = out.with_name(f".{os.getpid()}.part.mp4")
     console.start_progress("painting", total)
     try:
-        with ThreadPoolExecutor(PAINTERS) as painters, Mp4(unfinished, width, height, sound, recorded) as mp4:
+        with (
+            replacing(out) as draft,
+            ThreadPoolExecutor(PAINTERS) as painters,
+            Mp4(draft, width, height, sound, recorded) as mp4,
+        ):
             for frame in _painted(jobs, shape, painters):
                 interrupts.check()
                 _check_room(out)
                 mp4.add(frame)
                 console.advance_progress()
             mp4.finish()
-        unfinished.replace(out)
+    except SoundError as error:
+        raise BenchError(str(error)) from None
     except av.FFmpegError as error:
         raise BenchError(f"cannot encode {out}: {error.strerror}") from None
     finally:
         console.stop_progress()
-        unfinished.unlink(missing_ok=True)
     part = f"; only {recorded} of {story.last_tick} ticks were filmed" if recorded < story.last_tick else ""
     return f"movie {out} ({total} frames, {total / TICKS_PER_S:.1f} s{part})"
 

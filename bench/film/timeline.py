@@ -9,9 +9,9 @@ from typing import NamedTuple
 from bench.runs.audit import read_events, read_start
 from bench.runs.rows import Narrator, Row, joined_waits
 from bench.runs.target import short_name
-from bench.snapshot import TICKS_PER_S
-from bench.support.text import ELLIPSIS, clip
+from components.text import ELLIPSIS, clip
 from engine.media.glyphs import cells
+from engine.protocol.units import TICKS_PER_S
 
 LINES = 6
 LABEL_COLUMNS = 9

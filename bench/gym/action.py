@@ -13,7 +13,7 @@ from bench.client import Gesture, aim, pointer_press, pointer_release, pointer_t
 from bench.gym.situation import Situation
 from bench.requests.gestures import MAX_AIM_TICKS
 from bench.snapshot import Json
-from bench.support.text import clip
+from components.text import clip
 
 DEFAULT_TICKS_PER_STEP = 6
 AIM_PX_PER_TICK = 26.2

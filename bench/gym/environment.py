@@ -16,9 +16,9 @@ from bench.gym.episode import Episode, Saved
 from bench.gym.frame_space import FrameSpace
 from bench.gym.observation import OBSERVATIONS, encode
 from bench.gym.potentials import potential
-from bench.snapshot import TICKS_PER_S
 from bench.tasks import DEFAULT_DIFFICULTY, DIFFICULTIES, EVALUATION_SEEDS, TASKS, make_task
 from engine.core.saves.envelope import SaveError
+from engine.protocol.units import TICKS_PER_S
 from engine.render.presets import PRESETS
 
 REWARDS = {"Victory": 1.0, "Defeat": -1.0, None: 0.0}

@@ -3,10 +3,11 @@
 from functools import partial
 
 from bench.pilots import fight
-from bench.pilots.pilot import TICKS_PER_S, GaveUp, Pilot
+from bench.pilots.pilot import GaveUp, Pilot
 from bench.pilots.travel import course, set_course
 from bench.pilots.tutorial import Task, follow_objectives
 from bench.shapes import Contact
+from engine.protocol.units import TICKS_PER_S
 
 ESCORT_M = 800.0
 GUNS_WITHIN_M = 2500.0

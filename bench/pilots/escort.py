@@ -2,10 +2,11 @@
 
 from bench.client import tap
 from bench.pilots import fight
-from bench.pilots.pilot import DRIVE, TICKS_PER_S, GaveUp, Missing, Pilot
+from bench.pilots.pilot import DRIVE, GaveUp, Missing, Pilot
 from bench.pilots.space import UP, miss_of, place_of
 from bench.pilots.travel import course, engage, steer
 from bench.shapes import Contact
+from engine.protocol.units import TICKS_PER_S
 
 KEEP_WITH_M = 700.0
 CHASE_BEYOND_M = 1700.0

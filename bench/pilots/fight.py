@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from bench.pilots.pilot import DRIVE, TICKS_PER_S, GaveUp, Missing, Pilot, swing
+from bench.pilots.pilot import DRIVE, GaveUp, Missing, Pilot, swing
 from bench.pilots.space import NOSE, STARBOARD, UP, Vec, place_of
 from bench.pilots.travel import clear_path, close_in, course, goto, set_course, stop
 from bench.shapes import Contact
+from engine.protocol.units import TICKS_PER_S
 
 Standing = Callable[[], Contact | None]
 """The target as it is now, or None once it is beaten."""

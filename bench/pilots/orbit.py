@@ -1,7 +1,8 @@
 """Takes an orbit round a planet, and holds it."""
 
-from bench.pilots.pilot import TICKS_PER_S, GaveUp, Pilot
+from bench.pilots.pilot import GaveUp, Pilot
 from bench.pilots.travel import course, engage, set_course
+from engine.protocol.units import TICKS_PER_S
 
 HOLD_S = 20
 

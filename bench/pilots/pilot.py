@@ -6,6 +6,7 @@ from math import ceil, hypot, inf
 from bench.client import Client, Gesture, aim, press, release, tap, wheel
 from bench.pilots.space import NOSE, STARBOARD, UP, Vec, place_of, toward
 from bench.shapes import Beacon, Body, Contact, Me, Section
+from engine.protocol.units import TICKS_PER_S
 
 DRIVE = "flight.main_drive"
 RCS = "flight.rcs_modifier"
@@ -13,7 +14,6 @@ STANCE = "targeting.combat_stance"
 RADAR = "targeting.radar_hold"
 FREE_LOOK = "camera.free_look"
 
-TICKS_PER_S = 60
 PIXELS_PER_DEGREE = 26.18
 TURN_DPS = 40.0
 SETTLE_TICKS = 120

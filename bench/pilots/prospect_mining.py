@@ -1,9 +1,10 @@
 """Boring into a rock with the Line Warship's beam, and catching what comes out in its intake."""
 
-from bench.pilots.pilot import TICKS_PER_S, GaveUp, Pilot
+from bench.pilots.pilot import GaveUp, Pilot
 from bench.pilots.space import NOSE, UP, Vec, place_of
 from bench.pilots.travel import close_in, goto
 from bench.shapes import Canister
+from engine.protocol.units import TICKS_PER_S
 
 DOOR = Vec(0.0, 15.0, -55.0)
 """The middle of the intake's door, which faces up."""

@@ -4,9 +4,10 @@ from math import acos, atan2, cos, sin, sqrt, tau
 
 from bench.pilots import park
 from bench.pilots.orbit import nearest_planet
-from bench.pilots.pilot import TICKS_PER_S, GaveUp, Pilot
+from bench.pilots.pilot import GaveUp, Pilot
 from bench.pilots.space import STARBOARD, Vec
 from bench.pilots.travel import accelerate, stop
+from engine.protocol.units import TICKS_PER_S
 
 PASS_M = 600.0
 """Above the surface."""

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from math import ceil
 
 from bench.client import tap
-from bench.pilots.pilot import DRIVE, TICKS_PER_S, GaveUp, Pilot
+from bench.pilots.pilot import DRIVE, GaveUp, Pilot
 from bench.pilots.space import STARBOARD, Vec, miss_of, place_of
 from bench.shapes import Body
+from engine.protocol.units import TICKS_PER_S
 
 CLEARANCE_M = 150.0
 """A straight path has to miss every surface by this much."""

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from math import ceil
 
 from bench.pilots import dock, escort, fight, orbit, prospect
-from bench.pilots.pilot import RCS_MPS_PER_TICK, TICKS_PER_S, GaveUp, Pilot
+from bench.pilots.pilot import RCS_MPS_PER_TICK, GaveUp, Pilot
 from bench.pilots.prospect_mining import mine
 from bench.pilots.slingshot import swing_velocity
 from bench.pilots.space import NOSE, STARBOARD, UP, Vec, miss_of
 from bench.pilots.travel import accelerate, clear_path, close_in, engage, fly_to, goto, stop
+from engine.protocol.units import TICKS_PER_S
 
 REFILL_TICKS = 150
 """RCS regains some budget only in a rest of more than 2 s."""

@@ -3,9 +3,10 @@
 from functools import partial
 
 from bench.pilots.fight import CHARGE_TICKS
-from bench.pilots.pilot import TICKS_PER_S, GaveUp, Pilot
+from bench.pilots.pilot import GaveUp, Pilot
 from bench.pilots.space import STARBOARD, miss_of, place_of
 from bench.pilots.travel import close_in, stop
+from engine.protocol.units import TICKS_PER_S
 
 APART_DEG = 0.4
 """The radar picks by angle, so the hidden thing must not lie exactly behind the rock's centre."""

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.support.text import clip
+from components.text import clip
 
 TRACE_PREFIX = "trace: "
 # A script's `warning: ...`, or a finding at a place in a file. Errors there explain a mod switched off.

@@ -19,7 +19,7 @@ from bench.runs.target import Target
 from bench.snapshot import ErrorLine, Json, Snapshot, decode_error_line, decode_snapshot
 from bench.support.errors import GameError
 from bench.support.interrupts import SIGNALLED, Interrupts
-from bench.support.text import clip
+from components.text import clip
 
 FIRST_ANSWER_S = 300.0
 STEP_S = 120.0
@@ -72,7 +72,7 @@ class Answer(NamedTuple):
     errors: list[ErrorLine]
 
 
-class Game:
+class GameProcess:
     """A step is `send` and then `receive`; the game works in between."""
 
     def __init__(self, launch: Launch, run_dir: Path, interrupts: Interrupts) -> None:

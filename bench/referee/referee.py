@@ -10,26 +10,24 @@ from bench.referee.calls import Calls
 from bench.referee.stage import Stage
 from bench.requests.gestures import Act, guard_shared_keys
 from bench.requests.parsing import Finish, Note, Observe, Page, Request, decode_line, parse_request
-from bench.requests.reading import quote
+from bench.requests.reading import json_excerpt
 from bench.requests.usage import with_usage
-from bench.runs.audit import Budget
+from bench.runs.audit import FREE_AUDIT_BYTES, FREE_AUDIT_BYTES_PER_TURN
 from bench.runs.clock import Clock, Reading
 from bench.runs.endings import BEFORE_THE_WORLD, Unfinished, failure_in
 from bench.runs.ledger import Ledger
 from bench.runs.newgame import briefing
 from bench.runs.score import game_seconds
 from bench.snapshot import Json
+from bench.support.budget import Budget
 from bench.support.errors import GameError, RequestError
 from bench.support.masking import MAX_KEY_BYTES, holds_key, masked
-from bench.support.text import clip, first_line
 from bench.tiers import body_tiers
+from components.text import clip, first_line
 from engine.protocol.release import rules_digest
 
 MANUAL = Path(__file__).parents[1] / "manual"
 MALFORMED_KEPT_CHARS = 500
-# Requests that cost no turn are audited within an allowance, so that a flood cannot fill the disk.
-FREE_AUDIT_BYTES = 16 << 20
-FREE_AUDIT_BYTES_PER_TURN = 128 << 10
 # A referee that is killed loses at most this much of the time that its agent has spent.
 CLOCK_EVERY_S = 5.0
 
@@ -277,7 +275,9 @@ class Referee:
             return _encode({"page": name, "text": self.briefing})
         pages = {file.stem: file for file in MANUAL.glob("*.md")}
         if name not in pages:
-            raise RequestError(f"no page {quote(name)}; the pages are {', '.join(sorted([*pages, 'goal']))}")
+            raise RequestError(
+                f"no page {json_excerpt(name)}; the pages are {', '.join(sorted([*pages, 'goal']))}"
+            )
         return _encode({"page": name, "text": pages[name].read_text(encoding="utf-8")})
 
     def _note(self, note: Note) -> bytes:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.display.console import Console
 from bench.referee.stage import Stage
-from bench.requests.reading import quote
+from bench.requests.reading import json_excerpt
 from bench.runs import rundir
 from bench.runs.audit import FORMAT, RunStart, read_events, read_start
 from bench.runs.ledger import DAMAGE, Ledger
@@ -75,7 +75,7 @@ class Past:
         for field in SAME_RUN:
             was, now = getattr(start, field), masked(getattr(asked, field))
             if was != now:
-                was, now = (quote(value) if isinstance(value, str) else value for value in (was, now))
+                was, now = (json_excerpt(value) if isinstance(value, str) else value for value in (was, now))
                 raise BenchError(f"its {field} is {was}, and this command's is {now}")
 
     def _read(self) -> None:

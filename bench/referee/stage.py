@@ -1,5 +1,6 @@
 """One game under audit: steps it, logs both directions and keeps the score. Play and replay share it."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -7,9 +8,10 @@ import msgspec
 from msgspec import Raw
 
 from bench.display.console import Console
-from bench.referee.process import Answer, Game, Launch
+from bench.referee.process import Answer, GameProcess, Launch
 from bench.requests.gestures import held_after
 from bench.runs.audit import Audit, Copies, RunStart, as_utf8
+from bench.runs.ledger import FIRST_STEP
 from bench.runs.newgame import SESSION
 from bench.runs.rundir import AUDIT, movie_path
 from bench.runs.score import Scorer
@@ -17,11 +19,13 @@ from bench.snapshot import ErrorLine, Json, Snapshot
 from bench.support.errors import BenchError, GameError
 from bench.support.interrupts import Interrupted, Interrupts
 from bench.view import observe
-from engine.media.footage import stopped_early
+from engine.protocol.recording import stopped_early
 from engine.protocol.release import VERSION, rules_digest
 
-FIRST_STEP: list[Json] = [{"tick": 1}]
 MAX_REFUSALS_TOLD = 20
+
+MovieMaker = Callable[[Path, Path, Path, Console, Interrupts], str]
+"""Takes an audit, its frames and the movie's path, and returns the line that says where the movie is."""
 
 
 class Stage:
@@ -45,7 +49,7 @@ class Stage:
         self._console = console
         self._mishaps: list[str] = []
         self.audit = Audit(run_dir / AUDIT, console.show_event, resumed)
-        self.game = Game(launch, run_dir, interrupts)
+        self.game = GameProcess(launch, run_dir, interrupts)
 
     def __enter__(self) -> Self:
         return self
@@ -119,15 +123,15 @@ class Stage:
             self._console.stop_progress()
             self._show_traces()
 
-    def wrap_up(self, failure: str | None) -> int:
-        """What follows the result: the movie, the game's warnings, any errors, and the exit status."""
+    def wrap_up(self, failure: str | None, make_movie: MovieMaker) -> int:
+        """Makes the movie, tells the game's warnings and any errors, and returns the exit status."""
         failures = [failure, self.audit.failure, *self._mishaps]
         recording = self.launch.recording
         if recording is not None and self.tick:
             whole = self.game.exited_cleanly and self.interrupts.first is None and not self.audit.failure
             try:
                 if whole:
-                    self._film(recording.frames)
+                    self._film(recording.frames, make_movie)
             except (BenchError, OSError, Interrupted) as error:
                 whole = False
                 failures.append(str(error))
@@ -142,9 +146,7 @@ class Stage:
             self._console.tell(f"error: {message}")
         return self.interrupts.exit_status(1 if any(failures) else 0)
 
-    def _film(self, frames: Path) -> None:
-        from bench.film.movie import make_movie
-
+    def _film(self, frames: Path, make_movie: MovieMaker) -> None:
         self._console.mute_events()
         line = make_movie(self.audit.path, frames, movie_path(frames), self._console, self.interrupts)
         self.audit.note(line)

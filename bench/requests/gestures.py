@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, field
 
-from bench.requests.reading import Form, Reader, filled_in, from_text, quote
+from bench.requests.reading import Form, Reader, filled_in, from_text, json_excerpt
 from bench.snapshot import Json
 from bench.support.errors import RequestError
 
@@ -182,7 +182,7 @@ def _read_gesture(sent: object, reader: Reader) -> Gesture | None:
     if isinstance(given, dict) and not verbs and given.keys() >= VERBS.keys() - {"pointer"}:
         return None
     if len(verbs) != 1:
-        raise RequestError(f"{quote(sent)} must be an object with exactly one of {', '.join(VERBS)}")
+        raise RequestError(f"{json_excerpt(sent)} must be an object with exactly one of {', '.join(VERBS)}")
     gesture = reader.read(VERBS[verbs[0]], given, verbs[0], GESTURE_KEYS)
     return _with_one_move(gesture, reader) if isinstance(gesture, Pointer) else gesture
 

@@ -14,12 +14,12 @@ from bench.requests.reading import (
     Form,
     Reader,
     as_object,
+    json_excerpt,
     nests_too_deep,
-    quote,
     without_lone_surrogates,
 )
 from bench.support.errors import RequestError
-from bench.support.text import clip
+from components.text import clip
 
 MAX_REQUEST_BYTES = 1 << 20
 MAX_NOTE_BYTES = 8 << 20
@@ -80,7 +80,7 @@ def parse_request(sent: object) -> Request:
         verbs = [verb for verb in verbs if sent[verb] is not None]
     if not isinstance(sent, dict) or len(verbs) != 1:
         raise RequestError(
-            f"a request is an object with exactly one of {', '.join(READERS)}, not {quote(sent)}"
+            f"a request is an object with exactly one of {', '.join(READERS)}, not {json_excerpt(sent)}"
         )
     verb, reader = verbs[0], Reader()
     for key, value in sent.items():
@@ -110,7 +110,7 @@ def _read_finish(given: object, reader: Reader) -> Finish:
     if isinstance(status, str):
         status = status.strip().lower().replace(" ", "_")
         if status in GAVE_UP[1:]:
-            reader.ignore(f'status {quote(status)}, which is recorded as "gave_up"')
+            reader.ignore(f'status {json_excerpt(status)}, which is recorded as "gave_up"')
         given = given | {"status": "gave_up" if status in GAVE_UP else status}
     finish = reader.read(Finish, given, "finish")
     return Finish(finish.status, _cut(finish.report, "report", reader))

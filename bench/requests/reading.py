@@ -15,7 +15,7 @@ from msgspec import Struct, inspect
 
 from bench.snapshot import Json
 from bench.support.errors import RequestError
-from bench.support.text import clip
+from components.text import clip
 
 QUOTED_CHARS = 60
 MAX_NESTING = 16
@@ -99,12 +99,13 @@ class Reader:
         if is_blank(value):
             self._empty_keys[clip(key, QUOTED_CHARS)] = None
         elif key in elsewhere or _holds_any(value, elsewhere) or _is_misspelt(key[:QUOTED_CHARS], missing):
-            raise RequestError(f"{what} has no key {quote(key)}; it takes {', '.join(known)}")
+            raise RequestError(f"{what} has no key {json_excerpt(key)}; it takes {', '.join(known)}")
         else:
-            self.ignore(f"{quote(key)}, which {what} does not take")
+            self.ignore(f"{json_excerpt(key)}, which {what} does not take")
 
 
-def quote(value: object) -> str:
+def json_excerpt(value: object) -> str:
+    """A value as JSON, cut short enough to stand in a message."""
     return clip(msgspec.json.encode(value).decode(), QUOTED_CHARS)
 
 
@@ -130,7 +131,7 @@ def as_object(value: object, what: str) -> Json:
     """An object, which may have come as JSON text, or as nothing at all."""
     found = {} if value in (None, "", []) else from_text(value)
     if not isinstance(found, dict):
-        raise RequestError(f"{what} must be an object, not {quote(value)}")
+        raise RequestError(f"{what} must be an object, not {json_excerpt(value)}")
     return found
 
 
@@ -210,7 +211,7 @@ def _complaint(key: str, value: object, wanted: inspect.Type) -> str:
         if isinstance(wanted.item_type, inspect.StrType) and items:
             worst = max(items, key=lambda item: len(item) if isinstance(item, str) else float("inf"))
             return _complaint(f"each of {key}", worst, wanted.item_type)
-    return f"{key} must be {_described(wanted)}, not {quote(value)}"
+    return f"{key} must be {_described(wanted)}, not {json_excerpt(value)}"
 
 
 def _described(wanted: inspect.Type) -> str:
@@ -228,7 +229,7 @@ def _described(wanted: inspect.Type) -> str:
         case inspect.ListType():
             return "a list"
         case inspect.LiteralType():
-            return " or ".join(map(quote, wanted.values))
+            return " or ".join(map(json_excerpt, wanted.values))
         case inspect.UnionType():
             return ", or ".join(_described(each) for each in wanted.types if each != inspect.NoneType())
         case _:

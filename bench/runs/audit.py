@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from bench.snapshot import Json
+from bench.support.budget import Budget
 from bench.support.errors import BenchError
 from bench.support.journal import Journal
 from bench.support.masking import masked
@@ -17,6 +18,9 @@ FORMAT = 2
 MAX_SEED = 2**64 - 1
 MAX_EVENT_BYTES = 128 << 20
 """Room for the longest line that the game may write, and for the view made of it."""
+# Requests that cost no turn are audited within an allowance, so that a flood cannot fill the disk.
+FREE_AUDIT_BYTES = 16 << 20
+FREE_AUDIT_BYTES_PER_TURN = 128 << 10
 # These replay the run, so they stay exact. They hold no key, since a request is masked as it comes in.
 VERBATIM_EVENTS = ("channel_out", "channel_in", "agent_request", "agent_reply")
 # JSON may hold these raw, but many line readers split on them.
@@ -97,27 +101,6 @@ def read_events(path: Path) -> Iterator[Json]:
             if not isinstance(event.get("event"), str):
                 raise BenchError(f'{path}:{number}: not an audit event (it has no "event")')
             yield event
-
-
-class Budget(msgspec.Struct, frozen=True):
-    ticks: int = 18000
-    turns: int = 300
-    deadline: int | float = 1800
-    """The agent's own wall seconds."""
-
-    def but(self, ticks: int | None, turns: int | None, deadline: float | None) -> "Budget":
-        """This budget, with whichever limits the user gave in place of its own."""
-        return Budget(
-            self.ticks if ticks is None else ticks,
-            self.turns if turns is None else turns,
-            self.deadline if deadline is None else deadline,
-        )
-
-
-def overrides(goal: str | None, budget: Budget, own_goal: str, own_budget: Budget) -> tuple[str, ...]:
-    """The names of whichever of a run's goal and budgets are not its task's own."""
-    names = [name for name in Budget.__struct_fields__ if getattr(budget, name) != getattr(own_budget, name)]
-    return tuple(names) if goal == own_goal else ("goal", *names)
 
 
 class Copies(msgspec.Struct, frozen=True):

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from bench.referee import referee
 from bench.requests.parsing import Finish, Note, parse_request
-from bench.requests.reading import quote
+from bench.requests.reading import json_excerpt
 from bench.requests.usage import with_usage
 from bench.runs import rundir
-from bench.runs.audit import RunStart, read_events
+from bench.runs.audit import FREE_AUDIT_BYTES, RunStart, read_events
 from bench.runs.endings import BEFORE_THE_WORLD, failure_at_exit, failure_in
 from bench.runs.ledger import DAMAGE, Ledger, Step
 from bench.runs.verdict import last_view
@@ -27,7 +26,7 @@ ROUNDING_S = 0.1
 def contradictions(audit: Path, start: RunStart) -> list[str]:
     """Each in words. None for the whole, unedited record of a run, or of a replay."""
     is_replay = any(_is_verdict(event) for event in read_events(audit))
-    reader = _Reader(start, is_replay, audit.stat().st_size >= referee.FREE_AUDIT_BYTES)
+    reader = _Reader(start, is_replay, audit.stat().st_size >= FREE_AUDIT_BYTES)
     try:
         for event in read_events(audit):
             reader.take(event)
@@ -54,7 +53,8 @@ def _against_score_file(path: Path, audited: Json) -> list[str]:
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         return [f"{path} is damaged: {error}"]
     return [
-        f"{path.name} has {key} {quote(filed.get(key))}; the audit's score has {quote(audited.get(key))}"
+        f"{path.name} has {key} {json_excerpt(filed.get(key))}; "
+        f"the audit's score has {json_excerpt(audited.get(key))}"
         for key in filed | audited
         if filed.get(key) != audited.get(key) and MASK not in str(audited.get(key))
     ][:1]
@@ -203,10 +203,12 @@ class _Reader:
             shown["cheated"] = True
         for key, value in shown.items():
             if score.get(key) != value:
-                claim = f"the audit's score has {key} {quote(score.get(key))}"
-                self.found(key, f"{claim}; its events give {quote(value)}")
+                claim = f"the audit's score has {key} {json_excerpt(score.get(key))}"
+                self.found(key, f"{claim}; its events give {json_excerpt(value)}")
         if reason != score["ended_by"] or not self._bears_out(reason, score):
-            self.found("ended_by", f"the audit's events do not bear out ended_by {quote(score['ended_by'])}")
+            self.found(
+                "ended_by", f"the audit's events do not bear out ended_by {json_excerpt(score['ended_by'])}"
+            )
 
     def _bears_out(self, reason: str, score: Json) -> bool:
         ledger, budget, sitting = self.ledger, self._start.budget, self._sitting

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from bench.runs.audit import RunStart, overrides
+from bench.runs.audit import RunStart
+from bench.support.budget import overrides
 
 
 def mislabellings(start: RunStart, played: Path | None) -> Iterator[str]:

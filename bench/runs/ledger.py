@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from bench.referee.stage import FIRST_STEP
 from bench.requests.gestures import Act
 from bench.requests.parsing import act_in
 from bench.requests.usage import with_usage
-from bench.runs.audit import Budget
 from bench.runs.clock import Reading
 from bench.runs.endings import Unfinished
 from bench.snapshot import Json
+from bench.support.budget import Budget
 from bench.support.errors import RequestError
+
+FIRST_STEP: list[Json] = [{"tick": 1}]
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Where a run's files and its recording go. Nothing that is already there is overwritten."""
 
-import fcntl
 import itertools
 import os
 import re
@@ -14,7 +13,8 @@ import msgspec
 
 from bench.runs.target import CONTENT_DIR
 from bench.support.errors import BenchError, cannot_write
-from engine.media import disk
+from engine.protocol import disk
+from engine.protocol.files import lock, write_atomically
 
 AUDIT = "audit.jsonl"
 SCORE = "score.json"
@@ -59,10 +59,6 @@ def movie_path(frames: Path) -> Path:
     return named.parent / f"{named.name}.mp4"
 
 
-def frame_path(frames: Path, index: int) -> Path:
-    return frames / f"frame_{index:06d}.png"
-
-
 def claim(run_dir: Path) -> Path:
     """Takes the directory that the user named, even against another run that starts at the same moment."""
     for name in (AUDIT, SCORE, GAME_LOG, AGENT_LOG, PROFILE_DIR, CONTENT_DIR):
@@ -77,10 +73,8 @@ def claim(run_dir: Path) -> Path:
 def occupied(run_dir: Path) -> Iterator[None]:
     """Keeps any other referee from resuming this run. However this process ends, the lock goes with it."""
     with (run_dir / AUDIT).open("ab") as audit:
-        try:
-            fcntl.flock(audit, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise BenchError(f"the run in {run_dir} is still being played") from None
+        if not lock(audit, wait=False):
+            raise BenchError(f"the run in {run_dir} is still being played")
         yield
 
 
@@ -109,13 +103,12 @@ def claim_for_replay(beside: Path) -> Path:
 
 
 def write_score(run_dir: Path, score: object) -> None:
-    """A reader finds the whole file or none."""
-    unfinished = run_dir / f".{SCORE}.part"
+    """Writes the score, whole or not at all."""
     try:
-        unfinished.write_bytes(msgspec.json.format(msgspec.json.encode(score)) + b"\n")
-        unfinished.replace(run_dir / SCORE)
+        write_atomically(
+            run_dir / SCORE, [msgspec.json.format(msgspec.json.encode(score)), b"\n"], sync=False
+        )
     except OSError as error:
-        unfinished.unlink(missing_ok=True)
         raise BenchError(cannot_write(run_dir / SCORE, error)) from None
 
 

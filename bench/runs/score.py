@@ -3,9 +3,10 @@
 from collections import Counter
 
 from bench.runs.newgame import wrong_world
-from bench.snapshot import TICKS_PER_S, Json, Snapshot, Tally
-from bench.support.text import clip, printable
+from bench.snapshot import Json, Snapshot, Tally
 from bench.tiers import body_tiers
+from components.text import clip, displayable
+from engine.protocol.units import TICKS_PER_S
 
 LABEL_COLUMNS = 21
 MAX_CELL_CHARS = 300
@@ -176,7 +177,7 @@ def score_table(score: Json) -> str:
         rows["agent_status"] = score["agent_status"]
     rows["end"] = _end_row(score["end"])
     return "\n".join(
-        f"{label:<{LABEL_COLUMNS}}{printable(clip(str(value), MAX_CELL_CHARS))}"
+        f"{label:<{LABEL_COLUMNS}}{displayable(clip(str(value), MAX_CELL_CHARS))}"
         for label, value in rows.items()
     )
 

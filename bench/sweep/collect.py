@@ -18,10 +18,10 @@ from bench.runs.rundir import AUDIT, SCORE
 from bench.runs.target import CONTENT_DIR
 from bench.support.errors import BenchError
 from bench.support.secrets import Secrets
-from bench.support.text import clip, first_line
 from bench.sweep.index import Failure, Run, Score, TargetEntry
 from bench.sweep.job import Files, Result, read_files
 from bench.sweep.story import STORY, Chart, Story, transcript
+from components.text import clip, first_line
 
 RECORD = "run.json"
 RUN_DIR = "run"

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from bench.support.text import printable
 from bench.sweep.index import Index, Run
 from bench.sweep.results import Cell, Measure, cells
 from bench.sweep.stats import ALPHA, holm, sign_test
+from components.text import displayable
 
 WINS = "win_rate"
 
@@ -65,7 +65,7 @@ def rules_notice(index: Index, baseline: Index) -> str | None:
         f"Voidhelm {each.version}" + (f", rules {each.rules}" if each.rules else "")
         for each in (baseline, index)
     )
-    return printable(
+    return displayable(
         f"The baseline was played under other rules ({before}) than this sweep ({after}). "
         "A difference may come from the rules, so no agent is called better or worse."
     )

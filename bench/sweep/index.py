@@ -7,7 +7,8 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from bench.runs.audit import Budget, TaskPlayed
+from bench.runs.audit import TaskPlayed
+from bench.support.budget import Budget
 from bench.support.errors import BenchError
 
 FORMAT = 2

@@ -12,9 +12,10 @@ import msgspec
 
 from bench import agents, tasks
 from bench.commands.play import DEFAULT_GOAL
-from bench.runs.audit import MAX_SEED, Budget, as_utf8
+from bench.runs.audit import MAX_SEED, as_utf8
 from bench.runs.target import Target, short_name
 from bench.support import secrets
+from bench.support.budget import Budget
 from bench.support.errors import BenchError
 from bench.support.scratch import Scratch
 from bench.sweep.index import FORMAT, AgentEntry, Index, TargetEntry

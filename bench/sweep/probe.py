@@ -2,8 +2,8 @@
 
 import msgspec
 
-from bench.referee.process import Game, Launch
-from bench.referee.stage import FIRST_STEP
+from bench.referee.process import GameProcess, Launch
+from bench.runs.ledger import FIRST_STEP
 from bench.runs.target import Target
 from bench.support.errors import BenchError, GameError
 from bench.support.interrupts import Interrupts
@@ -18,7 +18,7 @@ class Probe(msgspec.Struct):
 
 def probe(target: Target) -> Probe:
     with Scratch() as scratch, Interrupts() as interrupts:
-        game = Game(Launch(target.written_in(scratch.path), 0), scratch.path, interrupts)
+        game = GameProcess(Launch(target.written_in(scratch.path), 0), scratch.path, interrupts)
         try:
             game.send(FIRST_STEP)
             found = msgspec.json.decode(game.receive().raw, type=Probe)

@@ -14,14 +14,15 @@ from markupsafe import Markup
 
 from bench.runs.audit import as_utf8
 from bench.runs.rows import Row
-from bench.snapshot import TICKS_PER_S, Json
-from bench.support.text import clip, printable, printable_lines
+from bench.snapshot import Json
 from bench.sweep import charts, wording
 from bench.sweep.compare import WINS, compare, rules_notice
 from bench.sweep.index import Failure, Index, Run
 from bench.sweep.plan import spell_seeds
 from bench.sweep.results import SPENDING, TICKS_TO_WIN, Cell, cells
 from bench.sweep.story import STORY, Story
+from components.text import clip, displayable, displayable_lines
+from engine.protocol.units import TICKS_PER_S
 
 PAGE = Path(__file__).with_name("page")
 # Shared out among the runs, so that the page stays quick to open however much the agents said.
@@ -50,7 +51,7 @@ def render(index: Index, folder: Path, baseline: Index | None) -> Iterator[bytes
         "tallies": wording.tallies,
         "chance": wording.chance,
         "counted": wording.count,
-        "printable": printable,
+        "displayable": displayable,
         "verdict": wording.verdict,
         "anchor": anchor,
     }
@@ -118,7 +119,7 @@ def _run_pages(every_cell: list[Cell], labels: dict[str, str], folder: Path) -> 
     room = min(MAX_TRANSCRIPT_CHARS, TRANSCRIPTS_CHARS // max(1, total))
     for cell in every_cell:
         for run in sorted(cell.begun, key=lambda run: run.seed):
-            page = {"title": printable(cell.target.name), "agent": labels[run.agent]} | _run_page(
+            page = {"title": displayable(cell.target.name), "agent": labels[run.agent]} | _run_page(
                 run, folder, room
             )
             yield anchor(run), Markup(msgspec.json.encode(page).decode().translate(SCRIPT_SAFE))
@@ -132,14 +133,14 @@ def _run_page(run: Run, folder: Path, room: int) -> Json:
         "dir": run.dir,
     }
     if run.failure:
-        page["failure"] = printable(run.failure.message)
+        page["failure"] = displayable(run.failure.message)
     try:
         story = msgspec.json.decode((folder / run.dir / STORY).read_bytes(), type=Story)
     except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
         return page
     page |= {"chart": story.chart, "rows": _excerpt(story.rows, room)}
     if story.report:
-        page["report"] = printable_lines(clip(story.report, max(MIN_ROW_CHARS, room // 3)))
+        page["report"] = displayable_lines(clip(story.report, max(MIN_ROW_CHARS, room // 3)))
     if run.score and run.score.ticks:
         # A leading dash would read as a flag.
         home = folder.absolute() if str(folder).startswith("-") else folder
@@ -173,14 +174,14 @@ def _excerpt(rows: list[Row], room: int) -> list[Row]:
     """As much of the beginning and the end as fits, and a row that says how much lies between."""
     longest = max(MIN_ROW_CHARS, room // 8)
     if sum(len(row.text) + ROW_OVERHEAD_CHARS for row in rows) <= room:
-        return [Row(tick, lane, printable(text)) for tick, lane, text in rows]
+        return [Row(tick, lane, displayable(text)) for tick, lane, text in rows]
 
     def fitting(rows: list[Row]) -> Iterator[Row]:
         left = room // 2
         for tick, lane, text in rows:
             if (left := left - min(len(text), longest) - ROW_OVERHEAD_CHARS) < 0:
                 return
-            yield Row(tick, lane, printable(clip(text, longest)))
+            yield Row(tick, lane, displayable(clip(text, longest)))
 
     head = list(fitting(rows))
     tail = list(fitting(rows[len(head) :][::-1]))[::-1]

@@ -5,7 +5,6 @@ folder that is named with it, and answers with a line.
 EOF means that the sweep is gone: it ends the play and exits.
 """
 
-import fcntl
 import os
 import queue
 import signal
@@ -33,6 +32,7 @@ from bench.sweep.index import Failure
 from bench.sweep.job import Job
 from bench.sweep.program import program_digest
 from bench.sweep.story import Chart, Surveyor
+from engine.protocol.files import lock
 
 JOB = "job.msgpack"
 SOURCE_DIR = "source"
@@ -81,7 +81,7 @@ def _obey(scratch: Path) -> Reply:
     try:
         with (folder / RECORD).open("rb") as record:
             # If the sweep is killed, the next one waits here for the play to stop.
-            fcntl.flock(record, fcntl.LOCK_EX)
+            lock(record, wait=True)
             return _play(job, scratch, folder)
     except CannotResume as error:
         return Reply(Failure("lost", str(error)), cannot_resume=True)

@@ -15,8 +15,8 @@ import msgspec
 
 from bench.agents.command import LINGER_S, STOP_S
 from bench.referee.process import FIRST_ANSWER_S, STEP_S_PER_TICK, describe_exit
-from bench.runs.audit import Budget
 from bench.runs.rundir import AUDIT
+from bench.support.budget import Budget
 from bench.support.scratch import Scratch
 from bench.sweep.collect import RUN_DIR, RUNNER_LOG, collect
 from bench.sweep.index import Failure

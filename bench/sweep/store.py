@@ -4,9 +4,7 @@ A run is finished once its folder has been renamed into place with `run.json` in
 and catches up from the folders. A try is played under `PLAYING`, so its audit outlives a killed sweep.
 """
 
-import fcntl
 import itertools
-import os
 import shlex
 import shutil
 import uuid
@@ -24,6 +22,7 @@ from bench.sweep.job import Files, Job, Result, write_files
 from bench.sweep.plan import spell_seeds
 from bench.sweep.results import summary
 from bench.sweep.tries import beginning
+from engine.protocol.files import lock, write_atomically
 
 REPORT = "report.html"
 RUNS_DIR = "runs"
@@ -94,14 +93,9 @@ class Store:
         self.save(INDEX, [msgspec.json.format(msgspec.json.encode(document), indent=1), b"\n"])
 
     def save(self, name: str, pieces: Iterable[bytes]) -> None:
-        """A reader finds the old file or the new one, whole."""
-        unfinished = self.folder / INCOMING / name
+        """Replaces one of the sweep's own files, whole or not at all."""
         with self._writing(name):
-            with unfinished.open("wb") as file:
-                file.writelines(pieces)
-                file.flush()
-                os.fsync(file.fileno())
-            unfinished.replace(self.folder / name)
+            write_atomically(self.folder / name, pieces, drafts=self.folder / INCOMING)
 
     def catch_up(self) -> None:
         """Takes in the runs that were finished after the index was last written."""
@@ -127,9 +121,9 @@ class Store:
         finished = {run.key for run in self.index.runs}
         for record in sorted(self.folder.glob(f"{PLAYING}/*/{RECORD}")):
             folder = record.parent.absolute()
-            with self._writing(PLAYING), record.open("rb") as lock:
+            with self._writing(PLAYING), record.open("rb") as file:
                 # The killed sweep's runner may still be stopping.
-                fcntl.flock(lock, fcntl.LOCK_EX)
+                lock(file, wait=True)
                 try:
                     if (run := read_record(folder)).key not in finished:
                         self._add(collect(folder, self._targets[run.target], KILLED))
@@ -205,11 +199,9 @@ def open_as_it_is(folder: Path) -> Iterator[Store]:
 @contextmanager
 def _holding(folder: Path) -> Iterator[None]:
     """Holds the folder against other sweeps. The system lets go of it if this process dies."""
-    with (folder / LOCK).open("ab") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise BenchError(f"another sweep is running in {folder}: wait, or choose another --out") from None
+    with (folder / LOCK).open("ab") as file:
+        if not lock(file, wait=False):
+            raise BenchError(f"another sweep is running in {folder}: wait, or choose another --out")
         shutil.rmtree(folder / INCOMING, ignore_errors=True)
         (folder / INCOMING).mkdir()
         try:

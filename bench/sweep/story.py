@@ -11,7 +11,8 @@ from msgspec import Struct
 from bench.geometry import METRES_PER_UNIT, metres
 from bench.runs.audit import read_events
 from bench.runs.rows import Narrator, Row
-from bench.snapshot import TICKS_PER_S, Ship, Snapshot, Vector
+from bench.snapshot import Ship, Snapshot, Vector
+from engine.protocol.units import TICKS_PER_S
 
 STORY = "story.json"
 MAX_PLAYER_POINTS = 160

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bench.display.console import Console
-from bench.support.text import printable
 from bench.sweep import wording
 from bench.sweep.compare import WINS, Comparison
 from bench.sweep.index import Index, Run
 from bench.sweep.results import cells
+from components.text import displayable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -83,7 +83,7 @@ def results_table(index: Index) -> str:
             wins = [f"{cell.wins}/{len(cell.begun)}", wording.span(cell.bounds), interval]
         counts = [f"{wording.tallies(cell)[title]:,}" for title in shown]
         figures = [wording.figure(cell.centre(measure), measure.key) for measure in cell.measures]
-        rows.append([printable(cell.target.name), labels[cell.agent.id], *wins, *counts, *figures])
+        rows.append([displayable(cell.target.name), labels[cell.agent.id], *wins, *counts, *figures])
     if not any(run.score and run.score.llm for run in index.runs):
         rows = [row[: rows[0].index("tokens")] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -111,7 +111,7 @@ def changes(comparisons: list[Comparison]) -> Iterator[str]:
             if comparison.obstacle
             else "; ".join(told + comparison.caveats)
         )
-        yield f"{printable(new.target.name)}, {labels[new.agent.id]}{rival}: {text}"
+        yield f"{displayable(new.target.name)}, {labels[new.agent.id]}{rival}: {text}"
 
 
 def failures(index: Index) -> Iterator[str]:
@@ -119,4 +119,4 @@ def failures(index: Index) -> Iterator[str]:
     if failed:
         yield f"Unfinished, until you repeat the command to resume: {wording.count(len(failed), 'run')}"
     for failure, times in Counter(failed).most_common(MAX_CAUSES):
-        yield f"  {times} x {wording.FAILURE_NAMES[failure.kind]}: {printable(failure.message)}"
+        yield f"  {times} x {wording.FAILURE_NAMES[failure.kind]}: {displayable(failure.message)}"

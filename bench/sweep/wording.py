@@ -4,10 +4,10 @@ import re
 from collections import Counter
 
 from bench.support.secrets import MASK
-from bench.support.text import clip, printable
 from bench.sweep.compare import WINS, Bounds, Change
 from bench.sweep.index import AgentEntry, Run
 from bench.sweep.results import Cell
+from components.text import clip, displayable
 
 NOTHING = "\N{EN DASH}"
 MAX_LABEL_CHARS = 48
@@ -98,7 +98,7 @@ def labels(agents: list[AgentEntry]) -> dict[str, str]:
             line = re.sub(r"""(?<![^\s'"])[^\s'"]*/""", "", line.removeprefix("cmd:"))
             line = re.sub(r"^python[\d.]* (-m )?", "", line)
             line = re.sub(rf" (-[\w-]+[ =]|\w+=)?{re.escape(MASK)}", "", line)
-        line = printable(line)
+        line = displayable(line)
         half = MAX_LABEL_CHARS // 2
         return line if len(line) <= MAX_LABEL_CHARS else clip(line, half) + line[-half:]
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from bench.runs.audit import Budget
+from bench.support.budget import Budget
 from bench.support.errors import BenchError
 from bench.tasks import dock, duel, escort, orbit, park, prospect, slingshot
 from bench.tasks.scene import Scene

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from bench.runs.audit import Budget
-from bench.snapshot import TICKS_PER_S
+from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, setting, ship, spawning, vector
 from bench.tasks.space import ORIGIN, TO_PORT, V3, aiming, along, bearing, scaled, turned
+from engine.protocol.units import TICKS_PER_S
 
 HOSTS: dict[str, V3] = {
     "passenger_packet": (-25.0, 0.0, 0.0),

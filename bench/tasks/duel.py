@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bench.runs.audit import Budget
+from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, setting, ship, spawning, vector, weaker_guns
 from bench.tasks.space import AHEAD, ORIGIN, aiming, scaled
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bench.runs.audit import Budget
+from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, completing, radio, setting, ship, spawning, vector, weaker_guns
 from bench.tasks.space import AHEAD, V3, aiming, along, leaned, scaled
 

@@ -3,7 +3,7 @@
 from math import sqrt
 from typing import NamedTuple
 
-from bench.runs.audit import Budget
+from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, setting, well_m
 from bench.tasks.space import ORIGIN, leaned, scaled
 

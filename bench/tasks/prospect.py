@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bench.runs.audit import Budget
+from bench.support.budget import Budget
 from bench.tasks.scene import ROCK_REACH, Scene, completing, ship, spawning
 from bench.tasks.space import ORIGIN, TO_PORT, aiming, along, heading, leaned, scaled
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
-from bench.runs.audit import Budget
-from bench.snapshot import TICKS_PER_S
+from bench.support.budget import Budget
 from bench.tasks.space import NO_TURN, ORIGIN, V3, Draws, Turn, along, apart_m, heading, miss_m
+from engine.protocol.units import TICKS_PER_S
 
 ROCK_REACH = 6.0
 """A rock's farthest point is at most this many nominal radii from its centre."""

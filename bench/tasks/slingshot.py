@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bench.runs.audit import Budget
+from bench.support.budget import Budget
 from bench.tasks.scene import Scene, completing, holds, radio, setting
 from bench.tasks.space import ORIGIN, along, leaned, scaled
 

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from components.screens import Bindings
+from components.text import printable
 from content.catalog import Catalog, load_catalog
-from content.errors import ContentError, printable
+from content.errors import ContentError
 from content.lint import check_start
 from engine.core.errors import UserError
 from engine.core.game import Game

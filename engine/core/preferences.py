@@ -11,10 +11,11 @@ import msgspec
 from msgspec import Meta, Struct, field
 from platformdirs import user_config_path
 
-from content.errors import printable, quote
+from components.text import printable
+from content.errors import quote
 from engine.core.bindings import binding_refusal
-from engine.core.files import write_atomically
 from engine.core.wires import WIRES
+from engine.protocol.files import write_atomically
 
 FILE_NAME = "settings.json"
 MOST_FILE_BYTES = 1 << 16
@@ -56,7 +57,9 @@ def _read(path: Path) -> Settings:
 
 
 def _write(path: Path, settings: Settings) -> None:
-    write_atomically(path.resolve(), msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
 
 
 class Preferences:

@@ -13,7 +13,6 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
-from bench.runs.rundir import frame_path
 from content.bundles import inside
 from engine.audio.hearing import Ear
 from engine.audio.samples import Wave
@@ -21,10 +20,10 @@ from engine.core.errors import UserError
 from engine.core.game import Game
 from engine.fronts.soundtrack import Soundtrack
 from engine.fronts.webm import Webm
-from engine.fronts.whole import write_whole
-from engine.media import disk
-from engine.media.footage import STOPPED, WEBM
 from engine.media.png import encode_png
+from engine.protocol import disk
+from engine.protocol.files import write_atomically
+from engine.protocol.recording import STOPPED, WEBM, frame_path
 from engine.render.context import open_headless
 
 SIDE_PX = (64, 4096)
@@ -113,7 +112,7 @@ class Recorder:
         self.close()
         why = f"filming stopped after tick {self.frames}: {disk.NO_ROOM}"
         print(f"warning: {why}", file=sys.stderr)
-        write_whole(self.directory / STOPPED, f"{why}\n".encode())
+        write_atomically(self.directory / STOPPED, f"{why}\n".encode(), sync=False)
 
     def _finish_sound(self) -> None:
         """Runs on the writer's thread, after the last frame."""
@@ -130,7 +129,7 @@ class Recorder:
             return
         frame = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(pixels[::-1]), format="rgba")
         image = np.asarray(self._to_rgb.reformat(frame, format="rgb24").to_ndarray(), np.uint8)
-        write_whole(frame_path(self.directory, number), encode_png(image))
+        write_atomically(frame_path(self.directory, number), encode_png(image), sync=False)
         self._webm.add(frame, sound)
         self._frames_written += 1
 
@@ -143,7 +142,7 @@ class Recorder:
                 game.sim.warn(f"the screenshot {name!r} was not saved: {disk.NO_ROOM}")
                 return
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, encode_png(self._picture.read()))
+            write_atomically(path, encode_png(self._picture.read()), sync=False)
         except OSError as error:
             if error.errno in DISK_FULL:
                 raise

@@ -14,8 +14,8 @@ from engine.audio.mixer import Heard
 from engine.audio.samples import RATE_HZ, TICK_FRAMES, Sample, Wave, pcm16, rise
 from engine.audio.soundscape import Soundscape
 from engine.core.game import Game
-from engine.fronts.whole import append_whole, write_whole
-from engine.media.footage import CUES, MIX, SAMPLES_DIR
+from engine.protocol.files import append_whole, write_atomically
+from engine.protocol.recording import CUES, MIX, SAMPLES_DIR
 
 FADED_TICKS = 6
 """A recording may stop in the middle of a sound. Its last ticks are held back, so that they can be faded."""
@@ -72,5 +72,5 @@ class Soundtrack:
         with wave.open(file, "wb") as wav:
             wav.setparams((1, 2, RATE_HZ, len(sample.wave), "NONE", ""))
             wav.writeframes(pcm16(sample.wave))
-        write_whole(self._samples / sample.name, file.getvalue())
+        write_atomically(self._samples / sample.name, file.getvalue(), sync=False)
         self._copied.add(sample.name)

@@ -10,10 +10,10 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from bench.snapshot import TICKS_PER_S
 from engine.audio.samples import RATE_HZ, Wave
 from engine.core.errors import UserError
 from engine.media.mp4 import AUDIO_HZ, BT709, KEYFRAME_EVERY
+from engine.protocol.units import TICKS_PER_S
 
 # A negative `cpu-used` is a fixed effort. A positive one would let the machine's load choose the quality.
 VP8_OPTIONS = {

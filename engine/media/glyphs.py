@@ -13,7 +13,7 @@ import freetype
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.support.text import printable
+from components.text import displayable
 
 Coverage = NDArray[np.uint8]
 """Ink from 0 to 255, shaped (rows, columns), top row first."""
@@ -29,7 +29,7 @@ class FontError(Exception):
 
 def cells(text: str) -> str:
     """The characters that `text` is drawn as, one to a cell."""
-    shown = printable(text)
+    shown = displayable(text)
     if shown.isascii():
         return shown
     return "".join(char for char in shown if unicodedata.category(char) not in ("Mn", "Me"))

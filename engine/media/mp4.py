@@ -12,9 +12,8 @@ import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from numpy.typing import NDArray
 
-from bench.snapshot import TICKS_PER_S
-from bench.support.errors import BenchError
 from engine.media.png import Image
+from engine.protocol.units import TICKS_PER_S
 
 # A fast preset, given back its look-ahead: much of a frame is still sky, so that halves the file for little.
 X264_OPTIONS = {"preset": "superfast", "crf": "18", "x264-params": "mbtree=1:rc-lookahead=10"}
@@ -46,8 +45,12 @@ def to_video_frame(image: Image) -> av.VideoFrame:
     return frame
 
 
+class SoundError(Exception):
+    """The sound for a movie cannot be read. The message is for the user."""
+
+
 class Mp4:
-    """The file is complete only after `finish`."""
+    """Encodes frames and their sound. The file is complete only after `finish`."""
 
     def __init__(self, path: Path, width: int, height: int, sound: Path | None, sounded_frames: int) -> None:
         self._frames = 0
@@ -102,9 +105,9 @@ class _Sound:
         try:
             self._file = stack.enter_context(av.open(str(path.absolute())))
         except av.FFmpegError as error:
-            raise BenchError(f"{path} is damaged: {error.strerror}") from None
+            raise SoundError(f"{path} is damaged: {error.strerror}") from None
         if not self._file.streams.audio:
-            raise BenchError(f"{path} has no audio")
+            raise SoundError(f"{path} has no audio")
         self._blocks = self._decode()
 
     def next_frame(self) -> av.AudioFrame:
@@ -122,7 +125,7 @@ class _Sound:
                 self._owed_samples -= block.samples
                 yield np.asarray(block.to_ndarray(), np.float32)
         if self._owed_samples > AUDIO_SLACK_SAMPLES:
-            raise BenchError(
+            raise SoundError(
                 f"{self._path} is cut off: its sound ends {self._owed_samples / AUDIO_HZ:.1f} s early"
             )
         while True:

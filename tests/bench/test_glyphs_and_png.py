@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from bench.support.text import printable
+from components.text import displayable
 from engine.media.glyphs import Font, FontError, cells, stock_font
 from engine.media.png import read_png, write_png
 
@@ -40,7 +40,7 @@ def test_a_cut_off_frame_is_named(tmp_path, kept):
 def test_any_text_is_drawn_inside_the_box_that_its_width_promises(text):
     font = stock_font(16)
     assert font.line(text).shape == (font.height_px, font.width_px(text))
-    assert printable(text).isprintable()
+    assert displayable(text).isprintable()
 
 
 def test_letters_have_ink_and_differ_and_a_space_has_none():

@@ -25,7 +25,7 @@ from engine.core.saves import envelope, slots
 from engine.fronts import channel, text
 from engine.fronts.channel import lines
 from engine.fronts.text.verbs import basics, flying
-from engine.media import disk
+from engine.protocol import disk
 from engine.render.depict import heavens
 from systems.combat import rounds
 from systems.lifecycle import spawn

@@ -12,14 +12,14 @@ import av
 import numpy as np
 import pytest
 
-from bench.runs.rundir import frame_path
+from bench.film.footage import count_frames, find_sound
 from engine.core.errors import UserError
 from engine.fronts import record
 from engine.fronts.record import QUEUED_FRAMES, Recorder
-from engine.fronts.whole import append_whole
-from engine.media import disk
-from engine.media.footage import CUES, MIX, SAMPLES_DIR, STOPPED, WEBM, count_frames, find_sound
 from engine.media.png import SIGNATURE, read_png
+from engine.protocol import disk
+from engine.protocol.files import append_whole
+from engine.protocol.recording import CUES, MIX, SAMPLES_DIR, STOPPED, WEBM, frame_path
 from engine.render.presets import choose_preset
 from tests.render.shoot import fixed_camera
 from tests.support import DRIVE, GUNSHIP_PDCS, block, player, rock, scene, ship
@@ -195,11 +195,11 @@ def test_drawing_waits_for_a_slow_disk_instead_of_piling_up_frames(tmp_path, mon
     recorder.flush()
     leads = []
 
-    def write_slowly(path, data):
+    def write_slowly(path, data, sync):
         time.sleep(0.04)
         leads.append(recorder.frames - int(path.stem.removeprefix("frame_")))
 
-    monkeypatch.setattr(record, "write_whole", write_slowly)
+    monkeypatch.setattr(record, "write_atomically", write_slowly)
     for _ in range(12):
         recorder.capture(play.run().game)
     recorder.close()

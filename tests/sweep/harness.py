@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from bench.runs.audit import Budget
+from bench.support.budget import Budget
 from bench.sweep.index import AgentEntry, Failure, Index, Run, Score, TargetEntry
 
 PATIENCE_S = 120

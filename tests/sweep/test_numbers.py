@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from bench.runs.audit import Budget, TaskPlayed
+from bench.runs.audit import TaskPlayed
 from bench.support import secrets
+from bench.support.budget import Budget
 from bench.sweep import terminal
 from bench.sweep.compare import compare, rules_notice
 from bench.sweep.index import read_index

@@ -13,10 +13,11 @@ from bench.referee.gamelog import GameLog
 from bench.referee.process import Answer, Launch
 from bench.referee.referee import Referee
 from bench.referee.stage import Stage
-from bench.runs.audit import Budget, RunStart
+from bench.runs.audit import RunStart
 from bench.runs.rundir import GAME_LOG
 from bench.runs.target import Target
 from bench.snapshot import Json, decode_error_line, decode_snapshot
+from bench.support.budget import Budget
 from bench.support.errors import GameError
 from bench.support.interrupts import Interrupts
 from engine.fronts.channel import Channel

@@ -18,9 +18,9 @@ from bench.commands.replay import replay
 from bench.display.console import Console
 from bench.referee.process import Launch
 from bench.runs import newgame, rundir
-from bench.runs.audit import Budget
 from bench.runs.target import Target, short_name
 from bench.runs.verdict import MATCH
+from bench.support.budget import Budget
 from bench.tasks import DIFFICULTIES, PREFIX, TASKS
 from content.catalog import load_catalog
 from content.defs.scenario import Role

@@ -7,8 +7,9 @@ import msgspec
 from msgspec import Struct, field
 
 from components.mission import Mission
+from components.text import printable
 from content.catalog import Catalog
-from content.errors import ContentError, printable
+from content.errors import ContentError
 from engine.core.game import Game
 from engine.core.saves.envelope import SaveError, seal, unseal
 from engine.core.saves.footing import Footing, catalog_for, footing_of

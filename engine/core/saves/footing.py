@@ -15,6 +15,7 @@ from msgspec import UNSET, Struct, msgpack, structs
 
 from components.cargo import CANISTER_DESIGN
 from components.ship import Hull
+from components.text import printable
 from components.weapons import Missile
 from content.bundles import BASE_ID, LOOSE_ID
 from content.catalog import Catalog
@@ -22,7 +23,7 @@ from content.defs.node import Node
 from content.defs.scenario import Scenario
 from content.defs.sections import Section
 from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship
-from content.errors import printable, quote
+from content.errors import quote
 from content.lint import check_ship, check_start
 from content.shelf import Shelved, ShelvedBundle, Table
 from engine.core.saves.envelope import SaveError

@@ -17,13 +17,14 @@ from components.run import Clock
 from components.screens import Bindings
 from components.seat import Tally
 from components.sectors import OpenWorld
-from content.errors import printable, quote, suggest
-from engine.core.files import write_atomically
+from components.text import printable
+from content.errors import quote, suggest
 from engine.core.game import Game
 from engine.core.saves import Notes, decode_save, encode_save, read_summary
 from engine.core.saves.envelope import MOST_BYTES, SaveError
 from engine.core.saves.summary import Summary, summary_of
 from engine.core.session import at_menu, show
+from engine.protocol.files import write_atomically
 from systems.seats import Seat
 
 DEFAULT_NAME = "quick"
@@ -90,6 +91,7 @@ def _write(game: Game, saves: dict[str, bytes]) -> None:
             game.kept_saves[name] = data
             continue
         try:
+            saves_folder().mkdir(parents=True, exist_ok=True)
             write_atomically(saves_folder() / f"{name}{SUFFIX}", data)
         except OSError as error:
             raise SaveError(printable(f"cannot save in {saves_folder()}: {error.strerror}")) from None

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bench.rounding import rounder
 from components.body import Identity
 from components.vec import Vec
+from engine.protocol.rounding import rounder
 from systems.sim import Sim
 
 UNIT_M = 10.0

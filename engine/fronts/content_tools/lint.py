@@ -4,10 +4,11 @@ import json
 import os
 from pathlib import Path
 
+from components.text import printable
 from content.bundles import CONTENT_SUFFIX, MANIFEST_SUFFIX, Bundle, is_file, manifests_in
 from content.catalog import gather
 from content.defs.bundle import Manifest, ModList
-from content.errors import ContentError, Finding, printable
+from content.errors import ContentError, Finding
 from content.lint import check_bundle
 from content.mods import MOD_LIST
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from components.text import printable
 from content.catalog import load_catalog
-from content.errors import printable
 from content.mods import mods_folder
 from engine.fronts.content_tools.targets import origin, print_rows, print_warnings
 

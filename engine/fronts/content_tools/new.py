@@ -7,9 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from components.text import printable
 from content.bundles import BASE_ID, CONTENT_SUFFIX, MANIFEST_SUFFIX
 from content.catalog import load_catalog
-from content.errors import ContentError, printable, quote
+from content.errors import ContentError, quote
 
 
 def new(folder: Path) -> None:

@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
+from components.text import printable
 from content.defs.scenario import Scenario
 from content.defs.ships import Ship
-from content.errors import ContentError, printable, quote
+from content.errors import ContentError, quote
 from engine.fronts.content_tools.targets import find_target
 
 

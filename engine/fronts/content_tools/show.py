@@ -7,6 +7,7 @@ from pathlib import Path
 from components.body import Body
 from components.flight import Handling
 from components.ship import Hull
+from components.text import printable
 from content.catalog import Catalog
 from content.defs import sections as kinds
 from content.defs.actions import Objective, ScatterObjects, SpawnScenarioObject
@@ -16,7 +17,6 @@ from content.defs.scenario import Scenario
 from content.defs.shapes import fields_of
 from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship, Unpiloted
 from content.design import joints
-from content.errors import printable
 from engine.fronts.content_tools.spelling import value_text
 from engine.fronts.content_tools.targets import find_target, origin, print_rows
 from systems.lifecycle.spawn import spawn_object

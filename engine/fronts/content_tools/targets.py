@@ -5,11 +5,12 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from components.text import printable
 from content.catalog import Catalog, load_catalog
 from content.defs.scenario import Campaign, Scenario
 from content.defs.sections import Section
 from content.defs.ships import Ship
-from content.errors import ContentError, printable, quote, suggest
+from content.errors import ContentError, quote, suggest
 from content.lint import check_ship, check_start
 
 Target = Scenario | Ship | Section | Campaign

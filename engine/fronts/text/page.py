@@ -4,7 +4,7 @@ import re
 import textwrap
 from unicodedata import east_asian_width
 
-from content.errors import printable
+from components.text import printable
 
 COLUMNS = 70
 LABEL_COLUMNS = 9

@@ -5,7 +5,7 @@ import signal
 from contextlib import ExitStack, closing
 from typing import Any
 
-from content.errors import printable
+from components.text import printable
 from engine.core.errors import UserError
 from engine.core.game import Game
 

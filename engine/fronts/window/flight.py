@@ -7,7 +7,7 @@ from typing import Any
 from components.controls import Controls, Pause
 from components.mission import Mission
 from components.screens import Menu, Screens
-from content.errors import printable
+from components.text import printable
 from engine.audio.hearing import Ear
 from engine.audio.soundscape import Soundscape
 from engine.core.game import Game

@@ -3,7 +3,7 @@
 import textwrap
 from functools import lru_cache
 
-from bench.support.text import ELLIPSIS
+from components.text import ELLIPSIS
 from engine.media.glyphs import cells
 
 CHARACTERS_PER_CELL = 4

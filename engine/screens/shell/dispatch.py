@@ -5,7 +5,8 @@ from contextlib import suppress
 from itertools import takewhile
 
 from components.screens import Cheats
-from content.errors import nearest, printable, quote
+from components.text import printable
+from content.errors import nearest, quote
 from engine.core.game import Game
 from engine.core.inputs import Answer
 from engine.screens.shell import cheats

@@ -3,7 +3,7 @@
 from components.controls import Controls, Pause
 from components.screens import Screens, Shell, ShellLine
 from components.seat import Tally
-from content.errors import printable
+from components.text import printable
 from engine.core.game import Game
 from engine.core.snapshot.units import Record
 from engine.screens.editing import EDITING_KEYS, edit, filled, insert

@@ -4,6 +4,7 @@ import sys
 
 from components.mission import LogEntry, RadioLine, Switch, Verdict
 from components.run import ticks_in
+from components.text import printable
 from components.vec import clamp
 from content.defs.actions import (
     DebugMessage,
@@ -16,7 +17,6 @@ from content.defs.actions import (
     TimerStart,
     VariableSet,
 )
-from content.errors import printable
 from content.lint.flow import DWELL_RANGE_S
 from systems.lifecycle.spawn import colour_of
 from systems.script import trace

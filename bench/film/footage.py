@@ -1,19 +1,12 @@
-"""A recording's directory: the names in it, and the checks that it is whole before a movie is made."""
+"""Checks that a recording's directory is whole before a movie is made of it."""
 
 import re
 from pathlib import Path
 
 import msgspec
 
-from bench.runs.rundir import frame_path
 from bench.support.errors import BenchError
-
-CUES = "bench.jsonl"
-MIX = "audio.f32le"
-WEBM = "bench.webm"
-SAMPLES_DIR = "samples"
-STOPPED = "stopped.txt"
-"""Is there only if the recording was ended, whole, before its run was. It says why."""
+from engine.protocol.recording import CUES, MIX, SAMPLES_DIR, WEBM, frame_path
 
 
 class _Voice(msgspec.Struct):
@@ -34,10 +27,6 @@ def count_frames(frames: Path, at_least: int) -> int:
             f"{frame_path(frames, first)} is missing ({len(found)} of {wanted} frames are there)"
         )
     return wanted
-
-
-def stopped_early(frames: Path) -> bool:
-    return (frames / STOPPED).exists()
 
 
 def find_sound(frames: Path) -> Path | None:

@@ -4,7 +4,7 @@ import math
 import shutil
 from pathlib import Path
 
-from bench.snapshot import TICKS_PER_S
+from engine.protocol.units import TICKS_PER_S
 
 KEPT_FREE_BYTES = 1 << 30
 SLACK_BYTES = 16 << 20
