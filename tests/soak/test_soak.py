@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from components.controls import Controls
-from components.weapons import Damage, Rounds
+from components.weapons import Damage
 from tests.support import ORIGIN, loose_round, planet, player, rock, scenario_text, scene
 from tools.soak import plays, watch
 from tools.soak.__main__ import main
@@ -43,7 +43,7 @@ def test_an_unsound_body_is_found(play, id, field, value, told):
 
 def test_a_nan_in_an_array_is_found(play):
     loose_round(play, ORIGIN, (nan, 0.0, 0.0), 1.0, Damage.KINETIC, 1.0)
-    with pytest.raises(Finding, match=f"not finite at /{Rounds.__name__}"):
+    with pytest.raises(Finding, match="not finite at /rounds/"):
         Watch()(play.game)
 
 
