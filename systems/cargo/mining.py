@@ -9,6 +9,7 @@ from components.body import Body
 from components.cargo import CANISTER_HALF_M, CargoGear, Emitter, Outlet, Spoil
 from components.events import Cue, Cut
 from components.flight import Intent
+from components.refusals import Reason, Refusal
 from components.run import TICK_S
 from components.scenery import Rock
 from components.sensors import Radar
@@ -35,6 +36,7 @@ from systems.cargo.canisters import launch_canister, spot_is_free
 from systems.cargo.doors import moved
 from systems.cargo.faces import Face, face_of
 from systems.cargo.jettison import pack
+from systems.flight.courses import NO_TRAVEL_LOCK
 from systems.hulls.measure import column, gap_m
 from systems.physics.bodies import velocity_at
 from systems.physics.carving import scoop_rock
@@ -56,7 +58,7 @@ class Sighting(NamedTuple):
     rock: int
     range_m: float | None
     """From the face to where its axis meets the locked rock, if that is within reach."""
-    refusal: str | None
+    refusal: Refusal | None
     """Why a pulse would fail, or None if it would not."""
 
 
@@ -70,20 +72,24 @@ def sight_beam(sim: Sim, ship: int, part: int) -> Sighting:
     """The beam's gate. Nothing but the locked rock can stop a beam."""
     face, lock = face_of(sim, ship, part), sim.of(ship, Radar).travel
     if lock is None:
-        return Sighting(face, 0, None, "no travel lock")
+        return Sighting(face, 0, None, NO_TRAVEL_LOCK)
     body, rock = sim.of(lock.target, Body), sim.get(lock.target, Rock)
     if rock is None:
-        return Sighting(face, 0, None, "the travel lock is not an asteroid")
+        return Sighting(face, 0, None, Refusal(Reason.WRONG_TARGET, "the travel lock is not an asteroid"))
     reach_m = sim.blueprint_of(ship).kind(part, kinds.Mining).reach
     range_m, refusal = _range_to_rock(body, rock, face.centre, face.outward, reach_m), None
     if ORE_BY_ASTEROID_KIND[rock.kind] is None:
-        refusal = "the rock has no ore"
+        refusal = Refusal(Reason.WRONG_TARGET, "the rock has no ore")
     elif rock.invulnerable:
-        refusal = "the rock cannot be cut"
+        refusal = Refusal(Reason.WRONG_TARGET, "the rock cannot be cut")
     elif range_m is None:
         inward = unit(sub(add(body.position, rotate(body.rotation, rock.heart)), face.centre))
         is_near = _range_to_rock(body, rock, face.centre, inward, reach_m) is not None
-        refusal = "the beam misses the rock" if is_near else "the rock is out of reach"
+        refusal = (
+            Refusal(Reason.NOT_FACING, "the beam misses the rock")
+            if is_near
+            else Refusal(Reason.TOO_FAR, "the rock is out of reach")
+        )
     return Sighting(face, lock.target, range_m, refusal)
 
 

@@ -3,6 +3,7 @@
 from math import ceil
 
 from components.items import Item
+from components.refusals import Reason, Refusal
 from components.ship import Cargo, Hull
 from systems.physics.damage import mend
 from systems.ship.hold import take
@@ -17,24 +18,24 @@ def plates_needed(sim: Sim, ship: int, part: int) -> int:
     return ceil((sim.blueprint(hull.design).parts[part].full_hp - hull.hp[part]) / HP_PER_PLATE)
 
 
-def repair_refusal(sim: Sim, ship: int, part: int, plates: int = 1) -> str | None:
+def repair_refusal(sim: Sim, ship: int, part: int, plates: int = 1) -> Refusal | None:
     """Why that many plates cannot be spent on the section, or None if they can."""
     hull = sim.of(ship, Hull)
     if hull.collapse_tick is not None:
-        return "the ship is breaking up"
+        return Refusal(Reason.DESTROYED, "the ship is breaking up")
     if hull.hp[part] <= 0.0:
-        return "the section is gone"
+        return Refusal(Reason.DESTROYED, "the section is gone")
     needed, stock = plates_needed(sim, ship, part), sim.of(ship, Cargo).items.get(Item.HULL_PLATE, 0)
     if not needed:
-        return "the section is not damaged"
+        return Refusal(Reason.NOT_NEEDED, "the section is not damaged")
     if not 1 <= plates <= needed:
-        return f"the section takes from 1 to {needed} hull plates"
+        return Refusal(Reason.BAD_COUNT, f"the section takes from 1 to {needed} hull plates")
     if stock < plates:
-        return f"your hold has only {stock} hull plates" if stock else "your hold has no hull plates"
+        return Refusal(Reason.NO_STOCK, f"your hold has {f'only {stock}' if stock else 'no'} hull plates")
     return None
 
 
-def repair(sim: Sim, ship: int, part: int, plates: int = 1) -> str | None:
+def repair(sim: Sim, ship: int, part: int, plates: int = 1) -> Refusal | None:
     """Spends the plates, or changes nothing and says why."""
     if refusal := repair_refusal(sim, ship, part, plates):
         return refusal

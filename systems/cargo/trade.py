@@ -4,10 +4,11 @@ from enum import StrEnum
 
 from components.body import Body
 from components.items import Item
+from components.refusals import Reason, Refusal
 from components.ship import Cargo, Ship
 from components.world import NOBODY
 from systems.cargo.jettison import pack, working_intake
-from systems.flight.docking import joint_of
+from systems.flight.docking import NOT_DOCKED, joint_of
 from systems.ship.hold import room_refusal, stow, take
 from systems.sim import Sim
 
@@ -41,41 +42,46 @@ def price(deal: Deal, item: Item, count: int) -> int:
     return count * (item.ask if deal is Deal.BUY else item.bid if deal is Deal.SELL else 0)
 
 
-def offer_refusal(sim: Sim, ship: int, deal: Deal) -> str | None:
+def offer_refusal(sim: Sim, ship: int, deal: Deal) -> Refusal | None:
     """Why no deal of this kind is to be had now, whatever the item, or None if one is."""
     if deal is Deal.JETTISON:
         if sim.of(ship, Body).carrier:
-            return "cannot jettison while docked"
-        return None if working_intake(sim, ship) else "no working cargo intake"
+            return Refusal(Reason.DOCKED, "cannot jettison while docked")
+        return None if working_intake(sim, ship) else Refusal(Reason.NOT_FITTED, "no working cargo intake")
     partner = partner_of(sim, ship)
     if not partner:
-        return "not docked"
+        return NOT_DOCKED
     if deal is Deal.GIVE or is_trader(sim, partner) != (deal is Deal.TAKE):
         return None
-    return "the other ship is a trader" if deal is Deal.TAKE else "the other ship does not trade"
+    return Refusal(
+        Reason.UNWILLING,
+        "the other ship is a trader" if deal is Deal.TAKE else "the other ship does not trade",
+    )
 
 
-def deal_refusal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> str | None:
+def deal_refusal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> Refusal | None:
     """Why the deal would be refused, or None if it would go through."""
     if refusal := offer_refusal(sim, ship, deal):
         return refusal
     if count < 1:
-        return "the quantity must be at least 1"
+        return Refusal(Reason.BAD_COUNT, "the quantity must be at least 1")
     mine, theirs = "your", "the other ship's"
     giver, taker = (partner_of(sim, ship), ship) if deal.incoming else (ship, partner_of(sim, ship))
     givers, takers = (theirs, mine) if deal.incoming else (mine, theirs)
     stock = sim.of(giver, Cargo).items.get(item, 0)
     if stock < count:
-        return f"{givers} hold has only {stock}"
+        return Refusal(Reason.NO_STOCK, f"{givers} hold has only {stock}")
     if deal is Deal.JETTISON:
         return None
     cargo, cost = sim.of(taker, Cargo), price(deal, item, count)
-    if refusal := room_refusal(cargo, {item: count}):
-        return f"{takers} hold {refusal}"
-    return None if cost <= cargo.credits else f"{takers} purse needs {cost} credits, has {cargo.credits}"
+    if lack := room_refusal(cargo, {item: count}):
+        return Refusal(Reason.NO_ROOM, f"{takers} hold {lack}")
+    if cost > cargo.credits:
+        return Refusal(Reason.NO_CREDITS, f"{takers} purse needs {cost} credits, has {cargo.credits}")
+    return None
 
 
-def make_deal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> str | None:
+def make_deal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> Refusal | None:
     """Carries the deal out, or changes nothing and says why."""
     if refusal := deal_refusal(sim, ship, deal, item, count):
         return refusal
@@ -95,14 +101,18 @@ def make_deal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> str | 
     return None
 
 
-def credits_refusal(sim: Sim, ship: int) -> str | None:
+def credits_refusal(sim: Sim, ship: int) -> Refusal | None:
     """Why the partner's credits cannot be taken, or None if they can."""
     if refusal := offer_refusal(sim, ship, Deal.TAKE):
         return refusal
-    return None if sim.of(partner_of(sim, ship), Cargo).credits else "the other ship has no credits"
+    return (
+        None
+        if sim.of(partner_of(sim, ship), Cargo).credits
+        else Refusal(Reason.NO_CREDITS, "the other ship has no credits")
+    )
 
 
-def take_credits(sim: Sim, ship: int) -> str | None:
+def take_credits(sim: Sim, ship: int) -> Refusal | None:
     """Takes the partner's whole balance, or changes nothing and says why."""
     if refusal := credits_refusal(sim, ship):
         return refusal

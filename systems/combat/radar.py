@@ -4,6 +4,7 @@ from components.body import Body
 from components.cargo import Canister
 from components.events import Cue
 from components.flight import Autopilot, Helm, Intent, Manoeuvre
+from components.refusals import Reason, Refusal
 from components.run import TICK_S
 from components.sensors import Radar, Search, Signature, Slot
 from components.ship import Capability, Ship
@@ -32,8 +33,12 @@ def dwell_needed_s(range_m: float) -> float:
     return DWELL_S + FAR_DWELL_S * min(range_m / FAR_M, 1.0)
 
 
-def radar_refusal(sim: Sim, serial: int) -> str | None:
-    return "locking is withheld" if Capability.LOCK in sim.of(serial, Ship).withheld else None
+def radar_refusal(sim: Sim, serial: int) -> Refusal | None:
+    return (
+        Refusal(Reason.WITHHELD, "locking is withheld")
+        if Capability.LOCK in sim.of(serial, Ship).withheld
+        else None
+    )
 
 
 def _candidate(sim: Sim, serial: int, body: Body, radar: Radar, look: Vec, holder: int, slot: Slot) -> int:

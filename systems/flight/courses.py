@@ -2,6 +2,7 @@
 
 from components.body import Body
 from components.flight import Autopilot, BreakOff, Course, Handling, Helm, Manoeuvre
+from components.refusals import Reason, Refusal
 from components.scenery import Well
 from components.sensors import Radar
 from components.ship import Capability, Ship
@@ -30,30 +31,39 @@ GROUND_CLEARANCE_M = 20.0
 PLANE_FROM_MPS = 2.5
 NEAR_RADIAL = 0.1
 """Motion that is less sideways than this share of itself does not set an orbit's plane."""
+NOT_AT_HELM = Refusal(Reason.NOT_AT_HELM, "the other ship has the helm")
+NO_THRUSTER = Refusal(Reason.DESTROYED, "no thruster is left")
+NO_TRAVEL_LOCK = Refusal(Reason.NO_TRAVEL_LOCK, "no travel lock")
 
 
-def helm_refusal(sim: Sim, ship: int, capability: Capability | None = None) -> str | None:
+def helm_refusal(sim: Sim, ship: int, capability: Capability | None = None) -> Refusal | None:
     handling = sim.of(ship, Handling)
     if capability in sim.of(ship, Ship).withheld:
-        return f"{capability} is withheld"
+        return Refusal(Reason.WITHHELD, f"{capability} is withheld")
     if not handling.at_helm:
-        return "the other ship has the helm"
+        return NOT_AT_HELM
     if not handling.steerable:
-        return "no controller is left"
-    return None if handling.thrusters else "no thruster is left"
+        return Refusal(Reason.DESTROYED, "no controller is left")
+    return NO_THRUSTER.unless(handling.thrusters)
 
 
-def stop_refusal(sim: Sim, ship: int) -> str | None:
+def stop_refusal(sim: Sim, ship: int) -> Refusal | None:
     return helm_refusal(sim, ship, Capability.STOP)
 
 
-def goto_refusal(sim: Sim, ship: int) -> str | None:
-    lock, carrier = sim.of(ship, Radar).travel, sim.of(ship, Body).carrier
-    if refusal := helm_refusal(sim, ship, Capability.GOTO):
+def goto_refusal(sim: Sim, ship: int, target: int = NOBODY) -> Refusal | None:
+    """With no target, the question is about the travel lock."""
+    target, carrier = target or travel_lock(sim, ship), sim.of(ship, Body).carrier
+    if refusal := helm_refusal(sim, ship, Capability.GOTO) or NO_TRAVEL_LOCK.unless(target):
         return refusal
-    if lock is None:
-        return "no travel lock"
-    return "docked to it" if carrier and sim.of(lock.target, Body).carrier == carrier else None
+    joined = carrier and sim.of(target, Body).carrier == carrier
+    return Refusal(Reason.DOCKED, "docked to it") if joined else None
+
+
+def travel_lock(sim: Sim, ship: int) -> int:
+    """What the ship has a travel lock on, or `NOBODY`."""
+    lock = sim.of(ship, Radar).travel
+    return lock.target if lock else NOBODY
 
 
 def rings(well: Well) -> tuple[float, float] | None:
@@ -62,13 +72,13 @@ def rings(well: Well) -> tuple[float, float] | None:
     return (low_m, high_m) if low_m <= high_m else None
 
 
-def orbit_refusal(sim: Sim, ship: int, well: int) -> str | None:
+def orbit_refusal(sim: Sim, ship: int, well: int) -> Refusal | None:
     if refusal := helm_refusal(sim, ship, Capability.ORBIT):
         return refusal
     field = sim.get(well, Well)
     if field is None:
-        return "not in a gravity well"
-    return None if rings(field) else "the well has no stable ring"
+        return Refusal(Reason.NO_ORBIT, "not in a gravity well")
+    return None if rings(field) else Refusal(Reason.NO_ORBIT, "the well has no stable ring")
 
 
 def orbit_well(sim: Sim, ship: int, well_id: str) -> int:
@@ -115,26 +125,27 @@ def engage(sim: Sim, ship: int, course: Course) -> None:
     autopilot.course, autopilot.arrived, autopilot.broke_off = course, False, None
 
 
-def engage_stop(sim: Sim, ship: int) -> str | None:
+def engage_stop(sim: Sim, ship: int) -> Refusal | None:
     if not (refusal := stop_refusal(sim, ship)):
         engage(sim, ship, Course(Manoeuvre.STOP))
     return refusal
 
 
-def engage_goto(sim: Sim, ship: int) -> str | None:
-    """To the travel lock."""
-    if not (refusal := goto_refusal(sim, ship)) and (lock := sim.of(ship, Radar).travel):
-        engage(sim, ship, Course(Manoeuvre.GOTO, lock.target, radius_m=sim.of(ship, Autopilot).standoff_m))
+def engage_goto(sim: Sim, ship: int, target: int = NOBODY) -> Refusal | None:
+    """To the target, or else to the travel lock."""
+    if not (refusal := goto_refusal(sim, ship, target)):
+        target, standoff_m = target or travel_lock(sim, ship), sim.of(ship, Autopilot).standoff_m
+        engage(sim, ship, Course(Manoeuvre.GOTO, target, radius_m=standoff_m))
     return refusal
 
 
-def engage_goto_point(sim: Sim, ship: int, point: Vec, standoff_m: float) -> str | None:
+def engage_goto_point(sim: Sim, ship: int, point: Vec, standoff_m: float) -> Refusal | None:
     if not (refusal := helm_refusal(sim, ship, Capability.GOTO)):
         engage(sim, ship, Course(Manoeuvre.GOTO_POSITION, vector=point, radius_m=standoff_m))
     return refusal
 
 
-def engage_orbit(sim: Sim, ship: int, well: int) -> str | None:
+def engage_orbit(sim: Sim, ship: int, well: int) -> Refusal | None:
     if not (refusal := orbit_refusal(sim, ship, well)) and (ring := rings(sim.of(well, Well))):
         body = sim.of(ship, Body)
         mover = sim.mover(body)

@@ -6,6 +6,7 @@ from components.ai import Mind, Mode
 from components.body import Berth, Body, Free, Joint
 from components.events import Cue
 from components.flight import Helm
+from components.refusals import Reason, Refusal
 from components.sensors import Radar
 from components.ship import Capability, Hull, Ship, Side
 from components.trig import DEGREE, angle_between
@@ -18,6 +19,9 @@ from systems.ship.handling import rate_handling
 from systems.ship.joints import weld
 from systems.ship.sides import hostile
 from systems.sim import Sim
+
+NO_PORT = Refusal(Reason.NO_PORT, "no travel lock on a ship with a free port")
+NOT_DOCKED = Refusal(Reason.NOT_DOCKED, "not docked")
 
 
 class Port(Struct, frozen=True):
@@ -106,19 +110,19 @@ def _admits(sim: Sim, host: int, guest: int) -> bool:
     return ship.neutralized or not (fighting or ship.side is Side.ENEMY or hostile(sim, host, guest))
 
 
-def dock_refusal(sim: Sim, serial: int, approach: Approach | None) -> str | None:
+def dock_refusal(sim: Sim, serial: int, approach: Approach | None) -> Refusal | None:
     """Why the ship cannot dock now on this approach, or None if it can."""
     if Capability.DOCK in sim.of(serial, Ship).withheld:
-        return "docking is withheld"
+        return Refusal(Reason.WITHHELD, "docking is withheld")
     if approach is None:
-        return "no travel lock on a ship with a free port"
+        return NO_PORT
     if not _admits(sim, approach.theirs.ship, serial):
-        return "the other ship refuses"
+        return Refusal(Reason.UNWILLING, "the other ship refuses")
     if not approach.gap_holds:
-        return "the ports are too far apart"
+        return Refusal(Reason.TOO_FAR, "the ports are too far apart")
     if not approach.facing_holds:
-        return "the ports do not face each other"
-    return None if approach.motion_holds else "the ships are moving too fast"
+        return Refusal(Reason.NOT_FACING, "the ports do not face each other")
+    return None if approach.motion_holds else Refusal(Reason.TOO_FAST, "the ships are moving too fast")
 
 
 def joint_of(sim: Sim, serial: int) -> Joint | None:
