@@ -1,21 +1,20 @@
-"""What a front can send the game, and how that becomes the player's intent.
+"""What a front can send the game, and how that becomes the intent of a seat's flown ship.
 
 A wire presses its key, and a key works every live wire and every section that is bound to it.
 """
 
 from bisect import insort
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from components.controls import Controls, Pause
 from components.flight import Intent
-from components.mission import Mission
 from components.screens import Bindings
 from components.seat import Fleet
 from components.ship import Hull
 from content.errors import quote, suggest
 from engine.core.errors import InputError
-from engine.core.seam import OPENS_SHELL, Desk, in_flight
+from engine.core.screen_controller import OPENS_SHELL, ScreenController, in_flight
 from engine.core.wires import (
     ADVANCE,
     FLIGHT,
@@ -107,15 +106,14 @@ def _wire(name: str) -> Wire:
     return WIRES[name]
 
 
-@dataclass(slots=True)
 class InputTick:
-    """Applies the inputs of one tick."""
+    """Applies one seat's inputs of one tick."""
 
-    sim: Sim
-    hold_outcome: bool
-    desk: Callable[[], Desk]
-    struck: list[str] = field(default_factory=list)
-    """Keys that went down in this tick. They count as held for it, even if they have come up again."""
+    def __init__(self, seat: Seat | Sim, hold_outcome: bool, screens: Callable[[], ScreenController]) -> None:
+        self.seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
+        self.hold_outcome, self.screens = hold_outcome, screens
+        self.struck: list[str] = []
+        """Keys that went down in this tick. They count as held for it, even if they have come up again."""
 
     def apply(self, sent: Input) -> Answer | None:
         """Raises `InputError`, having changed nothing, for an input that names nothing."""
@@ -130,36 +128,36 @@ class InputTick:
                 if name not in TAPPABLE_KEYS:
                     raise InputError(f"unknown key {quote(name)}; the keys are {', '.join(TAPPABLE_KEYS)}")
                 self._tap(name)
-            case Text(text) if OPENS_SHELL in text or not in_flight(self.sim):
-                self.desk().type(text)
-            case PointerMove(tuple() as pixel) if in_flight(self.sim):
-                self.sim.one(Controls).pointer = pixel
+            case Text(text) if OPENS_SHELL in text or not in_flight(self.seat):
+                self.screens().type(text)
+            case PointerMove(tuple() as pixel) if in_flight(self.seat):
+                self.seat.one(Controls).pointer = pixel
             case PointerMove(to):
-                self.desk().point(to)
+                self.screens().point(to)
             case Wheel(lines):
                 self._wheel(lines)
             case Command(line, discreet):
-                return self.desk().command(line, discreet=discreet)
+                return self.screens().command(line, discreet=discreet)
         return None
 
     def _flying(self) -> Intent | None:
-        """The player's intent, while the controls reach it."""
-        sim = self.sim
-        if sim.one(Fleet).suspended or sim.one(Mission).outcome or FLIGHT not in contexts(sim):
+        """The flown ship's intent, while the controls reach it."""
+        seat = self.seat
+        if seat.one(Fleet).suspended or seat.outcome or FLIGHT not in contexts(seat):
             return None
-        return sim.of(sim.player, Intent)
+        return seat.sim.of(seat.ship, Intent)
 
     def _is_live(self, wire: Wire) -> bool:
-        if self.hold_outcome and wire.name == ADVANCE and self.sim.one(Mission).outcome:
+        if self.hold_outcome and wire.name == ADVANCE and self.seat.outcome:
             return False
-        return wire in live_wires(self.sim) and not (wire.flies and self._flying() is None)
+        return wire in live_wires(self.seat) and not (wire.flies and self._flying() is None)
 
     def _section_key(self, name: str, down: bool) -> str | None:
-        sim, section_id = self.sim, name.removeprefix(SECTION_PREFIX)
-        hull, keys = sim.get(sim.player, Hull), Seat(sim, 0).keys
+        seat, section_id = self.seat, name.removeprefix(SECTION_PREFIX)
+        hull, keys = seat.sim.get(seat.ship, Hull), seat.keys
         if hull is None:
             return None
-        ids = [section.id for section in sim.blueprint(hull.design).design.sections]
+        ids = [section.id for section in seat.sim.blueprint(hull.design).design.sections]
         driven = {ids[part]: bound[0] for part, bound in keys.items()}
         # A button can still be let go after its section is shot away.
         if section_id in driven and (hull.hp[ids.index(section_id)] > 0.0 or not down):
@@ -177,7 +175,7 @@ class InputTick:
         elif (wire := _wire(name)).is_axis:
             raise InputError(f"{name} is an axis: send it as an aim")
         else:
-            key, live = keys_of(self.sim, wire)[0], self._is_live(wire)
+            key, live = keys_of(self.seat, wire)[0], self._is_live(wire)
         if key is not None and (live or not down):
             self._key(key, down)
 
@@ -190,63 +188,61 @@ class InputTick:
             setattr(intent, axis.holds, (x + delta[0], y + delta[1]))
 
     def _wheel(self, lines: float) -> None:
-        intent, down = self._flying(), self.sim.one(Controls).down
-        if not in_flight(self.sim):
-            self.desk().wheel(lines)
-        elif intent and any(key in down for key in keys_of(self.sim, WIRES["flight.rcs_modifier"])):
+        intent, down = self._flying(), self.seat.one(Controls).down
+        if not in_flight(self.seat):
+            self.screens().wheel(lines)
+        elif intent and any(key in down for key in keys_of(self.seat, WIRES["flight.rcs_modifier"])):
             intent.rcs_notches += lines
         elif lines:
             self._strike("WheelUp" if lines > 0.0 else "WheelDown")
 
     def _key(self, key: str, down: bool) -> None:
-        held = self.sim.one(Controls).down
+        held = self.seat.one(Controls).down
         if down and key not in held:
             insort(held, key)
             self._strike(key)
         elif not down and key in held:
             held.remove(key)
-            if not in_flight(self.sim):
-                self.desk().release(key)
+            if not in_flight(self.seat):
+                self.screens().release(key)
 
     def _tap(self, key: str) -> None:
         self._strike(key)
         # A keyboard sends the character as well as the key.
-        if key == "Space" and not in_flight(self.sim):
-            self.desk().type(" ")
+        if key == "Space" and not in_flight(self.seat):
+            self.screens().type(" ")
 
     def _strike(self, key: str) -> None:
-        sim = self.sim
-        if (key == "Escape" or not in_flight(sim)) and self.desk().press(key):
+        seat = self.seat
+        if (key == "Escape" or not in_flight(seat)) and self.screens().press(key):
             return
         self.struck.append(key)
         if intent := self._flying():
-            intent.pressed += [part for part, keys in Seat(sim, 0).keys.items() if key in keys]
-        for wire in [wire for wire in WIRES.values() if key in keys_of(sim, wire) and self._is_live(wire)]:
-            if wire.on_press and (sim.player or not wire.flies):
-                wire.on_press(sim)
+            intent.pressed += [part for part, keys in seat.keys.items() if key in keys]
+        for wire in [wire for wire in WIRES.values() if key in keys_of(seat, wire) and self._is_live(wire)]:
+            if wire.on_press and (seat.ship or not wire.flies):
+                wire.on_press(seat)
             elif wire.context.startswith(VIEWER):
-                self.desk().work(wire.name)
+                self.screens().work(wire.name)
 
     def work_interface(self) -> None:
         """The keys that are held move the pane's camera."""
-        controls = self.sim.one(Controls)
+        controls = self.seat.one(Controls)
         if controls.pause is Pause.INTERFACE and (controls.down or self.struck):
-            self.desk().hold([*controls.down, *self.struck])
+            self.screens().hold([*controls.down, *self.struck])
 
     def fill_intent(self) -> None:
         """Sets what is held. A scene that has taken the controls drops it all."""
-        cockpit, controls = self.sim.one(Fleet), self.sim.one(Controls)
-        intent = self.sim.get(cockpit.flown, Intent)
+        fleet, controls = self.seat.one(Fleet), self.seat.one(Controls)
+        intent = self.seat.sim.get(fleet.flown, Intent)
         if intent is None:
             return
-        if cockpit.suspended:
+        if fleet.suspended:
             controls.down, self.struck = [], []
         down = {*controls.down, *self.struck}
-        bindings = self.sim.one(Bindings).keys
+        bindings = self.seat.one(Bindings).keys
         for name, wire in HELD_WIRES:
             setattr(intent, name, bool(down) and not down.isdisjoint(bound_keys(bindings, wire)))
         intent.held = (
-            [part for part, keys in Seat(self.sim, 0).keys.items() if not down.isdisjoint(keys)]
-            if down
-            else []
+            [part for part, keys in self.seat.keys.items() if not down.isdisjoint(keys)] if down else []
         )

@@ -10,6 +10,7 @@ from components.mission import Mission
 from components.screens import Bindings, Screens
 from engine.core.session import at_menu, show
 from systems.script.runner import confirm, skip
+from systems.seats import Seat
 from systems.sim import Sim
 
 PANES = ("map", "ship", "inventory")
@@ -35,7 +36,7 @@ class Wire:
     """Its own, until it is bound to another. A press of the wire presses the first. An axis has none."""
     holds: str | None = None
     """The field of `Intent` that is true while the key is down, or that an axis adds to."""
-    on_press: Callable[[Sim], None] | None = None
+    on_press: Callable[[Seat], None] | None = None
     """A wire of the Tab interface that has none is left to the pane."""
     follows: str | None = None
     """The wire whose key it shares."""
@@ -56,8 +57,9 @@ def bound_keys(bindings: Mapping[str, str], wire: Wire) -> tuple[str, ...]:
     return wire.keys if key is None else (key,)
 
 
-def keys_of(sim: Sim, wire: Wire) -> tuple[str, ...]:
-    return bound_keys(sim.one(Bindings).keys, wire)
+def keys_of(seat: Seat | Sim, wire: Wire) -> tuple[str, ...]:
+    seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
+    return bound_keys(seat.one(Bindings).keys, wire)
 
 
 @cache
@@ -68,29 +70,30 @@ def key_label(key: str) -> str | None:
     return KEY_LABELS.get(key) or key.removeprefix("Key").removeprefix("Digit").removeprefix("Gamepad")
 
 
-def _tap(tap: Tap) -> Callable[[Sim], None]:
-    return lambda sim: sim.of(sim.player, Intent).taps.append(tap)
+def _tap(tap: Tap) -> Callable[[Seat], None]:
+    return lambda seat: seat.sim.of(seat.ship, Intent).taps.append(tap)
 
 
-def _toggle_interface(sim: Sim) -> None:
-    controls = sim.one(Controls)
+def _toggle_interface(seat: Seat) -> None:
+    controls = seat.one(Controls)
     if controls.pause is Pause.INTERFACE:
-        show(sim, Pause.UNPAUSED)
-    elif controls.pause is Pause.UNPAUSED and sim.player:
-        show(sim, Pause.INTERFACE)
+        show(seat.sim, Pause.UNPAUSED)
+    elif controls.pause is Pause.UNPAUSED and seat.ship:
+        show(seat.sim, Pause.INTERFACE)
 
 
-def _toggle_hud(sim: Sim) -> None:
-    sim.one(Controls).hud_hidden ^= True
+def _toggle_hud(seat: Seat) -> None:
+    seat.one(Controls).hud_hidden ^= True
 
 
-def turn_pane(sim: Sim, pane: int) -> None:
-    screens = sim.one(Screens)
-    sim.one(Controls).pane, screens.message, screens.focus = pane, "", ""
+def turn_pane(seat: Seat | Sim, pane: int) -> None:
+    seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
+    screens = seat.one(Screens)
+    seat.one(Controls).pane, screens.message, screens.focus = pane, "", ""
 
 
-def _next_pane(sim: Sim) -> None:
-    turn_pane(sim, (sim.one(Controls).pane + 1) % len(PANES))
+def _next_pane(seat: Seat) -> None:
+    turn_pane(seat, (seat.one(Controls).pane + 1) % len(PANES))
 
 
 CONTROL = ("ControlLeft", "ControlRight")
@@ -137,8 +140,15 @@ WIRES = {
         ),
         Wire("camera.camera_rotate", FLIGHT, holds="aim_px"),
         Wire("camera.free_look", FLIGHT, ("AltLeft",), holds="free_look"),
-        Wire(ADVANCE, FLIGHT, ("Enter",), on_press=confirm, flies=False),
-        Wire("scenario.cinematic_skip", FLIGHT, ("Enter",), on_press=skip, follows=ADVANCE, flies=False),
+        Wire(ADVANCE, FLIGHT, ("Enter",), on_press=lambda seat: confirm(seat.sim), flies=False),
+        Wire(
+            "scenario.cinematic_skip",
+            FLIGHT,
+            ("Enter",),
+            on_press=lambda seat: skip(seat.sim),
+            follows=ADVANCE,
+            flies=False,
+        ),
         Wire("interface.interface_next_tab", VIEWER, ("KeyM",), on_press=_next_pane, flies=False),
         *(Wire(f"interface.viewer_{name}", VIEWER, (key,), flies=False) for name, key in VIEWER_KEYS.items()),
         Wire("map.map_goto", "viewer:map", ("KeyG",), flies=False),
@@ -150,16 +160,18 @@ WIRES = {
 SHARED = sorted([wire.follows, wire.name] for wire in WIRES.values() if wire.follows)
 
 
-def contexts(sim: Sim) -> list[str]:
-    controls = sim.one(Controls)
+def contexts(seat: Seat | Sim) -> list[str]:
+    seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
+    controls = seat.one(Controls)
     if controls.pause is Pause.INTERFACE:
         return [ALWAYS, VIEWER, f"{VIEWER}:{PANES[controls.pane]}"]
-    return [ALWAYS, FLIGHT] if controls.pause is Pause.UNPAUSED and sim.player else [ALWAYS]
+    return [ALWAYS, FLIGHT] if controls.pause is Pause.UNPAUSED and seat.ship else [ALWAYS]
 
 
-def live_wires(sim: Sim) -> list[Wire]:
+def live_wires(seat: Seat | Sim) -> list[Wire]:
     """A retry can be confirmed after the player's ship, and with it the flight context, is gone."""
-    up = contexts(sim)
-    retry = sim.one(Mission).switch is not None and sim.one(Controls).pause is Pause.UNPAUSED
-    retry = retry and not at_menu(sim)
+    seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
+    up = contexts(seat)
+    retry = seat.sim.one(Mission).switch is not None and seat.one(Controls).pause is Pause.UNPAUSED
+    retry = retry and not at_menu(seat.sim)
     return [wire for wire in WIRES.values() if wire.context in up or (retry and wire.name == ADVANCE)]
