@@ -92,8 +92,8 @@ def _resume_saved(game: Game, seat: Seat) -> None:
     except SaveError as error:
         tell(seat.one(Screens), sentence(str(error)))
         return
-    # The pilot's hands are where they are now, not where they were then.
-    loaded = seat.one(Controls)
+    # The keys that are really held, and the pointer, replace the saved ones.
+    loaded = game.seat(seat.number).one(Controls)
     loaded.down, loaded.pointer = controls.down, controls.pointer
 
 
