@@ -1,9 +1,29 @@
 """Radar: what can be seen, the search in progress and the locks it has made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from components.registry import component
+from components.registry import component, seat_scene_state
+from components.vec import Vec
+
+
+class Kind(StrEnum):
+    SHIP = "ship"
+    TORPEDO = "torpedo"
+    WRECK = "wreck"
+    ASTEROID = "asteroid"
+    PLANET = "planet"
+    BEACON = "beacon"
+    CRATE = "crate"
+    CANISTER = "canister"
+    POINT = "point"
+    """An anchor, an area or a light."""
+
+
+class Relation(StrEnum):
+    OWN = "friendly"
+    HOSTILE = "hostile"
+    NEUTRAL = "neutral"
 
 
 class Slot(StrEnum):
@@ -48,3 +68,33 @@ class Radar:
     fine_part: int | None = None
     """The section of the combat lock that the turrets aim at."""
     pinned_until_tick: int = 0
+
+
+@dataclass(slots=True)
+class Sighting:
+    """A thing as a seat last sensed it."""
+
+    kind: Kind
+    relation: Relation
+    id: str | None
+    """None unless it had been earned, like the name."""
+    name: str | None
+    position: Vec
+    velocity: Vec
+    radius_m: float
+    tick: int
+
+
+@seat_scene_state("tracks")
+class Tracks:
+    """What a seat senses and has sensed, by serial. It stays empty in a scenario without fog."""
+
+    last_number: int = 0
+    numbers: dict[int, int] = field(default_factory=dict)
+    """What the seat calls each thing. They count up in the order of first sighting."""
+    sensed: dict[int, tuple[Vec, Vec]] = field(default_factory=dict)
+    """The position and velocity of all that it sensed when the last tick ended."""
+    vanished: list[int] = field(default_factory=list)
+    """What left the world in that tick, while it was sensed."""
+    lost: dict[int, Sighting] = field(default_factory=dict)
+    """Oldest first. A serial may be gone."""

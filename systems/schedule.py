@@ -33,6 +33,7 @@ from systems.script.runner import ScriptRunner
 from systems.seats import forget_in_seats
 from systems.sectors.streaming import Streaming
 from systems.sectors.traffic import HeavingTo
+from systems.sensing.survey import Survey
 from systems.sim import Sim, System
 
 SCHEDULE: tuple[type[System], ...] = (
@@ -73,6 +74,7 @@ SCHEDULE: tuple[type[System], ...] = (
     Areas,
     SpendIntent,
     ScriptRunner,
+    Survey,
 )
 ON_LEAVING = (cast_off, forget_target, forget_destination, forget_in_seats)
 """Whatever holds on to things lets go of one that leaves the world, in this order."""

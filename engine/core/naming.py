@@ -1,56 +1,15 @@
 """What a thing is to the pilot, and what it may be called. The HUD, text mode and screens all ask here."""
 
-from enum import StrEnum
-
 from components.body import Identity
-from components.cargo import Canister
-from components.scenery import Crate, Globe, Mark, Rock
+from components.scenery import Mark
 from components.seat import Knowledge
-from components.ship import Hull, Ship
+from components.sensors import Kind as Kind
+from components.sensors import Relation as Relation
 from components.weapons import Missile
+from systems.sensing.naming import TERRAIN as TERRAIN
+from systems.sensing.naming import kind_of as kind_of
 from systems.ship.sides import allied, hostile
 from systems.sim import Sim
-
-
-class Kind(StrEnum):
-    SHIP = "ship"
-    TORPEDO = "torpedo"
-    WRECK = "wreck"
-    ASTEROID = "asteroid"
-    PLANET = "planet"
-    BEACON = "beacon"
-    CRATE = "crate"
-    CANISTER = "canister"
-    POINT = "point"
-    """An anchor, an area or a light."""
-
-
-class Relation(StrEnum):
-    OWN = "friendly"
-    HOSTILE = "hostile"
-    NEUTRAL = "neutral"
-
-
-KINDS = (
-    (Rock, Kind.ASTEROID),
-    (Ship, Kind.SHIP),
-    (Missile, Kind.TORPEDO),
-    (Canister, Kind.CANISTER),
-    (Hull, Kind.WRECK),
-    (Globe, Kind.PLANET),
-    (Mark, Kind.BEACON),
-    (Crate, Kind.CRATE),
-)
-"""The first component that a thing has decides: a ship and a canister have a hull too."""
-TERRAIN = (Kind.ASTEROID, Kind.PLANET)
-"""Cover stops a lock on these, but does not take them off the radar."""
-
-
-def kind_of(sim: Sim, serial: int) -> Kind:
-    for component, kind in KINDS:
-        if sim.get(serial, component) is not None:
-            return kind
-    return Kind.POINT
 
 
 def relation_of(sim: Sim, serial: int) -> Relation:

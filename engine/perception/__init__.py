@@ -1,46 +1,81 @@
-"""What the pilot knows and can do now. `read_out` reads a world into the plain data of `facts`."""
+"""What a seat knows and can do now. `perceive` reads a world into the plain data of `facts`.
+
+Fog is applied here and nowhere else: every view, frame, map and HUD is a presentation of a `Perception`.
+"""
+
+from functools import cached_property
 
 from components.controls import Controls, Pause
+from components.events import Event
 from components.run import Clock
-from engine.perception.actions import key_of, read_actions
-from engine.perception.cargo import read_freight
-from engine.perception.contacts import read_contacts
-from engine.perception.facts import Readout, Vessel
-from engine.perception.helm import read_break_off, read_course, read_docked, read_flight, read_ports
-from engine.perception.mission import read_mission
-from engine.perception.targeting import read_targeting
-from engine.perception.weapons import read_armament
+from engine.perception.actions import key_of
+from engine.perception.events import read_events
+from engine.perception.facts import Briefing, Mission
+from engine.perception.mission import read_briefing, read_mission
+from engine.perception.vessel import Vessel
+from systems.seats import Seat
+from systems.sensing.coverage import senses, under_fog
 from systems.sim import Sim
 
 
-def _read_vessel(sim: Sim) -> Vessel:
-    contacts = read_contacts(sim)
-    return Vessel(
-        flight=read_flight(sim, contacts),
-        course=read_course(sim),
-        broke_off=read_break_off(sim),
-        contacts=tuple(sorted(contacts.values(), key=lambda contact: contact.range_m)),
-        targeting=read_targeting(sim, contacts),
-        armament=read_armament(sim, contacts),
-        ports=read_ports(sim),
-        docked=read_docked(sim),
-        freight=read_freight(sim),
-        actions=read_actions(sim),
-    )
+class Perception:
+    """One seat's facts at one moment. Each is worked out when first read, so read it before the next tick."""
+
+    def __init__(self, seat: Seat, hold_outcome: bool, full: bool) -> None:
+        self.seat = seat
+        self.tick = seat.sim.one(Clock).tick
+        self.fog = under_fog(seat.sim)
+        """The scenario says `fog: true`."""
+        self._hold_outcome, self._full = hold_outcome, full and not self.fog
+
+    @property
+    def hidden(self) -> bool:
+        """The pilot has switched the HUD off."""
+        return self.seat.one(Controls).hud_hidden
+
+    @property
+    def resume_key(self) -> str | None:
+        """While the seat has a screen open, the key that closes it."""
+        pause = self.seat.one(Controls).pause
+        if pause is Pause.INTERFACE:
+            return key_of(self.seat, "system.interface_toggle")
+        return "Esc" if pause in (Pause.PAUSED, Pause.COMMANDS) else None
+
+    @cached_property
+    def mission(self) -> Mission:
+        return read_mission(self.seat, self._hold_outcome)
+
+    @cached_property
+    def briefing(self) -> Briefing:
+        return read_briefing(self.seat.sim)
+
+    @cached_property
+    def vessel(self) -> Vessel | None:
+        """The ship that the seat's wires fly."""
+        return Vessel(self.seat, ship, self.fog, self._full) if (ship := self.seat.ship) else None
+
+    @cached_property
+    def fleet(self) -> tuple[Vessel, ...]:
+        """All the seat's ships, in the order in which it was given them."""
+        flown = self.vessel
+        return tuple(
+            flown if flown and flown.serial == ship else Vessel(self.seat, ship, self.fog, self._full)
+            for ship in self.seat.ships
+        )
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """What happened in this tick. Under fog, only what the seat has sensed."""
+        return read_events(self.seat)
+
+    def senses(self, serial: int) -> bool:
+        return self.seat.sim.exists(serial) if self._full else senses(self.seat, serial)
 
 
-def read_out(sim: Sim, *, hold_outcome: bool = False) -> Readout:
-    """Changes nothing. `hold_outcome` is the game's: with it, no key leads on from an outcome."""
-    controls = sim.one(Controls)
-    resume_keys = {
-        Pause.PAUSED: "Esc",
-        Pause.INTERFACE: key_of(sim, "system.interface_toggle"),
-        Pause.COMMANDS: "Esc",
-    }
-    return Readout(
-        tick=sim.one(Clock).tick,
-        hidden=controls.hud_hidden,
-        resume_key=resume_keys.get(controls.pause),
-        mission=read_mission(sim, hold_outcome),
-        vessel=_read_vessel(sim) if sim.player else None,
-    )
+def perceive(sim: Sim, seat: int, *, hold_outcome: bool = False, full: bool = False) -> Perception:
+    """What a seat knows now. It changes nothing.
+
+    `hold_outcome` is the game's: with it, no key leads on from an outcome. `full` asks for every body, with
+    its name and health, as the referee's view does; a scenario with `fog: true` overrules it.
+    """
+    return Perception(Seat(sim, seat), hold_outcome, full)

@@ -2,7 +2,6 @@
 
 from components.controls import Controls, Pause
 from components.flight import Autopilot, Handling, Intent, Manoeuvre
-from components.mission import Mission
 from components.seat import Fleet
 from components.sensors import Radar
 from components.ship import Capability, Ship
@@ -14,33 +13,33 @@ from systems.combat.radar import radar_refusal
 from systems.flight.courses import goto_refusal, orbit_refusal, stop_refusal
 from systems.flight.docking import dock_refusal, joint_of, nearest_approach
 from systems.physics.gravity import well_of
-from systems.sim import Sim
+from systems.seats import Seat
 
 
-def key_of(sim: Sim, wire: str) -> str:
-    return key_label(keys_of(sim, WIRES[wire])[0]) or wire
+def key_of(seat: Seat, wire: str) -> str:
+    return key_label(keys_of(seat.sim, WIRES[wire])[0]) or wire
 
 
-def controls_refusal(sim: Sim) -> str | None:
-    if sim.one(Mission).outcome:
+def controls_refusal(seat: Seat) -> str | None:
+    if seat.outcome:
         return "the scenario is over"
-    if sim.one(Controls).pause is not Pause.UNPAUSED:
+    if seat.one(Controls).pause is not Pause.UNPAUSED:
         return "the game is paused"
-    return "a scene has the controls" if sim.one(Fleet).suspended else None
+    return "a scene has the controls" if seat.one(Fleet).suspended else None
 
 
 def _unless(holds: object, refusal: str) -> str | None:
     return None if holds else refusal
 
 
-def read_actions(sim: Sim) -> tuple[Action, ...]:
-    ship = sim.player
+def read_actions(seat: Seat, ship: int) -> tuple[Action, ...]:
+    sim = seat.sim
     intent, radar, handling = sim.of(ship, Intent), sim.of(ship, Radar), sim.of(ship, Handling)
     course, joint = sim.of(ship, Autopilot).course, joint_of(sim, ship)
-    blocked, emphasis = controls_refusal(sim), sim.one(Staging).emphasis
+    blocked, emphasis = controls_refusal(seat), sim.one(Staging).emphasis
 
     def row(verb: str, wire: str, refusal: str | None, active: bool = False) -> Action:
-        return Action(verb, wire, key_of(sim, wire), blocked or refusal, active, verb in emphasis)
+        return Action(verb, wire, key_of(seat, wire), blocked or refusal, active, verb in emphasis)
 
     def flown(manoeuvre: Manoeuvre, wire: str, refusal: str | None) -> Action:
         # The key of the action that is engaged cancels it, whatever its gate now says.

@@ -1,22 +1,25 @@
-"""What the radar shows and the scenario has marked."""
+"""What a seat senses and what it has lost, as measured from one of its ships."""
 
-import numpy as np
+from operator import attrgetter
 
-from components.body import Body, Identity
-from components.scenery import Globe, Mark, Rock
-from components.sensors import Radar, Signature
+from components.body import Body
+from components.run import TICK_S
+from components.scenery import Mark
+from components.sensors import Kind, Radar, Relation, Signature, Tracks
 from components.ship import Hull, Ship
 from components.staging import Staging
-from components.vec import TINY, Vec, distance, dot, length, sub
+from components.vec import TINY, distance, dot, length, sub
 from components.weapons import Missile
-from engine.core.naming import TERRAIN, Kind, Relation, is_known, kind_of, label_of, relation_of
-from engine.perception.facts import Condition, Contact, Health
-from systems.combat.sight import covered, lock_range_m, target_radius_m
+from engine.perception.facts import Condition, Contact, Health, LastKnown
+from systems.combat.sight import target_radius_m
 from systems.hulls.measure import health
+from systems.seats import Seat
+from systems.sensing.coverage import held, is_terrain, sensed, senses
+from systems.sensing.ids import id_for, number_for
+from systems.sensing.naming import is_known, kind_of, names_of, relation_of
 from systems.sim import Sim
 
-Contacts = dict[int, Contact]
-"""By number, which is the entity's serial."""
+NEAREST_FIRST = attrgetter("range_m", "number")
 
 
 def read_health(sim: Sim, serial: int) -> Health:
@@ -28,87 +31,110 @@ def read_health(sim: Sim, serial: int) -> Health:
     return Health(health(hull, blueprint), blueprint.built_health, condition, ship.hull_low)
 
 
-def has_lock_on_player(sim: Sim, radar: Radar) -> bool:
-    return radar.combat is not None and radar.combat.target == sim.player
+def has_lock_on(radar: Radar, ship: int) -> bool:
+    return radar.combat is not None and radar.combat.target == ship
 
 
-def read_contact(sim: Sim, serial: int) -> Contact:
-    """Whether or not the radar shows it now."""
-    return _describe(sim, sim.of(sim.player, Body), serial, sim.of(serial, Body), kind_of(sim, serial))
+def _label(name: str | None, kind: Kind, relation: Relation, number: int) -> str:
+    """Its name, or else such as `hostile #2` or `asteroid #7`."""
+    return name or f"{relation if kind is Kind.SHIP else kind} #{number}"
 
 
-def _describe(sim: Sim, own: Body, serial: int, body: Body, kind: Kind) -> Contact:
-    id, relation, radius_m = sim.of(serial, Identity).id, Relation.NEUTRAL, body.radius_m
-    state, colour, locking = None, None, False
-    if kind is Kind.SHIP:
-        relation, locking = relation_of(sim, serial), has_lock_on_player(sim, sim.of(serial, Radar))
-        radius_m = target_radius_m(sim, serial)
-        id, state = (id, read_health(sim, serial)) if is_known(sim, serial) else ("", None)
-    elif kind is Kind.TORPEDO:
-        relation, locking = relation_of(sim, serial), sim.of(serial, Missile).target == sim.player
-    elif kind is Kind.BEACON:
-        colour = sim.of(serial, Mark).colour
-    offset = sub(body.position, own.position)
-    range_m = length(offset)
-    return Contact(
-        number=serial,
-        kind=kind,
-        relation=relation,
-        label=label_of(sim, serial, kind),
-        id=id or None,
-        health=state,
-        position=body.position,
-        velocity=body.velocity,
-        radius_m=radius_m,
-        range_m=range_m,
-        closing_mps=dot(sub(own.velocity, body.velocity), offset) / max(range_m, TINY),
-        marker=sim.one(Staging).markers.get(serial),
-        colour=colour,
-        locking=locking,
-    )
+class Contacts:
+    """Describes each thing once, when it is first asked for."""
+
+    def __init__(self, seat: Seat, ship: int, fog: bool, full: bool) -> None:
+        self.fog = fog
+        self._seat, self._ship, self._full = seat, ship, full
+        self._own = seat.sim.of(ship, Body)
+        self._sensed: dict[int, Contact] = {}
+
+    def get(self, serial: int) -> Contact | None:
+        """None unless the seat senses it."""
+        if not serial or serial == self._ship:
+            return None
+        if serial not in self._sensed:
+            if not (self._seat.sim.exists(serial) if self._full else senses(self._seat, serial)):
+                return None
+            self._sensed[serial] = self._describe(serial)
+        return self._sensed[serial]
+
+    def recall(self, serial: int) -> Contact | None:
+        """What the ship steers by or is docked to. Without fog it may be named, on the radar or off it."""
+        return self.get(serial) or (self._describe(serial) if serial and not self.fog else None)
+
+    def nearest_first(self, *, terrain: bool) -> tuple[Contact, ...]:
+        known = self._sensed
+        serials = self._everything(terrain) if self._full else sensed(self._seat, terrain=terrain)
+        found = {
+            serial: known.get(serial) or self._describe(serial) for serial in serials if serial != self._ship
+        }
+        known.update(found)
+        return tuple(sorted(found.values(), key=NEAREST_FIRST))
+
+    def _everything(self, terrain: bool) -> list[int]:
+        sim = self._seat.sim
+        rows = sim.query(Body, Signature)
+        return held(self._seat) + [row[0] for row in rows if terrain or not is_terrain(sim, row[0])]
+
+    def _describe(self, serial: int) -> Contact:
+        seat, sim, own = self._seat, self._seat.sim, self._own
+        body, kind = sim.of(serial, Body), kind_of(sim, serial)
+        earned = self._full or (kind is not Kind.SHIP and not self.fog) or is_known(seat, serial)
+        id, name = names_of(sim, serial, kind, earned=earned)
+        relation, radius_m, state, colour, locking = Relation.NEUTRAL, body.radius_m, None, None, False
+        if kind is Kind.SHIP:
+            relation, radius_m = relation_of(seat, self._ship, serial), target_radius_m(sim, serial)
+            locking = has_lock_on(sim.of(serial, Radar), self._ship)
+            state = read_health(sim, serial) if earned else None
+        elif kind is Kind.TORPEDO:
+            relation = relation_of(seat, self._ship, serial)
+            locking = sim.of(serial, Missile).target == self._ship
+        elif kind is Kind.BEACON:
+            colour = sim.of(serial, Mark).colour
+        number = number_for(seat, serial) if self.fog else serial
+        offset = sub(body.position, own.position)
+        range_m = length(offset)
+        return Contact(
+            serial=serial,
+            number=number,
+            ref=id if id and not self.fog else id_for(seat, serial),
+            kind=kind,
+            relation=relation,
+            own=kind is Kind.SHIP and serial in seat.ships,
+            label=_label(name, kind, relation, number),
+            id=id,
+            name=name,
+            health=state,
+            position=body.position,
+            velocity=body.velocity,
+            radius_m=radius_m,
+            range_m=range_m,
+            closing_mps=dot(sub(own.velocity, body.velocity), offset) / max(range_m, TINY),
+            marker=sim.one(Staging).markers.get(serial),
+            colour=colour,
+            locking=locking,
+        )
 
 
-def _behind_cover(sim: Sim, eye: Vec, places: dict[int, Vec]) -> list[int]:
-    """Asks the radar's own rule, but only about lines that pass within some rock's or planet's radius."""
-    blockers = [
-        (*body.position, body.radius_m) for kind in (Globe, Rock) for _, body, _ in sim.query(Body, kind)
-    ]
-    if not (blockers and places):
-        return []
-    table = np.array(blockers)
-    centres, reach = table[:, :3] - eye, table[:, 3] + 1.0
-    clearances = (centres * centres).sum(axis=1) - reach * reach
-    hidden = []
-    for serial, place in places.items():
-        step = sub(place, eye)
-        span = max(dot(step, step), TINY)
-        depths = (centres * step).sum(axis=1)
-        shares = (depths / span).clip(0.0, 1.0)
-        grazes = clearances + shares * (shares * span - 2.0 * depths) < 0.0
-        if grazes.any() and covered(sim, eye, place, serial):
-            hidden.append(serial)
-    return hidden
-
-
-def read_contacts(sim: Sim, *, terrain: bool = True) -> Contacts:
-    """Without `terrain`, a rock or a planet is left out unless it is locked or marked."""
-    player = sim.player
-    own, radar = sim.of(player, Body), sim.of(player, Radar)
-    # A lock outlasts the range at which it could be made, and a marker needs no radar.
-    held = [*sim.one(Staging).markers, *(lock.target for lock in (radar.travel, radar.combat) if lock)]
-    held += [radar.search.candidate] if radar.search else []
-    contacts = {
-        serial: read_contact(sim, serial) for serial in held if serial != player and sim.exists(serial)
-    }
-    coverable = {}
-    for serial, body, signature in sim.query(Body, Signature):
-        in_range = distance(own.position, body.position) < lock_range_m(radar, signature)
-        if in_range and serial != player and serial not in contacts:
-            kind = kind_of(sim, serial)
-            if terrain or kind not in TERRAIN:
-                contacts[serial] = _describe(sim, own, serial, body, kind)
-            if kind not in TERRAIN:
-                coverable[serial] = body.position
-    for serial in _behind_cover(sim, own.position, coverable):
-        del contacts[serial]
-    return contacts
+def read_lost(seat: Seat, ship: int) -> tuple[LastKnown, ...]:
+    sim, tracks, lost = seat.sim, seat.one(Tracks), []
+    for serial, last in tracks.lost.items():
+        number = tracks.numbers[serial]
+        lost.append(
+            LastKnown(
+                number=number,
+                ref=f"#{number}",
+                kind=last.kind,
+                relation=last.relation,
+                label=_label(last.name, last.kind, last.relation, number),
+                id=last.id,
+                name=last.name,
+                position=last.position,
+                velocity=last.velocity,
+                radius_m=last.radius_m,
+                range_m=distance(sim.of(ship, Body).position, last.position),
+                age_s=(sim.now - last.tick) * TICK_S,
+            )
+        )
+    return tuple(sorted(lost, key=NEAREST_FIRST))

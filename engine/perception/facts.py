@@ -1,4 +1,4 @@
-"""The readout's shapes: frozen data that shares nothing with the world it was read from.
+"""The facts that a seat perceives: frozen data that shares nothing with the world it was read from.
 
 Places and directions are in world space, in metres. A share runs from 0 to 1. Text is as its author wrote it,
 so whoever shows it makes it safe to show.
@@ -11,10 +11,10 @@ from msgspec import Struct
 from components.flight import Manoeuvre, Phase
 from components.items import Item
 from components.scenery import Colour
+from components.sensors import Kind as Kind
+from components.sensors import Relation as Relation
 from components.sensors import Slot
 from components.vec import Quat, Vec
-from engine.core.naming import Kind as Kind
-from engine.core.naming import Relation as Relation
 
 
 class Condition(StrEnum):
@@ -37,13 +37,21 @@ class Health(Struct, frozen=True):
 class Contact(Struct, frozen=True):
     """Something on the radar, or marked by the scenario."""
 
+    serial: int
+    """The engine's handle on it. It is never shown, since under fog it would tell of hidden spawns."""
     number: int
-    """It keeps this for life, and no other thing in the run has it."""
+    """The `n` of `#n`. It keeps this for life, and the seat gives it to no other thing."""
+    ref: str
+    """The id that orders take."""
     kind: Kind
     relation: Relation
+    own: bool
+    """It is one of the seat's ships."""
     label: str
     """Its name. A ship that was never locked or marked is only `hostile #2`, and has no `id` or `health`."""
     id: str | None
+    """The scenario's."""
+    name: str | None
     health: Health | None
     position: Vec
     velocity: Vec
@@ -65,6 +73,23 @@ class Contact(Struct, frozen=True):
         return self.locking or self.relation is Relation.HOSTILE
 
 
+class LastKnown(Struct, frozen=True):
+    """A contact as it was when it was lost. Only its range and its age are of the present."""
+
+    number: int
+    ref: str
+    kind: Kind
+    relation: Relation
+    label: str
+    id: str | None
+    name: str | None
+    position: Vec
+    velocity: Vec
+    radius_m: float
+    range_m: float
+    age_s: float
+
+
 class Steering(StrEnum):
     MANUAL = "manual"
     AUTOPILOT = "autopilot"
@@ -72,6 +97,8 @@ class Steering(StrEnum):
 
 
 class Gravity(Struct, frozen=True):
+    """Under fog, a ship is told of a well only while the seat senses it."""
+
     pull: Vec
     source: str | None
     """None while the radar does not show what pulls."""
@@ -154,7 +181,7 @@ class Targeting(Struct, frozen=True):
     killed: tuple[int, ...]
     """The numbers of locked things that were destroyed in this tick."""
     locked_on: bool
-    """Some ship, seen or not, has a combat lock on this one."""
+    """Some ship has a combat lock on this one. Under fog, only one that is sensed counts."""
 
 
 class Mount(Struct, frozen=True):
@@ -234,6 +261,7 @@ class Beam(Struct, frozen=True):
 class Load(Struct, frozen=True):
     """A canister close enough to be read."""
 
+    serial: int
     number: int
     position: Vec
     velocity: Vec
@@ -272,6 +300,7 @@ class Part(Struct, frozen=True):
 class Stall(Struct, frozen=True):
     """The hold of the ship that is docked."""
 
+    serial: int
     number: int
     trades: bool
     contents: tuple[tuple[Item, int], ...]
@@ -295,23 +324,6 @@ class Action(Struct, frozen=True):
     """Why its key would do nothing now; None if it is usable."""
     active: bool = False
     emphasised: bool = False
-
-
-class Vessel(Struct, frozen=True):
-    """All that depends on the pilot having a ship."""
-
-    flight: Flight
-    course: Course | None
-    broke_off: str | None
-    """Why the autopilot refused or gave up its last course, while that is news."""
-    contacts: tuple[Contact, ...]
-    """Nearest first."""
-    targeting: Targeting
-    armament: Armament
-    ports: Ports | None
-    docked: Docked | None
-    freight: Freight
-    actions: tuple[Action, ...]
 
 
 class Objective(Struct, frozen=True):
@@ -358,13 +370,3 @@ class Mission(Struct, frozen=True):
     outcome: Outcome | None
     prompt: Action | None
     """`SKIP`, `RETRY` or `CONTINUE`, while its key would do that."""
-
-
-class Readout(Struct, frozen=True):
-    tick: int
-    hidden: bool
-    """The pilot has switched the HUD off."""
-    resume_key: str | None
-    """While the game is paused, the key that resumes it."""
-    mission: Mission
-    vessel: Vessel | None

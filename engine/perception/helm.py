@@ -10,7 +10,7 @@ from components.scenery import Well
 from components.ship import Capability, Hull, Ship
 from components.trig import angle_between
 from components.vec import FORWARD, TINY, along, distance, dot, length, rotate, sub, unit
-from engine.perception.contacts import Contacts, read_contact, read_health
+from engine.perception.contacts import Contacts, read_health
 from engine.perception.facts import Course, Docked, Flight, Gate, Gravity, Leg, Ports, Ring, Steering
 from systems.flight.docking import dock_refusal, joint_of, nearest_approach
 from systems.flight.goto import MARGIN_S, SLOWEST_MPS, destination
@@ -22,34 +22,36 @@ FLIP_HALVINGS = 16
 BREAK_OFF_NEWS_TICKS = ticks_in(15.0)
 
 
-def _gravity(sim: Sim, body: Body, contacts: Contacts) -> Gravity | None:
-    fall = sim.of(body.carrier or sim.player, Free)
+def _gravity(sim: Sim, ship: int, body: Body, contacts: Contacts) -> Gravity | None:
+    fall = sim.of(body.carrier or ship, Free)
     well = sim.get(fall.well, Well)
     if well is None:
         return None
+    source = contacts.get(fall.well)
+    if source is None and contacts.fog:
+        return None
     altitude_m = distance(body.position, sim.of(fall.well, Body).position) - well.surface_m
-    return Gravity(fall.pull, contacts[fall.well].label if fall.well in contacts else None, altitude_m)
+    return Gravity(fall.pull, source.label if source else None, altitude_m)
 
 
-def read_flight(sim: Sim, contacts: Contacts) -> Flight:
-    player = sim.player
-    body, helm, handling = sim.of(player, Body), sim.of(player, Helm), sim.of(player, Handling)
-    jets = Capability.RCS not in sim.of(player, Ship).withheld
-    steering = Steering.RCS if jets and handling.at_helm and sim.of(player, Intent).rcs else Steering.MANUAL
+def read_flight(sim: Sim, ship: int, contacts: Contacts) -> Flight:
+    body, helm, handling = sim.of(ship, Body), sim.of(ship, Helm), sim.of(ship, Handling)
+    jets = Capability.RCS not in sim.of(ship, Ship).withheld
+    steering = Steering.RCS if jets and handling.at_helm and sim.of(ship, Intent).rcs else Steering.MANUAL
     return Flight(
-        name=sim.of(player, Identity).name,
-        health=read_health(sim, player),
+        name=sim.of(ship, Identity).name,
+        health=read_health(sim, ship),
         position=body.position,
         rotation=body.rotation,
         look=helm.look or helm.aim,
         aim=helm.aim,
         velocity=body.velocity,
         speed_mps=length(body.velocity),
-        radius_m=sim.of(player, Hull).arm_m,
-        steering=Steering.AUTOPILOT if sim.of(player, Autopilot).course else steering,
+        radius_m=sim.of(ship, Hull).arm_m,
+        steering=Steering.AUTOPILOT if sim.of(ship, Autopilot).course else steering,
         throttle=max((thruster.level for thruster in handling.thrusters), default=0.0),
         rcs_share=helm.rcs_budget_mps / RCS_BUDGET_MPS if jets else None,
-        gravity=_gravity(sim, body, contacts),
+        gravity=_gravity(sim, ship, body, contacts),
     )
 
 
@@ -66,10 +68,10 @@ def _run_up_m(gap_m: float, closing_mps: float, acceleration: float, pull: float
     return near_m
 
 
-def _leg(sim: Sim, course: flight.Course) -> Leg:
+def _leg(sim: Sim, ship: int, course: flight.Course) -> Leg:
     """A forecast: turn, burn, flip, and slow evenly to the park point."""
-    body, handling = sim.of(sim.player, Body), sim.of(sim.player, Handling)
-    place, velocity, park_m = destination(sim, sim.player, course)
+    body, handling = sim.of(ship, Body), sim.of(ship, Handling)
+    place, velocity, park_m = destination(sim, ship, course)
     offset = sub(place, body.position)
     toward, gap_m = unit(offset), max(length(offset) - park_m, 0.0)
     park, closing_mps = along(body.position, toward, gap_m), dot(sub(body.velocity, velocity), toward)
@@ -93,27 +95,27 @@ def _leg(sim: Sim, course: flight.Course) -> Leg:
     return Leg(park, gap_m, max(eta_s, gap_m / top_mps), along(body.position, toward, run_m))
 
 
-def read_course(sim: Sim) -> Course | None:
-    course = sim.of(sim.player, Autopilot).course
+def read_course(sim: Sim, ship: int, contacts: Contacts) -> Course | None:
+    course = sim.of(ship, Autopilot).course
     if course is None:
         return None
-    target = read_contact(sim, course.target) if course.target else None
+    target = contacts.recall(course.target)
     leg = ring = None
-    if course.action in (Manoeuvre.GOTO, Manoeuvre.GOTO_POSITION):
-        leg = _leg(sim, course)
+    if course.action is Manoeuvre.GOTO_POSITION or (course.action is Manoeuvre.GOTO and target):
+        leg = _leg(sim, ship, course)
     elif course.action is Manoeuvre.ORBIT and target:
         ring = Ring(target.position, course.vector, course.radius_m)
     return Course(course.action, course.phase, target.label if target else None, leg, ring)
 
 
-def read_break_off(sim: Sim) -> str | None:
-    autopilot = sim.of(sim.player, Autopilot)
+def read_break_off(sim: Sim, ship: int) -> str | None:
+    autopilot = sim.of(ship, Autopilot)
     reason = autopilot.broke_off
     return reason.words if reason and sim.now - autopilot.broke_off_tick < BREAK_OFF_NEWS_TICKS else None
 
 
-def read_ports(sim: Sim) -> Ports | None:
-    pair = nearest_approach(sim, sim.player)
+def read_ports(sim: Sim, ship: int) -> Ports | None:
+    pair = nearest_approach(sim, ship)
     if pair is None:
         return None
     return Ports(
@@ -125,13 +127,13 @@ def read_ports(sim: Sim) -> Ports | None:
         facing_deg=Gate(pair.facing_deg, pair.capture_deg),
         speed_mps=Gate(pair.speed_mps, pair.most_speed_mps),
         spin_dps=Gate(pair.spin_dps, pair.most_spin_dps),
-        refusal=dock_refusal(sim, sim.player, pair),
+        refusal=dock_refusal(sim, ship, pair),
     )
 
 
-def read_docked(sim: Sim) -> Docked | None:
-    joint = joint_of(sim, sim.player)
+def read_docked(sim: Sim, ship: int, contacts: Contacts) -> Docked | None:
+    joint = joint_of(sim, ship)
     if joint is None:
         return None
-    partner = next(berth.ship for berth in joint.berths if berth.ship != sim.player)
-    return Docked(read_contact(sim, partner).label, joint.helm_holder == sim.player)
+    partner = contacts.recall(next(berth.ship for berth in joint.berths if berth.ship != ship))
+    return Docked(partner.label if partner else "a ship", joint.helm_holder == ship)

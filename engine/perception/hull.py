@@ -1,4 +1,4 @@
-"""The pilot's own sections, as the Ship pane lists them."""
+"""A ship's own sections, as the Ship pane lists them."""
 
 from components.ship import Hull
 from content.defs import sections as kinds
@@ -7,8 +7,8 @@ from systems.hulls.measure import live_sections
 from systems.sim import Sim
 
 
-def read_parts(sim: Sim) -> tuple[Part, ...]:
-    hull = sim.of(sim.player, Hull)
+def read_parts(sim: Sim, ship: int) -> tuple[Part, ...]:
+    hull = sim.of(ship, Hull)
     blueprint = sim.blueprint(hull.design)
     sections = blueprint.design.sections
     return tuple(

@@ -13,6 +13,7 @@ from engine.core.wires import ADVANCE, WIRES, live_wires
 from engine.perception.actions import key_of
 from engine.perception.facts import Action, Briefing, Mission, Objective, Outcome, RadioLine, Title
 from systems.script.gauges import gauge_rows
+from systems.seats import Seat
 from systems.sim import Sim
 
 NEWS_TICKS = ticks_in(3.0)
@@ -35,17 +36,18 @@ def _objectives(mission: state.Mission, now: int) -> tuple[Objective, ...]:
     return (*done, *open_now)
 
 
-def _prompt(sim: Sim, mission: state.Mission, hold_outcome: bool) -> Action | None:
+def _prompt(seat: Seat, mission: state.Mission, hold_outcome: bool) -> Action | None:
     if mission.switch and not (hold_outcome and mission.outcome):
         verb, wire = "RETRY" if mission.switch.scenario == mission.scenario else "CONTINUE", ADVANCE
     elif mission.skippable and not mission.outcome:
         verb, wire = "SKIP", SKIP
     else:
         return None
-    return Action(verb, wire, key_of(sim, wire)) if WIRES[wire] in live_wires(sim) else None
+    return Action(verb, wire, key_of(seat, wire)) if WIRES[wire] in live_wires(seat.sim) else None
 
 
-def read_mission(sim: Sim, hold_outcome: bool) -> Mission:
+def read_mission(seat: Seat, hold_outcome: bool) -> Mission:
+    sim = seat.sim
     mission, card, now = sim.one(state.Mission), sim.one(Staging).title, sim.now
 
     def times(shown: state.RadioLine | StagedTitle) -> tuple[float, float]:
@@ -54,7 +56,7 @@ def read_mission(sim: Sim, hold_outcome: bool) -> Mission:
     title = None
     if card and now < card.until_tick:
         title = Title(card.corner, card.location, card.date, card.note, *times(card))
-    verdict = mission.outcome
+    verdict = seat.outcome
     return Mission(
         scenario=mission.scenario,
         elapsed_s=mission.elapsed_ticks * TICK_S,
@@ -66,9 +68,9 @@ def read_mission(sim: Sim, hold_outcome: bool) -> Mission:
         ),
         gauges=tuple(gauge_rows(sim)),
         title=title,
-        cinematic=mission.cinematic is not None or sim.one(Fleet).suspended,
+        cinematic=mission.cinematic is not None or seat.one(Fleet).suspended,
         outcome=Outcome(verdict.kind == "Victory", verdict.message) if verdict else None,
-        prompt=_prompt(sim, mission, hold_outcome),
+        prompt=_prompt(seat, mission, hold_outcome),
     )
 
 

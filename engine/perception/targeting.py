@@ -7,16 +7,19 @@ from components.run import TICK_S
 from components.sensors import Radar
 from components.ship import Hull
 from content.defs import sections as kinds
-from engine.perception.contacts import Contacts, has_lock_on_player
+from engine.perception.contacts import Contacts, has_lock_on
+from engine.perception.events import read_events
 from engine.perception.facts import Lock, Search, Section, Targeting
 from systems.hulls.measure import live_sections, to_world
+from systems.seats import Seat
+from systems.sensing.ids import number_for
 from systems.sim import Sim
 
 
 def _lock(sim: Sim, lock: sensors.Lock | None, contacts: Contacts) -> Lock | None:
-    if lock is None or lock.target not in contacts:
+    if lock is None or (contact := contacts.get(lock.target)) is None:
         return None
-    return Lock(contacts[lock.target], (sim.now - lock.since_tick) * TICK_S)
+    return Lock(contact, (sim.now - lock.since_tick) * TICK_S)
 
 
 def _search(search: sensors.Search | None, contacts: Contacts) -> Search | None:
@@ -44,17 +47,17 @@ def _sections(sim: Sim, radar: Radar) -> tuple[Section, ...]:
     )
 
 
-def _killed(sim: Sim) -> tuple[int, ...]:
+def _killed(seat: Seat, ship: int) -> tuple[int, ...]:
     """A lock also ends when a script removes its target, which is no kill."""
-    player, events = sim.player, sim.events
+    sim, events = seat.sim, read_events(seat)
     gone = [
         event.other
         for event in events
-        if isinstance(event, Notice) and event.cue is Cue.LOCK_OFF and event.ship == player
+        if isinstance(event, Notice) and event.cue is Cue.LOCK_OFF and event.ship == ship
         if not sim.exists(event.other)
     ]
     return tuple(
-        serial
+        number_for(seat, serial)
         for serial in dict.fromkeys(gone)
         if any(
             isinstance(event, Detonated) or (isinstance(event, BrokeUp | PartLost) and event.body == serial)
@@ -63,13 +66,18 @@ def _killed(sim: Sim) -> tuple[int, ...]:
     )
 
 
-def read_targeting(sim: Sim, contacts: Contacts) -> Targeting:
-    radar = sim.of(sim.player, Radar)
+def read_targeting(seat: Seat, ship: int, contacts: Contacts) -> Targeting:
+    sim = seat.sim
+    radar = sim.of(ship, Radar)
     return Targeting(
         travel=_lock(sim, radar.travel, contacts),
         combat=_lock(sim, radar.combat, contacts),
         search=_search(radar.search, contacts),
         sections=_sections(sim, radar),
-        killed=_killed(sim),
-        locked_on=any(has_lock_on_player(sim, other) for _, other in sim.query(Radar)),
+        killed=_killed(seat, ship),
+        locked_on=any(
+            contacts.get(serial) or not contacts.fog
+            for serial, other in sim.query(Radar)
+            if has_lock_on(other, ship)
+        ),
     )

@@ -4,7 +4,9 @@ from msgspec.structs import replace
 
 from components import vec
 from components.run import TICK_S, ticks_in
-from engine.perception.facts import Contact, Mission, Readout, Vessel
+from engine.perception import Perception
+from engine.perception.facts import Contact, Mission
+from engine.perception.vessel import Vessel
 
 KILL_HOLD_TICKS = ticks_in(2.0)
 CINEMA_FADE_S = 0.4
@@ -39,11 +41,11 @@ class Memory:
         self.framed_m = 0.0
         """The target's radius when first shown, so that the inset does not close in as it is shot away."""
         self._hold_ticks = 0
-        self._last: Readout | None = None
+        self._last: Mission | None = None
 
-    def advance(self, readout: Readout) -> None:
-        last, self._last, vessel = self._last, readout, readout.vessel
-        fresh = last is None or _has_restarted(last.mission, readout.mission)
+    def advance(self, readout: Perception) -> None:
+        last, self._last, vessel = self._last, readout.mission, readout.vessel
+        fresh = last is None or _has_restarted(last, readout.mission)
         if readout.resume_key and not fresh:
             return
         step_s = float("inf") if fresh else TICK_S

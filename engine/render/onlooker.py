@@ -2,8 +2,7 @@
 
 from components.mission import Mission
 from engine.core.game import Game
-from engine.perception import read_out
-from engine.perception.facts import Readout
+from engine.perception import Perception, perceive
 from engine.render.builder import SceneBuilder
 from engine.render.hud_memory import Memory
 from engine.render.scene import Camera, Scene
@@ -16,7 +15,7 @@ class Onlooker:
         """`piloted` keeps the camera behind the aim, for someone who steers by the picture."""
         self.builder = SceneBuilder(piloted=piloted)
         self.hud_memory = Memory()
-        self._read: tuple[Mission, Readout] | None = None
+        self._read: tuple[Mission, Perception] | None = None
         self._inset: tuple[object, Scene] | None = None
 
     def advance(self, game: Game) -> None:
@@ -31,13 +30,13 @@ class Onlooker:
         if self._read is not None:
             self._read = mission, self._read[1]
 
-    def readout(self, game: Game) -> Readout:
+    def readout(self, game: Game) -> Perception:
         """Read once for each tick of each scenario, however often that is drawn."""
         mission = game.sim.one(Mission)
         if self._read is None or self._read[0] is not mission or self._read[1].tick != game.tick:
             if self._read and self._read[0] is not mission:
                 self._inset = None
-            self._read = mission, read_out(game.sim, hold_outcome=game.hold_outcome)
+            self._read = mission, perceive(game.sim, 0, hold_outcome=game.hold_outcome)
             self.hud_memory.advance(self._read[1])
         return self._read[1]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from components.items import Item
-from engine.perception import read_out
+from engine.perception import perceive
 from engine.perception.facts import Kind
 from systems.cargo.trade import Deal, make_deal
 from tests.audio.listening import listen
@@ -13,17 +13,19 @@ from tests.support import scene
 
 def test_the_readout_follows_the_beam_s_gate_and_changes_nothing():
     play = at_the_rock().press(BEAM).run(40)
-    before, (beam,) = play.game.state_hash, read_out(play.sim).vessel.freight.beams
+    before, (beam,) = play.game.state_hash, perceive(play.sim, 0).vessel.freight.beams
     assert (beam.deployed, beam.refusal, play.game.state_hash) == (1.0, None, before)
     assert 30.0 < beam.range_m < 100.0
-    assert read_out(play.tap("targeting.radar_clear").sim).vessel.freight.beams[0].refusal == "no travel lock"
+    assert (
+        perceive(play.tap("targeting.radar_clear").sim, 0).vessel.freight.beams[0].refusal == "no travel lock"
+    )
 
 
 def test_a_canister_s_contents_are_known_only_from_close_by():
     play = scene(warship("inventory: {StoneOre: 1300}"))
     near = drop(play, {Item.TORPEDO: 1}, (0.0, 115.0, 55.0))
     drop(play, {Item.RATIONS: 1}, (0.0, 900.0, 0.0))
-    vessel = read_out(play.sim).vessel
+    vessel = perceive(play.sim, 0).vessel
     assert [contact.kind for contact in vessel.contacts] == [Kind.CANISTER] * 2
     (load,) = vessel.freight.loads
     assert (load.number, load.contents, load.fits) == (near, ((Item.TORPEDO, 1),), False)

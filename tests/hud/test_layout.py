@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.media.glyphs import cells
-from engine.perception import read_out
+from engine.perception import perceive
 from engine.perception.figures import distance_text, percent_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.layout import lay_out
@@ -20,7 +20,7 @@ from tests.support import RADAR, STANCE, Play, base_game, planet, player, rock, 
 
 
 def laid_out(play, size=(1280, 720), eye=(0.0, 40.0, 200.0)):
-    readout, memory = read_out(play.sim), Memory()
+    readout, memory = perceive(play.sim, 0), Memory()
     frame = Frame(Camera(eye, size=size), 0.0, rail=True)
     memory.advance(readout)
     lay_out(frame, readout, memory)

@@ -1,6 +1,6 @@
 """Scenes and look-ups that the readout's and the HUD's tests share."""
 
-from engine.perception import read_out
+from engine.perception import perceive
 from tests.support import ABOUT_FACE, inline, player, scene, section, ship
 
 ENEMY = "allegiance: Some(Enemy)"
@@ -16,7 +16,7 @@ FRAIL = inline(section("cell", "light_hull", (0, 0, 0)))
 
 
 def vessel(play):
-    return read_out(play.sim).vessel
+    return perceive(play.sim, 0).vessel
 
 
 def contact(play, id):

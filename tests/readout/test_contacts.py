@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from components.ship import Hull
-from engine.perception import read_out
+from engine.perception import perceive
 from engine.perception.facts import Kind, Relation
 from tests.readout.scenes import AHEAD, ENEMY, FRAIL, contact, vessel
 from tests.support import (
@@ -25,7 +25,7 @@ from tests.support import (
 
 
 def whole_text(play):
-    return msgspec.json.encode(read_out(play.sim)).decode()
+    return msgspec.json.encode(perceive(play.sim, 0)).decode()
 
 
 def test_a_ship_is_only_a_class_and_a_number_until_the_lock_commits():
@@ -121,12 +121,12 @@ def test_reading_changes_nothing_and_a_readout_does_not_follow_the_world():
         for _ in range(150):
             play.run()
             if reads:
-                read_out(play.sim)
+                perceive(play.sim, 0)
         return play
 
     play = fight(reads=True)
     assert play.game.state_hash == fight(reads=False).game.state_hash
-    kept = read_out(play.sim)
+    kept = perceive(play.sim, 0)
     before = msgspec.json.encode(kept)
     play.run(30)
-    assert msgspec.json.encode(kept) == before != msgspec.json.encode(read_out(play.sim))
+    assert msgspec.json.encode(kept) == before != msgspec.json.encode(perceive(play.sim, 0))

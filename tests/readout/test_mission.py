@@ -3,13 +3,13 @@
 from content.catalog import load_catalog
 from engine.core.game import Game
 from engine.core.inputs import KeyTap
-from engine.perception import read_out
+from engine.perception import perceive
 from engine.perception.facts import Outcome
 from tests.support import Play, base_game, player, scene
 
 
 def mission(play):
-    return read_out(play.sim).mission
+    return perceive(play.sim, 0).mission
 
 
 def test_a_finished_objective_stays_three_seconds_marked_done():
@@ -59,12 +59,12 @@ def test_an_outcome_offers_a_retry_unless_it_is_held_even_with_no_ship():
         'Outcome((outcome: Defeat, message: Some("Lost.")))',
         'NextScenario((scenario_id: "test", linger: true))',
     )
-    readout = read_out(play.sim)
+    readout = perceive(play.sim, 0)
     assert readout.vessel is None and readout.mission.outcome == Outcome(False, "Lost.")
     assert readout.mission.prompt.verb == "RETRY"
-    assert read_out(play.sim, hold_outcome=True).mission.prompt is None
+    assert perceive(play.sim, 0, hold_outcome=True).mission.prompt is None
 
 
 def test_the_main_menu_has_an_empty_readout():
-    readout = read_out(Game(load_catalog(installed=False)).sim)
+    readout = perceive(Game(load_catalog(installed=False)).sim, 0)
     assert (readout.vessel, readout.mission.scenario, readout.mission.objectives) == (None, None, ())

@@ -10,7 +10,7 @@ from engine.audio.hearing import Ear
 from engine.audio.soundscape import Soundscape
 from engine.core.inputs import Key, PointerMove
 from engine.core.launch import launch
-from engine.perception import read_out
+from engine.perception import perceive
 from tests.screens.hands import Driver, playing, staged
 from tests.support import DRIVE, RADAR, beacon, player
 
@@ -41,7 +41,7 @@ def test_settings_and_bindings_outlast_the_run(file):
         *("graphics low", "window borderless", "volume world 0.25")
     ]
     assert not moves(second, Key("KeyW")) and moves(second, Key("F1"))
-    assert read_out(second.sim).vessel.actions[0].key == "F1"
+    assert perceive(second.sim, 0).vessel.actions[0].key == "F1"
     second.command("bind reset main_drive")
     assert moves(launched(), Key("KeyW")) and list(file.parent.iterdir()) == [file]
 

@@ -5,7 +5,7 @@ import pytest
 from components.flight import Autopilot, BreakOff, Course, Handling, Manoeuvre
 from components.vec import FORWARD, ZERO, distance, length
 from content.catalog import load_catalog
-from engine.perception import read_out
+from engine.perception import perceive
 from systems.flight.courses import engage, engage_orbit
 from tests.hud.test_layout import laid_out, words
 from tests.support import Play, beacon, destroy, planet, player, rock, scene, ship, spawn
@@ -105,7 +105,7 @@ def test_goto_through_a_planet_is_refused_and_the_reason_lasts_until_the_next_co
     play = scene(player(), *BEHIND).run()
     engage(play.sim, play.sim.player, Course(Manoeuvre.GOTO, play.sim.find("mark")))
     assert fly(play) == "refused"
-    assert read_out(play.run(900).sim).vessel.broke_off is None
+    assert perceive(play.run(900).sim, 0).vessel.broke_off is None
     assert play.of("player").velocity == ZERO
     assert play.seen()["autopilot"]["broke_off"]["reason"] == "InTheWay"
     assert "broke_off" not in play.tap("flight.autopilot_stop").seen()["autopilot"]

@@ -10,7 +10,7 @@ from components.body import Body
 from components.ship import Hull
 from engine.core.launch import launch
 from engine.fronts.text.verbs.registry import ALIASES, VERBS
-from engine.perception import read_out
+from engine.perception import perceive
 from engine.perception.figures import distance_text, percent_text, speed_text
 from systems.physics.damage import wound
 from tests.support import base_game, beacon, player, ship
@@ -117,7 +117,7 @@ def test_the_frame_gives_the_figures_that_the_hud_is_drawn_from():
     typist = Typist(base_game("hunt"))
     typist.lock("raider", combat=True)
     words = typist.do("burn on", "fire", "wait 330").words
-    vessel = read_out(typist.sim).vessel
+    vessel = perceive(typist.sim, 0).vessel
     raider, rounds = vessel.targeting.combat.contact, sum(mount.rounds for mount in vessel.armament.mounts)
     assert raider.health.share < 1.0 and rounds < 3000
     assert f"speed {speed_text(vessel.flight.speed_mps)} m/s" in words

@@ -2,7 +2,8 @@
 
 from components.trig import DEGREE, angle_between, arctangent
 from components.vec import FORWARD, UP, Quat, Vec, across, cross, dot, scale, sub, unit, unrotate
-from engine.perception.facts import Load, Vessel
+from engine.perception.facts import Load
+from engine.perception.vessel import Vessel
 
 Swing = tuple[float, float]
 PORT, INTAKE = "port", "intake"

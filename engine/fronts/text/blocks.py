@@ -19,8 +19,9 @@ from engine.fronts.text.hands import FREE_LOOK, is_down
 from engine.fronts.text.page import clip, counted, heading, row, safe, wrap
 from engine.fronts.text.view import View
 from engine.perception.actions import controls_refusal
-from engine.perception.facts import Condition, Contact, Gate, Health, Kind, Mount, Ports, Vessel
+from engine.perception.facts import Condition, Contact, Gate, Health, Kind, Mount, Ports
 from engine.perception.figures import closing_text, distance_text, percent_text, speed_text, time_text
+from engine.perception.vessel import Vessel
 from systems.ship.hold import kilograms
 
 MOST_CONTACTS = 5
@@ -167,7 +168,7 @@ def _radar(view: View) -> str:
     search = view.vessel.targeting.search
     if search is None:
         state = "starting" if view.action("RADAR").active else "off"
-        withheld = view.action("RADAR").refusal and not controls_refusal(view.sim)
+        withheld = view.action("RADAR").refusal and not controls_refusal(view.game.seat(0))
         return "withheld by the scenario" if withheld else state
     if search.candidate is None:
         return f"searching for a {search.slot.lower()} lock: nothing near the aim"

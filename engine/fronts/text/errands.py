@@ -12,6 +12,7 @@ from engine.screens.contacts import sensed
 from systems.cargo.repair import repair_refusal
 from systems.cargo.trade import Deal, credits_refusal, deal_refusal, partner_of
 from systems.flight.courses import helm_refusal
+from systems.seats import Seat as WorldSeat
 from systems.sim import Sim
 
 CREDITS, REPAIR, GOTO = "Credits", "Repair", "Goto"
@@ -32,7 +33,7 @@ def is_errand(sim: Sim, errand: Errand) -> bool:
 def errand_refusal(sim: Sim, errand: Errand) -> str | None:
     """From the gates that the panes' own buttons ask."""
     ship = sim.player
-    if refusal := controls_refusal(sim):
+    if refusal := controls_refusal(WorldSeat(sim, 0)):
         return refusal
     if errand.item is not None:
         return deal_refusal(sim, ship, Deal(errand.kind), errand.item, errand.count)

@@ -27,7 +27,8 @@ from components.vec import (
 from engine.fronts.text.anchors import named
 from engine.fronts.text.bearings import AXES, degrees_apart
 from engine.fronts.text.blocks import is_turning
-from engine.perception.facts import Contact, Flight, Kind, Load, Ports, Vessel
+from engine.perception.facts import Contact, Flight, Kind, Load, Ports
+from engine.perception.vessel import Vessel
 from systems.flight.motors import RCS_MPS2
 
 TICK_MPS = RCS_MPS2 * TICK_S

@@ -14,8 +14,8 @@ from engine.core.wires import RADAR_HOLD, SECTION_PREFIX, WIRES, keys_of
 from engine.fronts.text.bearings import AXES, facing_swing, swing_onto
 from engine.fronts.text.errands import is_errand, run_errand
 from engine.fronts.text.seat import Queue
-from engine.perception import read_out
-from engine.perception.facts import Vessel
+from engine.perception import perceive
+from engine.perception.vessel import Vessel
 from systems.combat.radar import HOLD_TICKS
 from systems.orders.controls import RADIANS_PER_PIXEL, RCS_PER_NOTCH, RCS_PER_PIXEL
 from systems.seats import Seat
@@ -103,7 +103,7 @@ def _triggers(sim: Sim, queue: Queue) -> Iterator[Input]:
 
 
 def _swing(sim: Sim, queue: Queue) -> Iterator[Input]:
-    vessel, (right, up) = read_out(sim).vessel, queue.swing_deg
+    vessel, (right, up) = perceive(sim, 0).vessel, queue.swing_deg
     facing, queue.facing, queue.swing_deg = queue.facing, "", NO_SWING
     if facing and vessel:
         looking = is_down(sim, STANCE) or is_down(sim, FREE_LOOK)

@@ -17,11 +17,12 @@ from engine.fronts.text.anchors import OBJECTIVE, SECTION, anchor_of, named
 from engine.fronts.text.page import safe
 from engine.fronts.text.seat import Anchor, Entry, Memory
 from engine.fronts.text.spelling import spoken
-from engine.perception.contacts import read_contact, read_contacts
+from engine.perception.contacts import Contacts
 from engine.perception.facts import Kind
 from engine.perception.figures import distance_text
 from engine.perception.mission import read_briefing
 from systems.physics.gravity import well_of
+from systems.seats import Seat as WorldSeat
 from systems.sim import Sim
 
 LOG_LINES = 6
@@ -101,10 +102,14 @@ class Journal:
         """Tells of a thing that the radar has shown, or that is `sensed` now, and of no other."""
         sim, seen = self._sim, self._memory.seen
         if sim.player and sim.exists(serial) and (sensed or serial in seen):
-            contact = read_contact(sim, serial)
+            contact = self._contacts().recall(serial)
+            assert contact
             seen[serial] = anchor_of(contact)[0], named(contact)
         if serial in seen:
             self.tell(text.replace("{}", seen[serial][1]), (seen[serial][0], str(serial)))
+
+    def _contacts(self) -> Contacts:
+        return Contacts(WorldSeat(self._sim, 0), self._sim.player, False, False)
 
     def _is_known(self, serial: int) -> bool:
         return serial in self._sim.one(Knowledge).known
@@ -195,7 +200,7 @@ class Journal:
         # The pilot's own torpedoes are told of when they are fired and when they end.
         contacts = {
             serial: contact
-            for serial, contact in read_contacts(self._sim, terrain=False).items()
+            for serial, contact in ((c.serial, c) for c in self._contacts().nearest_first(terrain=False))
             if contact.kind is not Kind.TORPEDO or contact.threat
         }
         for serial in [serial for serial in memory.seen if serial not in contacts]:

@@ -9,9 +9,7 @@ from engine.fronts.text.blocks import contact_rows, freight_rows, hull_block, mo
 from engine.fronts.text.page import clip, heading, row, safe, wrap
 from engine.fronts.text.spelling import spoken
 from engine.fronts.text.view import BODIES, View
-from engine.perception.cargo import read_stall
 from engine.perception.figures import percent_text
-from engine.perception.hull import read_parts
 from systems.ship.hold import kilograms
 
 Panel = Callable[[View], list[str]]
@@ -32,7 +30,7 @@ def bodies(view: View) -> list[str]:
 
 
 def ship(view: View) -> list[str]:
-    parts, mounts = read_parts(view.sim), {mount.id: mount for mount in view.vessel.armament.mounts}
+    parts, mounts = view.vessel.parts, {mount.id: mount for mount in view.vessel.armament.mounts}
     listed = [part for part in parts if part.vital or part.hp < part.full_hp]
     lines = [*hull_block(view), heading("SECTIONS")]
     for part in sorted(listed, key=lambda part: part.hp / part.full_hp):
@@ -52,7 +50,7 @@ def _stacks(contents: Iterable[tuple[Item, int]], price: Callable[[Item], str]) 
 
 
 def cargo(view: View) -> list[str]:
-    freight, stall = view.vessel.freight, read_stall(view.sim)
+    freight, stall = view.vessel.freight, view.vessel.stall
     room = f"{kilograms(freight.capacity_g - freight.used_g)} free, {freight.credits} credits"
     lines = [heading("CARGO", room), *_stacks(freight.contents, lambda item: f"sells for {item.bid} each")]
     lines += freight_rows(view, None)

@@ -9,9 +9,7 @@ from engine.fronts.text.page import safe
 from engine.fronts.text.seat import Anchor
 from engine.fronts.text.verbs.registry import plan_line
 from engine.fronts.text.view import Refused, View
-from engine.perception.cargo import read_stall
 from engine.perception.facts import Contact, Kind
-from engine.perception.hull import read_parts
 
 FREE, AMMUNITION = "no cost", "ammunition"
 
@@ -60,7 +58,7 @@ def _general(view: View) -> list[Row]:
 
 
 def _trade(view: View, contact: Contact) -> list[Row]:
-    stall = read_stall(view.sim)
+    stall = view.vessel.stall
     if stall is None or stall.number != contact.number:
         return []
     own, rows = view.vessel.freight.contents, [Row("helm", control=True, active=view.action("HELM").active)]
@@ -74,7 +72,7 @@ def _trade(view: View, contact: Contact) -> list[Row]:
 
 
 def _contact(view: View, contact: Contact) -> list[Row]:
-    vessel, number, stall = view.vessel, contact.number, read_stall(view.sim)
+    vessel, number, stall = view.vessel, contact.number, view.vessel.stall
     no_travel = None if contact is view.travel_lock else "it is not the travel lock"
     no_combat = None if contact is view.combat_lock else "it is not the combat lock"
     flying = view.action("GOTO").active and vessel.course is not None
@@ -125,6 +123,6 @@ def rows_for(view: View, anchor: Anchor | None) -> list[Row] | None:
         return [Row("objective"), *_general(view), *scene] if is_open else None
     contacts = view.vessel.contacts
     if kind == SECTION:
-        return _section(view, name) if any(part.id == name for part in read_parts(view.sim)) else None
+        return _section(view, name) if any(part.id == name for part in view.vessel.parts) else None
     contact = next((each for each in contacts if anchor_of(each) == anchor), None)
     return None if contact is None else [*_contact(view, contact), *scene]

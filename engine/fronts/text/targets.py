@@ -10,7 +10,6 @@ from engine.fronts.text.anchors import NOUNS, named
 from engine.fronts.text.page import safe
 from engine.fronts.text.view import Refused, View
 from engine.perception.facts import Contact, Mount, Part
-from engine.perception.hull import read_parts
 
 T = TypeVar("T")
 MOST_CANDIDATES, SHOWN_CONTACTS = 8, 4
@@ -85,7 +84,7 @@ def mounts(view: View, word: str) -> list[Mount]:
 
 def section(view: View, word: str) -> Part:
     _ = view.vessel
-    found = _matching(word, ((part, (part.id,)) for part in read_parts(view.sim)))
+    found = _matching(word, ((part, (part.id,)) for part in view.vessel.parts))
     if not found:
         raise Refused(f"no section of your ship is {quote(word)}; `ship` lists them")
     if found[1:]:

@@ -5,9 +5,10 @@ from functools import cached_property
 from engine.core.game import Game
 from engine.fronts.text.anchors import anchor_of
 from engine.fronts.text.seat import Seat
-from engine.perception import read_out
-from engine.perception.facts import Action, Briefing, Contact, Kind, Mount, Vessel
+from engine.perception import perceive
+from engine.perception.facts import Action, Briefing, Contact, Kind, Mount
 from engine.perception.mission import read_briefing
+from engine.perception.vessel import Vessel
 
 BODIES = (Kind.ASTEROID, Kind.PLANET, Kind.WRECK)
 
@@ -19,7 +20,7 @@ class Refused(Exception):
 class View:
     def __init__(self, game: Game, seat: Seat) -> None:
         self.game, self.sim, self.seat, self.queue = game, game.sim, seat, seat.queue
-        self.readout = read_out(self.sim, hold_outcome=game.hold_outcome)
+        self.readout = perceive(self.sim, 0, hold_outcome=game.hold_outcome)
         self.briefing: Briefing = read_briefing(self.sim)
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engine.perception.facts import Readout
+from engine.perception import Perception
 from engine.render.gpu import Rect
 from engine.render.hud.frame import Frame
 from engine.render.hud.layout import lay_out
@@ -19,7 +19,7 @@ class Hud:
 
     def draw(
         self,
-        readout: Readout,
+        readout: Perception,
         memory: Memory,
         camera: Camera,
         lag_s: float,

@@ -1,6 +1,7 @@
 """Decides what the HUD shows, and in what order its parts take their room."""
 
-from engine.perception.facts import Readout, Vessel
+from engine.perception import Perception
+from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.marks.cargo import draw_cargo
 from engine.render.hud.marks.contacts import draw_contacts
@@ -29,7 +30,7 @@ def _marks(frame: Frame, vessel: Vessel) -> None:
     draw_contacts(frame, vessel, labelled, docking=docking)
 
 
-def _instruments(frame: Frame, readout: Readout, memory: Memory) -> None:
+def _instruments(frame: Frame, readout: Perception, memory: Memory) -> None:
     mission, flying = readout.mission, 1.0 - memory.cinema
     vessel = readout.vessel if flying else None
     if vessel:
@@ -54,7 +55,7 @@ def _instruments(frame: Frame, readout: Readout, memory: Memory) -> None:
         _marks(frame, vessel)
 
 
-def lay_out(frame: Frame, readout: Readout, memory: Memory) -> None:
+def lay_out(frame: Frame, readout: Perception, memory: Memory) -> None:
     """Panels come first, so that the labels of the marks can keep off them."""
     if not readout.hidden:
         _instruments(frame, readout, memory)

@@ -110,7 +110,7 @@ def _sharing(view: View, ids: list[str]) -> Deed:
 @verb("fire [MOUNT|all]", "Hold the triggers, once weapons are up or locked")
 def fire(view: View, words: Words) -> Deed:
     ids, queue = [mount.id for mount in _chosen(view, words)], view.queue
-    gate(controls_refusal(view.sim))
+    gate(controls_refusal(view.game.seat(0)))
     return in_turn(
         lambda _: queue.triggers.extend([id for id in ids if id not in queue.triggers]), _sharing(view, ids)
     )
@@ -132,5 +132,7 @@ def cease(view: View, words: Words) -> Deed:
 def mine(view: View, words: Words) -> Deed:
     on, beams = keyword(words[0], SWITCH) == "on", view.vessel.freight.beams
     gate(None if beams else "the ship has no mining beam")
-    deeds = [switch(view, SECTION_PREFIX + beam.id, on, controls_refusal(view.sim)) for beam in beams]
+    deeds = [
+        switch(view, SECTION_PREFIX + beam.id, on, controls_refusal(view.game.seat(0))) for beam in beams
+    ]
     return in_turn(*deeds)

@@ -15,6 +15,7 @@ from engine.fronts.text.targets import keyword, target, whole
 from engine.fronts.text.verbs.registry import MANY, Deed, Words, gate, in_turn, verb
 from engine.fronts.text.view import Refused, View
 from engine.perception.actions import controls_refusal
+from systems.seats import Seat as WorldSeat
 
 DEFAULT_DEG, MOST_DEG = 5.0, 180.0
 MOST_JET_TICKS, MOST_QUEUED = 3600, 100
@@ -47,7 +48,7 @@ def room_in(queued: Sized) -> None:
 
 def _aim_gate(view: View) -> None:
     sim, queue, vessel = view.sim, view.queue, view.vessel
-    gate(controls_refusal(sim))
+    gate(controls_refusal(WorldSeat(sim, 0)))
     if will_be_down(sim, queue, STANCE) or will_be_down(sim, queue, FREE_LOOK):
         return
     leaving = CANCEL in queue.taps or queue.jets or will_be_down(sim, queue, DRIVE)
@@ -111,7 +112,7 @@ def switch(view: View, wire: str, on: bool, refusal: str | None) -> Deed:
     "freelook on|off", "While on, the aim turns the radar but not the ship", works={"camera.free_look": "on"}
 )
 def freelook(view: View, words: Words) -> Deed:
-    return switch(view, FREE_LOOK, keyword(words[0], SWITCH) == "on", controls_refusal(view.sim))
+    return switch(view, FREE_LOOK, keyword(words[0], SWITCH) == "on", controls_refusal(view.game.seat(0)))
 
 
 @verb("burn on|off", "The main drive. It stays on, and nothing slows you", works={"flight.main_drive": "on"})

@@ -9,7 +9,6 @@ from engine.fronts.text.targets import item, section, whole
 from engine.fronts.text.verbs.flying import HINTS, room_in
 from engine.fronts.text.verbs.registry import Deed, Words, gate, verb
 from engine.fronts.text.view import View
-from engine.perception.cargo import read_stall
 from engine.screens.panes.inventory import QUANTITY_CHARACTERS
 from systems.cargo.repair import plates_needed
 from systems.cargo.trade import Deal
@@ -38,7 +37,7 @@ def _deal(deal: Deal, view: View, words: Words) -> Deed:
     counted = len(words) > 1 and (last == "all" or not last.isalpha())
     chosen, count = item(words[:-1] if counted else words), 1
     if counted and last == "all":
-        giver = read_stall(view.sim) if deal.incoming else freight
+        giver = view.vessel.stall if deal.incoming else freight
         count = min(max(dict(giver.contents if giver else ()).get(chosen, 0), 1), MOST_COUNT)
     elif counted:
         count = whole(last, "COUNT", 1, MOST_COUNT)

@@ -1,6 +1,7 @@
 """A tag on each canister that is close, and a line to the nearest from the intake's door."""
 
-from engine.perception.facts import Load, Vessel
+from engine.perception.facts import Load
+from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.marks.shapes import brackets, world_line

@@ -4,8 +4,9 @@ from math import dist
 
 from components import vec
 from components.scenery import Colour
-from engine.perception.facts import Condition, Contact, Kind, Vessel
+from engine.perception.facts import Condition, Contact, Kind
 from engine.perception.figures import distance_text
+from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import moved

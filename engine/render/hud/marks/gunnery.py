@@ -1,7 +1,8 @@
 """A railgun's bore line with what it would destroy, and a line from each turret to its torpedo."""
 
 from components import vec
-from engine.perception.facts import Bore, Contact, Vessel
+from engine.perception.facts import Bore, Contact
+from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.lens import Lens
 from engine.render.hud.marks.locks import SECTIONS_FROM_REACH

@@ -2,8 +2,9 @@
 
 from components import vec
 from components.sensors import Slot
-from engine.perception.facts import Contact, Kind, Lock, Search, Section, Vessel
+from engine.perception.facts import Contact, Kind, Lock, Search, Section
 from engine.perception.figures import closing_text, distance_text
+from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import Lens

@@ -6,8 +6,9 @@ from math import atan2, copysign, cos, log10, pi, sin, tau
 from components import vec
 from components.scenery import Colour
 from components.vec import Vec
-from engine.perception.facts import Flight, Gravity, Kind, Leg, Ring, Vessel
+from engine.perception.facts import Flight, Gravity, Kind, Leg, Ring
 from engine.perception.figures import distance_text
+from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import moved, way_between

@@ -3,7 +3,8 @@
 from components import vec
 from components.scenery import Colour
 from components.vec import Vec
-from engine.perception.facts import Ports, Vessel
+from engine.perception.facts import Ports
+from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.marks.shapes import world_line
 from engine.render.hud.style import AMBER, GREEN, WHITE

@@ -5,8 +5,9 @@ from math import sin
 
 from components.flight import Manoeuvre
 from components.scenery import Colour
-from engine.perception.facts import Action, Course, Flight, Gate, Kind, Ports, Vessel
+from engine.perception.facts import Action, Course, Flight, Gate, Kind, Ports
 from engine.perception.figures import distance_text, speed_text, time_text
+from engine.perception.vessel import Vessel
 from engine.render.hud.frame import GAP, PADDING, Frame
 from engine.render.hud.sheet import CENTRE, CORNER, Box, Point, Sheet
 from engine.render.hud.style import (

@@ -2,8 +2,9 @@
 
 from components.items import ItemCategory
 from components.scenery import Colour
-from engine.perception.facts import Beam, Vessel
+from engine.perception.facts import Beam
 from engine.perception.figures import distance_text
+from engine.perception.vessel import Vessel
 from engine.render.hud.frame import BOTTOM_LEFT, PADDING, Frame
 from engine.render.hud.panels.ship import WIDTH
 from engine.render.hud.sheet import RIGHT, Box

@@ -3,8 +3,9 @@
 from math import atan, sqrt
 
 from components import vec
-from engine.perception.facts import Condition, Contact, Kind, Relation, Vessel
+from engine.perception.facts import Condition, Contact, Kind, Relation
 from engine.perception.figures import closing_text, distance_text, percent_text
+from engine.perception.vessel import Vessel
 from engine.render.hud.frame import BOTTOM_RIGHT, PADDING, Frame
 from engine.render.hud.lens import Lens
 from engine.render.hud.marks.gunnery import ring_doomed

@@ -1,0 +1,1 @@
+"""What each seat senses, what it remembers of what it has lost, and what it may call things."""

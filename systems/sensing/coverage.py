@@ -1,0 +1,117 @@
+"""The one rule of what a seat senses: its ships, what they hold or have on radar, and what is marked."""
+
+import numpy as np
+
+from components.body import Body
+from components.mission import Mission
+from components.scenery import Globe, Rock
+from components.sensors import Radar, Signature, Tracks
+from components.staging import Staging
+from components.vec import TINY, Vec, distance, dot, sub
+from systems.combat.sight import covered, lock_range_m
+from systems.seats import Seat
+from systems.sim import Sim
+
+FEW_LINES = 3
+"""For no more lines of sight than this, a table of what might cover them costs more than it saves."""
+
+
+def under_fog(sim: Sim) -> bool:
+    """Whether the scenario says `fog: true`."""
+    scenario = sim.catalog.scenarios.get(sim.one(Mission).scenario or "")
+    return scenario is not None and getattr(scenario, "fog", False)
+
+
+def held(seat: Seat) -> list[int]:
+    """What is sensed at any range. A lock outlasts the range at which it could be made."""
+    sim = seat.sim
+    serials = [*seat.ships, *sim.one(Staging).markers]
+    for ship in seat.ships:
+        radar = sim.of(ship, Radar)
+        serials += [lock.target for lock in (radar.travel, radar.combat) if lock]
+        if radar.search:
+            serials.append(radar.search.candidate)
+    return [serial for serial in serials if sim.exists(serial)]
+
+
+def is_terrain(sim: Sim, serial: int) -> bool:
+    return sim.get(serial, Rock) is not None or sim.get(serial, Globe) is not None
+
+
+def _behind_cover(sim: Sim, eye: Vec, places: dict[int, Vec]) -> list[int]:
+    """Asks the radar's own rule, but only about lines that pass within some rock's or planet's radius."""
+    if len(places) <= FEW_LINES:
+        return [serial for serial, place in places.items() if covered(sim, eye, place, serial)]
+    blockers = [
+        (*body.position, body.radius_m) for kind in (Globe, Rock) for _, body, _ in sim.query(Body, kind)
+    ]
+    if not blockers:
+        return []
+    x, y, z, reach = (np.array(blockers) - (*eye, -1.0)).T
+    clearances = x * x + y * y + z * z - reach * reach
+    hidden = []
+    for serial, place in places.items():
+        step = sub(place, eye)
+        span = max(dot(step, step), TINY)
+        depths = x * step[0] + y * step[1] + z * step[2]
+        shares = (depths / span).clip(0.0, 1.0)
+        grazes = clearances + shares * (shares * span - 2.0 * depths) < 0.0
+        if grazes.any() and covered(sim, eye, place, serial):
+            hidden.append(serial)
+    return hidden
+
+
+def sweep(seat: Seat, *, terrain: bool = True) -> list[int]:
+    """Works out all that the seat senses at this instant."""
+    sim, found = seat.sim, dict.fromkeys(held(seat))
+    for ship in seat.ships:
+        eye, radar, coverable = sim.of(ship, Body).position, sim.of(ship, Radar), {}
+        for serial, body, signature in sim.query(Body, Signature):
+            if serial not in found and distance(eye, body.position) < lock_range_m(radar, signature):
+                if not is_terrain(sim, serial):
+                    coverable[serial] = body.position
+                elif not terrain:
+                    continue
+                found[serial] = None
+        for serial in _behind_cover(sim, eye, coverable):
+            del found[serial]
+    return list(found)
+
+
+def sensed(seat: Seat, *, terrain: bool = True) -> list[int]:
+    """All that the seat senses. Without `terrain`, a rock or planet is left out unless locked or marked.
+
+    Under fog it is what the last tick's survey found, so that all of it has a number.
+    """
+    sim = seat.sim
+    if not under_fog(sim):
+        return sweep(seat, terrain=terrain)
+    serials = [serial for serial in seat.one(Tracks).sensed if sim.exists(serial)]
+    if terrain:
+        return serials
+    kept = held(seat)
+    return [serial for serial in serials if serial in kept or not is_terrain(sim, serial)]
+
+
+def senses_place(seat: Seat, place: Vec, signature: Signature, serial: int = 0) -> bool:
+    """Whether some radar of the seat would show a thing of this signature there."""
+    sim = seat.sim
+    for ship in seat.ships:
+        eye = sim.of(ship, Body).position
+        in_range = distance(eye, place) < lock_range_m(sim.of(ship, Radar), signature)
+        if in_range and (is_terrain(sim, serial) or not covered(sim, eye, place, serial)):
+            return True
+    return False
+
+
+def senses(seat: Seat, serial: int) -> bool:
+    """Whether this thing is among the `sensed`."""
+    sim = seat.sim
+    if not sim.exists(serial):
+        return False
+    if under_fog(sim):
+        return serial in seat.one(Tracks).sensed or serial in seat.ships
+    if serial in held(seat):
+        return True
+    signature = sim.get(serial, Signature)
+    return signature is not None and senses_place(seat, sim.of(serial, Body).position, signature, serial)
