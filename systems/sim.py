@@ -76,6 +76,15 @@ class Sim(World):
             known = self.cache[kind] = kind()
         return known
 
+    def recall(self, kind: type[T]) -> T | None:
+        """The cache's one object of a class, if `remember` has put one there."""
+        return self.cache.get(kind)
+
+    def remember(self, value: T) -> T:
+        """Makes `value` the cache's one object of its class, and returns it."""
+        self.cache[type(value)] = value
+        return value
+
     def blueprint(self, design: str) -> Blueprint:
         known = self._blueprints.get(design)
         if known is None:

@@ -1,43 +1,48 @@
-"""Vectors in the hull's frame, which is the only frame that the view gives directions in."""
+"""Vectors in the hull's frame, in which the view gives its directions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from math import atan2, cos, degrees, hypot, radians, sin
+from math import atan2, cos, degrees, radians, sin
+from typing import NamedTuple
 
 from bench.shapes import Sighted
+from components import vec
 
 
-@dataclass(frozen=True, slots=True)
-class Vec:
+class Vec(NamedTuple):
+    """A vector of `components.vec` with named axes, whose operators do arithmetic."""
+
     starboard: float = 0.0
     up: float = 0.0
     ahead: float = 0.0
 
-    def __add__(self, other: "Vec") -> "Vec":
-        return Vec(self.starboard + other.starboard, self.up + other.up, self.ahead + other.ahead)
+    def __add__(self, other: "Vec") -> "Vec":  # type: ignore[override]
+        return Vec(*vec.add(self, other))
 
     def __sub__(self, other: "Vec") -> "Vec":
-        return self + -other
+        return Vec(*vec.sub(self, other))
 
     def __neg__(self) -> "Vec":
         return self * -1.0
 
-    def __mul__(self, factor: float) -> "Vec":
-        return Vec(self.starboard * factor, self.up * factor, self.ahead * factor)
+    def __mul__(self, factor: float) -> "Vec":  # type: ignore[override]
+        return Vec(*vec.scale(self, factor))
+
+    def __rmul__(self, factor: float) -> "Vec":  # type: ignore[override]
+        return self * factor
 
     def __abs__(self) -> float:
-        return hypot(self.starboard, self.up, self.ahead)
+        return vec.length(self)
 
     def dot(self, other: "Vec") -> float:
-        return self.starboard * other.starboard + self.up * other.up + self.ahead * other.ahead
+        return vec.dot(self, other)
 
     def unit(self) -> "Vec":
-        """The same way, of length 1. No way at all counts as the nose."""
-        return self * (1.0 / abs(self)) if abs(self) else NOSE
+        """The same direction, of length 1. A vector with no direction gives the nose."""
+        return Vec(*vec.unit(self, NOSE))
 
     def across(self, axis: "Vec") -> "Vec":
         """The part of this that is square to an axis."""
-        return self - axis.unit() * self.dot(axis.unit())
+        return Vec(*vec.across(self, axis.unit()))
 
     def side_of(self, axis: "Vec") -> "Vec":
         """A unit vector square to an axis, on the side where this lies; any side, if it lies along it."""
@@ -49,13 +54,8 @@ class Vec:
 
     def turned(self, start: "Vec", end: "Vec") -> "Vec":
         """This, after the shortest turn that takes `start` to `end`."""
-        first, second, angle = start.unit(), end.side_of(start), radians(end.degrees_from(start))
-        a, b = self.dot(first), self.dot(second)
-        return (
-            self
-            + first * (a * (cos(angle) - 1.0) - b * sin(angle))
-            + second * (a * sin(angle) + b * (cos(angle) - 1.0))
-        )
+        axis, half = vec.cross(start.unit(), end.side_of(start)), radians(end.degrees_from(start)) / 2.0
+        return Vec(*vec.rotate((*vec.scale(axis, sin(half)), cos(half)), self))
 
 
 STARBOARD, UP, NOSE = Vec(starboard=1.0), Vec(up=1.0), Vec(ahead=1.0)
@@ -74,4 +74,4 @@ def place_of(thing: Sighted) -> Vec:
 
 def miss_of(point: Vec, path: Vec) -> Vec:
     """To a point from the nearest place on a straight path that starts at the ship."""
-    return point - path.unit() * min(max(point.dot(path.unit()), 0.0), abs(path))
+    return point - path * vec.nearest_on_segment(vec.ZERO, path, point)

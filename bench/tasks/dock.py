@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, setting, ship, spawning, vector
-from bench.tasks.space import ORIGIN, TO_PORT, V3, aiming, along, bearing, scaled, turned
+from bench.tasks.space import TO_PORT, aiming, bearing
+from components.vec import ZERO, Vec, along, rotate, scale
 from engine.protocol.units import TICKS_PER_S
 
-HOSTS: dict[str, V3] = {
+HOSTS: dict[str, Vec] = {
     "passenger_packet": (-25.0, 0.0, 0.0),
     "ore_barge": (-25.0, 0.0, 0.0),
     "block_workship": (-25.0, 0.0, -20.0),
@@ -45,22 +46,22 @@ LEVELS = {
 def lay_out(scene: Scene, difficulty: str) -> None:
     level, draws = LEVELS[difficulty], scene.draws
     azimuth_deg, elevation_deg = (draws.either_way(0.0, most) for most in level.spread_deg)
-    collar = scaled(bearing(azimuth_deg, elevation_deg), draws.between(*level.range_m))
+    collar = scale(bearing(azimuth_deg, elevation_deg), draws.between(*level.range_m))
     inward = bearing(
         (0.0 if level.square else azimuth_deg) + draws.either_way(*level.skew_deg),
         elevation_deg + draws.either_way(0.0, level.tilt_deg),
     )
     design = draws.one_of(list(HOSTS))
-    turn = aiming(TO_PORT, scaled(inward, -1.0))
-    at = along(collar, turned(turn, HOSTS[design]), -1.0)
-    drift = scaled(draws.bearing(180.0, 10.0), draws.between(*level.drift_mps))
+    turn = aiming(TO_PORT, scale(inward, -1.0))
+    at = along(collar, rotate(turn, HOSTS[design]), -1.0)
+    drift = scale(draws.bearing(180.0, 10.0), draws.between(*level.drift_mps))
     host = ship(design, "None", "allegiance: Neutral", f"initial_velocity: {vector(drift)}")
 
     scene.player("wren_trainer")
     scene.at_start(spawning("host", draws.one_of(NAMES), at, host, turn), setting("docked", "false"))
     # Room for wherever the host has drifted to by the end.
     scene.reserve(at, LANE_M + level.drift_mps[1] * scene.budget.ticks / TICKS_PER_S)
-    scene.scenery(level.rocks, ORIGIN, at, LANE_M)
+    scene.scenery(level.rocks, ZERO, at, LANE_M)
     scene.objective(
         "dock",
         "Dock with the ship `host`: take a travel lock on it, bring your bow collar slowly and squarely "

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, setting, ship, spawning, vector, weaker_guns
-from bench.tasks.space import AHEAD, ORIGIN, aiming, scaled
+from bench.tasks.space import aiming
+from components.vec import FORWARD, ZERO, scale
 
 NAMES = ("Bad Penny", "Last Word", "Short Change", "Cold Comfort", "Second Notice")
 RANGE_M = (3000, 4200)
@@ -48,22 +49,23 @@ LEVELS = {
 def lay_out(scene: Scene, difficulty: str) -> None:
     level, draws = LEVELS[difficulty], scene.draws
     way = draws.bearing(*level.spread_deg)
-    at = scaled(way, draws.between(*RANGE_M))
+    at = scale(way, draws.between(*RANGE_M))
     course = draws.bearing()
     raider = ship(
         level.design,
         f"AI((engage_range: {BOUNDS_M}, engage_delay: {level.delay_s}))",
         "inventory: {PdcRound: 8000}",
-        f"initial_velocity: {vector(scaled(course, draws.between(*level.speed_mps)))}",
+        f"initial_velocity: {vector(scale(course, draws.between(*level.speed_mps)))}",
         patches=weaker_guns(level.design, level.gun_share) + level.patches,
     )
     scene.player("block_gunship", "inventory: {PdcRound: 8000}")
     scene.at_start(
-        spawning("raider", draws.one_of(NAMES), at, raider, aiming(AHEAD, course)), setting("beaten", "false")
+        spawning("raider", draws.one_of(NAMES), at, raider, aiming(FORWARD, course)),
+        setting("beaten", "false"),
     )
-    scene.reserve(ORIGIN, LANE_M)
+    scene.reserve(ZERO, LANE_M)
     scene.reserve(at, LANE_M)
-    scene.scenery(3, ORIGIN, at, LANE_M)
+    scene.scenery(3, ZERO, at, LANE_M)
     scene.objective(
         "duel",
         f"Defeat the hostile ship `raider`, which has {level.arms}: "

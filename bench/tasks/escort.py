@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, completing, radio, setting, ship, spawning, vector, weaker_guns
-from bench.tasks.space import AHEAD, V3, aiming, along, leaned, scaled
+from bench.tasks.space import aiming, leaned
+from components.vec import FORWARD, Vec, along, scale
 
 START_M = (350, 600)
 """The ward starts this far from the player, and flies on away."""
@@ -43,14 +44,14 @@ LEVELS = {
 def lay_out(scene: Scene, difficulty: str) -> None:
     level, draws = LEVELS[difficulty], scene.draws
     course = draws.bearing(180.0, 30.0)
-    start = scaled(leaned(course, draws.side_of(course), draws.between(30.0, 80.0)), draws.between(*START_M))
+    start = scale(leaned(course, draws.side_of(course), draws.between(30.0, 80.0)), draws.between(*START_M))
     trip_m = draws.between(*TRIP_M)
     haven = along(start, course, trip_m)
     ward = ship("block_hauler", "None", "allegiance: Player", patches=WARD_PATCHES)
     scene.player("block_gunship", "inventory: {PdcRound: 12000}")
     scene.beacon("haven", haven, LANE_M)
     scene.at_start(
-        spawning("ward", "Evening Packet", start, ward, aiming(AHEAD, course)),
+        spawning("ward", "Evening Packet", start, ward, aiming(FORWARD, course)),
         f'MoveShipTo((order: "trip", ship: "ward", position: {vector(haven)}, arrival_standoff: 50))',
         setting("arrived", "false"),
         setting("beaten", "0"),
@@ -78,7 +79,7 @@ def lay_out(scene: Scene, difficulty: str) -> None:
     scene.win_when(safe, "The ward is safe in harbour.", "escort")
 
 
-def _wave(scene: Scene, due_s: float, designs: tuple[str, ...], before: int, abeam: V3, course: V3) -> None:
+def _wave(scene: Scene, due_s: float, designs: tuple[str, ...], before: int, abeam: Vec, course: Vec) -> None:
     draws = scene.draws
     side = draws.side_of(course)
     lair = along(abeam, side, draws.between(*AMBUSH_M))
@@ -93,7 +94,7 @@ def _wave(scene: Scene, due_s: float, designs: tuple[str, ...], before: int, abe
             patches=weaker_guns(design, GUN_SHARE),
         )
         at = along(lair, course, place * WING_M)
-        spawns.append(spawning(id, NAMES[before + place], at, raider, aiming(AHEAD, scaled(side, -1.0))))
+        spawns.append(spawning(id, NAMES[before + place], at, raider, aiming(FORWARD, scale(side, -1.0))))
         scene.on("OnDefeated", [about(id)], setting("beaten", "beaten + 1"))
     seen = "A raider is" if len(designs) == 1 else f"{len(designs)} raiders are"
     scene.after(due_s, *spawns, radio("Evening Packet", f"{seen} closing on us."))

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, setting, well_m
-from bench.tasks.space import ORIGIN, leaned, scaled
+from bench.tasks.space import leaned
+from components.vec import ZERO, scale
 
 SURFACE_M = (450, 600)
 PULL_MPS2 = (45, 70)
@@ -41,15 +42,15 @@ def lay_out(scene: Scene, difficulty: str) -> None:
     level, draws = LEVELS[difficulty], scene.draws
     surface_m, pull_mps2 = draws.whole(*SURFACE_M, 10), draws.whole(*PULL_MPS2)
     way = draws.bearing(*level.spread_deg)
-    centre = scaled(way, well_m(surface_m, pull_mps2) + draws.between(*OUTSIDE_WELL_M))
-    drift = scaled(draws.bearing(), draws.between(*level.drift_mps))
+    centre = scale(way, well_m(surface_m, pull_mps2) + draws.between(*OUTSIDE_WELL_M))
+    drift = scale(draws.bearing(), draws.between(*level.drift_mps))
     scene.player("wren_trainer", velocity=drift, withheld=["orbit"] if level.by_hand else [])
     scene.planet("planet", "Bellwether", centre, surface_m, pull_mps2)
     wanted, words = [], "Orbit the body `planet`"
     if level.half_band_m:
         aside = leaned(way, draws.side_of(way), draws.between(90.0, 170.0))
-        scene.planet("moon", "Straggler", scaled(aside, draws.between(*MOON_RANGE_M)), MOON_M, MOON_PULL_MPS2)
-        scene.scenery(3, ORIGIN, centre, LANE_M)
+        scene.planet("moon", "Straggler", scale(aside, draws.between(*MOON_RANGE_M)), MOON_M, MOON_PULL_MPS2)
+        scene.scenery(3, ZERO, centre, LANE_M)
         height_m = 10 * round(surface_m * draws.between(*BAND_HEIGHT_RADII) / 10)
         low_m, high_m = height_m - level.half_band_m, height_m + level.half_band_m
         wanted += [

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bench.support.budget import Budget
 from bench.tasks.scene import Scene, number
-from bench.tasks.space import ORIGIN, along, scaled
+from components.vec import ZERO, along, scale
 
 LANE_M = 500.0
 BLOCKER_RADIUS_M = (35, 50)
@@ -34,15 +34,15 @@ LEVELS = {
 
 def lay_out(scene: Scene, difficulty: str) -> None:
     level, draws = LEVELS[difficulty], scene.draws
-    mark = scaled(draws.bearing(*level.spread_deg), draws.between(*level.range_m))
-    drift = scaled(draws.bearing(), draws.between(*level.drift_mps))
+    mark = scale(draws.bearing(*level.spread_deg), draws.between(*level.range_m))
+    drift = scale(draws.bearing(), draws.between(*level.drift_mps))
     scene.player("wren_trainer", velocity=drift, withheld=["goto"] if level.by_hand else [])
     scene.beacon("mark", mark, LANE_M)
     if level.by_hand:
-        on_the_line = along(scaled(mark, draws.between(0.4, 0.6)), draws.bearing(), draws.between(0.0, 60.0))
+        on_the_line = along(scale(mark, draws.between(0.4, 0.6)), draws.bearing(), draws.between(0.0, 60.0))
         scene.rock(on_the_line, draws.whole(*BLOCKER_RADIUS_M))
         scene.lose_unless_unscathed()
-    scene.scenery(level.rocks, ORIGIN, mark, 2.0 * LANE_M if level.by_hand else LANE_M)
+    scene.scenery(level.rocks, ZERO, mark, 2.0 * LANE_M if level.by_hand else LANE_M)
     scene.objective(
         "park",
         f"Park on the beacon `mark`: stay within {level.within_m} m of it, at under {level.under_mps} m/s, "

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from bench.support.budget import Budget
 from bench.tasks.scene import ROCK_REACH, Scene, completing, ship, spawning
-from bench.tasks.space import ORIGIN, TO_PORT, aiming, along, heading, leaned, scaled
+from bench.tasks.space import TO_PORT, aiming, direction, leaned
+from components.vec import ZERO, along, scale
 
 
 class Ore(NamedTuple):
@@ -58,12 +59,12 @@ def lay_out(scene: Scene, difficulty: str) -> None:
     ores = sorted(ORES, key=lambda _: draws.between(0.0, 1.0))[: 1 + level.other_rocks]
     wanted = ores[0]
     way = draws.bearing(*level.spread_deg)
-    seam = scaled(way, draws.between(*level.range_m))
+    seam = scale(way, draws.between(*level.range_m))
     # On the near side of the rock, which is where the mining ends, and well off the path to it.
     market = along(
         seam, leaned(way, draws.side_of(way), draws.between(100.0, 120.0)), draws.between(*MARKET_M)
     )
-    to_rock = heading(market, seam)
+    to_rock = direction(market, seam)
     collar = leaned(to_rock, draws.side_of(to_rock), draws.between(*level.collar_deg))
     # Neither hold has anything in it, so every credit and every unit of ore has come out of a rock.
     trader = ship("ore_barge", "None", "allegiance: Neutral", "credits: 5000")
@@ -71,11 +72,11 @@ def lay_out(scene: Scene, difficulty: str) -> None:
     scene.at_start(spawning("trader", "Assay Office", market, trader, aiming(TO_PORT, collar)))
     scene.reserve(market, TRADER_ROOM_M)
     scene.reserve(seam, TRADER_ROOM_M)
-    scene.reserve(ORIGIN, TRADER_ROOM_M)
+    scene.reserve(ZERO, TRADER_ROOM_M)
     scene.rock(seam, draws.whole(*ROCK_RADIUS_M), wanted.rock_kind, wanted.rock_name, "seam")
     for ore in ores[1:]:
         radius_m = draws.whole(*ROCK_RADIUS_M)
-        at = scene.place_beside((ORIGIN, seam, market), OTHER_ROCKS_LANE_M, ROCK_REACH * radius_m)
+        at = scene.place_beside((ZERO, seam, market), OTHER_ROCKS_LANE_M, ROCK_REACH * radius_m)
         scene.rock(at, radius_m, ore.rock_kind, ore.rock_name)
 
     scene.objective(

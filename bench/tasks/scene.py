@@ -6,7 +6,8 @@ from math import sqrt
 from typing import NamedTuple
 
 from bench.support.budget import Budget
-from bench.tasks.space import NO_TURN, ORIGIN, V3, Draws, Turn, along, apart_m, heading, miss_m
+from bench.tasks.space import Draws, direction, miss_m
+from components.vec import IDENTITY, ZERO, Quat, Vec, along, distance
 from engine.protocol.units import TICKS_PER_S
 
 ROCK_REACH = 6.0
@@ -29,7 +30,7 @@ TURRETS = {
 
 
 class Room(NamedTuple):
-    centre: V3
+    centre: Vec
     radius_m: float
 
 
@@ -63,7 +64,7 @@ def holds(condition: str) -> str:
     return f'Expression("alive and {condition}")'
 
 
-def spawning(id: str, name: str, at: V3, kind: str, turn: Turn = NO_TURN) -> str:
+def spawning(id: str, name: str, at: Vec, kind: str, turn: Quat = IDENTITY) -> str:
     base = f'(id: "{id}", name: "{name}", position: {vector(at)}, rotation: {vector(turn, 5)})'
     return f"SpawnScenarioObject((base: {base},\n        kind: {kind}))"
 
@@ -89,7 +90,7 @@ class Scene:
         self.objectives: dict[str, str] = {}
         self.losses: list[str] = []
         """Each way to lose, as words that follow "You lose if"."""
-        self._taken = [Room(ORIGIN, 0.0)]
+        self._taken = [Room(ZERO, 0.0)]
         self._start = [setting("alive", "true")]
         self._handlers: list[str] = []
         self._victory = ""
@@ -100,7 +101,7 @@ class Scene:
     def at_start(self, *actions: str) -> None:
         self._start += actions
 
-    def reserve(self, centre: V3, radius_m: float) -> None:
+    def reserve(self, centre: Vec, radius_m: float) -> None:
         """Keeps scenery out of a sphere."""
         self._taken.append(Room(centre, radius_m))
 
@@ -108,28 +109,28 @@ class Scene:
         self,
         design: str,
         *fields: str,
-        velocity: V3 = ORIGIN,
+        velocity: Vec = ZERO,
         withheld: Sequence[str] = (),
         keys: Sequence[str] = (),
     ) -> None:
         # A `section.<id>` wire presses its first button, so each gun has its own. The mouse is for a person.
         guns = zip(TURRETS[design], GUN_KEYS, strict=False)
         bound = (*(f'"{gun}": [Keyboard(Key{key}), Mouse(Left)]' for gun, key in guns), *keys)
-        if velocity != ORIGIN:
+        if velocity != ZERO:
             fields += (f"initial_velocity: {vector(velocity)}",)
         if withheld:
             fields += (f"capabilities: ({', '.join(f'{verb}_enabled: false' for verb in withheld)})",)
         kind = ship(design, f"Player((input_mapping: {{{', '.join(bound)}}}))", *fields)
-        self.at_start(spawning("player", "Candidate", ORIGIN, kind))
+        self.at_start(spawning("player", "Candidate", ZERO, kind))
         self.lose_ship("player", "your ship is disabled or destroyed", "Your ship is lost.")
 
-    def beacon(self, id: str, at: V3, room_m: float) -> None:
+    def beacon(self, id: str, at: Vec, room_m: float) -> None:
         colour = "Srgba((red: 0.4, green: 1, blue: 0.6, alpha: 1))"
         kind = f'Beacon((label: "{id.upper()}", radius: 15, color: {colour}))'
         self.at_start(spawning(id, id.title(), at, kind))
         self.reserve(at, room_m)
 
-    def planet(self, id: str, name: str, at: V3, surface_m: float, pull_mps2: float) -> None:
+    def planet(self, id: str, name: str, at: Vec, surface_m: float, pull_mps2: float) -> None:
         """`pull_mps2` is at the surface."""
         relief_m = round(0.04 * surface_m)
         look = self.draws.one_of(("BarrenRock", "DustWorld", "IceWorld", "Volcanic", "Temperate"))
@@ -142,7 +143,7 @@ class Scene:
         self.reserve(at, well_m(surface_m, pull_mps2))
 
     def rock(
-        self, at: V3, radius_m: float, kind: str = "plain", name: str = "Asteroid", id: str = ""
+        self, at: Vec, radius_m: float, kind: str = "plain", name: str = "Asteroid", id: str = ""
     ) -> None:
         if not id:
             self._rocks += 1
@@ -153,23 +154,23 @@ class Scene:
         )
         self.reserve(at, ROCK_REACH * radius_m)
 
-    def place_beside(self, path: Sequence[V3], lane_m: float, reach_m: float) -> V3:
+    def place_beside(self, path: Sequence[Vec], lane_m: float, reach_m: float) -> Vec:
         """Room for a body beside a path through some points, leaving a lane this far to every side clear."""
         legs, draws = list(pairwise(path)), self.draws
         off_m = lane_m + reach_m
         while True:
             start, end = draws.one_of(legs)
-            way = heading(start, end)
-            beside = along(start, way, draws.between(-0.1, 1.2) * apart_m(start, end))
+            way = direction(start, end)
+            beside = along(start, way, draws.between(-0.1, 1.2) * distance(start, end))
             at = along(beside, draws.side_of(way), off_m + draws.between(0.0, SCENERY_SPREAD_M))
             if all(miss_m(at, *leg) >= lane_m + reach_m for leg in legs) and all(
-                apart_m(at, room.centre) > room.radius_m + reach_m + ROCK_GAP_M for room in self._taken
+                distance(at, room.centre) > room.radius_m + reach_m + ROCK_GAP_M for room in self._taken
             ):
                 return at
             # Each refusal widens the search, so that it ends however crowded the path is.
             off_m += 20.0
 
-    def scenery(self, count: int, start: V3, end: V3, lane_m: float) -> None:
+    def scenery(self, count: int, start: Vec, end: Vec, lane_m: float) -> None:
         for _ in range(count):
             radius_m = self.draws.whole(*SCENERY_RADIUS_M)
             self.rock(self.place_beside((start, end), lane_m, ROCK_REACH * radius_m), radius_m)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from bench.support.budget import Budget
 from bench.tasks.scene import Scene, completing, holds, radio, setting
-from bench.tasks.space import ORIGIN, along, leaned, scaled
+from bench.tasks.space import leaned
+from components.vec import ZERO, along, scale
 
 SURFACE_M = (400, 500)
 PULL_MPS2 = (80, 100)
@@ -40,14 +41,14 @@ def lay_out(scene: Scene, difficulty: str) -> None:
     level, draws = LEVELS[difficulty], scene.draws
     surface_m, pull_mps2 = draws.whole(*SURFACE_M, 10), draws.whole(*PULL_MPS2)
     way = draws.bearing(*level.spread_deg)
-    centre = scaled(way, draws.between(*LEG_M))
+    centre = scale(way, draws.between(*LEG_M))
     gate = along(centre, leaned(way, draws.side_of(way), draws.between(*BEND_DEG)), draws.between(*LEG_M))
     # An autopilot that was engaged beforehand would fly on while the controls are cut.
     scene.player("wren_trainer", withheld=["goto", "orbit"] if level.dead_m else ["orbit"])
     scene.planet("planet", "Capstan", centre, surface_m, pull_mps2)
     scene.beacon("gate", gate, LANE_M)
-    scene.reserve(ORIGIN, LANE_M)
-    scene.scenery(3, ORIGIN, gate, 2.0 * LANE_M)
+    scene.reserve(ZERO, LANE_M)
+    scene.scenery(3, ZERO, gate, 2.0 * LANE_M)
 
     words = (
         f"Pass within {level.pass_m} m of the surface of `planet`, at over {PASS_MPS} m/s. "

@@ -77,10 +77,10 @@ class RoundFlight(System):
         rounds = sim.one(Rounds)
         if not (rounds.fresh or rounds.table.size):
             return
-        belt: Belt | None = sim.cache.get(Belt)
+        belt = sim.recall(Belt)
         joining = len(rounds.fresh) // Row.COUNT
         if belt is None or belt.table is not rounds.table or belt.room < joining:
-            belt = sim.cache[Belt] = Belt(rounds.table, joining)
+            belt = sim.remember(Belt(rounds.table, joining))
         if joining:
             belt.append(np.fromiter(rounds.fresh, np.float64).reshape(joining, Row.COUNT).T)
             rounds.fresh = []

@@ -171,10 +171,14 @@ def hull_contacts(sim: Sim, a: Body, a_hull: Hull, b: Body, b_hull: Hull, step: 
     return found
 
 
+class _RockProbes(dict[int, tuple[int, Floats]]):
+    """By serial: the revision of a rock, and its probes at that revision."""
+
+
 def _rock_probes(sim: Sim, serial: int, rock: Rock) -> Floats:
     """Points just under the seeded surface where that is left, and a sample of the carved bricks."""
-    revision, points = sim.cache.get("rock probes", {}).get(serial, (-1, None))
-    if revision != rock.revision:
+    known = sim.cached(_RockProbes)
+    if serial not in known or known[serial][0] != rock.revision:
         directions = rocks.survey_directions()
         points = directions * np.maximum(rocks.seeded_radii(rock.seed, rock.nominal_m, directions) - 2.5, 0.0)
         points = points[:, rocks.solid_points(rock, points)]
@@ -184,12 +188,10 @@ def _rock_probes(sim: Sim, serial: int, rock: Rock) -> Floats:
             sample = slice(None, None, len(brick) // MOST_ROCK_PROBES + 1)
             voxels = corners[:, brick[sample]] + np.array([axis[sample] for axis in within])
             points = np.concatenate([points, voxels * rocks.VOXEL_M], axis=1)
-        known = {
-            other: entry for other, entry in sim.cache.get("rock probes", {}).items() if sim.exists(other)
-        }
-        sim.cache["rock probes"] = known | {serial: (rock.revision, points)}
-    probes: Floats = points
-    return probes
+        for gone in [other for other in known if not sim.exists(other)]:
+            del known[gone]
+        known[serial] = rock.revision, points
+    return known[serial][1]
 
 
 def _rock_normal(rock: Rock, points: Floats, fallback: Vec) -> Vec:

@@ -128,9 +128,9 @@ class Gravity(System):
 
     def process(self, sim: Sim) -> None:
         wells = sim.query(Body, Well)
-        known: Fallers | None = sim.cache.get(Fallers)
+        known = sim.recall(Fallers)
         if known is None or known.wells is not wells or known.places != [row[1].position for row in wells]:
-            known = sim.cache[Fallers] = Fallers(wells)
+            known = sim.remember(Fallers(wells))
         for faller in known.of(sim.query(Body, Free)):
             body, free = faller.body, faller.free
             if wells and body.position is not faller.anchor:

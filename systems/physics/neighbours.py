@@ -18,7 +18,7 @@ SLACK_M = 200.0
 """A body keeps its neighbours until it strays this far from where they were found."""
 SLACK_SQUARED = SLACK_M * SLACK_M
 SLACK_MPS = 300.0
-"""Or until it is this much faster."""
+"""A body also loses its neighbours once it is this much faster than when they were found."""
 SKIN_M = 5.0
 MOST_STRAYS = 24
 """With more at once, one sweep of everything is cheaper than a search for each."""
@@ -31,7 +31,7 @@ Rest = TypeVarTuple("Rest")
 
 
 @dataclass(slots=True)
-class Mooring:
+class BroadPhaseProxy:
     """Where a body was when its neighbours were found, and the limits within which they stay so."""
 
     serial: int
@@ -45,12 +45,12 @@ class Mooring:
     most_mps: float
 
     @classmethod
-    def of(cls, serial: int, body: Body) -> "Mooring":
+    def of(cls, serial: int, body: Body) -> "BroadPhaseProxy":
         most_mps = length(body.velocity) + SLACK_MPS
         return cls(serial, body, body.position, *body.position, body.velocity, body.radius_m, most_mps)
 
     def ball(self) -> tuple[float, float, float, float]:
-        """All that the body can touch."""
+        """The centre and radius of a sphere that holds all that the body can touch within those limits."""
         return (*self.position, self.radius_m + SLACK_M + self.most_mps * TICK_S + SKIN_M)
 
 
@@ -72,18 +72,18 @@ def _overlaps(balls: Floats) -> Iterator[tuple[int, int]]:
 
 
 class Neighbours:
-    """Every pair of solids that could meet while each stays at its mooring."""
+    """Every pair of solids that could meet while each stays within its proxy."""
 
     def __init__(self) -> None:
         self.pairs: list[tuple[Entry, Entry]] = []
         self._solids: list[Entry] = []
-        self._moorings: list[Mooring] = []
+        self._proxies: list[BroadPhaseProxy] = []
         self._balls = np.zeros((4, 0))
         self._numbers: dict[int, int] = {}
         """Each serial's place in the three above."""
 
     def follow(self, solids: list[Entry]) -> None:
-        """Moors whatever is new or has strayed."""
+        """Re-indexes each body that is new or has left its proxy, and updates `pairs`."""
         moved = self._strays()
         if solids is not self._solids:
             moved += self._take_in(solids)
@@ -91,38 +91,38 @@ class Neighbours:
             return
         numbers = {self._numbers[serial]: None for serial in moved if serial in self._numbers}
         for number in numbers:
-            self._moorings[number] = Mooring.of(*solids[number][:2])
-            self._balls[:, number] = self._moorings[number].ball()
+            self._proxies[number] = BroadPhaseProxy.of(*solids[number][:2])
+            self._balls[:, number] = self._proxies[number].ball()
         found = _overlaps(self._balls) if len(numbers) > MOST_STRAYS else self._overlaps_since(numbers)
         self.pairs = [(solids[i], solids[j]) for i, j in sorted({(min(ij), max(ij)) for ij in found})]
 
     def _strays(self) -> list[int]:
-        """What has not moved still holds the very same tuples, so it costs three comparisons."""
+        """The bodies that have left their proxies. One that has not moved costs only identity tests."""
         strays = []
-        for mooring in self._moorings:
-            body = mooring.body
-            if body.radius_m > mooring.radius_m or (
-                body.velocity is not mooring.velocity and length(body.velocity) > mooring.most_mps
+        for proxy in self._proxies:
+            body = proxy.body
+            if body.radius_m > proxy.radius_m or (
+                body.velocity is not proxy.velocity and length(body.velocity) > proxy.most_mps
             ):
-                strays.append(mooring.serial)
-            elif body.position is not mooring.position:
+                strays.append(proxy.serial)
+            elif body.position is not proxy.position:
                 x, y, z = body.position
-                x, y, z = x - mooring.x, y - mooring.y, z - mooring.z
+                x, y, z = x - proxy.x, y - proxy.y, z - proxy.z
                 if x * x + y * y + z * z > SLACK_SQUARED:
-                    strays.append(mooring.serial)
+                    strays.append(proxy.serial)
         return strays
 
     def _take_in(self, solids: list[Entry]) -> list[int]:
-        """Follows the comings and goings, and says who came."""
-        moorings, balls = self._moorings, self._balls
-        before = {mooring.body: number for number, mooring in enumerate(moorings)}
+        """Takes a new list of solids, keeps the proxies of those that remain, and returns who is new."""
+        proxies, balls = self._proxies, self._balls
+        before = {proxy.body: number for number, proxy in enumerate(proxies)}
         places = [before.get(body, -1) for _, body, _ in solids]
         self._solids, self._numbers = solids, {row[0]: number for number, row in enumerate(solids)}
-        self._moorings = [
-            moorings[place] if place >= 0 else Mooring.of(*row[:2])
+        self._proxies = [
+            proxies[place] if place >= 0 else BroadPhaseProxy.of(*row[:2])
             for place, row in zip(places, solids, strict=True)
         ]
-        self._balls = balls.take(places, axis=1) if moorings else np.zeros((4, len(solids)))
+        self._balls = balls.take(places, axis=1) if proxies else np.zeros((4, len(solids)))
         return [row[0] for place, row in zip(places, solids, strict=True) if place < 0]
 
     def _overlaps_since(self, moved: dict[int, None]) -> Iterator[tuple[int, int]]:

@@ -24,14 +24,18 @@ from systems.sim import Sim
 Payload = dict[str, str]
 Test = Callable[[Sim, Variables, Payload], bool]
 
-DOUBTS = "script doubts"
-"""Where the cache holds warnings about missing objects, which may be about to be spawned."""
+
+class _Doubts(dict[str, str]):
+    """Warnings that an object is missing, each with its id. They wait, as it may be about to be spawned."""
 
 
 def settle_doubts(sim: Sim) -> None:
-    for warning, id in sim.cache.pop(DOUBTS, {}).items():
+    """Gives the waiting warnings about the objects that are still missing."""
+    doubts = sim.cached(_Doubts)
+    for warning, id in doubts.items():
         if not sim.find(id):
             sim.warn(warning)
+    doubts.clear()
 
 
 def _matching(needs: str, **fields: str | None) -> Test:
@@ -61,7 +65,7 @@ def _condition(condition: Expr, owner: Node) -> Test:
         except ScriptError as error:
             warning = f"{owner.at}: the condition counts as false: {error}"
             if isinstance(error, MissingObject):
-                sim.cache.setdefault(DOUBTS, {})[warning] = error.id
+                sim.cached(_Doubts)[warning] = error.id
             else:
                 sim.warn(warning)
             return False

@@ -11,8 +11,6 @@ from systems.script.filters import Check, checks
 from systems.script.tripwires import Listener, Tripwires
 from systems.sim import Sim
 
-CACHE_KEY = "script"
-
 
 class Program:
     def __init__(self, scenario: Scenario, script: Script) -> None:
@@ -60,7 +58,7 @@ class Program:
 
 def current_program(sim: Sim) -> Program | None:
     """None while no scenario is loaded."""
-    program: Program | None = sim.cache.get(CACHE_KEY)
+    program = sim.recall(Program)
     if program is None and (scenario := sim.one(Mission).scenario) is not None:
-        program = sim.cache[CACHE_KEY] = Program(sim.catalog.scenarios[scenario], sim.one(Script))
+        program = sim.remember(Program(sim.catalog.scenarios[scenario], sim.one(Script)))
     return program

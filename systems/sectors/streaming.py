@@ -1,5 +1,7 @@
 """Keeps the block of sectors round the player loaded, doing a little of the work in each tick."""
 
+from typing import NamedTuple
+
 from components.ai import Mind
 from components.body import Body, Identity, Solid
 from components.rng import Rng
@@ -57,12 +59,19 @@ def _place(sim: Sim, seed: int, member: Member) -> None:
             abandon(sim, serial, rng)
 
 
+class _Arrivals(NamedTuple):
+    """The contents of the sector that is being loaded."""
+
+    sector: Sector
+    members: list[Member]
+
+
 def _load_some(sim: Sim, world: OpenWorld, seed: int) -> None:
     sector = world.arriving[0]
-    drawn: tuple[Sector, list[Member]] | None = sim.cache.get(Member)
-    if drawn is None or drawn[0] != sector:
-        drawn = sim.cache[Member] = sector, sector_contents(sim.catalog, seed, sector)
-    for member in drawn[1][world.placed : world.placed + ARRIVALS_A_TICK]:
+    drawn = sim.recall(_Arrivals)
+    if drawn is None or drawn.sector != sector:
+        drawn = sim.remember(_Arrivals(sector, sector_contents(sim.catalog, seed, sector)))
+    for member in drawn.members[world.placed : world.placed + ARRIVALS_A_TICK]:
         _place(sim, seed, member)
     world.placed += ARRIVALS_A_TICK
     if world.placed >= len(drawn[1]):

@@ -7,7 +7,8 @@ import pytest
 
 from bench.pilots.trials import FLIGHTS
 from bench.tasks import DIFFICULTIES, EVALUATION_SEEDS, TASKS, make_task
-from bench.tasks.space import ORIGIN, miss_m
+from bench.tasks.space import miss_m
+from components.vec import ZERO
 from content.catalog import load_catalog
 from content.lint import check_start
 
@@ -90,7 +91,7 @@ def test_the_line_to_the_target_is_clear_except_in_the_hard_park(name):
         placed = objects(task)
         end = placed.pop(task.target)[0]
         bodies = {id: thing for id, thing in placed.items() if id.startswith(("rock", "moon"))}
-        blocking = [id for id, (at, *sizes) in bodies.items() if miss_m(at, ORIGIN, end) < max(sizes) + 200]
+        blocking = [id for id, (at, *sizes) in bodies.items() if miss_m(at, ZERO, end) < max(sizes) + 200]
         assert blocking == (["rock_1"] if (name, task.difficulty) == ("park", "hard") else [])
 
 
@@ -99,7 +100,7 @@ def test_the_straight_line_to_the_gate_is_no_close_pass():
         placed = objects(task)
         centre, surface_m, _ = placed["planet"]
         pass_m = int(re.search(r"Pass within (\d+)", task.goal)[1])
-        assert miss_m(centre, ORIGIN, placed["gate"][0]) > surface_m + pass_m
+        assert miss_m(centre, ZERO, placed["gate"][0]) > surface_m + pass_m
 
 
 def test_the_largest_seed_makes_a_task():

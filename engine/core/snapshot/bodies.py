@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import NamedTuple
 
 import msgspec
 
@@ -35,18 +36,26 @@ class Listing:
         self.printed = msgspec.Raw(msgspec.json.encode(record))
 
 
+class _Listed(NamedTuple):
+    """The listings, with the results of the two queries that they were made from."""
+
+    rocks: object
+    planets: object
+    listings: list[Listing]
+
+
 def _listings(sim: Sim) -> list[Listing]:
     """A chunk is as solid as its rock, so it is listed too, under a number that is unique in the run."""
     rocks, planets = sim.query(Identity, Body, Rock), sim.query(Identity, Body, Globe)
-    known = sim.cache.get(Listing)
-    if known is None or known[0] is not rocks or known[1] is not planets:
+    known = sim.recall(_Listed)
+    if known is None or known.rocks is not rocks or known.planets is not planets:
         listings = [
             Listing(identity.id or f"{identity.type_name}#{serial}", kind, identity, body)
             for kind, rows in (("Asteroid", rocks), ("Planet", planets))
             for serial, identity, body, _ in rows
         ]
-        known = sim.cache[Listing] = rocks, planets, sorted(listings, key=attrgetter("id"))
-    return known[2]
+        known = sim.remember(_Listed(rocks, planets, sorted(listings, key=attrgetter("id"))))
+    return known.listings
 
 
 def bodies(sim: Sim) -> list[msgspec.Raw | None]:

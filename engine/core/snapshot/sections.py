@@ -91,12 +91,21 @@ def _section(blueprint: Blueprint, part: int, hp: float, disabled: bool) -> Reco
     }
 
 
+class _IntactTexts(dict[str, dict[int, bytes]]):
+    """The results of `_intact`, by design."""
+
+
+class _Stencils(dict[int, Stencil]):
+    """Each hull's latest stencil, by serial."""
+
+
 def _intact(sim: Sim, blueprint: Blueprint) -> dict[int, bytes]:
     """What each of a design's sections prints while nothing has happened to it, in the order of their ids."""
-    known: dict[int, bytes] | None = sim.cache.get((_intact, blueprint.key))
+    texts = sim.cached(_IntactTexts)
+    known = texts.get(blueprint.key)
     if known is None:
         order = sorted(range(blueprint.section_count), key=lambda part: blueprint.design.sections[part].id)
-        known = sim.cache[_intact, blueprint.key] = {
+        known = texts[blueprint.key] = {
             part: encode(_section(blueprint, part, blueprint.parts[part].full_hp, False)) for part in order
         }
     return known
@@ -137,7 +146,7 @@ def lean_sections(sim: Sim, serial: int, hull: Hull, blueprint: Blueprint) -> Ra
     """Without their plates. They are most of a snapshot, and only their weapons change from tick to tick."""
     mounts = sim.of(serial, Weapons).mounts
     standing = hull.hp[: blueprint.section_count], hull.breaking_up, [each.part for each in mounts]
-    stencils: dict[int, Stencil] = sim.cache.setdefault(Stencil, {})
+    stencils = sim.cached(_Stencils)
     stencil = stencils.get(serial)
     if stencil is None:
         for gone in [other for other in stencils if not sim.exists(other)]:
