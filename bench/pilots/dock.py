@@ -1,18 +1,17 @@
 """Docks with a ship: gets in front of its port, squares up, and closes on RCS."""
 
+from functools import partial
+
 from bench.client import tap
 from bench.pilots.pilot import GaveUp, Pilot
 from bench.pilots.space import NOSE, STARBOARD, UP, Vec, toward
 from bench.pilots.travel import close_in, fly_to, goto, steer
 from bench.shapes import Approach
+from engine.protocol.guidance import TOP_MPS, DockingApproach, Leg
 
 GOTO_BEYOND_M = 900.0
-ROOM_M = 350.0
-"""From the other ship's centre, where any hull can turn round."""
-SAFE_TURN_DEG = 45.0
-SQUARE_DEG = 4.0
-FINAL_GAP_M = 4.0
-TOP_MPS = 25.0
+HULLS_M = 230.0
+"""The view gives no ship's radius. This is enough for any two."""
 WAYS = [NOSE, STARBOARD, -STARBOARD, UP, -UP, -NOSE]
 
 
@@ -36,19 +35,20 @@ def my_port(pilot: Pilot) -> Vec:
     return min(WAYS, key=lambda way: abs(way.degrees_from(inward(pilot)) - pair(pilot)["facing_deg"]))
 
 
-def get_in_front(pilot: Pilot, id: str) -> None:
+def approach(pilot: Pilot, id: str) -> DockingApproach:
+    return DockingApproach(gap(pilot), inward(pilot), pair(pilot)["facing_deg"], pilot.where(id), HULLS_M)
+
+
+def mark(pilot: Pilot, id: str, leg: Leg) -> Vec:
+    return Vec(*approach(pilot, id).mark(leg))
+
+
+def go_round(pilot: Pilot, id: str, leg: Leg) -> None:
+    """It flies nose first, so it first backs off to where it can turn."""
     pilot.say("Their port is turned away. Going round, with room to turn.")
-    if abs(pilot.where(id)) < 0.7 * ROOM_M:
-        close_in(pilot, lambda: pilot.where(id) - pilot.where(id).unit() * 0.8 * ROOM_M, 30.0, 40.0)
-    if pilot.where(id).dot(inward(pilot)) < 0.0:
-        fly_to(pilot, lambda: pilot.where(id) - pilot.where(id).side_of(inward(pilot)) * ROOM_M, 60.0)
-    fly_to(pilot, lambda: pilot.where(id) - inward(pilot) * ROOM_M, 40.0)
-
-
-def funnel(pilot: Pilot) -> Vec:
-    """Where to make for: on their port's axis, and the farther out the farther we are off that axis."""
-    off_axis_m = abs(gap(pilot).across(inward(pilot)))
-    return gap(pilot) - inward(pilot) * (FINAL_GAP_M + min(off_axis_m, 40.0))
+    if abs(pilot.where(id)) < HULLS_M:
+        close_in(pilot, lambda: pilot.where(id) - pilot.where(id).unit() * (HULLS_M + 50.0), 30.0, 40.0)
+    fly_to(pilot, partial(mark, pilot, id, leg), 50.0)
 
 
 def fly(pilot: Pilot, target: str | None = None) -> str:
@@ -61,20 +61,21 @@ def fly(pilot: Pilot, target: str | None = None) -> str:
         goto(pilot, id)
     pilot.lock(id)
     pilot.say(f"Locked {pilot.name(id)}. The ports are {pair(pilot)['gap_m']:.0f} m apart.")
-    if gap(pilot).degrees_from(inward(pilot)) > 60.0 or pair(pilot)["facing_deg"] > SAFE_TURN_DEG:
-        get_in_front(pilot, id)
     while not pair(pilot)["eligible"]:
         now = pair(pilot)
         if now["gap_ok"] and now["facing_ok"] and now["motion_ok"]:
             raise GaveUp(f"every gate holds, but {pilot.name(id)} will not take the dock")
-        if now["facing_deg"] > SQUARE_DEG:
+        leg = approach(pilot, id).leg
+        if leg is Leg.SQUARE_UP:
             pilot.say(f"Squaring up: {now['facing_deg']:.0f} degrees out.")
             pilot.turn(inward(pilot), my_port(pilot))
-            continue
-        pilot.say("Square. Closing on RCS.")
-        velocity = -pilot.drift(lambda: gap(pilot))
-        if not pair(pilot)["eligible"]:
-            steer(pilot, velocity, funnel(pilot), TOP_MPS)
+        elif leg is Leg.CLOSE:
+            pilot.say("Square. Closing on RCS.")
+            velocity = -pilot.drift(lambda: gap(pilot))
+            if not pair(pilot)["eligible"]:
+                steer(pilot, velocity, mark(pilot, id, leg), TOP_MPS)
+        else:
+            go_round(pilot, id, leg)
     pilot.say(f"Gap {pair(pilot)['gap_m']} m at {pair(pilot)['relative_mps']} m/s. Docking.")
     pilot.act(tap("flight.dock"), ticks=90)
     if not pilot.me["docking"]["docked"]:

@@ -4,24 +4,22 @@ from bench.pilots.pilot import GaveUp, Pilot
 from bench.pilots.space import NOSE, UP, Vec, place_of
 from bench.pilots.travel import close_in, goto
 from bench.shapes import Canister
+from engine.protocol.guidance import BEAM_WORK_M, CREEP_MPS, SPOIL_MPS, beam_mark, scoop
 from engine.protocol.units import TICKS_PER_S
 
 DOOR = Vec(0.0, 15.0, -55.0)
 """The middle of the intake's door, which faces up."""
-START_M = 170.0
-"""From the rock's farthest point: the beam, 75 m ahead of the ship's position, then only just reaches it."""
+BOW_M = 50.0
+"""With `BEAM_WORK_M`, it leaves the beam only just reaching the rock's farthest point."""
 GOTO_BEYOND_M = 800.0
 DEEPEST_SHARE = 0.55
 """Of a rock's radius: no surface lies deeper."""
-CREEP_MPS = 8.0
-SPOIL_MPS = 2.0
 HALT_M = 122.0
 """With the first canister this far ahead, the bow is some 25 m from the rock."""
 BORE_S = 5
 STREAM_M = 250.0
-LINED_UP_M = 2.5
+LEAST_CHANGE_MPS = 0.3
 MEASURE_TICKS = 2 * TICKS_PER_S
-MOST_SLIDE_MPS = 10.0
 LEAVE_MPS = 70.0
 
 
@@ -47,14 +45,14 @@ def _line_up(pilot: Pilot, rock: str) -> None:
     pilot.lock(rock)
     pilot.say(f"Nose on {pilot.name(rock)}, and in on RCS.")
     pilot.face(lambda: pilot.where(rock))
-    range_m = pilot.body(rock)["radius_m"] + START_M
-    close_in(pilot, lambda: pilot.where(rock) - NOSE * range_m, 12.0, 60.0)
+    radii_m = pilot.body(rock)["radius_m"] + BOW_M
+    close_in(pilot, lambda: Vec(*beam_mark(pilot.where(rock), radii_m)), 12.0, 60.0)
 
 
 def _bore(pilot: Pilot, rock: str, old: set[int]) -> bool:
     """The view gives only a rock's farthest point, so the first canister is what shows where its face is."""
     beam = f"section.{working(pilot, 'Mining')}"
-    floor_m = DEEPEST_SHARE * pilot.body(rock)["radius_m"] + START_M - 30.0
+    floor_m = DEEPEST_SHARE * pilot.body(rock)["radius_m"] + BOW_M + BEAM_WORK_M - 30.0
     pilot.say("Beam on. Creeping in until it bites.")
     pilot.hold(beam)
     pilot.nudge(NOSE * CREEP_MPS)
@@ -83,13 +81,12 @@ def _catch(pilot: Pilot, id: int) -> None:
         velocity = (offset - before) * (TICKS_PER_S / MEASURE_TICKS)
         if velocity.up > -0.25 * SPOIL_MPS or offset.up < 0.0:
             return
-        due_s = offset.up / -velocity.up
-        if abs((offset + velocity * due_s).across(UP)) > LINED_UP_M or abs(velocity.across(UP)) > 0.3:
-            slide = offset.across(UP) * (1.0 / min(max(due_s, 3.0), 5.0))
-            slide *= min(1.0, MOST_SLIDE_MPS / abs(slide)) if abs(offset.across(UP)) > LINED_UP_M else 0.0
-            pilot.nudge(velocity.across(UP) + slide)
+        # The rock is overhead, and the ship keeps its distance from it.
+        slide = scoop(offset, UP, velocity, (UP, Vec()))
+        if abs(change := Vec(*slide.velocity).across(UP)) > LEAST_CHANGE_MPS:
+            pilot.nudge(change)
         else:
-            pilot.act(ticks=max(round(0.6 * due_s * TICKS_PER_S) - MEASURE_TICKS, 1))
+            pilot.act(ticks=round(slide.seconds * TICKS_PER_S))
 
 
 def _scoop(pilot: Pilot, old: set[int]) -> None:
