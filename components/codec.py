@@ -1,4 +1,4 @@
-"""The whole state as bytes: one msgpack encoding, whose digest is the state hash."""
+"""The whole state as bytes: one msgpack encoding. The state hash is the digest of its simulated part."""
 
 from functools import lru_cache
 from hashlib import sha256
@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from components.registry import COMPONENTS
+from components.registry import COMPONENTS, HASHED
 from components.world import World
 
 
@@ -34,9 +34,12 @@ def _unpack_array(_: type[Any], value: Any) -> Any:
 _ENCODER = msgspec.msgpack.Encoder(enc_hook=_pack_array)
 
 
+def _tables(world: World) -> dict[str, list[tuple[int, Any]]]:
+    return {tag: rows for tag in sorted(COMPONENTS) if (rows := world.query(COMPONENTS[tag]))}
+
+
 def encode_state(world: World) -> bytes:
-    tables = {tag: rows for tag in sorted(COMPONENTS) if (rows := world.query(COMPONENTS[tag]))}
-    return _ENCODER.encode(tables)
+    return _ENCODER.encode(_tables(world))
 
 
 def decode_state(data: bytes, world: World) -> None:
@@ -50,4 +53,11 @@ def decode_state(data: bytes, world: World) -> None:
 
 
 def state_hash(world: World) -> str:
-    return sha256(encode_state(world)).hexdigest()[:32]
+    """Of the simulation alone: no screen or camera counts."""
+    tables = _tables(world)
+    for tag, names in HASHED.items():
+        if names:
+            tables[tag] = [(serial, [getattr(row, name) for name in names]) for serial, row in tables[tag]]
+        else:
+            del tables[tag]
+    return sha256(_ENCODER.encode(tables)).hexdigest()[:32]

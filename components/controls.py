@@ -13,8 +13,10 @@ class Pause(StrEnum):
     COMMANDS = "Commands"
 
 
-@seat_state("controls")
+@seat_state("controls", hashed=("down", "pause"))
 class Controls:
+    """The held keys fly the ship, and an open screen holds the world still. The rest is only shown."""
+
     down: list[str] = field(default_factory=list)
     """The buttons that are held, sorted."""
     pointer: tuple[float, float] = (0.0, 0.0)

@@ -1,8 +1,8 @@
-"""What the scenario has told the pilot, and the queue of events that its script has yet to hear."""
+"""What the scenario has told each seat, and the queue of events that its script has yet to hear."""
 
 from dataclasses import dataclass, field
 
-from components.registry import scene_state
+from components.registry import scene_state, seat_scene_state
 from components.scenery import Colour
 
 RADIO_BLUE: Colour = (0.35, 0.7, 1.0, 1.0)
@@ -69,6 +69,7 @@ class Mission:
     elapsed_ticks: int = 0
     objectives: dict[str, str] = field(default_factory=dict)
     outcome: Verdict | None = None
+    """The world stands still. A seat may have another outcome of its own."""
     comms: list[RadioLine] = field(default_factory=list)
     log: list[LogEntry] = field(default_factory=list)
     cinematic: str | None = None
@@ -76,3 +77,15 @@ class Mission:
     skippable: bool = False
     """Whether it can be skipped now."""
     switch: Switch | None = None
+
+
+@seat_scene_state("story")
+class Story:
+    """What the scenario has told one seat."""
+
+    objectives: dict[str, str] = field(default_factory=dict)
+    """The message of each that is open, by id."""
+    comms: list[RadioLine] = field(default_factory=list)
+    log: list[LogEntry] = field(default_factory=list)
+    markers: dict[int, str] = field(default_factory=dict)
+    """Objective markers' labels, by serial. A serial may be gone."""

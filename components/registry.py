@@ -1,4 +1,6 @@
-"""The decorators that declare state. Whatever they declare is saved and hashed, under the tag that it gives.
+"""The decorators that declare state. Whatever they declare is saved, under the tag that it gives.
+
+It is hashed too, unless `hashed` lists the only fields that are: what is just shown stays out of the hash.
 
 Saves know a component by its tag alone, so a class may be renamed or moved freely. Changing a tag, a field's
 name or an enum's value takes a step in `engine/core/saves/migrations.py`.
@@ -16,9 +18,16 @@ RUN_STATE: list[type[Any]] = []
 SCENE_STATE: list[type[Any]] = []
 SEAT_STATE: list[type[Any]] = []
 SEAT_SCENE_STATE: list[type[Any]] = []
+HASHED: dict[str, tuple[str, ...]] = {}
+"""For each component that is partly or wholly no part of the simulation, the fields that are, by tag."""
 
 
-def _declaring(tag: str, *groups: list[type[Any]]) -> Callable[[type[T]], type[T]]:
+def _declaring(
+    tag: str, *groups: list[type[Any]], hashed: tuple[str, ...] | None = None
+) -> Callable[[type[T]], type[T]]:
+    if hashed is not None:
+        HASHED[tag] = hashed
+
     def declare(cls: type[T]) -> type[T]:
         # Left without a docstring, `dataclass` works one out, which would slow every start.
         cls.__doc__ = cls.__doc__ or cls.__name__
@@ -45,18 +54,18 @@ def run_state(tag: str) -> Callable[[type[T]], type[T]]:
 
 
 @dataclass_transform(field_specifiers=(field,))
-def scene_state(tag: str) -> Callable[[type[T]], type[T]]:
+def scene_state(tag: str, hashed: tuple[str, ...] | None = None) -> Callable[[type[T]], type[T]]:
     """A component of which a world has exactly one, back at its defaults when a scenario loads."""
-    return _declaring(tag, SCENE_STATE)
+    return _declaring(tag, SCENE_STATE, hashed=hashed)
 
 
 @dataclass_transform(field_specifiers=(field,))
-def seat_state(tag: str) -> Callable[[type[T]], type[T]]:
+def seat_state(tag: str, hashed: tuple[str, ...] | None = None) -> Callable[[type[T]], type[T]]:
     """A component of which each seat has one, kept when another scenario loads."""
-    return _declaring(tag, SEAT_STATE)
+    return _declaring(tag, SEAT_STATE, hashed=hashed)
 
 
 @dataclass_transform(field_specifiers=(field,))
-def seat_scene_state(tag: str) -> Callable[[type[T]], type[T]]:
+def seat_scene_state(tag: str, hashed: tuple[str, ...] | None = None) -> Callable[[type[T]], type[T]]:
     """A component of which each seat has one, back at its defaults when a scenario loads."""
-    return _declaring(tag, SEAT_SCENE_STATE)
+    return _declaring(tag, SEAT_SCENE_STATE, hashed=hashed)

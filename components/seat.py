@@ -18,6 +18,12 @@ class Fleet:
     """A scene has taken the controls away."""
     outcome: Verdict | None = None
     """Declared for this seat alone."""
+    ended: bool = False
+    """It had an outcome in an earlier tick, which stands."""
+    lost: list[int] = field(default_factory=list)
+    """The ships that it has had, whose rounds may still be in flight."""
+    last_side: str | None = None
+    """That of the last of those."""
 
 
 @component("crew")

@@ -12,6 +12,8 @@ LONG_AGO = -1_000_000
 
 
 class Side(StrEnum):
+    """An allegiance, as some seat sees it. `Player` and `Enemy` are also the names of the stock teams."""
+
     PLAYER = "Player"
     ENEMY = "Enemy"
     NEUTRAL = "Neutral"
@@ -58,7 +60,8 @@ class Hull:
 @component("ship")
 class Ship:
     pilot: Pilot
-    side: Side | None
+    side: str | None
+    """The name of its team, or `Neutral`."""
     withheld: list[Capability] = field(default_factory=list)
     neutralized: bool = False
     defeated: bool = False

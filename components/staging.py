@@ -51,7 +51,7 @@ class Gauge:
     label: str | None
 
 
-@scene_state("staging")
+@scene_state("staging", hashed=("backdrop_done",))
 class Staging:
     shots: list[Shot] = field(default_factory=list)
     """Each blends in from the one before, and the first from the chase camera. Empty for the chase camera."""

@@ -116,12 +116,9 @@ class Row:
     RAKE_M = 12
     """Negative for a turret round; a slug's rake radius, which may be zero."""
     SIDE = 13
-    """An index into `ROUND_SIDES`."""
+    """An index into `Rounds.sides`."""
     NUMBER = 14
     COUNT = 15
-
-
-ROUND_SIDES = (None, *Side)
 
 
 @scene_state("rounds")
@@ -134,6 +131,8 @@ class Rounds:
     fired: int = 0
     crossed: dict[int, list[tuple[int, int]]] = field(default_factory=dict)
     """The (body, part) pairs that a round has gone through, by its number, so that each is hit once."""
+    sides: list[str | None] = field(default_factory=lambda: [None, *map(str, Side)])
+    """The stock sides, and then each team in the order in which it first fired."""
 
 
 @component("missile")
@@ -143,7 +142,7 @@ class Missile:
     design: str
     bay: int
     owner: int
-    side: Side | None
+    side: str | None
     target: int
     target_position: Vec | None
     hp: list[float]

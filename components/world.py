@@ -78,6 +78,19 @@ class World:
         """In order."""
         return self._seats.keys()
 
+    @property
+    def shared(self) -> bool:
+        """Whether there is more than one seat."""
+        return len(self._seats) > 1
+
+    def keep_seats(self, count: int) -> None:
+        """Leaves the world with this many seats. Those that go must have no ships."""
+        for number in [number for number in self._seats if number >= count]:
+            self.despawn(seat_serial(number))
+            del self._seats[number]
+        for number in range(count):
+            self.open_seat(number)
+
     def spawn(self, *components: object) -> int:
         serials = self.one(Serials)
         serials.last += 1

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from components.mission import Mission, Verdict
 from components.seat import Crew, Fleet, Knowledge
+from components.ship import Ship
 from components.world import NOBODY, seat_serial
 from systems.sim import Sim
 
@@ -52,8 +53,13 @@ class Seat:
 
 
 def seats(sim: Sim) -> list[Seat]:
-    """By number. Seat 0 is always there, and any other from the moment when it is first given a ship."""
+    """By number. Seat 0 is always there, and the others for as long as a scenario has ships for them."""
     return [Seat(sim, number) for number in sim.seat_numbers]
+
+
+def seats_named(sim: Sim, number: int | None) -> list[Seat]:
+    """The seat that an action of the script names, or all if it names none."""
+    return [seat for seat in seats(sim) if number in (None, seat.number)]
 
 
 def seat_of(sim: Sim, ship: int) -> Seat | None:
@@ -82,6 +88,8 @@ def discharge(sim: Sim, ship: int) -> None:
         sim.remove(ship, Crew)
         fleet = seat.one(Fleet)
         fleet.ships.remove(ship)
+        fleet.lost.append(ship)
+        fleet.last_side = sim.of(ship, Ship).side
         if fleet.flown == ship:
             fleet.flown = fleet.ships[0] if fleet.ships else NOBODY
 

@@ -11,7 +11,7 @@ from components.cargo import CANISTER_DESIGN
 from components.events import Cue, Event, Notice
 from components.mission import Signal, Signals
 from components.run import Clock
-from components.seat import Fleet
+from components.seat import Crew, Fleet
 from components.ship import Hull
 from components.text import printable
 from components.world import NOBODY, World
@@ -116,9 +116,13 @@ class Sim(World):
         """Queues a scenario event about one or two live objects."""
         first = self.of(subject, Identity)
         payload = {"id": first.id, "type_name": first.type_name}
+        if crew := self.get(subject, Crew):
+            payload["seat"] = str(crew.seat)
         if other:
             second = self.of(other, Identity)
             payload |= {"other_id": second.id, "other_type_name": second.type_name}
+            if crew := self.get(other, Crew):
+                payload["other_seat"] = str(crew.seat)
         self.signal(name, **payload)
 
     def notice(self, cue: Cue, ship: int, part: int | None = None, other: int = NOBODY) -> None:

@@ -224,4 +224,9 @@ def momentum(play):
 
 def loose_round(play, position, velocity, lifetime_s, *damage, owner=0):
     """Puts a round in flight that no gun fired. `damage` is its kind, amount, and a slug's power and rake."""
-    launch_round(play.sim.one(Rounds), position, velocity, round_figures(owner, None, lifetime_s, *damage))
+    launch_round(
+        play.sim.one(Rounds),
+        position,
+        velocity,
+        round_figures(play.sim.one(Rounds), owner, None, lifetime_s, *damage),
+    )

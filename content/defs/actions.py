@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import Annotated
 
+from msgspec import field
+
 from content.defs.events import Event, Filter
 from content.defs.expressions import Expr
 from content.defs.node import (
@@ -18,6 +20,7 @@ from content.defs.node import (
     Positive,
     Q,
     Ref,
+    SeatNumber,
     Seed,
     Srgba,
     Wrapped,
@@ -71,12 +74,17 @@ class Objective(Wrapped, frozen=True):
 
     id: Key
     message: str
+    seat: SeatNumber | None = None  # For this seat alone. By default, for all.
+    target: ObjectId | None = None  # The body that it is about.
+    figures: dict[str, Expr] = field(default_factory=dict)  # What it asks, for programs: `{"within_m": 300}`.
+    progress: dict[str, Expr] = field(default_factory=dict)  # Where it stands: `{"kills": "downed"}`.
 
 
 class ObjectiveComplete(Wrapped, frozen=True):
     """Completes an objective and takes it down."""
 
     id: Key
+    seat: SeatNumber | None = None  # For this seat alone. By default, for all.
 
 
 class ObjectiveMarkerAttach(Wrapped, frozen=True):
@@ -84,12 +92,14 @@ class ObjectiveMarkerAttach(Wrapped, frozen=True):
 
     target_id: ObjectId
     label: str
+    seat: SeatNumber | None = None  # For this seat alone. By default, for all.
 
 
 class ObjectiveMarkerDetach(Wrapped, frozen=True):
     """Removes an object's marker."""
 
     target_id: ObjectId
+    seat: SeatNumber | None = None  # For this seat alone. By default, for all.
 
 
 class NarrativeCue(Wrapped, frozen=True):
@@ -100,6 +110,7 @@ class NarrativeCue(Wrapped, frozen=True):
     dwell: float | None = None  # Seconds on screen, held within 3 to 30. By default 8.
     icon: Ref | None = None
     accent: Color = Srgba(0.35, 0.65, 1.0, 1.0)
+    seat: SeatNumber | None = None  # For this seat alone. By default, for all.
 
 
 class ReadoutFormat(StrEnum):
@@ -145,6 +156,7 @@ class Outcome(Wrapped, frozen=True):
     outcome: OutcomeKind
     message: str | None = None
     auto_advance_secs: float | None = None  # Takes a lingering `NextScenario` after this long, 300 at most.
+    seat: SeatNumber | None = None  # Ends this seat's play alone. The world freezes once all have ended.
 
 
 class NextScenario(Wrapped, frozen=True):

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from content.defs.expressions import Expr
-from content.defs.node import Key, Mark, ObjectId, Positional, Wrapped
+from content.defs.node import Key, Mark, ObjectId, Positional, SeatNumber, Wrapped
 
 
 class Event(StrEnum):
@@ -59,6 +59,8 @@ class EntityFilter(Wrapped, frozen=True, tag="Entity"):
     type_name: str | None = None  # `spaceship`, `asteroid`, `planet`, `anchor`, `beacon` or `light`.
     other_id: ObjectId | None = None
     other_type_name: str | None = None
+    seat: SeatNumber | None = None  # `id` is a ship of this seat.
+    other_seat: SeatNumber | None = None
 
 
 class TimerFilter(Wrapped, frozen=True, tag="Timer"):

@@ -8,6 +8,7 @@ from typing import Annotated, ClassVar, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from components.seat import MOST_SEATS
 from content.source import NOWHERE, Position
 
 
@@ -105,6 +106,7 @@ ObjectId = Annotated[str, Mark.OBJECT_ID]
 Key = Annotated[str, Mark.KEY]
 Identifier = Annotated[str, Mark.IDENTIFIER]
 Seed = Annotated[int, Mark.SEED]
+SeatNumber = Annotated[int, Bounds(0, MOST_SEATS - 1)]
 Positive = Annotated[float, Bounds(SMALLEST, LARGEST)]
 NonNegative = Annotated[float, Bounds(0.0, LARGEST)]
 Fraction = Annotated[float, Bounds(0.0, 1.0)]

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from functools import cached_property
 
-from content.defs.actions import Action
+from content.defs.actions import Action, Cinematic, ScatterObjects, Sequence, SpawnScenarioObject
 from content.defs.events import Event, Filter
 from content.defs.expressions import Query
 from content.defs.node import Key, Node, NonNegative, Ref, Wrapped
+from content.defs.objects import ObjectTemplate
 from content.defs.sections import Section
-from content.defs.ships import Ship
+from content.defs.ships import Player, Ship, Spaceship
 
 
 class Role(StrEnum):
@@ -52,6 +54,23 @@ class Scenario(Wrapped, frozen=True):
     role: Role = Role.CHAPTER
     watches: tuple[Watch, ...] = ()
     events: tuple[Handler, ...] = ()  # Handlers of one event run in this order.
+    fog: bool = False  # An agent is shown only what the ships of its seat sense.
+
+    @cached_property
+    def seat_count(self) -> int:
+        """One more than the highest seat to which it can give a ship."""
+        actions = [action for handler in self.events for action in handler.actions]
+        highest = 0
+        for action in actions:
+            match action:
+                case Sequence() | Cinematic():
+                    actions += [each for step in action.steps for each in step.actions]
+                case (
+                    SpawnScenarioObject(kind=Spaceship(controller=Player() as player))
+                    | ScatterObjects(template=ObjectTemplate(kind=Spaceship(controller=Player() as player)))
+                ):
+                    highest = max(highest, player.seat)
+        return highest + 1
 
 
 class Campaign(Wrapped, frozen=True):

@@ -48,6 +48,13 @@ class SetAllegiance(Wrapped, frozen=True):
     allegiance: Allegiance
 
 
+class SetTeam(Wrapped, frozen=True):
+    """Moves a ship to a team."""
+
+    id: ObjectId
+    team: Key
+
+
 class ZeroShipMotion(Wrapped, frozen=True):
     """Stops a ship's motion and spin at once. It cancels no order and fires no event."""
 
@@ -155,6 +162,7 @@ ShipAction = (
     | SetShipCapabilityRcs
     | SetShipCapabilityPointDefense
     | SetAllegiance
+    | SetTeam
     | ZeroShipMotion
     | SetInfiniteAmmo
     | RefillAmmo

@@ -23,6 +23,7 @@ from content.defs.node import (
     Positive,
     Q,
     Ref,
+    SeatNumber,
     Speed,
     Velocity,
     Wrapped,
@@ -251,11 +252,12 @@ class Unpiloted(Positional, frozen=True, tag="None"):
 
 
 class Player(Wrapped, frozen=True):
-    """The player or agent."""
+    """A person or an agent. The ships of one seat are its fleet, and it starts by flying the first."""
 
     STRICT = True
 
     input_mapping: dict[str, tuple[Button, ...]] = field(default_factory=dict)  # Buttons by section id.
+    seat: SeatNumber = 0  # Who commands it. Seats are numbered from 0, with no gap.
 
 
 DEFAULT_ENGAGE_RANGE_M = 4000.0
@@ -285,7 +287,7 @@ Pilot = Unpiloted | Player | AI
 
 
 class Allegiance(StrEnum):
-    """A side. `Player` and `Enemy` are hostile; an armed `Neutral` answers whoever hits it."""
+    """A side. `Player` and `Enemy` are two teams; an armed `Neutral` answers whoever hits it."""
 
     PLAYER = "Player"
     ENEMY = "Enemy"
@@ -315,10 +317,13 @@ class Spaceship(Wrapped, frozen=True):
     inventory: dict[Item, int] = field(default_factory=dict)  # The hold: 100 kg for each `Hull` section.
     lootable: bool = False  # A docked ship may take from it without neutralizing it.
     credits: int = 0  # What it trades with.
+    team: Key | None = None  # In place of `allegiance`. It is at war with every ship of another team.
 
     @property
-    def side(self) -> Allegiance | None:
-        """Its allegiance with the default applied."""
+    def side(self) -> str | None:
+        """Its team, or else its allegiance with the default applied."""
+        if self.team is not None:
+            return self.team
         if self.allegiance is not None or isinstance(self.controller, Unpiloted):
             return self.allegiance
         return Allegiance.PLAYER if isinstance(self.controller, Player) else Allegiance.ENEMY

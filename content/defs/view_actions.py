@@ -4,15 +4,30 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from content.defs.node import Fraction, Node, NonNegative, ObjectId, Opt, Point, Positional, Ref, Wrapped
+from content.defs.node import (
+    Fraction,
+    Node,
+    NonNegative,
+    ObjectId,
+    Opt,
+    Point,
+    Positional,
+    Ref,
+    SeatNumber,
+    Wrapped,
+)
 
 
 class SuspendPlayerControl(Wrapped, frozen=True):
     """Blocks flight, look, radar, stance and weapon input, and lets go of whatever is held."""
 
+    seat: SeatNumber | None = None  # For this seat alone. By default, for all.
+
 
 class ResumePlayerControl(Wrapped, frozen=True):
     """Gives the controls back."""
+
+    seat: SeatNumber | None = None  # For this seat alone. By default, for all.
 
 
 class Easing(StrEnum):

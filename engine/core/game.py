@@ -2,7 +2,8 @@
 
 import gc
 from collections.abc import Iterable
-from typing import Self
+from functools import partial
+from typing import NamedTuple, Self
 
 import esper
 
@@ -16,12 +17,21 @@ from content.catalog import Catalog
 from engine.core.errors import InputError
 from engine.core.inputs import Answer, Input, InputTick
 from engine.core.preferences import Preferences
+from engine.core.screen_controller import ScreenController, controller_for
 from engine.core.seam import Desk, desk_maker
 from engine.core.session import begin, run_backdrop
 from systems import schedule
 from systems.script.runner import tick_outcome
-from systems.seats import Seat
+from systems.seats import Seat, seats
 from systems.sim import Sim
+
+
+class FromSeat(NamedTuple):
+    """An input, and the seat that sends it. One that comes bare is seat 0's."""
+
+    seat: int
+    sent: Input
+
 
 Reply = Answer | InputError | None
 
@@ -70,7 +80,12 @@ class Game:
         return self._sim
 
     def seat(self, number: int) -> Seat:
-        return Seat(self.sim, number)
+        """Raises `InputError` for a seat that is not there."""
+        sim = self.sim
+        if number not in sim.seat_numbers:
+            there = f"seats 0 to {len(sim.seat_numbers) - 1}" if sim.shared else "only seat 0"
+            raise InputError(f"there is no seat {number}: this scenario has {there}")
+        return Seat(sim, number)
 
     @property
     def tick(self) -> int:
@@ -89,18 +104,23 @@ class Game:
         """Why the pilot may not drop this attempt, whether by a retry, a load, the menu or the shell."""
         if self.one_attempt:
             return "a task is one attempt"
+        if self._sim.shared:
+            return "other seats are playing"
         return "the outcome of a refereed run stands" if self.outcome_held else None
 
     @property
     def may_exit(self) -> bool:
         """A referee would take an exit for a failure of the game, which a losing pilot might prefer."""
-        return not self.hold_outcome
+        return not (self.hold_outcome or self._sim.shared)
 
     def ask_to_exit(self) -> None:
         self.exiting = True
 
-    def desk(self) -> Desk:
+    def desk(self) -> Desk:  # BRIDGE
         return desk_maker()(self)
+
+    def screens(self, seat: Seat) -> ScreenController:
+        return controller_for(self, seat)
 
     def take_over(self, other: "Game") -> None:
         """Goes on from where the other game stands. That one must not be used again."""
@@ -115,40 +135,63 @@ class Game:
         """Loading costs no tick."""
         begin(self.sim, scenario_id)
 
-    def apply(self, inputs: Iterable[Input]) -> None:
-        """Applies inputs between two ticks, for a front in which they must cost no time."""
-        controls = InputTick(self.sim, self.hold_outcome, self.desk)
-        for sent in inputs:
-            controls.apply(sent)
+    def _controls(self, seat: Seat) -> InputTick:
+        return InputTick(seat, self.hold_outcome, partial(self.screens, seat))
 
-    def step(self, inputs: Iterable[Input] = ()) -> list[Reply]:
+    def _send(self, sent: Input | FromSeat, controls: dict[int, InputTick]) -> Reply:
+        """Applies one input. `controls` keeps what each seat has sent so far in this tick."""
+        number, sent = sent if isinstance(sent, FromSeat) else (0, sent)
+        seat = self.seat(number)
+        if number not in controls:
+            controls[number] = self._controls(seat)
+        reply = controls[number].apply(sent)
+        if self._sim is not seat.sim:  # A save was loaded.
+            controls.clear()
+        return reply
+
+    def apply(self, inputs: Iterable[Input | FromSeat]) -> None:
+        """Applies inputs between two ticks, for a front in which they must cost no time."""
+        controls: dict[int, InputTick] = {}
+        for sent in inputs:
+            self._send(sent, controls)
+
+    def step(self, inputs: Iterable[Input | FromSeat] = ()) -> list[Reply]:
         """Applies the inputs in order and runs one tick. Each input's reply is in its place."""
         sim = self.sim
         sim.events, sim.screenshots = [], []
-        clock = sim.one(Clock)
-        clock.tick += 1
-        controls = InputTick(sim, self.hold_outcome, self.desk)
+        sim.one(Clock).tick += 1
+        controls: dict[int, InputTick] = {}
         replies: list[Reply] = []
         for sent in inputs:
             try:
-                replies.append(controls.apply(sent))
+                replies.append(self._send(sent, controls))
             except InputError as refusal:
                 replies.append(refusal)
-            if self._sim is not sim:  # A save was loaded.
-                sim, clock = self.sim, self._sim.one(Clock)
-                controls = InputTick(sim, self.hold_outcome, self.desk)
-        mission = sim.one(Mission)
-        if mission.scenario is None:
+        sim = self.sim
+        if sim.one(Mission).scenario is None:
             return replies
         if sim.one(Session).backdrop:
-            clock.game_tick += 1
+            sim.one(Clock).game_tick += 1
             run_backdrop(sim)
-        elif sim.one(Controls).pause is not Pause.UNPAUSED:
-            controls.work_interface()
-        elif mission.outcome is None:
-            clock.game_tick += 1
-            controls.fill_intent()
+        else:
+            self._play_tick(sim, controls)
+        return replies
+
+    def _play_tick(self, sim: Sim, controls: dict[int, InputTick]) -> None:
+        """The world stands still only while every seat has a screen open."""
+        ticks, frozen = [], True
+        for seat in seats(sim):
+            ticks.append(controls.get(seat.number) or self._controls(seat))
+            if seat.one(Controls).pause is Pause.UNPAUSED:
+                frozen = False
+            else:
+                ticks[-1].work_interface()
+        if frozen:
+            return
+        if sim.one(Mission).outcome is None:
+            sim.one(Clock).game_tick += 1
+            for each in ticks:
+                each.fill_intent()
             _run_systems(sim)
         elif not self.hold_outcome:
             tick_outcome(sim)
-        return replies

@@ -58,7 +58,7 @@ def launch(
     game.one_attempt = one_attempt
     game.sim.trace = _trace if trace else None
     game.preferences = Preferences.of_user()
-    game.sim.one(Bindings).keys = dict(sorted(game.preferences.now.bindings.items()))
+    game.seat(0).one(Bindings).keys = dict(sorted(game.preferences.now.bindings.items()))
     if game.preferences.trouble:
         print(f"warning: {game.preferences.trouble}", file=sys.stderr)
     if scenario is None:

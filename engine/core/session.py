@@ -5,7 +5,7 @@ import esper
 from components.controls import Controls, Pause
 from components.mission import Mission
 from components.screens import Cheats, Inventory, Screens, Session
-from components.seat import Tally
+from components.seat import Crew, Tally
 from components.sectors import OpenWorld
 from components.ship import Pilot, Ship
 from components.staging import Staging
@@ -14,7 +14,7 @@ from content.defs.scenario import Role
 from content.errors import ContentError
 from content.lint import check_start
 from systems.script.runner import start_scenario
-from systems.seats import Seat, discharge
+from systems.seats import Seat, discharge, seats
 from systems.sectors import start_world
 from systems.sim import Sim
 
@@ -23,11 +23,12 @@ def at_menu(sim: Sim) -> bool:
     return sim.one(Mission).scenario is None or sim.one(Session).backdrop
 
 
-def show(sim: Sim, pause: Pause) -> None:
+def show(seat: Seat | Sim, pause: Pause) -> None:
     """Puts a screen in front, as it is when first opened."""
-    screens = sim.one(Screens)
-    sim.one(Controls).pause, sim.one(Inventory).draft = pause, None
-    Seat(sim, 0).put(Screens(clicks=screens.clicks, scenario=screens.scenario))
+    seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
+    screens = seat.one(Screens)
+    seat.one(Controls).pause, seat.one(Inventory).draft = pause, None
+    seat.put(Screens(clicks=screens.clicks, scenario=screens.scenario))
 
 
 def start_refusal(sim: Sim, scenario_id: str) -> str | None:
@@ -45,9 +46,10 @@ def start_refusal(sim: Sim, scenario_id: str) -> str | None:
 def begin(sim: Sim, scenario_id: str, world_seed: int | None = None, *, again: bool = False) -> None:
     """Drops what was playing. With `again` it counts as a further attempt."""
     session = sim.one(Session)
-    sim.one(Tally).attempts += again
     session.began_in, session.backdrop = scenario_id, False
-    show(sim, Pause.UNPAUSED)
+    for seat in seats(sim):
+        seat.one(Tally).attempts += again
+        show(seat, Pause.UNPAUSED)
     if world_seed is None:
         start_scenario(sim, scenario_id)
     else:
@@ -61,7 +63,7 @@ def retry(sim: Sim) -> None:
 
 def open_menu(sim: Sim) -> None:
     sim.one(Session).backdrop = True
-    show(sim, Pause.UNPAUSED)
+    show(Seat(sim, 0), Pause.UNPAUSED)
     tally = _hide_tally(sim)
     _next_backdrop(sim, None)
     Seat(sim, 0).put(tally)
@@ -81,7 +83,7 @@ def run_backdrop(sim: Sim) -> None:
 
 def _hide_tally(sim: Sim) -> Tally:
     """Whatever a backdrop counts is counted on a tally that is thrown away."""
-    tally = sim.one(Tally)
+    tally = sim.of_seat(0, Tally)
     Seat(sim, 0).put(Tally())
     return tally
 
@@ -98,7 +100,8 @@ def _next_backdrop(sim: Sim, last: str | None) -> None:
 
 
 def _unseat(sim: Sim) -> None:
-    """The menu has no player ship, whatever a backdrop spawns."""
-    if ship := sim.get(sim.player, Ship):
+    """The menu has one seat, and that has no ship, whatever a backdrop spawns."""
+    for serial, ship, _ in sim.query(Ship, Crew):
         ship.pilot = Pilot.NONE
-        discharge(sim, sim.player)
+        discharge(sim, serial)
+    sim.keep_seats(1)

@@ -59,7 +59,8 @@ def _work_railgun(
     muzzle, ahead = bore(sim, body, hull, mount.part)
     flight, side = along(velocity_at(body, muzzle), ahead, gun.slug_speed), sim.of(serial, Ship).side
     slug = (gun.slug_lifetime, Damage.PIERCE, gun.slug_damage, gun.slug_power, gun.rake_radius or 0.0)
-    launch_round(sim.one(Rounds), muzzle, flight, round_figures(serial, side, *slug))
+    rounds = sim.one(Rounds)
+    launch_round(rounds, muzzle, flight, round_figures(rounds, serial, side, *slug))
     mover = sim.mover(body)
     push(mover, scale(ahead, -IMPULSE_PER_RECOIL * gun.recoil_impulse), sub(muzzle, mover.position))
     sim.events.append(Fired(serial, hull.design, mount.part, muzzle, ahead))

@@ -21,7 +21,7 @@ def provoke(sim: Sim, serial: int, attacker: int) -> None:
         return
     mind.wake_tick = min(mind.wake_tick, now + WAKES_WITHIN_TICKS)
     shooter = sim.get(attacker, Ship)
-    if ship.side is not Side.NEUTRAL or shooter is None:
+    if ship.side != Side.NEUTRAL or shooter is None:
         return
     if not mind.non_combatant and not shooter.neutralized:
         ship.grudge = attacker

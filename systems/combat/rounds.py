@@ -3,9 +3,8 @@
 import numpy as np
 
 from components.run import TICK_S, ticks_in
-from components.ship import Side
 from components.vec import Vec
-from components.weapons import ROUND_SIDES, Damage, Rounds, Row
+from components.weapons import Damage, Rounds, Row
 from systems.combat.impacts import resolve
 from systems.combat.meetings import find_meetings
 from systems.hulls.blueprint import Floats
@@ -19,8 +18,9 @@ MOST_ROUNDS = 200_000
 
 
 def round_figures(
+    rounds: Rounds,
     owner: int,
-    side: Side | None,
+    side: str | None,
     lifetime_s: float,
     kind: Damage,
     amount: float,
@@ -29,7 +29,9 @@ def round_figures(
 ) -> tuple[float, ...]:
     """The rows of a round that its gun decides."""
     ticks = float(ticks_in(lifetime_s))
-    return (float(owner), ticks, ticks, float(kind), amount, power, rake_m, float(ROUND_SIDES.index(side)))
+    if side not in rounds.sides:
+        rounds.sides.append(side)
+    return (float(owner), ticks, ticks, float(kind), amount, power, rake_m, float(rounds.sides.index(side)))
 
 
 def launch_round(rounds: Rounds, position: Vec, velocity: Vec, figures: tuple[float, ...]) -> None:

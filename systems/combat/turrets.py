@@ -9,7 +9,7 @@ from components.flight import Helm
 from components.rng import DiscPoints, Rng
 from components.run import TICK_S, Dice
 from components.sensors import Radar
-from components.ship import Hull, Ship, Side
+from components.ship import Hull, Ship
 from components.trig import DEGREE, TAU, angle_between, arctangent
 from components.vec import (
     UP,
@@ -67,7 +67,7 @@ class Battery:
     """What all of one ship's turrets need in order to fire."""
 
     ship: int
-    side: Side | None
+    side: str | None
     blueprint: Blueprint
     weapons: Weapons
     rounds: Rounds
@@ -147,7 +147,7 @@ def _shoot(
     if gun is not battery.gun:
         battery.gun, kind = gun, BULLETS[gun.bullet_kind]
         battery.figures = round_figures(
-            battery.ship, battery.side, gun.projectile_lifetime, kind, gun.bullet_damage
+            battery.rounds, battery.ship, battery.side, gun.projectile_lifetime, kind, gun.bullet_damage
         )
     figures, rng, spreads = battery.figures, battery.rng, battery.spreads
     px, py, pz = muzzle = pivot

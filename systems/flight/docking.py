@@ -8,7 +8,7 @@ from components.events import Cue
 from components.flight import Helm
 from components.refusals import Reason, Refusal
 from components.sensors import Radar
-from components.ship import Capability, Hull, Ship, Side
+from components.ship import Capability, Hull, Ship
 from components.trig import DEGREE, angle_between
 from components.vec import FORWARD, ZERO, Vec, along, distance, rotate, scale
 from content.defs.sections import Docking
@@ -17,7 +17,7 @@ from systems.hulls.measure import to_world
 from systems.physics.bodies import carry
 from systems.ship.handling import rate_handling
 from systems.ship.joints import weld
-from systems.ship.sides import hostile
+from systems.ship.sides import shuns
 from systems.sim import Sim
 
 NO_PORT = Refusal(Reason.NO_PORT, "no travel lock on a ship with a free port")
@@ -107,7 +107,7 @@ def nearest_approach(sim: Sim, serial: int) -> Approach | None:
 def _admits(sim: Sim, host: int, guest: int) -> bool:
     ship, mind = sim.of(host, Ship), sim.get(host, Mind)
     fighting = ship.grudge or (mind is not None and mind.mode is not Mode.ROUTINE)
-    return ship.neutralized or not (fighting or ship.side is Side.ENEMY or hostile(sim, host, guest))
+    return ship.neutralized or not (fighting or shuns(sim, host, guest))
 
 
 def dock_refusal(sim: Sim, serial: int, approach: Approach | None) -> Refusal | None:

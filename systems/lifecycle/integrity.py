@@ -1,14 +1,14 @@
 """What losing parts does to a hull: neutralizing, break-up and destruction."""
 
 from components.ai import Mind, Mode
-from components.body import Body, Identity
+from components.body import Body
 from components.cargo import CargoGear
 from components.events import BrokeUp, Cue, PartLost
 from components.flight import Autopilot, Intent
 from components.run import ticks_in
 from components.seat import Tally
 from components.sensors import Radar, Slot
-from components.ship import Hull, Ship, Side
+from components.ship import Hull, Ship
 from components.vec import distance
 from components.weapons import Weapons
 from components.world import NOBODY
@@ -17,7 +17,7 @@ from systems.flight.courses import disengage
 from systems.flight.docking import joint_of, undock
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import health, is_low, live_sections, to_world
-from systems.lifecycle.kills import is_players_kill
+from systems.lifecycle.kills import credit_kill
 from systems.lifecycle.severing import drift_apart, pieces_of, sever
 from systems.physics.bodies import velocity_at
 from systems.physics.damage import wound
@@ -37,8 +37,7 @@ def _defeat(sim: Sim, serial: int, ship: Ship) -> None:
     ship.defeated = True
     sim.signal_about("OnDefeated", serial)
     sim.notice(Cue.DEFEATED, serial)
-    if ship.side is Side.ENEMY and is_players_kill(sim, serial, ship):
-        sim.one(Tally).kills.append(sim.of(serial, Identity).id)
+    credit_kill(sim, serial, ship)
 
 
 def _stand_down(sim: Sim, serial: int) -> None:

@@ -10,7 +10,7 @@ from components.items import Item
 from components.run import ticks_in
 from components.seat import Crew
 from components.sensors import Radar, Signature
-from components.ship import Capability, Cargo, Hull, Pilot, Ship, Side
+from components.ship import Capability, Cargo, Hull, Pilot, Ship
 from components.vec import Vec
 from components.weapons import BayMount, Magazine, RailgunMount, TurretMount, Weapons
 from content.defs import sections as kinds
@@ -72,7 +72,7 @@ def _mind(sim: Sim, ai: defs.AI, position: Vec, armed: bool) -> Mind:
 
 def _crew(player: defs.Player, blueprint: Blueprint) -> Crew:
     """A key is named as in the content; other devices' buttons lead with the device: `MouseLeft`."""
-    crew = Crew(0)
+    crew = Crew(player.seat)
     for part, section in enumerate(blueprint.design.sections):
         if isinstance(section.kind, kinds.Weapon | kinds.Mining | kinds.Thruster):
             buttons = player.input_mapping.get(section.id, ())
@@ -88,15 +88,13 @@ def build_ship(sim: Sim, serial: int, kind: defs.Spaceship) -> None:
     body = sim.of(serial, Body)
     body.velocity = kind.initial_velocity
     withheld = [each for each in Capability if not getattr(kind.capabilities, f"{each.value}_enabled")]
-    ship = Ship(Pilot.NONE, None if kind.side is None else Side(kind.side.value), withheld)
+    ship = Ship(Pilot.NONE, None if kind.side is None else str(kind.side), withheld)
     weapons, radar, autopilot = _weapons(blueprint), Radar(0.0), Autopilot()
     controller = kind.controller
     if isinstance(controller, defs.AI):
         ship.pilot, radar.range_m = Pilot.AI, controller.sensor_range
         weapons.defense_range_m, autopilot.standoff_m = controller.pd_range, controller.arrival_standoff
         sim.add(serial, _mind(sim, controller, body.position, bool(blueprint.weapons)))
-    elif isinstance(controller, defs.Player) and sim.player:
-        sim.warn("a second ship with a Player controller was spawned unpiloted: a scene has one player")
     elif isinstance(controller, defs.Player):
         ship.pilot, radar.range_m = Pilot.PLAYER, PLAYER_SENSOR_M
         enlist(sim, serial, _crew(controller, blueprint))

@@ -50,6 +50,8 @@ def _entity(node: EntityFilter) -> Test:
         type_name=node.type_name,
         other_id=node.other_id,
         other_type_name=node.other_type_name,
+        seat=None if node.seat is None else str(node.seat),
+        other_seat=None if node.other_seat is None else str(node.other_seat),
     )
 
 

@@ -2,7 +2,7 @@
 
 from components.mission import Mission
 from components.script import Chain, Script
-from content.defs.actions import Action, Cinematic, Sequence
+from content.defs.actions import Action, Cinematic, Objective, Sequence
 from content.defs.events import Filter
 from content.defs.expressions import Expr
 from content.defs.scenario import Scenario
@@ -21,6 +21,8 @@ class Program:
         self.for_first_tick: list[Action] = []
         """Sounds and screenshots asked for at time zero, which has no frame. They change no state."""
         self.watched = {watch.variable for watch in scenario.watches}
+        self.objectives: dict[tuple[str, str, int | None], Objective] = {}
+        """As they are written, by id, message and seat."""
         self._chains: dict[tuple[int, ...], Sequence | Cinematic] = {}
         self._paths: dict[int, tuple[int, ...]] = {}
         self._evaluators: dict[int, Evaluator] = {}
@@ -29,15 +31,17 @@ class Program:
         for index, handler in enumerate(scenario.events):
             listener = Listener(index, handler, checks(handler.filters), index in retired, index in retired)
             self.listeners.setdefault(handler.name, []).append(listener)
-            self._index_chains(handler.actions, (index,))
+            self._index(handler.actions, (index,))
 
-    def _index_chains(self, actions: tuple[Action, ...], parent: tuple[int, ...]) -> None:
+    def _index(self, actions: tuple[Action, ...], parent: tuple[int, ...]) -> None:
         for index, action in enumerate(actions):
-            if isinstance(action, Sequence | Cinematic):
+            if isinstance(action, Objective):
+                self.objectives[action.id, action.message, action.seat] = action
+            elif isinstance(action, Sequence | Cinematic):
                 path = self._paths[id(action)] = (*parent, index)
                 self._chains[path] = action
                 for number, step in enumerate(action.steps):
-                    self._index_chains(step.actions, (*path, number))
+                    self._index(step.actions, (*path, number))
 
     def path_of(self, action: Sequence | Cinematic) -> list[int]:
         return list(self._paths[id(action)])

@@ -3,7 +3,7 @@
 from components.mission import Mission, Signals
 from components.run import Clock
 from components.script import Script
-from components.seat import Tally
+from components.seat import Fleet, Tally
 from components.staging import Staging
 from content.defs.events import Event
 from content.errors import ContentError
@@ -27,6 +27,7 @@ def start_scenario(sim: Sim, scenario_id: str) -> None:
     sim.one(Mission).scenario = scenario_id
     program = current_program(sim)
     assert program is not None
+    sim.keep_seats(program.scenario.seat_count)
     staging = sim.one(Staging)
     staging.sky, staging.sky_brightness = program.scenario.cubemap, program.scenario.skybox_brightness
     trace.note(sim, f"{trace.line_of(program.scenario)}: scenario {trace.show_value(scenario_id)} starts")
@@ -81,8 +82,15 @@ def _end_timers(sim: Sim, script: Script) -> None:
 
 
 def _note_outcome(sim: Sim) -> None:
-    if sim.one(Mission).outcome is not None:
-        sim.one(Tally).outcome_tick = sim.one(Clock).tick
+    """Ends the play of each seat that has newly got an outcome, and stops the world once all have one."""
+    mission, fleets = sim.one(Mission), sim.query(Fleet, Tally)
+    for _, fleet, tally in fleets:
+        if (verdict := fleet.outcome or mission.outcome) and not fleet.ended:
+            fleet.ended, tally.outcome_tick = True, sim.one(Clock).tick
+            if mission.outcome is None and all(each.outcome for _, each, _ in fleets):
+                mission.outcome = verdict
+            # While the others play on, its ships answer no key.
+            fleet.suspended |= mission.outcome is None
 
 
 def tick_outcome(sim: Sim) -> None:
@@ -105,7 +113,8 @@ def confirm(sim: Sim) -> None:
     if switch is None:
         return
     if switch.scenario == mission.scenario:
-        sim.one(Tally).attempts += 1
+        for _, tally in sim.query(Tally):
+            tally.attempts += 1
     elif not _passes_lint(sim, switch.scenario):
         return
     start_scenario(sim, switch.scenario)
@@ -128,7 +137,7 @@ def _passes_lint(sim: Sim, scenario_id: str) -> bool:
 
 
 def skip(sim: Sim) -> None:
-    """Skips the scene that is playing, if it may be skipped now."""
+    """Skips the scene that is playing, if it may be skipped now. No seat may skip it for others."""
     program = current_program(sim)
-    if program is not None and sim.one(Mission).outcome is None:
+    if program is not None and sim.one(Mission).outcome is None and not sim.shared:
         skip_scene(Dispatch(sim, program))

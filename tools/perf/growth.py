@@ -35,7 +35,7 @@ def rounds(count: int) -> Game:
     """A cloud of them, slow and long-lived, that drifts past a row of eight hulls."""
     hull, rng = Spaceship(DesignPrototype("block_gunship"), Unpiloted()), Rng(SEED)
     game = staged(((300.0 * n - 1050.0, 0.0, 0.0), IDENTITY, hull) for n in range(8))
-    figures = round_figures(NOBODY, None, 60.0, Damage.KINETIC, 1.0)
+    figures = round_figures(Rounds(), NOBODY, None, 60.0, Damage.KINETIC, 1.0)
     for _ in range(count):
         place = scale(rng.direction(), rng.uniform(0.0, CLOUD_M))
         launch_round(game.sim.one(Rounds), place, scale(rng.direction(), 100.0), figures)

@@ -10,7 +10,7 @@ from typing import Any, cast
 import gymnasium
 
 from components.run import TICK_S
-from engine.core.game import Reply
+from engine.core.game import FromSeat, Reply
 from engine.core.inputs import Input
 from engine.env import ACTIONS, IDS, TaskEnv
 
@@ -43,7 +43,7 @@ def step_overhead_s() -> float:
         action[[ACTIONS.index("radar"), ACTIONS.index("drive")]] = 0.0
     tick = episode.core.step
 
-    def timed_tick(inputs: Iterable[Input] = ()) -> list[Reply]:
+    def timed_tick(inputs: Iterable[Input | FromSeat] = ()) -> list[Reply]:
         nonlocal in_ticks_s
         began = perf_counter()
         replies = tick(inputs)

@@ -65,8 +65,15 @@ def _seat_the_player(save: RawSave) -> None:
     tables["crew"] = {ship: {"seat": 0, "keys": cockpit["keys"]}} if ship else {}
 
 
+def _give_the_seat_its_story(save: RawSave) -> None:
+    mission = save.one("mission")
+    story = {name: mission[name] for name in ("objectives", "comms", "log")}
+    save.tables["story"] = {-1: story | {"markers": save.one("staging")["markers"]}}
+    save.tables["fleet"][-1]["ended"] = mission["outcome"] is not None
+
+
 STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
-    1: (_tag_components, _add_summary, _rename_berths, _seat_the_player),
+    1: (_tag_components, _add_summary, _rename_berths, _seat_the_player, _give_the_seat_its_story),
 }
 """For each earlier format, the steps that lead to the next, in order. Each changes the save in place."""
 

@@ -23,12 +23,12 @@ from components.rng import MASK_64, Rng
 from components.run import Clock
 from components.scenery import Crater, Crumbling, Globe, Rock, Well
 from components.script import Order, Script
-from components.seat import MOST_SEATS, Crew
+from components.seat import Crew
 from components.sectors import OpenWorld
 from components.sensors import Radar, Signature
 from components.ship import Cargo, Hull, Ship
 from components.vec import IDENTITY
-from components.weapons import ROUND_SIDES, Blast, Damage, Magazine, Missile, Rounds, Row, Weapons
+from components.weapons import Blast, Damage, Magazine, Missile, Rounds, Row, Weapons
 from components.world import NOBODY, Serials, seat_serial
 from content.catalog import Catalog
 from content.defs import sections as kinds
@@ -206,7 +206,8 @@ def _check_targets(sim: Sim) -> None:
 
 
 def _check_seats(sim: Sim) -> None:
-    _require(max(sim.seat_numbers) < MOST_SEATS, "there are too many seats")
+    count = sim.catalog.scenarios[sim.one(Mission).scenario or ""].seat_count
+    _require(list(sim.seat_numbers) == list(range(count)), "its seats are not those of its scenario")
     listed = sorted((ship, seat.number) for seat in seats(sim) for ship in seat.ships)
     _require(
         listed == [(ship, crew.seat) for ship, crew in sim.query(Crew)], "a fleet is not its seat's ships"
@@ -236,7 +237,7 @@ def _check_rounds(rounds: Rounds) -> None:
     sound = (
         (np.abs(table) <= LARGEST_FLOAT).all()
         and np.isin(table[Row.KIND], list(Damage)).all()
-        and np.isin(table[Row.SIDE], range(len(ROUND_SIDES))).all()
+        and np.isin(table[Row.SIDE], range(len(rounds.sides))).all()
     )
     _require(sound, "a round is out of range")
 

@@ -5,13 +5,15 @@ import numpy as np
 
 from components.body import Body
 from components.run import TICK_S
-from components.weapons import ROUND_SIDES, Damage, Missile, Rounds, Row
+from components.weapons import Damage, Missile, Rounds, Row
 from content.defs.sections import Torpedo
 from engine.core.snapshot.units import Record, number, ref, units, vector
-from systems.sim import Sim
+from systems.seats import Seat
+from systems.ship.sides import allegiance
 
 
-def _bullet(sim: Sim, figures: list[float]) -> Record:
+def _bullet(seat: Seat, figures: list[float]) -> Record:
+    sim = seat.sim
     x, y, z, vx, vy, vz = figures[:6]
     kind = Damage(int(figures[Row.KIND])).name.title()
     total_s, left_s = figures[Row.TICKS_TOTAL] * TICK_S, figures[Row.TICKS_LEFT] * TICK_S
@@ -19,7 +21,7 @@ def _bullet(sim: Sim, figures: list[float]) -> Record:
         "kind": "bullet",
         "type": None,
         "owner": ref(sim, int(figures[Row.OWNER])),
-        "allegiance": ROUND_SIDES[int(figures[Row.SIDE])],
+        "allegiance": allegiance(seat, sim.one(Rounds).sides[int(figures[Row.SIDE])]),
         "position": vector((x, y, z)),
         "velocity": vector((vx, vy, vz)),
         "damage": {"kind": kind, "amount": number(figures[Row.AMOUNT]), "power": number(figures[Row.POWER])},
@@ -30,14 +32,15 @@ def _bullet(sim: Sim, figures: list[float]) -> Record:
     }
 
 
-def _torpedo(sim: Sim, body: Body, missile: Missile) -> Record:
+def _torpedo(seat: Seat, body: Body, missile: Missile) -> Record:
+    sim = seat.sim
     bay = sim.blueprint(missile.design).kind(missile.bay, Torpedo)
     total_s = bay.projectile_lifetime
     return {
         "kind": "torpedo",
         "type": bay.torpedo_type.name,
         "owner": ref(sim, missile.owner),
-        "allegiance": missile.side,
+        "allegiance": allegiance(seat, missile.side),
         "position": vector(body.position),
         "velocity": vector(body.velocity),
         "damage": {
@@ -52,17 +55,18 @@ def _torpedo(sim: Sim, body: Body, missile: Missile) -> Record:
     }
 
 
-def ordnance(sim: Sim, lean: bool) -> list[msgspec.Raw]:
-    records = [_torpedo(sim, body, missile) for _, body, missile in sim.query(Body, Missile)]
+def ordnance(seat: Seat, lean: bool) -> list[msgspec.Raw]:
+    sim = seat.sim
+    records = [_torpedo(seat, body, missile) for _, body, missile in sim.query(Body, Missile)]
     if not lean:
-        records += [_bullet(sim, figures) for figures in sim.one(Rounds).table.T.tolist()]
+        records += [_bullet(seat, figures) for figures in sim.one(Rounds).table.T.tolist()]
     ordered = sorted(
         (record["kind"], record["owner"] or "", msgspec.json.encode(record)) for record in records
     )
     return [msgspec.Raw(text) for _, _, text in ordered]
 
 
-def rounds_in_flight(sim: Sim) -> Record:
-    owners = sim.one(Rounds).table[Row.OWNER]
-    mine = int(np.count_nonzero(owners == sim.player)) if len(owners) else 0
+def rounds_in_flight(seat: Seat) -> Record:
+    owners = seat.sim.one(Rounds).table[Row.OWNER]
+    mine = sum(int(np.count_nonzero(owners == ship)) for ship in seat.ships) if len(owners) else 0
     return {"player": mine, "others": len(owners) - mine}

@@ -13,7 +13,9 @@ from engine.core.snapshot.units import Record, health, number, numbers, ref, uni
 from systems.flight.docking import dock_refusal, joint_of, nearest_approach
 from systems.hulls import measure
 from systems.physics.gravity import well_of
+from systems.seats import Seat, seat_of
 from systems.ship.hold import mass_g
+from systems.ship.sides import allegiance, team_name
 from systems.sim import Sim
 
 ALL_CAPABILITIES = {each.value: True for each in Capability}
@@ -70,7 +72,7 @@ def _connection(sim: Sim, serial: int) -> Record | None:
         "ship": ref(sim, theirs.ship),
         "my_port": _section_id(sim, serial, mine.port),
         "their_port": _section_id(sim, theirs.ship, theirs.port),
-        "helm": "held" if joint.helm_holder == sim.player else "neutral",
+        "helm": "held" if seat_of(sim, joint.helm_holder) else "neutral",
         "helm_holder": ref(sim, joint.helm_holder),
         "drives": joint.helm_holder == serial,
     }
@@ -102,14 +104,17 @@ def _pair(sim: Sim, serial: int) -> Record | None:
     }
 
 
-def ship_record(sim: Sim, serial: int, lean: bool) -> Record:
+def ship_record(viewer: Seat, serial: int, lean: bool) -> Record:
+    sim, seat = viewer.sim, seat_of(viewer.sim, serial)
     identity, body, hull = sim.of(serial, Identity), sim.of(serial, Body), sim.of(serial, Hull)
     ship, radar, mind = sim.of(serial, Ship), sim.of(serial, Radar), sim.get(serial, Mind)
     blueprint = sim.blueprint(hull.design)
     return {
         "id": identity.id,
         "name": identity.name or None,
-        "allegiance": ship.side,
+        "allegiance": allegiance(viewer, ship.side),
+        "team": team_name(ship.side),
+        "seat": None if seat is None else seat.number,
         "controller": ship.pilot,
         "position": vector(measure.to_world(body, hull, ZERO)),
         "rotation": numbers(body.rotation),

@@ -7,7 +7,7 @@ from components.body import Body
 from components.run import TICK_S
 from components.ship import Side
 from components.vec import Vec
-from components.weapons import ROUND_SIDES, Damage, Missile, Rounds, Row
+from components.weapons import Damage, Missile, Rounds, Row
 from content.defs import sections as kinds
 from engine.render.art.objects import TORPEDO_HALF_M, torpedo
 from engine.render.depict.draft import Draft, linear
@@ -46,7 +46,10 @@ def depict_rounds(sim: Sim, draft: Draft, eye_velocity: Vec, frozen_s: float) ->
     sprites[:, Sprite.HEAD] = table[:3].T + relative * (frozen_s - behind_s)[:, None]
     sprites[:, Sprite.TAIL] = -relative * np.minimum(STREAK_S, flown_s - behind_s)[:, None]
     sprites[:, Sprite.VELOCITY] = velocities
-    hostile, piercing = table[Row.SIDE] == ROUND_SIDES.index(Side.ENEMY), table[Row.KIND] == Damage.PIERCE
+    hostile, piercing = (
+        table[Row.SIDE] == sim.one(Rounds).sides.index(Side.ENEMY),
+        table[Row.KIND] == Damage.PIERCE,
+    )
     colours = np.array([FRIENDLY, PIERCING, HOSTILE])[np.where(hostile, 2, piercing)]
     burning = np.minimum(table[Row.TICKS_LEFT] / 12.0, 1.0)
     ranges_m = np.linalg.norm(sprites[:, Sprite.HEAD] - draft.camera.position, axis=1)

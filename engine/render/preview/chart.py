@@ -31,6 +31,8 @@ from systems.hulls.measure import to_world
 from systems.lifecycle.spawn import spawn_area, spawn_object
 from systems.physics.rocks import seeded_radii
 from systems.script.scatter import scatter
+from systems.seats import Seat
+from systems.ship.sides import allegiance
 from systems.sim import Sim
 
 SIZE = (1600, 1000)
@@ -121,7 +123,10 @@ def _grid(page: Page, plan: Plan) -> float:
 
 def _draw_ship(page: Page, plan: Plan, sim: Sim, serial: int, opacity: float) -> Ink:
     body, hull = sim.of(serial, Body), sim.of(serial, Hull)
-    ink, blueprint = SIDE_INKS.get(sim.of(serial, Ship).side, NEUTRAL), sim.blueprint(hull.design)
+    ink, blueprint = (
+        SIDE_INKS.get(allegiance(Seat(sim, 0), sim.of(serial, Ship).side), NEUTRAL),
+        sim.blueprint(hull.design),
+    )
     for part in blueprint.parts[: blueprint.section_count]:
         corners = [
             (x, part.centre[1], z)

@@ -2,8 +2,9 @@
 
 import sys
 
-from components.mission import LogEntry, RadioLine, Switch, Verdict
+from components.mission import LogEntry, RadioLine, Story, Switch, Verdict
 from components.run import ticks_in
+from components.seat import Fleet
 from components.text import printable
 from components.vec import clamp
 from content.defs.actions import (
@@ -23,43 +24,59 @@ from systems.script import trace
 from systems.script.dispatch import Dispatch, action
 from systems.script.limits import LONGEST_WAIT_S, MOST_LINES_KEPT, ticks_within
 from systems.script.queries import ScriptError, elapsed_s
+from systems.seats import seats_named
 
 DWELL_S = 8.0
 
 LONGEST_SWITCH_WAIT_S = 300.0
 
 
-def _log(run: Dispatch, kind: str, id: str, message: str) -> None:
-    run.mission.log.append(LogEntry(kind, id, message, run.sim.now))
-    del run.mission.log[:-MOST_LINES_KEPT]
+def _stories(run: Dispatch, seat: int | None) -> list[Story]:
+    """Of the seats that an action is for, but those whose play has ended."""
+    stories = [each.one(Story) for each in seats_named(run.sim, seat) if not each.one(Fleet).ended]
+    return stories + ([] if seat else [run.mission])  # type: ignore[list-item]  # BRIDGE
+
+
+def _log(story: Story, entry: LogEntry) -> None:
+    story.log.append(entry)
+    del story.log[:-MOST_LINES_KEPT]
 
 
 @action(Objective)
 def post_objective(run: Dispatch, objective: Objective) -> None:
-    if objective.id not in run.mission.objectives:
-        _log(run, "posted", objective.id, objective.message)
-    run.mission.objectives[objective.id] = objective.message
+    for story in _stories(run, objective.seat):
+        if objective.id not in story.objectives:
+            _log(story, LogEntry("posted", objective.id, objective.message, run.sim.now))
+        story.objectives[objective.id] = objective.message
 
 
 @action(ObjectiveComplete)
 def complete_objective(run: Dispatch, objective: ObjectiveComplete) -> None:
-    if objective.id not in run.mission.objectives:
+    stories = _stories(run, objective.seat)
+    posted = [story for story in stories if objective.id in story.objectives]
+    if stories and not posted:
         raise ScriptError(f"the objective {objective.id!r} is not posted")
-    _log(run, "completed", objective.id, run.mission.objectives.pop(objective.id))
+    for story in posted:
+        _log(story, LogEntry("completed", objective.id, story.objectives.pop(objective.id), run.sim.now))
 
 
 @action(NarrativeCue)
 def say(run: Dispatch, cue: NarrativeCue) -> None:
     ticks = ticks_within(DWELL_S if cue.dwell is None else cue.dwell)
     shown_ticks = int(clamp(ticks, *map(ticks_in, DWELL_RANGE_S)))
-    now, comms = run.sim.now, run.mission.comms
-    comms.append(RadioLine(cue.speaker, cue.text, now, now + shown_ticks, colour_of(cue.accent), cue.icon))
-    del comms[:-MOST_LINES_KEPT]
+    now, accent = run.sim.now, colour_of(cue.accent)
+    for story in _stories(run, cue.seat):
+        story.comms.append(RadioLine(cue.speaker, cue.text, now, now + shown_ticks, accent, cue.icon))
+        del story.comms[:-MOST_LINES_KEPT]
 
 
 @action(Outcome)
 def declare_outcome(run: Dispatch, outcome: Outcome) -> None:
-    run.mission.outcome = Verdict(outcome.outcome.value, outcome.message)
+    verdict = Verdict(outcome.outcome.value, outcome.message)
+    if outcome.seat is None:
+        run.mission.outcome = verdict
+    elif not (fleet := run.sim.of_seat(outcome.seat, Fleet)).ended:
+        fleet.outcome = verdict
     wait_s = outcome.auto_advance_secs
     run.script.auto_advance_ticks = None if wait_s is None else ticks_within(wait_s, LONGEST_SWITCH_WAIT_S)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from components.ai import Mind
-from components.ship import Capability, Pilot, Ship, Side
+from components.ship import Capability, Pilot, Ship
 from components.weapons import Mount, Weapons
 from content.defs.ship_actions import (
     ForceRailgunFire,
@@ -21,6 +21,7 @@ from content.defs.ship_actions import (
     SetShipCapabilityPointDefense,
     SetShipCapabilityRcs,
     SetShipCapabilityStop,
+    SetTeam,
     ShipSwitch,
     ZeroShipMotion,
 )
@@ -69,7 +70,12 @@ def set_capability(run: Dispatch, switch: ShipSwitch) -> None:
 
 @action(SetAllegiance, deferred=True)
 def change_side(run: Dispatch, change: SetAllegiance) -> None:
-    set_side(run.sim, find_ship(run.sim, change.id), Side(change.allegiance.value))
+    set_side(run.sim, find_ship(run.sim, change.id), change.allegiance.value)
+
+
+@action(SetTeam, deferred=True)
+def change_team(run: Dispatch, change: SetTeam) -> None:
+    set_side(run.sim, find_ship(run.sim, change.id), change.team)
 
 
 @action(ZeroShipMotion, deferred=True)

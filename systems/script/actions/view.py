@@ -1,8 +1,9 @@
-"""Actions on what is seen and heard, and on whether the player has the controls."""
+"""Actions on what is seen and heard, and on whether a seat has the controls."""
 
 from pathlib import PurePosixPath
 
 from components.events import Played
+from components.mission import Story
 from components.seat import Fleet
 from components.staging import Gauge, Shot, Staging, Title
 from components.vec import ZERO, Vec
@@ -35,7 +36,7 @@ from systems.script.camera import cut_to
 from systems.script.dispatch import Dispatch, action
 from systems.script.limits import ticks_within
 from systems.script.queries import ScriptError, find
-from systems.seats import seats
+from systems.seats import seats_named
 
 CUT = Blend(0.0)
 
@@ -43,16 +44,20 @@ CUT = Blend(0.0)
 @action(ObjectiveMarkerAttach, deferred=True)
 def attach_marker(run: Dispatch, marker: ObjectiveMarkerAttach) -> None:
     sim = run.sim
-    target, staging = find(sim, marker.target_id), sim.one(Staging)
-    staging.markers = {serial: label for serial, label in staging.markers.items() if sim.exists(serial)}
-    staging.markers[target] = marker.label
-    for seat in seats(sim):
+    target = find(sim, marker.target_id)
+    for seat in seats_named(sim, marker.seat):
+        story = seat.one(Story)
+        story.markers = {serial: label for serial, label in story.markers.items() if sim.exists(serial)}
+        story.markers[target] = marker.label
         seat.learn(target)
+    sim.one(Staging).markers = dict(sim.of_seat(0, Story).markers)  # BRIDGE
 
 
 @action(ObjectiveMarkerDetach, deferred=True)
 def detach_marker(run: Dispatch, marker: ObjectiveMarkerDetach) -> None:
-    run.sim.one(Staging).markers.pop(run.sim.find(marker.target_id), None)
+    for seat in seats_named(run.sim, marker.seat):
+        seat.one(Story).markers.pop(run.sim.find(marker.target_id), None)
+    run.sim.one(Staging).markers = dict(run.sim.of_seat(0, Story).markers)  # BRIDGE
 
 
 @action(HudReadout)
@@ -88,8 +93,9 @@ def show_title(run: Dispatch, card: CinematicTitle) -> None:
 
 @action(SuspendPlayerControl, ResumePlayerControl, deferred=True)
 def hand_controls(run: Dispatch, change: SuspendPlayerControl | ResumePlayerControl) -> None:
-    for seat in seats(run.sim):
-        seat.one(Fleet).suspended = isinstance(change, SuspendPlayerControl)
+    for seat in seats_named(run.sim, change.seat):
+        fleet = seat.one(Fleet)
+        fleet.suspended = fleet.ended or isinstance(change, SuspendPlayerControl)
 
 
 def _shot(run: Dispatch, blend: Blend | None, eye: Vec, look_at: Vec) -> Shot:

@@ -1,5 +1,6 @@
 """Actions that put objects into the world and take them out."""
 
+from components.mission import Story
 from components.script import Distractible, Scattered
 from components.staging import Staging
 from content.defs.actions import (
@@ -41,7 +42,9 @@ def spawn(run: Dispatch, spawned: SpawnScenarioObject) -> None:
 @action(DespawnScenarioObject, deferred=True)
 def remove(run: Dispatch, removed: DespawnScenarioObject) -> None:
     serial = find(run.sim, removed.id)
-    run.sim.one(Staging).markers.pop(serial, None)
+    run.sim.one(Staging).markers.pop(serial, None)  # BRIDGE
+    for _, story in run.sim.query(Story):
+        story.markers.pop(serial, None)
     run.sim.retire(serial)
 
 
