@@ -99,8 +99,8 @@ def _seed(args: argparse.Namespace) -> int:
 def _plays(args: argparse.Namespace, console: Console) -> int:
     if args.list:
         return deck.list_plays(args.names, console)
-    casting = deck.Casting(args.agent, args.model, args.thinking, args.seed, not args.no_record)
-    return deck.run_plays(args.names, casting, args.out, console)
+    options = deck.PlayOptions(args.agent, args.model, args.thinking, args.seed, not args.no_record)
+    return deck.run_plays(args.names, options, args.out, console)
 
 
 def _target(args: argparse.Namespace, seed: int) -> Target:
@@ -118,12 +118,16 @@ def _target(args: argparse.Namespace, seed: int) -> Target:
 
 
 def _run(args: argparse.Namespace, console: Console) -> int:
-    from bench.sweep.plan import Order
-    from bench.sweep.sweep import Setting, sweep
+    from bench.sweep.plan import SweepSpec
+    from bench.sweep.sweep import SweepOptions, sweep
 
     lines = args.agent or ["baseline"]
-    order = Order(args.targets, lines, args.seeds, args.mod, args.goal, args.ticks, args.turns, args.deadline)
-    setting = Setting(args.out, args.jobs, args.scheduler, args.max_cost, args.baseline, args.ui == "quiet")
+    order = SweepSpec(
+        args.targets, lines, args.seeds, args.mod, args.goal, args.ticks, args.turns, args.deadline
+    )
+    setting = SweepOptions(
+        args.out, args.jobs, args.scheduler, args.max_cost, args.baseline, args.ui == "quiet"
+    )
     return sweep(order, setting, console)
 
 

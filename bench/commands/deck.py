@@ -57,7 +57,7 @@ class Deck(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return list(self.plays if EVERY_PLAY in names else dict.fromkeys(names))
 
 
-class Casting(NamedTuple):
+class PlayOptions(NamedTuple):
     """What every play of one command has in common."""
 
     agent: str
@@ -84,18 +84,18 @@ def list_plays(names: Sequence[str], console: Console) -> int:
     return 0
 
 
-def run_plays(names: Sequence[str], casting: Casting, out: Path | None, console: Console) -> int:
+def run_plays(names: Sequence[str], options: PlayOptions, out: Path | None, console: Console) -> int:
     """Returns the exit status. A play that fails does not stop those after it."""
     deck = load_deck()
     if not (chosen := deck.chosen(names)):
         raise UsageError(f"name the plays to run, or {EVERY_PLAY}; --list shows them")
     try:
-        agent = agents.parse_agent(casting.agent, casting.model, casting.thinking)
+        agent = agents.parse_agent(options.agent, options.model, options.thinking)
         agent.check_unattended()
         for name in chosen:
             agent.check_seat(Target.parse(deck.plays[name].scenario, []))
             if out is not None:
-                _check_free(out, name, casting.record)
+                _check_free(out, name, options.record)
     except BenchError as error:
         raise UsageError(str(error)) from None
     out = out or rundir.claim_for_plays(agent.name)
@@ -108,7 +108,7 @@ def run_plays(names: Sequence[str], casting: Casting, out: Path | None, console:
                 break
             run_dir, _, log = _places(out, name)
             console.show_step(f"playing {name}; its events go to {log}")
-            status = _stage(deck, name, casting, agent, out)
+            status = _stage(deck, name, options, agent, out)
             failed |= status != 0
             console.result(f"{name:<17}{_score_line(run_dir, status, log)}")
             if status > SIGNALLED:
@@ -128,11 +128,11 @@ def _check_free(out: Path, name: str, record: bool) -> None:
         Recording(frames).check_free(run_dir)
 
 
-def _stage(deck: Deck, name: str, casting: Casting, agent: Agent, out: Path) -> int:
+def _stage(deck: Deck, name: str, options: PlayOptions, agent: Agent, out: Path) -> int:
     """As `bench play` would, with all that it prints going to the play's log."""
     entry, (run_dir, frames, log) = deck.plays[name], _places(out, name)
-    recording = Recording(frames) if casting.record else None
-    launch = Launch(Target.parse(entry.scenario, []), casting.seed, recording)
+    recording = Recording(frames) if options.record else None
+    launch = Launch(Target.parse(entry.scenario, []), options.seed, recording)
     budget = agent.budget(Budget(entry.ticks, entry.turns))
     with log.open("x", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
         return play(launch, agent, budget, deck.goal(name), run_dir, Console("log"))

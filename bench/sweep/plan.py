@@ -27,7 +27,7 @@ MAX_RUNS = 50_000
 MAX_ID_CHARS = 48
 
 
-class Order(NamedTuple):
+class SweepSpec(NamedTuple):
     """A sweep as the user typed it."""
 
     targets: list[str]
@@ -107,19 +107,19 @@ def spell_seeds(seeds: list[int]) -> str:
     return ",".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))
 
 
-def make_plan(order: Order, on_this_machine: bool) -> Plan:
-    seeds = parse_seeds(order.seeds)
-    if (count := len(seeds) * len(order.targets) * len(order.agents)) > MAX_RUNS:
+def make_plan(spec: SweepSpec, on_this_machine: bool) -> Plan:
+    seeds = parse_seeds(spec.seeds)
+    if (count := len(seeds) * len(spec.targets) * len(spec.agents)) > MAX_RUNS:
         raise BenchError(f"that is {count:,} runs; a sweep holds at most {MAX_RUNS:,}")
-    targets = [Target.parse(typed, order.mods) for typed in order.targets]
-    entries = [_agent(line, targets, on_this_machine) for line in order.agents]
+    targets = [Target.parse(typed, spec.mods) for typed in spec.targets]
+    entries = [_agent(line, targets, on_this_machine) for line in spec.agents]
     _refuse_twins("agents", [entry.line for entry in entries], [entry.id for entry in entries])
-    _refuse_twins("targets", order.targets, list(map(_target_id, targets)))
+    _refuse_twins("targets", spec.targets, list(map(_target_id, targets)))
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        loaded = list(threads.map(lambda target: _load(target, order), targets))
+        loaded = list(threads.map(lambda target: _load(target, spec), targets))
     warnings = dict.fromkeys(warning for _, _, warnings in loaded for warning in warnings)
     contents = {entry: content for entry, content, _ in loaded}
-    return Plan(contents, dict(zip(entries, order.agents, strict=True)), seeds, [*warnings])
+    return Plan(contents, dict(zip(entries, spec.agents, strict=True)), seeds, [*warnings])
 
 
 def _agent(line: str, targets: list[Target], on_this_machine: bool) -> AgentEntry:
@@ -145,7 +145,7 @@ def _target_id(target: Target) -> str:
     return name if name == _slug(name) else f"{_slug(name)}-{_digest(name)}"
 
 
-def _load(target: Target, order: Order) -> tuple[TargetEntry, Content, list[str]]:
+def _load(target: Target, spec: SweepSpec) -> tuple[TargetEntry, Content, list[str]]:
     found, task = probe(target), target.task
     content = Content(as_utf8(target.typed))
     if task is None:
@@ -157,8 +157,8 @@ def _load(target: Target, order: Order) -> tuple[TargetEntry, Content, list[str]
         name=f"{tasks.PREFIX}{task.name}:{task.difficulty}" if task else as_utf8(short_name(target.typed)),
         content_hash=found.content_hash,
         winnable=found.winnable or task is not None,
-        budget=(task.budget if task else Budget()).but(order.ticks, order.turns, order.deadline),
-        goal=usual_goal if order.goal is None else secrets.Secrets.around().scrub_text(order.goal),
+        budget=(task.budget if task else Budget()).but(spec.ticks, spec.turns, spec.deadline),
+        goal=usual_goal if spec.goal is None else secrets.Secrets.around().scrub_text(spec.goal),
         task=target.task_played,
     )
     return entry, content, found.warnings

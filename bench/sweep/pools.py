@@ -1,4 +1,4 @@
-"""Where jobs are played: the interface, and the pool of seats on this machine."""
+"""Where jobs are played: the interface, and the pool of runners on this machine."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +9,7 @@ from typing import Protocol
 from bench.support.errors import explain
 from bench.sweep.job import Job, Result
 from bench.sweep.program import program_digest
-from bench.sweep.seat import Overseer, Seat
+from bench.sweep.runner_process import Overseer, RunnerProcess
 
 NO_WORKER = "Waiting for a worker to join the scheduler"
 
@@ -33,43 +33,43 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-class Seats:
-    """Lends seats to threads, and keeps them warm in between."""
+class Runners:
+    """Lends runners to threads, and keeps them warm in between."""
 
     def __init__(self) -> None:
-        self._free: SimpleQueue[Seat] = SimpleQueue()
+        self._free: SimpleQueue[RunnerProcess] = SimpleQueue()
 
     def play(self, job: Job, folder: Path, overseer: Overseer) -> Result:
-        seat = None
+        runner = None
         try:
-            seat = self._take()
-            result = seat.play(job, folder, overseer)
+            runner = self._take()
+            result = runner.play(job, folder, overseer)
         except Exception as error:
-            # Whatever went wrong costs this run alone, and the seat, which may be in any state.
-            if seat is not None:
-                seat.close()
+            # Whatever went wrong costs this run alone, and the runner, which may be in any state.
+            if runner is not None:
+                runner.close()
             said = explain(error) if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
             return job.failed("bench", said)
-        self._free.put(seat)
+        self._free.put(runner)
         return result
 
     def close(self) -> None:
         while not self._free.empty():
             self._free.get().close()
 
-    def _take(self) -> Seat:
+    def _take(self) -> RunnerProcess:
         try:
-            while not (seat := self._free.get_nowait()).usable:
-                seat.close()
+            while not (runner := self._free.get_nowait()).usable:
+                runner.close()
         except Empty:
-            return Seat()
-        return seat
+            return RunnerProcess()
+        return runner
 
 
 class LocalPool:
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
-        self._seats = Seats()
+        self._runners = Runners()
         self._threads = ThreadPoolExecutor(jobs)
         self._results: SimpleQueue[Result] = SimpleQueue()
         self._stop = threading.Event()
@@ -82,7 +82,7 @@ class LocalPool:
 
     def start(self, job: Job, folder: Path) -> None:
         overseer = Overseer(self._stop.is_set)
-        self._threads.submit(lambda: self._results.put(self._seats.play(job, folder, overseer)))
+        self._threads.submit(lambda: self._results.put(self._runners.play(job, folder, overseer)))
 
     def finished(self, wait_s: float) -> Result | None:
         try:
@@ -96,4 +96,4 @@ class LocalPool:
     def close(self) -> None:
         self.interrupt()
         self._threads.shutdown()
-        self._seats.close()
+        self._runners.close()

@@ -1,4 +1,4 @@
-"""The child process that plays a seat's jobs one after another, so that no play pays for a start-up.
+"""The child process that plays a sweep's jobs one after another, so that no play pays for a start-up.
 
 Its argument is a scratch folder. For each line on stdin it plays the job in `JOB` there, in the try's
 folder that is named with it, and answers with a line.
@@ -31,7 +31,7 @@ from bench.sweep.collect import BEGUN, RECORD, RUN_DIR
 from bench.sweep.index import Failure
 from bench.sweep.job import Job
 from bench.sweep.program import program_digest
-from bench.sweep.story import Chart, Surveyor
+from bench.sweep.story import Chart, ChartBuilder
 from engine.protocol.files import lock
 
 JOB = "job.msgpack"
@@ -54,7 +54,7 @@ class _Witness(Console, Agent):
     def __init__(self, agent: Agent, folder: Path) -> None:
         super().__init__("quiet")
         self.name, self.is_scripted = agent.name, agent.is_scripted
-        self.surveyor = Surveyor()
+        self.chart_builder = ChartBuilder()
         self.referee: Referee | None = None
         self._agent = agent
         self._folder = folder
@@ -65,7 +65,7 @@ class _Witness(Console, Agent):
         self._agent.play(referee)
 
     def show_snapshot(self, tick: int, snapshot: Snapshot) -> None:
-        self.surveyor.take(tick, snapshot)
+        self.chart_builder.take(tick, snapshot)
 
     def result(self, text: str) -> None:
         """The score is read from its file."""
@@ -104,7 +104,7 @@ def _play(job: Job, scratch: Path, folder: Path) -> Reply:
     witness, budget, run_dir = _Witness(agent, folder), agent.budget(job.target.budget), folder / RUN_DIR
     play(Launch(target, job.seed), witness, budget, goal, run_dir, witness, resume=(run_dir / AUDIT).exists())
     said = witness.referee and witness.referee.failure
-    return Reply(Failure("bench", said or "the play left no score"), witness.surveyor.chart())
+    return Reply(Failure("bench", said or "the play left no score"), witness.chart_builder.chart())
 
 
 def _listen(orders_fd: int, orders: queue.SimpleQueue[bool]) -> None:

@@ -58,7 +58,7 @@ class _Fix(NamedTuple):
     velocity: Vector
 
 
-class Surveyor:
+class ChartBuilder:
     """Fed each snapshot. The audit cannot give a map: it holds bearings, but not which way the ship faced."""
 
     def __init__(self) -> None:

@@ -15,7 +15,7 @@ from bench.sweep import terminal, wording
 from bench.sweep.compare import compare, rules_notice
 from bench.sweep.index import INDEX, Index, Key, read_index
 from bench.sweep.job import Job
-from bench.sweep.plan import Order, Plan, make_plan
+from bench.sweep.plan import Plan, SweepSpec, make_plan
 from bench.sweep.pools import NO_WORKER, LocalPool, Pool
 from bench.sweep.report import render
 from bench.sweep.store import REPORT, Store, open_as_it_is, open_store
@@ -26,7 +26,7 @@ SAVE_EVERY_S = 2.0
 SAVE_S_PER_RUN = 0.001
 
 
-class Setting(NamedTuple):
+class SweepOptions(NamedTuple):
     """How a sweep is carried out. None of it changes a score, so all of it may change on resuming."""
 
     out: Path
@@ -37,21 +37,21 @@ class Setting(NamedTuple):
     quiet: bool
 
 
-def sweep(order: Order, setting: Setting, console: Console) -> int:
+def sweep(spec: SweepSpec, options: SweepOptions, console: Console) -> int:
     """Returns the exit status."""
-    baseline = _read_baseline(setting.baseline)
-    plan = make_plan(order, on_this_machine=setting.scheduler is None)
+    baseline = _read_baseline(options.baseline)
+    plan = make_plan(spec, on_this_machine=options.scheduler is None)
     if baseline and (notice := rules_notice(plan.empty_index(), baseline)):
         console.tell(notice)
     for warning in plan.warnings:
         console.tell(warning)
-    with closing(_pool(setting, console)) as pool:
+    with closing(_pool(options, console)) as pool:
         plan = plan.with_programs(pool.program)
-        with open_store(setting.out, plan.empty_index()) as store:
+        with open_store(options.out, plan.empty_index()) as store:
             index, status = store.index, 0
             try:
-                with closing(terminal.Ticker(index, console, setting.quiet, sys.stderr.isatty())) as ticker:
-                    status = _play(plan, store, pool, ticker, setting.max_cost)
+                with closing(terminal.Ticker(index, console, options.quiet, sys.stderr.isatty())) as ticker:
+                    status = _play(plan, store, pool, ticker, options.max_cost)
             except BenchError as error:
                 console.tell(f"error: {error}")
                 status = 1
@@ -93,14 +93,14 @@ def _report(store: Store, baseline: Index | None, console: Console) -> None:
         console.tell(line)
 
 
-def _pool(setting: Setting, console: Console) -> Pool:
-    if setting.scheduler is None:
-        return LocalPool(setting.jobs or 1)
+def _pool(options: SweepOptions, console: Console) -> Pool:
+    if options.scheduler is None:
+        return LocalPool(options.jobs or 1)
     if find_spec("distributed") is None:
         raise BenchError("--scheduler needs Dask: pip install 'voidhelm[cluster]'")
     from bench.sweep.cluster import ClusterPool
 
-    return ClusterPool(setting.scheduler, setting.jobs, console)
+    return ClusterPool(options.scheduler, options.jobs, console)
 
 
 def _play(plan: Plan, store: Store, pool: Pool, ticker: terminal.Ticker, max_cost: float | None) -> int:

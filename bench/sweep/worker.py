@@ -11,18 +11,18 @@ from distributed import Event, get_worker
 from bench.support.errors import BenchError
 from bench.support.scratch import Scratch
 from bench.sweep.job import Files, Job, Result, write_files
-from bench.sweep.pools import Seats
+from bench.sweep.pools import Runners
 from bench.sweep.probe import probe
-from bench.sweep.seat import Overseer
+from bench.sweep.runner_process import Overseer
 
 TOPIC = "voidhelm"
 """One for all sweeps, since a scheduler keeps the latest events of each topic for good."""
 WORKER_LOST = "the cluster lost the run's worker"
 
-_seats = Seats()
+_runners = Runners()
 _same_content: set[str] = set()
 _stopped: set[str] = set()
-atexit.register(_seats.close)
+atexit.register(_runners.close)
 
 
 class News(msgspec.Struct):
@@ -82,7 +82,7 @@ def _play_in(folder: Path, job: Job, task: str) -> Result:
             last_line, sent = lines[-1], sent + len(data)
 
     worker.log_event(TOPIC, pack(News(task, worker.address)))
-    return _seats.play(job, folder, Overseer(unwanted, send_home))
+    return _runners.play(job, folder, Overseer(unwanted, send_home))
 
 
 def _check_installation(job: Job) -> None:

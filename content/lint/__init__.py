@@ -12,7 +12,7 @@ from content.lint.flow import check_flow
 from content.lint.names import check_names
 from content.lint.orders import check_orders
 from content.lint.report import Report
-from content.lint.script import Script
+from content.lint.script import ScriptIndex
 from content.lint.values import check_values
 
 
@@ -83,7 +83,7 @@ def _unknown_scenario(catalog: Catalog, scenario_id: str) -> ContentError:
 
 
 def _check_scenario(report: Report, scenario: Scenario) -> None:
-    script = Script(scenario)
+    script = ScriptIndex(scenario)
     check_values(report, scenario)
     check_names(report, script)
     check_flow(report, script)

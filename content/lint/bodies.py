@@ -13,7 +13,7 @@ from content.defs.ships import AI, Allegiance, DesignPrototype, DesignSource, Pl
 from content.errors import quote
 from content.lint.designs import check_design
 from content.lint.report import Report
-from content.lint.script import Script
+from content.lint.script import ScriptIndex
 from content.lint.ships import check_spaceship
 from content.source import Position
 
@@ -29,7 +29,7 @@ _RAILGUN_SHARE_OF_REACH = 0.6
 _TORPEDO_RANGE_M = 10_000.0
 
 
-def check_bodies(report: Report, script: Script) -> None:
+def check_bodies(report: Report, script: ScriptIndex) -> None:
     for ship in script.all(Spaceship):
         check_spaceship(report, ship)
     for rock in script.all(Asteroid):
@@ -108,7 +108,7 @@ def _section_count(report: Report, source: DesignSource) -> int:
     return len(ship.design.sections) if ship else 0
 
 
-def within_limits(report: Report, script: Script) -> bool:
+def within_limits(report: Report, script: ScriptIndex) -> bool:
     """Asked first, so that a scenario past a limit is refused before any of its ships is built."""
     placed = [(spawn.kind, 1) for spawn in script.all(SpawnScenarioObject)]
     placed += [(scatter.template.kind, scatter.count) for scatter in script.all(ScatterObjects)]
@@ -130,7 +130,7 @@ def within_limits(report: Report, script: Script) -> bool:
     return all(total <= most for _, total, most in totals)
 
 
-def _check_placement(report: Report, script: Script) -> None:
+def _check_placement(report: Report, script: ScriptIndex) -> None:
     by_handler = [
         (handler.name is Event.START, [node for node in nodes if isinstance(node, SpawnScenarioObject)])
         for handler, nodes in script.handlers

@@ -24,7 +24,7 @@ from content.defs.scenario import Handler, Role
 from content.defs.view_actions import Screenshot, SetCamera
 from content.errors import Finding, quote
 from content.lint.report import Report
-from content.lint.script import Script
+from content.lint.script import ScriptIndex
 
 DWELL_RANGE_S = (3.0, 30.0)
 LONGEST_SENSIBLE_DELAY_S = 60.0
@@ -38,7 +38,7 @@ _ABOUT_NO_OBJECT = (
 )
 
 
-def check_flow(report: Report, script: Script) -> None:
+def check_flow(report: Report, script: ScriptIndex) -> None:
     clocks = {watch.variable for watch in script.scenario.watches if watch.query.kind is QueryKind.ELAPSED}
     for handler, nodes in script.handlers:
         _check_chains(report, nodes)
@@ -77,7 +77,7 @@ def _check_chains(report: Report, nodes: list[Node]) -> None:
             report.warn("gate-deadline", node.where("deadline"), "`deadline` means nothing without `until`")
 
 
-def _check_filters(report: Report, script: Script, event: Event, filters: tuple[Filter, ...]) -> None:
+def _check_filters(report: Report, script: ScriptIndex, event: Event, filters: tuple[Filter, ...]) -> None:
     for test in filters:
         no_object = isinstance(test, EntityFilter) and event in _ABOUT_NO_OBJECT
         if no_object or (isinstance(test, TimerFilter) and event is not Event.TIMER_END):
@@ -86,7 +86,7 @@ def _check_filters(report: Report, script: Script, event: Event, filters: tuple[
             _check_area(report, script, event, test)
 
 
-def _check_area(report: Report, script: Script, event: Event, test: EntityFilter) -> None:
+def _check_area(report: Report, script: ScriptIndex, event: Event, test: EntityFilter) -> None:
     if test.id is None or not script.knows(test.id) or script.may_be_area(test.id):
         return
     if any(isinstance(kind, Beacon) for kind in script.kinds_of(test.id)):
@@ -180,7 +180,7 @@ def _check_action(report: Report, node: Node) -> None:
         )
 
 
-def _check_backdrop(report: Report, script: Script) -> None:
+def _check_backdrop(report: Report, script: ScriptIndex) -> None:
     at = script.scenario.where("role")
     if not script.all(SetCamera):
         report.error("backdrop", at, "a `Backdrop` needs a `SetCamera`")

@@ -27,7 +27,7 @@ from content.defs.objects import TYPE_NAMES
 from content.defs.ship_actions import HelmOrder
 from content.errors import Finding, Level, quote
 from content.lint.report import Report
-from content.lint.script import Script
+from content.lint.script import ScriptIndex
 from content.lint.values import marked_fields
 from content.source import Position
 
@@ -36,7 +36,7 @@ _ONCE_BUILT_IN = {"scenario_elapsed": "elapsed", "player_speed": "speed(player)"
 _COPY_NUMBER = re.compile("0|[1-9][0-9]{0,8}")
 
 
-def check_names(report: Report, script: Script) -> None:
+def check_names(report: Report, script: ScriptIndex) -> None:
     _check_object_ids(report, script)
     _check_spawns(report, script)
     _check_variables(report, script)
@@ -64,7 +64,7 @@ def check_names(report: Report, script: Script) -> None:
                 report.unknown(level, rule, node.where(field), message, name, known)
 
 
-def _check_object_ids(report: Report, script: Script) -> None:
+def _check_object_ids(report: Report, script: ScriptIndex) -> None:
     for node in script.nodes:
         named = [(getattr(node, f), f) for f, mark in marked_fields(type(node)) if mark is Mark.OBJECT_ID]
         named += [(name, "ids") for name in node.ids] if isinstance(node, Query) else []
@@ -88,7 +88,7 @@ def _check_copy(report: Report, scatters: list[ScatterObjects], name: str, at: P
     report.add(Finding("warning", "unknown-object", at, f"no scatter makes {quote(name)}", hint, name))
 
 
-def _check_spawns(report: Report, script: Script) -> None:
+def _check_spawns(report: Report, script: ScriptIndex) -> None:
     elsewhere: dict[str, Position] = {}
     for _, nodes in script.handlers:
         live: dict[str, Position] = {}
@@ -108,7 +108,7 @@ def _check_spawns(report: Report, script: Script) -> None:
         elsewhere |= live
 
 
-def _check_variables(report: Report, script: Script) -> None:
+def _check_variables(report: Report, script: ScriptIndex) -> None:
     watched: set[str] = set()
     for watch in script.scenario.watches:
         if watch.variable in watched:

@@ -19,7 +19,7 @@ from content.defs.ships import AI, Pilot, Spaceship, Unpiloted
 from content.errors import Level, quote
 from content.lint.designs import check_design
 from content.lint.report import Report
-from content.lint.script import Script
+from content.lint.script import ScriptIndex
 
 # The first row that an action matches says which pilots it suits.
 _SUITS: tuple[tuple[type | UnionType, type | UnionType, str], ...] = (
@@ -36,7 +36,7 @@ _WEAPONS: dict[type, tuple[type | UnionType, str, Level]] = {
 }
 
 
-def check_orders(report: Report, script: Script) -> None:
+def check_orders(report: Report, script: ScriptIndex) -> None:
     # Many actions may name one id, which many ships may bear, so each pairing is looked into once.
     alike: dict[tuple[type[ShipAction], str, str], list[ShipAction]] = {}
     for action in script.nodes:

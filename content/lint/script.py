@@ -12,7 +12,7 @@ from content.defs.scenario import Handler, Scenario
 N = TypeVar("N", bound=Node)
 
 
-class Script:
+class ScriptIndex:
     """Every node of a scenario, by handler and by class, and the objects that it can place."""
 
     def __init__(self, scenario: Scenario) -> None:

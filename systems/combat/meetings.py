@@ -31,12 +31,25 @@ TORPEDO_CELLS = (
 Parts = list[tuple[float, int]]
 """The share of the tick at which a round meets each part or cell."""
 Meeting = tuple[int, float, int, Parts, Floats, int]
-"""A round's column, when it meets a body, that body and what of it; then paths in the body's frame, and
-which is this one. Meetings sort into the order in which they are resolved."""
+"""A round meets a body. It is a plain tuple for speed, and sorts into the order in which it is resolved:
+
+    column   the round's, in the table
+    share    of the tick, at which they meet
+    serial   the body's
+    parts    what the round meets of it
+    paths    the paths of several rounds, in the body's frame
+    path     this round's column in `paths`
+"""
+
+# A body's frame is 27 rows of numbers:
+MOTION = slice(0, 6)  # Its position a tick ago, and its velocity.
+AXES = slice(6, 15)  # Its right, up and back, in the world.
+CENTRE = slice(15, 18)  # Its centre of mass, along those axes.
+SWING = slice(18, 27)  # Its turn in this tick, as a transposed matrix.
 
 
 def _frame(body: Body, hull: Hull | None) -> tuple[float, ...]:
-    """Where a body was a tick ago, its velocity, its axes, its centre in them, and its turn in the tick."""
+    """A body's frame, in the rows that are listed above."""
     right, up, back = matrix(body.rotation)
     was_at, centre = along(body.position, body.velocity, -TICK_S), hull.centre if hull else ZERO
     swung = NO_TURN if body.spin == ZERO else transpose(matrix(turn(scale(body.spin, TICK_S))))
@@ -45,18 +58,18 @@ def _frame(body: Body, hull: Hull | None) -> tuple[float, ...]:
 
 def _paths(motion: Floats, frames: Floats, spinning: bool) -> Floats:
     """Each round's start and step as six rows, in the frame of a body that has already moved."""
-    motion -= frames[:6]
+    motion -= frames[MOTION]
     starts, steps = motion[:3], motion[3:]
     steps *= TICK_S
     if spinning:
         # The path starts from where the body was turned a tick ago, which is where the last one ended.
-        terms = frames[18:].reshape(3, 3, -1) * starts[:, None]
+        terms = frames[SWING].reshape(3, 3, -1) * starts[:, None]
         swing = terms[0] + terms[1] + terms[2] - starts
         starts += swing
         steps -= swing
-    terms = motion.reshape(2, 3, 1, -1) * frames[6:15].reshape(3, 3, -1)
+    terms = motion.reshape(2, 3, 1, -1) * frames[AXES].reshape(3, 3, -1)
     paths: Floats = (terms[:, 0] + terms[:, 1] + terms[:, 2]).reshape(6, -1)
-    paths[:3] += frames[15:18]
+    paths[:3] += frames[CENTRE]
     return paths
 
 

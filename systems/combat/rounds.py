@@ -43,7 +43,7 @@ def launch_round(rounds: Rounds, position: Vec, velocity: Vec, figures: tuple[fl
     fresh.append(float(rounds.fired))
 
 
-class Belt:
+class RoundBuffer:
     """A longer array of which the table is a stretch, so that it is not copied in every tick.
 
     New rounds join at the right. Those that end are mostly old, so gaps are closed from the left.
@@ -79,16 +79,16 @@ class RoundFlight(System):
         rounds = sim.one(Rounds)
         if not (rounds.fresh or rounds.table.size):
             return
-        belt = sim.recall(Belt)
+        buffer = sim.recall(RoundBuffer)
         joining = len(rounds.fresh) // Row.COUNT
-        if belt is None or belt.table is not rounds.table or belt.room < joining:
-            belt = sim.remember(Belt(rounds.table, joining))
+        if buffer is None or buffer.table is not rounds.table or buffer.room < joining:
+            buffer = sim.remember(RoundBuffer(rounds.table, joining))
         if joining:
-            belt.append(np.fromiter(rounds.fresh, np.float64).reshape(joining, Row.COUNT).T)
+            buffer.append(np.fromiter(rounds.fresh, np.float64).reshape(joining, Row.COUNT).T)
             rounds.fresh = []
-        table = rounds.table = belt.table
+        table = rounds.table = buffer.table
         resolve(sim, rounds, find_meetings(sim, table))
-        # Row by row is quicker than all at once, since the table is only a stretch of the belt.
+        # Row by row is quicker than all at once, since the table is only a stretch of the buffer.
         for axis in range(3):
             places = table[axis]
             places += table[Row.VX + axis] * TICK_S
@@ -97,5 +97,5 @@ class RoundFlight(System):
         if (ended := (ticks_left <= 0.0).nonzero()[0]).size:
             for number in table[Row.NUMBER][ended].tolist() if rounds.crossed else ():
                 rounds.crossed.pop(int(number), None)
-            belt.drop(ended)
-            rounds.table = belt.table
+            buffer.drop(ended)
+            rounds.table = buffer.table

@@ -9,8 +9,9 @@ import pytest
 from bench.film import rail
 from bench.film.timeline import Story, Timeline
 from bench.runs.rows import LANE_COLOURS
+from engine.media import mp4
 from engine.media.png import write_png
-from engine.protocol import disk, mp4
+from engine.protocol import disk
 
 SKY = (40, 90, 160)
 CLICK_FRAME = 12

@@ -12,8 +12,8 @@ from msgspec import inspect
 from bench.gym.episode import Saved
 from components.registry import COMPONENTS
 from content.defs.node import Node
-from engine.core.saves import Body
-from engine.core.saves.footing import KINDS
+from engine.core.saves import SaveBody
+from engine.core.saves.manifest import KINDS
 from engine.core.saves.migrations import STEPS
 from engine.fronts.text.seat import Seat
 
@@ -91,7 +91,7 @@ def _content_lines(kind, met):
 
 
 def shape():
-    roots = {**COMPONENTS, "save": Body, "text notes": Seat, "gym state": Saved}
+    roots = {**COMPONENTS, "save": SaveBody, "text notes": Seat, "gym state": Saved}
     lines, met = set(), set()
     for path, kind in roots.items():
         lines.update(_lines(path, inspect.type_info(kind)))

@@ -13,7 +13,7 @@ from components.seat import Tally
 from content.catalog import Catalog, load_catalog
 from content.defs.scenario import Scenario
 from content.shelf import ShelvedBundle, shelved_base
-from engine.core.saves import decode_save, encode_save, footing, soundness
+from engine.core.saves import decode_save, encode_save, manifest, soundness
 from tests.saves.moments import HASH_EVERY, MOMENTS, ONWARD_TICKS
 from tests.support import Play, base_game
 
@@ -62,8 +62,8 @@ def test_a_definition_has_the_same_digest_when_a_later_release_gives_it_another_
 
     now = load_catalog(installed=False).scenarios["hunt"]
     later = LaterScenario(**msgspec.structs.asdict(now))
-    assert footing._digest(later) == footing._digest(now)
-    assert footing._digest(msgspec.structs.replace(later, weather="foul")) != footing._digest(now)
+    assert manifest._digest(later) == manifest._digest(now)
+    assert manifest._digest(msgspec.structs.replace(later, weather="foul")) != manifest._digest(now)
 
 
 def later_release(edit):

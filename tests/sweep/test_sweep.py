@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bench.sweep import seat
+from bench.sweep import runner_process
 from engine.protocol.release import rules_digest
 from tests.sweep.harness import all_bytes, index_in
 
@@ -114,9 +114,9 @@ def test_a_game_that_dies_is_no_loss(sweep, script_game):
 
 @pytest.mark.parametrize(("harm", "cause"), [("kill", "killed by signal 9"), ("suspend", "hung")])
 def test_a_referee_that_crashes_or_hangs_costs_only_its_run(sweep, monkeypatch, harm, cause):
-    # The seat's clock stands still, until it leaps a day when the referee has been stopped.
+    # The watcher's clock stands still, until it leaps a day when the referee has been stopped.
     clock = SimpleNamespace(monotonic=lambda: 86400 * Path("suspend").exists())
-    monkeypatch.setattr(seat, "time", clock)
+    monkeypatch.setattr(runner_process, "time", clock)
     agent = sweep.agent(f"""
         if started() == 1:
             import signal

@@ -8,7 +8,7 @@ from components.rng import DiscPoints, Rng
 from components.vec import distance, scale
 from components.weapons import Row
 from systems.combat import reach
-from systems.combat.rounds import Belt
+from systems.combat.rounds import RoundBuffer
 from systems.sim import Sim
 from tests.sectors.worlds import catalog
 
@@ -42,18 +42,18 @@ def test_the_broad_phase_finds_exactly_the_rounds_within_reach_but_a_ships_own(b
 
 def test_the_belt_holds_what_a_plain_table_would():
     rng, plain = Rng(1), np.zeros((Row.COUNT, 0))
-    belt = Belt(plain, 2000)
+    buffer = RoundBuffer(plain, 2000)
     for tick in range(100):
         fresh = np.full((Row.COUNT, 20), float(tick))
         fresh[Row.TICKS_LEFT] = [1 + rng.below(30) for _ in range(20)]
-        belt.append(fresh)
+        buffer.append(fresh)
         plain = np.concatenate((plain, fresh), axis=1)
-        for table in (plain, belt.table):
+        for table in (plain, buffer.table):
             table[Row.TICKS_LEFT] -= 1.0
         if (ended := (plain[Row.TICKS_LEFT] <= 0.0).nonzero()[0]).size:
-            belt.drop(ended)
+            buffer.drop(ended)
         plain = np.delete(plain, ended, axis=1)
-        assert np.array_equal(belt.table, plain)
+        assert np.array_equal(buffer.table, plain)
     assert 200 < plain.shape[1] < 400
 
 

@@ -12,7 +12,7 @@ from content.catalog import Catalog
 from content.errors import ContentError
 from engine.core.game import Game
 from engine.core.saves.envelope import SaveError, seal, unseal
-from engine.core.saves.footing import Footing, catalog_for, footing_of
+from engine.core.saves.manifest import ContentManifest, catalog_for, manifest_of
 from engine.core.saves.migrations import migrate
 from engine.core.saves.soundness import check_state
 from engine.core.saves.summary import Summary, summary_of
@@ -23,10 +23,10 @@ Notes = Mapping[str, bytes]
 """What a front keeps beside the state, such as the inputs that it has queued, under the front's name."""
 
 
-class Body(Struct):
+class SaveBody(Struct):
     content_hash: str
     """Of all that was loaded. What decides whether the save opens is `footing`."""
-    footing: Footing
+    footing: ContentManifest
     summary: Summary
     state: bytes
     notes: dict[str, bytes] = field(default_factory=dict)
@@ -38,17 +38,17 @@ def encode_save(game: Game, notes: Notes | None = None) -> bytes:
     scenario = sim.one(Mission).scenario
     if scenario is None or at_menu(sim):
         raise SaveError("there is nothing to save: no scenario is being played")
-    footing = footing_of(sim, scenario)
-    body = Body(sim.catalog.content_hash, footing, summary_of(sim), game.encode(), dict(notes or {}))
+    manifest = manifest_of(sim, scenario)
+    body = SaveBody(sim.catalog.content_hash, manifest, summary_of(sim), game.encode(), dict(notes or {}))
     return seal(msgspec.msgpack.encode(body))
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[Body]:
+def _opened(data: bytes) -> Iterator[SaveBody]:
     """Gives the body in the present format. What goes wrong in reading it is raised as `SaveError`."""
     encoded, format, release = unseal(data)
     try:
-        yield msgspec.msgpack.decode(migrate(encoded, format), type=Body)
+        yield msgspec.msgpack.decode(migrate(encoded, format), type=SaveBody)
     except (msgspec.DecodeError, ContentError, LookupError, TypeError, ValueError, RecursionError) as error:
         cause = error.findings[0].headline if isinstance(error, ContentError) and error.findings else error
         raise SaveError(

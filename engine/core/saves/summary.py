@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from components.mission import Mission
 from components.sectors import OpenWorld
-from engine.core.saves.footing import used_item
+from engine.core.saves.manifest import used_item
 from systems.sim import Sim
 
 

@@ -44,7 +44,7 @@ class Used(Struct, frozen=True):
     bundle: str = BASE_ID
 
 
-class Footing(Struct, frozen=True):
+class ContentManifest(Struct, frozen=True):
     scenario: str
     items: list[Used]
     designs: dict[str, int | str]
@@ -124,7 +124,7 @@ def _source(catalog: Catalog, scenario: str, meaning: int | str) -> DesignSource
     return DesignPrototype(meaning) if isinstance(meaning, str) else _spawned(catalog, scenario)[meaning]
 
 
-def footing_of(sim: Sim, scenario: str) -> Footing:
+def manifest_of(sim: Sim, scenario: str) -> ContentManifest:
     catalog = sim.catalog
     designs: dict[str, int | str] = {
         catalog.design_key(source): number for number, source in enumerate(_spawned(catalog, scenario))
@@ -141,7 +141,7 @@ def footing_of(sim: Sim, scenario: str) -> Footing:
         if isinstance(source := catalog.design_source(key), DesignPrototype):
             names.add(("ship", source.id))
         names.update(("section", each.prototype) for each in catalog.design(key).sections if each.prototype)
-    return Footing(scenario, [used_item(catalog, kind, id) for kind, id in sorted(names)], designs)
+    return ContentManifest(scenario, [used_item(catalog, kind, id) for kind, id in sorted(names)], designs)
 
 
 def _origin(used: Used) -> str:
@@ -170,27 +170,27 @@ def _is_current(catalog: Catalog, then: Used) -> bool:
     )
 
 
-def catalog_for(footing: Footing, catalog: Catalog) -> Catalog:
+def catalog_for(manifest: ContentManifest, catalog: Catalog) -> Catalog:
     """The catalog in which the save goes on. Raises `SaveError`, naming what differs, if there is none."""
     if any(isinstance(bundle, _Carried) for bundle in catalog.bundles):
         catalog = Catalog([each for each in catalog.bundles if not isinstance(each, _Carried)])
-    if differences := [text for used in footing.items if (text := _difference(catalog, used))]:
+    if differences := [text for used in manifest.items if (text := _difference(catalog, used))]:
         more = len(differences) - MOST_NAMED
         listed = "; ".join(differences[:MOST_NAMED]) + (f"; and {more} more" if more > 0 else "")
         raise SaveError(printable(f"it is from other content: {listed}"))
     base, *others = catalog.bundles
     carried = _Carried(BASE_ID, base.path)
-    for used in footing.items:
+    for used in manifest.items:
         if used.stock is not None and not _is_current(catalog, used):
             where = Path(f"saved {used.kind} {printable(used.id)}")
             carried.shelf.append(Shelved(carried, KINDS[used.kind], used.id, where, used.stock))
     if carried.shelf:
         catalog = Catalog([base, carried, *others], catalog.switched_off)
         # What a save carries is content like any other, and is held to the same limits.
-        check_start(catalog, footing.scenario)
+        check_start(catalog, manifest.scenario)
         for ship in (entry.id for entry in carried.shelf if entry.kind is Ship):
             check_ship(catalog, ship)
-    sources = {key: _source(catalog, footing.scenario, meaning) for key, meaning in footing.designs.items()}
+    sources = {key: _source(catalog, manifest.scenario, meaning) for key, meaning in manifest.designs.items()}
     if any(catalog.design_key(source) != key for key, source in sources.items()):
         # The running game shares the catalog, and must not learn keys from a save that may yet be refused.
         catalog = Catalog(catalog.bundles, catalog.switched_off)

@@ -40,7 +40,7 @@ def longest_silence_s(budget: Budget) -> float:
     return max(FIRST_ANSWER_S, budget.deadline + LINGER_S + STOP_S, budget.ticks * STEP_S_PER_TICK) + SLACK_S
 
 
-class Seat:
+class RunnerProcess:
     def __init__(self) -> None:
         with ExitStack() as held:
             scratch = held.enter_context(Scratch())
