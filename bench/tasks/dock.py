@@ -66,6 +66,7 @@ def lay_out(scene: Scene, difficulty: str) -> None:
         "dock",
         "Dock with the ship `host`: take a travel lock on it, bring your bow collar slowly and squarely "
         "to a collar on its flank, and tap dock." + (" It is drifting." if level.drift_mps[1] else ""),
+        "host",
     )
     if level.unscathed:
         scene.lose_unless_unscathed()

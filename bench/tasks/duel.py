@@ -70,6 +70,7 @@ def lay_out(scene: Scene, difficulty: str) -> None:
         "duel",
         f"Defeat the hostile ship `raider`, which has {level.arms}: "
         "shoot away all its weapons or its flight computer, or break it up.",
+        "raider",
     )
     scene.lose_beyond("raider", BOUNDS_M, guard="not beaten and ")
     scene.on("OnDefeated", [about("raider")], setting("beaten", "true"))

@@ -65,11 +65,20 @@ def lay_out(scene: Scene, difficulty: str) -> None:
     scene.scenery(3, start, haven, LANE_M)
 
     coming = "the raider that" if raiders == 1 else f"all {raiders} raiders that"
-    scene.objective("raiders", f"Defeat {coming} will appear and attack the ship `ward`.")
+    scene.objective(
+        "raiders",
+        f"Defeat {coming} will appear and attack the ship `ward`.",
+        "ward",
+        {"raiders": raiders},
+        {"raiders": "beaten"},
+    )
     scene.objective(
         "escort",
         f"`ward` is flying to the beacon `haven`. Once it has stopped there and no raider is left, "
         f"be within {WITH_WARD_M} m of it.",
+        "ward",
+        {"within_m": WITH_WARD_M},
+        {"range_m": "distance(player, ward)"},
     )
     scene.lose_ship("ward", "`ward` is disabled or destroyed", "The ward is lost.")
     scene.lose_beyond("ward", BOUNDS_M)

@@ -4,7 +4,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from bench.support.budget import Budget
-from bench.tasks.scene import Scene, about, setting, well_m
+from bench.tasks.scene import HELD_S, Scene, about, setting, well_m
 from bench.tasks.space import leaned
 from components.vec import ZERO, scale
 
@@ -47,6 +47,7 @@ def lay_out(scene: Scene, difficulty: str) -> None:
     scene.player("wren_trainer", velocity=drift, withheld=["orbit"] if level.by_hand else [])
     scene.planet("planet", "Bellwether", centre, surface_m, pull_mps2)
     wanted, words = [], "Orbit the body `planet`"
+    figures = {"hold_s": level.hold_s}
     if level.half_band_m:
         aside = leaned(way, draws.side_of(way), draws.between(90.0, 170.0))
         scene.planet("moon", "Straggler", scale(aside, draws.between(*MOON_RANGE_M)), MOON_M, MOON_PULL_MPS2)
@@ -58,12 +59,14 @@ def lay_out(scene: Scene, difficulty: str) -> None:
             f"distance(player, planet) > {surface_m + low_m}",
         ]
         words += f", between {low_m} and {high_m} m above its surface"
+        figures |= {"lowest_m": low_m, "highest_m": high_m}
     if level.by_hand:
         circular_mps = surface_m * sqrt(pull_mps2 / (surface_m + height_m))
         slow_mps, fast_mps = (round(circular_mps * (1.0 + slack)) for slack in (-SPEED_SLACK, SPEED_SLACK))
         wanted += [f"speed(player) > {slow_mps}", f"speed(player) < {fast_mps}"]
         words += f", at {slow_mps} to {fast_mps} m/s, for {level.hold_s} s without a break. "
         words += "The Orbit autopilot is withheld."
+        figures |= {"slowest_mps": slow_mps, "fastest_mps": fast_mps}
     else:
         wanted.insert(0, "on_ring")
         words += f": keep the Orbit autopilot in its Hold phase there for {level.hold_s} s without a break."
@@ -74,7 +77,9 @@ def lay_out(scene: Scene, difficulty: str) -> None:
             ("OnOrbitEnd", "false"),
         ):
             scene.on(event, [about("planet", "player")], setting("on_ring", holding))
-    scene.objective("orbit", words)
+    height = f"distance(player, planet) - {surface_m}"
+    progress = {"height_m": height, "speed_mps": "speed(player)", "held_s": HELD_S}
+    scene.objective("orbit", words, "planet", figures, progress)
     scene.lose_unless_unscathed()
     scene.lose_beyond("planet", BOUNDS_M)
     scene.win_when(scene.held_for(" and ".join(wanted), level.hold_s), "In orbit.", "orbit")

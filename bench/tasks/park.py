@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bench.support.budget import Budget
-from bench.tasks.scene import Scene, number
+from bench.tasks.scene import HELD_S, Scene, number
 from components.vec import ZERO, along, scale
 
 LANE_M = 500.0
@@ -48,6 +48,9 @@ def lay_out(scene: Scene, difficulty: str) -> None:
         f"Park on the beacon `mark`: stay within {level.within_m} m of it, at under {level.under_mps} m/s, "
         f"for {number(level.hold_s)} s without a break."
         + (" Goto is withheld, and a rock lies on the straight line." if level.by_hand else ""),
+        "mark",
+        {"within_m": level.within_m, "under_mps": level.under_mps, "hold_s": level.hold_s},
+        {"range_m": "distance(player, mark)", "speed_mps": "speed(player)", "held_s": HELD_S},
     )
     scene.lose_beyond("mark", level.bounds_m)
     parked = f"distance(player, mark) < {level.within_m} and speed(player) < {level.under_mps}"

@@ -79,15 +79,22 @@ def lay_out(scene: Scene, difficulty: str) -> None:
         at = scene.place_beside((ZERO, seam, market), OTHER_ROCKS_LANE_M, ROCK_REACH * radius_m)
         scene.rock(at, radius_m, ore.rock_kind, ore.rock_name)
 
+    item = f"'{wanted.item}'"
     scene.objective(
         "mine",
         f"Mine {wanted.item} from the {wanted.rock_name} `seam` with your beam, "
         "and catch the canisters in your cargo intake.",
+        "seam",
+        {"item": item},
+        {"held": f"cargo(player, {wanted.item})"},
     )
     scene.objective(
         "sell",
         f"Dock with the ship `trader` and sell it at least {level.quota} {wanted.item} from the Inventory. "
         "The sale counts once the interface is closed.",
+        "trader",
+        {"item": item, "quota": level.quota},
+        {"sold": f"cargo(trader, {wanted.item})"},
     )
     if level.unscathed:
         scene.lose_unless_unscathed()

@@ -1,6 +1,7 @@
 """Writes a task's objects and rules as the text of an ordinary scenario."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
@@ -27,6 +28,11 @@ TURRETS = {
     "block_gunship": SIX_GUNS,
     "block_line_warship": SIX_GUNS,
 }
+HELD_S = f"held / {TICKS_PER_S}"
+"""How long the condition of `held_for` has been true."""
+
+Terms = Mapping[str, float | str]
+"""Numbers and expressions, by name."""
 
 
 class Room(NamedTuple):
@@ -90,6 +96,7 @@ class Scene:
         self.objectives: dict[str, str] = {}
         self.losses: list[str] = []
         """Each way to lose, as words that follow "You lose if"."""
+        self._terms: dict[str, str] = {}
         self._taken = [Room(ZERO, 0.0)]
         self._start = [setting("alive", "true")]
         self._handlers: list[str] = []
@@ -177,8 +184,12 @@ class Scene:
 
     # Rules
 
-    def objective(self, id: str, message: str) -> None:
+    def objective(
+        self, id: str, message: str, target: str, figures: Terms | None = None, progress: Terms | None = None
+    ) -> None:
+        """`figures` are what the message asks, and `progress` is what they are held against."""
         self.objectives[id] = message
+        self._terms[id] = f'target: "{target}", figures: {_map(figures)}, progress: {_map(progress)}'
 
     def on(self, event: str, filters: Sequence[str], *actions: str, once: bool = False) -> None:
         self._handlers.append(_handler(event, filters, actions, once))
@@ -234,7 +245,10 @@ class Scene:
         return self.objectives | {final: f"{self.objectives[final]} You lose if {ways}."}
 
     def text(self, id: str, name: str, description: str, comment: str) -> str:
-        posts = [f'Objective((id: "{key}", message: "{words}"))' for key, words in self.briefing().items()]
+        posts = [
+            f'Objective((id: "{key}", message: "{words}",\n        {self._terms[key]}))'
+            for key, words in self.briefing().items()
+        ]
         handlers = [_handler("OnStart", [], [*self._start, *posts], False), *self._handlers, self._victory]
         return (
             f'// {comment}\n[Scenario((\n  id: "{id}",\n  name: "{name}",\n  description: "{description}",\n'
@@ -245,6 +259,11 @@ class Scene:
 def well_m(surface_m: float, pull_mps2: float) -> float:
     """How far from a planet's centre its pull reaches."""
     return surface_m * sqrt(pull_mps2 / 2.5)
+
+
+def _map(terms: Terms | None) -> str:
+    entries = (f'"{name}": {json.dumps(value)}' for name, value in (terms or {}).items())
+    return f"{{{', '.join(entries)}}}"
 
 
 def _outcome(kind: str, message: str) -> str:

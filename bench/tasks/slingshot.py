@@ -54,13 +54,22 @@ def lay_out(scene: Scene, difficulty: str) -> None:
         f"Pass within {level.pass_m} m of the surface of `planet`, at over {PASS_MPS} m/s. "
         f"Its pull at the surface is {pull_mps2} m/s2."
     )
+    figures = {"within_m": level.pass_m, "over_mps": PASS_MPS, "pull_mps2": pull_mps2}
     if level.dead_m:
+        figures["hands_off_m"] = level.dead_m
         words += (
             f" Your controls are cut while you are under {level.dead_m} m above it, and Goto is withheld."
         )
         _cut_controls(scene, surface_m + level.dead_m)
-    scene.objective("pass", words)
-    scene.objective("gate", f"After that pass, fly to within {level.gate_m} m of the beacon `gate`.")
+    progress = {"height_m": f"distance(player, planet) - {surface_m}", "speed_mps": "speed(player)"}
+    scene.objective("pass", words, "planet", figures, progress)
+    scene.objective(
+        "gate",
+        f"After that pass, fly to within {level.gate_m} m of the beacon `gate`.",
+        "gate",
+        {"within_m": level.gate_m, "keep_mps": KEEP_MPS},
+        {"range_m": "distance(player, gate)"},
+    )
     scene.at_start(setting("passed", "false"))
     scene.when(
         f"distance(player, planet) < {surface_m + level.pass_m} and speed(player) > {PASS_MPS}",

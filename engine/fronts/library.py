@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from components.events import Event
-from components.mission import Mission
 from content.catalog import Catalog, load_catalog
 from content.errors import ContentError
 from content.lint import check_start
@@ -164,13 +163,29 @@ class Game:
 
     @property
     def outcome(self) -> str | None:
-        """`Victory`, `Defeat` or None."""
-        verdict = self.core.sim.one(Mission).outcome
+        """`Victory`, `Defeat` or None, for seat 0."""
+        return self.outcome_of(0)
+
+    def outcome_of(self, seat: int) -> str | None:
+        verdict = self.core.seat(seat).outcome
         return verdict.kind if verdict else None
 
-    def send(self, payload: Mapping[str, Any]) -> None:
-        """Queues a line of the channel, without its `tick`. Raises `InputError` if it is malformed."""
-        self._queued.append(self._parsed(msgspec.json.encode(dict(payload), enc_hook=_number)))
+    @property
+    def seats(self) -> int:
+        """How many there are. They are numbered from 0."""
+        return len(self.core.sim.seat_numbers)
+
+    def send(self, payload: Mapping[str, Any], *, seat: int | None = None) -> None:
+        """Queues a line of the channel, without its `tick`. Raises `InputError` if it is malformed.
+
+        It is for `seat`, or else for the seat that the payload names, or else for seat 0.
+        """
+        if seat is not None and payload.get("seat", seat) != seat:
+            raise InputError(f"the payload is for seat {payload['seat']!r}, and was sent for seat {seat!r}")
+        named = {} if seat is None else {"seat": seat}
+        text, line = self._parsed(msgspec.json.encode({**payload, **named}, enc_hook=_number))
+        self.core.seat(line.seat or 0)
+        self._queued.append((text, line))
 
     @staticmethod
     def _parsed(text: bytes) -> tuple[bytes, Line]:
@@ -179,27 +194,27 @@ class Game:
             raise InputError("send takes one payload and no tick; step moves the clock")
         return text, line
 
-    def press(self, *wires: str) -> None:
+    def press(self, *wires: str, seat: int = 0) -> None:
         """Holds wires, or `section.<id>`, down until they are released."""
         for wire in wires:
-            self.send({"input": wire})
+            self.send({"input": wire}, seat=seat)
 
-    def release(self, *wires: str) -> None:
+    def release(self, *wires: str, seat: int = 0) -> None:
         for wire in wires:
-            self.send({"input": wire, "phase": "stop"})
+            self.send({"input": wire, "phase": "stop"}, seat=seat)
 
-    def tap(self, *wires: str) -> None:
+    def tap(self, *wires: str, seat: int = 0) -> None:
         """Holds wires down for the next tick alone."""
-        self.press(*wires)
-        self.release(*wires)
+        self.press(*wires, seat=seat)
+        self.release(*wires, seat=seat)
 
-    def aim(self, x: float, y: float, wire: str = "camera.camera_rotate") -> None:
+    def aim(self, x: float, y: float, wire: str = "camera.camera_rotate", *, seat: int = 0) -> None:
         """Moves an axis in the next tick, in mouse pixels: 26.2 to a degree, +x to starboard, +y down."""
-        self.send({"aim": {"name": wire, "delta": (x, y)}})
+        self.send({"aim": {"name": wire, "delta": (x, y)}}, seat=seat)
 
-    def command(self, line: str) -> None:
+    def command(self, line: str, *, seat: int = 0) -> None:
         """Queues a line for the ship's computer. `step` returns its answer."""
-        self.send({"command": line})
+        self.send({"command": line}, seat=seat)
 
     def step(self, ticks: int = 1) -> list[Answer]:
         """Runs `ticks` ticks of 1/60 s, the first with the queued inputs, and returns the commands' answers.
@@ -209,7 +224,7 @@ class Game:
         game, answers = self.core, []
         for _ in range(_whole("ticks", ticks, 1 << 63)):
             queued, self._queued = self._queued, []
-            replies = game.step([line.input for _, line in queued if line.input])
+            replies = game.step([line.sent for _, line in queued])
             self._follow_tick()
             if refusals := [str(reply) for reply in replies if isinstance(reply, InputError)]:
                 raise InputError("\n".join(refusals))

@@ -11,6 +11,7 @@ from bench.tasks.space import miss_m
 from components.vec import ZERO
 from content.catalog import load_catalog
 from content.lint import check_start
+from engine import Game
 
 SHIP_REACH_M = {"wren_trainer": 37, "block_line_warship": 110}
 # A task's scores are comparable only while its layouts stay. If you change one, raise its version too.
@@ -48,11 +49,23 @@ def objects(task):
 
 def fingerprint(name):
     whole = "".join(f"{task.text}{task.goal}{task.budget}" for task in every_layout(name))
+    # An objective's terms repeat its message, and bear on no score.
+    whole = re.sub(r",\n +target: .*}", "", whole)
     return TASKS[name].version, sha256(whole.encode()).hexdigest()[:12]
 
 
 def test_layouts_are_the_published_ones():
     assert {name: fingerprint(name) for name in TASKS} == PUBLISHED
+
+
+@pytest.mark.parametrize("name", TASKS)
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_an_objective_gives_as_figures_the_numbers_that_it_words(name, difficulty):
+    game = Game(ron=make_task(name, difficulty, 1).text)
+    for objective in game.snapshot()["mission"]["objectives"]:
+        asked, figures = objective["message"].partition(" You lose")[0], objective["figures"].values()
+        assert {float(word) for word in re.findall(r"\b\d[\d.]*\b", asked)} <= set(figures)
+        assert f"`{objective['target']}`" in asked and None not in objective["progress"].values()
 
 
 def test_every_task_has_a_flight_and_every_difficulty():

@@ -19,6 +19,7 @@ from components.text import printable
 from components.weapons import Missile
 from content.bundles import BASE_ID, LOOSE_ID
 from content.catalog import Catalog
+from content.defs.actions import Objective
 from content.defs.node import Node
 from content.defs.scenario import Scenario
 from content.defs.sections import Section
@@ -81,7 +82,9 @@ def _plain(value: object) -> object:
     if isinstance(value, Node):
         fields = value.__struct_fields__
         defaults = dict(zip(reversed(fields), reversed(value.__struct_defaults__), strict=False))
-        given = structs.asdict(value).items()
+        # An objective's terms are read by no rule, so a save outlasts a change to them.
+        ruled = Objective(value.id, value.message, value.seat) if isinstance(value, Objective) else value
+        given = structs.asdict(ruled).items()
         written = {
             name: _plain(each)
             for name, each in given

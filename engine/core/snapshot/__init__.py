@@ -1,6 +1,6 @@
 """The world as the channel prints it. It only reads, and one state always prints the same bytes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 
 import msgspec
@@ -35,10 +35,21 @@ def _by_id(records: list[Record]) -> list[Record]:
     return sorted(records, key=itemgetter("id"))
 
 
+def _values(values: Mapping[str, object]) -> Record:
+    return {name: number(value) if isinstance(value, float) else value for name, value in values.items()}
+
+
 def _objective(seat: Seat, id: str, message: str) -> Record:
     """`target`, `figures` and `progress` are there if the scenario gives any of them."""
     terms = terms_of(seat, id, message)
-    return {"id": id, "message": message, **(terms._asdict() if any(terms) else {})}
+    record: Record = {"id": id, "message": message}
+    if any(terms):
+        record |= {
+            "target": terms.target,
+            "figures": _values(terms.figures),
+            "progress": _values(terms.progress),
+        }
+    return record
 
 
 def _story(seat: Seat) -> Record:

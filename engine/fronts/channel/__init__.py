@@ -51,7 +51,7 @@ class Channel:
         after_tick: Callable[[Game], None] | None = None,
         stop_at_outcome: bool = False,
     ) -> None:
-        """With `stop_at_outcome`, a step ends at the tick in which a Victory or Defeat is declared."""
+        """With `stop_at_outcome`, a step ends at the tick in which any seat gets a Victory or Defeat."""
         self._stop_at_outcome = stop_at_outcome
         self._game, self._output, self._lean, self._after_tick = game, output, lean, after_tick
         self._queued: dict[int, list[Line]] = {}
@@ -111,21 +111,22 @@ class Channel:
 
     def _run_step(self) -> None:
         game = self._game
-        declared_before = game.sim.one(Tally).outcome_tick
         while game.tick < self._horizon and not game.exiting:
             self._reader.check()
             self._run_tick()
-            if self._stop_at_outcome and game.sim.one(Tally).outcome_tick not in (declared_before, None):
+            if self._stop_at_outcome and self._has_new_outcome():
                 self._queued, self._waiting_bytes, self._horizon = {}, 0, game.tick
+
+    def _has_new_outcome(self) -> bool:
+        tick = self._game.tick
+        return any(tally.outcome_tick == tick for _, tally in self._game.sim.query(Tally))
 
     def _run_tick(self) -> bool:
         """True if the tick consumed a line."""
         tick = self._game.tick + 1
         lines = self._queued.pop(tick, [])
         self._waiting_bytes -= sum(line.size_bytes for line in lines)
-        for line, reply in zip(
-            lines, self._game.step([each.input for each in lines if each.input]), strict=True
-        ):
+        for line, reply in zip(lines, self._game.step([each.sent for each in lines]), strict=True):
             if isinstance(reply, InputError):
                 # The snapshot that follows flushes it.
                 self._output.write(_error_line(str(reply), line.number))
@@ -134,6 +135,8 @@ class Channel:
             if isinstance(reply, Answer):
                 echo = {"line": line.number, "tick": tick, "command": reply.command, "class": reply.kind}
                 echo |= {"state": reply.state, "detail": reply.detail, "rows": reply.rows}
+            if line.seat is not None:
+                echo["seat"] = line.seat
             self._applied.append(echo | {"late": True} if line.late else echo)
         if self._after_tick:
             self._after_tick(self._game)

@@ -9,6 +9,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from content.errors import quote, suggest
 from engine.core.errors import InputError
+from engine.core.game import FromSeat
 from engine.core.inputs import Aim, Button, Command, Input, Key, KeyTap, PointerMove, Text, Wheel
 
 MOST_LINE_BYTES = 65_536
@@ -40,6 +41,13 @@ class Line:
     echo: tuple[str, str] = ("", "")
     """Its `input` and `phase` in `applied`."""
     late: bool = False
+    seat: int | None = None
+    """None if the line names none, and so is seat 0's."""
+
+    @property
+    def sent(self) -> FromSeat:
+        assert self.input is not None
+        return FromSeat(self.seat or 0, self.input)
 
 
 Payload = tuple[Input, str, str]
@@ -77,13 +85,13 @@ LANES: dict[str, Callable[[dict[str, Any]], Payload]] = {
 }
 
 
-def _tick(line: dict[str, Any]) -> int | None:
-    tick = line.get("tick")
-    if isinstance(tick, float) and tick.is_integer():
-        tick = int(tick)
-    if "tick" in line and (type(tick) is not int or tick < 0):
-        raise InputError(f"tick must be a whole number, not {quote(msgspec.json.encode(tick).decode())}")
-    return tick
+def _whole(line: dict[str, Any], key: str) -> int | None:
+    value = line.get(key)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if key in line and (type(value) is not int or value < 0):
+        raise InputError(f"{key} must be a whole number, not {quote(msgspec.json.encode(value).decode())}")
+    return value
 
 
 def parse_line(number: int, text: bytes) -> Line:
@@ -96,17 +104,19 @@ def parse_line(number: int, text: bytes) -> Line:
     if "action" in line:
         raise InputError("action is not a wire lane: send an input, or a command for the shell")
     for key in line:
-        if key not in LANES and key not in ("tick", "phase"):
-            raise InputError(f"unknown key {quote(key)}; {suggest(key, ['tick', 'phase', *LANES])}")
+        if key not in LANES and key not in ("tick", "seat", "phase"):
+            raise InputError(f"unknown key {quote(key)}; {suggest(key, ['tick', 'seat', 'phase', *LANES])}")
     lanes = [key for key in line if key in LANES]
     if len(lanes) > 1:
         raise InputError(f"a line takes one payload, not {' and '.join(lanes)}")
     if "phase" in line and (lanes != ["input"] or line["phase"] not in ("start", "stop")):
         raise InputError('phase goes with input, and is "start" or "stop"')
+    if "seat" in line and not lanes:
+        raise InputError("seat goes with a payload: a bare tick moves the world for every seat")
     if not lanes:
-        return Line(number, len(text), _tick(line))
+        return Line(number, len(text), _whole(line, "tick"))
     try:
         sent, name, phase = LANES[lanes[0]](line)
     except msgspec.ValidationError as error:
         raise InputError(f"bad {lanes[0]}: {error}") from None
-    return Line(number, len(text), _tick(line), sent, (name, phase))
+    return Line(number, len(text), _whole(line, "tick"), sent, (name, phase), seat=_whole(line, "seat"))
