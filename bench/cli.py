@@ -87,7 +87,7 @@ def _play(args: argparse.Namespace, console: Console) -> int:
 
 
 def _seed(args: argparse.Namespace) -> int:
-    """The one that was given, or else the resumed run's own, or else a new one."""
+    """The run's seed: the one that was given, or else the resumed run's own, or else a new one."""
     if args.resume and args.out is None:
         raise BenchError("--resume needs --out, the directory of the run to go on with")
     seed: int | None = args.seed
@@ -122,13 +122,13 @@ def _run(args: argparse.Namespace, console: Console) -> int:
     from bench.sweep.sweep import SweepOptions, sweep
 
     lines = args.agent or ["baseline"]
-    order = SweepSpec(
+    spec = SweepSpec(
         args.targets, lines, args.seeds, args.mod, args.goal, args.ticks, args.turns, args.deadline
     )
-    setting = SweepOptions(
+    options = SweepOptions(
         args.out, args.jobs, args.scheduler, args.max_cost, args.baseline, args.ui == "quiet"
     )
-    return sweep(order, setting, console)
+    return sweep(spec, options, console)
 
 
 def _report(args: argparse.Namespace, console: Console) -> int:

@@ -84,7 +84,7 @@ class Client:
 
     @contextmanager
     def calling(self) -> Iterator[None]:
-        """Goes round a call to a provider, so that a stall is not held against the model.
+        """Wrap a call to a model's provider in this, so that a stall is not held against the model.
 
         A call that raises stays open: a retry is part of it, and its time can still be given back.
         """

@@ -20,7 +20,7 @@ class Identity:
 
 @component("body")
 class Body:
-    """Metres, seconds and cell masses, in world space."""
+    """A rigid body's pose, motion and mass, in world space. Units are metres, seconds and cell masses."""
 
     position: Vec
     """Of the centre of mass."""

@@ -13,7 +13,10 @@ from components.world import World
 
 @lru_cache(maxsize=64)
 def _pack_empty(dtype: np.dtype[Any], shape: tuple[int, ...]) -> msgspec.Raw:
-    """Every untouched rock holds two empty arrays, and a world holds hundreds of rocks."""
+    """Encodes an empty array.
+
+    Every untouched rock holds two empty arrays, and a world holds hundreds of rocks.
+    """
     return msgspec.Raw(msgspec.msgpack.encode((dtype.newbyteorder("<").str, shape, b"")))
 
 

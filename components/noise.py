@@ -42,7 +42,7 @@ def _value_noise(key: int, point: Vec) -> float:
 
 
 def fractal_noise(seed: int, name: str, point: Vec, wavelength_m: float, octaves: int) -> float:
-    """From 0 to 1. Each octave has half the wavelength and half the weight of the one before."""
+    """Smooth noise from 0 to 1. Each octave has half the wavelength and weight of the one before."""
     rng = Rng.stream(seed, name)
     total, weights, weight = 0.0, 0.0, 1.0
     for _ in range(octaves):

@@ -60,7 +60,7 @@ class Rng:
 
 
 class DiscPoints(dict[int, tuple[float, float, int]]):
-    """By a stream's state: what `Rng.in_disc` gives, and the state that it leaves.
+    """A memo of `Rng.in_disc`: for a stream's state, the point that it gives and the state after.
 
     A state only counts up, so hundreds are worked out at once, at a fifth of the cost of each.
     """

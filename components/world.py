@@ -75,7 +75,7 @@ class World:
 
     @property
     def seat_numbers(self) -> Collection[int]:
-        """In order."""
+        """The numbers of the seats, in order."""
         return self._seats.keys()
 
     @property
@@ -151,7 +151,7 @@ class World:
         return self._seats[number][kind]  # type: ignore[no-any-return]
 
     def get(self, serial: int, kind: type[A]) -> A | None:
-        """None when the entity lacks the component or is gone."""
+        """An entity's component, or None if it lacks one or is gone."""
         return esper.try_component(self._entity.get(serial, 0), kind)
 
     def of(self, serial: int, kind: type[A]) -> A:

@@ -79,7 +79,7 @@ def inside(folder: Path, relative: str) -> Path | None:
 
 
 def is_file(path: Path) -> bool:
-    """False too for a name that the system refuses, where `Path.is_file` raises."""
+    """As `Path.is_file`, but False where that raises for a name that the system refuses."""
     return os.path.isfile(path)  # noqa: PTH113
 
 

@@ -20,7 +20,7 @@ SHORTLIST = 5
 
 
 def quote(text: str) -> str:
-    """An author's own word, fit to stand in a message."""
+    """Puts an author's word in backticks for a message, cut short if it is long."""
     return f"`{text}`" if len(text) <= LONGEST_QUOTE else f"`{text[:LONGEST_QUOTE]}...`"
 
 
@@ -31,7 +31,10 @@ def nearest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
 
 @lru_cache(maxsize=2048)
 def _nearest(word: str, names: tuple[str, ...], cutoff: float) -> str | None:
-    """An agent may send thousands of wrong names in one step, so only a shortlist is compared in full."""
+    """Finds the closest match among the names.
+
+    An agent may send thousands of wrong names in one step, so only a shortlist is compared in full.
+    """
     from difflib import get_close_matches
 
     by_fold, wanted = {name.lower(): name for name in names}, _pieces(word)

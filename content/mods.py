@@ -28,7 +28,7 @@ def mods_folder() -> Path:
 
 
 def installed_mods() -> list[Bundle]:
-    """Those that the mod list names, in its order, or with no list every folder, in order of name."""
+    """The mods that the mod list names, in its order; with no list, every folder, in order of name."""
     folder = mods_folder()
     if not os.path.exists(folder / MOD_LIST):  # noqa: PTH110
         return [open_bundle(path) for path in sorted(folder.glob("[!.]*")) if manifests_in(path)]

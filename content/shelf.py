@@ -1,4 +1,4 @@
-"""Keeps the base content unparsed until it is wanted. A play uses a tenth of it, and pays for no more."""
+"""Parses each file of the base content only when it is wanted, since a play uses a tenth of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -57,7 +57,7 @@ class ShelvedBundle(Bundle):
     shelf: list[Shelved] = field(default_factory=list)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
-        """Every process has the base content, so a pickle only names it."""
+        """Pickles only the item's name, since every process has the base content."""
         return (shelved_base, ()) if self is shelved_base() else super().__reduce_ex__(protocol)
 
 

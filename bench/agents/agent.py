@@ -22,10 +22,10 @@ class Agent(ABC):
 
     @abstractmethod
     def play(self, referee: Referee) -> None:
-        """Returns once the run is over and the agent is gone."""
+        """Plays the run, and returns once it is over and the agent is gone."""
 
     def given(self, model: str | None, thinking: str | None) -> "Agent":
-        """With `--model` and `--thinking`, which only a language model heeds."""
+        """This agent with `--model` and `--thinking` applied. Only a language model heeds them."""
         return self
 
     def claim_run_dir(self, out: Path | None, target: str) -> Path:

@@ -48,7 +48,7 @@ class Command(Agent):
 
 
 class Sitting:
-    """One program's time in the seat. A seat that has more to say to its program overrides the steps."""
+    """Runs one agent's program for one run. A kind of agent that says more to it overrides the steps."""
 
     start_advice = ""
 
@@ -57,7 +57,7 @@ class Sitting:
         self._stage = referee.stage
 
     def hold(self, argv: list[str], streams: tuple[int, ...] = ()) -> None:
-        """Returns once the run is over and the program is gone. `streams` are its stdin and stdout."""
+        """Runs the program until the run is over and it is gone. `streams` are its stdin and stdout."""
         self._program = argv[0]
         short_temp = None if len(os.fsencode(tempfile.gettempdir())) <= MAX_TEMP_DIR_BYTES else "/tmp"
         with ExitStack() as stack:

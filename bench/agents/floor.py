@@ -1,4 +1,4 @@
-"""`idle` and `random`: what a task gives to an agent that does nothing, or nothing on purpose."""
+"""`idle` and `random`: the agents that do nothing and act at random, whose scores are a task's floor."""
 
 from math import ceil
 
@@ -17,7 +17,7 @@ FLYING = ("flight.", "targeting.", "section.")
 
 
 def _pace(view: View, least_ticks: int) -> int:
-    """Long enough acts for the turns to outlast the ticks."""
+    """The ticks that each act must last for the run's turns to cover all its ticks."""
     left = view["budget_left"]
     return max(least_ticks, ceil(left["ticks"] / max(left["turns"], 1)))
 

@@ -49,7 +49,10 @@ def main(given_streams: str, argv: list[str]) -> None:
 
 
 def _adopt_orphans() -> None:
-    """On Linux a descendant whose parent dies then becomes our child, even if it left the process group."""
+    """Makes this process a subreaper.
+
+    On Linux a descendant whose parent dies then becomes our child, even if it left the process group.
+    """
     if sys.platform == "linux":
         import ctypes
 

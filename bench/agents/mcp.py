@@ -26,7 +26,10 @@ class Mcp(Agent):
         raise BenchError("an MCP client starts one run itself: use --agent mcp only with `bench play`")
 
     def claim_run_dir(self, out: Path | None, target: str) -> Path:
-        """A client starts its server in a folder of its own choosing, and again with the same arguments."""
+        """Makes and takes the directory of a new run.
+
+        A client starts its server in a folder of its own choosing, and again with the same arguments.
+        """
         if out:
             return rundir.claim_or_next(out)
         try:

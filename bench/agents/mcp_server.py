@@ -63,7 +63,7 @@ class Relay(Client):
 
 
 class MendedInput(io.TextIOBase):
-    """Stdin without lone surrogates, for one of which the SDK would turn back the whole call."""
+    """Stdin with its lone surrogates replaced, since the SDK refuses a whole call that holds one."""
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
         return without_lone_surrogates(sys.stdin.buffer.readline(size)).decode(errors="replace")

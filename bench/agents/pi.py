@@ -44,7 +44,10 @@ class Pi(Agent):
         self.name = "-".join(filter(None, ("pi", (model or "default").rpartition("/")[2], thinking)))
 
     def given(self, model: str | None, thinking: str | None) -> "Pi":
-        """With `--model` and `--thinking`, which may add to what `--agent` said but not contradict it."""
+        """This agent with the user's options applied.
+
+        With `--model` and `--thinking`, which may add to what `--agent` said but not contradict it.
+        """
         for flag, own, other in (("--model", self.model, model), ("--thinking", self.thinking, thinking)):
             if own and other and own != other:
                 raise BenchError(f"--agent says {own!r} and {flag} says {other!r}: give only one")
@@ -82,7 +85,7 @@ class Pi(Agent):
 
 
 def parse_pi(typed: str) -> Pi:
-    """From `MODEL[@THINKING]`. A model's own name may hold an @, as before a date."""
+    """Parses `MODEL[@THINKING]`. A model's own name may hold an @, as before a date."""
     model, at, level = typed.rpartition("@")
     if not at or (level and not level.isalpha()):
         model, level = typed, ""
@@ -151,7 +154,10 @@ class _Conversation(Sitting):
             self._stage.audit.note("pi is still running, and is being killed")
 
     def _end_by_exit(self) -> None:
-        """pi leaves by itself only when it is broken or badly set up, which is no loss of the model's."""
+        """Ends the run as unfinished, because pi has exited.
+
+        pi leaves by itself only when it is broken or badly set up, which is no loss of the model's.
+        """
         if self._process.status is not None:
             log = self._stage.run_dir / AGENT_LOG
             said = log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
@@ -168,7 +174,10 @@ class _Conversation(Sitting):
         self._write_commands()
 
     def _write_commands(self) -> None:
-        """A large view overfills the pipe, and a pi that never reads must not hang the referee."""
+        """Writes the queued commands to pi's stdin.
+
+        A large view overfills the pipe, and a pi that never reads must not hang the referee.
+        """
         try:
             self._unsent = self._unsent[self._commands.write(self._unsent) or 0 :]
         except BrokenPipeError:

@@ -18,7 +18,7 @@ EXAMPLE = "as in --agent policy:my_policy:act or policy:path/to/my_policy.py:act
 
 
 def _is_here(module: str) -> bool:
-    """Nothing is imported: a policy may take seconds to load."""
+    """Whether the module can be found. It is not imported, since a policy may take seconds to load."""
     if module.endswith(".py"):
         return Path(module).is_file()
     top = module.partition(".")[0]
@@ -40,7 +40,7 @@ class Policy(Agent):
         self.name = f"policy-{Path(module).stem if is_file else module.rpartition('.')[2]}"
 
     def budget(self, budget: Budget) -> Budget:
-        """A policy is charged ticks alone: it gets a turn for every tick."""
+        """The budget with a turn for every tick, since a policy is charged ticks alone."""
         return budget.but(None, budget.ticks, None)
 
     def play(self, referee: Referee) -> None:

@@ -52,7 +52,7 @@ class AgentProcess:
         os.set_blocking(self.output_fd, False)
 
     def read_report(self) -> None:
-        """Call when `report_fd` is readable."""
+        """Reads the keeper's report. Call it when `report_fd` is readable."""
         word, _, value = self._reports.readline().decode().strip().partition(" ")
         if word == "started":
             self.pid = int(value)
@@ -64,7 +64,7 @@ class AgentProcess:
             self.start_error = value
 
     def read_output(self) -> bool:
-        """False once there is nothing to read."""
+        """Logs what the agent has printed. Returns False once there is nothing to read."""
         data = self._output.read(READ_BYTES)
         if data:
             self._write_log(self._masking.feed(data))

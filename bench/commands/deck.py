@@ -85,7 +85,7 @@ def list_plays(names: Sequence[str], console: Console) -> int:
 
 
 def run_plays(names: Sequence[str], options: PlayOptions, out: Path | None, console: Console) -> int:
-    """Returns the exit status. A play that fails does not stop those after it."""
+    """Runs the named plays and returns the exit status. One that fails does not stop those after it."""
     deck = load_deck()
     if not (chosen := deck.chosen(names)):
         raise UsageError(f"name the plays to run, or {EVERY_PLAY}; --list shows them")

@@ -81,7 +81,7 @@ def _sit(
     interrupts: Interrupts,
     past: Past | None,
 ) -> int:
-    """One sitting: from the run's start, or from where its past stops."""
+    """Plays from the run's start, or from where its audit stops, until it ends or is interrupted."""
     with Stage(launch, run_dir, console, interrupts, resumed=past is not None) as stage:
         referee = Referee(stage, start.budget, start.goal or "", past.ledger if past else None)
         if past:

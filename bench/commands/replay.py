@@ -35,7 +35,7 @@ FIRST_SCORE_KEYS = (
 
 
 def replay(audit: Path, out: Path | None, recording: Recording | None, console: Console) -> int:
-    """Returns the exit status."""
+    """Replays an audit, reports the verdict and returns the exit status."""
     start = read_start(audit)
     if start.seed is None or not 0 <= start.seed <= MAX_SEED:
         raise BenchError(f"{audit} records no usable seed, so it cannot be replayed")
@@ -118,7 +118,7 @@ class _Rerun:
             self._check_task()
 
     def stop(self, cause: str) -> None:
-        """This game could not play the audit to its end."""
+        """Records that this game could not play the audit to its end."""
         self._ends_alike = False
         self._differ("stop", f"the replay stopped at tick {self._stage.tick}: {cause}")
 
@@ -147,7 +147,10 @@ class _Rerun:
         self._first_tick = self._first_tick or tick
 
     def _differ(self, kind: str, cause: str, tick: int | None = None, follows_state: bool = False) -> None:
-        """What `follows_state` cannot differ where the state is the same, whatever rules the audit names."""
+        """Records a difference between the audit and the replay.
+
+        What `follows_state` cannot differ where the state is the same, whatever rules the audit names.
+        """
         if kind not in self._differences and follows_state and self._same_state:
             self._flaw(cause)
         self._differences.setdefault(kind, cause)

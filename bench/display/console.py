@@ -20,7 +20,10 @@ MAX_WARNINGS = 200
 
 
 class Console:
-    """Everything passes through `displayable`, and a reader that has gone away never stops a run."""
+    """Prints a run's output.
+
+    Everything passes through `displayable`, and a reader that has gone away never stops a run.
+    """
 
     def __init__(self, ui: str) -> None:
         self._logs_events = self._shows_progress = ui != "quiet"
@@ -34,7 +37,7 @@ class Console:
             print(displayable_lines(masked(text)), flush=True)
 
     def tell(self, text: str) -> None:
-        """For what is shown under every `--ui`."""
+        """Prints a message that is shown under every `--ui`."""
         text = displayable_lines(masked(text))
         with suppress(OSError):
             if self._dashboard is not None:
@@ -102,7 +105,7 @@ class Console:
             self._dashboard = None
 
     def _open_dashboard(self) -> None:
-        """What is not a terminal cannot be redrawn, and gets the log."""
+        """Opens the live dashboard, if stderr is a terminal. Anything else gets the log."""
         import rich.console
 
         from bench.display.dashboard import Dashboard

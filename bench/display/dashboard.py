@@ -31,7 +31,10 @@ FRAME = "#4A515C"
 
 
 class Dashboard:
-    """Events arrive on the referee's thread and are drawn on another, which reads only whole values."""
+    """The live display of one run.
+
+    Events arrive on the referee's thread and are drawn on another, which reads only whole values.
+    """
 
     def __init__(self, console: Console) -> None:
         self._console = console
@@ -52,7 +55,7 @@ class Dashboard:
         self._live.start()
 
     def close(self) -> None:
-        """The last picture stays on the screen."""
+        """Stops redrawing, and leaves the last picture on the screen."""
         self._live.stop()
 
     def print_above(self, text: str) -> None:
@@ -183,7 +186,10 @@ def _range_m(thing: Json) -> float:
 
 
 def _grid(columns: int) -> Table:
-    """The first column of three, or the second of two, takes the slack and is what gets cut."""
+    """Makes a table.
+
+    The first column of three, or the second of two, takes the slack and is what gets cut.
+    """
     table = Table.grid(padding=(0, 1), expand=True)
     for number in range(columns):
         table.add_column(no_wrap=True, ratio=1 if number == 3 - columns else None)
@@ -200,7 +206,7 @@ def _bar(part: float, whole: float) -> Text:
 
 
 def _plain(text: object, style: str = "") -> Text:
-    """Whatever an agent or a scenario wrote is shown as it is, and never read as markup or escapes."""
+    """Makes text that is shown as it was written, and never read as markup or escapes."""
     return Text(displayable(str(text or "")), style, no_wrap=True, overflow="ellipsis")
 
 

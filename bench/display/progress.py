@@ -19,7 +19,10 @@ REFRESHES_PER_S = 4
 
 
 class Bar(Progress):
-    """Counts in `done`, or follows the frames in a directory, which keeps it moving through one long step."""
+    """A progress bar.
+
+    Counts in `done`, or follows the frames in a directory, which keeps it moving through one long step.
+    """
 
     def __init__(self, label: str, total: int | None, frames: Path | None) -> None:
         self.done = 0

@@ -35,7 +35,10 @@ def make_movie(
     font: Path | None = None,
     plain: bool = False,
 ) -> str:
-    """Returns the line that says where the movie is. `out` appears, or is replaced, only once it is whole."""
+    """Paints the rail on the frames and encodes them.
+
+    Returns the line that says where the movie is. `out` appears, or is replaced, only once it is whole.
+    """
     if out.exists() and not (out.is_file() and out.suffix.lower() == ".mp4"):
         raise BenchError(f"{out} exists and is not an MP4, so it is not replaced")
     if stopped_early(frames):
@@ -97,7 +100,7 @@ def _load_rail(timeline: Timeline, width_px: int, font: Path | None, console: Co
 def _painted(
     jobs: Iterator[tuple[Path, tuple[Layer, ...]]], shape: tuple[int, ...], painters: ThreadPoolExecutor
 ) -> Iterator[av.VideoFrame]:
-    """In order, with a fixed few being worked on ahead of the encoder."""
+    """Paints the frames on threads and yields them in order, keeping a few ahead of the encoder."""
     ahead: deque[Future[av.VideoFrame]] = deque()
     for path, layers in jobs:
         ahead.append(painters.submit(_paint, path, shape, layers))

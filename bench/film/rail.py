@@ -29,7 +29,10 @@ GREEN, AMBER = LANE_COLOURS["act"], LANE_COLOURS["cheat"]
 
 
 class Layer(NamedTuple):
-    """A pixel becomes (pixel * keep + add) / 256. Never changed once made, so any thread may paint it."""
+    """Something to lay over a frame.
+
+    A pixel becomes (pixel * keep + add) / 256. Never changed once made, so any thread may paint it.
+    """
 
     left: int
     top: int
@@ -55,7 +58,7 @@ class _Canvas:
         )
 
     def ink(self, left: int, top: int, coverage: Coverage, colour: Colour, opacity: float) -> None:
-        """Whatever falls outside the canvas is cut off."""
+        """Draws a coverage mask in a colour. Whatever falls outside the canvas is cut off."""
         height, width, _ = self._keep.shape
         coverage = coverage[max(0, -top) : max(0, height - top), : max(0, width - left)]
         rows, columns = np.nonzero(coverage)
@@ -69,7 +72,10 @@ class _Canvas:
 
 
 class Rail:
-    """As wide as the movie's longest line needs, so that it hides no more than it must and never jumps."""
+    """Draws the rail for each frame.
+
+    As wide as the movie's longest line needs, so that it hides no more than it must and never jumps.
+    """
 
     def __init__(self, timeline: Timeline, frame_width_px: int, font: Path | None) -> None:
         self._timeline = timeline

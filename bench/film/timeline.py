@@ -98,7 +98,7 @@ class Timeline:
         ]
 
     def lines(self, frame: int) -> list[Line]:
-        """Oldest first."""
+        """The lines of text on this frame, oldest first."""
         rows = self.rows(frame)
         lines = [Line(row.lane, text, len(rows) - n) for n, row in enumerate(rows, 1) for text in _wrap(row)]
         return lines[-LINES:]

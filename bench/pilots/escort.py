@@ -18,7 +18,7 @@ LIMP_TICKS = 150
 
 
 def _threat(pilot: Pilot, ward: str) -> Contact | None:
-    """The one that is locked, until it is beaten. Then the nearest to the ward."""
+    """The hostile to fight: the locked one until it is beaten, and then the nearest to the ward."""
     return min(
         pilot.hostiles(),
         key=lambda ship: (ship["id"] != pilot.locked(combat=True), abs(place_of(ship) - pilot.where(ward))),
@@ -78,7 +78,7 @@ def _meet(pilot: Pilot, threat: Contact, ward: str) -> None:
 
 
 def fly(pilot: Pilot, target: str | None = None) -> str:
-    """Goes on for as long as the scenario has an objective."""
+    """Escorts the ship for as long as the scenario has an objective."""
     friends = [ship for ship in pilot.view["contacts"] if ship["allegiance"] == "Player"]
     if target is None and not friends:
         raise GaveUp("there is no friendly ship; name one to escort")

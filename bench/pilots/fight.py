@@ -42,7 +42,10 @@ def _engaged(pilot: Pilot, standing: Standing, kind: str) -> Contact | None:
 
 
 def turrets(pilot: Pilot, standing: Standing) -> None:
-    """The turrets aim themselves at the lock. The pilot's part is the range, and not wasting rounds."""
+    """Fights with turrets.
+
+    The turrets aim themselves at the lock. The pilot's part is the range, and not wasting rounds.
+    """
     while ship := _engaged(pilot, standing, "turret"):
         if ship["controller"] == "None" or ship["neutralized"]:
             _pick_apart(pilot, ship)
@@ -169,7 +172,7 @@ def attack(pilot: Pilot, id: str, kinds: Sequence[str] = tuple(WEAPONS), *, brea
 
 
 def next_hostile(pilot: Pilot) -> str | None:
-    """One that is after us, or else the nearest."""
+    """The hostile to fight next: one that is after us, or else the nearest."""
     hostiles = pilot.hostiles()
     hostiles.sort(key=lambda ship: (ship["ai_target"] != pilot.me["id"], ship["distance_m"]))
     return hostiles[0]["id"] if hostiles else None
@@ -188,7 +191,7 @@ def fly_at_one(
 
 
 def fly(pilot: Pilot, target: str | None = None) -> str:
-    """With no target, every hostile in turn."""
+    """Fights the target or, with none, every hostile in turn."""
     reports = [fly_at_one(pilot, target)]
     while target is None and (id := next_hostile(pilot)):
         reports.append(attack(pilot, id))

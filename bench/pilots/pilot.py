@@ -1,4 +1,4 @@
-"""The hands and eyes that every pilot shares: acting, reading the view, turning, RCS, locks and triggers."""
+"""What every pilot shares: acting, reading the view, turning, RCS, locks and triggers."""
 
 from collections.abc import Callable
 from math import ceil, hypot, inf
@@ -117,7 +117,7 @@ class Pilot:
         return next((ship for ship in self.view["contacts"] if ship["id"] == id), None)
 
     def hostiles(self) -> list[Contact]:
-        """Those still in the fight."""
+        """The hostile contacts that are still in the fight."""
         return [
             ship for ship in self.view["contacts"] if ship["allegiance"] == "Enemy" and not ship["defeated"]
         ]
@@ -221,7 +221,10 @@ class Pilot:
         return self.locked(combat=combat) == id
 
     def _in_line(self, rival: str, id: str) -> bool:
-        """The radar also offers things that the view cannot place, such as torpedoes."""
+        """Whether the radar's candidate is in line with the wanted thing, or cannot be placed.
+
+        The radar also offers things that the view cannot place, such as torpedoes.
+        """
         try:
             return self.where(rival).degrees_from(self.where(id)) < IN_LINE_DEG
         except Missing:
@@ -232,7 +235,7 @@ class Pilot:
         return radar["candidate"] if radar else None
 
     def lock(self, id: str, *, combat: bool = False) -> None:
-        """A combat lock also raises the weapons, for as long as it stands."""
+        """Locks a thing. A combat lock also raises the weapons, for as long as it stands."""
         if not self.try_lock(id, combat=combat):
             self.face(lambda: self.where(id), 5.0)
             if not self.try_lock(id, combat=combat):
@@ -245,7 +248,7 @@ class Pilot:
     # Weapons
 
     def raise_weapons(self, raised: bool = True) -> None:
-        """For firing with no lock. A trigger counts only from the tick after the stance."""
+        """Raises or lowers the weapons, to fire with no lock. A trigger counts from the tick after."""
         self.hold(STANCE, raised)
         self.act(ticks=2)
 

@@ -26,7 +26,7 @@ def click(pilot: Pilot, name: str, *, right_edge: bool = False) -> None:
 
 
 def retype(pilot: Pilot, field: str, characters: str) -> None:
-    """Nothing selects all, so the caret goes to the end and what is there is rubbed out."""
+    """Replaces a field's text. Nothing selects all, so it is deleted from the end."""
     click(pilot, field, right_edge=True)
     pilot.act(*[key("Backspace")] * LONGEST_FIELD, text(characters), ticks=READING_TICKS)
 
@@ -53,7 +53,7 @@ def toggle_interface(pilot: Pilot) -> None:
 
 
 def sell(pilot: Pilot, item: str, count: int) -> None:
-    """While docked to a trader that has the room and the credits."""
+    """Sells items. The ship must be docked to a trader that has the room and the credits."""
     toggle_interface(pilot)
     click(pilot, "InterfaceTabInventory")
     click(pilot, f"InventoryRowOwn{item}")

@@ -25,7 +25,7 @@ def course(pilot: Pilot) -> str | None:
 
 
 def engage(pilot: Pilot, action: str) -> None:
-    """`Stop`, `Goto` or `Orbit`. A second tap would cancel it, so one that is engaged is left alone."""
+    """Engages `Stop`, `Goto` or `Orbit`, unless it is engaged already: a second tap would cancel it."""
     pilot.need(action)
     if course(pilot) != action:
         pilot.act(tap(f"flight.autopilot_{action.lower()}"), ticks=2)

@@ -25,7 +25,7 @@ class Calls:
             self._began_at = self._heard_at = time.monotonic()
 
     def heard(self) -> None:
-        """Part of an answer has streamed in. A model that thinks aloud, however long, has not stalled."""
+        """Notes that part of an answer has streamed in, so the call has not stalled, however long it is."""
         self._heard_at = time.monotonic()
 
     def end(self) -> None:

@@ -29,7 +29,7 @@ class GameLog:
                         yield line.decode(errors="replace").rstrip()
 
     def warnings(self) -> list[str]:
-        """Each distinct one, with its source line and hint, in the order first logged."""
+        """Each distinct warning, with its source line and hint, in the order first logged."""
         return list(dict.fromkeys(filter(WARNING.match, self._messages())))
 
     def last_words(self) -> str:
@@ -37,7 +37,7 @@ class GameLog:
         return clip(said[0], MAX_LAST_WORDS_CHARS) if said else ""
 
     def _messages(self) -> Iterator[str]:
-        """All but the trace. Indented lines belong to the line above them."""
+        """Every message but the trace. Indented lines belong to the line above them."""
         lines: list[str] = []
         with self.path.open(encoding="utf-8", errors="replace") as log:
             for line in filter(None, map(str.rstrip, log)):

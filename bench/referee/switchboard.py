@@ -127,7 +127,10 @@ class Switchboard:
         self._listen_for(client)
 
     def _listen_for(self, client: _Client) -> None:
-        """One request a turn keeps everyone served. A client with more is called back when writable."""
+        """Chooses what to wait for on a client's socket.
+
+        One request a turn keeps everyone served. A client with more is called back when writable.
+        """
         events = selectors.EVENT_WRITE if client.replies or client.has_line else 0
         if not client.hung_up and not client.has_line:
             events |= selectors.EVENT_READ

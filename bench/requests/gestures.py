@@ -176,7 +176,10 @@ def read_act(arguments: object, reader: Reader) -> Act:
 
 
 def _read_gesture(sent: object, reader: Reader) -> Gesture | None:
-    """None for one that has every field and leaves them all empty, as a model that only waits may send."""
+    """Reads one gesture.
+
+    None for one that has every field and leaves them all empty, as a model that only waits may send.
+    """
     given = from_text(sent)
     verbs = filled_in(given, VERBS) if isinstance(given, dict) else []
     if isinstance(given, dict) and not verbs and given.keys() >= VERBS.keys() - {"pointer"}:

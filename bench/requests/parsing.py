@@ -1,4 +1,4 @@
-"""The referee's door: turns a line from an agent into a typed request, and says what it ignored."""
+"""Turns a line from an agent into a typed request, and says what it ignored."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -77,7 +77,7 @@ class Audit(Journal):
 
 
 def as_utf8(text: str) -> str:
-    """Arguments and paths may hold bytes that are not text, which JSON cannot carry."""
+    """Replaces the undecodable bytes of an argument or a path, which JSON cannot carry."""
     return text.encode(errors="replace").decode()
 
 

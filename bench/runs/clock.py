@@ -19,7 +19,7 @@ class Reading(Struct, frozen=True):
 
 
 class Clock:
-    """Stands still until it is started."""
+    """Counts down the agent's wall time, once it has been started."""
 
     def __init__(self, deadline_s: float, reading: Reading) -> None:
         self.seconds_given_back = reading.seconds_given_back

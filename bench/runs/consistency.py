@@ -24,7 +24,7 @@ ROUNDING_S = 0.1
 
 
 def contradictions(audit: Path, start: RunStart) -> list[str]:
-    """Each in words. None for the whole, unedited record of a run, or of a replay."""
+    """Each contradiction in an audit, in words. The unedited record of a run or a replay has none."""
     is_replay = any(_is_verdict(event) for event in read_events(audit))
     reader = _Reader(start, is_replay, audit.stat().st_size >= FREE_AUDIT_BYTES)
     try:

@@ -57,7 +57,10 @@ class Step(NamedTuple):
 
 
 class Ledger:
-    """Fed every event in order. One that is not in its documented shape raises one of `DAMAGE`."""
+    """Follows an audit, and keeps its run's tick, spending and ending.
+
+    Fed every event in order. One that is not in its documented shape raises one of `DAMAGE`.
+    """
 
     def __init__(self, budget: Budget) -> None:
         self.tick = 0

@@ -39,7 +39,7 @@ def joined_waits(earlier: Row, later: Row) -> Row | None:
 
 
 class Narrator:
-    """Fed every event in order. It tells only what happened: an act that was not run has no rows."""
+    """Turns an audit's events, fed in order, into rows. An act that was not run has none."""
 
     def __init__(self) -> None:
         self.tick = 1

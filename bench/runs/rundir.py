@@ -130,7 +130,7 @@ def _file_name(name: str) -> str:
 
 
 def _commit() -> str:
-    """Of the code that is playing, so only a checkout has one."""
+    """The git commit of the code that is playing, or "unknown" outside a checkout."""
     checkout = Path(__file__).resolve().parents[2]
     if not (checkout / ".git").exists():
         return "unknown"

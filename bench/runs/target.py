@@ -32,7 +32,7 @@ class Target(NamedTuple):
 
     @classmethod
     def parse(cls, typed: str, mods: list[str], seed: int = 0) -> Self:
-        """`seed` lays out a task."""
+        """The target that the user typed. `seed` lays it out, if it is a task."""
         if not typed:
             raise BenchError("the scenario's name is empty")
         if task := _task(typed, seed):
@@ -112,7 +112,10 @@ def short_name(typed: str) -> str:
 
 
 def _task(typed: str, seed: int) -> "Task | None":
-    """The tasks are a tenth of the referee's start-up, and only a name with a colon can be one."""
+    """The task that a name stands for, if any. The tasks are imported only then.
+
+    The tasks are a tenth of the referee's start-up, and only a name with a colon can be one.
+    """
     if ":" not in typed:
         return None
     from bench import tasks
@@ -127,7 +130,7 @@ def _existing(typed: str) -> Path:
 
 
 def _real(path: Path) -> Path:
-    """`Path.resolve` raises on a loop of links."""
+    """The path with its links resolved, without raising on a loop of links as `Path.resolve` does."""
     return Path(os.path.realpath(path))
 
 
@@ -140,7 +143,10 @@ def _own_name(path: Path) -> str:
 
 
 def _copy_bundle(source: Path, home: Path) -> None:
-    """Takes only the files that the content names: its folder may hold recordings, or be a home folder."""
+    """Copies a mod or a loose file.
+
+    Takes only the files that the content names: its folder may hold recordings, or be a home folder.
+    """
     if source.is_dir():
         root, home = source, home / _own_name(source)
         waiting = [path for path in source.glob("*.ron") if path.is_file()]

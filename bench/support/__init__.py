@@ -1,1 +1,1 @@
-"""What every part of the bench uses: errors, signals, safe text, and the masking of keys."""
+"""What every part of the bench uses: errors, budgets, signals, and the masking of keys."""

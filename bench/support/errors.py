@@ -29,5 +29,5 @@ def explain(error: OSError) -> str:
 
 
 def cannot_write(path: Path, error: OSError) -> str:
-    """The error of a failed write does not name its file."""
+    """Words a failed write with the name of its file, which the error itself lacks."""
     return f"cannot write {path}: {error.strerror}"

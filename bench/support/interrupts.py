@@ -16,7 +16,10 @@ class Interrupted(Exception):
 
 
 class Interrupts:
-    """While entered, a signal only makes `fd` readable. Whoever waits includes it, and then calls `check`."""
+    """Defers signals to where a run can stop.
+
+    While entered, a signal only makes `fd` readable. Whoever waits includes it, and then calls `check`.
+    """
 
     def __init__(self) -> None:
         self.first: signal.Signals | None = None
@@ -50,7 +53,7 @@ class Interrupts:
             raise Interrupted("interrupted")
 
     def exit_status(self, otherwise: int) -> int:
-        """As a shell reports death by a signal, if there was one."""
+        """The status that a shell reports for death by the signal, or `otherwise` if there was none."""
         return otherwise if self.first is None else SIGNALLED + self.first
 
     def _note(self, number: int, _frame: FrameType | None) -> None:

@@ -8,7 +8,7 @@ from bench.support.errors import cannot_write
 
 
 class Journal:
-    """Appending never raises, so no ending is cut short by it. Its owner asks for `failure`."""
+    """An append-only file. A failed write sets `failure` and does not raise, so a run can still end."""
 
     def __init__(self, path: Path, mode: Literal["wb", "ab"] = "wb") -> None:
         self.path = path
@@ -17,7 +17,10 @@ class Journal:
         self._file = path.open(mode, buffering=0)
 
     def append(self, data: bytes) -> None:
-        """All of it or none. Nothing follows a failure: room that comes back would only hide the gap."""
+        """Appends bytes.
+
+        All of it or none. Nothing follows a failure: room that comes back would only hide the gap.
+        """
         if self.failure is not None:
             return
         try:

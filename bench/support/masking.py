@@ -21,7 +21,7 @@ _secrets = Secrets.around()
 
 
 def learn(command_line: str = "", keys: Iterable[str] = ()) -> None:
-    """From now on these keys, those in the line and those in the environment are known in any text."""
+    """Adds these keys, those in the command line and those in the environment to what is masked."""
     global _secrets
     _learnt.update(found_in(command_line), keys)
     _secrets = Secrets.around(known=_learnt)

@@ -12,7 +12,7 @@ JANITOR = 'trap "" HUP INT TERM; read -r _; command -p rm -rf -- "$0"'
 
 
 class Scratch:
-    """A child that is passed `hold_fd` keeps the folder for as long as it outlives us."""
+    """A temporary folder. A child that is passed `hold_fd` keeps the folder for as long as it outlives us."""
 
     def __init__(self, parent: str | None = None) -> None:
         self.path = Path(parent or tempfile.gettempdir(), f"voidhelm-{os.urandom(6).hex()}")

@@ -62,11 +62,11 @@ class Secrets:
 
     @classmethod
     def around(cls, line: str = "", known: Iterable[str] = ()) -> Self:
-        """Those of this process's environment, those in an agent's line, and any that are known already."""
+        """Collects the keys in this process's environment and in an agent's line, and those in `known`."""
         return cls([*_in_environment(), *found_in(line), *known])
 
     def scrub(self, data: bytes) -> bytes:
-        """For a whole file, which may be JSON."""
+        """Masks the keys in a whole file, which may be JSON."""
         data = self.scrub_name(data)
         for word in self._words:
             data = re.sub(rb'%b(?!\w{0,64}":)' % word, MASK.encode(), data)
@@ -173,7 +173,10 @@ def _looks_random(value: str) -> bool:
 
 
 def _mask_if_random(found: re.Match[bytes]) -> bytes:
-    """A model or a file may begin as a key does: `xai-grok-fast-reasoning`."""
+    """Masks a match only if it looks random.
+
+    A model or a file may begin as a key does: `xai-grok-fast-reasoning`.
+    """
     return MASK.encode() if _looks_random(found[0].decode()) else found[0]
 
 

@@ -37,7 +37,7 @@ def read_record(folder: Path) -> Run:
 def collect(
     folder: Path, target: TargetEntry, cause: Failure, keys: tuple[str, ...] = (), chart: Chart | None = None
 ) -> Result:
-    """`cause` is the failure if the try left no score. A score speaks for itself."""
+    """Makes the result of a try from its folder. `cause` is its failure, if it left no score."""
     secrets, run_dir = Secrets.around(known=keys), folder / RUN_DIR
     files = read_files(run_dir)
     for name, data in files.items():

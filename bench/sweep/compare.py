@@ -72,7 +72,7 @@ def rules_notice(index: Index, baseline: Index) -> str | None:
 
 
 def compare(index: Index, baseline: Index) -> list[Comparison]:
-    """An agent meets its earlier self or, if it is new, each agent that only the baseline has."""
+    """Compares each agent with its earlier self or, if it is new, with each that only the baseline has."""
     earlier = {(cell.target.id, cell.agent.id): cell for cell in cells(baseline)}
     present = {agent.id for agent in index.agents}
     departed = [agent.id for agent in baseline.agents if agent.id not in present]
@@ -132,7 +132,10 @@ def _alike(old: Run, new: Run) -> bool:
 
 
 def _change_in_wins(pairs: list[tuple[Run, Run]]) -> Change:
-    """An unfinished run may yet be won or lost, and a change counts only if it holds either way."""
+    """The change in wins between paired runs.
+
+    An unfinished run may yet be won or lost, and a change counts only if it holds either way.
+    """
 
     def least(run: Run) -> bool:
         return run.won and not run.failure

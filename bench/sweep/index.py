@@ -136,7 +136,10 @@ class Index(Struct, kw_only=True):
 
     @property
     def cost(self) -> float:
-        """A resumed try's cost includes that of the tries before it, back to the run's latest start."""
+        """What the run's model calls cost.
+
+        A resumed try's cost includes that of the tries before it, back to the run's latest start.
+        """
         spent: dict[tuple[Key, int], float] = {}
         for run in self.runs + self.failures:
             spent[run.key, run.restarts] = max(run.cost, spent.get((run.key, run.restarts), 0.0))

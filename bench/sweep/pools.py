@@ -22,10 +22,13 @@ class Pool(Protocol):
         """The digest of an agent's program, where the jobs are played."""
 
     def start(self, job: Job, folder: Path) -> None:
-        """Keeps the audit in the try's folder up to date, for the case that no result comes."""
+        """Starts a job. Keeps the audit in the try's folder up to date, for the case that no result comes."""
 
     def finished(self, wait_s: float) -> Result | None:
-        """Each job that was started gives exactly one result, a failure if need be."""
+        """Waits for a job to finish.
+
+        Each job that was started gives exactly one result, a failure if need be.
+        """
 
     def interrupt(self) -> None:
         """Makes the jobs that are out finish soon."""

@@ -86,7 +86,7 @@ def _script(path: Path) -> set[Path]:
 
 
 def _module(name: str) -> set[Path]:
-    """A module is looked for as `python -m` would, and nothing is imported."""
+    """The files of a module, looked for as `python -m` would, with nothing imported."""
     if files := [*_files_of(f"{name}.__main__", Path())]:
         return _with_imports(files, Path())
     top = name.partition(".")[0]

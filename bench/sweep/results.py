@@ -94,12 +94,15 @@ class Cell:
         return [value for value in map(measure.of, self.runs) if value is not None]
 
     def centre(self, measure: Measure) -> float | None:
-        """None while runs are unfinished: an agent that fails when hurt would seem to take no damage."""
+        """The typical value of a measure.
+
+        None while runs are unfinished: an agent that fails when hurt would seem to take no damage.
+        """
         return measure.centre(values) if (values := self.values(measure)) and not self.unfinished else None
 
 
 def cells(index: Index) -> list[Cell]:
-    """Target by target, in the order typed."""
+    """A cell for each target and agent, target by target, in the order typed."""
     runs, unfinished = defaultdict(list), defaultdict(list)
     for run in index.runs:
         runs[run.target, run.agent].append(run)

@@ -68,10 +68,10 @@ class _Witness(Console, Agent):
         self.chart_builder.take(tick, snapshot)
 
     def result(self, text: str) -> None:
-        """The score is read from its file."""
+        """Shows nothing: the score is read from its file."""
 
     def tell(self, text: str) -> None:
-        """So are the game's warnings."""
+        """Shows nothing: the game's warnings are read from its log."""
 
 
 def _obey(scratch: Path) -> Reply:

@@ -158,7 +158,10 @@ class Store:
 
 
 def _discard(try_folder: Path) -> None:
-    """The record goes first, so that a kill meanwhile leaves nothing that looks like a try."""
+    """Deletes a try's folder.
+
+    The record goes first, so that a kill meanwhile leaves nothing that looks like a try.
+    """
     (try_folder / RECORD).unlink()
     shutil.rmtree(try_folder, ignore_errors=True)
 

@@ -38,7 +38,7 @@ class SweepOptions(NamedTuple):
 
 
 def sweep(spec: SweepSpec, options: SweepOptions, console: Console) -> int:
-    """Returns the exit status."""
+    """Plays whatever the sweep still lacks, writes its report and returns the exit status."""
     baseline = _read_baseline(options.baseline)
     plan = make_plan(spec, on_this_machine=options.scheduler is None)
     if baseline and (notice := rules_notice(plan.empty_index(), baseline)):

@@ -16,7 +16,10 @@ class Beginning(NamedTuple):
 
 
 def beginning(sweep_dir: Path, failures: list[Run]) -> Beginning:
-    """`failures` are the run's own, oldest first. An older audit never stands in for a lost one."""
+    """What a run's next try starts from.
+
+    `failures` are the run's own, oldest first. An older audit never stands in for a lost one.
+    """
     restarts = max((run.restarts for run in failures), default=0)
     since = [run for run in failures if run.restarts == restarts]
     if any(run.failure and run.failure.kind == "lost" for run in since):

@@ -28,7 +28,7 @@ ENDINGS = {
 
 
 def percent(share: float) -> str:
-    """Never 0 or 100 for what is not."""
+    """A share as a percentage. Only 0 reads as 0, and only 1 as 100."""
     whole = round(share * 100)
     return f"{whole}%" if 0 < whole < 100 or share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
 

@@ -39,7 +39,7 @@ def pack(parcel: object) -> bytes:
 
 
 def play(parcel: bytes, task: str) -> bytes:
-    """The parcel holds the job and the files of its try's folder."""
+    """Plays one job on a worker. The parcel holds the job and the files of its try's folder."""
     job, files = msgspec.msgpack.decode(zlib.decompress(parcel), type=tuple[Job, Files])
     # Dask hands a lost worker's task to another, which would be a fresh try that nobody knew of.
     taken: Any = Event(task)  # type: ignore[no-untyped-call]

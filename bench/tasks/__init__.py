@@ -81,7 +81,7 @@ def parse_task(typed: str) -> tuple[str, str]:
 
 
 def make_task(name: str, difficulty: str = DEFAULT_DIFFICULTY, seed: int = 0) -> Task:
-    """Play it with the same seed as the game's own."""
+    """Lays out the task for a seed. Play it with the same seed as the game's own."""
     family = _family(name, difficulty)
     scene = Scene(Draws(f"{name}/{difficulty}/{seed}"), family.levels[difficulty].budget)
     family.lay_out(scene, difficulty)

@@ -41,7 +41,7 @@ class Room(NamedTuple):
 
 
 def number(value: float, decimals: int = 1) -> str:
-    """Rounded, so that the last bits of one machine's sine never reach the text."""
+    """Writes a number, rounded so that the last bits of one machine's sine never reach the text."""
     return f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
 
 
@@ -66,7 +66,10 @@ def about(id: str, other: str | None = None) -> str:
 
 
 def holds(condition: str) -> str:
-    """Never once the task is lost, so that no win follows a loss, and nothing asks after a lost ship."""
+    """A filter that passes while a condition is true.
+
+    Never once the task is lost, so that no win follows a loss, and nothing asks after a lost ship.
+    """
     return f'Expression("alive and {condition}")'
 
 
@@ -138,7 +141,7 @@ class Scene:
         self.reserve(at, room_m)
 
     def planet(self, id: str, name: str, at: Vec, surface_m: float, pull_mps2: float) -> None:
-        """`pull_mps2` is at the surface."""
+        """Places a planet, whose pull at its surface is `pull_mps2`."""
         relief_m = round(0.04 * surface_m)
         look = self.draws.one_of(("BarrenRock", "DustWorld", "IceWorld", "Volcanic", "Temperate"))
         figures = (
@@ -195,7 +198,7 @@ class Scene:
         self._handlers.append(_handler(event, filters, actions, once))
 
     def when(self, condition: str, *actions: str) -> None:
-        """Once, as soon as the condition is true."""
+        """Adds a handler that runs once, as soon as the condition is true."""
         self.on("OnUpdate", [holds(condition)], *actions, once=True)
 
     def after(self, seconds: float, *actions: str) -> None:

@@ -15,7 +15,7 @@ LONGEST_STRING = 10_000
 
 
 def finite(reader: Reader, offset: int, amount: float) -> float:
-    """The number as a float, with no negative zero. The comparison is false for NaN."""
+    """The number as a float, with no negative zero. Refuses one that is too large or NaN."""
     if not -LARGEST <= amount <= LARGEST:
         raise reader.refuse("bad-number", offset, f"a number must be finite, and at most {LARGEST:g} in size")
     return amount + 0.0

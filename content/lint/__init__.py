@@ -26,7 +26,7 @@ def check_start(catalog: Catalog, scenario_id: str) -> list[str]:
 
 
 def check_ship(catalog: Catalog, ship_id: str) -> list[str]:
-    """The same for one catalog ship."""
+    """As `check_start`, for one catalog ship."""
     report = Report(catalog)
     check_design(report, DesignPrototype(ship_id))
     return _verdict(report, f"the ship {quote(ship_id)} cannot be built:")

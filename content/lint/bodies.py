@@ -74,7 +74,10 @@ def _check_scatter(report: Report, scatter: ScatterObjects) -> None:
 
 
 def _check_heap(report: Report, scatter: ScatterObjects) -> None:
-    """A scatter keeps rocks and planets apart by itself, and ships only by `min_separation`."""
+    """Checks that scattered ships will not start inside one another.
+
+    A scatter keeps rocks and planets apart by itself, and ships only by `min_separation`.
+    """
     kind, region = scatter.template.kind, scatter.region
     design = check_design(report, kind.design) if isinstance(kind, Spaceship) else None
     if design is None or not design.sections:
@@ -109,7 +112,10 @@ def _section_count(report: Report, source: DesignSource) -> int:
 
 
 def within_limits(report: Report, script: ScriptIndex) -> bool:
-    """Asked first, so that a scenario past a limit is refused before any of its ships is built."""
+    """Whether the scenario is within the limits on its size.
+
+    Asked first, so that a scenario past a limit is refused before any of its ships is built.
+    """
     placed = [(spawn.kind, 1) for spawn in script.all(SpawnScenarioObject)]
     placed += [(scatter.template.kind, scatter.count) for scatter in script.all(ScatterObjects)]
     ships = [(kind.design, max(count, 1)) for kind, count in placed if isinstance(kind, Spaceship)]

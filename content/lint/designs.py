@@ -158,7 +158,10 @@ def _overlaps(design: ResolvedDesign) -> Iterator[tuple[int, int]]:
 
 
 def _interpenetrate(a: _Box, b: _Box) -> bool:
-    """Two boxes are apart exactly when a face's normal or the cross of two edges separates them."""
+    """Whether two boxes overlap.
+
+    Two boxes are apart exactly when a face's normal or the cross of two edges separates them.
+    """
     between = sub(b.centre, a.centre)
     for axis in (*a.axes, *b.axes, *(cross(p, q) for p in a.axes for q in b.axes)):
         if dot(axis, axis) > 1e-6:

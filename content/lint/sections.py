@@ -104,7 +104,10 @@ def _check_shared_hinges(report: Report, root: Joint) -> None:
 
 
 def _check_hinges(report: Report, joint: Joint, above: str) -> None:
-    """`above` holds a letter for the axis of each hinge between the root and this joint."""
+    """Checks the hinges of a turret's joints.
+
+    `above` holds a letter for the axis of each hinge between the root and this joint.
+    """
     if joint.axis is not None:
         at, size = joint.where("axis"), length(joint.axis)
         x, y, z = (abs(part) for part in joint.axis)

@@ -47,7 +47,10 @@ def _has_odd_quote(source: Source, stop: Value) -> bool:
 
 
 def _runaway_string(source: Source, string: Value, stop: Value) -> ContentError | None:
-    """A string that lost its closing quote ends at the next one's opening quote, right against a word."""
+    """Diagnoses a missing closing quote.
+
+    A string that lost its closing quote ends at the next one's opening quote, right against a word.
+    """
     if source.text[stop.offset - 1] != '"' or stop.type in ("KEY", "COLON", *_CLOSERS):
         return None
     first_line = string.value.partition("\n")[0]
@@ -125,7 +128,10 @@ def _never_opened(source: Source, run: list[Value]) -> tuple[Value, Value] | Non
 
 
 def _missing_colon(before: list[Value]) -> Value | None:
-    """`base (..)` parses as a variant, so the colon is only missed at the next field."""
+    """Finds a field name that lacks its colon.
+
+    `base (..)` parses as a variant, so the colon is only missed at the next field.
+    """
     depth = 0
     for index in reversed(range(len(before))):
         depth += (before[index].type in _CLOSERS) - (before[index].type in _OPENERS)

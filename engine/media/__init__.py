@@ -1,1 +1,1 @@
-"""Glyphs, PNG frames and video. It imports nothing of the game, so the referee's films use it too."""
+"""Glyphs, PNG frames and video. It imports nothing of the game, so the bench's movies use it too."""

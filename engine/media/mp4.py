@@ -29,7 +29,10 @@ _per_thread = threading.local()
 
 
 def to_video_frame(image: Image) -> av.VideoFrame:
-    """May be called on any thread. An odd side gains one pixel, since 4:2:0 colour comes in pairs."""
+    """Converts an RGB image for the encoder.
+
+    May be called on any thread. An odd side gains one pixel, since 4:2:0 colour comes in pairs.
+    """
     height, width, _ = image.shape
     if height % 2 or width % 2:
         image = np.pad(image, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")

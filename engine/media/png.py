@@ -21,7 +21,10 @@ BAND_ROWS = 24
 
 
 def encode_png(image: Image) -> bytes:
-    """Any view will do, such as `rgba[::-1, :, :3]`; rows that are packed RGB are the fastest."""
+    """Encodes an RGB image.
+
+    Any view will do, such as `rgba[::-1, :, :3]`; rows that are packed RGB are the fastest.
+    """
     height, width, _ = image.shape
     rows = image.reshape(height, width * 3)
     filtered = np.empty((height, 1 + width * 3), np.uint8)
@@ -39,7 +42,7 @@ def encode_png(image: Image) -> bytes:
 
 
 def write_png(path: Path, image: Image) -> None:
-    """Most of the work releases the GIL, so this is worth calling from a thread."""
+    """Writes an RGB image. Most of the work releases the GIL, so this is worth calling from a thread."""
     path.write_bytes(encode_png(image))
 
 
@@ -85,7 +88,10 @@ def _decode_own(data: bytes) -> Image | None:
 
 
 def _summed_down(changes: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """`cumsum` is ten times slower, and a call for each row would keep the threads fighting for the GIL."""
+    """The running sum down the rows, which undoes the Up filter.
+
+    `cumsum` is ten times slower, and a call for each row would keep the threads fighting for the GIL.
+    """
     rows = np.empty_like(changes)
     rows[::BAND_ROWS] = changes[::BAND_ROWS]
     for row in range(1, BAND_ROWS):

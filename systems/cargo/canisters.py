@@ -14,7 +14,10 @@ CLEAR_M = 12.5
 
 
 def spot_is_free(sim: Sim, outlet: Outlet) -> bool:
-    """A full scene has no free spot, so what waits to come out is kept rather than lost."""
+    """Whether a canister can come out at an outlet now.
+
+    A full scene has no free spot, so what waits to come out is kept rather than lost.
+    """
     taken = any(distance(body.position, outlet.spot) < CLEAR_M for _, body, _ in sim.query(Body, Canister))
     return not taken and sim.population < MOST_OBJECTS
 

@@ -6,7 +6,7 @@ ARRIVED = 1e-6
 
 
 def moved(share: float, outwards: bool, seconds: float) -> float:
-    """From 0 to 1 and back, where the whole way takes `seconds`. It reverses from wherever it is."""
+    """A door's opening, 0 to 1, one tick later. The whole way takes `seconds`, and can reverse anywhere."""
     step = TICK_S / max(seconds, TICK_S)
     share += step if outwards else -step
     return 1.0 if share > 1.0 - ARRIVED else 0.0 if share < ARRIVED else share

@@ -10,7 +10,7 @@ from systems.sim import Sim
 
 
 class Face(NamedTuple):
-    """In world space."""
+    """The place and attitude of a section's working face, in world space."""
 
     centre: Vec
     rotation: Quat

@@ -104,7 +104,7 @@ def _work(sim: Sim, ship: int, intake: Intake) -> None:
 
 
 class Intakes(System):
-    """Looks along this tick's movement before collisions do, so that a canister is taken at any speed."""
+    """Works the doors and takes canisters aboard. It runs before collisions, so that any speed will do."""
 
     def process(self, sim: Sim) -> None:
         for serial, gear in sim.query(CargoGear):

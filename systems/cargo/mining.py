@@ -69,7 +69,7 @@ def _range_to_rock(body: Body, rock: Rock, start: Vec, way: Vec, reach_m: float)
 
 
 def sight_beam(sim: Sim, ship: int, part: int) -> Sighting:
-    """The beam's gate. Nothing but the locked rock can stop a beam."""
+    """What a beam would cut now, or why it cannot. Nothing but the locked rock stops a beam."""
     face, lock = face_of(sim, ship, part), sim.of(ship, Radar).travel
     if lock is None:
         return Sighting(face, 0, None, NO_TRAVEL_LOCK)
@@ -94,7 +94,7 @@ def sight_beam(sim: Sim, ship: int, part: int) -> Sighting:
 
 
 def _outlet(rock: Rock, cut: Vec, back: Vec, range_m: float) -> Outlet:
-    """Ore leaves back along the beam: from just off the cut, or from the mouth of a bore too tight for it."""
+    """Where ore leaves, back along the beam: just off the cut, or at the mouth of a bore too tight for it."""
     across = perpendicular(back)
     up = cross(back, across)
     ring = [along(scale(across, a * side), up, b * side) for a, b in RING for side in (-1.0, 1.0)]
@@ -112,7 +112,7 @@ def _in_world(body: Body, on_rock: Outlet) -> Outlet:
 
 
 def _spoil_of(sim: Sim, rock: int, on_rock: Outlet) -> Spoil:
-    """A rock's waiting ore all leaves by its latest cut."""
+    """Finds or makes the record of a rock's cut ore. A rock's waiting ore all leaves by its latest cut."""
     in_world = _in_world(sim.of(rock, Body), on_rock)
     spoil = next((each for _, each in sim.query(Spoil) if each.rock == rock), None)
     if spoil is None:
@@ -162,7 +162,7 @@ def _work(sim: Sim, ship: int, emitter: Emitter, held: bool) -> None:
 
 
 class MiningBeams(System):
-    """A held beam deploys, then cuts in pulses."""
+    """Deploys each beam whose trigger is held, and then cuts with it in pulses."""
 
     def process(self, sim: Sim) -> None:
         for serial, gear, intent in sim.query(CargoGear, Intent):
@@ -181,7 +181,7 @@ def _hull_is_at(sim: Sim, spot: Vec) -> bool:
 
 
 class SpoilHeaps(System):
-    """Sends cut ore out in canisters, long side first. What a rock that is gone still owed drifts on."""
+    """Sends cut ore out in canisters, long side first, even after its rock is gone."""
 
     def process(self, sim: Sim) -> None:
         for serial, spoil in sim.query(Spoil):

@@ -33,7 +33,7 @@ def partner_of(sim: Sim, ship: int) -> int:
 
 
 def is_trader(sim: Sim, ship: int) -> bool:
-    """A ship trades unless it is there for the taking."""
+    """Whether a ship buys and sells. One that can be looted does not."""
     return not (sim.of(ship, Ship).neutralized or sim.of(ship, Cargo).lootable)
 
 

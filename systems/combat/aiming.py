@@ -34,6 +34,6 @@ def hinge_angles(direction: Vec) -> tuple[float, float]:
 
 
 def barrel_direction(yaw: float, pitch: float) -> Vec:
-    """The way that those angles point it."""
+    """The direction of a barrel at this yaw and pitch, in its mount's frame."""
     (sy, cy), (sp, cp) = sin_cos(yaw), sin_cos(pitch)
     return (-sy * cp, sp, -cy * cp)

@@ -70,7 +70,7 @@ def _crater(sim: Sim, blast: Blast, serial: int, body: Body, rock: Rock) -> None
 
 
 class Explosions(System):
-    """All of a tick's blasts see the same structure."""
+    """Deals the damage of this tick's blasts. Each is worked out on the hulls as they were before any."""
 
     def process(self, sim: Sim) -> None:
         blasts = sim.one(Blasts)

@@ -30,7 +30,7 @@ def defends(sim: Sim, serial: int, ship: Ship, weapons: Weapons) -> bool:
 
 
 def _threats(sim: Sim, serial: int, body: Body, range_m: float) -> list[tuple[float, int, Vec]]:
-    """Seconds to arrive, serial and position, soonest first."""
+    """The inbound torpedoes in range, as (seconds to arrive, serial, position), soonest first."""
     threats = []
     for torpedo, flight, _ in sim.query(Body, Missile):
         offset = sub(flight.position, body.position)
@@ -48,7 +48,7 @@ def _bears(rig: TurretRig, pivot: Vec, base: Quat, point: Vec) -> bool:
 
 
 class PointDefense(System):
-    """A mount takes the soonest torpedo in its arc that no other has, and keeps it while it can."""
+    """Gives each mount the soonest torpedo in its arc that no other has. It keeps that while it can."""
 
     def process(self, sim: Sim) -> None:
         if not sim.query(Missile):

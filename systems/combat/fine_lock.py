@@ -93,7 +93,7 @@ def _nearness(sim: Sim, serial: int, target: Body, hull: Hull) -> Floats:
 
 
 class FineLock(System):
-    """The section is chosen anew a few times a second, unless it is pinned, and at once when it dies."""
+    """Chooses the locked section: a few times a second unless it is pinned, and at once when it dies."""
 
     def process(self, sim: Sim) -> None:
         for serial, radar in sim.query(Radar):

@@ -116,7 +116,7 @@ def _work_bay(sim: Sim, serial: int, body: Body, hull: Hull, weapons: Weapons, m
 
 
 class Launchers(System):
-    """A railgun fires once it has charged, and a bay once its door is open."""
+    """Fires each railgun once it has charged, and each bay once its door is open."""
 
     def process(self, sim: Sim) -> None:
         for serial, body, hull, weapons in sim.query(Body, Hull, Weapons):

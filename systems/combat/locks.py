@@ -78,7 +78,7 @@ def _holds(sim: Sim, body: Body, radar: Radar, lock: Lock) -> bool:
 
 
 class LockKeeping(System):
-    """A lock never times out. It is lost to cover and range, and a combat lock to peace."""
+    """Drops locks that are lost to cover or range, and combat locks on what is no longer hostile."""
 
     def process(self, sim: Sim) -> None:
         for serial, body, radar in sim.query(Body, Radar):

@@ -34,7 +34,10 @@ def spend(sim: Sim, serial: int, weapons: Weapons, mount: Mount, wanted: int) ->
 
 
 class Reloading(System):
-    """Runs before the weapons do, so a magazine that fired in this tick shows no reload."""
+    """Refills magazines from the hold.
+
+    Runs before the weapons do, so a magazine that fired in this tick shows no reload.
+    """
 
     def process(self, sim: Sim) -> None:
         for serial, weapons, cargo in sim.query(Weapons, Cargo):

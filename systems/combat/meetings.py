@@ -95,7 +95,7 @@ def _rock_shares(rock: Rock, radius_m: float, starts: Floats, steps: Floats, slu
 
 
 def _met(sim: Sim, serial: int, body: Body, table: Floats, found: Indices, paths: Floats) -> dict[int, Parts]:
-    """By path, for a body with no hull: a rock, a torpedo or a planet."""
+    """Which paths meet a body that has no hull (a rock, a torpedo or a planet), and where."""
     starts, steps = paths[:3], paths[3:6]
     if rock := sim.get(serial, Rock):
         shares = _rock_shares(rock, body.radius_m, starts, steps, table[Row.RAKE_M][found] >= 0.0).tolist()
@@ -110,7 +110,7 @@ def _met(sim: Sim, serial: int, body: Body, table: Floats, found: Indices, paths
 
 
 def find_meetings(sim: Sim, table: Floats) -> list[Meeting]:
-    """Oldest round first, and each round's bodies in the order of its path."""
+    """Every meeting of a round and a body in this tick: oldest round first, then along its path."""
     near = within_reach(sim, table)
     if not near:
         return []

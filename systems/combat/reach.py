@@ -30,7 +30,10 @@ Near = tuple[int, Body, Indices]
 
 
 def _near_one(sim: Sim, table: Floats, axis: int, target: Target) -> Indices:
-    """Cuts a slab across the axis along which the rounds are most spread out, and a ball from that."""
+    """The rounds within reach of one body.
+
+    Cuts a slab across the axis along which the rounds are most spread out, and a ball from that.
+    """
     serial, body, spared, reach_m = target
     inside = np.abs(table[axis] - body.position[axis]) < reach_m
     if spared != NO_OWNER:

@@ -73,7 +73,7 @@ class RoundBuffer:
 
 
 class RoundFlight(System):
-    """Runs once the bodies have moved, and tests each round's path in the frame of what it may hit."""
+    """Moves the rounds, after the bodies have, testing each path in the frame of what it may hit."""
 
     def process(self, sim: Sim) -> None:
         rounds = sim.one(Rounds)

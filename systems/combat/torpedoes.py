@@ -179,7 +179,7 @@ def _solids_near(sim: Sim, torpedoes: list[Body]) -> list[tuple[int, Body, float
 
 
 class TorpedoFuses(System):
-    """An armed torpedo bursts at its fuse or on whatever it strikes. Otherwise it dies with no blast."""
+    """Bursts each armed torpedo at its fuse or on what it strikes. One that ends otherwise has no blast."""
 
     def process(self, sim: Sim) -> None:
         torpedoes = sim.query(Body, Missile)

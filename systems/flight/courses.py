@@ -52,7 +52,7 @@ def stop_refusal(sim: Sim, ship: int) -> Refusal | None:
 
 
 def goto_refusal(sim: Sim, ship: int, target: int = NOBODY) -> Refusal | None:
-    """With no target, the question is about the travel lock."""
+    """Why the ship cannot fly to the target, or to its travel lock if none is given. None if it can."""
     target, carrier = target or travel_lock(sim, ship), sim.of(ship, Body).carrier
     if refusal := helm_refusal(sim, ship, Capability.GOTO) or NO_TRAVEL_LOCK.unless(target):
         return refusal
@@ -132,7 +132,7 @@ def engage_stop(sim: Sim, ship: int) -> Refusal | None:
 
 
 def engage_goto(sim: Sim, ship: int, target: int = NOBODY) -> Refusal | None:
-    """To the target, or else to the travel lock."""
+    """Starts a Goto to the target, or else to the travel lock. Returns the refusal, if there is one."""
     if not (refusal := goto_refusal(sim, ship, target)):
         target, standoff_m = target or travel_lock(sim, ship), sim.of(ship, Autopilot).standoff_m
         engage(sim, ship, Course(Manoeuvre.GOTO, target, radius_m=standoff_m))

@@ -38,7 +38,7 @@ class Fall:
         return self._clears(range_m, up_mps, dot(self.velocity, self.velocity))
 
     def _clears(self, range_m: float, up_mps: float, speed_squared: float) -> bool:
-        """By energy and angular momentum: the path leaves the well, or never comes as low as the floor."""
+        """Whether a coast leaves the well or stays above the floor, judged by energy and angular momentum."""
         mu, reach_m, floor_m = self.well.mu, self.well.reach_m, self.floor_m
         depth = 2.0 * mu / min(range_m, reach_m)
         round_squared = (speed_squared - up_mps * up_mps) * range_m * range_m

@@ -144,7 +144,7 @@ def _swerve(sim: Sim, craft: Craft, fall: Fall, so_far: Vec | None) -> Vec:
 
 
 def _dodge_target(sim: Sim, craft: Craft, so_far: Vec | None) -> None:
-    """Gravity or a swerve can spoil a Goto's braking. Then it passes beside the ship that it flies to."""
+    """Steers a Goto past the side of its target, when gravity or a swerve has spoiled its braking."""
     course = craft.course
     if course.action is not Manoeuvre.GOTO or sim.get(course.target, Hull) is None:
         return

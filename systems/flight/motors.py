@@ -21,7 +21,7 @@ RCS_REFILL_MPS2 = 100.0
 
 
 class Steering(System):
-    """The command approaches the aim at the turn rate, and the hull trails the command."""
+    """Turns each hull. Its commanded attitude nears the aim at the turn rate, and the hull follows that."""
 
     def process(self, sim: Sim) -> None:
         for _, body, helm, handling in sim.query(Body, Helm, Handling):
@@ -81,7 +81,7 @@ class Thrust(System):
 
 
 class Jets(System):
-    """RCS pushes through the centre of mass, from a budget that comes back while it rests."""
+    """Applies RCS thrust through the centre of mass, from a budget that recharges while it is not used."""
 
     def process(self, sim: Sim) -> None:
         for _, body, helm, handling in sim.query(Body, Helm, Handling):

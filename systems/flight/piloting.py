@@ -1,4 +1,4 @@
-"""The autopilot's hands: how it turns, burns and nudges to get the acceleration that a course asks for."""
+"""How the autopilot turns, burns and uses RCS to get the acceleration that a course asks for."""
 
 from dataclasses import dataclass
 from math import sqrt
@@ -73,7 +73,7 @@ class Craft:
 
 
 def turn_time_s(handling: Handling, angle: float) -> float:
-    """To swing through an angle and settle."""
+    """The time that it takes to swing through an angle and settle."""
     return angle / handling.turn_rate + handling.lag_s
 
 

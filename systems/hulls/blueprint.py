@@ -91,7 +91,7 @@ class Blueprint:
 
     @cached_property
     def probes(self) -> tuple[Floats, NDArray[np.intp]]:
-        """Points over every part's box, with which a hull feels for rocks and planets; and their parts."""
+        """Points over every part's box, to test against rocks and planets; and the part of each."""
         points: list[Vec] = []
         owners: list[int] = []
         for number, part in enumerate(self.parts):
@@ -139,7 +139,7 @@ def _plates(number: int, part: Part, index: PartIndex) -> list[Part]:
 
 
 def _moments(part: Part) -> tuple[float, ...]:
-    """Every part turns like a solid box of its size."""
+    """A part's terms in the sums for its hull's mass and inertia. It counts as a solid box."""
     m, (x, y, z) = part.mass, part.centre
     a, b, c = (half * half * m / 3.0 for half in part.half)
     own = turned_tensor(part.rotation, ((b + c, 0.0, 0.0), (0.0, a + c, 0.0), (0.0, 0.0, a + b)))

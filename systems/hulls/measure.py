@@ -11,7 +11,7 @@ from systems.hulls.blueprint import Blueprint, Floats
 
 
 def to_world(body: Body, hull: Hull, point: Vec) -> Vec:
-    """From the design's frame."""
+    """Takes a point from the design's frame to the world's."""
     (x, y, z), (cx, cy, cz), (px, py, pz) = point, hull.centre, body.position
     x, y, z = rotate(body.rotation, (x - cx, y - cy, z - cz))
     return (px + x, py + y, pz + z)
@@ -36,7 +36,7 @@ def live_sections(hull: Hull, blueprint: Blueprint) -> list[int]:
 
 
 def squared_lengths(rows: Floats) -> Floats:
-    """Of the vectors in three rows."""
+    """The squared length of each column of three rows."""
     squares = rows * rows
     total: Floats = squares[0] + squares[1] + squares[2]
     return total
@@ -56,13 +56,13 @@ def transform(turn: Mat, shift: Vec, points: Floats) -> Floats:
 
 
 def squared_gaps(hull: Hull, blueprint: Blueprint, point: Vec) -> Floats:
-    """From a point of the design's frame to each part's box; infinite for a part that is gone."""
+    """The squared distance from a point of the design's frame to each part's box; infinite if it is gone."""
     outside = np.maximum(np.abs(blueprint.centres - column(point)) - blueprint.extents, 0.0)
     return np.where(np.array(hull.hp) > 0.0, squared_lengths(outside), np.inf)
 
 
 def gap_m(body: Body, hull: Hull, blueprint: Blueprint, point: Vec) -> float:
-    """From a point in the world to the nearest live part."""
+    """The distance from a point in the world to the nearest live part."""
     return sqrt(float(squared_gaps(hull, blueprint, to_design(body, hull, point)).min()))
 
 

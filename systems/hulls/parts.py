@@ -85,7 +85,7 @@ class _SetBits(dict[int, list[int]]):
 
 
 class PartIndex:
-    """Answers with six bisections and five ANDs, wherever the parts sit and whatever their size."""
+    """Finds the parts in a box with six bisections and five ANDs, whatever their places and sizes."""
 
     def __init__(self, parts: Sequence[Part]) -> None:
         self._axes = [

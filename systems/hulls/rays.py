@@ -90,7 +90,7 @@ def parts_on_path(
 def parts_on_paths(
     blueprint: Blueprint, hp: list[float], paths: Floats, margin: float
 ) -> dict[int, list[tuple[float, int]]]:
-    """The same for many paths, each a column of its start and its step; by column, if it meets any."""
+    """`parts_on_path` for many paths, each a column of start and step. Keyed by the columns that hit."""
     x0, y0, z0, i0, j0, k0 = paths.min(axis=1).tolist()
     x1, y1, z1, i1, j1, k1 = paths.max(axis=1).tolist()
     low = (x0 + min(i0, 0.0) - margin, y0 + min(j0, 0.0) - margin, z0 + min(k0, 0.0) - margin)

@@ -50,7 +50,7 @@ def _paths(joint: Joint, above: tuple[Joint, ...] = ()) -> list[tuple[Joint, ...
 
 
 def compile_rig(base: SectionBase, gun: Turret, part: Part) -> TurretRig:
-    """The hinges on the way to the first muzzle turn all of them."""
+    """Reduces a turret's joints to a rig. The hinges on the way to the first muzzle turn all muzzles."""
     paths = _paths(gun.root)
     yaw = pitch = Hinge()
     place = pivot = ZERO

@@ -18,7 +18,7 @@ def spin_from(body: Body, angular_impulse: Vec) -> Vec:
 
 
 def angular_momentum(body: Body) -> Vec:
-    """About its own centre of mass."""
+    """A body's angular momentum about its own centre of mass."""
     return rotate(body.rotation, apply(body.inertia, unrotate(body.rotation, body.spin)))
 
 
@@ -47,7 +47,7 @@ def halt(sim: Sim, serial: int) -> None:
 
 
 class Motion(System):
-    """Moves by the velocities that this tick's forces left, which keeps an orbit's energy.
+    """The integrator: moves each body by its velocity after the forces, which keeps an orbit's energy.
 
     A body that nothing turns keeps its spin vector: it does not precess.
     """

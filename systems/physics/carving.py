@@ -115,7 +115,7 @@ def _box_around(rock: Rock, craters: list[Crater], margin: int) -> tuple[Voxel, 
 
 
 def _carve(rock: Rock, crater: Crater, farthest_m: float) -> None:
-    """Removes the voxels that a crater is owed. None lies farther than `farthest_m` from its centre."""
+    """Removes the voxels that a crater's damage has paid for, none beyond `farthest_m` from its centre."""
     wanted = floor(crater.owed)
     crater.owed -= wanted
     crater.fresh = True
@@ -226,7 +226,7 @@ def _survey(sim: Sim, serial: int, body: Body, rock: Rock, low: Voxel, high: Vox
 
 
 class Carving(System):
-    """A hit rock is carved a few times a second, and later surveyed for loose pieces."""
+    """Carves each hit rock a few times a second, and later checks it for loose pieces."""
 
     def process(self, sim: Sim) -> None:
         for serial, body, rock, crumbling in sim.query(Body, Rock, Crumbling):

@@ -74,7 +74,7 @@ def _slip(a: Body, b: Body, a_arm: Vec, b_arm: Vec) -> Vec:
 
 
 def _stop(a: Body, b: Body, arms: list[tuple[Vec, Vec]], normal: Vec) -> None:
-    """Sequential impulses: each point in turn stops closing, and stops sliding as far as friction can."""
+    """Applies sequential impulses: each point in turn stops closing, and sliding as far as friction can."""
     gives = [_give(a, a_arm, normal) + _give(b, b_arm, normal) for a_arm, b_arm in arms]
     pressed, rubbed = [0.0] * len(arms), [ZERO] * len(arms)
     for _ in range(SOLVER_PASSES):
@@ -152,13 +152,13 @@ def _pass_through(sim: Sim, first: Entry, second: Entry) -> bool:
 
 
 def _groundedness(sim: Sim, entry: Entry) -> tuple[int, float]:
-    """The more grounded of two solids is the one that the other feels for."""
+    """A sort key by which the second of two solids is the ground, which the first's probes are tested on."""
     serial, body, _ = entry
     return (0, 0.0) if sim.get(serial, Hull) else (2 if sim.get(serial, Globe) else 1, body.radius_m)
 
 
 class Collisions(System):
-    """Looks along the movement that the integrator is about to make, so that no speed passes through."""
+    """Resolves contacts along the movement that is about to be made, so that no speed passes through."""
 
     def process(self, sim: Sim) -> None:
         for _, body, joint in sim.query(Body, Joint):

@@ -101,7 +101,7 @@ def _near_pairs(
 
 
 def hull_contacts(sim: Sim, a: Body, a_hull: Hull, b: Body, b_hull: Hull, step: Vec) -> list[Contact]:
-    """The overlap that they start with, if any, and then their first new touch. `step` is a's, less b's."""
+    """Two hulls' starting overlap, if any, then their first new touch. `step` is a's move relative to b."""
     a_plan, b_plan = sim.blueprint(a_hull.design), sim.blueprint(b_hull.design)
     turn = matrix(compose(inverse(b.rotation), a.rotation))
     shift = sub(to_design(b, b_hull, a.position), apply(turn, a_hull.centre))
@@ -195,7 +195,7 @@ def _rock_probes(sim: Sim, serial: int, rock: Rock) -> Floats:
 
 
 def _rock_normal(rock: Rock, points: Floats, fallback: Vec) -> Vec:
-    """Away from the solid voxels around some points."""
+    """The direction away from the solid voxels around some points."""
     offsets = np.indices((5, 5, 5)).reshape(3, 1, -1) - 2
     around = rocks.voxels_at(points[:, :: points.shape[1] // 8 + 1])[:, :, None] + offsets
     solid = rocks.solid_voxels(rock, around.reshape(3, -1)).reshape(-1, 125)

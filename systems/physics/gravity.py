@@ -124,7 +124,7 @@ class Fallers:
 
 
 class Gravity(System):
-    """Only the strongest well pulls, so that an orbit is a closed one."""
+    """Pulls each free body toward its strongest well alone, so that an orbit is a closed one."""
 
     def process(self, sim: Sim) -> None:
         wells = sim.query(Body, Well)

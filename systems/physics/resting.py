@@ -22,7 +22,7 @@ def is_settled(sim: Sim, serial: int) -> bool:
 
 
 def stays_asleep(sim: Sim, body: Body, free: Free) -> bool:
-    """A push of any kind wakes a body, and so does any change to its bed."""
+    """Whether a sleeping body sleeps on. Any push wakes it, as does any change to the ground under it."""
     if (
         body.velocity == ZERO
         and body.spin == ZERO
@@ -35,7 +35,7 @@ def stays_asleep(sim: Sim, body: Body, free: Free) -> bool:
 
 
 def note_contact(sim: Sim, serial: int, ground: int) -> None:
-    """A body has touched another in this tick, and the contact has been resolved."""
+    """Records a resolved contact of this tick, by which a body may fall asleep on the ground."""
     body = sim.of(serial, Body)
     free = sim.get(body.carrier or serial, Free)
     if free is None or not free.well or free.bed or not is_settled(sim, ground):

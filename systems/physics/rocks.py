@@ -144,7 +144,7 @@ def first_solid(rock: Rock, starts: Floats, steps: Floats) -> Floats:
 
 
 def first_solid_on(rock: Rock, radius_m: float, start: Vec, step: Vec) -> float | None:
-    """The same for one path of any length."""
+    """`first_solid` for one path of any length. None if it meets no rock."""
     span = sphere_span(start, step, radius_m + VOXEL_M)
     if span is None or span[0] > 1.0 or span[1] < 0.0:
         return None
@@ -215,7 +215,7 @@ def new_rock(kind: str, seed: int, nominal_m: float) -> tuple[Rock, float]:
 
 
 def weigh_rock(body: Body, rock: Rock) -> None:
-    """A rock turns like a ball of its volume."""
+    """Sets a rock's mass and inertia, as those of a ball of its volume."""
     body.mass = rock.voxels * VOXEL_MASS
     radius_m = cube_root(rock.voxels * VOXEL_M3 * 3.0 / (4.0 * pi))
     i = 0.4 * body.mass * radius_m * radius_m

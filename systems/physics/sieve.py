@@ -13,10 +13,10 @@ _BIN_NUMBERS = np.arange(BINS, dtype=np.int16).reshape(BINS, 1)
 
 
 class BoxSieve:
-    """Cuts each axis into bins, each with a bit for every box. It may err, but only by finding too much."""
+    """Finds the boxes that points may be in, from bins along each axis. It errs only by finding more."""
 
     def __init__(self, low: Floats, high: Floats) -> None:
-        """A box is a column of each."""
+        """Takes the boxes' low and high corners, one column for each box."""
         # The first and the last bin stay empty, for whatever lies outside.
         start = low.min(axis=1, keepdims=True)
         self._per_m = (BINS - 3) / (high.max(axis=1, keepdims=True) - start)

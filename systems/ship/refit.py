@@ -29,7 +29,7 @@ def ship_signature_m(hull: Hull, blueprint: Blueprint) -> float:
 
 
 def refit(sim: Sim, serial: int) -> None:
-    """For a ship or a wreck that has at least one section left."""
+    """Updates what depends on the live parts of a ship or wreck. It must have a section left."""
     body, hull = sim.of(serial, Body), sim.of(serial, Hull)
     blueprint = sim.blueprint(hull.design)
     weigh(body, hull, blueprint)
