@@ -118,6 +118,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--ticks", metavar="N", help=f"with --record alone, film at most this many (default: {DEMO_TICKS})")
     add("--size", metavar="WxH", type=_size, help="of the window or the film (default: 1280x720)")
     add("--graphics", choices=("low", "medium", "high"), help="for this run, in place of the setting")
+    add("--seat", type=int, default=0, metavar="N", help="the seat in the window, or in a channel's film")
     add("--mute", action="store_true", help="play no sound in the window; a film keeps its own")
     return parser
 
@@ -127,11 +128,16 @@ def _launch(options: argparse.Namespace) -> "Game":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Start-up makes much that lives for good and little garbage, so the collector is spared walking it.
     gc.disable()
+    from engine.core.errors import InputError, UserError
     from engine.core.launch import launch
 
     flags = {"trace": options.trace_script, "hold_outcome": options.hold_outcome}
     flags |= {"world_seed": options.world_seed, "one_attempt": options.one_attempt}
     game = launch(options.scenario, options.scenario_file, options.mod, options.seed, **flags)
+    try:
+        game.seat(options.seat)
+    except InputError as error:
+        raise UserError(str(error)) from None
     if options.graphics:
         game.preferences.now.graphics = options.graphics
     gc.freeze()
@@ -158,7 +164,9 @@ def _recording(options: argparse.Namespace, game: "Game") -> Iterator[Callable[[
         return
     from engine.fronts.record import Recorder
 
-    with closing(Recorder(options.record, options.size or DEFAULT_SIZE, game.preferences.preset)) as recorder:
+    with closing(
+        Recorder(options.record, options.size or DEFAULT_SIZE, game.preferences.preset, options.seat)
+    ) as recorder:
         yield recorder.capture
 
 
@@ -236,6 +244,8 @@ def _play(arguments: Sequence[str]) -> int:
         parser.error("--ticks goes with --record alone")
     if filming and options.scenario and options.scenario_file:
         parser.error("with --record alone, give --scenario or --scenario-file, not both")
+    if options.seat and (options.agent or filming or (options.channel and not options.record)):
+        parser.error("--seat goes with the window, or with --channel and --record")
     if filming:
         return _film_baseline(options)
     if options.norender and not (options.channel or options.agent):
@@ -249,7 +259,13 @@ def _play(arguments: Sequence[str]) -> int:
             from engine.fronts.window import run_window
 
             game = _launch(options)
-            run_window(game, options.size or DEFAULT_SIZE, game.preferences.preset, mute=options.mute)
+            run_window(
+                game,
+                options.size or DEFAULT_SIZE,
+                game.preferences.preset,
+                mute=options.mute,
+                seat=options.seat,
+            )
     except UserError as error:
         print(error, file=sys.stderr)
         return 1

@@ -20,7 +20,7 @@ ZONES = 2
 HEAVY_FROM_HP = 40.0
 HEAVIEST_HP = 300.0
 OWN_HIT_SPEED = 0.72
-"""A hit on the player's own hull is deeper than one on another's."""
+"""A hit on the flown hull is deeper than one on another's."""
 SHOT_DOWN_LEVEL = 0.6
 SHOT_DOWN_SPEED = 1.35
 
@@ -34,7 +34,7 @@ COCKPIT = {
     Cue.HOSTILE_LOCK: ("warn_lock", ALARM_REST),
     Cue.HULL_LOW: ("warn_hull", ALARM_REST),
 }
-"""Heard only by the player: the stock sound, for which a design may name its own `<name>_sound`; its rest."""
+"""Heard only aboard: the stock sound, for which a design may name its own `<name>_sound`; its rest."""
 
 MACHINERY = {
     Cue.TURRET_RISE: ("stow_open_sound", "pdc_stow_open"),

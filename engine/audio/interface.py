@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from components.controls import Controls, Pause
-from components.mission import LogEntry, Mission, RadioLine
+from components.mission import LogEntry, Mission, RadioLine, Story
 from components.screens import Menu, Screens
 from engine.audio.stage import Stage
 
@@ -32,13 +32,14 @@ class Interface:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self.mission = stage.sim.one(Mission)
+        self._story = stage.seat.one(Story)
         self._entry: LogEntry | None = None
         self._line: RadioLine | None = None
         self._ended = False
         self._screen = self._current_screen()
 
     def _current_screen(self) -> _Screen:
-        controls, screens = self._stage.sim.one(Controls), self._stage.sim.one(Screens)
+        controls, screens = self._stage.seat.one(Controls), self._stage.seat.one(Screens)
         lit = screens.hovered or screens.chosen
         return _Screen(controls.pause, screens.menu, controls.pane, controls.hud_hidden, screens.clicks, lit)
 
@@ -49,7 +50,7 @@ class Interface:
 
     def _news(self) -> str | None:
         """Of several things in one tick, only the weightiest is sounded."""
-        entries, outcome = _since(self.mission.log, self._entry), self.mission.outcome
+        entries, outcome = _since(self._story.log, self._entry), self._stage.seat.outcome
         self._entry = entries[0] if entries else self._entry
         if outcome is not None and not self._ended:
             self._ended = True
@@ -59,7 +60,7 @@ class Interface:
         return "objective_new" if entries else None
 
     def _radio(self) -> str | None:
-        lines = _since(self.mission.comms, self._line)
+        lines = _since(self._story.comms, self._line)
         self._line = lines[0] if lines else self._line
         return "radio" if lines else None
 

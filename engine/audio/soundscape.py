@@ -1,4 +1,4 @@
-"""A game's sound: the one object that the recorder and the window both listen with.
+"""What a seat hears: the one object that the recorder and the window both listen with.
 
 Call `advance` after every tick, and `mixer.mix` for each 1/60 s of sound.
 """
@@ -13,13 +13,14 @@ from engine.audio.mixer import Mixer
 from engine.audio.running import hold_running
 from engine.audio.stage import Stage
 from engine.core.game import Game
+from engine.perception import followed, perceive
 
 
 class Soundscape:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, seat: int) -> None:
         self.mixer = Mixer()
-        self._game = game
-        self._stage = Stage(game.sim, self.mixer)
+        self._game, self._seat = game, seat
+        self._stage = Stage(game.seat(seat), self.mixer)
         self._gunfire = Gunfire(self._stage)
         self._interface = Interface(self._stage)
         self._game_tick = -1
@@ -27,14 +28,15 @@ class Soundscape:
     def advance(self, ear: Ear) -> None:
         """Takes in the tick that has just run. In a frozen world loops stop, and the rest rings out."""
         sim, stage = self._game.sim, self._stage
+        seen = perceive(sim, followed(sim, self._seat))
         if sim.one(Mission) is not self._interface.mission:
             self.mixer.hush()
-            stage.sim = sim  # Loading a save gives the game another.
+            stage.seat = seen.seat  # Loading a save gives the game another world.
             self._gunfire, self._interface = Gunfire(stage), Interface(stage)
-        stage.begin_tick(ear)
+        stage.begin_tick(ear, seen.unseen)
         levels = self._game.preferences.now
         world, interface = levels.master * levels.world, levels.master * levels.interface
-        for event in sim.events:
+        for event in seen.events:
             stage.volume = interface if isinstance(event, Played) and event.route == "Interface" else world
             hear(stage, self._gunfire, event)
         stage.volume = world

@@ -8,8 +8,9 @@ from components.vec import Vec
 from components.world import NOBODY
 from engine.audio.hearing import FULL, Ear
 from engine.audio.library import Library
-from engine.audio.mixer import SILENT, Gains, Mixer, Note
+from engine.audio.mixer import MUTE, SILENT, Gains, Mixer, Note
 from engine.audio.samples import Sample
+from systems.seats import Seat
 from systems.sim import Sim
 
 SEED = 0x50FA
@@ -25,8 +26,8 @@ def scaled(gains: Gains, level: float) -> Gains:
 
 
 class Stage:
-    def __init__(self, sim: Sim, mixer: Mixer) -> None:
-        self.sim, self.mixer = sim, mixer
+    def __init__(self, seat: Seat, mixer: Mixer) -> None:
+        self.seat, self.mixer = seat, mixer
         self.rng = Random(SEED)
         self.library = Library(self.rng)
         self.ear = Ear()
@@ -35,18 +36,26 @@ class Stage:
         self.tick = 0
         self.own_ship = NOBODY
         self.own_body: Body | None = None
+        self._unseen: frozenset[int] = frozenset()
         self._held: dict[Hashable, Note] = {}
         self._resting: dict[Hashable, int] = {}
 
-    def begin_tick(self, ear: Ear) -> None:
-        # The player's ship is still its own in the tick in which it is destroyed.
-        self.ear, self.own_ship = ear, self.sim.player or self.own_ship
+    @property
+    def sim(self) -> Sim:
+        return self.seat.sim
+
+    def begin_tick(self, ear: Ear, unseen: frozenset[int]) -> None:
+        # The flown ship is still the seat's own in the tick in which it is destroyed.
+        self.ear, self.own_ship = ear, self.seat.ship or self.own_ship
+        self._unseen = unseen
         self.own_body = self.sim.get(self.own_ship, Body)
 
     def gains(self, serial: int, position: Vec) -> Gains:
-        """The player's own ship is heard in full wherever the listener is."""
+        """The flown ship is heard in full wherever the listener is, and what fog hides not at all."""
         if serial == self.own_ship != NOBODY:
             return FULL
+        if serial in self._unseen:
+            return MUTE
         return self.ear.gains(position, self.own_body.position if self.own_body else None)
 
     def rested(self, key: Hashable, ticks: int) -> bool:
@@ -71,7 +80,7 @@ class Stage:
             self._held[key] = note._replace(gains=scaled(note.gains, self.volume))
 
     def loop(self, serial: int, sample: Sample, gains: Gains, speed: float = 1.0) -> None:
-        """A stock loop aboard the player's ship sounds twice, left and right, and so surrounds the pilot."""
+        """A stock loop aboard the flown ship sounds twice, left and right, and so surrounds the pilot."""
         key = (serial, sample.name)
         # Each ship starts at its own place, so that two of a kind do not sound as one.
         start_s = (serial * 0.618) % sample.seconds if sample.stock else 0.0

@@ -42,7 +42,7 @@ def check_size(size: tuple[int, int]) -> None:
 
 
 class Recorder:
-    def __init__(self, directory: Path, size: tuple[int, int], graphics: str | None) -> None:
+    def __init__(self, directory: Path, size: tuple[int, int], graphics: str | None, seat: int = 0) -> None:
         """Leaves nothing on disk unless it succeeds."""
         check_size(size)
         self.directory = directory
@@ -55,10 +55,10 @@ class Recorder:
             # Only now: importing it loads OpenGL, whose absence `open_headless` explains.
             from engine.render.picture import Picture
 
-            self._picture = Picture(size, graphics)
+            self._picture = Picture(size, graphics, seat=seat)
             directory.mkdir(parents=True, exist_ok=True)
             self._webm = Webm(directory / WEBM, size)
-            self._soundtrack = Soundtrack(directory)
+            self._soundtrack = Soundtrack(directory, seat)
         self.frames = self._frames_written = 0
         self._to_rgb = VideoReformatter()
         self._closed = False

@@ -22,7 +22,8 @@ FADED_TICKS = 6
 
 
 class Soundtrack:
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, seat: int) -> None:
+        self._seat = seat
         self._samples = directory / SAMPLES_DIR
         self._samples.mkdir()
         with ExitStack() as stack:
@@ -36,7 +37,7 @@ class Soundtrack:
 
     def capture(self, game: Game, ear: Ear) -> list[Wave]:
         """Call it after every tick. Returns the part of the mix that is now final."""
-        self._soundscape = self._soundscape or Soundscape(game)
+        self._soundscape = self._soundscape or Soundscape(game, self._seat)
         self._soundscape.advance(ear)
         block, voices = self._soundscape.mixer.mix()
         line = {"frame": self._frame, "voices": [self._cue(voice) for voice in voices]}

@@ -5,13 +5,18 @@ Fog is applied here and nowhere else: every view, frame, map and HUD is a presen
 
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 from components.controls import Controls, Pause
 from components.events import Event
 from components.run import Clock
+from components.weapons import Rounds
 from engine.perception.actions import key_of
 from engine.perception.events import read_events
 from engine.perception.facts import Briefing, Mission
 from engine.perception.mission import read_briefing, read_mission
+from engine.perception.sights import read_rounds, read_unseen
 from engine.perception.vessel import Vessel
 from systems.seats import Seat
 from systems.sensing.coverage import senses, under_fog
@@ -68,6 +73,16 @@ class Perception:
         """What happened in this tick. Under fog, only what the seat has sensed."""
         return read_events(self.seat)
 
+    @cached_property
+    def unseen(self) -> frozenset[int]:
+        """The serials that the picture and the sound leave out. Without fog there are none."""
+        return read_unseen(self.seat) if self.fog else frozenset()
+
+    @cached_property
+    def rounds(self) -> NDArray[np.float64]:
+        """`Rounds.table`, less what fog hides. It is not to be changed."""
+        return read_rounds(self.seat) if self.fog else self.seat.sim.one(Rounds).table
+
     def senses(self, serial: int) -> bool:
         return self.seat.sim.exists(serial) if self._full else senses(self.seat, serial)
 
@@ -79,3 +94,8 @@ def perceive(sim: Sim, seat: int, *, hold_outcome: bool = False, full: bool = Fa
     its name and health, as the referee's view does; a scenario with `fog: true` overrules it.
     """
     return Perception(Seat(sim, seat), hold_outcome, full)
+
+
+def followed(sim: Sim, seat: int) -> int:
+    """The seat that a picture or a sound follows: its own, or seat 0 in a next scenario that lacks it."""
+    return seat if seat in sim.seat_numbers else 0

@@ -3,11 +3,11 @@
 from operator import attrgetter
 
 from components.body import Body
+from components.mission import Story
 from components.run import TICK_S
 from components.scenery import Mark
 from components.sensors import Kind, Radar, Relation, Signature, Tracks
 from components.ship import Hull, Ship
-from components.staging import Staging
 from components.vec import TINY, distance, dot, length, sub
 from components.weapons import Missile
 from engine.perception.facts import Condition, Contact, Health, LastKnown
@@ -98,7 +98,7 @@ class Contacts:
         return Contact(
             serial=serial,
             number=number,
-            ref=id if id and not self.fog else id_for(seat, serial),
+            ref=id_for(seat, serial) if self.fog else id or f"#{number}",
             kind=kind,
             relation=relation,
             own=kind is Kind.SHIP and serial in seat.ships,
@@ -111,7 +111,7 @@ class Contacts:
             radius_m=radius_m,
             range_m=range_m,
             closing_mps=dot(sub(own.velocity, body.velocity), offset) / max(range_m, TINY),
-            marker=sim.one(Staging).markers.get(serial),
+            marker=seat.one(Story).markers.get(serial),
             colour=colour,
             locking=locking,
         )

@@ -20,18 +20,18 @@ NEWS_TICKS = ticks_in(3.0)
 SKIP = "scenario.cinematic_skip"
 
 
-def _objectives(mission: state.Mission, now: int) -> tuple[Objective, ...]:
+def _objectives(story: state.Story, now: int) -> tuple[Objective, ...]:
     """Those just done, then the open ones."""
-    recent = list(takewhile(lambda entry: now - entry.tick < NEWS_TICKS, reversed(mission.log)))
+    recent = list(takewhile(lambda entry: now - entry.tick < NEWS_TICKS, reversed(story.log)))
     news = {entry.id: (entry, (entry.tick + NEWS_TICKS - now) * TICK_S) for entry in reversed(recent)}
     done = [
         Objective(id, entry.message, True, news_s)
         for id, (entry, news_s) in news.items()
-        if id not in mission.objectives
+        if id not in story.objectives
     ]
     open_now = [
         Objective(id, message, False, news[id][1] if id in news else 0.0)
-        for id, message in mission.objectives.items()
+        for id, message in story.objectives.items()
     ]
     return (*done, *open_now)
 
@@ -47,7 +47,7 @@ def _prompt(seat: Seat, mission: state.Mission, hold_outcome: bool) -> Action | 
 
 
 def read_mission(seat: Seat, hold_outcome: bool) -> Mission:
-    sim = seat.sim
+    sim, story = seat.sim, seat.one(state.Story)
     mission, card, now = sim.one(state.Mission), sim.one(Staging).title, sim.now
 
     def times(shown: state.RadioLine | StagedTitle) -> tuple[float, float]:
@@ -60,10 +60,10 @@ def read_mission(seat: Seat, hold_outcome: bool) -> Mission:
     return Mission(
         scenario=mission.scenario,
         elapsed_s=mission.elapsed_ticks * TICK_S,
-        objectives=_objectives(mission, now),
+        objectives=_objectives(story, now),
         radio=tuple(
             RadioLine(line.speaker, line.text, line.accent, *times(line))
-            for line in mission.comms[-RADIO_LINES_SHOWN:]
+            for line in story.comms[-RADIO_LINES_SHOWN:]
             if now < line.until_tick
         ),
         gauges=tuple(gauge_rows(sim)),

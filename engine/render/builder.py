@@ -1,4 +1,4 @@
-"""Reads a game into a `Scene`. It remembers what only the eye needs, and never writes the state."""
+"""Reads a game into a seat's `Scene`. It remembers what only the eye needs, and never writes the state."""
 
 from dataclasses import replace
 
@@ -7,6 +7,7 @@ from components.body import Body
 from components.mission import Mission
 from components.run import TICK_S
 from components.vec import ZERO, Vec
+from engine.perception import Perception, followed, perceive
 from engine.render.depict.draft import Draft
 from engine.render.depict.effects import Effects
 from engine.render.depict.heavens import Skies, depict_lights
@@ -16,6 +17,7 @@ from engine.render.depict.scenery import Rocks, depict_dust, depict_markers, dep
 from engine.render.depict.ships import Hulls
 from engine.render.director import Director
 from engine.render.scene import Camera, Scene
+from systems.seats import Seat
 from systems.sim import Sim
 
 CUT_M = 400.0
@@ -39,8 +41,8 @@ class _Take:
 
 
 class SceneBuilder:
-    def __init__(self, *, piloted: bool = False) -> None:
-        self._piloted = piloted
+    def __init__(self, seat: int, *, piloted: bool = False) -> None:
+        self._seat, self._piloted = seat, piloted
         self._skies = Skies()
         self._take: _Take | None = None
 
@@ -57,12 +59,13 @@ class SceneBuilder:
             return
         take.time_s += TICK_S
         take.frozen_s = 0.0 if take.running else take.frozen_s + TICK_S
+        seen = perceive(sim, followed(sim, self._seat))
         take.hulls.advance(sim)
         if not switched:  # This tick's events happened in the scenario before.
-            take.effects.advance(sim, take.running)
-        take.camera = take.director.advance(sim)
-        player = sim.get(sim.player, Body)
-        take.eye_velocity = player.velocity if player else ZERO
+            take.effects.advance(seen, take.running)
+        take.camera = take.director.advance(seen)
+        own = sim.get(seen.seat.ship, Body)
+        take.eye_velocity = own.velocity if own else ZERO
         expected = vec.along(take.last_camera.position, take.eye_velocity, TICK_S)
         if first or vec.distance(take.camera.position, expected) > CUT_M:
             take.last_camera = take.camera
@@ -83,20 +86,23 @@ class SceneBuilder:
         """The moment `blend` of the way from the tick before to the latest, by default from the director."""
         take, camera = self._current(sim), camera or self.camera(sim, size, blend)
         lag_s = (1.0 - blend) * TICK_S if take.running else 0.0
-        draft = Draft(camera, take.time_s)
+        seen = perceive(sim, followed(sim, self._seat))
+        draft = Draft(camera, take.time_s, seen.unseen)
         if take.running or take.mission.outcome is None:
             depict_dust(draft, take.eye_velocity)
         take.hulls.depict(sim, draft)
-        scene = self._fill(sim, take, draft, lag_s)
-        scene.shadowed = _shadowed(sim)
+        scene = self._fill(seen, take, draft, lag_s)
+        scene.shadowed = _shadowed(seen.seat)
         return scene
 
     def seen_from(self, sim: Sim, scene: Scene, camera: Camera) -> Scene:
-        """The same moment for another camera, with no shadows and the player's ship out of the way."""
+        """The same moment for another camera, with no shadows and the flown ship out of the way."""
         take = self._current(sim)
-        draft = Draft(camera, take.time_s)
-        take.hulls.depict(sim, draft, hidden=sim.player)
-        return self._fill(sim, take, draft, scene.lag_s)
+        seen = perceive(sim, followed(sim, self._seat))
+        draft = Draft(camera, take.time_s, seen.unseen)
+        # The copy fills the same lists.
+        take.hulls.depict(sim, replace(draft, unseen=seen.unseen | {seen.seat.ship}))
+        return self._fill(seen, take, draft, scene.lag_s)
 
     def _current(self, sim: Sim) -> _Take:
         sim.activate()
@@ -105,7 +111,8 @@ class SceneBuilder:
         assert self._take is not None
         return self._take
 
-    def _fill(self, sim: Sim, take: _Take, draft: Draft, lag_s: float) -> Scene:
+    def _fill(self, seen: Perception, take: _Take, draft: Draft, lag_s: float) -> Scene:
+        sim = seen.seat.sim
         sky, sky_gain = self._skies.current(sim)
         suns = depict_lights(sim, draft)
         take.rocks.depict(sim, draft)
@@ -113,7 +120,7 @@ class SceneBuilder:
         depict_markers(sim, draft)
         depict_beams(sim, draft)
         depict_torpedoes(sim, draft)
-        depict_rounds(sim, draft, take.eye_velocity, take.frozen_s)
+        depict_rounds(seen, draft, take.eye_velocity, take.frozen_s)
         take.effects.depict(draft)
         scene = Scene(
             draft.camera, sky, suns, sky_gain, draft.bulbs, draft.props, draft.planets, draft.sprites()
@@ -121,10 +128,10 @@ class SceneBuilder:
         return scene.earlier(lag_s) if lag_s else scene
 
 
-def _shadowed(sim: Sim) -> tuple[Vec, float] | None:
-    """The player's ship, with its partner while it is docked."""
-    player = sim.get(sim.player, Body)
-    if player is None:
+def _shadowed(seat: Seat) -> tuple[Vec, float] | None:
+    """The flown ship, with its partner while it is docked."""
+    own = seat.sim.get(seat.ship, Body)
+    if own is None:
         return None
-    body = sim.mover(player)
+    body = seat.sim.mover(own)
     return body.position, body.radius_m + SHADOW_MARGIN_M

@@ -1,4 +1,4 @@
-"""Moves the camera: over the shoulder of the player's ship, with what it is dealing with in the same frame.
+"""Moves the camera: over the shoulder of a seat's flown ship, with what it is dealing with in the same frame.
 
 A shot is set by where two things should fall in the picture: the ship, and its subject. The subject is the
 dock partner, a lock or a planet; with none, it is a point far down the pilot's line of sight. A near subject
@@ -17,6 +17,7 @@ from components.sensors import Radar
 from components.ship import Hull
 from components.staging import Staging
 from components.vec import FORWARD, UP, ZERO, Quat, Vec
+from engine.perception import Perception
 from engine.render.scene import Camera, facing, mix_rotations, turn
 from systems.flight.docking import joint_of
 from systems.physics.rocks import first_solid_on
@@ -115,28 +116,29 @@ class Director:
         """Of the ship, in the camera's frame."""
         self._clearance = 1.0
 
-    def advance(self, sim: Sim) -> Camera:
+    def advance(self, seen: Perception) -> Camera:
         """The camera for this tick."""
-        if sim.get(sim.player, Hull):
-            self._chase = self._follow(sim, sim.player)
+        sim, ship = seen.seat.sim, seen.seat.ship
+        if sim.get(ship, Hull):
+            self._chase = self._follow(sim, ship, seen.unseen)
         elif self._chase is None:
-            self._chase = _overview(sim)
-        return _scripted(sim, self._chase)
+            self._chase = _overview(sim, seen.unseen)
+        return _scripted(sim, ship, self._chase)
 
-    def _choose(self, sim: Sim, ship: int) -> Subject | None:
+    def _choose(self, sim: Sim, ship: int, unseen: frozenset[int]) -> Subject | None:
         last = self._subject
         if last and not sim.exists(last.serial) and self._linger_s < LINGER_S:
             self._linger_s += TICK_S
             return last
         self._linger_s, serial = 0.0, 0 if self._piloted else subject_of(sim, ship)
-        if not serial:
+        if not serial or serial in unseen:
             return None
         body = sim.of(serial, Body)
         return Subject(serial, body.position, body.radius_m, sim.get(serial, Hull) is not None)
 
-    def _follow(self, sim: Sim, ship: int) -> Camera:
+    def _follow(self, sim: Sim, ship: int, unseen: frozenset[int]) -> Camera:
         body, helm = sim.of(ship, Body), sim.of(ship, Helm)
-        subject = self._subject = self._choose(sim, ship)
+        subject = self._subject = self._choose(sim, ship, unseen)
         steered = sim.of(ship, Autopilot).course is None and not body.carrier
         look = helm.look or (helm.aim if steered else body.rotation)
         framing = PILOTED if self._piloted else ENGAGED if subject else CRUISING
@@ -217,10 +219,10 @@ def _clear_share(sim: Sim, ship: Vec, boom: Vec) -> float:
     return share
 
 
-def _overview(sim: Sim) -> Camera:
-    """For a scene with no player: its first ship, or else the first thing that has a size."""
-    bodies = [body for _, body, _ in sim.query(Body, Hull)] or [
-        body for _, body in sim.query(Body) if body.radius_m
+def _overview(sim: Sim, unseen: frozenset[int]) -> Camera:
+    """For a seat with no ship: the first hull, or else the first thing that has a size."""
+    bodies = [body for serial, body, _ in sim.query(Body, Hull) if serial not in unseen] or [
+        body for serial, body in sim.query(Body) if body.radius_m and serial not in unseen
     ]
     centre, radius_m = (bodies[0].position, bodies[0].radius_m) if bodies else (ZERO, 0.0)
     back = vec.unit((-0.5, 0.35, 1.0))
@@ -229,10 +231,10 @@ def _overview(sim: Sim) -> Camera:
     )
 
 
-def _scripted(sim: Sim, chase: Camera) -> Camera:
+def _scripted(sim: Sim, ship: int, chase: Camera) -> Camera:
     """The scenario's shot, if it has taken the camera."""
-    player = sim.get(sim.player, Body)
-    ahead_m = vec.distance(player.position, chase.position) if player else 100.0
+    own = sim.get(ship, Body)
+    ahead_m = vec.distance(own.position, chase.position) if own else 100.0
     pose = camera_pose(
         sim, chase.position, vec.along(chase.position, vec.rotate(chase.rotation, FORWARD), ahead_m)
     )

@@ -22,7 +22,7 @@ class Offscreen:
 
     def __init__(self, graphics: str | None, onlooker: Onlooker | None = None) -> None:
         self.graphics = graphics
-        self.onlooker = onlooker or Onlooker()
+        self.onlooker = onlooker or Onlooker(0)
         self._picture: Picture | None = None
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -2,26 +2,33 @@
 
 from components.mission import Mission
 from engine.core.game import Game
-from engine.perception import Perception, perceive
+from engine.perception import Perception, followed, perceive
 from engine.render.builder import SceneBuilder
 from engine.render.hud_memory import Memory
 from engine.render.scene import Camera, Scene
 
 
 class Onlooker:
-    """Follows one game with a camera, its effects and the HUD's fades."""
+    """Follows one seat of one game with a camera, its effects and the HUD's fades."""
 
-    def __init__(self, *, piloted: bool = False) -> None:
+    def __init__(self, seat: int, *, piloted: bool = False) -> None:
         """`piloted` keeps the camera behind the aim, for someone who steers by the picture."""
-        self.builder = SceneBuilder(piloted=piloted)
+        self.seat = seat
+        self.builder = SceneBuilder(seat, piloted=piloted)
         self.hud_memory = Memory()
-        self._read: tuple[Mission, Perception] | None = None
+        self._read: tuple[Mission, int] | None = None
+        """The scenario and the tick that the HUD's memory last took in."""
+        self._seen: Perception | None = None
         self._inset: tuple[object, Scene] | None = None
+
+    def __getstate__(self) -> dict[str, object]:
+        """A perception reads its world, which a copy does not share."""
+        return vars(self) | {"_seen": None}
 
     def advance(self, game: Game) -> None:
         """Takes in the tick that has just run: its events, and the camera's next step."""
         self.builder.advance(game.sim)
-        self.readout(game)
+        self.perception(game)
 
     def follow_copy(self, game: Game) -> None:
         """Goes on with a copy of its game, which it would otherwise take for a new scenario."""
@@ -30,15 +37,18 @@ class Onlooker:
         if self._read is not None:
             self._read = mission, self._read[1]
 
-    def readout(self, game: Game) -> Perception:
-        """Read once for each tick of each scenario, however often that is drawn."""
-        mission = game.sim.one(Mission)
-        if self._read is None or self._read[0] is not mission or self._read[1].tick != game.tick:
-            if self._read and self._read[0] is not mission:
+    def perception(self, game: Game) -> Perception:
+        """One for each tick of each scenario, however often that is drawn."""
+        mission, read = game.sim.one(Mission), self._read
+        is_new = read is None or read[0] is not mission or read[1] != game.tick
+        if is_new or self._seen is None:
+            self._seen = perceive(game.sim, followed(game.sim, self.seat), hold_outcome=game.hold_outcome)
+        if is_new:
+            if read and read[0] is not mission:
                 self._inset = None
-            self._read = mission, perceive(game.sim, 0, hold_outcome=game.hold_outcome)
-            self.hud_memory.advance(self._read[1])
-        return self._read[1]
+            self._read = mission, game.tick
+            self.hud_memory.advance(self._seen)
+        return self._seen
 
     def inset(self, game: Game, scene: Scene, camera: Camera, subject: int, every_ticks: int) -> Scene:
         """The scene as another camera sees it. While `subject` stays, one is kept for `every_ticks`."""

@@ -1,4 +1,4 @@
-"""A game's picture: the one object that the recorder, the window and the library's `render` all draw with.
+"""A seat's picture: the one object that the recorder, the window and the library's `render` all draw with.
 
     open_headless()               # or make a window's context current
     picture = Picture((1280, 720), graphics=None)
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from components.screens import Screens
 from engine.core.game import Game
-from engine.core.seam import in_flight
+from engine.core.screen_controller import in_flight
 from engine.render.gpu import Rect, Size, gl, renderer_name
 from engine.render.hud import Hud
 from engine.render.onlooker import Onlooker
@@ -47,14 +47,15 @@ class Picture:
         size: Size,
         graphics: str | None = None,
         *,
+        seat: int = 0,
         piloted: bool = False,
         onlooker: Onlooker | None = None,
     ) -> None:
-        """`piloted` keeps the camera behind the aim. `onlooker` is one that already follows the game."""
+        """`piloted` keeps the camera behind the aim. `onlooker` is one that already follows a seat."""
         self.renderer_name = renderer_name()
         self.preset = choose_preset(graphics, self.renderer_name)
         self._renderer = Renderer(self.preset)
-        self._onlooker = onlooker or Onlooker(piloted=piloted)
+        self._onlooker = onlooker or Onlooker(seat, piloted=piloted)
         self._view = Viewport(size, self.preset)
         self._inset: Viewport | None = None
         self._inset_shows: Scene | None = None
@@ -78,14 +79,15 @@ class Picture:
     def draw(self, game: Game, blend: float = 1.0) -> Scene:
         """Draws the moment that is `blend` of the way from the tick before to the latest one."""
         self._follow_setting(game)
-        page = Page() if in_flight(game.sim) else compose(game, game.seat(0))
+        seat = self._onlooker.perception(game).seat
+        page = Page() if in_flight(seat) else compose(game, seat)
         camera = camera_for(page.shot, self.size) if page.shot else None
         scene = self._onlooker.builder.scene(game.sim, self.size, blend, camera)
         self._renderer.draw(scene, self._view)
         if not page.hides_hud:
             self._draw_overlay(game, scene)
         if page.nodes:
-            self._pages.draw(page, game.sim.one(Screens), game.tick, self.size)
+            self._pages.draw(page, seat.one(Screens), game.tick, self.size)
         return scene
 
     def _follow_setting(self, game: Game) -> None:
@@ -102,7 +104,7 @@ class Picture:
 
     def _draw_overlay(self, game: Game, scene: Scene) -> None:
         """The picture is bound here, with no depth test or culling, and premultiplied blending."""
-        readout, memory = self._onlooker.readout(game), self._onlooker.hud_memory
+        readout, memory = self._onlooker.perception(game), self._onlooker.hud_memory
         self._hud.draw(readout, memory, scene.camera, scene.lag_s, partial(self.draw_inset, game, scene))
 
     def draw_inset(self, game: Game, scene: Scene, camera: Camera, rect: Rect, subject: int) -> None:

@@ -15,6 +15,7 @@ from systems.script.chains import run_due_steps, skip_scene
 from systems.script.dispatch import UPDATE, Dispatch
 from systems.script.program import current_program
 from systems.script.queries import elapsed_s
+from systems.sensing.survey import survey
 from systems.sim import Sim, System
 
 TIMER_SLACK_S = 1e-9
@@ -36,6 +37,7 @@ def start_scenario(sim: Sim, scenario_id: str) -> None:
     sim.signal(Event.START.value)
     run.drain()
     run.sample_watches()
+    survey(sim)
     _note_outcome(sim)
 
 

@@ -3,10 +3,9 @@
 import numpy as np
 
 from components.body import Body
-from components.mission import Mission
+from components.mission import Mission, Story
 from components.scenery import Globe, Rock
 from components.sensors import Radar, Signature, Tracks
-from components.staging import Staging
 from components.vec import TINY, Vec, distance, dot, sub
 from systems.combat.sight import covered, lock_range_m
 from systems.seats import Seat
@@ -19,13 +18,13 @@ FEW_LINES = 3
 def under_fog(sim: Sim) -> bool:
     """Whether the scenario says `fog: true`."""
     scenario = sim.catalog.scenarios.get(sim.one(Mission).scenario or "")
-    return scenario is not None and getattr(scenario, "fog", False)
+    return scenario is not None and scenario.fog
 
 
 def held(seat: Seat) -> list[int]:
     """What is sensed at any range. A lock outlasts the range at which it could be made."""
     sim = seat.sim
-    serials = [*seat.ships, *sim.one(Staging).markers]
+    serials = [*seat.ships, *seat.one(Story).markers]
     for ship in seat.ships:
         radar = sim.of(ship, Radar)
         serials += [lock.target for lock in (radar.travel, radar.combat) if lock]

@@ -8,7 +8,7 @@ from components.sensors import Kind, Relation
 from components.ship import Hull, Ship
 from components.weapons import Missile
 from systems.seats import Seat
-from systems.ship.sides import allied, hostile
+from systems.ship.sides import allied, hostile, team_name
 from systems.sim import Sim
 
 KINDS = (
@@ -41,8 +41,13 @@ def relation_of(seat: Seat, ship: int, serial: int) -> Relation:
     if hostile(sim, ship, serial):
         return Relation.HOSTILE
     missile = sim.get(serial, Missile)
-    owner = missile.owner if missile else serial
-    return Relation.OWN if owner in seat.ships or allied(sim, ship, owner) else Relation.NEUTRAL
+    if missile is None:
+        friendly = serial in seat.ships or allied(sim, ship, serial)
+    else:
+        # By its own side, since whether the ship that fired it still exists may be hidden.
+        side = team_name(missile.side)
+        friendly = missile.owner in seat.ships or (side is not None and side == sim.of(ship, Ship).side)
+    return Relation.OWN if friendly else Relation.NEUTRAL
 
 
 def is_known(seat: Seat, serial: int) -> bool:

@@ -13,7 +13,7 @@ AMBIENT = "cabin_loop"
 class Listening(Play):
     def __init__(self, game):
         super().__init__(game)
-        self.soundscape = Soundscape(game)
+        self.soundscape = Soundscape(game, 0)
         self.ear = Ear()
         self.blocks, self.voices = [], []
 

@@ -1,6 +1,11 @@
 """Scenes and look-ups that the readout's and the HUD's tests share."""
 
+from functools import cached_property
+
+import msgspec
+
 from engine.perception import perceive
+from engine.perception.vessel import Vessel
 from tests.support import ABOUT_FACE, inline, player, scene, section, ship
 
 ENEMY = "allegiance: Some(Enemy)"
@@ -19,9 +24,19 @@ def vessel(play):
     return perceive(play.sim, 0).vessel
 
 
+def facts_of(vessel):
+    """Every fact of a ship, read now."""
+    names = [name for name, member in vars(Vessel).items() if isinstance(member, cached_property)]
+    return {name: getattr(vessel, name) for name in names}
+
+
+def as_text(facts):
+    return msgspec.json.encode(facts).decode()
+
+
 def contact(play, id):
     """None if the readout does not show it."""
-    return next((each for each in vessel(play).contacts if each.number == play.sim.find(id)), None)
+    return next((each for each in vessel(play).contacts if each.serial == play.sim.find(id)), None)
 
 
 def action(play, verb):

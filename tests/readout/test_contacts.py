@@ -1,12 +1,11 @@
 """The readout shows what the radar sees, and names a ship only once that is earned."""
 
-import msgspec
 import pytest
 
 from components.ship import Hull
 from engine.perception import perceive
 from engine.perception.facts import Kind, Relation
-from tests.readout.scenes import AHEAD, ENEMY, FRAIL, contact, vessel
+from tests.readout.scenes import AHEAD, ENEMY, FRAIL, as_text, contact, facts_of, vessel
 from tests.support import (
     ABOUT_FACE,
     DRIVE,
@@ -25,7 +24,7 @@ from tests.support import (
 
 
 def whole_text(play):
-    return msgspec.json.encode(perceive(play.sim, 0)).decode()
+    return as_text([facts_of(vessel(play)), perceive(play.sim, 0).mission])
 
 
 def test_a_ship_is_only_a_class_and_a_number_until_the_lock_commits():
@@ -35,7 +34,7 @@ def test_a_ship_is_only_a_class_and_a_number_until_the_lock_commits():
     while not vessel(play).targeting.combat:
         seen, search = contact(play, "raider"), vessel(play).targeting.search
         assert (seen.label, seen.id, seen.health) == (f"hostile #{seen.number}", None, None)
-        told = msgspec.json.encode(vessel(play)).decode()
+        told = as_text(facts_of(vessel(play)))
         assert "raider" not in told.lower() and built_hp not in told
         dwelt |= bool(search and search.dwell_share)
         play.run()
@@ -121,12 +120,12 @@ def test_reading_changes_nothing_and_a_readout_does_not_follow_the_world():
         for _ in range(150):
             play.run()
             if reads:
-                perceive(play.sim, 0)
+                whole_text(play)
         return play
 
     play = fight(reads=True)
     assert play.game.state_hash == fight(reads=False).game.state_hash
-    kept = perceive(play.sim, 0)
-    before = msgspec.json.encode(kept)
+    kept = facts_of(vessel(play))
+    before = as_text(kept)
     play.run(30)
-    assert msgspec.json.encode(kept) == before != msgspec.json.encode(perceive(play.sim, 0))
+    assert as_text(kept) == before != as_text(facts_of(vessel(play)))

@@ -41,7 +41,7 @@ def around(image, pixel, reach=2):
 class Shoot(Play):
     def __init__(self, game, draw, piloted=False):
         super().__init__(game)
-        self.builder, self.draw = SceneBuilder(piloted=piloted), draw
+        self.builder, self.draw = SceneBuilder(0, piloted=piloted), draw
         self.cameras = []
 
     def run(self, ticks=1):

@@ -43,7 +43,7 @@ def test_continue_goes_on_from_the_newest_save_with_the_drivers_clock_and_no_key
 def test_sound_follows_the_game_into_a_loaded_save():
     typist = Typist(base_game("hunt"))
     typist.do("burn on", "wait 30", "save", "shell scenario load range")
-    soundscape = Soundscape(typist.game)
+    soundscape = Soundscape(typist.game, 0)
     typist.do("load", "wait 1")
     soundscape.advance(Ear())
     assert soundscape.mixer._held, "the drive is burning"

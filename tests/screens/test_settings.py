@@ -139,7 +139,7 @@ def test_a_wire_and_its_follower_move_together_and_a_held_key_is_let_go():
 def test_each_volume_scales_its_own_sounds():
     def loudness(setting, act):
         driver = playing("hunt")
-        sound, peak = Soundscape(driver.game), 0.0
+        sound, peak = Soundscape(driver.game, 0), 0.0
         for tick in range(200):
             sound.advance(Ear())
             block = sound.mixer.mix()[0]

@@ -25,7 +25,7 @@ from components.scenery import Crater, Crumbling, Globe, Rock, Well
 from components.script import Order, Script
 from components.seat import Crew
 from components.sectors import OpenWorld
-from components.sensors import Radar, Signature
+from components.sensors import Radar, Signature, Tracks
 from components.ship import Cargo, Hull, Ship
 from components.vec import IDENTITY
 from components.weapons import Blast, Damage, Magazine, Missile, Rounds, Row, Weapons
@@ -215,6 +215,10 @@ def _check_seats(sim: Sim) -> None:
     _require(
         all(seat.ship in (seat.ships or [NOBODY]) for seat in seats(sim)), "a seat flies no ship of its own"
     )
+    for _, tracks in sim.query(Tracks):
+        _require({*tracks.sensed, *tracks.lost} <= tracks.numbers.keys(), "a contact has no number")
+        bodies = (sim.get(serial, Body) for serial in tracks.sensed if sim.exists(serial))
+        _require(all(bodies), "a contact has no body")
 
 
 def _check_bodies(sim: Sim) -> None:

@@ -8,15 +8,15 @@ from typing import Any
 from components.text import printable
 from engine.core.errors import UserError
 from engine.core.game import Game
+from engine.fronts.window.sizes import SIDE_PX
 
-SIDE_PX = (64, 8192)
 GL_CONFIG = {"major_version": 3, "minor_version": 3, "double_buffer": True, "sample_buffers": 0}
 WITHOUT_A_WINDOW = "To get a movie instead, which needs no display, add --record DIR."
 INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install libgl1 libglx-mesa0 libgl1-mesa-dri"
 
 
-def run_window(game: Game, size: tuple[int, int], graphics: str | None, *, mute: bool) -> None:
-    """Returns when the player quits."""
+def run_window(game: Game, size: tuple[int, int], graphics: str | None, *, mute: bool, seat: int = 0) -> None:
+    """Returns when the person at it quits."""
     least, most = SIDE_PX
     if not all(least <= side <= most for side in size):
         raise UserError(f"cannot open a {size[0]}x{size[1]} window: each side must be from {least} to {most}")
@@ -30,8 +30,8 @@ def run_window(game: Game, size: tuple[int, int], graphics: str | None, *, mute:
         if not mute:
             from engine.fronts.window.speaker import live_sound
 
-            soundscape = stack.enter_context(live_sound(game))
-        Flight(game, window, graphics, soundscape).run()
+            soundscape = stack.enter_context(live_sound(game, seat))
+        Flight(game, seat, window, graphics, soundscape).run()
 
 
 def _open(size: tuple[int, int]) -> Any:

@@ -10,14 +10,16 @@ from components.screens import Menu, Screens
 from components.text import printable
 from engine.audio.hearing import Ear
 from engine.audio.soundscape import Soundscape
-from engine.core.game import Game
+from engine.core.game import FromSeat, Game
 from engine.core.inputs import Key, KeyTap
-from engine.core.seam import in_flight
+from engine.core.screen_controller import in_flight
 from engine.core.session import at_menu
-from engine.fronts.window import SIDE_PX
-from engine.fronts.window.hands import Hands
+from engine.fronts.window.devices import Devices
 from engine.fronts.window.pace import Pace
+from engine.fronts.window.sizes import SIDE_PX
+from engine.perception import followed
 from engine.render.picture import Picture
+from systems.seats import Seat
 
 QUIT = Key("KeyQ")
 HINTS = {
@@ -33,18 +35,25 @@ LONGEST_NAME = 60
 
 
 class Flight:
-    def __init__(self, game: Game, window: Any, graphics: str | None, soundscape: Soundscape | None) -> None:
+    def __init__(
+        self, game: Game, seat: int, window: Any, graphics: str | None, soundscape: Soundscape | None
+    ) -> None:
         self._game, self._window, self._soundscape = game, window, soundscape
-        self._picture = picture = Picture(self._size(), graphics, piloted=True)
-        self._hands, self._ear = Hands(), Ear()
-        window.push_handlers(self._hands)
+        self._seat_number = seat
+        self._picture = picture = Picture(self._size(), graphics, seat=seat, piloted=True)
+        self._devices, self._ear = Devices(), Ear()
+        window.push_handlers(self._devices)
         window.set_minimum_size(SIDE_PX[0], SIDE_PX[0])
         print(f"drawing {picture.preset.name} on {picture.renderer_name}", file=sys.stderr)
         print(f"{HINTS[Pause.UNPAUSED]}; then Q quits", file=sys.stderr)
 
     @property
+    def _seat(self) -> Seat:
+        return self._game.seat(followed(self._game.sim, self._seat_number))
+
+    @property
     def _pause(self) -> Pause:
-        return self._game.sim.one(Controls).pause
+        return self._seat.one(Controls).pause
 
     def run(self) -> None:
         # The first frame builds the sky and the models, and the game's time should not start before it.
@@ -57,15 +66,15 @@ class Flight:
                 self._tick(ticks_left)
             self._dress_window()
             self._draw(pace.blend)
-            least_s = SHORTEST_FRAME_S if in_flight(self._game.sim) else SCREEN_FRAME_S
+            least_s = SHORTEST_FRAME_S if in_flight(self._seat) else SCREEN_FRAME_S
             time.sleep(max(began_s + least_s - time.perf_counter(), 0.0))
 
     def _tick(self, ticks_left: int) -> None:
-        game, inputs = self._game, self._hands.take(ticks_left)
-        if in_flight(game.sim) and not self._hands.focused:
+        game, inputs = self._game, self._devices.take(ticks_left)
+        if in_flight(self._seat) and not self._devices.focused:
             inputs.append(KeyTap("Escape"))
-        game.step(inputs)
-        if self._pause is Pause.PAUSED and game.sim.one(Screens).menu is Menu.TOP and QUIT in inputs:
+        game.step([FromSeat(self._seat.number, sent) for sent in inputs])
+        if self._pause is Pause.PAUSED and self._seat.one(Screens).menu is Menu.TOP and QUIT in inputs:
             self._window.has_exit = True
         self._picture.advance(game)
         if self._soundscape:
@@ -75,15 +84,15 @@ class Flight:
 
     def _dress_window(self) -> None:
         """Captures the mouse while it has a ship to fly, and keeps the mode and the title true."""
-        sim, hands = self._game.sim, self._hands
+        sim, devices = self._game.sim, self._devices
         mission = sim.one(Mission)
         borderless = self._game.preferences.now.window == "borderless"
         if borderless != self._window.fullscreen:
             self._window.set_fullscreen(borderless)
-        hands.size = self._window.get_size()
-        if hands.steering != (in_flight(sim) and hands.focused):
-            hands.steering = not hands.steering
-            self._window.set_exclusive_mouse(hands.steering)
+        devices.size = self._window.get_size()
+        if devices.steering != (in_flight(self._seat) and devices.focused):
+            devices.steering = not devices.steering
+            self._window.set_exclusive_mouse(devices.steering)
         name = sim.catalog.scenarios[mission.scenario].name if mission.scenario else ""
         caption = f"Voidhelm - {printable(name[:LONGEST_NAME])} - {HINTS[self._pause]}"
         if at_menu(sim):

@@ -69,9 +69,9 @@ def _start(mixer: Mixer) -> media.Player | None:
 
 
 @contextmanager
-def live_sound(game: Game) -> Iterator[Soundscape | None]:
+def live_sound(game: Game, seat: int) -> Iterator[Soundscape | None]:
     """None when there is no audio device."""
-    soundscape = Soundscape(game)
+    soundscape = Soundscape(game, seat)
     player = _start(soundscape.mixer)
     if player is None:
         print("there is no audio device, so the game is silent", file=sys.stderr)

@@ -29,6 +29,8 @@ class Draft:
     camera: Camera
     time_s: float
     """The clock of what flickers and blinks. A pause stops it; an outcome does not."""
+    unseen: frozenset[int] = frozenset()
+    """The serials that are left out."""
     props: list[Prop] = field(default_factory=list)
     planets: list[Planet] = field(default_factory=list)
     bulbs: list[Bulb] = field(default_factory=list)

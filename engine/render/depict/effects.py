@@ -7,12 +7,13 @@ import numpy as np
 
 from components import vec
 from components.body import Body
-from components.events import BrokeUp, Cue, Cut, Detonated, Fired, Notice, PartLost, Struck
+from components.events import BrokeUp, Cue, Cut, Detonated, Event, Fired, Notice, PartLost, Struck
 from components.run import TICK_S
 from components.ship import Hull
 from components.vec import ZERO, Quat, Vec
-from components.weapons import Damage, Missile, Rounds, Row
+from components.weapons import Damage, Missile, Row
 from content.defs import sections as kinds
+from engine.perception import Perception
 from engine.render.art.objects import TORPEDO_HALF_M
 from engine.render.depict.draft import Draft
 from engine.render.depict.particles import Particles, Puff
@@ -144,7 +145,7 @@ class Effects:
         """Where each railgun slug was last seen, and the way it flew."""
         self._muzzles: list[tuple[Fired, Vec]] = []
 
-    def advance(self, sim: Sim, running: bool) -> None:
+    def advance(self, seen: Perception, running: bool) -> None:
         """`running` is false once an outcome has frozen the world, when what has begun still plays out."""
         for shard in self._shards:
             shard.position = vec.along(
@@ -163,20 +164,20 @@ class Effects:
             self._flashes.popleft()
         self._muzzles = []
         if running:
-            self._take_events(sim)
-            self._trail_slugs(sim)
-            self._trail_torpedoes(sim)
-            self._smoulder(sim)
+            self._take_events(seen.seat.sim, seen.events)
+            self._trail_slugs(seen)
+            self._trail_torpedoes(seen.seat.sim, seen.unseen)
+            self._smoulder(seen.seat.sim, seen.unseen)
         self._particles.step(running)
 
-    def _take_events(self, sim: Sim) -> None:
-        hits = [event for event in sim.events if isinstance(event, Struck)]
+    def _take_events(self, sim: Sim, events: list[Event]) -> None:
+        hits = [event for event in events if isinstance(event, Struck)]
         for hit in sorted(hits, key=lambda each: -each.amount)[:HITS_PER_TICK]:
             self._hit(sim, hit)
-        losses = [event for event in sim.events if isinstance(event, PartLost)]
+        losses = [event for event in events if isinstance(event, PartLost)]
         for loss in sorted(losses, key=lambda each: each.part)[:LOSSES_PER_TICK]:
             self._lose(sim, loss)
-        for event in sim.events:
+        for event in events:
             if isinstance(event, Fired):
                 self._fire(sim, event)
             elif isinstance(event, Cut):
@@ -253,15 +254,15 @@ class Effects:
                 _Shard(model, scrap_m, loss.position, loss.rotation, loss.velocity, velocity, spin)
             )
 
-    def _trail_slugs(self, sim: Sim) -> None:
+    def _trail_slugs(self, seen: Perception) -> None:
         """Draws each slug's line on to where it is now, or to the last thing that it hit."""
-        table = sim.one(Rounds).table
+        table = seen.rounds
         flying = [
             ((x, y, z), vec.unit((u, v, w)))
             for x, y, z, u, v, w in table[:6, table[Row.RAKE_M] >= 0.0].T.tolist()
         ]
         ends = [place for place, _ in flying]
-        hits = [each.position for each in sim.events if isinstance(each, Struck)] if self._slugs else []
+        hits = [each.position for each in seen.events if isinstance(each, Struck)] if self._slugs else []
         for start, way in self._slugs:
             for candidates, choose in ((ends, min), (hits, max)):
                 steps = [vec.sub(end, start) for end in candidates]
@@ -273,18 +274,18 @@ class Effects:
                     break
         self._slugs = flying
 
-    def _trail_torpedoes(self, sim: Sim) -> None:
-        for _, body, missile in sim.query(Body, Missile):
-            if missile.throttle > 0.0 and sim.now % TRAIL_TICKS == 0:
+    def _trail_torpedoes(self, sim: Sim, unseen: frozenset[int]) -> None:
+        for serial, body, missile in sim.query(Body, Missile):
+            if missile.throttle > 0.0 and sim.now % TRAIL_TICKS == 0 and serial not in unseen:
                 nozzle = vec.add(body.position, vec.rotate(body.rotation, (0.0, 0.0, TORPEDO_HALF_M * 1.5)))
                 self._particles.emit(
                     TRAIL, nozzle, ZERO, tail=vec.scale(body.velocity, -2.5 * TRAIL_TICKS * TICK_S)
                 )
 
-    def _smoulder(self, sim: Sim) -> None:
+    def _smoulder(self, sim: Sim, unseen: frozenset[int]) -> None:
         """Every few ticks, each hull smokes from one of its badly hurt sections."""
         for serial, body, hull in sim.query(Body, Hull):
-            if (sim.now + serial) % SMOULDER_TICKS:
+            if (sim.now + serial) % SMOULDER_TICKS or serial in unseen:
                 continue
             blueprint = sim.blueprint(hull.design)
             hurt = [

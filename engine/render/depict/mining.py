@@ -38,5 +38,5 @@ def _beam(sim: Sim, draft: Draft, ship: int, part: int, cooldown_s: float) -> No
 def depict_beams(sim: Sim, draft: Draft) -> None:
     for ship, gear in sim.query(CargoGear):
         for emitter in gear.emitters:
-            if emitter.deployed == 1.0:
+            if emitter.deployed == 1.0 and ship not in draft.unseen:
                 _beam(sim, draft, ship, emitter.part, emitter.cooldown_s)

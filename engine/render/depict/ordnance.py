@@ -9,11 +9,13 @@ from components.ship import Side
 from components.vec import Vec
 from components.weapons import Damage, Missile, Rounds, Row
 from content.defs import sections as kinds
+from engine.perception import Perception
 from engine.render.art.objects import TORPEDO_HALF_M, torpedo
 from engine.render.depict.draft import Draft, linear
 from engine.render.depict.ships import AFT, plume
 from engine.render.scene import Piece, Prop, Rgb, Shape, Sprite
 from systems.lifecycle.spawn import colour_of
+from systems.ship.sides import allegiance
 from systems.sim import Sim
 
 TRACER_SHARE = 0.2
@@ -29,9 +31,9 @@ PIERCING: Rgb = (0.35, 0.8, 1.0)
 MOTOR: Rgb = (1.0, 0.6, 0.25)
 
 
-def depict_rounds(sim: Sim, draft: Draft, eye_velocity: Vec, frozen_s: float) -> None:
+def depict_rounds(seen: Perception, draft: Draft, eye_velocity: Vec, frozen_s: float) -> None:
     """Once an outcome has frozen the world, the tracers fly on for a moment and fade."""
-    table, gain = sim.one(Rounds).table, 1.0 - frozen_s / 0.5
+    table, gain = seen.rounds, 1.0 - frozen_s / 0.5
     if not table.shape[1] or gain <= 0.0:
         return
     # The golden ratio spreads the chosen numbers evenly, however many guns take turns.
@@ -46,10 +48,9 @@ def depict_rounds(sim: Sim, draft: Draft, eye_velocity: Vec, frozen_s: float) ->
     sprites[:, Sprite.HEAD] = table[:3].T + relative * (frozen_s - behind_s)[:, None]
     sprites[:, Sprite.TAIL] = -relative * np.minimum(STREAK_S, flown_s - behind_s)[:, None]
     sprites[:, Sprite.VELOCITY] = velocities
-    hostile, piercing = (
-        table[Row.SIDE] == sim.one(Rounds).sides.index(Side.ENEMY),
-        table[Row.KIND] == Damage.PIERCE,
-    )
+    sides = seen.seat.sim.one(Rounds).sides
+    enemies = np.array([allegiance(seen.seat, side) is Side.ENEMY for side in sides])
+    hostile, piercing = enemies[table[Row.SIDE].astype(int)], table[Row.KIND] == Damage.PIERCE
     colours = np.array([FRIENDLY, PIERCING, HOSTILE])[np.where(hostile, 2, piercing)]
     burning = np.minimum(table[Row.TICKS_LEFT] / 12.0, 1.0)
     ranges_m = np.linalg.norm(sprites[:, Sprite.HEAD] - draft.camera.position, axis=1)
@@ -62,8 +63,8 @@ def depict_rounds(sim: Sim, draft: Draft, eye_velocity: Vec, frozen_s: float) ->
 
 
 def depict_torpedoes(sim: Sim, draft: Draft) -> None:
-    for _, body, missile in sim.query(Body, Missile):
-        if not draft.camera.sees(body.position, 6.0 * TORPEDO_HALF_M):
+    for serial, body, missile in sim.query(Body, Missile):
+        if serial in draft.unseen or not draft.camera.sees(body.position, 6.0 * TORPEDO_HALF_M):
             continue
         if draft.visible_px(body.position, TORPEDO_HALF_M):
             bay = sim.blueprint(missile.design).kind(missile.bay, kinds.Torpedo)

@@ -72,6 +72,8 @@ def depict_planets(sim: Sim, draft: Draft) -> None:
 def depict_markers(sim: Sim, draft: Draft) -> None:
     """Neither a beacon nor a crate is solid, so each turns slowly on the spot."""
     for serial, body, mark in sim.query(Body, Mark):
+        if serial in draft.unseen:
+            continue
         colour, radius_m = linear(mark.colour), body.radius_m
         if draft.visible_px(body.position, radius_m):
             piece = Piece(beacon(colour), rotation=turn(UP, draft.time_s * 0.5), scale=radius_m)
@@ -81,6 +83,8 @@ def depict_markers(sim: Sim, draft: Draft) -> None:
             Shape.FLARE, body.position, vec.ZERO, shown(colour), radius_m * 2.6, gain=pulse, least_px=17.0
         )
     for serial, body, box in sim.query(Body, Crate):
+        if serial in draft.unseen:
+            continue
         if draft.visible_px(body.position, box.size_m):
             piece = Piece(
                 crate(),

@@ -12,7 +12,6 @@ from components.run import TICK_S
 from components.ship import CELL_M, Hull, Ship
 from components.vec import IDENTITY, STARBOARD, UP, ZERO, Quat, Vec
 from components.weapons import TurretMount, Weapons
-from components.world import NOBODY
 from content.defs import sections as kinds
 from engine.render.art.cargo import HATCH_SHARE, SLATS, TIP_SHARE, slat_half
 from engine.render.art.distant import without_slivers
@@ -116,10 +115,10 @@ class Hulls:
                 memory.sleeves[port] = vec.clamp(memory.sleeves.get(port, 0.0) + step, 0.0, 1.0)
         self._memories = memories
 
-    def depict(self, sim: Sim, draft: Draft, hidden: int = NOBODY) -> None:
+    def depict(self, sim: Sim, draft: Draft) -> None:
         for serial, body, hull in sim.query(Body, Hull):
             span_px = draft.visible_px(body.position, body.radius_m, PLUME_REACH_M)
-            if span_px and serial != hidden and serial in self._memories:
+            if span_px and serial not in draft.unseen and serial in self._memories:
                 art = self.art(sim, hull.design)
                 HullPortrait(sim, draft, serial, art, self._memories[serial]).draw(span_px)
 

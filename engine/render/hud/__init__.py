@@ -1,4 +1,4 @@
-"""The HUD. It is drawn from the readout and the camera alone, and knows nothing else of the game."""
+"""The HUD. It is drawn from a seat's perception and the camera alone, and knows nothing else of the game."""
 
 from collections.abc import Callable
 

@@ -4,12 +4,13 @@ from engine.perception import Perception
 from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.marks.cargo import draw_cargo
-from engine.render.hud.marks.contacts import draw_contacts
+from engine.render.hud.marks.contacts import draw_contacts, draw_lost
 from engine.render.hud.marks.gunnery import draw_gunnery
 from engine.render.hud.marks.locks import draw_locks
 from engine.render.hud.marks.motion import draw_motion
 from engine.render.hud.marks.ports import close_ports, draw_ports
 from engine.render.hud.panels.banners import draw_prompt
+from engine.render.hud.panels.fleet import draw_fleet
 from engine.render.hud.panels.helm import draw_helm
 from engine.render.hud.panels.hold import draw_hold
 from engine.render.hud.panels.ship import draw_ship
@@ -28,6 +29,7 @@ def _marks(frame: Frame, vessel: Vessel) -> None:
     draw_motion(frame, vessel)
     draw_cargo(frame, vessel)
     draw_contacts(frame, vessel, labelled, docking=docking)
+    draw_lost(frame, vessel)
 
 
 def _instruments(frame: Frame, readout: Perception, memory: Memory) -> None:
@@ -37,6 +39,7 @@ def _instruments(frame: Frame, readout: Perception, memory: Memory) -> None:
         frame.panels.opacity = frame.marks.opacity = flying
         draw_ship(frame, vessel.flight, vessel.armament, memory)
         draw_hold(frame, vessel)
+        draw_fleet(frame, vessel)
         draw_target(frame, vessel, memory)
         if not mission.outcome:
             draw_helm(frame, vessel, close_ports(vessel), readout.tick)

@@ -5,7 +5,7 @@ from math import dist
 from components import vec
 from components.scenery import Colour
 from engine.perception.facts import Condition, Contact, Kind
-from engine.perception.figures import distance_text
+from engine.perception.figures import distance_text, time_text
 from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
@@ -19,6 +19,8 @@ POINT_REACH = 8.0
 MOST_MARKS = 48
 MOST_ARROWS = 8
 ARROW_CLEARANCE = 20.0
+MOST_LOST_MARKS = 8
+LOST_OPACITY = 0.7
 MARKED_KINDS = (Kind.SHIP, Kind.BEACON, Kind.CRATE)
 
 
@@ -109,3 +111,15 @@ def draw_contacts(frame: Frame, vessel: Vessel, labelled: set[int], *, docking: 
     for contact, at, reach in seen:
         if contact.number not in labelled and contact.kind is not Kind.TORPEDO:
             frame.labels.place(at, reach, _lines(contact))
+
+
+def draw_lost(frame: Frame, vessel: Vessel) -> None:
+    """A hollow square where each of the ships that were lost most lately was last sensed."""
+    ships = sorted((each for each in vessel.lost if each.kind is Kind.SHIP), key=lambda each: each.age_s)
+    for last in ships[:MOST_LOST_MARKS]:
+        if at := frame.lens.spot(last.position):
+            colour, box = faded(SIDE_COLOURS[last.relation], LOST_OPACITY), Box.around(at, POINT_REACH)
+            frame.marks.outline(box, colour)
+            frame.labels.keep_off(box)
+            age = f"{distance_text(last.range_m)}, lost {time_text(last.age_s)} ago"
+            frame.labels.place(at, POINT_REACH + 2.0, [Line(last.label, colour), Line(age, GREY)])

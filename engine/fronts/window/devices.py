@@ -21,7 +21,7 @@ REPEATING = {
 }
 
 
-class Hands:
+class Devices:
     """The methods named `on_` are pyglet's handlers."""
 
     def __init__(self) -> None:
