@@ -130,10 +130,13 @@ def _launch(options: argparse.Namespace) -> "Game":
     gc.disable()
     from engine.core.errors import InputError, UserError
     from engine.core.launch import launch
+    from engine.screens.entry import screens_of
 
     flags = {"trace": options.trace_script, "hold_outcome": options.hold_outcome}
     flags |= {"world_seed": options.world_seed, "one_attempt": options.one_attempt}
-    game = launch(options.scenario, options.scenario_file, options.mod, options.seed, **flags)
+    game = launch(
+        options.scenario, options.scenario_file, options.mod, options.seed, screens=screens_of, **flags
+    )
     try:
         game.seat(options.seat)
     except InputError as error:

@@ -15,6 +15,7 @@ from content.lint import check_start
 from engine.core.game import Game
 from engine.core.inputs import Aim, Button
 from engine.core.snapshot import snapshot
+from engine.screens.entry import screens_of
 from systems.combat.rounds import launch_round, round_figures
 from systems.physics.bodies import angular_momentum
 from systems.physics.damage import wound
@@ -87,7 +88,7 @@ def scenario_text(*on_start, events=""):
 def game_from_file(path, seed=7):
     catalog = load_catalog(Path(path), installed=False)
     check_start(catalog, catalog.default_scenario.id)
-    game = Game(catalog, seed)
+    game = Game(catalog, seed, screens=screens_of)
     game.start(catalog.default_scenario.id)
     return game
 
@@ -100,7 +101,7 @@ def game_from_text(text, seed=7):
 
 
 def base_game(scenario_id, seed=7):
-    game = Game(load_catalog(installed=False), seed)
+    game = Game(load_catalog(installed=False), seed, screens=screens_of)
     game.start(scenario_id)
     return game
 

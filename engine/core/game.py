@@ -1,7 +1,7 @@
 """One running game: a world, the fixed clock, and the inputs that drive it."""
 
 import gc
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -15,10 +15,9 @@ from components.run import Clock, Dice
 from components.screens import Session
 from content.catalog import Catalog
 from engine.core.errors import InputError
-from engine.core.inputs import Answer, Input, InputTick
+from engine.core.inputs import Input, InputTick
 from engine.core.preferences import Preferences
-from engine.core.screen_controller import ScreenController, controller_for
-from engine.core.seam import Desk, desk_maker
+from engine.core.screen_controller import Answer, ScreenController
 from engine.core.session import begin, run_backdrop
 from systems import schedule
 from systems.script.runner import tick_outcome
@@ -33,6 +32,7 @@ class FromSeat(NamedTuple):
     sent: Input
 
 
+ScreensOf = Callable[["Game", Seat], ScreenController]
 Reply = Answer | InputError | None
 
 
@@ -50,8 +50,14 @@ def _run_systems(sim: Sim) -> None:
 class Game:
     """Many may live in one process, on one thread at a time."""
 
-    def __init__(self, catalog: Catalog, seed: int = 0, *, hold_outcome: bool = False) -> None:
-        """With `hold_outcome`, a Victory or Defeat stands for good, and no button ends the run."""
+    def __init__(
+        self, catalog: Catalog, seed: int = 0, *, hold_outcome: bool = False, screens: ScreensOf | None = None
+    ) -> None:
+        """With `hold_outcome`, a Victory or Defeat stands for good, and no button ends the run.
+
+        The screens lie above the core, so whoever needs menus, panes or the shell passes them in.
+        """
+        self._screens = screens
         self.hold_outcome = hold_outcome
         self.one_attempt = False
         """As in a task: no retry, load or way out, and the shell neither cheats nor pries."""
@@ -67,9 +73,11 @@ class Game:
         self._sim.one(Dice).rng = Rng.stream(seed, "gameplay")
 
     @classmethod
-    def decode(cls, catalog: Catalog, state: bytes, *, hold_outcome: bool = False) -> Self:
+    def decode(
+        cls, catalog: Catalog, state: bytes, *, hold_outcome: bool = False, screens: ScreensOf | None = None
+    ) -> Self:
         """The game whose `encode()` gave this, with the same content."""
-        game = cls(catalog, hold_outcome=hold_outcome)
+        game = cls(catalog, hold_outcome=hold_outcome, screens=screens)
         decode_state(state, game.sim)
         return game
 
@@ -116,11 +124,10 @@ class Game:
     def ask_to_exit(self) -> None:
         self.exiting = True
 
-    def desk(self) -> Desk:  # BRIDGE
-        return desk_maker()(self)
-
     def screens(self, seat: Seat) -> ScreenController:
-        return controller_for(self, seat)
+        if self._screens is None:
+            raise RuntimeError("this game has no screens: make it with `screens=screens_of`")
+        return self._screens(self, seat)
 
     def take_over(self, other: "Game") -> None:
         """Goes on from where the other game stands. That one must not be used again."""

@@ -14,7 +14,7 @@ from components.seat import Fleet
 from components.ship import Hull
 from content.errors import quote, suggest
 from engine.core.errors import InputError
-from engine.core.screen_controller import OPENS_SHELL, ScreenController, in_flight
+from engine.core.screen_controller import OPENS_SHELL, Answer, ScreenController, in_flight
 from engine.core.wires import (
     ADVANCE,
     FLIGHT,
@@ -87,17 +87,6 @@ class Command:
 
 
 Input = Button | Aim | Key | KeyTap | Text | PointerMove | Wheel | Command
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    """The shell's reply to a command."""
-
-    command: str
-    kind: str | None
-    state: str
-    detail: str
-    rows: tuple[str, ...] = ()
 
 
 def _wire(name: str) -> Wire:

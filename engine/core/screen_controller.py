@@ -1,18 +1,24 @@
 """What the core asks of the screens, which lie above it."""
 
 from collections.abc import Collection
-from importlib import import_module
-from typing import TYPE_CHECKING, Protocol
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 from components.controls import Controls, Pause
 from systems.seats import Seat
 
-if TYPE_CHECKING:
-    from engine.core.game import Game
-    from engine.core.inputs import Answer
-    from engine.core.snapshot.units import Record
-
 OPENS_SHELL = ":"
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """The shell's reply to a command."""
+
+    command: str
+    kind: str | None
+    state: str
+    detail: str
+    rows: tuple[str, ...] = ()
 
 
 class ScreenController(Protocol):
@@ -36,15 +42,10 @@ class ScreenController(Protocol):
     def hold(self, keys: Collection[str]) -> None:
         """Runs one tick of the Tab interface with these keys down."""
 
-    def command(self, line: str, *, discreet: bool) -> "Answer": ...
+    def command(self, line: str, *, discreet: bool) -> Answer: ...
 
-    def describe(self) -> "Record":
+    def describe(self) -> dict[str, Any]:
         """The snapshot's `computer`, `targets` and `glass`."""
-
-
-def controller_for(game: "Game", seat: Seat) -> ScreenController:
-    controller: ScreenController = import_module("engine.screens.controller").PageController(game, seat)
-    return controller
 
 
 def in_flight(seat: Seat) -> bool:

@@ -17,13 +17,14 @@ from content.errors import ContentError
 from content.lint import check_start
 from engine.core.errors import InputError, UserError
 from engine.core.game import Game as CoreGame
-from engine.core.inputs import Answer
 from engine.core.launch import first_scenario
 from engine.core.saves import decode_save, encode_save
 from engine.core.saves.envelope import SaveError
+from engine.core.screen_controller import Answer
 from engine.core.session import begin
 from engine.core.snapshot import snapshot
 from engine.fronts.channel.lines import Line, parse_line
+from engine.screens.entry import screens_of
 
 if TYPE_CHECKING:
     from engine.render.offscreen import Offscreen
@@ -116,7 +117,9 @@ class Game:
             warnings = catalog.warnings + check_start(catalog, scenario)
         except ContentError as error:
             raise UserError(str(error)) from None
-        self._hold(CoreGame(catalog, _whole("seed", seed, 1 << 64), hold_outcome=hold_outcome))
+        self._hold(
+            CoreGame(catalog, _whole("seed", seed, 1 << 64), hold_outcome=hold_outcome, screens=screens_of)
+        )
         self.warnings = warnings
         begin(self.core.sim, scenario, world_seed)
 
@@ -142,7 +145,7 @@ class Game:
         except ContentError as error:
             raise UserError(str(error)) from None
         game = cls.__new__(cls)
-        game._hold(CoreGame(catalog, hold_outcome=hold_outcome))
+        game._hold(CoreGame(catalog, hold_outcome=hold_outcome, screens=screens_of))
         game.load(data)
         return game
 

@@ -9,8 +9,7 @@ from components.screens import Bindings, Screens, Viewer
 from content.errors import quote, suggest
 from engine.core.errors import InputError
 from engine.core.game import Game
-from engine.core.inputs import Answer
-from engine.core.screen_controller import OPENS_SHELL
+from engine.core.screen_controller import OPENS_SHELL, Answer
 from engine.core.snapshot.units import Record
 from engine.core.wires import PANES, WIRES, key_label
 from engine.screens.compose import compose

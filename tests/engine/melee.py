@@ -12,6 +12,7 @@ from content.catalog import load_catalog
 from engine.core.game import Game
 from engine.core.inputs import Aim, Button, Wheel
 from engine.core.wires import WIRES
+from engine.screens.entry import screens_of
 from tests.support import ABOUT_FACE, beacon, planet, player, rock, scenario_text, ship
 
 STOCK = "inventory: {PdcRound: 2000, Torpedo: 4, RailSlug: 4}"
@@ -44,7 +45,7 @@ def catalog():
 
 
 def melee(seed=7):
-    game = Game(catalog(), seed)
+    game = Game(catalog(), seed, screens=screens_of)
     game.start("test")
     return game
 
@@ -72,5 +73,9 @@ def hashes(game, until_tick, pilot=0):
 
 
 if __name__ == "__main__":
-    begun = Game.decode(catalog(), Path(sys.argv[2]).read_bytes()) if sys.argv[2:] else melee()
+    begun = (
+        Game.decode(catalog(), Path(sys.argv[2]).read_bytes(), screens=screens_of)
+        if sys.argv[2:]
+        else melee()
+    )
     print(*hashes(begun, int(sys.argv[1])))

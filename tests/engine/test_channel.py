@@ -11,6 +11,7 @@ import pytest
 from content.catalog import load_catalog
 from engine.core.game import Game
 from engine.fronts.channel import Channel
+from engine.screens.entry import screens_of
 from tests.screens.hands import staged
 from tests.support import game_from_text, inline, player, scenario_text, section, ship
 from tools.fuzz.oracle import new_game
@@ -138,7 +139,9 @@ def test_a_byte_order_mark_and_crlf_change_nothing():
 
 def test_the_main_menu_has_no_ship_and_no_flight_context():
     [snapshot] = talk(
-        {"tick": 1, "input": "flight.main_drive"}, {"tick": 1}, game=Game(load_catalog(installed=False))
+        {"tick": 1, "input": "flight.main_drive"},
+        {"tick": 1},
+        game=Game(load_catalog(installed=False), screens=screens_of),
     )
     assert (snapshot["game_state"], snapshot["scenario"], snapshot["ships"]) == ("MainMenu", None, [])
     assert snapshot["input"] == {

@@ -20,6 +20,7 @@ from engine.core.preferences import settings_path
 from engine.core.saves import encode_save
 from engine.core.saves.envelope import FORMAT
 from engine.core.saves.slots import saves_folder
+from engine.screens.entry import screens_of
 from systems.physics.carving import strike_rock
 from tests.gym.harness import make
 from tests.saves.moments import LOCK, MOMENTS, typist_in
@@ -71,7 +72,7 @@ def text_notes():
 def mining():
     file = sample("mining", "content.ron")
     keep(file, OWN_SCENARIO.encode())
-    typist = Typist(launch(None, file, (), 7))
+    typist = Typist(launch(None, file, (), 7, screens=screens_of))
     typist.do("shell cheats enable", "shell item give player PdcRound 9")
     typist.lock("seam")
     typist.do("jettison PdcRound 5", "mine on", "wait 1")
@@ -141,7 +142,7 @@ def seen_in(game):
     snapshot = game.snapshot(lean=False)
     seen = {key: snapshot[key] for key in SEEN_KEYS}
     seen["screen"] = snapshot["ui"]["pause"], (snapshot["ui"]["computer"] or {}).get("prompt")
-    seen["variables"] = game.core.desk().command("variables", discreet=False).rows
+    seen["variables"] = game.core.screens(game.core.seat(0)).command("variables", discreet=False).rows
     return json.loads(json.dumps(seen))
 
 

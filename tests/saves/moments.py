@@ -9,13 +9,14 @@ from components.mission import Mission
 from components.scenery import Rock
 from components.weapons import Missile, Rounds
 from engine.core.launch import launch
+from engine.screens.entry import screens_of
 from tests.text.typist import Typist
 
 ONWARD_TICKS, HASH_EVERY = 40, 10
 
 
 def typist_in(scenario=None, world_seed=None):
-    return Typist(launch(scenario, None, (), 7, world_seed=world_seed))
+    return Typist(launch(scenario, None, (), 7, world_seed=world_seed, screens=screens_of))
 
 
 def scripted(scenario, script, world_seed=None):

@@ -14,6 +14,7 @@ from engine.core.launch import launch
 from engine.core.preferences import Preferences
 from engine.core.saves.envelope import FORMAT, unseal
 from engine.core.saves.migrations import STEPS, migrate
+from engine.screens.entry import screens_of
 from tests.gym.harness import make, python
 from tests.saves.keep import KEPT, opened, sample, seen_in, seen_in_episode
 from tests.saves.shape import breaks, recorded, shape
@@ -81,7 +82,7 @@ def test_a_bare_load_takes_a_kept_quick_save_with_its_log_cursor_and_queue(saves
 def test_a_kept_save_of_a_scenario_file_keeps_its_errand_and_is_known_as_that_scenarios(saves):
     saves.mkdir(parents=True)
     shutil.copy(sample("mining", "save", 1), saves / "quick.save")
-    typist = Typist(launch(None, sample("mining", "content.ron", 1), (), 7))
+    typist = Typist(launch(None, sample("mining", "content.ron", 1), (), 7, screens=screens_of))
     assert "queued: jettison pdcround 1" in typist.do("load").text
     assert typist.do("wait 1", "save").above == ["Saved as `quick`."]
 

@@ -6,6 +6,7 @@ import engine
 from components.screens import Screens
 from engine.core.launch import launch
 from engine.core.saves.slots import save_slot
+from engine.screens.entry import screens_of
 from tests.screens.hands import playing, staged
 from tests.support import base_game, player
 from tests.text.typist import Typist
@@ -104,7 +105,7 @@ def test_a_run_that_is_over_is_not_saved_over_the_good_one(actions, is_saved):
 
 
 def test_an_open_world_whose_ship_is_lost_is_not_saved():
-    game = launch(None, None, (), 7, world_seed=1)
+    game = launch(None, None, (), 7, world_seed=1, screens=screens_of)
     game.sim.retire(game.sim.player)
     with pytest.raises(engine.SaveError, match="the run is over"):
         save_slot(game)

@@ -6,6 +6,7 @@ from content.catalog import load_catalog
 from engine.core.game import Game
 from engine.core.inputs import Command, Key, KeyTap, PointerMove, Text
 from engine.core.session import open_menu
+from engine.screens.entry import screens_of
 from tests.support import Play, game_from_text, scenario_text
 
 
@@ -56,13 +57,13 @@ class Driver(Play):
 
 
 def at_the_menu(seed=7, content=None, **flags):
-    game = Game(content or catalog(), seed, **flags)
+    game = Game(content or catalog(), seed, **flags, screens=screens_of)
     open_menu(game.sim)
     return Driver(game)
 
 
 def playing(scenario_id, **flags):
-    game = Game(catalog(), 7, **flags)
+    game = Game(catalog(), 7, **flags, screens=screens_of)
     game.start(scenario_id)
     return Driver(game)
 

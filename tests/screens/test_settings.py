@@ -11,6 +11,7 @@ from engine.audio.soundscape import Soundscape
 from engine.core.inputs import Key, PointerMove
 from engine.core.launch import launch
 from engine.perception import perceive
+from engine.screens.entry import screens_of
 from tests.screens.hands import Driver, playing, staged
 from tests.support import DRIVE, RADAR, beacon, player
 
@@ -24,7 +25,7 @@ def file(tmp_path, monkeypatch):
 
 
 def launched():
-    return Driver(launch("range", None, [], 7))
+    return Driver(launch("range", None, [], 7, screens=screens_of))
 
 
 def moves(driver, *inputs):

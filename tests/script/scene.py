@@ -9,6 +9,7 @@ from components.ship import Hull
 from content.catalog import load_catalog
 from engine.core.game import Game
 from engine.core.inputs import KeyTap
+from engine.screens.entry import screens_of
 from systems.physics.damage import wound
 from tests import support
 from tests.support import ORIGIN, PLAIN, Play
@@ -78,7 +79,7 @@ class Scene(Play):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "test.content.ron")
             path.write_text(f"[{scenario('test', *handlers, watches=watches)}{others}]")
-            game = Game(load_catalog(path, installed=False))
+            game = Game(load_catalog(path, installed=False), screens=screens_of)
         game.sim.trace = trace
         game.start("test")
         super().__init__(game)
@@ -116,7 +117,7 @@ class Scene(Play):
 
     def decoded(self):
         """Another game, made from this one's saved state alone."""
-        return Scene.over(Game.decode(self.sim.catalog, self.game.encode()))
+        return Scene.over(Game.decode(self.sim.catalog, self.game.encode(), screens=screens_of))
 
     def run_to(self, tick):
         return self.run(tick - self.tick)

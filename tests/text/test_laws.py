@@ -12,6 +12,7 @@ from engine.core.launch import launch
 from engine.fronts.text.verbs.registry import ALIASES, VERBS
 from engine.perception import perceive
 from engine.perception.figures import distance_text, percent_text, speed_text
+from engine.screens.entry import screens_of
 from systems.physics.damage import wound
 from tests.support import base_game, beacon, player, ship
 from tests.text.typist import Typist, blocks_of, piped, served
@@ -97,7 +98,7 @@ def lose_the_ship(typist):
 
 
 def test_losing_the_ship_ends_the_open_world():
-    typist = Typist(launch(None, None, (), 7, world_seed=2))
+    typist = Typist(launch(None, None, (), 7, world_seed=2, screens=screens_of))
     block = lose_the_ship(typist)
     assert block.events[-1].endswith("run ended: the ship is lost") and "== SHIP LOST" in block.text
     assert typist.game.tick < 200 and typist.refused("wait 1") == "run ended"

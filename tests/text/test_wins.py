@@ -6,6 +6,7 @@ from components.body import Body
 from components.sectors import Native
 from components.vec import length
 from engine.core.launch import launch
+from engine.screens.entry import screens_of
 from tests.support import base_game, game_from_file
 from tests.text.typist import Typist, blocks_of, piped
 
@@ -54,7 +55,7 @@ def keep_only_what_is_near(sim):
 
 
 def test_ore_is_mined_scooped_and_sold_in_the_open_world():
-    typist = Typist(launch(None, None, (), 7, world_seed=1))
+    typist = Typist(launch(None, None, (), 7, world_seed=1, screens=screens_of))
     keep_only_what_is_near(typist.sim)
     rocks = re.findall(r"#(\d+) \w+ asteroid.*\n +radius (\d+) m", typist.do("bodies").text)
     rock = min(rocks, key=lambda each: int(each[1]))[0]

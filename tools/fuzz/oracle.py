@@ -18,6 +18,7 @@ from content.catalog import load_catalog
 from engine.core.game import Game
 from engine.core.saves import decode_save, encode_save
 from engine.core.session import at_menu, begin, open_menu
+from engine.screens.entry import screens_of
 
 
 class Enough(BaseException):
@@ -54,12 +55,12 @@ def scratch_file(name: str, data: bytes) -> Iterator[Path]:
 @cache
 def stock() -> Game:
     """Never played. It holds the base content, and the blueprints that other games have compiled."""
-    return Game(load_catalog(installed=False))
+    return Game(load_catalog(installed=False), screens=screens_of)
 
 
 def new_game(scenario: str | None, seed: int = 7, *, hold_outcome: bool = False) -> Game:
     """At the main menu if there is no scenario."""
-    game = Game(stock().sim.catalog, seed, hold_outcome=hold_outcome)
+    game = Game(stock().sim.catalog, seed, hold_outcome=hold_outcome, screens=screens_of)
     game.sim.share_blueprints(stock().sim)
     if scenario is None:
         open_menu(game.sim)

@@ -17,6 +17,7 @@ from engine.core.game import Game
 from engine.core.inputs import Button, Key
 from engine.core.session import begin
 from engine.core.snapshot import snapshot
+from engine.screens.entry import screens_of
 from systems.seats import Seat
 from tools.fuzz.authoring import arena, node_classes, write
 from tools.fuzz.oracle import check_message, check_played, scratch_file, stock
@@ -95,7 +96,7 @@ def mutate(data: bytes, rng: Random) -> bytes:
 
 
 def _fly(catalog: Catalog, scenario: str, ticks: int) -> None:
-    game = Game(catalog, 7)
+    game = Game(catalog, 7, screens=screens_of)
     begin(game.sim, scenario)
     game.step([Button("flight.main_drive"), Button("targeting.combat_stance")])
     game.step([Button("targeting.radar_hold")])

@@ -12,6 +12,7 @@ from components.weapons import Weapons
 from engine.core.game import Game
 from engine.core.inputs import Button
 from engine.core.launch import launch
+from engine.screens.entry import screens_of
 from systems.physics.bodies import halt
 
 SEED = 7
@@ -20,7 +21,7 @@ LEAST_FIREFIGHT_TICKS = 30
 
 
 def start(file: Path) -> Game:
-    return launch(None, file, (), SEED)
+    return launch(None, file, (), SEED, screens=screens_of)
 
 
 def run(game: Game, ticks: int, press: Sequence[str] = (), release: Sequence[str] = ()) -> float:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from engine.core.launch import launch
 from engine.fronts.channel import Channel
+from engine.screens.entry import screens_of
 from tools.soak.watch import Watch
 
 COUNTS_PREFIX = "counts: "
@@ -21,7 +22,10 @@ def main() -> None:
     parser.add_argument("--scenario-file", type=Path)
     options = parser.parse_args()
     seed = int(os.environ["NOVA_SEED"])
-    game, watch = launch(options.scenario, options.scenario_file, [], seed, hold_outcome=True), Watch()
+    game, watch = (
+        launch(options.scenario, options.scenario_file, [], seed, hold_outcome=True, screens=screens_of),
+        Watch(),
+    )
     gc.freeze()
     try:
         channel = Channel(game, sys.stdout.buffer, lean=True, after_tick=watch, stop_at_outcome=True)

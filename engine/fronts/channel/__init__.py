@@ -12,7 +12,7 @@ from components.run import TICK_S
 from components.seat import Tally
 from engine.core.errors import InputError
 from engine.core.game import Game
-from engine.core.inputs import Answer
+from engine.core.screen_controller import Answer
 from engine.core.snapshot import snapshot
 from engine.core.snapshot.units import Record
 from engine.fronts.channel.lines import MOST_LINE_BYTES, Line, parse_line

@@ -105,7 +105,7 @@ class Console:
 
     def shell(self, line: str) -> None:
         before = self.game.sim.one(Mission)
-        answer = self.game.desk().command(line, discreet=True)
+        answer = self.game.screens(self.game.seat(0)).command(line, discreet=True)
         self.say(
             *(f"  {spoken(row) if answer.command in ('objectives', 'log') else row}" for row in answer.rows)
         )

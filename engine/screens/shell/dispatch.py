@@ -8,7 +8,7 @@ from components.screens import Cheats
 from components.text import printable
 from content.errors import nearest, quote
 from engine.core.game import Game
-from engine.core.inputs import Answer
+from engine.core.screen_controller import Answer
 from engine.screens.shell import cheats
 
 # Importing these registers their commands.
