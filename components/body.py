@@ -48,7 +48,7 @@ class Free:
     calm_ticks: int = 0
     """For how long it has lain nearly still on the ground."""
     bed: int = 0
-    """What it lies asleep on, neither falling nor colliding until something disturbs it."""
+    """The ground on which it lies asleep, neither falling nor colliding until something disturbs it."""
 
 
 @component("solid")

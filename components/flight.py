@@ -49,7 +49,7 @@ class Helm:
     """Where the pilot looks, while that is apart from the aim."""
     group: int = 0
     throttle: float = 0.0
-    """Of the engine group `group`."""
+    """The throttle of the engine group `group`."""
     rcs: Vec = ZERO
     """The jets' command in the hull's frame, at most 1 long."""
     rcs_push: Vec = ZERO
@@ -66,7 +66,7 @@ class Thruster:
     push: Vec
     """The acceleration it gives at full throttle, in the hull's frame."""
     twist: Vec
-    """Likewise the angular acceleration."""
+    """The angular acceleration that it gives at full throttle."""
     level: float = 0.0
     """How far it has spooled up."""
 
@@ -161,7 +161,7 @@ class Course:
     """The angle gone round since the ring was reached."""
     off_ring_s: float = 0.0
     look_in_ticks: int = 0
-    """Until the next look at the ground."""
+    """The ticks until the course is next checked against the ground."""
     escape: Vec | None = None
     """The way to burn, while a swerve away from `ground` overrules the course."""
     ground: int = 0

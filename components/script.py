@@ -17,7 +17,7 @@ class Chain:
     due_tick: int = 0
     """The earliest tick on which the current step may run."""
     awaits: str | None = None
-    """The event that the step's gate is still shut for."""
+    """The event that the current step is still waiting for."""
     deadline_tick: int | None = None
 
 

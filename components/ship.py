@@ -46,7 +46,7 @@ class Hull:
     """The centre of mass in the design's frame, in metres."""
     arm_m: float = 0.0
     lost: list[int] = field(default_factory=list)
-    """Parts destroyed in this tick, which the structure has yet to answer."""
+    """Parts destroyed in this tick, for which severing and break-up have yet to be worked out."""
     hurt: bool = False
     """Whether it took any damage in this tick."""
     collapse_tick: int | None = None

@@ -146,7 +146,7 @@ class Missile:
     target: int
     target_position: Vec | None
     hp: list[float]
-    """Of its nose and tail cells."""
+    """The hit points of its nose and tail cells."""
     course: Vec
     """The direction about which it weaves."""
     weave_axis: Vec

@@ -26,7 +26,7 @@ Kinds = tuple[type[Any], ...]
 
 NOBODY = 0
 MOST_MENDS = 32
-"""With more entities changed than this, a query is asked afresh."""
+"""With more entities changed than this, a cached query is run again instead of being patched."""
 _world_numbers = count(1)
 
 

@@ -48,7 +48,7 @@ SPOIL_MPS = 2.0
 CANISTER_RADIUS_M = length(CANISTER_HALF_M)
 _SLANT = sqrt(0.5)
 RING = [(a * k, b * k) for a, b, k in ((1, 0, 1.0), (0, 1, 1.0), (1, 1, _SLANT), (1, -1, _SLANT))]
-"""Half of eight ways round a line."""
+"""Four unit directions at right angles to the beam, 45° apart. With their opposites they ring it."""
 
 
 class Sighting(NamedTuple):

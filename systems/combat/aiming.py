@@ -22,7 +22,7 @@ def intercept_s(offset: Vec, velocity: Vec, speed: float) -> float:
 
 def mount_pose(body: Body, hull: Hull, blueprint: Blueprint, part: int) -> tuple[Vec, Quat]:
     """A turret's pivot and the attitude of its base, in the world."""
-    return to_world(body, hull, blueprint.turrets[part].seat), compose(
+    return to_world(body, hull, blueprint.turrets[part].design_pivot), compose(
         body.rotation, blueprint.parts[part].rotation
     )
 

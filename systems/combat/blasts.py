@@ -16,7 +16,7 @@ from systems.physics.rocks import first_solid_on
 from systems.sim import Sim, System
 
 PASSED_SHARE = 0.65
-"""Of the blast, through each section that it destroys."""
+"""The share of a blast that passes through each section that it destroys."""
 GRAZE_M = -0.05
 """A line that only brushes a section's edge is not shielded by it."""
 

@@ -22,7 +22,7 @@ FOCUS_TICKS = ticks_in(1.5)
 PIN_TICKS = ticks_in(2.0)
 REVIEW_TICKS = 6
 MOST_INBOUND_SHARE = 0.3
-"""Of a drifting hull's health. Past it the turrets wait to see what lands, and what is cut loose."""
+"""Turrets hold fire while their rounds in flight carry more than this share of a drifting hull's health."""
 
 
 def aim_point(sim: Sim, serial: int, radar: Radar, lock: Lock) -> Vec | None:

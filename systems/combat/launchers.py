@@ -30,7 +30,7 @@ from systems.sim import Sim, System
 IMPULSE_PER_RECOIL = 10.0
 TORPEDO_SIGNATURE_M = 830.0
 TORPEDO_RADIUS_M = 12.25
-"""To the corner of its two cells."""
+"""The distance from a torpedo's centre to the corner of its two cells."""
 
 
 def bore(sim: Sim, body: Body, hull: Hull, part: int) -> tuple[Vec, Vec]:

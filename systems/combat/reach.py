@@ -16,11 +16,11 @@ from systems.physics.sieve import BoxSieve, Indices
 from systems.sim import Sim
 
 FEW_BODIES = 6
-"""Up to this many, looking through all rounds for each is cheaper than a sieve."""
+"""Up to this many bodies, searching all rounds for each is cheaper than a `BoxSieve`."""
 FEW_ROUNDS = 100
 """Up to this many, it is cheaper to let a hull's own test throw out those that are wide of it."""
 MOST_PAIRS = 500_000
-"""Of a round and a body, sifted at once."""
+"""The most pairs of a round and a body that are sifted at once."""
 NO_OWNER = -1
 
 Target = tuple[int, Body, int, float]

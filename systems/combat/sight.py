@@ -13,7 +13,7 @@ from systems.sim import Sim
 FEW_ROCKS = 4
 RANGE_PER_SIGNATURE = 30.0
 FAINT_SIGNATURE_M = 50.0 / RANGE_PER_SIGNATURE
-"""Of a wreck or a bare anchor, which show only within 50 m."""
+"""The signature of a wreck or a bare anchor, which shows only within 50 m."""
 
 
 def lock_range_m(radar: Radar, signature: Signature) -> float:

@@ -46,7 +46,7 @@ STOW_AFTER_S = 4.0
 FREE_AIM_M = 1000.0
 FREE_GATE_RAD = 0.92 * DEGREE
 HOLD_FIRE_RAD = -1.0
-"""A gate that no barrel is ever within."""
+"""A tolerance of aim that no barrel ever meets, so the turret tracks and does not fire."""
 SMOOTHING = TICK_S / (0.08 + TICK_S)
 SPREAD_RAD = 0.1 * DEGREE
 BULLETS = {kind: Damage[kind.name] for kind in BulletKind}
@@ -212,7 +212,7 @@ def _work(sim: Sim, battery: Battery, body: Body, hull: Hull) -> None:
         # Neighbouring mounts mostly face the same way.
         if (turned := blueprint.parts[turret.part].rotation) != facing:
             facing, base, up = turned, compose(body.rotation, turned), None
-        pivot = to_world(body, hull, rig.seat)
+        pivot = to_world(body, hull, rig.design_pivot)
         velocity = velocity_at(body, pivot) if spinning else body.velocity
         ahead = _track(turret, rig, quarry, pivot, base, velocity)
         triggered = turret.firing or turret.defense_target

@@ -26,7 +26,7 @@ from systems.sim import Sim, System
 
 MATCH_ON_JETS_MPS = (4.0, 45.0)
 MATCH_ON_ENGINES_MPS = (8.0, 20.0)
-"""A correction ends below the first error. The nose leaves its target for one above the second."""
+"""Two errors of velocity: a correction ends below the first, and turns the ship above the second."""
 
 
 def _match_velocity(sim: Sim, craft: Craft) -> None:

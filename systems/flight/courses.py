@@ -30,7 +30,7 @@ GROUND_CLEARANCE_M = 20.0
 """The autopilot keeps this much between the ground and the sphere that holds the ship."""
 PLANE_FROM_MPS = 2.5
 NEAR_RADIAL = 0.1
-"""Motion that is less sideways than this share of itself does not set an orbit's plane."""
+"""A ship's motion sets its orbit's plane only if at least this share of it is sideways."""
 NOT_AT_HELM = Refusal(Reason.NOT_AT_HELM, "the other ship has the helm")
 NO_THRUSTER = Refusal(Reason.DESTROYED, "no thruster is left")
 NO_TRAVEL_LOCK = Refusal(Reason.NO_TRAVEL_LOCK, "no travel lock")

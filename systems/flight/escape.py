@@ -14,12 +14,12 @@ BEARINGS = [sin_cos(share * pi) for share in (0.5, 0.33, 0.17, 0.0, 0.65)]
 """The burns that are tried, as their parts along the horizon and straight up."""
 LATE_S = (0.1, 0.6)
 THRUST_SHARE = (0.98, 0.85)
-"""How late the engines are taken to light, and what they give: with no caution, and with full caution."""
+"""The engines' delay and share of thrust that a forecast assumes: with no caution, and with full."""
 LEAN = 0.25
 """Engines that are lit stay so through a turn of this many radians."""
 STEP_S = (0.25, 2.0)
 STEP_SHARE = 0.15
-"""Of the distance to the centre, that one step of a forecast may cover."""
+"""The share of the distance to the centre that one step of a forecast may cover."""
 MOST_STEPS = 80
 
 

@@ -34,7 +34,7 @@ from systems.sim import Sim
 
 LOOK_TICKS = 6
 FAR_LOOK_TICKS = 60
-"""Between looks, while every well is far off."""
+"""The ticks between checks against the ground, while every well is far off."""
 AHEAD_S = 0.3
 """The course is taken to go on this long: until the next look, and while the engines spool down."""
 TOUCHDOWN_MPS = 4.0
@@ -42,7 +42,7 @@ TOUCHDOWN_MPS = 4.0
 BRAKING_CAUTION = 0.25
 """A course that is braking has its engines turned already, so its own burn is judged with less caution."""
 HULL_SHARE = 0.7
-"""Of a ship's radius, that a forecast must leave above the ground. A hull does not fill its sphere."""
+"""The share of a ship's radius that a forecast must leave above the ground. No hull fills its sphere."""
 MOST_SWERVES = 8
 ONE_SWERVE_TICKS = ticks_in(3.0)
 """Swerves that begin within this of each other count as one."""

@@ -14,7 +14,7 @@ SPOOL_DOWN = 1.0 - exponential(-10.0 * TICK_S)
 SPOOLED = 1e-3
 SETTLED_RAD = 1e-5
 BRAKING_SHARE = 0.9
-"""Of the angular limit, on which a turn plans to stop."""
+"""The share of the angular limit with which a turn plans to stop."""
 RCS_MPS2 = 49.05
 RCS_REST_S = 2.0
 RCS_REFILL_MPS2 = 100.0

@@ -43,7 +43,7 @@ CLOSE_OVER_S = 6.0
 """The last of the way to the ring is covered with this time constant."""
 RCS_TRIM_MPS = (0.2, 1.5)
 ENGINE_TRIM_MPS = (2.5, LEFTOVER_MPS)
-"""A correction ends below the first error and starts above the second."""
+"""Two errors of velocity: a correction ends below the first, and starts above the second."""
 SKIM_M = 80.0
 LAP_DROPS_AFTER_S = 5.0
 

@@ -29,7 +29,7 @@ LIGHTS_WITHIN = cosine(18.0 * DEGREE)
 STAYS_LIT_WITHIN = cosine(23.0 * DEGREE)
 TURN_WEIGHT = 1.5
 RESPONSE_S = 0.4
-"""A burn tapers over the last this much of its time, which is longer than the engines take to spool."""
+"""A burn tapers off over its last this many seconds, which is longer than the engines take to spool."""
 BRAKING_SHARE = 0.85
 RCS_BELOW_MPS = 100.0
 RCS_MOST_PULL_MPS2 = 24.5

@@ -10,9 +10,9 @@ from systems.hulls.parts import Part, Shape
 
 Span = tuple[float, float]
 NEVER_ZERO = 1e-100
-"""Added to a step, it changes only a step of zero."""
+"""Added to a step before dividing by it. It is too small to change any step but zero."""
 MOST_PAIRS = 50_000
-"""Of a path and a part, tested at once."""
+"""The most pairs of a path and a part that are tested at once."""
 
 
 def box_span(low: Vec, high: Vec, start: Vec, step: Vec) -> Span | None:

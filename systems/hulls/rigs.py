@@ -28,7 +28,7 @@ class TurretRig:
     gun: Turret
     pivot: Vec
     """The last hinge, in metres in the section's frame."""
-    seat: Vec
+    design_pivot: Vec
     """The same in the design's frame."""
     yaw: Hinge
     pitch: Hinge
@@ -76,5 +76,5 @@ def compile_rig(base: SectionBase, gun: Turret, part: Part) -> TurretRig:
             rise_s += max(track.close_seconds, 0.0)
             stow_s += max(track.open_seconds, 0.0)
     stows = base.track(Cue.STOW_LIFT) is not None
-    seat = add(part.centre, rotate(part.rotation, pivot))
-    return TurretRig(gun, pivot, seat, yaw, pitch, tuple(barrels), rise_s, stow_s, stows)
+    design_pivot = add(part.centre, rotate(part.rotation, pivot))
+    return TurretRig(gun, pivot, design_pivot, yaw, pitch, tuple(barrels), rise_s, stow_s, stows)

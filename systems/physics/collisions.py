@@ -34,12 +34,12 @@ from systems.sim import Sim, System
 
 FRICTION = 0.5
 RUB_SHARE = 0.5
-"""Of a point's sliding, taken off in one pass."""
+"""The share of a point's sliding that friction removes in one pass."""
 HARMLESS_MPS = 5.0
 BRUISE_PER_MOMENTUM = 0.01
 CRASH_PER_MASS_MPS2 = 0.000125
 SHRUGGED_SHARE = 0.01
-"""Of the toughest part's health, which a hull takes off a crash."""
+"""A crash's damage is reduced by this share of the full health of the toughest part that is hit."""
 MOST_POINTS = 4
 SOLVER_PASSES = 12
 SETTLED_MPS = 1e-3

@@ -46,7 +46,7 @@ DEEP_M = 3.0
 FLAT = 0.9995
 """Faces whose normals agree to this cosine lie flat on one another."""
 ROCK_DEPTH_M = 0.15
-"""How far a point found inside a rock counts as sunk, since voxels cannot say."""
+"""The depth that is assumed for a point found inside a rock, since voxels do not give one."""
 MOST_ROCK_PROBES = 1500
 AXES: Mat = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
@@ -54,7 +54,7 @@ AXES: Mat = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 @dataclass(slots=True)
 class Contact:
     share: float
-    """Of the tick, when they touch."""
+    """The share of the tick at which they touch."""
     normal: Vec
     """From the second body toward the first."""
     points: list[Vec]

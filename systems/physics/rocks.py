@@ -47,7 +47,7 @@ class Lumps:
     base: float
     farthest: float
     volume: float
-    """Of the rock whose nominal radius is 1."""
+    """The volume of the rock whose nominal radius is 1."""
 
 
 @cache

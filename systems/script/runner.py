@@ -122,16 +122,20 @@ def confirm(sim: Sim) -> None:
     start_scenario(sim, switch.scenario)
 
 
+class _RefusedScenarios(set[str]):
+    """The ids of the scenarios that lint has refused."""
+
+
 def _passes_lint(sim: Sim, scenario_id: str) -> bool:
-    """Says what lint finds. A refusal is remembered, since a script may ask again on every tick."""
-    refusal = ("refused scenario", scenario_id)
-    if refusal in sim.cache:
+    """Lints a scenario, and warns of what it finds. A refusal is remembered: a script may ask again."""
+    refused = sim.cached(_RefusedScenarios)
+    if scenario_id in refused:
         return False
     try:
         for warning in check_start(sim.catalog, scenario_id):
             sim.warn(warning.partition("\n")[0])
     except ContentError as error:
-        sim.cache[refusal] = True
+        refused.add(scenario_id)
         for finding in error.findings:
             sim.warn(f"the scenario {scenario_id!r} cannot start: {finding.headline}")
         return False

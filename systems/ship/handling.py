@@ -33,7 +33,7 @@ from systems.sim import Sim
 
 FORCE_PER_MAGNITUDE = 640.0
 STRUCTURAL_LIMIT_MPS2 = 78.48
-"""8 g at the end of the arm."""
+"""The most that a turn may accelerate the hull's farthest section: 8 g."""
 TURN_RATE_SHARE = 0.45
 TURN_RATES = (10.0 * DEGREE, 240.0 * DEGREE)
 SAME_WAY = 0.9
