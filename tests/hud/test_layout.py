@@ -15,7 +15,7 @@ from engine.render.hud.layout import lay_out
 from engine.render.hud.text import capitals, fit, wrap
 from engine.render.hud_memory import Memory
 from engine.render.scene import Camera
-from tests.readout.scenes import AHEAD, ENEMY
+from tests.perception.scenes import AHEAD, ENEMY
 from tests.support import RADAR, STANCE, Play, base_game, planet, player, rock, scene, ship
 
 

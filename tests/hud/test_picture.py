@@ -6,7 +6,7 @@ import pytest
 from components.ship import Hull
 from engine.core.inputs import KeyTap
 from engine.render.hud.style import AMBER, GREEN, RED
-from tests.readout.scenes import AHEAD, ENEMY, FRAIL, nose_to_nose
+from tests.perception.scenes import AHEAD, ENEMY, FRAIL, nose_to_nose
 from tests.support import DRIVE, GUNSHIP_PDCS, Play, base_game, player, scene, ship
 
 FOE = ship("foe", at=AHEAD, extra=ENEMY)

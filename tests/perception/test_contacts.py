@@ -1,11 +1,11 @@
-"""The readout shows what the radar sees, and names a ship only once that is earned."""
+"""A seat is shown what the radar sees, and names a ship only once that is earned."""
 
 import pytest
 
 from components.ship import Hull
 from engine.perception import perceive
 from engine.perception.facts import Kind, Relation
-from tests.readout.scenes import AHEAD, ENEMY, FRAIL, as_text, contact, facts_of, vessel
+from tests.perception.scenes import AHEAD, ENEMY, FRAIL, as_text, contact, facts_of, vessel
 from tests.support import (
     ABOUT_FACE,
     DRIVE,
@@ -114,7 +114,7 @@ def test_contacts_come_nearest_first_with_their_side_range_and_closing_speed():
     assert [each.threat for each in now.contacts] == [False, False, True, False]
 
 
-def test_reading_changes_nothing_and_a_readout_does_not_follow_the_world():
+def test_reading_changes_nothing_and_a_fact_does_not_follow_the_world():
     def fight(reads):
         play = Play(base_game("arsenal")).lock("ram_target", combat=True).fire("bay_port", "pdc_dorsal")
         for _ in range(150):

@@ -8,7 +8,7 @@ from components.vec import distance, dot, length
 from engine.core.inputs import KeyTap
 from engine.core.wires import WIRES
 from engine.perception.facts import Docked, Steering
-from tests.readout.scenes import AHEAD, DOCK, GOTO, action, nose_to_nose, vessel
+from tests.perception.scenes import AHEAD, DOCK, GOTO, action, nose_to_nose, vessel
 from tests.support import Play, base_game, beacon, planet, player, scene, ship
 
 

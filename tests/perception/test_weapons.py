@@ -5,7 +5,7 @@ import pytest
 from components.events import PartLost
 from components.sensors import Slot
 from components.vec import distance
-from tests.readout.scenes import AHEAD, ENEMY, FRAIL, vessel
+from tests.perception.scenes import AHEAD, ENEMY, FRAIL, vessel
 from tests.support import (
     GUNSHIP_PDCS,
     RADAR,

@@ -1,4 +1,4 @@
-"""Scenes and look-ups that the readout's and the HUD's tests share."""
+"""Scenes and look-ups that perception's and the HUD's tests share."""
 
 from functools import cached_property
 
@@ -31,11 +31,11 @@ def facts_of(vessel):
 
 
 def as_text(facts):
-    return msgspec.json.encode(facts).decode()
+    return msgspec.json.encode(facts, enc_hook=str).decode()
 
 
 def contact(play, id):
-    """None if the readout does not show it."""
+    """None if the seat is not shown it."""
     return next((each for each in vessel(play).contacts if each.serial == play.sim.find(id)), None)
 
 
