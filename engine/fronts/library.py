@@ -127,7 +127,8 @@ class Game:
         self.warnings = []
         self._game: CoreGame | None = game
         self._queued: list[tuple[bytes, Line]] = []
-        self._picture: Offscreen | None = None
+        self._pictures: dict[int, Offscreen] = {}
+        """By seat."""
 
     @classmethod
     def from_save(
@@ -255,15 +256,15 @@ class Game:
 
     def _follow_tick(self) -> None:
         """Lets the camera and the effects take in a tick, once a picture has been asked for."""
-        if self._picture is not None:
-            self._picture.onlooker.advance(self.core)
+        for picture in self._pictures.values():
+            picture.onlooker.advance(self.core)
 
     def fork(self) -> Self:
         """A second game in the same state, which goes its own way from here. It follows no camera."""
         if self._game is None:
             raise ValueError("the game is closed")
-        # The memo has `deepcopy` put None in the picture's place.
-        return deepcopy(self, {id(self._picture): None})
+        # The memo has `deepcopy` put an empty table in the pictures' place.
+        return deepcopy(self, {id(self._pictures): {}})
 
     def __copy__(self) -> Self:
         """Two games cannot share a world, so this is a deep copy."""
@@ -285,30 +286,34 @@ class Game:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _game=state["_game"] and state["_game"].unpack())
-        if self._picture is not None:
-            self._picture.onlooker.follow_copy(self.core)
+        for picture in self._pictures.values():
+            picture.onlooker.follow_copy(self.core)
 
-    def render(self, size: Sequence[int] = (1280, 720), graphics: str | None = None) -> NDArray[np.uint8]:
-        """This moment with its HUD, as RGB shaped (height, width, 3). It needs no display.
+    def render(
+        self, size: Sequence[int] = (1280, 720), graphics: str | None = None, *, seat: int = 0
+    ) -> NDArray[np.uint8]:
+        """A seat's picture with its HUD, as RGB shaped (height, width, 3). It needs no display.
 
-        The camera and the effects follow the run from the first call on.
+        The camera and the effects follow the run from the first call for that seat on.
         """
         from engine.render.offscreen import Offscreen
+        from engine.render.onlooker import Onlooker
 
         game, (width, height) = self.core, size
         if not (16 <= width <= 4096 and 16 <= height <= 4096):
             raise ValueError(f"each side of a picture is from 16 to 4096 pixels, not {width}x{height}")
-        picture = self._picture
+        seat = game.seat(seat).number
+        picture = self._pictures.get(seat)
         if picture is None or graphics != picture.graphics:
-            picture = Offscreen(graphics)
+            picture = Offscreen(graphics, Onlooker(seat))
             picture.onlooker.advance(game)
         image = picture.draw(game, (int(width), int(height)))
-        self._picture = picture
+        self._pictures[seat] = picture
         return image
 
     def close(self) -> None:
         """Frees the world and the picture. Closing again does nothing."""
-        self._game = self._picture = None
+        self._game, self._pictures = None, {}
 
     def __enter__(self) -> Self:
         return self

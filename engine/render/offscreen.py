@@ -20,9 +20,9 @@ class Offscreen:
     A copy has the onlooker and none of that memory.
     """
 
-    def __init__(self, graphics: str | None, onlooker: Onlooker | None = None) -> None:
+    def __init__(self, graphics: str | None, onlooker: Onlooker) -> None:
         self.graphics = graphics
-        self.onlooker = onlooker or Onlooker(0)
+        self.onlooker = onlooker
         self._picture: Picture | None = None
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -30,6 +30,7 @@ from engine.render.depict import heavens
 from systems.combat import rounds
 from systems.lifecycle import spawn
 from systems.script import limits as script
+from systems.sensing import survey
 
 ROOT = Path(__file__).parents[2]
 # The figures of each row of the page, in its order.
@@ -52,6 +53,7 @@ FIGURES = [
     [heavens.LARGEST_FACE_PX],
     [spawn.MOST_OBJECTS],
     [rounds.MOST_ROUNDS],
+    [survey.MOST_LOST],
     [script.MOST_ACTIONS_PER_TICK],
     [script.MOST_ECHOES_PER_TICK],
     [script.MOST_SCATTERED_AT_ONCE, script.SCATTERED_REGAINED_PER_TICK],

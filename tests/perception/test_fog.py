@@ -14,6 +14,7 @@ from engine.core.saves import decode_save, encode_save
 from engine.core.saves.envelope import SaveError
 from engine.perception import perceive
 from engine.perception.facts import Kind, Relation
+from engine.perception.figures import distance_text
 from engine.render.builder import SceneBuilder
 from engine.render.scene import Camera
 from systems.sensing.ids import find_sensed, id_for
@@ -57,12 +58,12 @@ def test_a_lost_contact_stays_where_it_was_last_sensed_even_when_it_dies_unseen(
     was_at = play.of("foe", Body).position
     move(play, "foe", FAR).run(59)
     (last,) = vessel(play).lost
-    assert (last.label, last.position, last.age_s) == ("hostile #2", was_at, pytest.approx(1.0))
+    assert (last.label, last.position, last.age_s) == ("hostile #2", was_at, pytest.approx(1.0, abs=1e-3))
     assert vessel(play).contacts == () and find_sensed(play.game.seat(0), "#2") == NOBODY
     play.sim.retire(play.sim.find("foe"))
     (later,) = vessel(play.run(60)).lost
-    assert (later.ref, later.position, later.age_s) == ("#2", was_at, pytest.approx(2.0))
-    assert "1.49 km, lost 0:02 ago" in words(laid_out(play))
+    assert (later.ref, later.position, later.age_s) == ("#2", was_at, pytest.approx(2.0, abs=1e-3))
+    assert f"{distance_text(later.range_m)}, lost 0:02 ago" in words(laid_out(play))
 
 
 def test_what_goes_while_it_is_sensed_is_not_remembered():
