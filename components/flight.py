@@ -9,20 +9,9 @@ from components.vec import IDENTITY, ZERO, Quat, Vec
 RCS_BUDGET_MPS = 300.0
 
 
-class Tap(StrEnum):
-    STOP = "stop"
-    GOTO = "goto"
-    ORBIT = "orbit"
-    MANUAL = "manual"
-    DOCK = "dock"
-    HELM = "helm"
-    NEXT_SECTION = "next_section"
-    PREVIOUS_SECTION = "previous_section"
-
-
 @component("intent")
 class Intent:
-    """The controls of one ship in this tick. The player's inputs and the AI fill it alike."""
+    """The controls of one ship in this tick. A seat's keys, its orders and the AI fill it alike."""
 
     drive: bool = False
     stance: bool = False
@@ -33,7 +22,8 @@ class Intent:
     """The sections whose button is down, by part."""
     # The rest last for one tick.
     pressed: list[int] = field(default_factory=list)
-    taps: list[Tap] = field(default_factory=list)
+    taps: list[str] = field(default_factory=list)
+    """By wire."""
     aim_px: tuple[float, float] = (0.0, 0.0)
     rcs_px: tuple[float, float] = (0.0, 0.0)
     rcs_notches: float = 0.0

@@ -57,6 +57,8 @@ class Search:
     dwell_s: float = 0.0
     needed_s: float = 0.0
     """Zero when no dwell is running."""
+    wanted: int = 0
+    """The one thing that an order has it look for. With none, it searches along the look direction."""
 
 
 @component("radar")

@@ -24,6 +24,7 @@ from systems.lifecycle.areas import Areas
 from systems.lifecycle.integrity import Integrity
 from systems.lifecycle.lifetimes import Expiry
 from systems.orders.controls import FlightControls, SpendIntent
+from systems.orders.jobs import CarryOutOrders, ReviewOrders, forget_orders
 from systems.physics.bodies import Motion
 from systems.physics.carving import Carving
 from systems.physics.collisions import Collisions
@@ -42,6 +43,7 @@ SCHEDULE: tuple[type[System], ...] = (
     HeavingTo,
     AiPilots,
     ShipOrders,
+    CarryOutOrders,
     FlightControls,
     RadarKey,
     LockKeeping,
@@ -72,11 +74,12 @@ SCHEDULE: tuple[type[System], ...] = (
     Integrity,
     Expiry,
     Areas,
+    ReviewOrders,
     SpendIntent,
     ScriptRunner,
     Survey,
 )
-ON_LEAVING = (cast_off, forget_target, forget_destination, forget_in_seats)
+ON_LEAVING = (forget_orders, cast_off, forget_target, forget_destination, forget_in_seats)
 """Whatever holds on to things lets go of one that leaves the world, in this order."""
 
 

@@ -4,11 +4,12 @@ A wire presses its key, and a key works every live wire and every section that i
 """
 
 from bisect import insort
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from components.controls import Controls, Pause
 from components.flight import Intent
+from components.orders import Control, Receipt
 from components.screens import Bindings
 from components.seat import Fleet
 from components.ship import Hull
@@ -27,6 +28,10 @@ from engine.core.wires import (
     keys_of,
     live_wires,
 )
+from systems.orders.courses import CourseOrder, Manual
+from systems.orders.giving import give_order
+from systems.orders.jobs import BY_KEY, take_controls
+from systems.orders.registry import KEYS
 from systems.seats import Seat
 from systems.sim import Sim
 
@@ -86,7 +91,14 @@ class Command:
     """The answer names no ship that was never locked or marked."""
 
 
-Input = Button | Aim | Key | KeyTap | Text | PointerMove | Wheel | Command
+@dataclass(frozen=True, slots=True)
+class Give:
+    """An `Order`, or one as JSON has it. Its reply is a `Receipt`."""
+
+    order: object
+
+
+Input = Give | Button | Aim | Key | KeyTap | Text | PointerMove | Wheel | Command
 
 
 def _wire(name: str) -> Wire:
@@ -104,9 +116,11 @@ class InputTick:
         self.struck: list[str] = []
         """Keys that went down in this tick. They count as held for it, even if they have come up again."""
 
-    def apply(self, sent: Input) -> Answer | None:
+    def apply(self, sent: Input) -> Answer | Receipt | None:
         """Raises `InputError`, having changed nothing, for an input that names nothing."""
         match sent:
+            case Give(order):
+                return self._give(order)
             case Button(name, down):
                 self._button(name, down)
             case Aim(name, delta):
@@ -128,6 +142,28 @@ class InputTick:
             case Command(line, discreet):
                 return self.screens().command(line, discreet=discreet)
         return None
+
+    def _give(self, order: object) -> Receipt:
+        flown = self.seat.ship
+        receipt = give_order(self.seat, order, self._let_go)
+        if self.seat.ship != flown:
+            self.struck = []
+        return receipt
+
+    def _let_go(self, controls: Collection[Control], parts: Collection[int]) -> None:
+        """Releases the keys that would fight an order."""
+        seat, held = self.seat, self.seat.one(Controls)
+        if held.down or self.struck:
+            keys = [key for name, wire in HELD_WIRES if name in controls for key in keys_of(seat, wire)]
+            keys += [key for part in parts for key in seat.keys.get(part, ())]
+            held.down = [key for key in held.down if key not in keys]
+            self.struck = [key for key in self.struck if key not in keys]
+        if Control.COURSE in controls:
+            intent = seat.sim.of(seat.ship, Intent)
+            intent.taps = [tap for tap in intent.taps if not issubclass(KEYS[tap][0], CourseOrder | Manual)]
+
+    def _take_over(self, controls: Collection[Control], parts: Collection[int] = ()) -> None:
+        take_controls(self.seat.sim, self.seat.ship, controls, parts, BY_KEY)
 
     def _flying(self) -> Intent | None:
         """The flown ship's intent, while the controls reach it."""
@@ -175,6 +211,8 @@ class InputTick:
         if intent := self._flying():
             x, y = getattr(intent, axis.holds)
             setattr(intent, axis.holds, (x + delta[0], y + delta[1]))
+            if any(delta):
+                self._take_over(axis.takes)
 
     def _wheel(self, lines: float) -> None:
         intent, down = self._flying(), self.seat.one(Controls).down
@@ -206,9 +244,12 @@ class InputTick:
         if (key == "Escape" or not in_flight(seat)) and self.screens().press(key):
             return
         self.struck.append(key)
-        if intent := self._flying():
-            intent.pressed += [part for part, keys in seat.keys.items() if key in keys]
+        if (intent := self._flying()) and (parts := [p for p, keys in seat.keys.items() if key in keys]):
+            intent.pressed += parts
+            self._take_over([Control.SECTIONS], parts)
         for wire in [wire for wire in WIRES.values() if key in keys_of(seat, wire) and self._is_live(wire)]:
+            if wire.takes:
+                self._take_over(wire.takes)
             if wire.on_press and (seat.ship or not wire.flies):
                 wire.on_press(seat)
             elif wire.context.startswith(VIEWER):

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 
 from components.controls import Controls, Pause
-from components.flight import Intent, Tap
+from components.flight import Intent
 from components.mission import Mission
+from components.orders import Control
 from components.screens import Bindings, Screens
 from engine.core.session import at_menu, show
+from systems.orders.order import Key, Order
+from systems.orders.registry import KEYS
 from systems.script.runner import confirm, skip
 from systems.seats import Seat
 from systems.sim import Sim
@@ -42,6 +45,8 @@ class Wire:
     """The wire whose key it shares."""
     flies: bool = True
     """A scene that suspends the player's control blocks it."""
+    takes: tuple[Control, ...] = ()
+    """What working it takes back from orders."""
 
     @property
     def is_axis(self) -> bool:
@@ -70,8 +75,16 @@ def key_label(key: str) -> str | None:
     return KEY_LABELS.get(key) or key.removeprefix("Key").removeprefix("Digit").removeprefix("Gamepad")
 
 
-def _tap(tap: Tap) -> Callable[[Seat], None]:
-    return lambda seat: seat.sim.of(seat.ship, Intent).taps.append(tap)
+def _order_wire(kind: type[Order], key: Key) -> Wire:
+    def tap(seat: Seat) -> None:
+        seat.sim.of(seat.ship, Intent).taps.append(key.wire)
+
+    # The autopilot is left to the key itself, which may toggle it or be refused.
+    takes = [c for c in Control if (c in kind.takes and c is not Control.COURSE) or c == key.holds]
+    if Control.COURSE in kind.takes and not takes and key.keys:
+        takes = [Control.SECTIONS]  # Only a standing order uses them, so this ends one and nothing else.
+    on_press = None if key.holds or key.follows else tap
+    return Wire(key.wire, FLIGHT, key.keys, key.holds, on_press, key.follows, takes=tuple(takes))
 
 
 def _toggle_interface(seat: Seat) -> None:
@@ -96,7 +109,6 @@ def _next_pane(seat: Seat) -> None:
     turn_pane(seat, (seat.one(Controls).pane + 1) % len(PANES))
 
 
-CONTROL = ("ControlLeft", "ControlRight")
 RADAR_HOLD, ADVANCE = "targeting.radar_hold", "scenario.scenario_advance"
 VIEWER_KEYS = {
     "orbit_left": "KeyQ",
@@ -117,29 +129,7 @@ WIRES = {
     for wire in (
         Wire("system.interface_toggle", ALWAYS, ("Tab",), on_press=_toggle_interface, flies=False),
         Wire("system.hud_cinematic", ALWAYS, ("Backquote",), on_press=_toggle_hud, flies=False),
-        Wire("flight.main_drive", FLIGHT, ("KeyW", "Space"), holds="drive"),
-        Wire("flight.autopilot_stop", FLIGHT, ("KeyX",), on_press=_tap(Tap.STOP)),
-        Wire("flight.autopilot_goto", FLIGHT, ("KeyG",), on_press=_tap(Tap.GOTO)),
-        Wire("flight.autopilot_orbit", FLIGHT, ("KeyO",), on_press=_tap(Tap.ORBIT)),
-        Wire("flight.autopilot_off", FLIGHT, ("KeyZ",), on_press=_tap(Tap.MANUAL)),
-        Wire("flight.dock", FLIGHT, ("KeyD",), on_press=_tap(Tap.DOCK)),
-        Wire("flight.dock_helm", FLIGHT, ("KeyH",), on_press=_tap(Tap.HELM)),
-        Wire("flight.rcs_modifier", FLIGHT, ("ShiftLeft", "ShiftRight"), holds="rcs"),
-        Wire("flight.rcs_aim", FLIGHT, holds="rcs_px"),
-        Wire("targeting.combat_stance", FLIGHT, ("MouseRight",), holds="stance"),
-        Wire(RADAR_HOLD, FLIGHT, CONTROL, holds="radar"),
-        Wire("targeting.radar_clear", FLIGHT, CONTROL, follows=RADAR_HOLD),
-        Wire(
-            "targeting.component_next", FLIGHT, ("BracketRight", "WheelUp"), on_press=_tap(Tap.NEXT_SECTION)
-        ),
-        Wire(
-            "targeting.component_prev",
-            FLIGHT,
-            ("BracketLeft", "WheelDown"),
-            on_press=_tap(Tap.PREVIOUS_SECTION),
-        ),
-        Wire("camera.camera_rotate", FLIGHT, holds="aim_px"),
-        Wire("camera.free_look", FLIGHT, ("AltLeft",), holds="free_look"),
+        *(_order_wire(kind, key) for kind, key in KEYS.values()),
         Wire(ADVANCE, FLIGHT, ("Enter",), on_press=lambda seat: confirm(seat.sim), flies=False),
         Wire(
             "scenario.cinematic_skip",

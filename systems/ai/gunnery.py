@@ -21,6 +21,7 @@ from components.vec import (
 )
 from components.weapons import Mount, Weapons
 from content.defs.sections import Railgun, Torpedo
+from systems.ai.targeting import Knows
 from systems.combat.launchers import bore
 from systems.combat.magazines import has_round
 from systems.hulls.blueprint import Blueprint
@@ -41,13 +42,18 @@ RAILGUN_REACH_SHARE = 0.6
 RAILGUN_EVERY_TICKS = ticks_in(14.0)
 
 
-def _line_is_clear(sim: Sim, serial: int, body: Body, target: Body) -> bool:
+def _line_is_clear(sim: Sim, serial: int, body: Body, target: Body, knows: Knows) -> bool:
     """No ship that it is at peace with stands in the way. Cover has already cost it the target."""
     step = sub(target.position, body.position)
     for other, ship_body, _ in beside_line(sim.query(Body, Ship), body.position, target.position):
         share = nearest_on_segment(body.position, step, ship_body.position)
         miss_m = distance(along(body.position, step, share), ship_body.position)
-        if 0.0 < share < 1.0 and miss_m < ship_body.radius_m and not hostile(sim, serial, other):
+        if (
+            0.0 < share < 1.0
+            and miss_m < ship_body.radius_m
+            and not hostile(sim, serial, other)
+            and knows(other)
+        ):
             return False
     return True
 
@@ -101,10 +107,10 @@ def _railguns_due(sim: Sim, body: Body, hull: Hull, weapons: Weapons, mind: Mind
     return parts
 
 
-def triggers(sim: Sim, serial: int, body: Body, mind: Mind) -> list[int]:
+def triggers(sim: Sim, serial: int, body: Body, mind: Mind, knows: Knows) -> list[int]:
     """The mounts to fire now, by part."""
     weapons, hull, target = sim.of(serial, Weapons), sim.of(serial, Hull), sim.of(mind.target, Body)
-    if not weapons.hot or not _line_is_clear(sim, serial, body, target):
+    if not weapons.hot or not _line_is_clear(sim, serial, body, target, knows):
         return []
     offset = sub(target.position, body.position)
     return [

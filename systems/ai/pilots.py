@@ -37,5 +37,5 @@ class AiPilots(System):
                 follow_routine(sim, serial, body, mind)
             intent = sim.of(serial, Intent)
             intent.stance = bool(target)
-            intent.held = triggers(sim, serial, body, mind) if target else []
+            intent.held = triggers(sim, serial, body, mind, sim.exists) if target else []
             intent.pressed = list(intent.held)

@@ -15,6 +15,7 @@ from components.vec import (
     sub,
     unit,
 )
+from systems.ai.targeting import Knows
 from systems.flight.courses import disengage, engage_goto_point, engage_orbit, engage_stop, orbit_well
 from systems.physics.neighbours import beside_line
 from systems.sim import Sim
@@ -24,7 +25,7 @@ DETOUR_WIDTH = 1.5
 """A detour passes a body at this many times the clearance, since its legs cut the corner."""
 
 
-def _detour(sim: Sim, body: Body, goal: Vec, margin_m: float) -> Vec | None:
+def _detour(sim: Sim, body: Body, goal: Vec, margin_m: float, knows: Knows) -> Vec | None:
     """A point beside the first rock or planet that the straight leg would pass too near."""
     step = sub(goal, body.position)
     blocking = []
@@ -34,7 +35,7 @@ def _detour(sim: Sim, body: Body, goal: Vec, margin_m: float) -> Vec | None:
         share = nearest_on_segment(body.position, step, obstacle.position)
         miss = sub(along(body.position, step, share), obstacle.position)
         clear_m = obstacle.radius_m + body.radius_m + margin_m
-        if 0.0 < share < 1.0 and length(miss) < clear_m and sim.get(serial, Hull) is None:
+        if 0.0 < share < 1.0 and length(miss) < clear_m and sim.get(serial, Hull) is None and knows(serial):
             aside = square_to(miss, unit(step))
             blocking.append((share, along(obstacle.position, aside, DETOUR_WIDTH * clear_m)))
     return min(blocking)[1] if blocking else None
@@ -58,7 +59,14 @@ def _patrol(sim: Sim, serial: int, body: Body, mind: Mind, autopilot: Autopilot)
         mind.wait_until_tick = sim.now + ticks_in(mind.stops_s[mind.waypoint] if mind.stops_s else 0.0)
         mind.waypoint, mind.detour = (mind.waypoint + 1) % len(mind.patrol), None
         return
-    course = autopilot.course
+    head_for(sim, serial, body, mind, goal, autopilot.standoff_m, sim.exists)
+
+
+def head_for(
+    sim: Sim, serial: int, body: Body, mind: Mind, goal: Vec, standoff_m: float, knows: Knows
+) -> None:
+    """Keeps the autopilot bound for a point, by way of a detour round any known body in the way."""
+    course, arm_m = sim.of(serial, Autopilot).course, sim.of(serial, Hull).arm_m
     on_leg = course is not None and course.action is Manoeuvre.GOTO_POSITION
     if (
         course
@@ -67,11 +75,11 @@ def _patrol(sim: Sim, serial: int, body: Body, mind: Mind, autopilot: Autopilot)
         and distance(body.position, course.vector) > arm_m + mind.avoid_m
     ):
         return
-    mind.detour = _detour(sim, body, goal, mind.avoid_m)
+    mind.detour = _detour(sim, body, goal, mind.avoid_m, knows)
     if mind.detour is not None:
         engage_goto_point(sim, serial, mind.detour, 0.0)
     elif not (course and on_leg and course.vector == goal):
-        engage_goto_point(sim, serial, goal, autopilot.standoff_m)
+        engage_goto_point(sim, serial, goal, standoff_m)
 
 
 def follow_routine(sim: Sim, serial: int, body: Body, mind: Mind) -> None:

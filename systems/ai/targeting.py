@@ -1,5 +1,7 @@
 """Whether an AI pilot fights, and whom."""
 
+from collections.abc import Callable
+
 from components.ai import Mind, Mode
 from components.body import Body
 from components.run import ticks_in
@@ -15,6 +17,9 @@ STUNG_TICKS = ticks_in(3.0)
 TARGET_WEIGHT = 0.8
 ATTACKER_WEIGHT = 0.5
 LEASH_RETURN = 0.8
+
+Knows = Callable[[int], bool]
+"""Whether a pilot may reckon with a thing. A scenario's AI knows of all that exists."""
 
 
 def stung(sim: Sim, ship: Ship) -> bool:

@@ -74,8 +74,11 @@ def cycle_section(sim: Sim, serial: int, by: int) -> None:
     if radar.combat and radar.fine_part is not None:
         hull = sim.of(radar.combat.target, Hull)
         alive = sorted({*live_sections(hull, sim.blueprint(hull.design)), radar.fine_part})
-        radar.fine_part = alive[(alive.index(radar.fine_part) + by) % len(alive)]
-        radar.pinned_until_tick = sim.now + PIN_TICKS
+        pin_section(sim, radar, alive[(alive.index(radar.fine_part) + by) % len(alive)])
+
+
+def pin_section(sim: Sim, radar: Radar, part: int) -> None:
+    radar.fine_part, radar.pinned_until_tick = part, sim.now + PIN_TICKS
 
 
 def _nearness(sim: Sim, serial: int, target: Body, hull: Hull) -> Floats:

@@ -12,7 +12,7 @@ from components.trig import DEGREE, cosine
 from components.vec import FORWARD, Vec, distance, dot, length, rotate, sub
 from components.world import NOBODY
 from systems.combat.locks import lock_in, set_lock
-from systems.combat.sight import covered, lock_range_m
+from systems.combat.sight import covered, lock_range_m, visible
 from systems.flight.courses import disengage
 from systems.sim import Sim, System
 
@@ -59,20 +59,29 @@ def _candidate(sim: Sim, serial: int, body: Body, radar: Radar, look: Vec, holde
     return NOBODY
 
 
-def _clear(sim: Sim, serial: int, radar: Radar, intent: Intent) -> None:
+def slot_to_clear(radar: Radar, intent: Intent) -> Slot | None:
+    """The lock that a tap would drop."""
     if radar.combat:
-        set_lock(sim, serial, radar, Slot.COMBAT, NOBODY)
-    elif radar.travel and not intent.stance:
-        set_lock(sim, serial, radar, Slot.TRAVEL, NOBODY)
-        course = sim.of(serial, Autopilot).course
-        if course and course.action is Manoeuvre.GOTO:
-            disengage(sim, serial)
+        return Slot.COMBAT
+    return Slot.TRAVEL if radar.travel and not intent.stance else None
+
+
+def drop_lock(sim: Sim, serial: int, slot: Slot) -> None:
+    """A flight to the travel lock ends with it."""
+    set_lock(sim, serial, sim.of(serial, Radar), slot, NOBODY)
+    course = sim.of(serial, Autopilot).course
+    if slot is Slot.TRAVEL and course and course.action is Manoeuvre.GOTO:
+        disengage(sim, serial)
 
 
 def _dwell(sim: Sim, serial: int, radar: Radar, search: Search, slot: Slot) -> None:
     body = sim.of(serial, Body)
-    look = look_direction(sim.of(serial, Helm))
-    candidate = _candidate(sim, serial, body, radar, look, search.candidate, slot)
+    if search.wanted:
+        in_sight = sim.exists(search.wanted) and visible(sim, body, radar, search.wanted)
+        candidate = search.wanted if in_sight else NOBODY
+    else:
+        look = look_direction(sim.of(serial, Helm))
+        candidate = _candidate(sim, serial, body, radar, look, search.candidate, slot)
     if candidate != search.candidate:
         search.candidate, search.dwell_s = candidate, 0.0
         if candidate:
@@ -96,8 +105,9 @@ class RadarKey(System):
             search = radar.search
             if not intent.radar:
                 radar.search = None
-                if search and search.ticks < HOLD_TICKS and not radar_refusal(sim, serial):
-                    _clear(sim, serial, radar, intent)
+                tapped = search and search.ticks < HOLD_TICKS and not radar_refusal(sim, serial)
+                if tapped and (slot := slot_to_clear(radar, intent)):
+                    drop_lock(sim, serial, slot)
                 continue
             search = radar.search = search or Search()
             search.ticks += 1

@@ -32,6 +32,7 @@ PLANE_FROM_MPS = 2.5
 NEAR_RADIAL = 0.1
 """A ship's motion sets its orbit's plane only if at least this share of it is sideways."""
 NOT_AT_HELM = Refusal(Reason.NOT_AT_HELM, "the other ship has the helm")
+NO_CONTROLLER = Refusal(Reason.DESTROYED, "no controller is left")
 NO_THRUSTER = Refusal(Reason.DESTROYED, "no thruster is left")
 NO_TRAVEL_LOCK = Refusal(Reason.NO_TRAVEL_LOCK, "no travel lock")
 
@@ -43,7 +44,7 @@ def helm_refusal(sim: Sim, ship: int, capability: Capability | None = None) -> R
     if not handling.at_helm:
         return NOT_AT_HELM
     if not handling.steerable:
-        return Refusal(Reason.DESTROYED, "no controller is left")
+        return NO_CONTROLLER
     return NO_THRUSTER.unless(handling.thrusters)
 
 

@@ -166,14 +166,7 @@ def undock(sim: Sim, carrier: int) -> None:
     sim.notice(Cue.UNDOCKED, guest.ship, guest.port, host.ship)
 
 
-def tap_dock(sim: Sim, serial: int) -> None:
-    if carrier := sim.of(serial, Body).carrier:
-        undock(sim, carrier)
-    elif (approach := nearest_approach(sim, serial)) and dock_refusal(sim, serial, approach) is None:
-        dock(sim, approach)
-
-
-def tap_helm(sim: Sim, serial: int) -> None:
+def pass_helm(sim: Sim, serial: int) -> None:
     """Takes the helm of a docked pair, or gives it back."""
     if joint := joint_of(sim, serial):
         partner = next(berth.ship for berth in joint.berths if berth.ship != serial)

@@ -1,16 +1,14 @@
-"""Turns a pilot's intent into the helm's settings, and runs the keys of the autopilot and the dock."""
-
-from collections.abc import Callable
+"""Turns a pilot's intent into the helm's settings, and gives the orders of the keys that were tapped."""
 
 from components.body import Body
-from components.flight import Autopilot, Handling, Helm, Intent, Manoeuvre, Tap
+from components.flight import Autopilot, Handling, Helm, Intent
+from components.orders import Job
 from components.ship import Capability, Ship
 from components.trig import turn
 from components.vec import ZERO, Quat, clamp, compose, length, limit, normalized, scale
-from systems.combat.fine_lock import cycle_section
-from systems.flight.courses import disengage, engage_goto, engage_orbit, engage_stop
-from systems.flight.docking import tap_dock, tap_helm
-from systems.physics.gravity import well_of
+from systems.flight.courses import disengage
+from systems.orders.order import Recipient
+from systems.orders.registry import KEYS
 from systems.sim import Sim, System
 
 RADIANS_PER_PIXEL = 1.0 / 1500.0
@@ -18,17 +16,6 @@ RCS_PER_PIXEL = 0.03
 RCS_PER_NOTCH = 0.75
 RCS_FADE = 0.4
 RCS_FLOOR = 0.01
-MANOEUVRES = {Tap.STOP: Manoeuvre.STOP, Tap.GOTO: Manoeuvre.GOTO, Tap.ORBIT: Manoeuvre.ORBIT}
-TAPS: dict[Tap, Callable[[Sim, int], object]] = {
-    Tap.STOP: engage_stop,
-    Tap.GOTO: engage_goto,
-    Tap.ORBIT: lambda sim, ship: engage_orbit(sim, ship, well_of(sim, ship)),
-    Tap.MANUAL: disengage,
-    Tap.DOCK: tap_dock,
-    Tap.HELM: tap_helm,
-    Tap.NEXT_SECTION: lambda sim, ship: cycle_section(sim, ship, 1),
-    Tap.PREVIOUS_SECTION: lambda sim, ship: cycle_section(sim, ship, -1),
-}
 
 
 def _swing(attitude: Quat, pixels: tuple[float, float]) -> Quat:
@@ -38,10 +25,12 @@ def _swing(attitude: Quat, pixels: tuple[float, float]) -> Quat:
     return normalized(compose(attitude, turn(by)))
 
 
-def _tap(sim: Sim, serial: int, autopilot: Autopilot, tap: Tap) -> None:
-    """The key of the manoeuvre that is engaged cancels it."""
-    engaged = autopilot.course and autopilot.course.action is MANOEUVRES.get(tap)
-    TAPS[Tap.MANUAL if engaged else tap](sim, serial)
+def _tap(to: Recipient, wire: str) -> None:
+    """A key's order is not answered, and nothing follows it up."""
+    kind, key = KEYS[wire]
+    order = kind.for_key(to, key)
+    if order.refusal(to) is None:
+        order.begin(to)
 
 
 def _nudge(helm: Helm, intent: Intent, jets: bool) -> None:
@@ -64,8 +53,8 @@ class FlightControls(System):
 
     def process(self, sim: Sim) -> None:
         for serial, intent, helm, handling, autopilot in sim.query(Intent, Helm, Handling, Autopilot):
-            for tap in intent.taps:
-                _tap(sim, serial, autopilot, tap)
+            for wire in intent.taps:
+                _tap(Recipient(sim, serial, Job()), wire)
             jets = intent.rcs and Capability.RCS not in sim.of(serial, Ship).withheld
             if autopilot.course and (
                 intent.drive or jets or any(thruster.part in intent.held for thruster in handling.thrusters)

@@ -7,11 +7,9 @@ from typing import get_args
 import pytest
 
 import systems.script.runner  # noqa: F401
-from components.flight import Tap
 from content.defs.actions import Action, ReadoutFormat
 from content.defs.events import Event, Filter, Logic
 from content.defs.expressions import BinaryOp, Expr, QueryKind
-from systems.orders.controls import TAPS
 from systems.script.dispatch import ACTIONS
 from systems.script.expressions import EXPRESSIONS, OPERATIONS
 from systems.script.filters import FILTERS
@@ -29,7 +27,6 @@ from tests import support
         (OPERATIONS, BinaryOp),
         (QUERIES, QueryKind),
         (FORMATS, ReadoutFormat),
-        (TAPS, Tap),
     ],
 )
 def test_each_form_has_exactly_one_entry(registry, forms):

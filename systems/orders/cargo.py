@@ -1,0 +1,144 @@
+"""Orders that fill, empty or spend the hold."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from components.cargo import CargoGear, Emitter
+from components.items import Item
+from components.orders import Control
+from components.refusals import Reason, Refusal
+from components.ship import Cargo
+from systems.cargo.repair import plates_needed, repair, repair_refusal
+from systems.cargo.trade import (
+    Deal,
+    credits_refusal,
+    deal_refusal,
+    make_deal,
+    partner_of,
+    price,
+    take_credits,
+)
+from systems.orders.order import Id, Order, Recipient, Switch
+
+MOST_COUNT = 999_999_999
+Count = Annotated[int, Meta(ge=1, le=MOST_COUNT)] | Literal["all"]
+NO_BEAM = Refusal(Reason.NOT_FITTED, "the ship has no mining beam")
+
+
+def _emitters(to: Recipient) -> list[Emitter]:
+    gear = to.sim.get(to.ship, CargoGear)
+    return gear.emitters if gear else []
+
+
+class Mine(Switch, frozen=True, tag="mine"):
+    """The beam: it cuts the locked asteroid, close ahead."""
+
+    takes = (Control.SECTIONS,)
+
+    @classmethod
+    def is_active(cls, to: Recipient) -> bool:
+        return any(emitter.held for emitter in _emitters(to))
+
+    def parts(self, to: Recipient) -> list[int]:
+        return [emitter.part for emitter in _emitters(to)]
+
+    def refusal(self, to: Recipient) -> Refusal | None:
+        return NO_BEAM.unless(_emitters(to))
+
+    def begin(self, to: Recipient) -> None:
+        if self.on:
+            to.hold_parts(to.job.parts)
+
+
+class DealOrder(Order, frozen=True):
+    """Moves `count` of an item, or all that the giver has."""
+
+    item: Item
+    count: Count = 1
+
+    deal: ClassVar[Deal]
+    past_tense: ClassVar[str]
+
+    def _count(self, to: Recipient) -> int:
+        if self.count != "all":
+            return self.count
+        cargo = to.sim.get(partner_of(to.sim, to.ship) if self.deal.incoming else to.ship, Cargo)
+        return cargo.items.get(self.item, 1) if cargo else 1
+
+    def refusal(self, to: Recipient) -> Refusal | None:
+        return deal_refusal(to.sim, to.ship, self.deal, self.item, self._count(to))
+
+    def begin(self, to: Recipient) -> str:
+        count = self._count(to)
+        make_deal(to.sim, to.ship, self.deal, self.item, count)
+        paid = f" for {credits} credits" if (credits := price(self.deal, self.item, count)) else ""
+        return f"{self.past_tense} {count} x {self.item.label}{paid}."
+
+
+class Buy(DealOrder, frozen=True, tag="buy"):
+    """Buy from a docked trader."""
+
+    deal, past_tense = Deal.BUY, "Bought"
+
+
+class Sell(DealOrder, frozen=True, tag="sell"):
+    """Sell to a docked trader."""
+
+    deal, past_tense = Deal.SELL, "Sold"
+
+
+class Give(DealOrder, frozen=True, tag="give"):
+    """Give to the docked ship."""
+
+    deal, past_tense = Deal.GIVE, "Gave"
+
+
+class Take(DealOrder, frozen=True, tag="take"):
+    """Take from a docked wreck."""
+
+    deal, past_tense = Deal.TAKE, "Took"
+
+
+class Jettison(DealOrder, frozen=True, tag="jettison"):
+    """Drop cargo in canisters."""
+
+    deal, past_tense = Deal.JETTISON, "Jettisoned"
+
+
+DEALS = {kind.deal: kind for kind in DealOrder.__subclasses__()}
+
+
+class TakeCredits(Order, frozen=True, tag="take_credits"):
+    """Take all of a docked wreck's credits."""
+
+    def refusal(self, to: Recipient) -> Refusal | None:
+        return credits_refusal(to.sim, to.ship)
+
+    def begin(self, to: Recipient) -> str:
+        take_credits(to.sim, to.ship)
+        return "Took the credits."
+
+
+class Repair(Order, frozen=True, tag="repair"):
+    """Spend hull plates on one of the ship's sections."""
+
+    section: Id
+    plates: Count = 1
+
+    def _plates(self, to: Recipient, part: int) -> int:
+        if self.plates != "all":
+            return self.plates
+        return min(plates_needed(to.sim, to.ship, part), to.of(Cargo).items.get(Item.HULL_PLATE, 1))
+
+    def refusal(self, to: Recipient) -> Refusal | None:
+        if (part := to.part_named(self.section)) is None:
+            sections = range(to.sim.blueprint_of(to.ship).section_count)
+            return to.section_refusal(self.section, sections, "section")
+        return repair_refusal(to.sim, to.ship, part, self._plates(to, part))
+
+    def begin(self, to: Recipient) -> str:
+        part = to.part_named(self.section)
+        assert part is not None
+        repair(to.sim, to.ship, part, self._plates(to, part))
+        return "Repaired."
