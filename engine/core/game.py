@@ -10,6 +10,7 @@ import esper
 from components.codec import decode_state, encode_state, state_hash
 from components.controls import Controls, Pause
 from components.mission import Mission
+from components.orders import Receipt
 from components.rng import Rng
 from components.run import Clock, Dice
 from components.screens import Session
@@ -33,7 +34,7 @@ class FromSeat(NamedTuple):
 
 
 ScreensOf = Callable[["Game", Seat], ScreenController]
-Reply = Answer | InputError | None
+Reply = Answer | Receipt | InputError | None
 
 
 def _run_systems(sim: Sim) -> None:

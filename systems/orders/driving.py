@@ -104,6 +104,9 @@ class Jets(Order, frozen=True, tag="rcs"):
     def review(self, to: Recipient) -> Review:
         return Progress.DONE if to.job.ticks >= self.ticks else _jets_refusal(to) or Progress.UNDER_WAY
 
+    def end(self, to: Recipient) -> None:
+        to.release(Control.RCS)
+
 
 class Thruster(Switch, frozen=True, kw_only=True, tag="thruster"):
     """One thruster that has a button of its own, until it is put off."""

@@ -62,7 +62,8 @@ class Lock(Order, frozen=True, tag="lock"):
         sim, target, slot = to.sim, to.job.target, self._slot(to)
         if refusal := radar_refusal(sim, to.ship):
             return refusal
-        if sim.get(target, Signature) is None or (slot is Slot.COMBAT and sim.get(target, Canister)):
+        is_cargo = sim.get(target, Canister) is not None
+        if sim.get(target, Signature) is None or (is_cargo and slot is Slot.COMBAT):
             return Refusal(Reason.WRONG_TARGET, f"it takes no {slot.lower()} lock")
         return OUT_OF_SIGHT.unless(
             is_locked(to, target, slot) or visible(sim, to.of(Body), to.of(Radar), target)

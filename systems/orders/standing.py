@@ -45,10 +45,13 @@ class Fly(Order, frozen=True, tag="fly"):
     def begin(self, to: Recipient) -> None:
         seat = to.seat
         if seat.ship != to.ship:
-            left = to.sim.get(seat.ship, Orders)
-            if left is None or Control.RADAR not in left.held:
+            left = to.sim.get(seat.ship, Orders) or Orders()
+            if Control.RADAR not in left.held:
                 to.sim.of(seat.ship, Radar).search = None
-            to.sim.add(seat.ship, Intent(), left or Orders())
+            intent = Intent(held=list(left.parts))
+            for control in left.held:
+                setattr(intent, control, True)
+            to.sim.add(seat.ship, intent)
             seat.one(Fleet).flown, seat.one(Controls).down = to.ship, []
 
 
