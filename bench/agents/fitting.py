@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from bench.snapshot import Json
 from components.text import clip
+from engine.protocol.report import Json
 
 MAX_REPLY_CHARS = 49_000
 """MCP clients drop a longer result, or show the model only its start."""

@@ -15,11 +15,11 @@ from bench.blame import NUDGE, Fault, blame
 from bench.referee.referee import MALFORMED_KEPT_CHARS, Referee
 from bench.requests.reading import without_lone_surrogates
 from bench.runs.rundir import AGENT_LOG
-from bench.snapshot import Json
 from bench.support import masking
 from bench.support.errors import BenchError, RequestError
 from bench.support.scratch import Scratch
 from components.text import clip
+from engine.protocol.report import Json
 
 PROGRAM_VARIABLE = "NOVA_BENCH_PI"
 CHECKOUT_COPY = Path(__file__).resolve().parents[2] / ".pi-runtime" / "pi"

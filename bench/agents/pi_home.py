@@ -6,9 +6,9 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from bench.snapshot import Json
 from bench.support import masking
 from bench.support.errors import BenchError
+from engine.protocol.report import Json
 
 # Linked and not copied: pi renews a login in place, and no key is written anywhere else.
 LINKED_FILES = ("auth.json", "models.json", "models-store.json")

@@ -17,11 +17,11 @@ from bench.referee.process import Launch
 from bench.runs import rundir
 from bench.runs.rundir import Recording
 from bench.runs.target import Target
-from bench.snapshot import Json
 from bench.support.budget import Budget
 from bench.support.errors import BenchError, UsageError
 from bench.support.interrupts import SIGNALLED, Interrupts
 from components.text import clip
+from engine.protocol.report import Json
 
 DECK = Path(__file__).with_suffix(".toml")
 EVERY_PLAY = "all"

@@ -18,11 +18,11 @@ from bench.runs.ledger import DAMAGE, Ledger, Step
 from bench.runs.rundir import Recording
 from bench.runs.target import Target
 from bench.runs.verdict import CLOSE, MATCH, MISMATCH, UNVERIFIED, are_close, last_view
-from bench.snapshot import Json
 from bench.support.errors import BenchError, GameError
 from bench.support.interrupts import Interrupted, Interrupts
 from components.text import first_line
 from engine.protocol.release import VERSION, rules_digest
+from engine.protocol.report import Json
 
 AGENT_EVENTS = ("agent_request", "agent_reply", "agent_text", "agent_thinking", "agent_tool", "agent_usage")
 # A run of other rules ends alike only if these are the same.
@@ -94,7 +94,7 @@ class _Rerun:
 
     def run(self) -> None:
         stage, ledger = self._stage, self._ledger
-        if self._start.content_hash != stage.snapshot.content_hash:
+        if self._start.content_hash != stage.report.content_hash:
             self._differ("content", "the content is not what was played: its content_hash differs")
         for event in read_events(self._audit):
             stage.interrupts.check()
@@ -172,7 +172,7 @@ class _Rerun:
             # Unlike a play, a replay whose own audit cannot be written still has a verdict to give.
             stage.audit_lines(step.lines)
             stage.run(step.lines)
-        self._same_state = answer.get("state_hash") == stage.snapshot.state_hash
+        self._same_state = answer.get("state_hash") == stage.report.state_hash
         if not self._same_state:
             self._differ("state", f"state_hash differs from tick {stage.tick} on", stage.tick)
         # The state may not remember an input that came a tick late, but the request it came from does.
@@ -183,7 +183,7 @@ class _Rerun:
 
     def _check_score(self, claimed: Json) -> None:
         spent = self._ledger.spent
-        earned = self._stage.scorer.from_world(self._stage.observation)
+        earned = self._stage.scorer.from_world()
         for key, value in (earned | {"turns": spent.turns, "gestures": spent.gestures}).items():
             if claimed.get(key) == value or (not self._same_rules and _has_gained_keys(claimed, key, value)):
                 continue

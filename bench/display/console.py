@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bench.runs.rows import Narrator
-from bench.snapshot import Json, Snapshot
 from bench.support.masking import masked
 from components.text import clip, displayable, displayable_lines
+from engine.protocol.report import Json, Report
 
 if TYPE_CHECKING:
     from bench.display.dashboard import Dashboard
@@ -76,7 +76,7 @@ class Console:
         if self._logs_events:
             self._log(tick, "world", _summary(observation))
 
-    def show_snapshot(self, tick: int, snapshot: Snapshot) -> None:
+    def show_report(self, report: Report) -> None:
         """For a subclass that wants more of each step than the agent's view of it."""
 
     def mute_events(self) -> None:

@@ -14,9 +14,9 @@ from rich.text import Text
 from bench.requests.usage import usage_spent
 from bench.runs.audit import RunStart
 from bench.runs.rows import LANE_COLOURS, Narrator, Row, joined_waits
-from bench.snapshot import Json
 from bench.support.errors import RequestError
 from components.text import clip, displayable
+from engine.protocol.report import Json
 
 REFRESHES_PER_S = 4
 MAX_ROWS = 200

@@ -12,8 +12,8 @@ import numpy as np
 from bench.client import Gesture, aim, pointer_press, pointer_release, pointer_to, press, release, wheel
 from bench.gym.situation import Situation
 from bench.requests.gestures import MAX_AIM_TICKS
-from bench.snapshot import Json
 from components.text import clip
+from engine.protocol.report import Json
 
 DEFAULT_TICKS_PER_STEP = 6
 AIM_PX_PER_TICK = 26.2

@@ -6,15 +6,15 @@ import msgspec
 
 from bench.client import Gesture
 from bench.gym.action import Wishes, gestures
-from bench.gym.looking import look
-from bench.gym.situation import Situation, size_up
+from bench.gym.situation import Situation, goal_in, size_up
 from bench.tasks import Task
-from components.mission import Mission
+from components.mission import Story
 from components.seat import Tally
 from engine.core.inputs import Aim, Button, Input, Wheel
 from engine.core.snapshot.units import number
 from engine.fronts.channel.lines import LANES
 from engine.fronts.library import Game
+from engine.perception.view import glance, story_of
 
 AXES = (Aim, Wheel)
 
@@ -48,12 +48,17 @@ class Episode(Game):
         super().__init__(ron=task.text, seed=task.seed, hold_outcome=True)
         self.core.one_attempt = True
         self.task = task
-        self.held = set(saved.held if saved else ())
+        self.step()
+        # Read before any load: the scenario of a state from 0.1.0 has no figures.
+        self._goal = goal_in(story_of(self.core.seat(0)))
         if saved:
             self.load(saved.game)
-        else:
-            self.step()
+            self.held.update(saved.held)
         self.size_up()
+
+    @property
+    def held(self) -> set[str]:
+        return self._exchanges[0].held
 
     @property
     def out_of_ticks(self) -> bool:
@@ -66,8 +71,7 @@ class Episode(Game):
         lasting = [sent for sent in first if isinstance(sent, AXES)]
         ticks = min(ticks, self.task.budget.ticks - game.tick)
         for sent, reply in zip(first, game.step(first), strict=True):
-            if isinstance(sent, Button):
-                (self.held.add if sent.down and reply is None else self.held.discard)(sent.wire)
+            self._exchanges[0].take(sent, reply)
         for left in reversed(range(ticks)):
             self._follow_tick()
             if not left or game.outcome_held:
@@ -76,7 +80,8 @@ class Episode(Game):
         self.size_up()
 
     def size_up(self) -> None:
-        self.situation = size_up(look(self.core.sim, self.held, self.task.target), self.task.target)
+        target = self.task.target
+        self.situation = size_up(glance(self.core.seat(0), self.held, target), target, self._goal)
 
     def text(self) -> str:
         """Text mode's frame. It is a function of the state alone, so its log is empty."""
@@ -88,8 +93,8 @@ class Episode(Game):
 
     def score(self) -> dict[str, Any]:
         """The counts of the referee's score, under its names."""
-        sim = self.core.sim
-        tally, log = sim.one(Tally), sim.one(Mission).log
+        seat = self.core.seat(0)
+        tally, log = seat.one(Tally), seat.one(Story).log
         return {
             "outcome": (self.outcome or "none").lower(),
             "ticks": self.tick,

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.geometry import length
 from bench.gym.action import HELD_WIRES
 from bench.gym.situation import Situation, health_share, toward
-from bench.snapshot import ZERO, Json, Vector
+from components.vec import ZERO, Vec, length
+from engine.protocol.report import Json
 
 Observation = NDArray[np.float32]
 AXES = ("starboard", "up", "ahead")
@@ -35,7 +35,7 @@ def _logarithmic(knee: float, full: float) -> Scale:
     return scale
 
 
-def _scaled(vector: Vector, scale: Scale) -> Vector:
+def _scaled(vector: Vec, scale: Scale) -> Vec:
     """The direction is kept, and the length is scaled."""
     size = length(vector)
     if not size:

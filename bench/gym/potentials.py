@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from bench.geometry import length, minus
 from bench.gym.observation import RANGE, SPEED
 from bench.gym.situation import Situation, health_share, toward
-from bench.snapshot import Json, Vector
+from components.vec import Vec, length, sub
+from engine.protocol.report import Json
 
 APPROACH_S = 5.0
 """The wanted velocity would cover what is left of the way in this time."""
@@ -18,15 +18,15 @@ def _mean(*costs: float) -> float:
     return sum(costs) / len(costs)
 
 
-def _arriving(now: Situation, offset_m: Vector) -> float:
+def _arriving(now: Situation, offset_m: Vec) -> float:
     """Far from a place, and off the velocity that would come to rest on it."""
     range_m = length(offset_m)
     rate = min(1.0 / APPROACH_S, MOST_APPROACH_MPS / range_m) if range_m else 0.0
     wanted_mps = (offset_m[0] * rate, offset_m[1] * rate, offset_m[2] * rate)
-    return _mean(RANGE(range_m), SPEED(length(minus(now.velocity_mps, wanted_mps))))
+    return _mean(RANGE(range_m), SPEED(length(sub(now.velocity_mps, wanted_mps))))
 
 
-def _offset_m(seen: Json) -> Vector:
+def _offset_m(seen: Json) -> Vec:
     return toward(seen["bearing_deg"], seen["distance_m"])
 
 

@@ -10,8 +10,8 @@ from typing import cast
 from bench.client import Client
 from bench.gym.action import DEFAULT_TICKS_PER_STEP, check_ticks_per_step, gestures, read_action
 from bench.gym.observation import Observation, encode
-from bench.gym.situation import hides_target, size_up
-from bench.snapshot import Json
+from bench.gym.situation import goal_in, size_up
+from engine.protocol.report import Json
 
 Function = Callable[[Observation], object]
 
@@ -39,9 +39,7 @@ def fly(client: Client, function: Function, target: str) -> None:
     ticks = check_ticks_per_step(getattr(function, "ticks_per_step", DEFAULT_TICKS_PER_STEP))
     view = cast(Json, client.observe())
     while not view["over"]:
-        if hides_target(view, target):
-            view = cast(Json, client.observe("all"))
-        now = size_up(view, target)
+        now = size_up(view, target, goal_in(view))
         wishes = read_action(function(encode(now)))
         view = cast(Json, client.act(*gestures(wishes, now, ticks), ticks=ticks))
 

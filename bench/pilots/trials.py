@@ -1,6 +1,5 @@
 """The flight that wins each seeded task. Each learns its figures as any agent must: from the objectives."""
 
-import re
 from collections.abc import Callable
 from math import ceil
 
@@ -28,11 +27,9 @@ HANDS_OFF_M = 1000
 MOST_BORES = 6
 
 
-def stated(pilot: Pilot, wording: str) -> list[int]:
-    """The figures that the objectives give in place of each `#`, or none if they do not say this."""
-    told = " ".join(objective["message"] for objective in pilot.view["objectives"])
-    found = re.search(wording.replace("#", r"(\d+)"), told)
-    return [int(figure) for figure in found.groups()] if found else []
+def figures(pilot: Pilot, objective: str) -> dict[str, float]:
+    """What an open objective asks."""
+    return next(card["figures"] for card in pilot.view["objectives"] if card["id"] == objective)
 
 
 def _await_verdict(pilot: Pilot) -> str:
@@ -56,7 +53,7 @@ def _cruise(pilot: Pilot, id: str) -> None:
 
 
 def park(pilot: Pilot, mark: str) -> str:
-    (within_m,) = stated(pilot, "within # m of it")
+    within_m = figures(pilot, "park")["within_m"]
     if abs(pilot.where(mark)) > CRUISE_BEYOND_M:
         (goto if pilot.has("Goto") else _cruise)(pilot, mark)
     pilot.say("The rest on RCS.")
@@ -70,18 +67,18 @@ def park(pilot: Pilot, mark: str) -> str:
 
 
 def take_orbit(pilot: Pilot, planet: str) -> str:
-    band_m = stated(pilot, "between # and # m above")
-    if not band_m:
+    asked = figures(pilot, "orbit")
+    if "lowest_m" not in asked:
         return orbit.fly(pilot, planet)
-    height_m, speeds_mps = sum(band_m) / 2.0, stated(pilot, "at # to # m/s")
+    height_m, band_m = (asked["lowest_m"] + asked["highest_m"]) / 2.0, asked["highest_m"] - asked["lowest_m"]
     pilot.say(f"Nose on {pilot.name(planet)}, and down to {height_m:.0f} m by hand.")
     stop(pilot)
     pilot.face(lambda: pilot.where(planet))
     accelerate(pilot, DESCENT_MPS)
-    if speeds_mps:
-        _circle(pilot, planet, height_m, sum(speeds_mps) / 2.0)
+    if "slowest_mps" in asked:
+        _circle(pilot, planet, height_m, (asked["slowest_mps"] + asked["fastest_mps"]) / 2.0)
     # Orbit takes the ring at the height where it is tapped.
-    while (over_m := pilot.body(planet)["surface_m"] - height_m) > 0.2 * (band_m[1] - band_m[0]):
+    while (over_m := pilot.body(planet)["surface_m"] - height_m) > 0.2 * band_m:
         if over_m < TURN_IN_M and pilot.velocity.ahead > 0.7 * DESCENT_MPS:
             pilot.nudge(NOSE * (0.5 * DESCENT_MPS - pilot.velocity.ahead))
         else:
@@ -105,9 +102,9 @@ def _circle(pilot: Pilot, planet: str, height_m: float, circular_mps: float) -> 
 
 
 def slingshot(pilot: Pilot, planet: str) -> str:
-    (pass_m,), (pull_mps2,) = stated(pilot, "Pass within # m"), stated(pilot, "surface is # m/s2")
-    (gate_m,), gate = stated(pilot, "within # m of the beacon"), pilot.view["beacons"][0]["id"]
-    (dead_m,) = stated(pilot, "under # m above") or [HANDS_OFF_M]
+    asked = figures(pilot, "pass")
+    pass_m, pull_mps2, dead_m = asked["within_m"], asked["pull_mps2"], asked.get("hands_off_m", HANDS_OFF_M)
+    gate_m, gate = figures(pilot, "gate")["within_m"], pilot.view["beacons"][0]["id"]
     radius_m = pilot.body(planet)["radius_m"]
 
     def wanted() -> Vec:
@@ -145,7 +142,7 @@ def slingshot(pilot: Pilot, planet: str) -> str:
 
 
 def sell_ore(pilot: Pilot, rock: str) -> str:
-    (quota,) = stated(pilot, "at least # ")
+    quota = figures(pilot, "sell")["quota"]
 
     def aboard() -> dict[str, int]:
         return prospect.stock(pilot.me["cargo"])

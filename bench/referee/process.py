@@ -16,10 +16,10 @@ import msgspec
 from bench.referee.gamelog import GameLog
 from bench.runs.rundir import GAME_LOG, PROFILE_DIR, Recording
 from bench.runs.target import Target
-from bench.snapshot import ErrorLine, Json, Snapshot, decode_error_line, decode_snapshot
 from bench.support.errors import GameError
 from bench.support.interrupts import SIGNALLED, Interrupts
 from components.text import clip
+from engine.protocol.report import Ask, ErrorLine, Json, Report, decode_error_line, decode_report
 
 FIRST_ANSWER_S = 300.0
 STEP_S = 120.0
@@ -45,18 +45,19 @@ class Launch(NamedTuple):
     """The target is the kept copy of a task, and is played under a task's rules."""
     past_outcome: bool = False
     """A step runs on past a Victory or Defeat, as the steps in an audit of 0.1.0 did."""
+    surveyed: bool = False
+    """Each report also says where everything is."""
+
+    def asking(self, lines: list[Json]) -> list[Json]:
+        """The lines of a step as the game gets them: the bare tick asks for a report."""
+        return [*lines[:-1], lines[-1] | {"report": Ask([0], self.surveyed, self.full_snapshots)}]
 
     def argv(self) -> list[str]:
         argv = [sys.executable, "-P", "-m", "engine", "--norender", "--mute", "--channel", "step"]
         if not self.past_outcome:
             argv.append("--stop-at-outcome")
         # An outcome that could dismiss itself would be seen by short acts and missed by a long one.
-        argv += [
-            "--hold-outcome",
-            "--snapshot",
-            "full" if self.full_snapshots else "lean",
-            *self.target.game_flags(),
-        ]
+        argv += ["--hold-outcome", *self.target.game_flags()]
         if self.target.task is not None or self.was_task:
             argv.append("--one-attempt")
         if self.recording is not None:
@@ -67,8 +68,7 @@ class Launch(NamedTuple):
 
 
 class Answer(NamedTuple):
-    snapshot: Snapshot
-    raw: bytes
+    report: Report
     errors: list[ErrorLine]
 
 
@@ -138,9 +138,9 @@ class GameProcess:
                 self._read()
             line = self._lines.popleft()
             decoded = _decode(line)
-            if isinstance(decoded, Snapshot):
+            if isinstance(decoded, Report):
                 self._stepping = False
-                return Answer(decoded, line, errors)
+                return Answer(decoded, errors)
             if decoded.line == 0:
                 raise GameError(decoded.error)
             if decoded.line == self.lines_sent:
@@ -239,13 +239,13 @@ def describe_exit(status: int) -> str:
     return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
 
 
-def _decode(line: bytes) -> Snapshot | ErrorLine:
+def _decode(line: bytes) -> Report | ErrorLine:
     try:
-        return decode_snapshot(line)
+        return decode_report(line)
     except (msgspec.DecodeError, UnicodeError) as fault:
         with suppress(msgspec.DecodeError, UnicodeError):
             return decode_error_line(line)
-        raise GameError(f"the game's answer is not a snapshot ({fault}): {_excerpt(line)}") from None
+        raise GameError(f"the game's answer is not a report ({fault}): {_excerpt(line)}") from None
 
 
 def _excerpt(line: bytes) -> str:

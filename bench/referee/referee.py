@@ -18,13 +18,13 @@ from bench.runs.endings import BEFORE_THE_WORLD, Unfinished, failure_in
 from bench.runs.ledger import Ledger
 from bench.runs.newgame import briefing
 from bench.runs.score import game_seconds
-from bench.snapshot import Json
 from bench.support.budget import Budget
 from bench.support.errors import GameError, RequestError
 from bench.support.masking import MAX_KEY_BYTES, holds_key, masked
-from bench.tiers import body_tiers
 from components.text import clip, first_line
 from engine.protocol.release import rules_digest
+from engine.protocol.report import Json
+from engine.protocol.view import open_groups
 
 MANUAL = Path(__file__).parents[1] / "manual"
 MALFORMED_KEPT_CHARS = 500
@@ -186,7 +186,7 @@ class Referee:
         return {"ended_by": self.ended_by, "unfinished": self.unfinished and self.unfinished._asdict()}
 
     def _score(self) -> Json:
-        world = self.stage.scorer.from_world(self.stage.observation)
+        world = self.stage.scorer.from_world()
         end = world.pop("end")
         return world | {
             "wall_seconds": round(self.stage.audit.elapsed_s, 1),
@@ -245,9 +245,8 @@ class Referee:
     def _observe(self, expand: list[str]) -> bytes:
         if not expand:
             return self._view()
-        return self._view(
-            _encode(self.stage.observation | {"bodies": body_tiers(self.stage.snapshot, expand)})
-        )
+        view, grouped = self.stage.observation, self.stage.report.seats[0].grouped_bodies()
+        return self._view(_encode(view | {"bodies": open_groups(view["bodies"], grouped, expand)}))
 
     def _act(self, act: Act) -> bytes:
         if self._spent.turns >= self._budget.turns:
@@ -255,7 +254,8 @@ class Referee:
         if self.ended_by is not None:
             return self._view()
         stage = self.stage
-        guard_shared_keys(act, stage.held, stage.snapshot.input.shared)
+        inputs = stage.observation["inputs"]
+        guard_shared_keys(act, inputs["held"], inputs["shared"])
         self.calls.end()
         self._audit_request()
         tick = stage.tick

@@ -12,10 +12,10 @@ from bench.runs import rundir
 from bench.runs.audit import FORMAT, RunStart, read_events, read_start
 from bench.runs.ledger import DAMAGE, Ledger
 from bench.runs.target import Target
-from bench.snapshot import Json
 from bench.support.errors import BenchError, CannotResume
 from bench.support.masking import masked
 from engine.protocol.release import VERSION, rules_digest
+from engine.protocol.report import Json
 
 SAME_RUN = ("scenario", "agent", "goal", "seed", "budget", "task", "world_seed")
 
@@ -61,7 +61,7 @@ class Past:
             if step := ledger.take(event):
                 stage.run(step.lines)
                 audited = event.get("state_hash"), self._start.content_hash
-                if audited != (stage.snapshot.state_hash, stage.snapshot.content_hash):
+                if audited != (stage.report.state_hash, stage.report.content_hash):
                     raise CannotResume(
                         f"cannot resume {self._run_dir}: its audit does not replay from tick {stage.tick} on"
                     )

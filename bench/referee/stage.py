@@ -9,18 +9,16 @@ from msgspec import Raw
 
 from bench.display.console import Console
 from bench.referee.process import Answer, GameProcess, Launch
-from bench.requests.gestures import held_after
 from bench.runs.audit import Audit, Copies, RunStart, as_utf8
 from bench.runs.ledger import FIRST_STEP
 from bench.runs.newgame import SESSION
 from bench.runs.rundir import AUDIT, movie_path
 from bench.runs.score import Scorer
-from bench.snapshot import ErrorLine, Json, Snapshot
 from bench.support.errors import BenchError, GameError
 from bench.support.interrupts import Interrupted, Interrupts
-from bench.view import observe
 from engine.protocol.recording import stopped_early
 from engine.protocol.release import VERSION, rules_digest
+from engine.protocol.report import ErrorLine, Json, Report
 
 MAX_REFUSALS_TOLD = 20
 
@@ -31,7 +29,7 @@ MovieMaker = Callable[[Path, Path, Path, Console, Interrupts], str]
 class Stage:
     """Starts the game when made, and leaves no process behind when left."""
 
-    snapshot: Snapshot
+    report: Report
     """The latest, once `open` has returned."""
 
     def __init__(
@@ -41,7 +39,6 @@ class Stage:
         self.run_dir = run_dir
         self.interrupts = interrupts
         self.tick = 0
-        self.held: set[str] = set()
         self.game_errors: list[str] = []
         self.observation: Json = {}
         self.observation_json = b""
@@ -62,7 +59,7 @@ class Stage:
 
     def open(self, start: RunStart, frames_expected: int | None = None) -> None:
         """Loads the world and steps to tick 1. The audit begins whether or not that works."""
-        self.game.send(FIRST_STEP)
+        self.game.send(self.launch.asking(FIRST_STEP))
         fields = msgspec.structs.asdict(start) | {
             "run_dir": as_utf8(str(self.run_dir)),
             "version": VERSION,
@@ -80,13 +77,13 @@ class Stage:
             del fields["task"], fields["overrides"]
         try:
             answer = self.game.receive()
-            fields["content_hash"] = answer.snapshot.content_hash
+            fields["content_hash"] = answer.report.content_hash
             fields["content"] = self.launch.target.keep_copy(self.run_dir)
         finally:
             self.audit.write("run_start", **fields)
             self.audit.note(f"game pid {self.game.pid}")
             self.audit.write("channel_out", line=FIRST_STEP[0])
-        self._take(FIRST_STEP, answer)
+        self._take(answer)
         if self.launch.recording is not None:
             self._console.tell(self.launch.recording.forecast(frames_expected or start.budget.ticks))
             self._console.start_progress("filming", frames_expected, self.launch.recording.frames)
@@ -103,8 +100,8 @@ class Stage:
 
     def run(self, lines: list[Json]) -> None:
         """Runs a step whose lines are in the audit already."""
-        self.game.send(lines)
-        self._take(lines, self.game.receive())
+        self.game.send(self.launch.asking(lines))
+        self._take(self.game.receive())
 
     def mishap(self, message: str) -> None:
         """For what fails the command, but changes nothing of what was played."""
@@ -152,25 +149,16 @@ class Stage:
         self.audit.note(line)
         self._console.result(line)
 
-    def _take(self, lines: list[Json], answer: Answer) -> None:
-        snapshot, raw, errors = answer
-        # A step that met an outcome stopped there, and its later lines never ran.
-        tick = min(lines[-1]["tick"], snapshot.frame or lines[-1]["tick"])
-        dropped = {error.line for error in errors}
-        first_number = self.game.lines_sent - len(lines) + 1
-        # A press that the game dropped holds nothing down.
-        ran = (
-            line
-            for n, line in enumerate(lines, first_number)
-            if line["tick"] <= tick and (n not in dropped or line.get("phase") == "stop")
-        )
-        held = held_after(self.held, ran)
+    def _take(self, answer: Answer) -> None:
+        report, errors = answer
+        # A step that met an outcome stopped there, short of its bare tick.
+        tick = report.frame
         try:
-            observation = observe(snapshot, held)
-            self.scorer.take(tick, snapshot, len(errors))
-        except (msgspec.DecodeError, LookupError, TypeError) as error:
-            raise GameError(f"the game's snapshot of tick {tick} is malformed: {error!r}") from None
-        self.tick, self.snapshot, self.held, self.observation = tick, snapshot, held, observation
+            observation = report.seats[0].view
+            self.scorer.take(tick, report.seats[0], len(errors))
+        except (LookupError, TypeError) as error:
+            raise GameError(f"the game's report of tick {tick} is malformed: {error!r}") from None
+        self.tick, self.report, self.observation = tick, report, observation
         self.observation_json = msgspec.json.encode(observation)
         distinct = _first_of_each(errors)
         told = distinct[:MAX_REFUSALS_TOLD]
@@ -179,18 +167,18 @@ class Stage:
             self.game_errors.append(f"and {len(distinct) - len(told)} other refusals")
         fields: Json = {
             "tick": tick,
-            "state_hash": snapshot.state_hash,
+            "state_hash": report.state_hash,
             "observation": Raw(self.observation_json),
         }
         if self.launch.full_snapshots:
-            fields["raw"] = Raw(raw)
+            fields["raw"] = report.snapshot
         if errors:
             fields["errors"] = told
         self._show_traces()
         self.audit.write("channel_in", **fields)
         if errors:
             self.audit.write_each("refusal", ({"detail": {"game": e.error, "line": e.line}} for e in told))
-        self._console.show_snapshot(tick, snapshot)
+        self._console.show_report(report)
         self._console.show_world(tick, observation)
 
     def _show_traces(self) -> None:

@@ -9,8 +9,8 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta, field
 
 from bench.requests.reading import Form, Reader, filled_in, from_text, json_excerpt
-from bench.snapshot import Json
 from bench.support.errors import RequestError
+from engine.protocol.report import Json
 
 DEFAULT_ACT_TICKS = 30
 MAX_ACT_TICKS = 1_000_000
@@ -214,14 +214,3 @@ def guard_shared_keys(act: Act, held: Collection[str], pairs: Iterable[Sequence[
                     f"{named} shares one key with {other}, which is held: "
                     f"release {other} in an act of its own first"
                 )
-
-
-def held_after(held: Collection[str], lines: Iterable[Json]) -> set[str]:
-    """The wires that are down once these lines have run, each on its own tick."""
-    down = set(held)
-    for line in sorted((line for line in lines if "input" in line), key=lambda line: line["tick"]):
-        if line.get("phase") == "stop":
-            down.discard(line["input"])
-        else:
-            down.add(line["input"])
-    return down

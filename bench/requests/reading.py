@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, inspect
 
-from bench.snapshot import Json
 from bench.support.errors import RequestError
 from components.text import clip
+from engine.protocol.report import Json
 
 QUOTED_CHARS = 60
 MAX_NESTING = 16

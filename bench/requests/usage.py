@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Meta
 
 from bench.requests.reading import Form, Reader, as_object
-from bench.snapshot import Json
 from bench.support.errors import RequestError
+from engine.protocol.report import Json
 
 MAX_USAGE = 10**15
 # Each sum in `llm`, with the other name that providers give it.

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from bench.snapshot import Json
 from bench.support.budget import Budget
 from bench.support.errors import BenchError
 from bench.support.journal import Journal
 from bench.support.masking import masked
+from engine.protocol.report import Json
 
 FORMAT = 2
 MAX_SEED = 2**64 - 1

@@ -14,9 +14,9 @@ from bench.runs.audit import FREE_AUDIT_BYTES, RunStart, read_events
 from bench.runs.endings import BEFORE_THE_WORLD, failure_at_exit, failure_in
 from bench.runs.ledger import DAMAGE, Ledger, Step
 from bench.runs.verdict import last_view
-from bench.snapshot import Json
 from bench.support.errors import RequestError
 from bench.support.secrets import MASK
+from engine.protocol.report import Json
 
 AGENT_LEFT = re.compile(r"the agent (?:exited with status (\d+)|was killed by signal (\d+))")
 LINGERING = re.compile(r"the run is over \((.*)\); the agent has .* s to exit")

@@ -4,8 +4,8 @@ import os
 import signal
 from typing import Literal, NamedTuple
 
-from bench.snapshot import Json
 from bench.support.interrupts import SIGNALLED
+from engine.protocol.report import Json
 
 Kind = Literal["agent", "game", "bench", "interrupted"]
 

@@ -11,9 +11,9 @@ from bench.requests.parsing import act_in
 from bench.requests.usage import with_usage
 from bench.runs.clock import Reading
 from bench.runs.endings import Unfinished
-from bench.snapshot import Json
 from bench.support.budget import Budget
 from bench.support.errors import RequestError
+from engine.protocol.report import Json
 
 FIRST_STEP: list[Json] = [{"tick": 1}]
 
@@ -39,7 +39,7 @@ class Step(NamedTuple):
     """None if the step was sent and never answered."""
 
     def is_one_step(self, last_tick: int) -> bool:
-        """Whether the game will answer these lines with exactly one snapshot."""
+        """Whether the game will answer these lines with exactly one report."""
         lines = self.lines
         if not self.after_tick:
             return lines == FIRST_STEP

@@ -1,6 +1,6 @@
 """The New Game session: the agent starts at the main menu, and must make the world that it is told to."""
 
-from bench.snapshot import Snapshot
+from engine.protocol.report import Json
 
 SESSION = "new-game"
 SCENARIO = "open_world"
@@ -17,12 +17,12 @@ def briefing(world_seed: int, goal: str) -> str:
     )
 
 
-def wrong_world(snapshot: Snapshot, world_seed: int) -> str | None:
+def wrong_world(view: Json, world_seed: int) -> str | None:
     """What is being played in place of the world that was set, if anything is."""
-    if snapshot.game_state != "Playing":
+    if view["game_state"] != "Playing":
         return None
-    if snapshot.scenario != SCENARIO or snapshot.world_seed is None:
-        return f"the scenario {snapshot.scenario} is playing, not a world made by New Game"
-    if snapshot.world_seed != world_seed:
-        return f"the world's seed is {snapshot.world_seed}, not {world_seed}"
+    if view["scenario"] != SCENARIO or view["world_seed"] is None:
+        return f"the scenario {view['scenario']} is playing, not a world made by New Game"
+    if view["world_seed"] != world_seed:
+        return f"the world's seed is {view['world_seed']}, not {world_seed}"
     return None

@@ -8,8 +8,8 @@ import msgspec
 
 from bench.requests.gestures import Act, Aim, Command, Gesture, Pointer, Text
 from bench.requests.parsing import Arguments, Finish, Observe, Page, parse_request
-from bench.snapshot import Json
 from bench.support.errors import RequestError
+from engine.protocol.report import Json
 
 CHEAT_ROW = "CHEATS ARMED: this run is marked"
 WAIT_ROW = re.compile(r"wait (\d+) ticks?")

@@ -1,17 +1,16 @@
-"""The score: what the snapshots say happened, and the table that shows it. Nothing here trusts the agent."""
+"""The score: what the reports say happened, and the table that shows it. Nothing here trusts the agent."""
 
 from collections import Counter
 
 from bench.runs.newgame import wrong_world
-from bench.snapshot import Json, Snapshot, Tally
-from bench.tiers import body_tiers
 from components.text import clip, displayable
+from engine.protocol.report import Json, SeatReport, Tally
 from engine.protocol.units import TICKS_PER_S
 
 LABEL_COLUMNS = 21
 MAX_CELL_CHARS = 300
 TALLY_DECIMALS = 4
-"""As the snapshot rounds."""
+"""As the game rounds."""
 
 
 def game_seconds(tick: int) -> float:
@@ -47,7 +46,7 @@ class _OwnTally:
 
 
 class Scorer:
-    """Follows a run's snapshots. All but `attempts` counts only in the scenario that was set."""
+    """Follows the reports on one seat. All but `attempts` counts only in the scenario that was set."""
 
     def __init__(self, world_seed: int | None = None) -> None:
         """With `world_seed`, nothing is scored until New Game has made that world."""
@@ -57,7 +56,7 @@ class Scorer:
         self.outcome = "none"
         self._outcome_tick: int | None = None
         self._tick = 0
-        self._last: Snapshot | None = None
+        self._last: SeatReport | None = None
         self._bad_lines = 0
         self._cheated = False
         self._tally = _OwnTally()
@@ -65,34 +64,34 @@ class Scorer:
         self._completed: set[str] = set()
         self._own_scenarios: set[str | None] = set()
 
-    def take(self, tick: int, snapshot: Snapshot, bad_lines: int) -> None:
+    def take(self, tick: int, report: SeatReport, bad_lines: int) -> None:
+        view, tally = report.view, report.tally
         self._tick = tick
         self._bad_lines += bad_lines
-        self._cheated |= snapshot.tally.cheated
+        self._cheated |= tally.cheated
         if self._world_seed is not None:
-            self.setup_failure = self.setup_failure or wrong_world(snapshot, self._world_seed)
-            arrived = snapshot.game_state == "Playing" and snapshot.player is not None
+            self.setup_failure = self.setup_failure or wrong_world(view, self._world_seed)
+            arrived = view["game_state"] == "Playing" and view["me"] is not None
             self.is_set_up |= arrived and not self.setup_failure
         if not self.is_set_up:
             return
-        before, self._last = self._last, snapshot
+        before, self._last = self._last, report
         if before is None:
-            self._own_scenarios.add(snapshot.began_in or snapshot.scenario)
-        if before is None or self._was_chained_to(snapshot, before):
-            self._own_scenarios.add(snapshot.scenario)
-        self._tally.take(snapshot.tally, is_own=self._is_own_step(snapshot, before or snapshot))
-        if not self._counts(snapshot):
+            self._own_scenarios.add(report.began_in or view["scenario"])
+        if before is None or self._was_chained_to(report, before):
+            self._own_scenarios.add(view["scenario"])
+        self._tally.take(tally, is_own=self._is_own_step(report, before or report))
+        if not self._counts(report):
             return
-        mission = snapshot.mission
-        self._seen.update(card["id"] for card in mission.objectives + mission.log)
-        self._completed.update(entry["id"] for entry in mission.log if entry["kind"] == "completed")
-        if mission.outcome is not None and self.outcome == "none":
-            self.outcome = mission.outcome["kind"].lower()
-            declared = snapshot.tally.outcome_tick
-            self._outcome_tick = tick if declared is None else declared
+        log = view["objective_log"]
+        self._seen.update(card["id"] for card in view["objectives"] + log)
+        self._completed.update(entry["id"] for entry in log if entry["kind"] == "completed")
+        if view["outcome"] is not None and self.outcome == "none":
+            self.outcome = view["outcome"]["kind"].lower()
+            self._outcome_tick = tick if tally.outcome_tick is None else tally.outcome_tick
 
-    def from_world(self, observation: Json) -> Json:
-        """The keys of the score that a replay must reproduce. `observation` is of the last snapshot."""
+    def from_world(self) -> Json:
+        """The keys of the score that a replay must reproduce."""
         last = self._last
         return {
             "outcome": self.outcome,
@@ -105,32 +104,30 @@ class Scorer:
             "bad_lines": self._bad_lines,
             "cheated": self._cheated,
             "world_seed": self._world_seed if self.is_set_up else None,
-            "end": _end({}, [])
-            if last is None or self.setup_failure
-            else _end(observation, _every_body(last)),
+            "end": _end({}, []) if last is None or self.setup_failure else _end(last.view, _every_body(last)),
         }
 
-    def _counts(self, snapshot: Snapshot) -> bool:
-        own = snapshot.scenario in self._own_scenarios and not self.setup_failure
-        return snapshot.game_state == "Playing" and own
+    def _counts(self, report: SeatReport) -> bool:
+        own = report.view["scenario"] in self._own_scenarios and not self.setup_failure
+        return report.view["game_state"] == "Playing" and own
 
-    def _is_own_step(self, snapshot: Snapshot, before: Snapshot) -> bool:
+    def _is_own_step(self, report: SeatReport, before: SeatReport) -> bool:
         """A pilot switches on a step's first tick, but a foreign script may lead here in mid-step."""
-        stayed = self._counts(before) and snapshot.tally.attempts == before.tally.attempts
-        began_here = (snapshot.began_in or snapshot.scenario) in self._own_scenarios
-        return self._counts(snapshot) and (stayed or began_here)
+        stayed = self._counts(before) and report.tally.attempts == before.tally.attempts
+        began_here = (report.began_in or report.view["scenario"]) in self._own_scenarios
+        return self._counts(report) and (stayed or began_here)
 
-    def _was_chained_to(self, snapshot: Snapshot, before: Snapshot) -> bool:
+    def _was_chained_to(self, report: SeatReport, before: SeatReport) -> bool:
         """A switch that the script made is no new attempt; every switch that a pilot can make is one."""
-        same_attempt = snapshot.tally.attempts == before.tally.attempts
+        same_attempt = report.tally.attempts == before.tally.attempts
         # One step may hold both a retry and the switch that it leads to.
-        retried = snapshot.began_in is not None and snapshot.began_in in self._own_scenarios
-        return snapshot.game_state == "Playing" and (retried or (self._counts(before) and same_attempt))
+        retried = report.began_in is not None and report.began_in in self._own_scenarios
+        return report.view["game_state"] == "Playing" and (retried or (self._counts(before) and same_attempt))
 
 
-def _every_body(snapshot: Snapshot) -> list[Json]:
-    tiers = body_tiers(snapshot, ("all",))
-    grouped = [body for group in tiers["groups"] for body in group["bodies"]]
+def _every_body(report: SeatReport) -> list[Json]:
+    tiers = report.view["bodies"]
+    grouped = [body for group in report.grouped_bodies().values() for body in group]
     return sorted(tiers["near"] + tiers["in_the_way"] + grouped, key=lambda body: body["id"])
 
 

@@ -1,6 +1,6 @@
 """How two runs' last views are compared, and how near is near enough under other rules."""
 
-from bench.snapshot import Json
+from engine.protocol.report import Json
 
 MATCH = "replay_match"
 CLOSE = "replay_close"

@@ -18,14 +18,14 @@ class Probe(msgspec.Struct):
 
 def probe(target: Target) -> Probe:
     with Scratch() as scratch, Interrupts() as interrupts:
-        game = GameProcess(Launch(target.written_in(scratch.path), 0), scratch.path, interrupts)
+        launch = Launch(target.written_in(scratch.path), 0)
+        game = GameProcess(launch, scratch.path, interrupts)
         try:
-            game.send(FIRST_STEP)
-            found = msgspec.json.decode(game.receive().raw, type=Probe)
+            game.send(launch.asking(FIRST_STEP))
+            report = game.receive().report
         except GameError as error:
             cause = str(error).partition("\nits log is ")[0]
             raise BenchError(f"cannot play {target.typed}: {cause}") from None
         finally:
             game.kill()
-        found.warnings = game.log.warnings()
-        return found
+        return Probe(report.content_hash, report.winnable, game.log.warnings())

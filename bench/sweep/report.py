@@ -14,7 +14,6 @@ from markupsafe import Markup
 
 from bench.runs.audit import as_utf8
 from bench.runs.rows import Row
-from bench.snapshot import Json
 from bench.sweep import charts, wording
 from bench.sweep.compare import WINS, compare, rules_notice
 from bench.sweep.index import Failure, Index, Run
@@ -22,6 +21,7 @@ from bench.sweep.plan import spell_seeds
 from bench.sweep.results import SPENDING, TICKS_TO_WIN, Cell, cells
 from bench.sweep.story import STORY, Story
 from components.text import clip, displayable, displayable_lines
+from engine.protocol.report import Json
 from engine.protocol.units import TICKS_PER_S
 
 PAGE = Path(__file__).with_name("page")

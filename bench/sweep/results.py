@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import NamedTuple
 
-from bench.snapshot import Json
 from bench.sweep.index import AgentEntry, Index, Run, Score, TargetEntry
 from bench.sweep.stats import wilson
+from engine.protocol.report import Json
 
 
 class Measure(NamedTuple):

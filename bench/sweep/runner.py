@@ -24,7 +24,6 @@ from bench.display.console import Console
 from bench.referee.process import Launch
 from bench.referee.referee import Referee
 from bench.runs.rundir import AUDIT
-from bench.snapshot import Snapshot
 from bench.support import masking
 from bench.support.errors import BenchError, CannotResume, explain
 from bench.sweep.collect import BEGUN, RECORD, RUN_DIR
@@ -33,6 +32,7 @@ from bench.sweep.job import Job
 from bench.sweep.program import program_digest
 from bench.sweep.story import Chart, ChartBuilder
 from engine.protocol.files import lock
+from engine.protocol.report import Report
 
 JOB = "job.msgpack"
 SOURCE_DIR = "source"
@@ -49,7 +49,7 @@ class Reply(Struct):
 
 
 class _Witness(Console, Agent):
-    """Takes the places of both the console and the agent, which lets it see each snapshot."""
+    """Takes the places of both the console and the agent, which lets it see each report."""
 
     def __init__(self, agent: Agent, folder: Path) -> None:
         super().__init__("quiet")
@@ -64,8 +64,8 @@ class _Witness(Console, Agent):
         (self._folder / BEGUN).touch()
         self._agent.play(referee)
 
-    def show_snapshot(self, tick: int, snapshot: Snapshot) -> None:
-        self.chart_builder.take(tick, snapshot)
+    def show_report(self, report: Report) -> None:
+        self.chart_builder.take(report)
 
     def result(self, text: str) -> None:
         """Shows nothing: the score is read from its file."""
@@ -102,7 +102,15 @@ def _play(job: Job, scratch: Path, folder: Path) -> Reply:
     if program_digest(job.agent_line) != job.program:
         return Reply(Failure("agent", "the agent's program is not the one that the sweep began with"))
     witness, budget, run_dir = _Witness(agent, folder), agent.budget(job.target.budget), folder / RUN_DIR
-    play(Launch(target, job.seed), witness, budget, goal, run_dir, witness, resume=(run_dir / AUDIT).exists())
+    play(
+        Launch(target, job.seed, surveyed=True),
+        witness,
+        budget,
+        goal,
+        run_dir,
+        witness,
+        resume=(run_dir / AUDIT).exists(),
+    )
     said = witness.referee and witness.referee.failure
     return Reply(Failure("bench", said or "the play left no score"), witness.chart_builder.chart())
 

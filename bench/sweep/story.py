@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bench.geometry import METRES_PER_UNIT, metres
 from bench.runs.audit import read_events
 from bench.runs.rows import Narrator, Row
-from bench.snapshot import Ship, Snapshot, Vector
+from components.vec import Vec
+from engine.protocol.report import Report, ShipFix
 from engine.protocol.units import TICKS_PER_S
 
 STORY = "story.json"
@@ -28,13 +28,13 @@ class Track(Struct):
     id: str
     side: str
     """`player`, `enemy` or `other`."""
-    points: list[Vector]
+    points: list[Vec]
     defeated: bool
 
 
 class Place(Struct):
     id: str
-    at: Vector
+    at: Vec
     radius_m: float
 
 
@@ -54,30 +54,32 @@ class Story(Struct):
 
 class _Fix(NamedTuple):
     tick: int
-    position: Vector
-    velocity: Vector
+    position: Vec
+    velocity: Vec
 
 
 class ChartBuilder:
-    """Fed each snapshot. The audit cannot give a map: it holds bearings, but not which way the ship faced."""
+    """Fed each report. The audit cannot give a map: it holds bearings, but not which way the ship faced."""
 
     def __init__(self) -> None:
         self._scene: tuple[str | None, int] | None = None
         self._fixes: dict[str, list[_Fix]] = {}
-        self._ships: dict[str, Ship] = {}
-        self._places: dict[tuple[bool, str], tuple[Vector, float]] = {}
+        self._ships: dict[str, ShipFix] = {}
+        self._places: dict[tuple[bool, str], tuple[Vec, float]] = {}
 
-    def take(self, tick: int, snapshot: Snapshot) -> None:
-        if (scene := (snapshot.scenario, snapshot.tally.attempts)) != self._scene:
+    def take(self, report: Report) -> None:
+        survey, seat = report.survey, report.seats[0]
+        if survey is None:
+            return
+        if (scene := (seat.view["scenario"], seat.tally.attempts)) != self._scene:
             self._scene, self._fixes, self._ships, self._places = scene, {}, {}, {}
-        for ship in snapshot.ships:
+        for ship in survey.ships:
             self._ships[ship.id] = ship
-            fix = _Fix(snapshot.tally.outcome_tick or tick, ship.position, ship.linear_velocity)
+            fix = _Fix(seat.tally.outcome_tick or report.frame, ship.position_m, ship.velocity_mps)
             self._fixes.setdefault(ship.id, []).append(fix)
-        for body in snapshot.bodies:
-            self._places[False, body.id] = body.position, body.radius
-        for beacon in snapshot.beacons:
-            self._places[True, beacon.id] = beacon.position, 0.0
+        for is_beacon, landmarks in ((False, survey.bodies), (True, survey.beacons)):
+            for each in landmarks:
+                self._places[is_beacon, each.id] = each.position_m, each.radius_m
 
     def chart(self) -> Chart:
         """The player's track, and whatever came nearest to it."""
@@ -86,12 +88,12 @@ class ChartBuilder:
             return Chart()
         own = _thinned(tracks[0].points, MAX_OTHER_POINTS)
 
-        def gap_m(at: Vector) -> float:
+        def gap_m(at: Vec) -> float:
             return min(math.dist(at, point) for point in own)
 
         def nearest(beacons: bool, most: int) -> list[Place]:
             places = [
-                Place(id, _in_metres(at), metres(radius))
+                Place(id, _rounded(at), round(radius, 1))
                 for (is_beacon, id), (at, radius) in self._places.items()
                 if is_beacon == beacons
             ]
@@ -100,12 +102,12 @@ class ChartBuilder:
         tracks[1:] = sorted(tracks[1:], key=lambda track: gap_m(track.points[-1]))
         return Chart(tracks[:MAX_TRACKS], nearest(False, MAX_BODIES), nearest(True, MAX_BEACONS))
 
-    def _track(self, ship: Ship) -> Track:
-        side = "player" if ship.controller == "Player" else "enemy" if ship.allegiance == "Enemy" else "other"
+    def _track(self, ship: ShipFix) -> Track:
+        side = "player" if ship.seat == 0 else "enemy" if ship.allegiance == "Enemy" else "other"
         fixes = self._fixes[ship.id]
         path = [fixes[0].position, *(point for pair in pairwise(fixes) for point in _between(*pair))]
         points = _thinned(path, MAX_PLAYER_POINTS if side == "player" else MAX_OTHER_POINTS)
-        return Track(ship.id, side, list(map(_in_metres, points)), ship.defeated)
+        return Track(ship.id, side, list(map(_rounded, points)), ship.defeated)
 
 
 def transcript(audit: Path) -> list[Row]:
@@ -113,12 +115,12 @@ def transcript(audit: Path) -> list[Row]:
     return [row for event in read_events(audit) for row in narrator.rows(event)]
 
 
-def _in_metres(position: Vector) -> Vector:
-    x, y, z = (round(axis * METRES_PER_UNIT, 1) for axis in position)
+def _rounded(position: Vec) -> Vec:
+    x, y, z = (round(axis, 1) for axis in position)
     return x, y, z
 
 
-def _between(start: _Fix, end: _Fix) -> Iterator[Vector]:
+def _between(start: _Fix, end: _Fix) -> Iterator[Vec]:
     """Points along the cubic that meets both fixes at their velocities, ending with the second."""
     ticks = end.tick - start.tick
     pieces, seconds = min(ticks // STRAIGHT_TICKS, MAX_OTHER_POINTS), ticks / TICKS_PER_S
@@ -132,7 +134,7 @@ def _between(start: _Fix, end: _Fix) -> Iterator[Vector]:
     yield end.position
 
 
-def _thinned(path: list[Vector], most: int) -> list[Vector]:
+def _thinned(path: list[Vec], most: int) -> list[Vec]:
     """Both ends, and points about evenly spaced along the way."""
     spacing = sum(math.dist(*leg) for leg in pairwise(path)) / most
     kept = path[:1]

@@ -1,6 +1,7 @@
 """The game as a Python object: `engine.Game`."""
 
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from os import PathLike
@@ -24,6 +25,9 @@ from engine.core.screen_controller import Answer
 from engine.core.session import begin
 from engine.core.snapshot import snapshot
 from engine.fronts.channel.lines import Line, parse_line
+from engine.perception.view import read_view
+from engine.perception.view.exchange import Exchange
+from engine.protocol.view import SeatView, open_groups
 from engine.screens.entry import screens_of
 
 if TYPE_CHECKING:
@@ -31,6 +35,7 @@ if TYPE_CHECKING:
 
 AnyPath = str | PathLike[str]
 NOTES = "library"
+HELD_NOTES = "library held"
 DEFAULT_SCENARIO = "tutorial"
 
 
@@ -129,6 +134,7 @@ class Game:
         self._queued: list[tuple[bytes, Line]] = []
         self._pictures: dict[int, Offscreen] = {}
         """By seat."""
+        self._exchanges: dict[int, Exchange] = defaultdict(Exchange)
 
     @classmethod
     def from_save(
@@ -226,14 +232,31 @@ class Game:
         If an input names nothing, that first tick runs with the others, and then `InputError` is raised.
         """
         game, answers = self.core, []
-        for _ in range(_whole("ticks", ticks, 1 << 63)):
+        ticks = _whole("ticks", ticks, 1 << 63)
+        for exchange in self._exchanges.values() if ticks else ():
+            exchange.forget_answers()
+        for _ in range(ticks):
             queued, self._queued = self._queued, []
             replies = game.step([line.sent for _, line in queued])
+            for (_, line), reply in zip(queued, replies, strict=True):
+                self._exchanges[line.sent.seat].take(line.sent.sent, reply)
             self._follow_tick()
             if refusals := [str(reply) for reply in replies if isinstance(reply, InputError)]:
                 raise InputError("\n".join(refusals))
             answers += [reply for reply in replies if isinstance(reply, Answer)]
         return answers
+
+    def view(self, seat: int = 0, *, expand: str | Iterable[str] = ()) -> SeatView:
+        """What the referee would show an agent in this seat, without the keys about the run and its budget.
+
+        `expand` opens groups of far bodies, by key or with `"all"`. Answers are those of the last `step`.
+        """
+        view, grouped = read_view(self.core, self.core.seat(seat), self._exchanges[seat])
+        view["bodies"] = open_groups(
+            view["bodies"], grouped, [expand] if isinstance(expand, str) else [*expand]
+        )
+        plain: SeatView = msgspec.json.decode(msgspec.json.encode(view))
+        return plain
 
     def snapshot(self, *, lean: bool = True) -> dict[str, Any]:
         """The world as the channel prints it. `lean` leaves out bullets and skin plates."""
@@ -242,15 +265,20 @@ class Game:
 
     def save(self) -> bytes:
         """The whole run, with the inputs that are queued."""
-        return encode_save(self.core, {NOTES: b"\n".join(text for text, _ in self._queued)})
+        notes = {NOTES: b"\n".join(text for text, _ in self._queued)}
+        if held := {seat: sorted(each.held) for seat, each in sorted(self._exchanges.items()) if each.held}:
+            notes[HELD_NOTES] = msgspec.json.encode(held)
+        return encode_save(self.core, notes)
 
     def load(self, data: bytes) -> None:
         """Goes back, or on, to a save. Raises `SaveError`, having changed nothing, if it cannot be loaded."""
         loaded, notes = decode_save(bytes(data), self.core.sim.catalog)
         try:
+            held = msgspec.json.decode(notes.get(HELD_NOTES, b"{}"), type=dict[int, set[str]])
             self._queued = [self._parsed(text) for text in notes.get(NOTES, b"").splitlines()]
-        except InputError as error:
+        except (InputError, msgspec.DecodeError, UnicodeDecodeError) as error:
             raise SaveError(f"its queued inputs are damaged: {error}") from None
+        self._exchanges = defaultdict(Exchange, {seat: Exchange(wires) for seat, wires in held.items()})
         self.core.take_over(loaded)
         self._follow_tick()
 

@@ -50,7 +50,7 @@ def test_the_game_is_kept_away_from_the_users_settings(bench, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", "/the/users/own")
     run = bench("play", "duel", "--ticks", 1)
     launch = run.game_launch
-    flags = "--norender --mute --channel step --stop-at-outcome --hold-outcome --snapshot lean"
+    flags = "--norender --mute --channel step --stop-at-outcome --hold-outcome"
     assert launch["argv"] == [*flags.split(), "--scenario", "duel"]
     assert int(launch["NOVA_SEED"]) == run.events("run_start")[0]["seed"]
     for name in ("NOVA_CONFIG_ROOT", "XDG_DATA_HOME"):
@@ -60,7 +60,7 @@ def test_the_game_is_kept_away_from_the_users_settings(bench, monkeypatch):
 def test_raw_snapshots_are_full_and_kept_only_when_asked(bench):
     assert "raw" not in bench.play("--ticks", 1).events("channel_in")[0]
     run = bench.play("--ticks", 1, "--audit-raw")
-    assert "full" in run.game_launch["argv"]
+    assert "--snapshot" not in run.game_launch["argv"]
     assert run.events("channel_in")[0]["raw"]["schema"] == 2
 
 

@@ -3,15 +3,14 @@ from random import Random
 
 import pytest
 
-from bench.geometry import metres, tenth
 from engine.core.snapshot.units import number, units
+from engine.perception.view.eye import tenth
 
 
 @pytest.mark.parametrize(
     ("quick", "plain", "step"),
     [
         (tenth, lambda value: round(value, 1), 0.1),
-        (metres, lambda value: round(value * 10.0, 1), 0.01),
         (number, lambda value: round(value, 4), 0.0001),
         (units, lambda value: round(value / 10.0, 4), 0.001),
     ],

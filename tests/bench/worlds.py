@@ -1,70 +1,63 @@
-"""Snapshots as the channel prints them, for the fake game and the view's tests. Arguments are in metres."""
+"""Views as the game reports them, for the fake game and the scorer's tests. The ship never turns from -Z."""
+
+from math import hypot
 
 RADAR_PAIR = ["targeting.radar_hold", "targeting.radar_clear"]
 BUTTONS = ["flight.main_drive", "targeting.combat_stance", *RADAR_PAIR]
 AXES = ["camera.camera_rotate"]
+FAR_GROUP = "5-10km.starboard"
 
 
-def units(vector):
-    return [round(axis / 10, 4) for axis in vector]
+def far_rock(flown_m):
+    surface_m = round(hypot(9000.0, flown_m) - 100.0, 1)
+    return {"id": "far", "kind": "Asteroid", "radius_m": 100.0, "surface_m": surface_m}
 
 
-def section(id, kind="Hull", hp=60.0, weapon=None, **rest):
-    health = {"current": hp, "max": 60.0}
+def me(flown_m=0.0, speed_mps=0.0, **rest):
+    turret = {"kind": "turret", "firing": False, "on_target": True, "ammo": None}
+    health = {"current": 60.0, "max": 60.0}
     return {
-        "id": id,
-        "class": kind,
-        "health": health,
-        "alive": hp > 0,
-        "disabled": False,
-        "weapon": weapon,
-    } | rest
-
-
-def turret(**rest):
-    return {
-        "kind": "turret",
-        "firing": False,
-        "on_target": True,
-        "ammo": None,
-        "reload": None,
-        "charge": None,
-    } | rest
-
-
-def ship(id, at=(0, 0, 0), velocity=(0, 0, 0), **rest):
-    return {
-        "id": id,
-        "name": id.title(),
-        "allegiance": "Enemy",
-        "controller": "AI",
-        "position": units(at),
-        "rotation": [0.0, 0.0, 0.0, 1.0],
-        "linear_velocity": units(velocity),
-        "angular_velocity": [0.0, 0.0, 0.0],
+        "id": "player",
+        "name": "Player",
+        "position_m": [0.0, 0.0, round(-flown_m, 1) + 0.0],
+        "speed_mps": round(speed_mps, 1),
+        "velocity_bearing_deg": [0.0, 0.0] if speed_mps else None,
+        "turn_rate_dps": 0.0,
         "health": {"current": 600.0, "max": 600.0},
         "defeated": False,
         "autopilot": {"engaged": None, "completed": None},
         "docking": {"docked": False, "connection": None, "pair": None},
-        "sections": [],
+        "sections": [{"id": "gun", "class": "Turret", "health": health, "alive": True, "weapon": turret}],
+        "hull_plates": {"total": 0, "damaged": 0, "lost": 0},
+        "withheld_capabilities": [],
+        **dict.fromkeys(("cargo", "weapons_hot", "combat_lock", "travel_lock", "radar", "gravity_well")),
     } | rest
 
 
-def player(**rest):
-    return ship("player", allegiance="Player", controller="Player", **rest)
-
-
-def rock(id, at, radius=100):
-    return {"id": id, "name": None, "kind": "Asteroid", "position": units(at), "radius": radius / 10}
-
-
-def snapshot(*ships, **rest):
+def enemy(id, ahead_m, closing_mps, hp):
     return {
-        "schema": 2,
-        "scenario": "duel",
+        "id": id,
+        "name": id.title(),
+        "allegiance": "Enemy",
+        "health": {"current": hp, "max": 600.0},
+        "defeated": hp <= 0,
+        "speed_mps": 0.0,
+        "distance_m": round(abs(ahead_m), 1),
+        "bearing_deg": [0.0 if ahead_m >= 0 else 180.0, 0.0],
+        "closing_mps": round(closing_mps if ahead_m >= 0 else -closing_mps, 1),
+    }
+
+
+def view(**rest):
+    group = {"key": FAR_GROUP, "count": 1, "nearest_surface_m": 8900.0}
+    return {
         "game_state": "Playing",
-        "ships": list(ships),
-        "state_hash": "0",
-        "content_hash": "0",
-        "tally": {},
+        "scenario": "duel",
+        "world_seed": None,
+        "ui": {"pause": "Unpaused"},
+        "outcome": None,
+        "me": None,
+        "bodies": {"near": [], "in_the_way": [], "groups": [group], "expanded": [], "named": []},
+        "ordnance": {"inbound": 0, "outbound": 0, "torpedoes": []},
+        **{key: [] for key in ("objectives", "objective_log", "comms", "contacts", "beacons", "canisters")},
     } | rest

@@ -13,18 +13,13 @@ from bench.gym.action import gestures, read_action
 from bench.gym.episode import Episode
 from bench.gym.observation import OBSERVATIONS, encode
 from bench.gym.potentials import potential
-from bench.gym.situation import size_up
+from bench.gym.situation import goal_in, size_up
 from bench.pilots.flight import run
 from bench.pilots.trials import FLIGHTS
-from bench.requests.gestures import held_after
 from bench.requests.parsing import act_in
 from bench.runs.audit import read_events
-from bench.snapshot import decode_snapshot
 from bench.support.errors import BenchError
 from bench.tasks import TASKS, make_task
-from bench.tiers import body_tiers
-from bench.view import observe
-from engine.core.snapshot import snapshot
 from tests.gym import policies
 from tests.gym.harness import POLICIES, ROOT, make, play
 
@@ -98,7 +93,7 @@ class Sold(Exception):
 
 
 class Comparing(Client):
-    """Lets a reference pilot fly an episode, and checks each observation against the channel's own JSON."""
+    """Lets a reference pilot fly an episode, and checks each observation against the whole view."""
 
     def __init__(self, task):
         self.episode = Episode(task)
@@ -111,7 +106,6 @@ class Comparing(Client):
             if payload := {key: value for key, value in line.items() if key != "tick"}:
                 episode.send(payload)
         episode.step()
-        episode.held = held_after(episode.held, lines)
         episode.size_up()
 
     def ask(self, verb, arguments):
@@ -122,11 +116,9 @@ class Comparing(Client):
             )
         elif verb != "observe":
             return {"ended_by": "finish"}
-        printed = decode_snapshot(snapshot(episode.core, lean=True))
-        view = json.loads(json.dumps(observe(printed, episode.held)))
+        view = episode.view(expand=arguments.get("expand", ()))
         observation = encode(episode.situation)
-        opened = view | {"bodies": body_tiers(printed, ("all",))}
-        seated = size_up(opened, task.target)
+        seated = size_up(episode.view(), task.target, goal_in(view))
         assert observation.tobytes() == encode(seated).tobytes()
         wishes = read_action(policies.restless(observation))
         assert gestures(wishes, episode.situation, 6) == gestures(wishes, seated, 6)
@@ -138,7 +130,7 @@ class Comparing(Client):
         over = bool(episode.outcome) or episode.out_of_ticks
         left = {"ticks": task.budget.ticks - episode.tick, "turns": 1000, "seconds": 1000}
         lead = {"tick": episode.tick, "over": over, "ended_by": None, "budget_left": left, "game_errors": []}
-        return (opened if arguments.get("expand") else view) | lead
+        return view | lead
 
 
 def test_every_entry_is_the_views_own_from_start_to_victory_on_every_task():

@@ -2,15 +2,13 @@
 
 import pytest
 
-from bench.snapshot import decode_snapshot
-from bench.view import observe
 from components.ship import Hull
 from engine.core.inputs import Key, PointerMove, Wheel
-from engine.core.snapshot import snapshot
 from engine.screens.compose import compose
 from systems.flight.docking import Approach, dock, free_ports
 from tests.screens.hands import playing, staged
 from tests.support import beacon, part_of, player, ship
+from tests.view.looking import view_of
 
 WARSHIP = "block_line_warship"
 QUANTITY, CONFIRM = "InventoryDraftQuantity", "InventoryDraftConfirm"
@@ -63,7 +61,7 @@ def test_a_row_drafts_a_gift_or_a_purchase_of_one():
 
 def test_an_agent_sees_the_partners_hold_only_while_docked():
     def docking():
-        return observe(decode_snapshot(snapshot(driver.game, lean=True)))["me"]["docking"]
+        return view_of(driver)["me"]["docking"]
 
     driver = docked()
     assert docking()["partner_cargo"] == driver.seen("other")["cargo"]

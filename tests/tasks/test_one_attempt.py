@@ -3,12 +3,13 @@
 import pytest
 
 from bench.runs.score import Scorer
-from bench.snapshot import Snapshot, Tally
 from components.screens import Shell
 from components.script import Script
 from engine.core.saves.envelope import SaveError
 from engine.core.saves.slots import load_slot, save_slot
+from engine.protocol.report import SeatReport, Tally
 from engine.screens.shell.registry import CHEAT, COMMANDS
+from tests.bench import worlds
 from tests.bench.conftest import real_bench
 from tests.gym.harness import make
 from tests.screens.hands import playing
@@ -97,9 +98,8 @@ def scored(*steps):
     """Each step is where it ended, where its attempt began, and the game's whole tally by then."""
     scorer = Scorer()
     for tick, (scenario, began_in, tally) in enumerate(steps, 1):
-        snapshot = Snapshot("Playing", [], "", "", Tally(*tally), scenario=scenario, began_in=began_in)
-        scorer.take(tick, snapshot, 0)
-    score = scorer.from_world({})
+        scorer.take(tick, SeatReport(0, worlds.view(scenario=scenario), Tally(*tally), began_in), 0)
+    score = scorer.from_world()
     return [score[key] for key in ("attempts", "ammo_spent", "damage_taken", "sections_lost", "kills")]
 
 

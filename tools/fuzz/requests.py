@@ -69,12 +69,17 @@ def run(data: bytes) -> bool:
             stage = referee.stage
             game = cast(InnerGame, stage.game).inner
             for line in data.removesuffix(b"\n").split(b"\n")[:MOST_REQUESTS]:
-                before = game.tick, stage.game.lines_sent, set(stage.held), referee.ended_by
+                before = game.tick, stage.game.lines_sent, stage.observation["inputs"], referee.ended_by
                 [(kind, reply)] = msgspec.json.decode(referee.answer(line)).items()
                 assert referee.failure is None, referee.failure
                 if kind != "ok":
                     assert kind == "error" and reply
-                    assert before == (game.tick, stage.game.lines_sent, stage.held, referee.ended_by)
+                    assert before == (
+                        game.tick,
+                        stage.game.lines_sent,
+                        stage.observation["inputs"],
+                        referee.ended_by,
+                    )
                     accepted = False
             check_finite(game)
         Story(Path(folder, AUDIT))

@@ -16,11 +16,11 @@ from bench.referee.stage import Stage
 from bench.runs.audit import RunStart
 from bench.runs.rundir import GAME_LOG
 from bench.runs.target import Target
-from bench.snapshot import Json, decode_error_line, decode_snapshot
 from bench.support.budget import Budget
 from bench.support.errors import GameError
 from bench.support.interrupts import Interrupts
 from engine.fronts.channel import Channel
+from engine.protocol.report import Json, decode_error_line, decode_report
 from tools.fuzz.oracle import new_game, stock, stop_after
 
 MOST_TICKS = 200
@@ -62,7 +62,7 @@ class InnerGame:
         *errors, last = self._output.getvalue().splitlines()
         if last.startswith(b'{"schema":1,'):
             raise GameError(decode_error_line(last).error)
-        return Answer(decode_snapshot(last), last, [decode_error_line(line) for line in errors])
+        return Answer(decode_report(last), [decode_error_line(line) for line in errors])
 
     def hang_up(self) -> None:
         """There is no process to end."""

@@ -52,7 +52,7 @@ def _objective(seat: Seat, id: str, message: str) -> Record:
     return record
 
 
-def _story(seat: Seat) -> Record:
+def story_record(seat: Seat) -> Record:
     story, outcome = (Story(), None) if at_menu(seat.sim) else (seat.one(Story), seat.outcome)
     return {
         "objectives": [_objective(seat, id, message) for id, message in story.objectives.items()],
@@ -73,7 +73,7 @@ def _mission(story: Record, mission: Mission, armed: bool) -> Record:
     }
 
 
-def _tally(tally: Tally) -> Record:
+def tally_record(tally: Tally) -> Record:
     return {
         "attempts": tally.attempts,
         "ammo_spent": tally.ammo_spent,
@@ -93,8 +93,8 @@ def _seat(seat: Seat) -> Record:
         "ship": ref(sim, seat.ship),
         "ships": [ref(sim, ship) for ship in seat.ships],
         "pause": seat.one(Controls).pause,
-        "mission": _story(seat),
-        "tally": _tally(seat.one(Tally)),
+        "mission": story_record(seat),
+        "tally": tally_record(seat.one(Tally)),
     }
 
 

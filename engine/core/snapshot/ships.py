@@ -1,5 +1,8 @@
 """A ship in the snapshot."""
 
+from collections.abc import Callable
+from functools import partial
+
 from components.ai import Mind
 from components.body import Body, Identity
 from components.flight import Autopilot, Manoeuvre
@@ -20,8 +23,11 @@ from systems.sim import Sim
 
 ALL_CAPABILITIES = {each.value: True for each in Capability}
 
+IdOf = Callable[[int], str | None]
+"""Names a thing, by its serial, to whoever reads the record."""
 
-def _cargo(cargo: Cargo) -> Record:
+
+def cargo_record(cargo: Cargo) -> Record:
     used_g = mass_g(cargo.items)
     return {
         "capacity_g": cargo.capacity_g,
@@ -32,11 +38,11 @@ def _cargo(cargo: Cargo) -> Record:
     }
 
 
-def _autopilot(sim: Sim, autopilot: Autopilot) -> Record:
+def autopilot_record(autopilot: Autopilot, id_of: IdOf) -> Record:
     engaged = None
     if course := autopilot.course:
         by_vector = course.action in (Manoeuvre.GOTO_POSITION, Manoeuvre.MATCH_VELOCITY)
-        target = vector(course.vector) if by_vector else ref(sim, course.target)
+        target = vector(course.vector) if by_vector else id_of(course.target)
         engaged = {"action": course.action, "target": target, "phase": course.phase}
     record: Record = {"engaged": engaged, "completed": autopilot.completed}
     if autopilot.broke_off:
@@ -44,11 +50,11 @@ def _autopilot(sim: Sim, autopilot: Autopilot) -> Record:
     return record
 
 
-def _search(sim: Sim, radar: Radar) -> Record | None:
+def search_record(radar: Radar, id_of: IdOf) -> Record | None:
     search = radar.search
     if search is None:
         return None
-    candidate = ref(sim, search.candidate)
+    candidate = id_of(search.candidate)
     return {
         "slot": search.slot,
         "candidate": candidate,
@@ -63,17 +69,17 @@ def _section_id(sim: Sim, ship: int, part: int) -> str:
     return sim.blueprint_of(ship).design.sections[part].id
 
 
-def _connection(sim: Sim, serial: int) -> Record | None:
+def connection_record(sim: Sim, serial: int, id_of: IdOf) -> Record | None:
     joint = joint_of(sim, serial)
     if joint is None:
         return None
     mine, theirs = sorted(joint.berths, key=lambda berth: berth.ship != serial)
     return {
-        "ship": ref(sim, theirs.ship),
+        "ship": id_of(theirs.ship),
         "my_port": _section_id(sim, serial, mine.port),
         "their_port": _section_id(sim, theirs.ship, theirs.port),
         "helm": "held" if seat_of(sim, joint.helm_holder) else "neutral",
-        "helm_holder": ref(sim, joint.helm_holder),
+        "helm_holder": id_of(joint.helm_holder),
         "drives": joint.helm_holder == serial,
     }
 
@@ -108,7 +114,7 @@ def ship_record(viewer: Seat, serial: int, lean: bool) -> Record:
     sim, seat = viewer.sim, seat_of(viewer.sim, serial)
     identity, body, hull = sim.of(serial, Identity), sim.of(serial, Body), sim.of(serial, Hull)
     ship, radar, mind = sim.of(serial, Ship), sim.of(serial, Radar), sim.get(serial, Mind)
-    blueprint = sim.blueprint(hull.design)
+    blueprint, id_of = sim.blueprint(hull.design), partial(ref, sim)
     return {
         "id": identity.id,
         "name": identity.name or None,
@@ -127,16 +133,16 @@ def ship_record(viewer: Seat, serial: int, lean: bool) -> Record:
         "neutralized": ship.neutralized,
         "weapons_hot": sim.of(serial, Weapons).hot,
         "capabilities": ALL_CAPABILITIES | dict.fromkeys(ship.withheld, False),
-        "cargo": _cargo(sim.of(serial, Cargo)),
+        "cargo": cargo_record(sim.of(serial, Cargo)),
         "travel_lock": radar.travel and ref(sim, radar.travel.target),
         "combat_lock": radar.combat and ref(sim, radar.combat.target),
         "ai_target": mind and ref(sim, mind.target),
         "gravity_well": ref(sim, well_of(sim, serial)),
-        "autopilot": _autopilot(sim, sim.of(serial, Autopilot)),
-        "radar": _search(sim, radar),
+        "autopilot": autopilot_record(sim.of(serial, Autopilot), id_of),
+        "radar": search_record(radar, id_of),
         "docking": {
             "docked": bool(body.carrier),
-            "connection": _connection(sim, serial),
+            "connection": connection_record(sim, serial, id_of),
             "pair": _pair(sim, serial),
         },
         "hull_cells_built": blueprint.hull_cells,

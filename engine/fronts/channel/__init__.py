@@ -1,6 +1,7 @@
-"""The process channel: JSON lines in on stdin, errors and snapshots out on stdout."""
+"""The process channel: JSON lines in on stdin, errors and snapshots or reports out on stdout."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from queue import Queue
 from threading import Thread
@@ -9,14 +10,17 @@ from typing import BinaryIO
 import msgspec
 
 from components.run import TICK_S
-from components.seat import Tally
+from components.seat import MOST_SEATS, Tally
 from engine.core.errors import InputError
 from engine.core.game import Game
 from engine.core.screen_controller import Answer
 from engine.core.snapshot import snapshot
 from engine.core.snapshot.units import Record
 from engine.fronts.channel.lines import MOST_LINE_BYTES, Line, parse_line
+from engine.fronts.channel.reports import encode_report
 from engine.fronts.pipes import Reader, read_lines
+from engine.perception.view.exchange import Exchange
+from engine.protocol.report import Ask
 
 MOST_TICKS_AHEAD = 10_000_000
 MOST_WAITING_BYTES = 32 << 20
@@ -59,14 +63,17 @@ class Channel:
         self._waiting_bytes = 0
         self._horizon = 0
         self._applied: list[Record] = []
+        self._exchanges: dict[int, Exchange] = defaultdict(Exchange)
+        """By seat."""
 
     def serve_steps(self, source: BinaryIO) -> None:
         """The world moves only for a bare tick. Returns at the end of input, or after an Exit button."""
         for number, text in _numbered_lines(source):
             line = self._accept(number, text, stepped=True)
             if line is not None and line.input is None:
-                self._run_step()
-                self._report("step")
+                if line.tick is not None:
+                    self._run_step()
+                self._write(self._report(line.ask) if line.ask else self._snapshot("step"))
                 if self._game.exiting:
                     return
 
@@ -84,14 +91,20 @@ class Channel:
             self._reader.check(max(due - time.monotonic(), 0.0))
             due = max(due + TICK_S, time.monotonic())
             for _ in range(arrived.qsize()):
-                self._accept(*arrived.get(), stepped=False)
+                if (line := self._accept(*arrived.get(), stepped=False)) and line.ask:
+                    self._write(self._report(line.ask))
             if self._run_tick():
-                self._report("applied")
+                self._write(self._snapshot("applied"))
 
     def _accept(self, number: int, text: bytes, *, stepped: bool) -> Line | None:
         now = self._game.tick
         try:
             line = parse_line(number, text)
+            if line.ask:
+                for seat in line.ask.seats:
+                    self._game.seat(seat)
+                if line.tick is None:
+                    return line
             if stepped and (line.tick is None or line.tick <= now):
                 raise InputError(f"tick is required, and must be greater than the current tick, {now}")
             tick = max(line.tick or 0, now + 1)
@@ -127,6 +140,8 @@ class Channel:
         lines = self._queued.pop(tick, [])
         self._waiting_bytes -= sum(line.size_bytes for line in lines)
         for line, reply in zip(lines, self._game.step([each.sent for each in lines]), strict=True):
+            if (seat := line.seat or 0) < MOST_SEATS:
+                self._exchanges[seat].take(line.sent.sent, reply)
             if isinstance(reply, InputError):
                 # The snapshot that follows flushes it.
                 self._output.write(_error_line(str(reply), line.number))
@@ -142,9 +157,19 @@ class Channel:
             self._after_tick(self._game)
         return bool(lines)
 
-    def _report(self, reason: str) -> None:
-        self._output.write(
-            snapshot(self._game, lean=self._lean, reason=reason, applied=self._applied) + b"\n"
-        )
+    def _snapshot(self, reason: str) -> bytes:
+        for exchange in self._exchanges.values():
+            exchange.forget_answers()
+        return snapshot(self._game, lean=self._lean, reason=reason, applied=self._applied)
+
+    def _report(self, ask: Ask) -> bytes:
+        """A seat's answers wait for the next report that has its view."""
+        text = encode_report(self._game, ask, self._exchanges, lean=self._lean, applied=self._applied)
+        for seat in ask.seats:
+            self._exchanges[seat].forget_answers()
+        return text
+
+    def _write(self, text: bytes) -> None:
+        self._output.write(text + b"\n")
         self._output.flush()
         self._applied = []

@@ -11,9 +11,11 @@ from content.errors import quote, suggest
 from engine.core.errors import InputError
 from engine.core.game import FromSeat
 from engine.core.inputs import Aim, Button, Command, Input, Key, KeyTap, PointerMove, Text, Wheel
+from engine.protocol.report import Ask
 
 MOST_LINE_BYTES = 65_536
 MOST_PIXELS = 1e6
+OTHER_KEYS = ("tick", "seat", "phase", "report")
 
 Pixels = Annotated[float, Meta(ge=-MOST_PIXELS, le=MOST_PIXELS)]
 MouseButton = Literal["left", "right", "middle"]
@@ -43,6 +45,8 @@ class Line:
     late: bool = False
     seat: int | None = None
     """None if the line names none, and so is seat 0's."""
+    ask: Ask | None = None
+    """On a line with no payload: the report that is wanted in place of a snapshot."""
 
     @property
     def sent(self) -> FromSeat:
@@ -94,6 +98,13 @@ def _whole(line: dict[str, Any], key: str) -> int | None:
     return value
 
 
+def _ask(line: dict[str, Any]) -> Ask | None:
+    try:
+        return msgspec.convert(line["report"], Ask) if "report" in line else None
+    except msgspec.ValidationError as error:
+        raise InputError(f"bad report: {error}") from None
+
+
 def parse_line(number: int, text: bytes) -> Line:
     if len(text) > MOST_LINE_BYTES:
         raise InputError(f"a line may be at most {MOST_LINE_BYTES} bytes long")
@@ -104,8 +115,8 @@ def parse_line(number: int, text: bytes) -> Line:
     if "action" in line:
         raise InputError("action is not a wire lane: send an input, or a command for the shell")
     for key in line:
-        if key not in LANES and key not in ("tick", "seat", "phase"):
-            raise InputError(f"unknown key {quote(key)}; {suggest(key, ['tick', 'seat', 'phase', *LANES])}")
+        if key not in LANES and key not in OTHER_KEYS:
+            raise InputError(f"unknown key {quote(key)}; {suggest(key, [*OTHER_KEYS, *LANES])}")
     lanes = [key for key in line if key in LANES]
     if len(lanes) > 1:
         raise InputError(f"a line takes one payload, not {' and '.join(lanes)}")
@@ -113,8 +124,10 @@ def parse_line(number: int, text: bytes) -> Line:
         raise InputError('phase goes with input, and is "start" or "stop"')
     if "seat" in line and not lanes:
         raise InputError("seat goes with a payload: a bare tick moves the world for every seat")
+    if "report" in line and lanes:
+        raise InputError("report goes on a line with no payload")
     if not lanes:
-        return Line(number, len(text), _whole(line, "tick"))
+        return Line(number, len(text), _whole(line, "tick"), ask=_ask(line))
     try:
         sent, name, phase = LANES[lanes[0]](line)
     except msgspec.ValidationError as error:

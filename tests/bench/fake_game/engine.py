@@ -82,7 +82,7 @@ class Duel:
                 self.args.record / f"frame_{self.tick - 1:06d}.png"
             )
 
-    def snapshot(self):
+    def report(self, ask):
         won = self.outcome is not None
         card = {"id": f"win_{self.scenario}", "message": "Win."}
         state = (
@@ -94,30 +94,38 @@ class Duel:
             sorted(self.held),
         )
         applied, self.applied = self.applied, []
-        return worlds.snapshot(
-            worlds.player(
-                at=(0, 0, -self.flown_m),
-                velocity=(0, 0, -self.speed_mps),
-                combat_lock="raider" if self.dwell >= 58 else None,
-                sections=[worlds.section("gun", "Turret", weapon=worlds.turret())],
-            ),
-            worlds.ship(
-                "raider", (0, 0, -2600), defeated=won, health={"current": self.raider_hp, "max": 600.0}
-            ),
+        view = worlds.view(
             scenario=self.scenario,
-            frame=self.tick,
-            bodies=[worlds.rock("far", (9000, 0, 0))],
-            mission={
-                "objectives": [] if won else [card],
-                "outcome": self.outcome,
-                "log": [{"kind": kind} | card for kind in ["posted", "completed"][: 1 + won]],
+            objectives=[] if won else [card],
+            outcome=self.outcome,
+            objective_log=[{"kind": kind} | card for kind in ["posted", "completed"][: 1 + won]],
+            me=worlds.me(self.flown_m, self.speed_mps, combat_lock="raider" if self.dwell >= 58 else None),
+            contacts=[worlds.enemy("raider", 2600 - self.flown_m, self.speed_mps, self.raider_hp)],
+            inputs={
+                "live": sorted(worlds.BUTTONS + worlds.AXES),
+                "held": sorted(self.held),
+                "shared": [worlds.RADAR_PAIR],
             },
-            input={"live": sorted(worlds.BUTTONS + worlds.AXES), "shared": [worlds.RADAR_PAIR]},
-            applied=applied,
-            tally=self.tally,
-            state_hash=f"{zlib.crc32(repr(state).encode()):x}",
-            content_hash=self.content_hash,
+            commands=applied,
+            **({"cheats_marked": True} if self.tally["cheated"] else {}),
         )
+        grouped = {worlds.FAR_GROUP: [worlds.far_rock(self.flown_m)]}
+        report = {
+            "frame": self.tick,
+            "state_hash": f"{zlib.crc32(repr(state).encode()):x}",
+            "content_hash": self.content_hash,
+            "winnable": False,
+            "seats": [{"seat": 0, "view": view, "tally": self.tally, "grouped": grouped}],
+        }
+        if ask.get("survey"):
+            ships = [
+                ["player", 0, "Player", False, [0, 0, -self.flown_m], [0, 0, -self.speed_mps]],
+                ["raider", None, "Enemy", won, [0, 0, -2600], [0, 0, 0]],
+            ]
+            report["survey"] = {"ships": ships, "bodies": [["far", [9000, 0, 0], 100]], "beacons": []}
+        if ask.get("snapshot"):
+            report["snapshot"] = {"schema": 2}
+        return report
 
 
 def main():
@@ -140,8 +148,9 @@ def main():
         sys.stdin.read()
     duel, queued = Duel(args), defaultdict(list)
     for number, text in enumerate(sys.stdin, start=1):
-        print("read", text, end="", file=sys.stderr)
         line = json.loads(text)
+        ask = line.pop("report", None)
+        print("read", json.dumps(line), file=sys.stderr)
         if SCRIPT.get("refuse_on_arrival") and len(line) > 1:
             say({"schema": 1, "error": "no " * 40, "line": number})
         elif len(line) > 1:
@@ -155,7 +164,7 @@ def main():
                 if args.stop_at_outcome and duel.tally["outcome_tick"] == duel.tick:
                     queued.clear()
                     break
-            say("gibberish" if duel.tick == SCRIPT.get("babble_at") else duel.snapshot())
+            say("gibberish" if duel.tick == SCRIPT.get("babble_at") else duel.report(ask))
     if "exit_error" in SCRIPT:
         sys.exit(SCRIPT["exit_error"])
 

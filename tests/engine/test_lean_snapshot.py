@@ -1,4 +1,4 @@
-"""The referee reads lean snapshots, whose sections are printed from what earlier ones printed."""
+"""A lean snapshot's sections are printed from what earlier ones printed."""
 
 import msgspec
 

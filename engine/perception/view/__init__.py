@@ -1,0 +1,114 @@
+"""The view: what a seat perceives, as agents are shown it. `engine.protocol.view` has its types."""
+
+from collections.abc import Collection
+from typing import cast
+
+from components.controls import Controls, Pause
+from components.mission import Mission, Story
+from components.seat import Tally
+from components.sectors import OpenWorld
+from engine.core.game import Game
+from engine.core.screen_controller import in_flight
+from engine.core.session import at_menu
+from engine.core.snapshot import story_record
+from engine.core.snapshot.units import Record
+from engine.core.wires import SHARED, live_wires
+from engine.perception.view import traffic
+from engine.perception.view.bodies import Grouped, body_tiers, closest_bodies
+from engine.perception.view.exchange import Exchange
+from engine.perception.view.lookout import Lookout
+from engine.perception.view.own import essentials, fleet, own_ship
+from engine.protocol.view import SeatView
+from systems.script.objectives import terms_of
+from systems.seats import Seat
+
+COMMS_SHOWN = 12
+
+
+def _ui(game: Game, seat: Seat) -> Record:
+    pause = seat.one(Controls).pause
+    if at_menu(seat.sim) or pause is Pause.INTERFACE:
+        return {
+            "pause": pause,
+            "targets": [] if in_flight(seat) else game.screens(seat).describe()["targets"],
+        }
+    return {"pause": pause}
+
+
+def story_of(seat: Seat) -> Record:
+    """The view's `objectives`, `outcome`, `objective_log` and `comms`."""
+    story = story_record(seat)
+    for entry in story["log"]:
+        if entry["kind"] == "completed" and any(terms := terms_of(seat, entry["id"], entry["message"])):
+            entry["target"], entry["figures"] = terms.target, terms.figures
+    return {
+        "objectives": story["objectives"],
+        "outcome": story["outcome"],
+        "objective_log": story["log"],
+        "comms": story["comms"][-COMMS_SHOWN:],
+    }
+
+
+def read_view(game: Game, seat: Seat, exchange: Exchange) -> tuple[SeatView, Grouped]:
+    """The view with every group of bodies closed, and what those groups hold. It changes nothing."""
+    sim, lookout, story = seat.sim, Lookout(seat), story_of(seat)
+    mission = Mission() if at_menu(sim) else sim.one(Mission)
+    cards = story["objectives"] + story["objective_log"]
+    named = {sim.find(card["target"]) for card in cards if card.get("target")}
+    bodies, grouped = body_tiers(lookout, named)
+    inbound, outbound = traffic.count_ordnance(lookout)
+    view: Record = {
+        "game_state": "MainMenu" if mission.scenario is None else "Playing",
+        "scenario": mission.scenario,
+        "world_seed": sim.one(OpenWorld).seed,
+        "ui": _ui(game, seat),
+        **story,
+        "me": lookout.eye and own_ship(lookout, lookout.ship, lookout.eye),
+        "fleet": fleet(lookout),
+        "contacts": traffic.contacts(lookout),
+        "beacons": traffic.beacons(lookout),
+        "canisters": traffic.canisters(lookout),
+        "bodies": bodies,
+        "ordnance": {
+            "inbound": inbound,
+            "outbound": outbound,
+            "torpedoes": traffic.inbound_torpedoes(lookout),
+        },
+        "inputs": {
+            "live": sorted(wire.name for wire in live_wires(seat)),
+            "held": sorted(exchange.held),
+            "shared": SHARED,
+        },
+        "commands": [
+            {"command": each.command, "state": each.state, "detail": each.detail, "rows": each.rows}
+            for each in exchange.commands
+        ],
+    }
+    if lookout.seen.fog:
+        view["lost_contacts"] = traffic.lost_contacts(lookout)
+    if mission.cinematic is not None:
+        skippable = "cinematic_skip" if mission.skippable else None
+        view["cinematic"] = {"playing": mission.cinematic, "skippable": skippable}
+    if seat.one(Tally).cheated:
+        view["cheats_marked"] = True
+    return cast(SeatView, view), grouped
+
+
+def glance(seat: Seat, held: Collection[str], target: str) -> Record:
+    """Those parts of the view that a policy's observation is made of, at a fraction of the cost.
+
+    Of the bodies, it has the one whose scenario id is `target`, and the nearest other.
+    """
+    lookout = Lookout(seat)
+    if (eye := lookout.eye) is None:
+        return {"me": None}
+    return {
+        "me": essentials(lookout, lookout.ship, eye),
+        "objective_log": [{"kind": entry.kind} for entry in seat.one(Story).log],
+        "contacts": traffic.contacts(lookout, in_full=False),
+        "beacons": traffic.beacons(lookout),
+        "canisters": traffic.canisters(lookout),
+        "bodies": {"near": closest_bodies(lookout, eye, target), "in_the_way": [], "named": []},
+        "ordnance": {"inbound": traffic.count_ordnance(lookout)[0]},
+        "inputs": {"held": sorted(held)},
+    }

@@ -1,0 +1,25 @@
+"""What has passed between a front and one seat, which the view shows and the world does not keep."""
+
+from dataclasses import dataclass, field
+
+from engine.core.errors import InputError
+from engine.core.game import Reply
+from engine.core.inputs import Button, Input
+from engine.core.screen_controller import Answer
+
+
+@dataclass(slots=True)
+class Exchange:
+    held: set[str] = field(default_factory=set)
+    """The wires that were pressed and not released. The world knows only their keys, which wires share."""
+    commands: list[Answer] = field(default_factory=list)
+
+    def take(self, sent: Input, reply: Reply) -> None:
+        if isinstance(sent, Button):
+            is_down = sent.down and not isinstance(reply, InputError)
+            (self.held.add if is_down else self.held.discard)(sent.wire)
+        elif isinstance(reply, Answer):
+            self.commands.append(reply)
+
+    def forget_answers(self) -> None:
+        self.commands = []

@@ -1,0 +1,192 @@
+"""A ship of the seat, in the view."""
+
+from math import degrees
+from typing import Any, NamedTuple, cast
+
+from components.body import Body, Identity
+from components.flight import RCS_BUDGET_MPS, Autopilot, Handling, Helm
+from components.sensors import Radar
+from components.ship import Capability, Cargo, Hull, Ship
+from components.vec import FORWARD, length, rotate, scale, sub, unrotate
+from components.weapons import Mount, RailgunMount, TurretMount, Weapons
+from engine.core.snapshot.sections import WEAPON_KINDS
+from engine.core.snapshot.ships import autopilot_record, cargo_record, connection_record, search_record
+from engine.core.snapshot.units import Record, health, number
+from engine.perception.view.eye import Eye, tenth
+from engine.perception.view.lookout import Lookout
+from engine.protocol import view
+from systems.flight.docking import dock_refusal, joint_of, nearest_approach
+from systems.hulls import measure
+from systems.hulls.blueprint import Blueprint
+from systems.physics.gravity import well_of
+from systems.sim import Sim
+
+AT_REST_MPS = 0.05
+
+
+class _Part(NamedTuple):
+    part: int
+    id: str
+    kind: str
+    full_hp: float
+
+
+class _Layout(NamedTuple):
+    """A design's sections, by id."""
+
+    working: list[_Part]
+    plates: list[_Part]
+
+
+class _Layouts(dict[str, _Layout]):
+    """By the design's key."""
+
+
+def _layout(sim: Sim, blueprint: Blueprint) -> _Layout:
+    known = sim.cached(_Layouts)
+    if blueprint.key not in known:
+        layout = known[blueprint.key] = _Layout([], [])
+        for part, section in sorted(enumerate(blueprint.design.sections), key=lambda pair: pair[1].id):
+            each = _Part(part, section.id, type(section.kind).__name__, blueprint.parts[part].full_hp)
+            (layout.plates if each.kind == "Hull" else layout.working).append(each)
+    return known[blueprint.key]
+
+
+def _weapon(mount: Mount) -> Record:
+    on_target = None
+    if isinstance(mount, TurretMount) and mount.target is not None:
+        on_target = mount.error_rad <= mount.gate_rad
+    seen: Record = {
+        "kind": WEAPON_KINDS[type(mount)],
+        "firing": mount.firing,
+        "on_target": on_target,
+        "ammo": None,
+    }
+    if isinstance(mount, RailgunMount) and mount.charge_s is not None:
+        seen["charging_secs"] = tenth(mount.charge_s)
+    if (magazine := mount.magazine) and not magazine.suspended:
+        seen["ammo"] = {"rounds": magazine.rounds, "capacity": magazine.capacity}
+        if magazine.batch and magazine.reloading_s:
+            seen["reloading"] = True
+    return seen
+
+
+def _sections(weapons: Weapons, hull: Hull, layout: _Layout, *, in_full: bool) -> list[Record]:
+    """The living ones, but for the hull's. Unless `in_full`, only weapons and beams, without their health."""
+    mounts = {mount.part: mount for mount in weapons.mounts}
+    sections = []
+    for part, id, kind, full_hp in layout.working:
+        if (in_full or part in mounts or kind == "Mining") and hull.hp[part] > 0.0:
+            seen: Record = {"id": id, "class": kind}
+            if in_full:
+                seen["health"], seen["alive"] = health(hull.hp[part], full_hp), True
+                if hull.breaking_up:
+                    seen["disabled"] = True
+            if part in mounts:
+                seen["weapon"] = _weapon(mounts[part])
+            sections.append(seen)
+    return sections
+
+
+def _hull_plates(hull: Hull, layout: _Layout, built: int) -> view.HullPlates:
+    hp = hull.hp
+    hurt = [hp[part] for part, _, _, full_hp in layout.plates if hp[part] < full_hp]
+    damaged = sum(left > 0.0 for left in hurt)
+    return {"total": built, "damaged": damaged, "lost": len(hurt) - damaged}
+
+
+def _approach(sim: Sim, ship: int, eye: Eye) -> view.Approach | None:
+    pair = nearest_approach(sim, ship)
+    if pair is None:
+        return None
+    mine, theirs = pair.mine, pair.theirs
+    gap_ok, facing_ok, motion_ok = pair.gap_holds, pair.facing_holds, pair.motion_holds
+    return {
+        "my_port": sim.blueprint_of(ship).design.sections[mine.part].id,
+        "their_port": sim.blueprint_of(theirs.ship).design.sections[theirs.part].id,
+        "eligible": gap_ok and facing_ok and motion_ok and dock_refusal(sim, ship, pair) is None,
+        "gap_m": tenth(pair.gap_m),
+        "capture_m": tenth(pair.capture_m),
+        "their_face_offset_m": eye.hull_vector(sub(theirs.face, mine.face)),
+        "their_face_bearing_deg": eye.bearing_deg(sub(theirs.face, eye.position)),
+        "align_bearing_deg": eye.bearing_deg(scale(theirs.axis, -1.0)),
+        "facing_deg": tenth(pair.facing_deg),
+        "capture_deg": tenth(pair.capture_deg),
+        "relative_mps": tenth(pair.speed_mps),
+        "max_relative_mps": tenth(pair.most_speed_mps),
+        "relative_spin_dps": tenth(pair.spin_dps),
+        "max_relative_spin_dps": tenth(pair.most_spin_dps),
+        "gap_ok": gap_ok,
+        "facing_ok": facing_ok,
+        "motion_ok": motion_ok,
+    }
+
+
+def essentials(lookout: Lookout, ship: int, eye: Eye, *, in_full: bool = False) -> Record:
+    """The keys of `me` that a policy reads."""
+    sim, id_of = lookout.sim, lookout.id_of
+    body, hull, radar = sim.of(ship, Body), sim.of(ship, Hull), sim.of(ship, Radar)
+    blueprint, weapons, speed_mps = sim.blueprint(hull.design), sim.of(ship, Weapons), length(body.velocity)
+    return {
+        "speed_mps": tenth(speed_mps),
+        "velocity_bearing_deg": eye.bearing_deg(body.velocity) if speed_mps > AT_REST_MPS else None,
+        "turn_rate_dps": tenth(degrees(length(body.spin))),
+        "health": health(measure.health(hull, blueprint), blueprint.built_health),
+        "cargo": cargo_record(sim.of(ship, Cargo)),
+        "weapons_hot": weapons.hot,
+        "combat_lock": radar.combat and id_of(radar.combat.target),
+        "travel_lock": radar.travel and id_of(radar.travel.target),
+        "autopilot": autopilot_record(sim.of(ship, Autopilot), id_of),
+        "radar": search_record(radar, id_of),
+        "gravity_well": id_of(well_of(sim, ship)),
+        "docking": {
+            "docked": bool(body.carrier),
+            "connection": connection_record(sim, ship, id_of) if body.carrier else None,
+            "pair": _approach(sim, ship, eye),
+        },
+        "sections": _sections(weapons, hull, _layout(sim, blueprint), in_full=in_full),
+    }
+
+
+def own_ship(lookout: Lookout, ship: int, eye: Eye) -> view.Me:
+    """Every vector and bearing is in this ship's own frame, which is `eye`'s."""
+    sim = lookout.sim
+    identity, body, hull = sim.of(ship, Identity), sim.of(ship, Body), sim.of(ship, Hull)
+    state, helm, handling = sim.of(ship, Ship), sim.of(ship, Helm), sim.of(ship, Handling)
+    blueprint = sim.blueprint(hull.design)
+    about_starboard, about_up, about_aft = unrotate(body.rotation, body.spin)
+    me: dict[str, Any] = {
+        "id": identity.id,
+        "name": identity.name or None,
+        "position_m": [*map(tenth, eye.position)],
+        **essentials(lookout, ship, eye, in_full=True),
+        "collapsing": hull.breaking_up,
+        "defeated": state.defeated,
+        "hull_plates": _hull_plates(hull, _layout(sim, blueprint), blueprint.hull_cells),
+        "withheld_capabilities": sorted(each.value.title().replace("_", "") for each in state.withheld),
+        "velocity_mps": eye.hull_vector(body.velocity),
+        "spin_dps": [tenth(degrees(rate)) for rate in (-about_up, about_starboard, -about_aft)],
+        "aim_bearing_deg": eye.bearing_deg(rotate(helm.aim, FORWARD)),
+        "look_bearing_deg": eye.bearing_deg(rotate(helm.look or helm.aim, FORWARD)),
+        "rcs_charge": None
+        if Capability.RCS in state.withheld
+        else number(helm.rcs_budget_mps / RCS_BUDGET_MPS),
+        "max_acceleration_mps2": tenth(handling.groups[0].acceleration) if handling.groups else 0.0,
+        "max_turn_rate_dps": tenth(degrees(handling.turn_rate)),
+    }
+    if joint := joint_of(sim, ship):
+        partner = next(berth.ship for berth in joint.berths if berth.ship != ship)
+        me["docking"]["partner_cargo"] = cargo_record(sim.of(partner, Cargo))
+    return cast(view.Me, me)
+
+
+def fleet(lookout: Lookout) -> list[view.FleetShip]:
+    """The seat's ships but the flown one, in the order in which they were spawned."""
+    sim, ships = lookout.sim, []
+    for ship in lookout.seat.ships:
+        if ship != lookout.ship:
+            eye = Eye(sim.of(ship, Body), sim.of(ship, Hull))
+            ships.append(cast(view.FleetShip, own_ship(lookout, ship, eye)))
+            if lookout.eye:
+                lookout.eye.measure(ships[-1], eye.position)
+    return ships
