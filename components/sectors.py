@@ -12,14 +12,14 @@ Sector = tuple[int, int, int]
 class OpenWorld:
     seed: int | None = None
     """None outside a world session."""
-    centre: Sector = (0, 0, 0)
-    """The middle of the live block."""
+    centres: list[Sector] = field(default_factory=list)
+    """The middle of each seat's live block, by seat. Blocks may overlap."""
     arriving: list[Sector] = field(default_factory=list)
-    """The block's sectors that are not yet whole, in the order of loading."""
+    """The blocks' sectors that are not yet whole, in the order of loading."""
     placed: int = 0
     """How many members of the first of those are in place."""
     leaving: list[int] = field(default_factory=list)
-    """What was found outside the block and has yet to be removed."""
+    """What was found outside every block and has yet to be removed."""
 
 
 @component("native")

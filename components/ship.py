@@ -19,6 +19,13 @@ class Side(StrEnum):
     NEUTRAL = "Neutral"
 
 
+NO_TEAM = frozenset((None, Side.NEUTRAL.value))
+
+
+def at_war(a: str | None, b: str | None) -> bool:
+    return a != b and a not in NO_TEAM and b not in NO_TEAM
+
+
 class Pilot(StrEnum):
     PLAYER = "Player"
     AI = "AI"

@@ -20,7 +20,7 @@ class Role(StrEnum):
     CHAPTER = "Chapter"  # A mission, listed in the menu.
     LESSON = "Lesson"  # A practice range.
     BACKDROP = "Backdrop"  # Scenery behind the menu.
-    OPEN_WORLD = "OpenWorld"  # What New Game starts. It needs one player ship.
+    OPEN_WORLD = "OpenWorld"  # What New Game starts. It needs a player ship.
 
 
 class Watch(Node, frozen=True):

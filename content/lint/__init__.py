@@ -13,6 +13,7 @@ from content.lint.names import check_names
 from content.lint.orders import check_orders
 from content.lint.report import Report
 from content.lint.script import ScriptIndex
+from content.lint.seats import check_seats
 from content.lint.values import check_values
 
 
@@ -87,6 +88,7 @@ def _check_scenario(report: Report, scenario: Scenario) -> None:
     check_values(report, scenario)
     check_names(report, script)
     check_flow(report, script)
+    check_seats(report, script)
     if within_limits(report, script):
         check_bodies(report, script)
         check_orders(report, script)

@@ -2,14 +2,14 @@
 
 from math import pi, prod
 
-from components.ship import CELL_M
+from components.ship import CELL_M, at_war
 from components.vec import distance
 from content.defs.actions import CreateScenarioArea, ScatterObjects, SpawnScenarioObject
 from content.defs.events import Event
 from content.defs.objects import ASTEROID_REACH, ORE_BY_ASTEROID_KIND, Asteroid, Box, ObjectKind, Planet, Ring
 from content.defs.scenario import Role
 from content.defs.sections import Railgun, SectionKind, Torpedo, Turret
-from content.defs.ships import AI, Allegiance, DesignPrototype, DesignSource, Player, Spaceship
+from content.defs.ships import AI, DesignPrototype, DesignSource, Player, Spaceship
 from content.errors import quote
 from content.lint.designs import check_design
 from content.lint.report import Report
@@ -42,10 +42,8 @@ def check_bodies(report: Report, script: ScriptIndex) -> None:
     for scatter in script.all(ScatterObjects):
         _check_scatter(report, scatter)
         _check_heap(report, scatter)
-    if script.scenario.role is Role.OPEN_WORLD and len(script.all(Player)) != 1:
-        report.error(
-            "open-world", script.scenario.where("role"), "an `OpenWorld` needs exactly one player ship"
-        )
+    if script.scenario.role is Role.OPEN_WORLD and not script.all(Player):
+        report.error("open-world", script.scenario.where("role"), "an `OpenWorld` needs a player ship")
     _check_placement(report, script)
 
 
@@ -149,15 +147,16 @@ def _check_placement(report: Report, script: ScriptIndex) -> None:
         for action in handler.actions
     }
     opening_bodies = [spawn for spawn in opening if _reach_m(spawn.kind)]
-    player = next(
-        (s for s in opening if isinstance(s.kind, Spaceship) and isinstance(s.kind.controller, Player)), None
-    )
+    flown: dict[int, SpawnScenarioObject] = {}
+    for spawn in opening:
+        if isinstance(spawn.kind, Spaceship) and isinstance(spawn.kind.controller, Player):
+            flown.setdefault(spawn.kind.controller.seat, spawn)
     for at_start, spawns in by_handler:
         own_bodies = [] if at_start else [spawn for spawn in spawns if _reach_m(spawn.kind)]
         for spawn in spawns:
             if isinstance(spawn.kind, Spaceship):
                 _check_clearance(report, spawn, opening_bodies + own_bodies)
-                if player is not None:
+                for player in flown.values():
                     _check_fairness(report, spawn, player, id(spawn) in instant)
 
 
@@ -194,7 +193,7 @@ def _check_fairness(
     assert isinstance(ship, Spaceship) and isinstance(own, Spaceship)
     fights = isinstance(ship.controller, AI) and not ship.controller.non_combatant
     design = check_design(report, ship.design)
-    if not fights or design is None or {ship.side, own.side} != {Allegiance.PLAYER, Allegiance.ENEMY}:
+    if not fights or design is None or not at_war(ship.side, own.side):
         return
     range_m = max((_firing_range_m(section.kind) for section in design.sections), default=0.0)
     apart_m = distance(spawn.base.position, player.base.position)

@@ -1,4 +1,4 @@
-"""Keeps the block of sectors round the player loaded, doing a little of the work in each tick."""
+"""Keeps a block of sectors loaded round the ship that each seat flies, a little in each tick."""
 
 from typing import NamedTuple
 
@@ -7,18 +7,19 @@ from components.body import Body, Identity, Solid
 from components.rng import Rng
 from components.run import ticks_in
 from components.sectors import Native, OpenWorld, Sector
-from components.vec import distance
+from components.vec import Vec, distance
 from content.defs.ships import DesignPrototype, Spaceship
 from systems.lifecycle.spawn import spawn_object
 from systems.script.runner import start_scenario
+from systems.seats import Seat, seats
 from systems.sectors.contents import Member, sector_contents
 from systems.sectors.derelicts import abandon
-from systems.sectors.grid import LIVE_REACH, SECTOR_M, block_round, middle_of, sector_of, steps_between
+from systems.sectors.grid import HOME, LIVE_REACH, SECTOR_M, block_round, middle_of, sector_of, steps_between
 from systems.sectors.ships import STOP_S, TRADES
 from systems.sim import Sim, System
 
 OVERSHOOT_M = 1000.0
-"""The block follows the player only once they are this far out of its middle sector."""
+"""A block follows its ship only once that is this far out of its middle sector."""
 ARRIVALS_A_TICK = 4
 DEPARTURES_A_TICK = 8
 SWEEP_TICKS = 600
@@ -26,7 +27,7 @@ SWEEP_TICKS = 600
 
 
 def start_world(sim: Sim, world_seed: int) -> None:
-    """Drops whatever was playing. On return the world stands complete round the player."""
+    """Drops whatever was playing. On return the world stands complete round every seat."""
     scenario = sim.catalog.new_game_scenario
     assert scenario is not None
     start_scenario(sim, scenario)
@@ -35,11 +36,19 @@ def start_world(sim: Sim, world_seed: int) -> None:
         sim.blueprint(sim.catalog.design_key(DesignPrototype(trade.design)))
     world = sim.one(OpenWorld)
     world.seed = world_seed
-    if sim.player:
-        world.centre = sector_of(sim.of(sim.player, Body).position)
-    world.arriving = _nearest_first(block_round(world.centre), world.centre)
+    world.centres = [sector_of(_position(seat)) if seat.ship else HOME for seat in seats(sim)]
+    blocks = (_nearest_first(block_round(centre), centre) for centre in world.centres)
+    world.arriving = list(dict.fromkeys(sector for block in blocks for sector in block))
     while world.arriving:
         _load_some(sim, world, world_seed)
+
+
+def _position(seat: Seat) -> Vec:
+    return seat.sim.of(seat.ship, Body).position
+
+
+def _is_live(world: OpenWorld, sector: Sector) -> bool:
+    return any(steps_between(sector, centre) <= LIVE_REACH for centre in world.centres)
 
 
 def _nearest_first(sectors: list[Sector], centre: Sector) -> list[Sector]:
@@ -78,16 +87,12 @@ def _load_some(sim: Sim, world: OpenWorld, seed: int) -> None:
         world.arriving, world.placed = world.arriving[1:], 0
 
 
-def _is_outside(world: OpenWorld, body: Body) -> bool:
-    return steps_between(sector_of(body.position), world.centre) > LIVE_REACH
-
-
 def _sweep(sim: Sim, world: OpenWorld) -> None:
     """Things go by where they are now, not by where they came from. What a scenario placed stays."""
     world.leaving = [
         serial
         for serial, body, _ in sim.query(Body, Solid)
-        if _is_outside(world, body)
+        if not _is_live(world, sector_of(body.position))
         and (sim.get(serial, Native) is not None or not sim.of(serial, Identity).id)
     ]
 
@@ -99,36 +104,39 @@ def _unload_some(sim: Sim, world: OpenWorld) -> None:
             sim.retire(serial)
 
 
-def _move_block(sim: Sim, world: OpenWorld, centre: Sector) -> None:
+def _move_block(sim: Sim, world: OpenWorld, seat: int, centre: Sector) -> None:
     # Whatever the last move left undone goes now, so that a sector which comes straight back is new.
     while world.leaving:
         _unload_some(sim, world)
     begun = world.arriving[:1] if world.placed else []
-    waiting = [
-        sector
-        for sector in block_round(centre)
-        if steps_between(sector, world.centre) > LIVE_REACH or sector in world.arriving[len(begun) :]
-    ]
-    if begun and steps_between(begun[0], centre) > LIVE_REACH:
+    new = [sector for sector in block_round(centre) if not _is_live(world, sector)]
+    world.centres[seat] = centre
+    waiting = new + [sector for sector in world.arriving[len(begun) :] if _is_live(world, sector)]
+    if begun and not _is_live(world, begun[0]):
         begun, world.placed = [], 0
-    world.centre, world.arriving = centre, begun + _nearest_first(waiting, centre)
+    world.arriving = begun + _nearest_first(waiting, centre)
     _sweep(sim, world)
-    # A player who outruns the loading still never meets a sector that is not whole.
+    # A ship that outruns the loading still never meets a sector that is not whole.
     while any(steps_between(sector, centre) < LIVE_REACH for sector in world.arriving):
         assert world.seed is not None
         _load_some(sim, world, world.seed)
 
 
+def _has_strayed(position: Vec, centre: Sector) -> bool:
+    off_m = max(abs(a - b) for a, b in zip(position, middle_of(centre), strict=True))
+    return off_m > SECTOR_M / 2.0 + OVERSHOOT_M
+
+
 class Streaming(System):
-    """Keeps the sectors round the player loaded, a little in each tick."""
+    """Keeps the sectors round every seat loaded, a little in each tick."""
 
     def process(self, sim: Sim) -> None:
         world = sim.one(OpenWorld)
-        if world.seed is None or not sim.player:
+        if world.seed is None or not (flying := [seat for seat in seats(sim) if seat.ship]):
             return
-        position, middle = sim.of(sim.player, Body).position, middle_of(world.centre)
-        if max(abs(a - b) for a, b in zip(position, middle, strict=True)) > SECTOR_M / 2.0 + OVERSHOOT_M:
-            _move_block(sim, world, sector_of(position))
+        if strayed := [seat for seat in flying if _has_strayed(_position(seat), world.centres[seat.number])]:
+            for seat in strayed:
+                _move_block(sim, world, seat.number, sector_of(_position(seat)))
         elif world.leaving:
             _unload_some(sim, world)
         elif world.arriving:

@@ -1,21 +1,15 @@
 """Who is hostile to whom. A side is a team, `Neutral` or none, and each team is at war with every other."""
 
 from components.seat import Fleet
-from components.ship import Ship, Side
+from components.ship import NO_TEAM, Ship, Side, at_war
 from components.weapons import Missile
 from components.world import NOBODY
 from systems.seats import Seat, seat_of
 from systems.sim import Sim
 
-NO_TEAM = frozenset((None, Side.NEUTRAL.value))
-
 
 def team_name(side: str | None) -> str | None:
     return None if side in NO_TEAM else side
-
-
-def at_war(a: str | None, b: str | None) -> bool:
-    return a != b and a not in NO_TEAM and b not in NO_TEAM
 
 
 def team_of(seat: Seat) -> str:

@@ -65,6 +65,15 @@ def test_a_ship_that_changes_side_is_attacked():
     assert scene.run(40).seen("guard")["ai_target"] == "boat" and scene.seen("boat")["allegiance"] == "Player"
 
 
+def test_a_ship_that_joins_another_team_is_attacked():
+    scene = Scene(
+        start(ship("guard", design="block_picket", pilot="AI(())"), ship("boat", (0, 0, -3000))),
+        later(0.5, 'SetTeam((id: "boat", team: "smugglers"))'),
+    )
+    assert scene.run(29).seen("guard")["ai_target"] is None
+    assert scene.run(40).seen("guard")["ai_target"] == "boat" and scene.seen("boat")["team"] == "smugglers"
+
+
 def test_zeroing_motion_stops_a_ship_and_cancels_nothing():
     scene = Scene(
         start(ship("boat"), 'MoveShipTo((order: "go", ship: "boat", position: (5000, 0, -5000)))'),

@@ -129,7 +129,7 @@ def test_what_drifts_out_of_the_block_goes_wrecks_too():
 def test_hovering_on_a_boundary_loads_nothing_twice():
     play = jump(world(4), (17_100, 15_900, 0))
     before = play.sim.query(Body)
-    assert play.sim.one(OpenWorld).centre == (1, 0, 0)
+    assert play.sim.one(OpenWorld).centres == [(1, 0, 0)]
     for x in (15_900, 16_100, 15_100, 17_100):
         assert jump(play, (x, 15_900, 0)).sim.query(Body) is before
 

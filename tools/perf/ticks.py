@@ -14,6 +14,7 @@ from engine.core.inputs import Button
 from engine.core.launch import launch
 from engine.screens.entry import screens_of
 from systems.physics.bodies import halt
+from systems.seats import Seat
 
 SEED = 7
 CRUISE_TICKS = 600
@@ -39,9 +40,9 @@ def lock_ahead(game: Game) -> list[str]:
     run(game, 70, press=["targeting.combat_stance", "targeting.radar_hold"])
     run(game, 1, release=["targeting.radar_hold"])
     sim = game.sim
-    assert sim.of(sim.player, Radar).combat
-    sections = sim.blueprint_of(sim.player).design.sections
-    mounts = sim.of(sim.player, Weapons).mounts
+    assert sim.of(Seat(sim, 0).ship, Radar).combat
+    sections = sim.blueprint_of(Seat(sim, 0).ship).design.sections
+    mounts = sim.of(Seat(sim, 0).ship, Weapons).mounts
     for mount in mounts:
         if mount.magazine:
             mount.magazine.suspended = True
@@ -61,12 +62,12 @@ def firefight_s(file: Path) -> float:
     run(game, 1, press=["flight.autopilot_off"])
     triggers = lock_ahead(game)
     run(game, 75, press=triggers)
-    spent = game.sim.one(Tally).ammo_spent
+    spent = game.seat(0).one(Tally).ammo_spent
     times: list[float] = []
     while game.sim.one(Mission).outcome is None and len(times) < 300:
         times.append(run(game, 1))
     assert len(times) >= LEAST_FIREFIGHT_TICKS
-    assert game.sim.one(Tally).ammo_spent - spent >= 9.9 * len(times)
+    assert game.seat(0).one(Tally).ammo_spent - spent >= 9.9 * len(times)
     return sum(times) / len(times)
 
 
@@ -75,7 +76,7 @@ def hold_station(game: Game, ticks: int) -> float:
     seconds = 0.0
     for _ in range(ticks):
         seconds += run(game, 1)
-        halt(game.sim, game.sim.player)
+        halt(game.sim, game.seat(0).ship)
     return seconds / ticks
 
 
@@ -85,14 +86,14 @@ def arsenal_s(file: Path) -> float:
     run(game, 1, press=lock_ahead(game))
     hold_station(game, 330)
     seconds = hold_station(game, 600)
-    assert game.sim.of(game.sim.player, Radar).combat
+    assert game.sim.of(game.seat(0).ship, Radar).combat
     return seconds
 
 
 def carve_away(file: Path) -> None:
     game = start(file)
     run(game, 1, press=lock_ahead(game))
-    lock = game.sim.of(game.sim.player, Radar).combat
+    lock = game.sim.of(game.seat(0).ship, Radar).combat
     assert lock
     while game.sim.exists(lock.target):
         assert game.tick < 20_000

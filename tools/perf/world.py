@@ -16,6 +16,7 @@ from engine.core.game import Game
 from engine.core.snapshot import snapshot
 from systems.lifecycle.spawn import spawn_object
 from systems.physics.bodies import halt
+from systems.seats import Seat
 from systems.sectors import start_world
 
 SEED = 7
@@ -73,12 +74,12 @@ def snapshot_s() -> float:
 def fly_far(game: Game) -> list[float]:
     """Each tick's time on a straight flight, along the sectors' faces, where there is nothing to hit."""
     sim = game.sim
-    body = sim.of(sim.player, Body)
+    body = sim.of(Seat(sim, 0).ship, Body)
     body.position, body.velocity = (0.0, 15_900.0, 0.0), (0.0, 0.0, -FLIGHT_MPS)
     times = []
     while body.position[2] > -FLIGHT_M or sim.one(OpenWorld).arriving:
         times.append(tick_s(game, 1))
-    halt(sim, sim.player)
+    halt(sim, Seat(sim, 0).ship)
     return times
 
 
@@ -92,7 +93,7 @@ def cost_of_having_flown() -> float:
     """A tick after the flight, over one in a world whose player was put straight there."""
     flown, fresh = new_world(WORLD_SEEDS[0]), new_world(WORLD_SEEDS[0])
     fly_far(flown)
-    fresh.sim.of(fresh.sim.player, Body).position = flown.sim.of(flown.sim.player, Body).position
+    fresh.sim.of(fresh.seat(0).ship, Body).position = flown.sim.of(flown.seat(0).ship, Body).position
     tick_s(fresh, MINUTE_TICKS // 10)
     times = [(tick_s(flown, MINUTE_TICKS // 10), tick_s(fresh, MINUTE_TICKS // 10)) for _ in range(20)]
     return sum(each for each, _ in times) / sum(each for _, each in times)
@@ -102,7 +103,7 @@ def staged(objects: Iterable[tuple[Vec, Quat, ObjectKind]]) -> Game:
     """A scene with no script and no player."""
     game = Game(load_catalog(installed=False), SEED)
     game.start("open_world")
-    game.sim.retire(game.sim.player)
+    game.sim.retire(game.seat(0).ship)
     for number, (position, rotation, kind) in enumerate(objects):
         spawn_object(game.sim, ObjectBase(f"object_{number}", "", position, rotation), kind)
     return game

@@ -72,8 +72,21 @@ def _give_the_seat_its_story(save: RawSave) -> None:
     save.tables["fleet"][-1]["ended"] = mission["outcome"] is not None
 
 
+def _centre_the_world_on_the_seat(save: RawSave) -> None:
+    world = save.one("open_world")
+    centre = world.pop("centre")
+    world["centres"] = [] if world["seed"] is None else [centre]
+
+
 STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
-    1: (_tag_components, _add_summary, _rename_berths, _seat_the_player, _give_the_seat_its_story),
+    1: (
+        _tag_components,
+        _add_summary,
+        _rename_berths,
+        _seat_the_player,
+        _give_the_seat_its_story,
+        _centre_the_world_on_the_seat,
+    ),
 }
 """For each earlier format, the steps that lead to the next, in order. Each changes the save in place."""
 

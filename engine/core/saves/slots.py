@@ -25,7 +25,6 @@ from engine.core.saves.envelope import MOST_BYTES, SaveError
 from engine.core.saves.summary import Summary, summary_of
 from engine.core.session import at_menu, show
 from engine.protocol.files import write_atomically
-from systems.seats import Seat
 
 DEFAULT_NAME = "quick"
 SUFFIX = ".save"
@@ -123,14 +122,14 @@ def _name_aside(game: Game, name: str, displaced: bytes) -> str:
 
 def save_refusal(game: Game) -> str | None:
     """A save of a run that is over would be the one that Continue takes, and would lead nowhere."""
-    if game.one_attempt:
+    if game.one_attempt or game.sim.shared:
         return game.restart_refusal
     sim = game.sim
-    mission = sim.one(Mission)
-    if mission.outcome:
-        is_over = mission.outcome.kind != "Victory" or mission.switch is None
+    seat = game.seat(0)
+    if seat.outcome:
+        is_over = seat.outcome.kind != "Victory" or sim.one(Mission).switch is None
     else:
-        is_over = not sim.player and sim.one(OpenWorld).seed is not None
+        is_over = not seat.ship and sim.one(OpenWorld).seed is not None
     return "the run is over: there is nothing to save" if is_over else None
 
 
@@ -177,16 +176,16 @@ def load_slot(game: Game, name: str, *, rewind_clock: bool) -> Notes:
         loaded, notes = decode_save(data, game.sim.catalog)
     except SaveError as error:
         raise SaveError(f"cannot load {quote(name)}: {error}") from None
-    tally, bindings, tick = game.sim.one(Tally), game.sim.one(Bindings), game.tick
+    tally, bindings, tick = game.seat(0).one(Tally), game.seat(0).one(Bindings), game.tick
     game.take_over(loaded)
-    sim = game.sim
-    Seat(sim, 0).put(bindings)
-    if sim.one(Controls).pause is not Pause.UNPAUSED:
-        show(sim, Pause.UNPAUSED)
-    sim.one(Tally).cheated |= tally.cheated
+    sim, seat = game.sim, game.seat(0)
+    seat.put(bindings)
+    if seat.one(Controls).pause is not Pause.UNPAUSED:
+        show(seat, Pause.UNPAUSED)
+    seat.one(Tally).cheated |= tally.cheated
     if game.hold_outcome:
         tally.attempts += 1
-        Seat(sim, 0).put(tally)
+        seat.put(tally)
     if game.hold_outcome or not rewind_clock:
         sim.one(Clock).tick = tick
     return notes

@@ -208,6 +208,8 @@ def _check_targets(sim: Sim) -> None:
 def _check_seats(sim: Sim) -> None:
     count = sim.catalog.scenarios[sim.one(Mission).scenario or ""].seat_count
     _require(list(sim.seat_numbers) == list(range(count)), "its seats are not those of its scenario")
+    world = sim.one(OpenWorld)
+    _require(world.seed is None or len(world.centres) == count, "the open world is not round its seats")
     listed = sorted((ship, seat.number) for seat in seats(sim) for ship in seat.ships)
     _require(
         listed == [(ship, crew.seat) for ship, crew in sim.query(Crew)], "a fleet is not its seat's ships"

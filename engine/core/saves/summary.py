@@ -5,6 +5,7 @@ from msgspec import Struct
 from components.mission import Mission
 from components.sectors import OpenWorld
 from engine.core.saves.manifest import used_item
+from systems.seats import seats
 from systems.sim import Sim
 
 
@@ -32,4 +33,10 @@ def summary_of(sim: Sim) -> Summary:
     mission = sim.one(Mission)
     assert mission.scenario is not None
     digest = used_item(sim.catalog, "scenario", mission.scenario).digest
-    return Summary(mission.scenario, digest, sim.one(OpenWorld).seed, mission.elapsed_ticks, bool(sim.player))
+    return Summary(
+        mission.scenario,
+        digest,
+        sim.one(OpenWorld).seed,
+        mission.elapsed_ticks,
+        any(seat.ship for seat in seats(sim)),
+    )
