@@ -14,6 +14,7 @@ from bench.requests import gestures, reading
 from bench.requests import parsing as requests
 from bench.runs import audit, clock
 from bench.sweep import plan
+from components.seat import MOST_SEATS
 from content import bundles, design
 from content.decode import infix, scalars
 from content.defs import actions, node
@@ -47,6 +48,7 @@ FIGURES = [
     [design.MOST_LINK_POINTS],
     [sections.MOST_JOINTS],
     [actions.MOST_SCATTERED],
+    [MOST_SEATS],
     [bodies.MOST_HEAPED_PAIRS],
     [bodies.MOST_OBJECTS, bodies.MOST_SHIPS, bodies.MOST_SECTIONS_IN_ALL],
     [sounds.LONGEST_S, sounds.MOST_FILE_MB, sounds.LONGEST_TOGETHER_S],
