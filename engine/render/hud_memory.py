@@ -43,19 +43,19 @@ class Memory:
         self._hold_ticks = 0
         self._last: Mission | None = None
 
-    def advance(self, readout: Perception) -> None:
-        last, self._last, vessel = self._last, readout.mission, readout.vessel
-        fresh = last is None or _has_restarted(last, readout.mission)
-        if readout.resume_key and not fresh:
+    def advance(self, seen: Perception) -> None:
+        last, self._last, vessel = self._last, seen.mission, seen.vessel
+        fresh = last is None or _has_restarted(last, seen.mission)
+        if seen.resume_key and not fresh:
             return
         step_s = float("inf") if fresh else TICK_S
-        self.cinema = _towards(self.cinema, readout.mission.cinematic, step_s / CINEMA_FADE_S)
+        self.cinema = _towards(self.cinema, seen.mission.cinematic, step_s / CINEMA_FADE_S)
         if fresh or vessel is None:
             self.target, self.killed = None, False
         if vessel:
             self.weapons = _towards(self.weapons, _weapons_matter(vessel), step_s / UNFOLD_S)
             self.bruised_share = max(self.bruised_share - BRUISE_PER_S * step_s, vessel.flight.health.share)
-            self._follow_target(vessel, frozen=readout.mission.outcome is not None)
+            self._follow_target(vessel, frozen=seen.mission.outcome is not None)
 
     def _follow_target(self, vessel: Vessel, frozen: bool) -> None:
         targeting, target = vessel.targeting, self.target

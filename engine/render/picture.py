@@ -104,8 +104,8 @@ class Picture:
 
     def _draw_overlay(self, game: Game, scene: Scene) -> None:
         """The picture is bound here, with no depth test or culling, and premultiplied blending."""
-        readout, memory = self._onlooker.perception(game), self._onlooker.hud_memory
-        self._hud.draw(readout, memory, scene.camera, scene.lag_s, partial(self.draw_inset, game, scene))
+        seen, memory = self._onlooker.perception(game), self._onlooker.hud_memory
+        self._hud.draw(seen, memory, scene.camera, scene.lag_s, partial(self.draw_inset, game, scene))
 
     def draw_inset(self, game: Game, scene: Scene, camera: Camera, rect: Rect, subject: int) -> None:
         """Fills a rectangle of the picture with the same moment seen by another camera, of the same size.

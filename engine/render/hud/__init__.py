@@ -19,15 +19,15 @@ class Hud:
 
     def draw(
         self,
-        readout: Perception,
+        seen: Perception,
         memory: Memory,
         camera: Camera,
         lag_s: float,
         draw_inset: Callable[[Camera, Rect, int], None],
     ) -> None:
-        """Over the bound picture, which `camera` took `lag_s` before the readout's tick."""
+        """Over the bound picture, which `camera` took `lag_s` before the perception's tick."""
         frame = Frame(camera, lag_s, rail=self._rail)
-        lay_out(frame, readout, memory)
+        lay_out(frame, seen, memory)
         self._painter.draw(frame.marks, camera.size)
         if frame.inset:
             draw_inset(*frame.inset)

@@ -32,9 +32,9 @@ def _marks(frame: Frame, vessel: Vessel) -> None:
     draw_lost(frame, vessel)
 
 
-def _instruments(frame: Frame, readout: Perception, memory: Memory) -> None:
-    mission, flying = readout.mission, 1.0 - memory.cinema
-    vessel = readout.vessel if flying else None
+def _instruments(frame: Frame, seen: Perception, memory: Memory) -> None:
+    mission, flying = seen.mission, 1.0 - memory.cinema
+    vessel = seen.vessel if flying else None
     if vessel:
         frame.panels.opacity = frame.marks.opacity = flying
         draw_ship(frame, vessel.flight, vessel.armament, memory)
@@ -42,7 +42,7 @@ def _instruments(frame: Frame, readout: Perception, memory: Memory) -> None:
         draw_fleet(frame, vessel)
         draw_target(frame, vessel, memory)
         if not mission.outcome:
-            draw_helm(frame, vessel, close_ports(vessel), readout.tick)
+            draw_helm(frame, vessel, close_ports(vessel), seen.tick)
         frame.panels.opacity = 1.0
     if mission.prompt and not mission.outcome:
         draw_prompt(frame, mission.prompt)
@@ -54,11 +54,11 @@ def _instruments(frame: Frame, readout: Perception, memory: Memory) -> None:
         draw_gauges(frame, mission.gauges)
         draw_objectives(frame, mission.objectives)
         frame.panels.opacity = 1.0
-    if vessel and not (mission.outcome or readout.resume_key):
+    if vessel and not (mission.outcome or seen.resume_key):
         _marks(frame, vessel)
 
 
-def lay_out(frame: Frame, readout: Perception, memory: Memory) -> None:
+def lay_out(frame: Frame, seen: Perception, memory: Memory) -> None:
     """Panels come first, so that the labels of the marks can keep off them."""
-    if not readout.hidden:
-        _instruments(frame, readout, memory)
+    if not seen.hidden:
+        _instruments(frame, seen, memory)

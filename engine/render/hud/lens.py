@@ -1,4 +1,4 @@
-"""Puts the readout's places on the screen, in UI units, as one camera sees them."""
+"""Puts the world's places on the screen, in UI units, as one camera sees them."""
 
 from math import hypot, sqrt
 
@@ -10,7 +10,7 @@ from engine.render.scene import NEAR_M, Camera
 
 class Lens:
     def __init__(self, camera: Camera, box: Box, lag_s: float) -> None:
-        """The camera's picture fills `box`, and shows the moment `lag_s` before the readout's."""
+        """The camera's picture fills `box`, and shows the moment `lag_s` before the latest tick."""
         self.camera, self.box, self._lag_s = camera, box, lag_s
         self._focal = camera.focal_px * box.height / camera.size[1]
         self._centre = box.centre
