@@ -47,7 +47,7 @@ class Menu(StrEnum):
     SETTINGS = "settings"
 
 
-@seat_state("screens")
+@seat_state("screens", hashed=())
 class Screens:
     """Targets are known by name; an empty name is none."""
 
@@ -72,7 +72,7 @@ class Screens:
 
 @dataclass(slots=True)
 class Orbit:
-    """A pane's camera, in the frame of the player's ship."""
+    """A pane's camera, in the frame of the flown ship."""
 
     yaw: float
     pitch: float
@@ -89,11 +89,14 @@ def ship_orbit() -> Orbit:
     return Orbit(2.2, 0.5)
 
 
-@seat_scene_state("viewer")
+@seat_scene_state("viewer", hashed=())
 class Viewer:
     map: Orbit = field(default_factory=map_orbit)
     ship: Orbit = field(default_factory=ship_orbit)
     contact: int = 0
+    """The selected contact, by the number that the seat knows it by."""
+    ordered: int = 0
+    """The ship of the fleet to which the map's buttons give orders."""
     part: int | None = None
     mates: bool = False
 
@@ -107,7 +110,7 @@ class Draft:
     quantity: Entry
 
 
-@seat_scene_state("inventory")
+@seat_scene_state("inventory", hashed=())
 class Inventory:
     category: ItemCategory | None = None
     draft: Draft | None = None
@@ -122,7 +125,7 @@ class ShellLine:
     """The preference whose present value follows the text. A user's preferences are no part of the state."""
 
 
-@seat_state("shell")
+@seat_state("shell", hashed=())
 class Shell:
     prompt: Entry = field(default_factory=Entry)
     lines: list[ShellLine] = field(default_factory=list)

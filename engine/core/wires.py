@@ -90,9 +90,9 @@ def _order_wire(kind: type[Order], key: Key) -> Wire:
 def _toggle_interface(seat: Seat) -> None:
     controls = seat.one(Controls)
     if controls.pause is Pause.INTERFACE:
-        show(seat.sim, Pause.UNPAUSED)
+        show(seat, Pause.UNPAUSED)
     elif controls.pause is Pause.UNPAUSED and seat.ship:
-        show(seat.sim, Pause.INTERFACE)
+        show(seat, Pause.INTERFACE)
 
 
 def _toggle_hud(seat: Seat) -> None:

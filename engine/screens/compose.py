@@ -25,15 +25,15 @@ PANE_LAYOUTS = {"map": (map_pane, 0.97), "ship": (ship_pane, 0.2), "inventory": 
 def _interface(page: Page, seat: Seat) -> None:
     current = seat.one(Controls).pane
     lay_out, darkness = PANE_LAYOUTS[PANES[current]]
-    page.cover(darkness, back=partial(show, seat.sim, Pause.UNPAUSED))
+    page.cover(darkness, back=partial(show, seat, Pause.UNPAUSED))
     lay_out(page, seat)
     for index, place in enumerate(Rect(FOOT.x, FOOT.y, 368, FOOT.h).split(len(PANES), 4)):
         title = PANES[index].title()
-        page.tab(place, f"InterfaceTab{title}", title, partial(turn_pane, seat.sim, index), index == current)
+        page.tab(place, f"InterfaceTab{title}", title, partial(turn_pane, seat, index), index == current)
 
 
 def compose(game: Game, seat: Seat) -> Page:
-    """Changes nothing."""
+    """Lays out all that the seat has on screen. It changes nothing."""
     page = Page()
     controls, menu = seat.one(Controls), seat.one(Screens).menu
     pause = controls.beneath if controls.pause is Pause.COMMANDS else controls.pause
@@ -48,10 +48,13 @@ def compose(game: Game, seat: Seat) -> Page:
             new_game(page, game, seat)
     elif pause is Pause.PAUSED:
         pause_menu(page, game, seat)
-    elif pause is Pause.INTERFACE:
+    elif pause is Pause.INTERFACE and seat.ship:
         _interface(page, seat)
+    elif pause is Pause.INTERFACE:  # Other seats played on, and this one's last ship was lost.
+        page.back = partial(show, seat, Pause.UNPAUSED)
+        outcome_banner(page, game, seat)
     else:
-        page.back = partial(show, seat.sim, Pause.PAUSED)
+        page.back = partial(show, seat, Pause.PAUSED)
         outcome_banner(page, game, seat)
     if controls.pause is Pause.COMMANDS:
         terminal(page, game, seat)

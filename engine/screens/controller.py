@@ -13,11 +13,9 @@ from engine.core.screen_controller import OPENS_SHELL, Answer
 from engine.core.snapshot.units import Record
 from engine.core.wires import PANES, WIRES, key_label
 from engine.screens.compose import compose
-from engine.screens.contacts import sensed
 from engine.screens.editing import EDITING_KEYS, edit, insert
-from engine.screens.figures import sentence
 from engine.screens.keys import bind_section, bind_wire
-from engine.screens.page import FIELD_CELL, FIELD_PADDING, Look, Node, Page, Point, tell
+from engine.screens.page import FIELD_CELL, FIELD_PADDING, Look, Node, Page, Point, sentence, tell
 from engine.screens.panes import chart, ship
 from engine.screens.panes.orbit import steer
 from engine.screens.shell import terminal
@@ -37,7 +35,7 @@ PANE_WIRES: dict[tuple[str, str], Callable[[Seat], None]] = {
     ("ship", "viewer_prev"): partial(ship.step, by=-1),
     ("ship", "viewer_reframe"): ship.reframe,
     ("ship", "ship_mates"): ship.toggle_mates,
-    ("ship", "ship_repair"): ship.mend,
+    ("ship", "ship_repair"): ship.repair,
     ("ship", "ship_rebind"): ship.rebind,
 }
 
@@ -57,6 +55,11 @@ class PageController:
     @property
     def _in_shell(self) -> bool:
         return self._controls.pause is Pause.COMMANDS
+
+    @property
+    def _pane(self) -> str:
+        """The Tab interface's pane. There is none once the seat's last ship is lost."""
+        return PANES[self._controls.pane] if self._seat.ship else ""
 
     def point(self, to: str | Point) -> None:
         page, screens, controls = compose(self._game, self._seat), self._screens, self._controls
@@ -83,7 +86,7 @@ class PageController:
         page = compose(self._game, self._seat)
         field = page.reachable(self._screens.focus)
         if key == CLICK:
-            self._put_down(page)
+            self._press_pointer(page)
         elif key == "Escape" and page.back:
             page.back()
         elif key in EDITING_KEYS and field and field.entry:
@@ -131,13 +134,13 @@ class PageController:
             wheel(lines)
 
     def work(self, wire: str) -> None:
-        if act := PANE_WIRES.get((PANES[self._controls.pane], WIRES[wire].action)):
+        if act := PANE_WIRES.get((self._pane, WIRES[wire].action)):
             act(self._seat)
 
     def hold(self, keys: Collection[str]) -> None:
-        seat, pane = self._seat, PANES[self._controls.pane]
+        seat, pane = self._seat, self._pane
         if pane == "map":
-            steer(seat, seat.one(Viewer).map, chart.framed_m(seat, sensed(seat.sim)), keys)
+            steer(seat, seat.one(Viewer).map, chart.Survey(seat).framed_m, keys)
         elif pane == "ship":
             steer(seat, seat.one(Viewer).ship, ship.framed_m(seat), keys)
 
@@ -160,7 +163,7 @@ class PageController:
     def _works_a_wire(self, key: str) -> bool:
         return self._controls.pause is Pause.INTERFACE and key in self._seat.one(Bindings).keys.values()
 
-    def _put_down(self, page: Page) -> None:
+    def _press_pointer(self, page: Page) -> None:
         screens, pointer = self._screens, self._controls.pointer
         over = page.under(pointer)
         screens.pressed = over.name if over and over.enabled else ""
@@ -175,6 +178,7 @@ class PageController:
             node.click()
 
     def _choose(self, page: Page, by: int) -> None:
+        """Moves the arrow keys' choice among the buttons."""
         screens = self._screens
         names = [node.name for node in page.targets(page.floor) if node.enabled and node.look in CHOOSABLE]
         if names:
@@ -182,13 +186,14 @@ class PageController:
             screens.chosen, screens.hovered = names[at % len(names)], ""
 
     def _capture(self, key: str) -> None:
+        """Binds the key to the wire or section that is waiting for one."""
         screens, seat = self._screens, self._seat
         what, screens.capturing, screens.message = screens.capturing, "", ""
         if key == "Escape":
             return
         if what in WIRES:
             refusal = bind_wire(self._game, self._seat, WIRES[what], key)
-        elif (part := ship.selected(seat)) is not None:
+        elif seat.ship and (part := ship.selected(seat)) is not None:
             refusal = bind_section(seat, part, key)
         else:
             return

@@ -13,22 +13,22 @@ from engine.core.saves.slots import load_slot, save_slot, slot_names
 from engine.core.session import begin, open_menu, retry, show, start_refusal
 from engine.core.wires import ADVANCE
 from engine.screens.editing import filled, whole_number
-from engine.screens.figures import sentence
 from engine.screens.page import (
     BUTTON_HEIGHT,
     CENTRE,
     HEIGHT,
     WIDTH,
-    Act,
+    Click,
     Look,
     Node,
     Page,
     Rect,
     Size,
     Tone,
+    sentence,
     tell,
 )
-from engine.screens.panes.frame import caps
+from engine.screens.panes.frame import key_labels
 from systems.script.runner import confirm
 from systems.seats import Seat
 
@@ -97,7 +97,7 @@ def _resume_saved(game: Game, seat: Seat) -> None:
     loaded.down, loaded.pointer = controls.down, controls.pointer
 
 
-def _items(page: Page, first: Rect, items: list[tuple[str, str, Act, bool]], look: Look) -> None:
+def _items(page: Page, first: Rect, items: list[tuple[str, str, Click, bool]], look: Look) -> None:
     for row, (name, text, click, enabled) in enumerate(items):
         page.button(first.band(row * (first.h + 8), first.h), name, text, click, look, enabled=enabled)
 
@@ -107,7 +107,7 @@ def main_menu(page: Page, game: Game, seat: Seat) -> None:
     page.text(Rect(92, 232, 520, 72), "VOIDHELM", size=Size.TITLE)
     page.text(Rect(96, 306, 520, 20), "A space game that programs can play", Tone.DIM)
     has_world = seat.sim.catalog.new_game_scenario is not None
-    items: list[tuple[str, str, Act, bool]] = [
+    items: list[tuple[str, str, Click, bool]] = [
         ("New Game Button", "New game", partial(_open_new_game, seat), has_world),
         # Always enabled: what the pointer lights is state, which must not depend on the disk.
         ("Continue Button", "Continue", partial(_resume_saved, game, seat), True),
@@ -148,54 +148,55 @@ def new_game(page: Page, game: Game, seat: Seat) -> None:
 
 def pause_menu(page: Page, game: Game, seat: Seat) -> None:
     panel = Rect(470, 208, 340, 440)
-    inner, resume = panel.inset(28), partial(show, seat.sim, Pause.UNPAUSED)
+    inner, resume = panel.inset(28), partial(show, seat, Pause.UNPAUSED)
     page.cover(0.6, back=resume)
     page.add(Node(Look.PANEL, panel, tone=Tone.ACCENT))
-    page.text(inner.band(0, 28), "PAUSED", size=Size.HEADING, align=CENTRE)
+    page.text(inner.band(0, 28), "MENU" if seat.sim.shared else "PAUSED", size=Size.HEADING, align=CENTRE)
     name, seed = (
         seat.sim.catalog.scenarios[seat.sim.one(Mission).scenario or ""].name,
         seat.sim.one(OpenWorld).seed,
     )
     page.text(inner.band(32, 20), name if seed is None else f"{name}, seed {seed}", Tone.DIM, align=CENTRE)
-    free = game.restart_refusal is None
-    items: list[tuple[str, str, Act, bool]] = [
-        ("Pause Save Button", "Save", partial(_save, game, seat), not game.one_attempt),
-        ("Pause Retry Button", "Retry", partial(retry, seat.sim), free),
+    may_restart, may_save = game.restart_refusal is None, not (game.one_attempt or seat.sim.shared)
+    items: list[tuple[str, str, Click, bool]] = [
+        ("Pause Save Button", "Save", partial(_save, game, seat), may_save),
+        ("Pause Retry Button", "Retry", partial(retry, seat.sim), may_restart),
         ("Pause Settings Button", "Settings", partial(turn_to, seat, Menu.SETTINGS), True),
-        ("Back To Menu Button", "Main menu", partial(open_menu, seat.sim), free),
+        ("Back To Menu Button", "Main menu", partial(open_menu, seat.sim), may_restart),
         ("Pause Exit Button", "Exit", game.ask_to_exit, game.may_exit),
     ]
     page.button(inner.band(76, BUTTON_HEIGHT), "Resume Button", "Resume", resume, Look.PRIMARY)
     _items(page, inner.band(124, BUTTON_HEIGHT), items, Look.BUTTON)
-    page.report(inner.band(364, 36), seat.one(Screens), "")
+    note = "The other seats play on." if seat.sim.shared else ""
+    page.report(inner.band(364, 36), seat.one(Screens), note)
 
 
 def outcome_banner(page: Page, game: Game, seat: Seat) -> None:
-    """Also for a ship that is lost in the open world, which has no outcome."""
+    """Lays out the seat's outcome, or the loss of its last ship in the open world, which has no outcome."""
     mission = seat.sim.one(Mission)
-    if mission.outcome:
-        word, message = mission.outcome.kind.upper(), mission.outcome.message or ""
+    if outcome := seat.outcome:
+        word, message = outcome.kind.upper(), outcome.message or ""
     elif not seat.ship and seat.sim.one(OpenWorld).seed is not None:
-        word, message = "SHIP LOST", "Retry begins this world anew."
+        word, message = "SHIP LOST", "" if game.restart_refusal else "Retry begins this world anew."
     else:
         return
     tone = Tone.GOOD if word == "VICTORY" else Tone.BAD
     rows = min(sum(len(line) // MESSAGE_COLUMNS + 1 for line in message.splitlines()), MESSAGE_ROWS)
     width = min(max(len(message) * 9 + 48, 420), 680)
-    free = game.restart_refusal is None
-    height = (128 if free else 84) + 18 * rows
+    may_restart = game.restart_refusal is None
+    height = (128 if may_restart else 84) + 18 * rows
     panel = Rect((WIDTH - width) // 2, HEIGHT - 24 - height, width, height)
     inner = panel.inset(16)
     page.add(Node(Look.PANEL, panel, tone=tone))
     page.text(inner.band(0, 46), word, tone, Size.BANNER, CENTRE)
     page.paragraph(inner.band(52, 18 * rows), message, Tone.PLAIN, CENTRE)
-    if not free:
+    if not may_restart:
         return
     left, right = Rect(WIDTH // 2 - 184, inner.bottom - 32, 368, 32).split(2)
     onward = mission.switch is not None and mission.switch.scenario != mission.scenario
     text = "Continue" if onward else "Retry"
     if mission.switch is not None:
-        text += f" [{caps(seat, ADVANCE)}]"
+        text += f" [{key_labels(seat, ADVANCE)}]"
     page.button(
         left, "Outcome Primary Button", text, partial(confirm if onward else retry, seat.sim), Look.PRIMARY
     )

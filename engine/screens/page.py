@@ -11,7 +11,7 @@ from components.vec import Quat, Vec
 
 WIDTH, HEIGHT = 1280, 720
 BELOW_RAIL = 208
-"""A film's action rail lies above this, left of the side panel. Nothing that matters goes there."""
+"""In a film, the list of the agent's actions covers the page above this line, left of the side panel."""
 BUTTON_HEIGHT = 40
 ROW_HEIGHT = 28
 FIELD_CELL = 12
@@ -19,7 +19,7 @@ FIELD_PADDING = 12
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
 Point = tuple[float, float]
-Act = Callable[[], object]
+Click = Callable[[], object]
 
 
 class Rect(NamedTuple):
@@ -120,7 +120,7 @@ class Node:
     entry: Entry | None = None
     limit: int = 0
     """Of the entry's length."""
-    click: Act | None = None
+    click: Click | None = None
     drag: Callable[[Point], object] | None = None
     """Takes the pointer's motion while the node is pressed."""
     wheel: Callable[[float], object] | None = None
@@ -131,6 +131,7 @@ class Glyph(Enum):
     RING = auto()
     DIAMOND = auto()
     ARROW = auto()
+    CROSS = auto()
 
 
 @dataclass(slots=True)
@@ -167,21 +168,22 @@ class Page:
     nodes: list[Node | Stroke | Blip] = field(default_factory=list)
     floor: int = 0
     """The nodes before this one lie behind a modal."""
-    back: Act | None = None
+    back: Click | None = None
     """What Escape does."""
-    submit: Act | None = None
+    submit: Click | None = None
     """What Enter does while no button is chosen."""
     step: Callable[[int], object] | None = None
     """What the up and down arrows do, if not to choose a button."""
     hides_hud: bool = False
     glass: list[tuple[str, Point | None]] = field(default_factory=list)
+    """The snapshot's `ui.glass`: each charted contact's code, and its place if it is in view."""
     shot: Shot | None = None
 
     def add(self, *nodes: Node | Stroke | Blip) -> None:
         self.nodes += nodes
 
-    def cover(self, darkness: float, name: str = "", back: Act | None = None) -> None:
-        """Begins a modal."""
+    def cover(self, darkness: float, name: str = "", back: Click | None = None) -> None:
+        """Begins a modal: what was laid out before is darkened, and takes no input."""
         self.floor, self.hides_hud = len(self.nodes), True
         self.back, self.submit, self.step = back, None, None
         self.add(Node(Look.SCRIM, SCREEN, name=name, share=darkness))
@@ -202,14 +204,22 @@ class Page:
             self.add(Node(Look.TEXT, rect.band(row * 20, 20), label, note=value, tone=Tone.DIM))
 
     def button(
-        self, rect: Rect, name: str, text: str, click: Act, look: Look = Look.BUTTON, *, enabled: bool = True
+        self,
+        rect: Rect,
+        name: str,
+        text: str,
+        click: Click,
+        look: Look = Look.BUTTON,
+        *,
+        enabled: bool = True,
     ) -> None:
         self.add(Node(look, rect, text, name, enabled=enabled, click=click))
 
-    def tab(self, rect: Rect, name: str, text: str, click: Act, selected: bool) -> None:
+    def tab(self, rect: Rect, name: str, text: str, click: Click, selected: bool) -> None:
         self.add(Node(Look.TAB, rect, text, name, selected=selected, click=click))
 
     def report(self, rect: Rect, screens: Screens, otherwise: str = "") -> None:
+        """Lays out the message that `tell` set, or `otherwise` if there is none."""
         tone = Tone.DIM if not screens.message else Tone.BAD if screens.failed else Tone.GOOD
         self.paragraph(rect, screens.message or otherwise, tone)
 
@@ -252,5 +262,10 @@ class Page:
         return next((node for node in reversed(self.targets(self.floor)) if node.rect.holds(point)), None)
 
 
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
 def tell(screens: Screens, refusal: str | None, success: str = "") -> None:
+    """Sets the message that says what came of the last action on a screen."""
     screens.message, screens.failed = refusal or success, refusal is not None

@@ -10,7 +10,8 @@ from engine.core.preferences import GRAPHICS, WINDOWS
 from engine.core.wires import VIEWER, WIRES, key_label, keys_of
 from engine.screens.keys import set_bindings
 from engine.screens.menus import turn_to
-from engine.screens.page import BELOW_RAIL, BUTTON_HEIGHT, Look, Node, Page, Rect, Size, Tone, tell
+from engine.screens.page import BELOW_RAIL, BUTTON_HEIGHT, Look, Node, Page, Rect, Size, Tone, sentence, tell
+from engine.screens.preferences import preferences_of, preferences_refusal
 from systems.seats import Seat
 
 VOLUME_STEPS = 20
@@ -28,7 +29,7 @@ def _slide(game: Game, seat: Seat, bus: str, track: Rect, _: object = None) -> N
         game.preferences.change(bus, level)
 
 
-def _choices(page: Page, game: Game, seat: Seat, rect: Rect, setting: str, values: tuple[str, ...]) -> None:
+def _choices(page: Page, game: Game, rect: Rect, setting: str, values: tuple[str, ...]) -> None:
     preferences = game.preferences
     page.caption(rect.band(0, 16), setting)
     for value, place in zip(values, rect.band(22, 32).split(len(values), 4), strict=True):
@@ -39,7 +40,28 @@ def _choices(page: Page, game: Game, seat: Seat, rect: Rect, setting: str, value
         page.tab(place, name, value, choose, preferences.shown(setting) == value)
 
 
-def _keys(page: Page, game: Game, seat: Seat, rect: Rect) -> None:
+def _picture_and_sound(page: Page, game: Game, seat: Seat, rect: Rect) -> None:
+    _choices(page, game, rect, "graphics", GRAPHICS)
+    _choices(page, game, rect.band(76, 54), "window", WINDOWS)
+    page.caption(rect.band(152, 16), "Volume")
+    for row, bus in enumerate(SLIDERS):
+        line, level = rect.band(174 + row * 30, 28), getattr(game.preferences.now, bus)
+        page.add(Node(Look.TEXT, line, bus.title(), note=f"{level:.0%}"))
+        track = Rect(line.x + 100, line.y, 200, line.h)
+        slide = partial(_slide, game, seat, bus, track)
+        page.add(
+            Node(
+                Look.SLIDER,
+                track,
+                name=f"Settings Volume {bus.title()}",
+                share=level,
+                click=slide,
+                drag=slide,
+            )
+        )
+
+
+def _keys(page: Page, seat: Seat, rect: Rect) -> None:
     screens = seat.one(Screens)
 
     def capture(wire: str) -> None:
@@ -50,7 +72,7 @@ def _keys(page: Page, game: Game, seat: Seat, rect: Rect) -> None:
     for index, wire in enumerate(REBINDABLE):
         place = rect.band(22 + index // 2 * 30, 28).split(2, 12)[index % 2]
         waiting = screens.capturing == wire.name
-        key = "..." if waiting else key_label(keys_of(seat.sim, wire)[0]) or ""
+        key = "..." if waiting else key_label(keys_of(seat, wire)[0]) or ""
         text, name = (
             TITLES.get(wire.action, wire.action.replace("_", " ").capitalize()),
             f"Settings Bind {wire.action}",
@@ -65,28 +87,15 @@ def settings(page: Page, game: Game, seat: Seat) -> None:
     page.add(Node(Look.PANEL, panel, tone=Tone.ACCENT))
     page.text(inner.band(0, 28), "SETTINGS", size=Size.HEADING)
     left = Rect(inner.x, inner.y + 48, 360, 280)
-    _choices(page, game, seat, left, "graphics", GRAPHICS)
-    _choices(page, game, seat, left.band(76, 54), "window", WINDOWS)
-    page.caption(left.band(152, 16), "Volume")
-    for row, bus in enumerate(SLIDERS):
-        line, level = left.band(174 + row * 30, 28), getattr(game.preferences.now, bus)
-        page.add(Node(Look.TEXT, line, bus.title(), note=f"{level:.0%}"))
-        track = Rect(line.x + 100, line.y, 200, line.h)
-        slide = partial(_slide, game, seat, bus, track)
-        page.add(
-            Node(
-                Look.SLIDER,
-                track,
-                name=f"Settings Volume {bus.title()}",
-                share=level,
-                click=slide,
-                drag=slide,
-            )
-        )
-    _keys(page, game, seat, Rect(inner.x + 400, left.y, inner.w - 400, left.h))
+    if refusal := preferences_refusal(seat):
+        page.paragraph(left, sentence(refusal))
+    else:
+        _picture_and_sound(page, game, seat, left)
+    _keys(page, seat, Rect(inner.x + 400, left.y, inner.w - 400, left.h))
     foot = inner.band(-BUTTON_HEIGHT, BUTTON_HEIGHT)
-    if game.preferences.trouble and not seat.one(Screens).message:
-        page.paragraph(Rect(foot.x, foot.y - 8, 600, 54), game.preferences.trouble, Tone.WARN)
+    trouble = preferences_of(game, seat).trouble
+    if trouble and not seat.one(Screens).message:
+        page.paragraph(Rect(foot.x, foot.y - 8, 600, 54), trouble, Tone.WARN)
     else:
         page.report(
             Rect(foot.x, foot.y + 10, 600, 36), seat.one(Screens), "Click an action to give it another key."

@@ -3,9 +3,10 @@
 from functools import cache
 
 from content.catalog import load_catalog
-from engine.core.game import Game
+from engine.core.game import FromSeat, Game
 from engine.core.inputs import Command, Key, KeyTap, PointerMove, Text
 from engine.core.session import open_menu
+from engine.screens.compose import compose
 from engine.screens.entry import screens_of
 from tests.support import Play, game_from_text, scenario_text
 
@@ -16,9 +17,22 @@ def catalog():
 
 
 class Driver(Play):
+    """Works one seat's screens."""
+
+    def __init__(self, game, number=0):
+        super().__init__(game)
+        self.number = number
+
     @property
     def seat(self):
-        return self.game.seat(0)
+        return self.game.seat(self.number)
+
+    def step(self, inputs):
+        return self.game.step([FromSeat(self.number, each) for each in inputs])
+
+    def run(self, ticks=1):
+        self.pending = [FromSeat(self.number, each) for each in self.pending]
+        return super().run(ticks)
 
     def send(self, *inputs):
         self.pending += inputs
@@ -28,7 +42,10 @@ class Driver(Play):
         return self.snapshot()["ui"]
 
     def targets(self):
-        return {target["name"]: target["rect"] for target in self.ui()["targets"]}
+        return {
+            target["name"]: list(target["rect"])
+            for target in self.game.screens(self.seat).describe()["targets"]
+        }
 
     def click(self, *places):
         for place in places:
@@ -46,7 +63,7 @@ class Driver(Play):
         return self.click((x + w - 2.0, y + h / 2)).keys(*["Backspace"] * 10).type(text)
 
     def command(self, line, discreet=False):
-        [answer] = self.game.step([Command(line, discreet)])
+        [answer] = self.step([Command(line, discreet)])
         return answer
 
     def new_world(self, seed):
@@ -54,6 +71,12 @@ class Driver(Play):
 
     def tally(self):
         return self.snapshot()["tally"]
+
+
+def words(driver):
+    """All the text on the seat's screen."""
+    nodes = compose(driver.game, driver.seat).nodes
+    return " ".join(getattr(node, key, "") for node in nodes for key in ("text", "note", "label"))
 
 
 def at_the_menu(seed=7, content=None, **flags):
@@ -68,7 +91,8 @@ def playing(scenario_id, **flags):
     return Driver(game)
 
 
-def staged(*on_start, events="", hold_outcome=False):
-    game = game_from_text(scenario_text(*on_start, events=events))
+def staged(*on_start, events="", hold_outcome=False, fog=False):
+    text = scenario_text(*on_start, events=events)
+    game = game_from_text(text.replace("events:", "fog: true, events:", 1) if fog else text)
     game.hold_outcome = hold_outcome
     return Driver(game)

@@ -6,7 +6,7 @@ from components.ship import Hull
 from engine.core.inputs import Key, PointerMove, Wheel
 from engine.screens.compose import compose
 from systems.flight.docking import Approach, dock, free_ports
-from tests.screens.hands import playing, staged
+from tests.screens.hands import playing, staged, words
 from tests.support import beacon, part_of, player, ship
 from tests.view.looking import view_of
 
@@ -32,11 +32,6 @@ def docked(extra=""):
 def join(sim, mine, theirs):
     fields = dict.fromkeys(Approach.__struct_fields__, 0.0) | {"mine": mine, "theirs": theirs}
     dock(sim, Approach(**fields))
-
-
-def words(driver):
-    nodes = compose(driver.game, driver.seat).nodes
-    return " ".join(getattr(node, key, "") for node in nodes for key in ("text", "note", "label"))
 
 
 def test_the_interface_opens_on_the_map_and_reopens_on_the_last_pane():

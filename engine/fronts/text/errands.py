@@ -8,10 +8,11 @@ from components.ship import Capability, Hull
 from engine.core.inputs import Button, Input, Key, KeyTap, PointerMove, Text
 from engine.fronts.text.seat import Errand
 from engine.perception.actions import controls_refusal
-from engine.screens.contacts import sensed
+from engine.screens.panes.chart import Survey
 from systems.cargo.repair import repair_refusal
 from systems.cargo.trade import Deal, credits_refusal, deal_refusal, partner_of
 from systems.flight.courses import helm_refusal
+from systems.seats import Seat
 from systems.seats import Seat as WorldSeat
 from systems.sim import Sim
 
@@ -43,7 +44,7 @@ def errand_refusal(sim: Sim, errand: Errand) -> str | None:
         return credits_refusal(sim, ship)
     if errand.subject == partner_of(sim, ship):
         return "docked to it"
-    charted = errand.subject in sensed(sim)
+    charted = errand.subject in list(Survey(Seat(sim, 0)).contacts)
     return helm_refusal(sim, ship, Capability.GOTO) or (None if charted else "the map does not chart it")
 
 
@@ -81,7 +82,7 @@ def _repair(sim: Sim, errand: Errand) -> Iterator[Input]:
 
 def _goto(sim: Sim, errand: Errand) -> Iterator[Input]:
     yield from _click("InterfaceTabMap")
-    order, selected = sensed(sim), sim.one(Viewer).contact
+    order, selected = list(Survey(Seat(sim, 0)).contacts), sim.one(Viewer).contact
     if selected not in order:
         yield from _tap(NEXT)
     steps = order.index(errand.subject) - order.index(sim.one(Viewer).contact)

@@ -29,6 +29,10 @@ class Chart:
         elif blip.glyph is Glyph.RING:
             sheet.disc(at, blip.radius, faded(colour, 0.16))
             sheet.disc(at, blip.radius, faded(colour, 0.5 if blip.tone is Tone.DIM else 1.0), 1.2)
+        elif blip.glyph is Glyph.CROSS:
+            (x, y), arm = at, 0.7 * blip.radius
+            for slope in (arm, -arm):
+                sheet.path([(x - arm, y - slope), (x + arm, y + slope)], faded(colour, 0.7))
         elif blip.radius:
             sheet.disc(at, blip.radius, colour)
         reach = blip.radius + (7.0 if blip.selected else 0.0)
@@ -40,7 +44,7 @@ class Chart:
             self._label(blip, Box.around(at, reach + 6.0))
 
     def _label(self, blip: Blip, around: Box) -> None:
-        """Beside its blip, on a side where it covers no other label; or not at all."""
+        """Draws a label on a side of its blip where it covers no other label, if there is one."""
         sheet, text = self._canvas.sheet, fit(blip.label, LABEL_COLUMNS)
         width, y, pane = len(text) * sheet.cell_width(SMALL), around.centre[1], self._canvas.box(MAIN)
         for left in (around.right, around.left - width):

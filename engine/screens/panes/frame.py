@@ -1,9 +1,12 @@
-"""What the panes share: their room, their key hints and the gate on what they change."""
+"""What the panes share: their layout, their key hints and the way in which they give an order."""
 
-from components.mission import Mission
-from components.seat import Fleet
+from components.screens import Screens
 from engine.core.wires import WIRES, key_label, keys_of
-from engine.screens.page import Look, Node, Page, Rect
+from engine.perception import perceive
+from engine.perception.vessel import Vessel
+from engine.screens.page import Look, Node, Page, Rect, sentence, tell
+from systems.orders.giving import give_order
+from systems.orders.order import Order
 from systems.seats import Seat
 
 MAIN = Rect(24, 24, 868, 620)
@@ -12,12 +15,19 @@ FOOT = Rect(24, 660, 1232, 36)
 HINT_CELL = 8
 
 
-def caps(seat: Seat, *wires: str) -> str:
-    return " ".join(key_label(keys_of(seat.sim, WIRES[wire])[0]) or "" for wire in wires)
+def flown(seat: Seat) -> Vessel:
+    """What the seat perceives from the ship that it flies. A pane is shown only while there is one."""
+    vessel = perceive(seat.sim, seat.number).vessel
+    assert vessel is not None
+    return vessel
+
+
+def key_labels(seat: Seat, *wires: str) -> str:
+    return " ".join(key_label(keys_of(seat, WIRES[wire])[0]) or "" for wire in wires)
 
 
 def hints(page: Page, keys: dict[str, str]) -> None:
-    """What the keys do, ending at the foot's right edge."""
+    """Lays out what the keys do, ending at the foot's right edge."""
     right = FOOT.right
     for does, key in reversed(keys.items()):
         width = (len(key) + len(does)) * HINT_CELL + 24
@@ -25,7 +35,8 @@ def hints(page: Page, keys: dict[str, str]) -> None:
         right -= width + 8
 
 
-def hands_refusal(seat: Seat) -> str | None:
-    if seat.sim.one(Mission).outcome:
-        return "the scenario is over"
-    return "a scene has the controls" if seat.one(Fleet).suspended else None
+def order_from_pane(seat: Seat, order: Order, success: str = "") -> bool:
+    """Gives an order, and shows its answer, or `success` in place of a yes. True if it was taken."""
+    receipt = give_order(seat, order)
+    tell(seat.one(Screens), sentence(receipt.words) if receipt.refused else None, success or receipt.words)
+    return not receipt.refused

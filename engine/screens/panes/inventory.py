@@ -5,9 +5,7 @@ from functools import partial
 from components.items import Item, ItemCategory
 from components.screens import Draft, Inventory, Screens
 from components.ship import Cargo
-from engine.core.naming import Kind, label_of
 from engine.screens.editing import filled, whole_number
-from engine.screens.figures import sentence
 from engine.screens.page import (
     BELOW_RAIL,
     BUTTON_HEIGHT,
@@ -20,19 +18,13 @@ from engine.screens.page import (
     Rect,
     Size,
     Tone,
-    tell,
+    sentence,
 )
-from engine.screens.panes.frame import MAIN, SIDE, caps, hands_refusal, hints
-from systems.cargo.trade import (
-    Deal,
-    credits_refusal,
-    deal_refusal,
-    is_trader,
-    make_deal,
-    partner_of,
-    price,
-    take_credits,
-)
+from engine.screens.panes.frame import MAIN, SIDE, flown, hints, key_labels, order_from_pane
+from systems.cargo.trade import Deal, is_trader, partner_of, price
+from systems.orders.cargo import DEALS, TakeCredits
+from systems.orders.giving import order_refusal
+from systems.orders.order import Order
 from systems.seats import Seat
 from systems.ship.hold import kilograms, mass_g
 
@@ -45,13 +37,6 @@ FILTERS = (
     ItemCategory.RAW,
     ItemCategory.PARTS,
 )
-DONE = {
-    Deal.GIVE: "Gave",
-    Deal.TAKE: "Took",
-    Deal.BUY: "Bought",
-    Deal.SELL: "Sold",
-    Deal.JETTISON: "Jettisoned",
-}
 
 
 def _stock(seat: Seat, draft: Draft) -> int:
@@ -59,46 +44,37 @@ def _stock(seat: Seat, draft: Draft) -> int:
     return seat.sim.of(giver, Cargo).items.get(draft.item, 0) if giver else 0
 
 
-def _refusal(seat: Seat, draft: Draft) -> str | None:
+def _order(draft: Draft) -> Order | None:
+    """None while the quantity is not a number."""
     count = whole_number(draft.quantity.text)
-    if count is None:
-        return "the quantity must be a whole number"
-    return hands_refusal(seat) or deal_refusal(seat.sim, seat.ship, Deal(draft.deal), draft.item, count)
+    return None if count is None else DEALS[Deal(draft.deal)](item=draft.item, count=count)
 
 
 def _draft(seat: Seat, deal: Deal, item: Item, quantity: str) -> None:
     seat.one(Inventory).draft, seat.one(Screens).message = Draft(deal.value, item, filled(quantity)), ""
 
 
-def _nudge(seat: Seat, lines: float) -> None:
+def _step_quantity(seat: Seat, lines: float) -> None:
     if draft := seat.one(Inventory).draft:
         count = (whole_number(draft.quantity.text) or 0) + (int(lines) or (1 if lines > 0.0 else -1))
         draft.quantity = filled(str(max(min(count, _stock(seat, draft)), 1)))
 
 
 def _confirm(seat: Seat, draft: Draft) -> None:
-    if _refusal(seat, draft) is None:
-        deal, count = Deal(draft.deal), int(draft.quantity.text)
-        make_deal(seat.sim, seat.ship, deal, draft.item, count)
-        seat.one(Inventory).draft, credits = None, price(deal, draft.item, count)
-        paid = f" for {credits} credits" if credits else ""
-        tell(seat.one(Screens), None, f"{DONE[deal]} {count} x {draft.item.label}{paid}.")
-
-
-def _loot(seat: Seat) -> None:
-    tell(seat.one(Screens), take_credits(seat.sim, seat.ship), "Took the credits.")
+    if (order := _order(draft)) and order_from_pane(seat, order):
+        seat.one(Inventory).draft = None
 
 
 def _filter(seat: Seat, category: ItemCategory | None) -> None:
     seat.one(Inventory).category = category
 
 
-def _hold(page: Page, seat: Seat, panel: Rect, ship: int, deal: Deal) -> None:
-    """`deal` is the one that a click on a row drafts."""
+def _hold(page: Page, seat: Seat, panel: Rect, ship: int, name: str, deal: Deal) -> None:
+    """Lays out a ship's hold. `deal` is the one that a click on a row drafts."""
     cargo, inventory, inner = seat.sim.of(ship, Cargo), seat.one(Inventory), panel.inset(16)
     used_g, draft = mass_g(cargo.items), inventory.draft
     page.add(Node(Look.PANEL, panel))
-    page.text(inner.band(0, 20)._replace(w=inner.w - 130), label_of(seat.sim, ship, Kind.SHIP))
+    page.text(inner.band(0, 20)._replace(w=inner.w - 130), name)
     page.text(inner.band(0, 20), f"{cargo.credits} cr", Tone.WARN, align=RIGHT)
     page.add(Node(Look.BAR, inner.band(28, 4), share=used_g / max(cargo.capacity_g, 1), tone=Tone.ACCENT))
     page.caption(inner.band(38, 16), "Docked ship" if deal.incoming else "Your hold")
@@ -110,7 +86,7 @@ def _hold(page: Page, seat: Seat, panel: Rect, ship: int, deal: Deal) -> None:
         node = Node(Look.ROW, inner.band(70 + row * ROW_HEIGHT, ROW_HEIGHT - 2), item.label, note=note)
         node.name, node.click = f"InventoryRow{side}{item.value}", partial(_draft, seat, deal, item, "1")
         node.selected = bool(draft and draft.item is item and Deal(draft.deal).incoming == deal.incoming)
-        node.wheel = partial(_nudge, seat)
+        node.wheel = partial(_step_quantity, seat)
         page.add(node)
     if not items:
         page.text(
@@ -139,7 +115,8 @@ def _inspect(page: Page, seat: Seat, inner: Rect, draft: Draft) -> None:
     page.button(
         right, "InventoryDraftAll", "All", partial(_draft, seat, deal, item, str(_stock(seat, draft)))
     )
-    count, refusal = whole_number(draft.quantity.text) or 0, _refusal(seat, draft)
+    count, order = whole_number(draft.quantity.text) or 0, _order(draft)
+    refusal = order_refusal(seat, order) if order else "the quantity must be a whole number"
     totals = {"Mass": kilograms(count * item.mass_g)}
     if deal in (Deal.BUY, Deal.SELL):
         totals["You pay" if deal is Deal.BUY else "You get"] = f"{price(deal, item, count)} cr"
@@ -156,28 +133,37 @@ def inventory_pane(page: Page, seat: Seat) -> None:
     for category, place in zip(FILTERS, room.band(0, 32).split(len(FILTERS), 4), strict=True):
         title, choose = category.value if category else "All", partial(_filter, seat, category)
         page.tab(place, f"InventoryFilter{title}", title, choose, category is inventory.category)
+    vessel = flown(seat)
     own, other = room.band(44, room.h - 44).split(2, 16)
-    _hold(page, seat, own, seat.ship, Deal.GIVE if partner else Deal.JETTISON)
-    if partner:
-        _hold(page, seat, other, partner, Deal.BUY if is_trader(seat.sim, partner) else Deal.TAKE)
+    _hold(page, seat, own, seat.ship, vessel.flight.name, Deal.GIVE if partner else Deal.JETTISON)
+    if vessel.docked:
+        _hold(
+            page,
+            seat,
+            other,
+            partner,
+            vessel.docked.partner,
+            Deal.BUY if is_trader(seat.sim, partner) else Deal.TAKE,
+        )
     else:
         page.add(Node(Look.PANEL, other))
         page.text(other.band(176, 20), "Not docked", align=CENTRE)
         page.text(other.band(198, 20), "Dock with a ship to trade, give or take.", Tone.DIM, align=CENTRE)
-    page.add(Node(Look.PANEL, SIDE, name="InventoryInspector", wheel=partial(_nudge, seat)))
+    page.add(Node(Look.PANEL, SIDE, name="InventoryInspector", wheel=partial(_step_quantity, seat)))
     if inventory.draft:
         _inspect(page, seat, inner, inventory.draft)
     else:
         page.text(inner.band(0, 28), "INVENTORY", size=Size.HEADING)
         page.report(inner.band(36, 72), seat.one(Screens), "Select a stack to move it.")
     if partner and not is_trader(seat.sim, partner):
-        free = not (hands_refusal(seat) or credits_refusal(seat.sim, seat.ship))
+        usable = not order_refusal(seat, TakeCredits())
+        take = partial(order_from_pane, seat, TakeCredits())
         place = inner.band(-BUTTON_HEIGHT, BUTTON_HEIGHT)
-        page.button(place, "InventoryTakeCredits", "Take all credits", partial(_loot, seat), enabled=free)
+        page.button(place, "InventoryTakeCredits", "Take all credits", take, enabled=usable)
     hints(
         page,
         {
-            "next pane": caps(seat, "interface.interface_next_tab"),
-            "close": caps(seat, "system.interface_toggle"),
+            "next pane": key_labels(seat, "interface.interface_next_tab"),
+            "close": key_labels(seat, "system.interface_toggle"),
         },
     )

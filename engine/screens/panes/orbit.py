@@ -10,7 +10,7 @@ from components.trig import TAU, turn
 from components.vec import Quat, Vec, add, along, clamp, compose, limit, rotate, sub, unrotate
 from engine.core.wires import WIRES, keys_of
 from engine.screens.page import HEIGHT, WIDTH, Look, Node, Point
-from engine.screens.panes.frame import MAIN, caps
+from engine.screens.panes.frame import MAIN, key_labels
 from systems.seats import Seat
 
 FOCAL = 900.0
@@ -31,7 +31,7 @@ WIRE = "interface.viewer_"
 
 @dataclass(frozen=True, slots=True)
 class Lens:
-    """In the frame of the player's ship."""
+    """In the frame of the flown ship."""
 
     eye: Vec
     rotation: Quat
@@ -87,9 +87,7 @@ def _zoom(orbit: Orbit, lines: float) -> None:
 
 def steer(seat: Seat, orbit: Orbit, framed_m: float, keys: Collection[str]) -> None:
     def axis(more: str, less: str) -> int:
-        up, down = (
-            any(key in keys for key in keys_of(seat.sim, WIRES[WIRE + name])) for name in (more, less)
-        )
+        up, down = (any(key in keys for key in keys_of(seat, WIRES[WIRE + name])) for name in (more, less))
         return up - down
 
     _swing(
@@ -110,12 +108,14 @@ def viewport(name: str, orbit: Orbit) -> Node:
 
 
 def pointed_at(seat: Seat, places: Mapping[int, Point]) -> int | None:
+    """The key of the place nearest to the pointer, if it is near enough to pick."""
     x, y = seat.one(Controls).pointer
     gaps = [((px - x) * (px - x) + (py - y) * (py - y), key) for key, (px, py) in places.items()]
     return min(gaps)[1] if gaps and min(gaps)[0] <= PICKS_WITHIN * PICKS_WITHIN else None
 
 
 def stepped(order: list[int], current: int | None, by: int) -> int | None:
+    """The item `by` places on from the current one, wrapping round."""
     if current in order:
         return order[(order.index(current) + by) % len(order)]
     return order[0 if by > 0 else -1] if order else None
@@ -123,7 +123,7 @@ def stepped(order: list[int], current: int | None, by: int) -> int | None:
 
 def camera_keys(seat: Seat) -> dict[str, str]:
     def keys(*names: str) -> str:
-        return caps(seat, *(WIRE + name for name in names))
+        return key_labels(seat, *(WIRE + name for name in names))
 
     return {
         "orbit": keys("orbit_left", "orbit_right", "orbit_up", "orbit_down"),

@@ -1,4 +1,4 @@
-"""The Ship pane: the player's sections, their mates, their repair and their keys."""
+"""The Ship pane: the flown ship's sections, their mates, their repair and their keys."""
 
 from functools import partial
 from itertools import product
@@ -11,15 +11,16 @@ from components.vec import Vec, add, compose, rotate, sub
 from components.weapons import Weapons
 from content.defs import sections as kinds
 from engine.core.wires import SECTION_PREFIX, key_label
-from engine.screens.figures import sentence
-from engine.screens.page import Blip, Glyph, Look, Node, Page, Rect, Shot, Size, Stroke, Tone, tell
-from engine.screens.panes.frame import SIDE, caps, hands_refusal, hints
+from engine.screens.page import Blip, Glyph, Look, Node, Page, Rect, Shot, Size, Stroke, Tone, sentence, tell
+from engine.screens.panes.frame import SIDE, hints, key_labels, order_from_pane
 from engine.screens.panes.orbit import FOCAL, Lens, camera_keys, pointed_at, stepped, viewport
-from systems.cargo.repair import repair, repair_refusal
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import health, live_sections
+from systems.orders.cargo import Repair
+from systems.orders.giving import order_refusal
 from systems.seats import Seat
 
+NO_SELECTION = "select a section first"
 DISTANCE_PER_RADIUS = 2.4
 WORN_SHARE, FAILING_SHARE = 0.999, 0.3
 CORNERS = list(product((-1.0, 1.0), repeat=3))
@@ -43,8 +44,8 @@ def _is_plating(blueprint: Blueprint, part: int) -> bool:
     return isinstance(blueprint.design.sections[part].kind, kinds.Hull)
 
 
-def _order(seat: Seat) -> list[int]:
-    """The damaged first, then those that do something."""
+def _listed(seat: Seat) -> list[int]:
+    """The live sections: the damaged first, then those that are more than bare hull."""
     hull, blueprint = _hull(seat)
     return sorted(
         live_sections(hull, blueprint),
@@ -67,7 +68,7 @@ def select(seat: Seat, part: int | None) -> None:
 
 
 def step(seat: Seat, by: int) -> None:
-    select(seat, stepped(_order(seat), selected(seat), by))
+    select(seat, stepped(_listed(seat), selected(seat), by))
 
 
 def reframe(seat: Seat) -> None:
@@ -78,30 +79,26 @@ def toggle_mates(seat: Seat) -> None:
     seat.one(Viewer).mates ^= True
 
 
-def _repair_refusal(seat: Seat) -> str | None:
+def _repair_order(seat: Seat) -> Repair | None:
     part = selected(seat)
-    return (
-        "select a section first"
-        if part is None
-        else hands_refusal(seat) or repair_refusal(seat.sim, seat.ship, part)
-    )
+    return None if part is None else Repair(section=_hull(seat)[1].design.sections[part].id)
 
 
-def mend(seat: Seat) -> None:
-    refusal, part = _repair_refusal(seat), selected(seat)
-    if not refusal and part is not None:
-        repair(seat.sim, seat.ship, part)
-    tell(seat.one(Screens), refusal and sentence(refusal), "Repaired.")
+def repair(seat: Seat) -> None:
+    if order := _repair_order(seat):
+        order_from_pane(seat, order)
+    else:
+        tell(seat.one(Screens), sentence(NO_SELECTION))
 
 
 def _rebind_refusal(seat: Seat) -> str | None:
     part = selected(seat)
     if part is None:
-        return "select a section first"
+        return NO_SELECTION
     driven = isinstance(
         _hull(seat)[1].design.sections[part].kind, kinds.Weapon | kinds.Mining | kinds.Thruster
     )
-    return hands_refusal(seat) or (None if driven else "only a weapon, a beam or a thruster takes a key")
+    return None if driven else "only a weapon, a beam or a thruster takes a key"
 
 
 def rebind(seat: Seat) -> None:
@@ -134,11 +131,11 @@ def _diagram(page: Page, seat: Seat, order: list[int]) -> None:
         if viewer.mates or index == chosen or share < 1.0 or not plating:
             shown[index] = at
             page.add(Blip(at, Glyph.DOT, 2.5 if plating else 4.0, _tone(share, Tone.ACCENT)))
-    glass = viewport("ShipViewport", viewer.ship)
-    glass.click = lambda: select(
+    area = viewport("ShipViewport", viewer.ship)
+    area.click = lambda: select(
         seat, near if (near := pointed_at(seat, shown)) is not None else pointed_at(seat, places)
     )
-    page.add(glass)
+    page.add(area)
 
 
 def _details(page: Page, seat: Seat, rect: Rect) -> None:
@@ -163,13 +160,13 @@ def _details(page: Page, seat: Seat, rect: Rect) -> None:
 
 
 def ship_pane(page: Page, seat: Seat) -> None:
-    order, chosen, inner, (hull, blueprint) = _order(seat), selected(seat), SIDE.inset(20), _hull(seat)
+    order, chosen, inner, (hull, blueprint) = _listed(seat), selected(seat), SIDE.inset(20), _hull(seat)
     _diagram(page, seat, order)
     page.add(Node(Look.PANEL, SIDE, name="ShipInspector"))
     _details(page, seat, inner)
     first, second, third = inner.band(134, 32).split(3, 4)
-    refusal = _repair_refusal(seat)
-    page.button(first, "ShipRepair", "Repair", partial(mend, seat), Look.PRIMARY, enabled=not refusal)
+    refusal = order_refusal(seat, mending) if (mending := _repair_order(seat)) else NO_SELECTION
+    page.button(first, "ShipRepair", "Repair", partial(repair, seat), Look.PRIMARY, enabled=not refusal)
     page.button(second, "ShipRebind", "Rebind", partial(rebind, seat), enabled=not _rebind_refusal(seat))
     page.tab(third, "ShipMates", "Mates", partial(toggle_mates, seat), seat.one(Viewer).mates)
     page.report(inner.band(174, 36), seat.one(Screens), sentence(refusal) if refusal else "")
@@ -183,5 +180,5 @@ def ship_pane(page: Page, seat: Seat) -> None:
     index = None if chosen is None else order.index(chosen)
     page.listing(inner.band(244, 336), "Ship", len(order), index, row, lambda at: select(seat, order[at]))
     page.step = partial(step, seat)
-    own = {does: caps(seat, f"ship.ship_{does}") for does in ("repair", "rebind", "mates")}
+    own = {does: key_labels(seat, f"ship.ship_{does}") for does in ("repair", "rebind", "mates")}
     hints(page, camera_keys(seat) | own)

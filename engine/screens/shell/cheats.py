@@ -4,6 +4,7 @@ from components.items import Item
 from components.screens import Cheats
 from components.seat import Tally
 from components.ship import Cargo
+from components.text import counted
 from components.weapons import Magazine
 from content.errors import quote
 from engine.screens.editing import whole_number
@@ -13,10 +14,9 @@ from engine.screens.shell.registry import (
     Argument,
     Call,
     Failure,
-    Refusal,
+    Refused,
     Reply,
     command,
-    counted,
     one_of,
     unknown,
 )
@@ -34,10 +34,9 @@ MOST_DIGITS = 12
 def status(call: Call) -> Reply:
     if call.sim.one(Cheats).armed:
         return Reply("armed: this run is marked")
-    earlier = call.seat.one(Tally).cheated
-    return Reply(
-        "not armed: this attempt is clean" + ", but the score records an earlier one's cheats" * earlier
-    )
+    if call.seat.one(Tally).cheated:
+        return Reply("not armed: this attempt is clean, but the score records an earlier one's cheats")
+    return Reply("not armed: this attempt is clean")
 
 
 @command(ARM, CHEAT, "Arm the cheats, and mark the run for good")
@@ -87,6 +86,6 @@ def give(call: Call, id: str, name: str, quantity: str) -> Reply:
     if not count:
         raise Failure(f"a quantity is a whole number from 1 to {'9' * MOST_DIGITS}, not {quote(quantity)}")
     if refusal := room_refusal(cargo, {Item(name): count}):
-        raise Refusal(f"the hold {refusal}")
+        raise Refused(f"the hold {refusal}")
     stow(cargo, Item(name), count)
     return Reply(f"{id}: added {count} {name}")

@@ -9,6 +9,7 @@ from components.text import printable
 from content.errors import nearest, quote
 from engine.core.game import Game
 from engine.core.screen_controller import Answer
+from engine.screens.preferences import preferences_of
 from engine.screens.shell import cheats
 
 # Importing these registers their commands.
@@ -22,7 +23,7 @@ from engine.screens.shell.registry import (
     Call,
     Failure,
     Preference,
-    Refusal,
+    Refused,
     Reply,
     Spec,
 )
@@ -58,11 +59,13 @@ def _unknown(words: list[str]) -> Reply:
 
 def _run(call: Call, spec: Spec, arguments: list[str]) -> Reply:
     if spec.kind == CHEAT and call.game.one_attempt:
-        raise Refusal("a task allows no cheats")
+        raise Refused("a task allows no cheats")
+    if spec.kind == CHEAT and call.sim.shared:
+        raise Refused("a game with several seats allows no cheats")
     if spec.kind == CHEAT and call.game.outcome_held:
-        raise Refusal("the outcome stands")
+        raise Refused("the outcome stands")
     if spec.kind == CHEAT and spec.name != cheats.ARM and not call.sim.one(Cheats).armed:
-        raise Refusal(f"cheats are not armed; `{cheats.ARM}` arms them, and marks this run")
+        raise Refused(f"cheats are not armed; `{cheats.ARM}` arms them, and marks this run")
     if not spec.fewest <= len(arguments) <= len(spec.arguments):
         longer = [name for name in COMMANDS if name.startswith(f"{spec.name} ")]
         near = nearest(" ".join([spec.name, *arguments[:1]]), longer, 0.8)
@@ -71,7 +74,7 @@ def _run(call: Call, spec: Spec, arguments: list[str]) -> Reply:
 
 
 def dispatch(call: Call, line: str) -> tuple[Spec | None, str, Reply]:
-    """The command, the answer's state, and a reply that has a row whenever it has anything to say."""
+    """Runs a line. Returns its command, its state and its reply, whose rows default to the detail."""
     spec, words = parse(line)
     try:
         state, reply = ("ok", _run(call, spec, words)) if spec else ("error", _unknown(words))
@@ -81,9 +84,9 @@ def dispatch(call: Call, line: str) -> tuple[Spec | None, str, Reply]:
 
 
 def run_command(game: Game, seat: Seat, line: str, *, discreet: bool = False) -> Answer:
-    """Runs no tick. A `discreet` answer names no ship that was never locked or marked."""
+    """Answers a line, and runs no tick. With `discreet` it answers as under fog."""
     spec, state, reply = dispatch(Call(game, seat, discreet=discreet), line)
-    preferences = game.preferences
+    preferences = preferences_of(game, seat)
     rows = [
         row.text + preferences.shown(row.setting) if isinstance(row, Preference) else row
         for row in reply.rows
@@ -116,7 +119,8 @@ def completed(call: Call, line: str) -> str:
     return kept + "".join(column[0] for column in agreed) + " " * (len(words) == 1) if words else line
 
 
-def judge(line: str) -> str:
+def parse_state(line: str) -> str:
+    """The snapshot's `ui.computer.parse`."""
     spec, words = parse(line)
     if spec is None and not words:
         return "Empty"

@@ -2,15 +2,16 @@
 
 from operator import itemgetter
 
-from components.mission import Mission
+from components.mission import Mission, Story, Verdict
 from components.run import TICK_S
 from components.screens import Cheats
 from components.script import Script
 from components.seat import Tally
 from components.sectors import OpenWorld
+from components.text import counted
 from engine.core.session import at_menu
-from engine.screens.shell.registry import READONLY, Argument, Call, Refusal, Reply, command, counted, unknown
-from engine.screens.shell.ships import standing
+from engine.screens.shell.registry import READONLY, Argument, Call, Refused, Reply, command, unknown
+from engine.screens.shell.ships import summary
 
 LOG_MARKS = {"posted": "OBJ +", "completed": "OBJ x"}
 
@@ -19,20 +20,29 @@ def _mission(call: Call) -> Mission:
     return Mission() if at_menu(call.sim) else call.sim.one(Mission)
 
 
-def _headline(mission: Mission) -> str:
+def _story(call: Call) -> Story:
+    return Story() if at_menu(call.sim) else call.seat.one(Story)
+
+
+def _outcome(call: Call) -> Verdict | None:
+    return None if at_menu(call.sim) else call.seat.outcome
+
+
+def _headline(call: Call) -> str:
+    mission, outcome = _mission(call), _outcome(call)
     if mission.scenario is None:
         return "main menu: no scenario is playing"
-    return f"{mission.scenario}: {mission.outcome.kind if mission.outcome else 'playing'}"
+    return f"{mission.scenario}: {outcome.kind if outcome else 'playing'}"
 
 
 @command("status", READONLY, "A summary of the run")
 def status(call: Call) -> Reply:
-    sim, mission = call.sim, _mission(call)
+    mission = _mission(call)
     rows = [
-        _headline(mission),
+        _headline(call),
         f"attempt {call.seat.one(Tally).attempts}, {mission.elapsed_ticks * TICK_S:.1f} s in",
-        f"ship {standing(sim, call.seat.ship)}" if call.seat.ship else "no player ship",
-        f"{counted(len(mission.objectives), 'objective')} open",
+        f"ship {summary(call.seat, call.seat.ship)}" if call.seat.ship else "no player ship",
+        f"{counted(len(_story(call).objectives), 'objective')} open",
         f"cheats {'marked' if call.seat.one(Tally).cheated else 'clean'}",
     ]
     return Reply(rows[0], rows)
@@ -41,9 +51,9 @@ def status(call: Call) -> Reply:
 @command("scenario", READONLY, "The scenario, its state and its outcome")
 def show_scenario(call: Call) -> Reply:
     sim, mission = call.sim, _mission(call)
-    rows = [_headline(mission)]
+    rows = [_headline(call)]
     if mission.scenario is not None:
-        outcome, seed = mission.outcome, sim.one(OpenWorld).seed
+        outcome, seed = _outcome(call), sim.one(OpenWorld).seed
         rows.append(f"name {sim.catalog.scenarios[mission.scenario].name}")
         rows.append(f"outcome {outcome.kind} {outcome.message or ''}".rstrip() if outcome else "outcome none")
         rows += [] if seed is None else [f"world seed {seed}"]
@@ -53,28 +63,28 @@ def show_scenario(call: Call) -> Reply:
 @command("objectives", READONLY, "The open objectives")
 def objectives(call: Call) -> Reply:
     # An objective is often given the id of the ship that it is about.
-    rows = [text if call.discreet else f"{id}: {text}" for id, text in _mission(call).objectives.items()]
+    rows = [text if call.fogged else f"{id}: {text}" for id, text in _story(call).objectives.items()]
     return Reply(f"{counted(len(rows), 'objective')} open", rows)
 
 
 @command("log", READONLY, "The flight log, oldest first")
 def log(call: Call) -> Reply:
-    sim, mission = call.sim, _mission(call)
-    entries = [(line.since_tick, f"COMMS {line.speaker} > {line.text}") for line in mission.comms]
-    entries += [(entry.tick, f"{LOG_MARKS[entry.kind]} {entry.message}") for entry in mission.log]
+    sim, story = call.sim, _story(call)
+    entries = [(line.since_tick, f"COMMS {line.speaker} > {line.text}") for line in story.comms]
+    entries += [(entry.tick, f"{LOG_MARKS[entry.kind]} {entry.message}") for entry in story.log]
     if (armed_tick := sim.one(Cheats).armed_tick) is not None:
         entries.append((armed_tick, "SYS ! cheats armed: this run is marked"))
-    if mission.outcome:
-        entries.append((sim.now, f"SYS ! {mission.outcome.kind} {mission.outcome.message or ''}".rstrip()))
+    if outcome := _outcome(call):
+        entries.append((sim.now, f"SYS ! {outcome.kind} {outcome.message or ''}".rstrip()))
     rows = [f"{number:04d} {text}" for number, (_, text) in enumerate(sorted(entries, key=itemgetter(0)), 1)]
     return Reply(counted(len(rows), "line"), rows)
 
 
 def _variables(call: Call) -> dict[str, str]:
-    if call.game.one_attempt:
-        raise Refusal("a task does not show its script's variables")
+    if call.restricted_by:
+        raise Refused(f"{call.restricted_by} does not show its script's variables")
     if call.discreet:
-        raise Refusal("a scenario's variables may tell of ships that have not been locked")
+        raise Refused("a scenario's variables may tell of ships that have not been locked")
     values = {} if at_menu(call.sim) else call.sim.one(Script).variables
     return {name: f"{name} = {_spelled(values[name])}" for name in sorted(values)}
 

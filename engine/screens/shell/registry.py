@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from content.errors import quote, suggest
 from engine.core.game import Game
 from systems.seats import Seat
+from systems.sensing.coverage import under_fog
 from systems.sim import Sim
 
 UTILITY, READONLY, SETTING, CHEAT = CLASSES = ("utility", "readonly", "setting", "cheat")
@@ -18,7 +19,7 @@ class Failure(Exception):
     state = "error"
 
 
-class Refusal(Failure):
+class Refused(Failure):
     """The line is right, but not allowed now."""
 
     state = "refused"
@@ -30,11 +31,25 @@ class Call:
     seat: Seat
     on_screen: bool = False
     discreet: bool = False
-    """The answer may hold no name, id or health of a ship that was never locked or marked."""
+    """The caller asks for fog, whether or not the scenario has it."""
 
     @property
     def sim(self) -> Sim:
         return self.seat.sim
+
+    @property
+    def fogged(self) -> bool:
+        """The answer may tell only of what the seat senses, and name only what it has earned."""
+        return self.discreet or under_fog(self.sim)
+
+    @property
+    def restricted_by(self) -> str | None:
+        """What hides the script's variables and the insides of ships that are not the seat's, if anything."""
+        if self.game.one_attempt:
+            return "a task"
+        if self.sim.shared:
+            return "a game with several seats"
+        return "a scenario with fog" if under_fog(self.sim) else None
 
 
 class Preference(NamedTuple):
@@ -101,7 +116,3 @@ def one_of(what: str, word: str, values: Sequence[str]) -> str:
     if word.lower() not in values:
         raise Failure(f"unknown {what} {quote(word)}: use {', '.join(values)}")
     return word.lower()
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

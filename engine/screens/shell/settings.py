@@ -4,11 +4,13 @@ import re
 
 from components.controls import Controls
 from components.screens import Bindings
+from components.text import counted
 from content.errors import quote
 from engine.core.bindings import KEYS, key_named
 from engine.core.preferences import BUSES, GRAPHICS, WINDOWS
 from engine.core.wires import WIRES, Wire, keys_of, live_wires
 from engine.screens.keys import bind_wire
+from engine.screens.preferences import preferences_of, preferences_refusal
 from engine.screens.shell.registry import (
     READONLY,
     SETTING,
@@ -16,10 +18,9 @@ from engine.screens.shell.registry import (
     Call,
     Failure,
     Preference,
-    Refusal,
+    Refused,
     Reply,
     command,
-    counted,
     one_of,
     unknown,
 )
@@ -30,10 +31,14 @@ ACTION = Argument("action", lambda *_: BY_ACTION)
 
 def _show(call: Call, *settings: str) -> Reply:
     rows = [Preference(f"volume {name} " if name in BUSES else f"{name} ", name) for name in settings]
-    return Reply(", ".join(row.text + call.game.preferences.shown(row.setting) for row in rows), rows)
+    return Reply(
+        ", ".join(row.text + preferences_of(call.game, call.seat).shown(row.setting) for row in rows), rows
+    )
 
 
 def _set(call: Call, setting: str, value: object) -> Reply:
+    if refusal := preferences_refusal(call.seat):
+        raise Refused(refusal)
     call.game.preferences.change(setting, value)
     detail = _show(call, setting).detail
     return Reply(detail, [detail])
@@ -46,7 +51,7 @@ def _wire(name: str) -> Wire:
 
 
 def _keys(call: Call, wire: Wire) -> str:
-    return ", ".join(keys_of(call.sim, wire)) or "mouse motion"
+    return ", ".join(keys_of(call.seat, wire)) or "mouse motion"
 
 
 @command("settings", READONLY, "Every setting")
@@ -66,14 +71,16 @@ def bindings(call: Call, name: str = "") -> Reply:
     if not name:
         rows = [f"{name:<32} {_keys(call, wire)}" for name, wire in sorted(WIRES.items())]
         return Reply(counted(len(rows), "action"), rows)
-    sim, wire = call.sim, _wire(name)
-    held = any(key in call.seat.one(Controls).down for key in keys_of(sim, wire))
+    seat, wire = call.seat, _wire(name)
+    held = any(key in call.seat.one(Controls).down for key in keys_of(seat, wire))
     rows = [
         f"{wire.name}: {_keys(call, wire)}",
-        f"context {wire.context}: {'live' if wire in live_wires(sim) else 'not live'}",
+        f"context {wire.context}: {'live' if wire in live_wires(seat) else 'not live'}",
         f"state {'held' if held else 'released'}",
     ]
-    return Reply(rows[0], rows + [f"follows {wire.follows}"] * bool(wire.follows))
+    if wire.follows:
+        rows.append(f"follows {wire.follows}")
+    return Reply(rows[0], rows)
 
 
 @command("graphics", SETTING, "Print or set the graphics preset", Argument.among(GRAPHICS, optional=True))
@@ -104,7 +111,7 @@ def volume(call: Call, bus: str = "", level: str = "") -> Reply:
 
 def _bind(call: Call, wire: Wire, key: str | None) -> Reply:
     if refusal := bind_wire(call.game, call.seat, wire, key):
-        raise Refusal(refusal)
+        raise Refused(refusal)
     return Reply(f"{wire.action}: {_keys(call, wire)}")
 
 

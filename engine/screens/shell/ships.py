@@ -1,42 +1,48 @@
-"""Commands that read ships. Every command finds a ship here, so that a discreet call earns nothing."""
+"""Commands that read ships. Every command finds a ship here, so that none can see through fog."""
 
 from collections.abc import Sequence
 
 from components.body import Body, Identity
 from components.ship import Cargo, Hull, Ship
+from components.text import counted
 from components.vec import length
 from components.weapons import Mount, Weapons
-from engine.core.naming import Kind, is_known, label_of, relation_of
-from engine.screens.contacts import sensed
-from engine.screens.shell.registry import READONLY, Argument, Call, Refusal, Reply, command, counted, unknown
+from engine.perception import perceive
+from engine.perception.facts import Contact, Kind
+from engine.screens.shell.registry import READONLY, Argument, Call, Refused, Reply, command, unknown
 from systems.hulls.measure import health, live_sections
+from systems.seats import Seat
+from systems.ship.sides import allegiance
 from systems.sim import Sim
 
 
-def _hidden(call: Call, ship: int) -> bool:
-    return call.discreet and not is_known(call.sim, ship)
+def _sensed_ships(call: Call) -> list[Contact]:
+    vessel = perceive(call.sim, call.seat.number).vessel
+    return [each for each in vessel.traffic if each.kind is Kind.SHIP] if vessel else []
 
 
 def ships_by_id(call: Call) -> dict[str, int]:
-    sim = call.sim
-    seen = sensed(sim) if call.discreet else []
-    return {
-        f"#{serial}" if _hidden(call, serial) else identity.id: serial
-        for serial, identity, _ in sim.query(Identity, Ship)
-        if not _hidden(call, serial) or serial in seen
-    }
+    """The ships that the call may speak of. Under fog, one whose id is not earned is `#<number>`."""
+    if not call.fogged:
+        return {identity.id: serial for serial, identity, _ in call.sim.query(Identity, Ship)}
+    own = {call.sim.of(ship, Identity).id: ship for ship in call.seat.ships}
+    return {each.id or f"#{each.number}": each.serial for each in _sensed_ships(call)} | own
+
+
+def _unearned(call: Call) -> dict[int, Contact]:
+    """The sensed ships of which the call may tell no more than the radar does, by serial."""
+    return {each.serial: each for each in _sensed_ships(call) if each.id is None} if call.fogged else {}
 
 
 def find_ship(call: Call, id: str) -> int:
+    """A ship whose insides the call may read."""
     ships = ships_by_id(call)
     if id not in ships:
         raise unknown("ship", id, ships)
-    if call.game.one_attempt and ships[id] != call.seat.ship:
-        raise Refusal("a task does not show the insides of other ships")
-    if _hidden(call, ships[id]):
-        raise Refusal(
-            f"{label_of(call.sim, ships[id], Kind.SHIP)} has not been locked, so nothing is known of it"
-        )
+    if call.restricted_by and ships[id] not in call.seat.ships:
+        raise Refused(f"{call.restricted_by} does not show the insides of other ships")
+    if contact := _unearned(call).get(ships[id]):
+        raise Refused(f"{contact.label} has not been locked, so nothing is known of it")
     return ships[id]
 
 
@@ -65,10 +71,15 @@ SHIP = Argument("ship", lambda call, _: ships_by_id(call))
 SECTION = Argument("section", _section_ids)
 
 
-def standing(sim: Sim, serial: int) -> str:
+def summary(seat: Seat, serial: int) -> str:
+    """A ship's allegiance, relative to the seat, and its health."""
+    sim = seat.sim
     ship, hull = sim.of(serial, Ship), sim.of(serial, Hull)
     blueprint = sim.blueprint(hull.design)
-    facts = [ship.side or "no side", f"health {health(hull, blueprint):.0f}/{blueprint.built_health:.0f}"]
+    facts = [
+        allegiance(seat, ship.side) or "no side",
+        f"health {health(hull, blueprint):.0f}/{blueprint.built_health:.0f}",
+    ]
     return ", ".join(facts + ["neutralized"] * ship.neutralized)
 
 
@@ -86,9 +97,9 @@ def _section_row(sim: Sim, ship: int, part: int) -> str:
 
 @command("ships", READONLY, "List the ships")
 def list_ships(call: Call) -> Reply:
-    sim = call.sim
+    unearned = _unearned(call)
     rows = [
-        f"  {id:<24} {relation_of(sim, ship) if _hidden(call, ship) else standing(sim, ship)}"
+        f"  {id:<24} {unearned[ship].relation if ship in unearned else summary(call.seat, ship)}"
         for id, ship in sorted(ships_by_id(call).items())
     ]
     return Reply(counted(len(rows), "ship"), rows)
@@ -97,7 +108,7 @@ def list_ships(call: Call) -> Reply:
 @command("ship", READONLY, "A ship's side, health, hold and magazines", SHIP._replace(name="id"))
 def show_ship(call: Call, id: str) -> Reply:
     sim, ship = call.sim, find_ship(call, id)
-    cargo, detail = sim.of(ship, Cargo), f"{id}: {standing(sim, ship)}"
+    cargo, detail = sim.of(ship, Cargo), f"{id}: {summary(call.seat, ship)}"
     stacks = [f"{count} {item.value}" for item, count in cargo.items.items()]
     rows = [
         detail,

@@ -8,7 +8,8 @@ from engine.core.game import Game
 from engine.core.snapshot.units import Record
 from engine.screens.editing import EDITING_KEYS, edit, filled, insert
 from engine.screens.page import BELOW_RAIL, RIGHT, Look, Node, Page, Rect, Size, Tone
-from engine.screens.shell.dispatch import candidates, completed, dispatch, judge, parse
+from engine.screens.preferences import preferences_of
+from engine.screens.shell.dispatch import candidates, completed, dispatch, parse, parse_state
 from engine.screens.shell.registry import Call, Preference
 from systems.seats import Seat
 
@@ -98,11 +99,16 @@ def _hint(game: Game, seat: Seat, line: str) -> str | None:
 def describe(game: Game, seat: Seat) -> Record:
     prompt = seat.one(Shell).prompt
     line = prompt.text
-    return {"prompt": line, "cursor": prompt.caret, "parse": judge(line), "hint": _hint(game, seat, line)}
+    return {
+        "prompt": line,
+        "cursor": prompt.caret,
+        "parse": parse_state(line),
+        "hint": _hint(game, seat, line),
+    }
 
 
 def terminal(page: Page, game: Game, seat: Seat) -> None:
-    inner, preferences = PANEL.inset(20), game.preferences
+    inner, preferences = PANEL.inset(20), preferences_of(game, seat)
     shell, marked = seat.one(Shell), seat.one(Tally).cheated
     page.cover(0.5)
     page.add(Node(Look.PANEL, PANEL, tone=Tone.WARN if marked else Tone.ACCENT, share=1.0))
@@ -118,7 +124,7 @@ def terminal(page: Page, game: Game, seat: Seat) -> None:
     typed = shell.prompt.text
     hint = _hint(game, seat, typed) or "" if typed else "help"
     ghost = hint[len(typed) :] if hint.startswith(typed) else f"   {hint}"
-    tone = Tone.BAD if judge(typed) == "Invalid" else Tone.PLAIN
+    tone = Tone.BAD if parse_state(typed) == "Invalid" else Tone.PLAIN
     page.add(Node(Look.PROMPT, inner.band(-22, 24), PROMPT, note=ghost, tone=tone, entry=shell.prompt))
     if preferences.trouble:
         page.text(Rect(PANEL.x, PANEL.bottom + 2, PANEL.w, 20), preferences.trouble, Tone.WARN, Size.CAPTION)

@@ -2,6 +2,7 @@
 
 from components.controls import Controls
 from components.screens import Shell
+from components.text import counted
 from engine.core.session import begin, start_refusal
 from engine.screens.shell.registry import (
     CLASSES,
@@ -10,11 +11,10 @@ from engine.screens.shell.registry import (
     Argument,
     Call,
     Failure,
-    Refusal,
+    Refused,
     Reply,
     Spec,
     command,
-    counted,
     one_of,
     unknown,
 )
@@ -52,7 +52,7 @@ def list_commands(call: Call, kind: str = "") -> Reply:
 
 def _need_screen(call: Call) -> None:
     if not call.on_screen:
-        raise Refusal("it works only at the prompt on screen")
+        raise Refused("it works only at the prompt on screen")
 
 
 @command("clear", UTILITY, "Empty the shell's screen")
@@ -81,7 +81,7 @@ def load(call: Call, scenario_id: str) -> Reply:
     if scenario_id not in sim.catalog.scenarios:
         raise unknown("scenario", scenario_id, sim.catalog.scenarios)
     if refusal := call.game.restart_refusal:
-        raise Refusal(refusal)
+        raise Refused(refusal)
     if refusal := start_refusal(sim, scenario_id):
         raise Failure(refusal)
     begin(sim, scenario_id, again=True)
