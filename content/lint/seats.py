@@ -1,6 +1,9 @@
 """Checks a scenario's seats and teams, and what its script says to each seat."""
 
+from functools import cache
+
 from content.defs.actions import Objective
+from content.defs.node import Node
 from content.defs.scenario import Role
 from content.defs.ship_actions import SetTeam
 from content.defs.ships import Allegiance, Player, Spaceship
@@ -14,14 +17,19 @@ def check_seats(report: Report, script: ScriptIndex) -> None:
     taken = {player.seat for player in players}
     _check_numbering(report, script, players, taken)
     for node in script.nodes:
-        for field in ("seat", "other_seat"):
+        for field in _seat_fields(type(node)):
             # Seat 0 is there even with no ship, to watch.
-            if (seat := getattr(node, field, None)) and seat not in taken:
+            if (seat := getattr(node, field)) and seat not in taken:
                 message = f"`{node.spelling()}` names seat {seat}, which is not there"
                 hint = f"give a ship `controller: Player((seat: {seat}))`"
                 report.error("unknown-seat", node.where(field), message, hint)
     _check_teams(report, script)
     _check_terms(report, script)
+
+
+@cache
+def _seat_fields(kind: type[Node]) -> list[str]:
+    return [name for name in kind.__struct_fields__ if name in ("seat", "other_seat")]
 
 
 def _check_numbering(report: Report, script: ScriptIndex, players: list[Player], taken: set[int]) -> None:

@@ -22,7 +22,7 @@ from engine.core.screen_controller import Answer, ScreenController
 from engine.core.session import begin, run_backdrop
 from systems import schedule
 from systems.script.runner import tick_outcome
-from systems.seats import Seat, seats
+from systems.seats import Seat
 from systems.sim import Sim
 
 
@@ -188,9 +188,9 @@ class Game:
     def _play_tick(self, sim: Sim, controls: dict[int, InputTick]) -> None:
         """The world stands still only while every seat has a screen open."""
         ticks, frozen = [], True
-        for seat in seats(sim):
-            ticks.append(controls.get(seat.number) or self._controls(seat))
-            if seat.one(Controls).pause is Pause.UNPAUSED:
+        for number in sim.seat_numbers:
+            ticks.append(controls.get(number) or self._controls(Seat(sim, number)))
+            if sim.of_seat(number, Controls).pause is Pause.UNPAUSED:
                 frozen = False
             else:
                 ticks[-1].work_interface()

@@ -5,6 +5,7 @@ import numpy as np
 from components.body import Body
 from engine.audio.hearing import Ear
 from engine.audio.soundscape import Soundscape
+from systems.seats import Seat
 from tests.support import Play, game_from_text, scenario_text
 
 AMBIENT = "cabin_loop"
@@ -20,7 +21,7 @@ class Listening(Play):
     def run(self, ticks=1):
         for _ in range(ticks):
             super().run()
-            if body := self.sim.get(self.sim.player, Body):
+            if body := self.sim.get(Seat(self.sim, 0).ship, Body):
                 self.ear = Ear(body.position, body.rotation)
             self.soundscape.advance(self.ear)
             block, voices = self.soundscape.mixer.mix()

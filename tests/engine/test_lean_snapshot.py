@@ -5,12 +5,13 @@ import msgspec
 from components.ship import Hull
 from engine import Game
 from engine.core.snapshot import snapshot
+from systems.seats import Seat
 
 
 def test_lean_sections_are_the_full_ones_without_plates_whatever_befalls_a_hull():
     game = Game("hunt")
     sim = game.core.sim
-    hull = sim.of(sim.player, Hull)
+    hull = sim.of(Seat(sim, 0).ship, Hull)
     built = sim.blueprint(hull.design).design.sections
     seen = []
 

@@ -20,7 +20,7 @@ def names(saves):
 
 
 def menu_save(driver):
-    message = driver.keys("Escape").click("Pause Save Button").sim.one(Screens).message
+    message = driver.keys("Escape").click("Pause Save Button").sim.of_seat(0, Screens).message
     driver.click("Resume Button")
     return message
 
@@ -74,7 +74,7 @@ def test_a_fresh_start_does_not_wipe_out_a_save_that_had_got_further(saves):
 def test_a_save_with_no_ship_does_not_wipe_out_the_one_that_has_it():
     driver = staged(player())
     save_slot(driver.game)
-    driver.sim.retire(driver.sim.player)
+    driver.sim.retire(driver.game.seat(0).ship)
     assert save_slot(driver.run(2).game) == "test.kept"
 
 
@@ -106,6 +106,6 @@ def test_a_run_that_is_over_is_not_saved_over_the_good_one(actions, is_saved):
 
 def test_an_open_world_whose_ship_is_lost_is_not_saved():
     game = launch(None, None, (), 7, world_seed=1, screens=screens_of)
-    game.sim.retire(game.sim.player)
+    game.sim.retire(game.seat(0).ship)
     with pytest.raises(engine.SaveError, match="the run is over"):
         save_slot(game)

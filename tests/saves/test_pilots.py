@@ -17,7 +17,7 @@ WIN = '(name: OnUpdate, filters: [Expression("speed(player) > 20")], actions: [O
 
 def save(driver):
     driver.keys("Escape").click("Pause Save Button")
-    assert driver.sim.one(Screens).message == "Saved."
+    assert driver.sim.of_seat(0, Screens).message == "Saved."
     return driver.click("Resume Button")
 
 
@@ -51,20 +51,20 @@ def test_sound_follows_the_game_into_a_loaded_save():
 
 def test_continue_says_why_when_it_cannot(saves):
     driver = at_the_menu().click("Continue Button")
-    assert driver.sim.one(Screens).message == "Nothing has been saved yet."
+    assert driver.sim.of_seat(0, Screens).message == "Nothing has been saved yet."
     saves.mkdir(parents=True)
     (saves / "quick.save").write_text("my notes")
-    assert "not a Voidhelm save" in driver.click("Continue Button").sim.one(Screens).message
+    assert "not a Voidhelm save" in driver.click("Continue Button").sim.of_seat(0, Screens).message
     assert driver.snapshot()["game_state"] == "MainMenu"
 
 
 def test_a_save_keeps_the_mark_of_cheating_and_a_load_does_not_shed_it():
     typist = Typist(base_game("hunt"))
     typist.do("save clean", "shell cheats enable", "save marked", "load clean")
-    assert typist.sim.one(Tally).cheated
+    assert typist.sim.of_seat(0, Tally).cheated
     fresh = Typist(base_game("hunt"))
     fresh.do("load marked")
-    assert fresh.sim.one(Tally).cheated
+    assert fresh.sim.of_seat(0, Tally).cheated
 
 
 def test_under_a_referee_a_load_is_an_attempt_that_keeps_the_tally_and_the_clock(saves):
@@ -83,7 +83,7 @@ def test_under_a_referee_no_save_from_outside_can_be_loaded():
     save(nearly)
     refereed = back_and_continue(staged(player(), events=WIN, hold_outcome=True))
     assert refereed.snapshot()["game_state"] == "MainMenu"
-    assert refereed.sim.one(Screens).message == "Nothing has been saved yet."
+    assert refereed.sim.of_seat(0, Screens).message == "Nothing has been saved yet."
     assert back_and_continue(staged(player(), events=WIN)).of("player", Body).velocity[2] < 0.0
 
 

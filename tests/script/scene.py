@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from components.mission import Mission
+from components.mission import Mission, Story
 from components.script import Script
 from components.ship import Hull
 from content.catalog import load_catalog
@@ -102,8 +102,12 @@ class Scene(Play):
         return self.sim.one(Mission)
 
     @property
+    def story(self):
+        return self.sim.of_seat(0, Story)
+
+    @property
     def logged(self):
-        return [line.text for line in self.mission.comms]
+        return [line.text for line in self.story.comms]
 
     @property
     def hash(self):

@@ -72,9 +72,9 @@ def test_the_wave_comes_on_the_way_and_is_counted(played):
     scene = set_off(played(3))
     scene.until(lambda: scene.exists("thief_1"), 1000)
     for thief in ("thief_0", "thief_1"):
-        assert "thieves" in scene.run(10).mission.objectives
+        assert "thieves" in scene.run(10).story.objectives
         scene.destroy(thief, "pdc")
-    assert "thieves" not in scene.run(2).mission.objectives
+    assert "thieves" not in scene.run(2).story.objectives
 
 
 def test_the_new_ship_flies_its_order(played):

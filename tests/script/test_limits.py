@@ -38,8 +38,8 @@ def test_the_radio_the_log_and_the_camera_keep_only_their_newest():
         "SetCamera((position: (0, 0, 9), look_at: (0, 0, 0), blend: (seconds: 1e9)))"
     )
     scene = Scene(on("OnUpdate", *[chatter] * 50)).run(25)
-    assert len(scene.mission.comms) == len(scene.mission.log) == limits.MOST_LINES_KEPT
-    assert scene.mission.comms[-1].since_tick == 25 and len(scene.sim.one(Staging).shots) == MOST_SHOTS
+    assert len(scene.story.comms) == len(scene.story.log) == limits.MOST_LINES_KEPT
+    assert scene.story.comms[-1].since_tick == 25 and len(scene.sim.one(Staging).shots) == MOST_SHOTS
 
 
 def test_a_scenario_that_restarts_itself_at_once_takes_a_tick_each_time():

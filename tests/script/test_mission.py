@@ -33,7 +33,7 @@ def test_a_radio_line_reaches_the_agent_and_shows_for_its_dwell(dwell, ticks):
     accent = "Srgba((red: 1, green: 0.5, blue: 0, alpha: 1))"
     scene = Scene(start(f'NarrativeCue((speaker: "Base", text: "Hello", dwell: {dwell}, accent: {accent}))'))
     assert scene.snapshot()["mission"]["comms"] == [{"speaker": "Base", "text": "Hello"}]
-    (line,) = scene.mission.comms
+    (line,) = scene.story.comms
     assert (line.until_tick - line.since_tick, line.accent) == (ticks, (1.0, 0.5, 0.0, 1.0))
 
 
@@ -68,14 +68,14 @@ def test_a_switch_comes_at_the_end_of_the_tick_and_keeps_nothing():
         on("OnUpdate", 'NextScenario((scenario_id: "sequel", linger: false))'),
         others=SEQUEL,
     ).run(1)
-    assert (scene.mission.scenario, scene.mission.elapsed_ticks, scene.mission.objectives) == (
+    assert (scene.mission.scenario, scene.mission.elapsed_ticks, scene.story.objectives) == (
         "sequel",
         0,
         {},
     )
     assert scene.exists("new") and not scene.exists("me") and scene.variables == {}
-    assert not scene.sim.one(Fleet).suspended and not scene.sim.one(Staging).shots
-    assert scene.sim.one(Tally).attempts == 1
+    assert not scene.sim.of_seat(0, Fleet).suspended and not scene.sim.one(Staging).shots
+    assert scene.sim.of_seat(0, Tally).attempts == 1
 
 
 @pytest.mark.parametrize("beside", ["", WIN])
@@ -95,7 +95,7 @@ def test_a_lingering_switch_waits_for_confirm_and_only_a_retry_is_a_new_attempt(
     ).run(200)
     assert scene.mission.outcome is not None
     scene.tap("scenario.scenario_advance")
-    assert (scene.mission.scenario, scene.mission.outcome, scene.sim.one(Tally).attempts) == (
+    assert (scene.mission.scenario, scene.mission.outcome, scene.sim.of_seat(0, Tally).attempts) == (
         to,
         None,
         attempts,

@@ -56,8 +56,8 @@ def test_the_tutorial_starts_with_every_capability_that_it_teaches_withheld():
 @pytest.mark.parametrize("chapter", ["overdue", "the_toll"])
 def test_skipping_the_opening_scene_starts_the_mission(chapter):
     scene = Scene.over(base_game(chapter)).run(50)
-    assert scene.mission.cinematic and not scene.mission.objectives
-    assert scene.tap("scenario.cinematic_skip").mission.objectives
+    assert scene.mission.cinematic and not scene.story.objectives
+    assert scene.tap("scenario.cinematic_skip").story.objectives
     assert scene.press("flight.main_drive").run(30).seen()["linear_velocity"][2] < 0.0
 
 
@@ -70,4 +70,4 @@ def test_each_goes_on_alike_from_a_state_saved_in_its_opening(mission):
 def test_the_hauler_is_lost_if_her_escort_does_nothing():
     scene = Scene.over(base_game("right_of_way"))
     scene.until(lambda: scene.mission.outcome, 12_000)
-    assert scene.mission.outcome.kind == "Defeat" and "ambush" in scene.mission.objectives
+    assert scene.mission.outcome.kind == "Defeat" and "ambush" in scene.story.objectives

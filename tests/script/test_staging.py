@@ -27,8 +27,12 @@ def test_a_marker_is_relabelled_makes_its_target_known_and_goes_with_it():
         ),
     )
     a, b, c = map(scene.sim.find, "abc")
-    assert staging(scene).markers == {a: "3", b: "1", c: "2"} and scene.sim.one(Knowledge).known == [a, b, c]
-    assert staging(scene.run(1)).markers == {a: "3"}
+    assert scene.story.markers == {a: "3", b: "1", c: "2"} and scene.sim.of_seat(0, Knowledge).known == [
+        a,
+        b,
+        c,
+    ]
+    assert scene.run(1).story.markers == {a: "3"}
 
 
 @pytest.mark.parametrize(

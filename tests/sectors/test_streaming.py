@@ -102,7 +102,7 @@ def test_a_sector_returns_as_new_and_unloading_is_no_kill():
     assert set(natives(play)) == planned(3, (0, 0, 5)) and play.sim.find("sun")
     jump(play, ZERO)
     assert set(natives(play)) == planned(3, HOME) and play.of(TRADER, Cargo).credits == credits
-    assert not play.sim.one(Tally).kills and not play.heard("OnDefeated")
+    assert not play.sim.of_seat(0, Tally).kills and not play.heard("OnDefeated")
 
 
 def test_a_ship_that_left_home_is_kept_and_never_doubled():
@@ -199,7 +199,7 @@ def test_a_trader_stops_for_a_lock_docks_and_is_carried_off_whole():
     trader, player = play.of(TRADER), play.of("player")
     play.until(lambda: length(trader.velocity) > 60, 4200)
     player.position = add(trader.position, (0.0, 300.0, 0.0))
-    set_lock(play.sim, play.sim.player, play.of("player", Radar), Slot.TRAVEL, play.sim.find(TRADER))
+    set_lock(play.sim, play.game.seat(0).ship, play.of("player", Radar), Slot.TRAVEL, play.sim.find(TRADER))
     play.until(lambda: play.of(TRADER, Autopilot).course is None, 900)
     stopped = trader.position
     play.run(900)
@@ -207,13 +207,13 @@ def test_a_trader_stops_for_a_lock_docks_and_is_carried_off_whole():
 
     serial = play.sim.find(TRADER)
     player.rotation = trader.rotation
-    mine, theirs = free_ports(play.sim, play.sim.player)[1], free_ports(play.sim, serial)[0]
+    mine, theirs = free_ports(play.sim, play.game.seat(0).ship)[1], free_ports(play.sim, serial)[0]
     player.position = tuple(
         p + b - a + 5 * k
         for p, a, b, k in zip(player.position, mine.face, theirs.face, theirs.axis, strict=True)
     )
     play.tap("flight.dock")
-    assert play.seen()["docking"]["docked"] and not play.sim.one(Tally).damage_taken
+    assert play.seen()["docking"]["docked"] and not play.sim.of_seat(0, Tally).damage_taken
     play.sim.mover(player).position = AWAY
     settle(play.run())
     assert sector_of(trader.position) == (0, 0, 5) and not natives(play, HOME)
@@ -241,9 +241,9 @@ def test_a_hostile_attacks_and_only_the_players_own_kill_counts_and_only_once():
     def defeat(by_player):
         beside(jump(play, (-500_000, 15_900, 0)), ship).run(6)
         assert play.seen(id)["ai_target"] == "player"
-        provoke(play.sim, play.sim.find(id), play.sim.player if by_player else play.sim.find("sun"))
+        provoke(play.sim, play.sim.find(id), play.game.seat(0).ship if by_player else play.sim.find("sun"))
         assert destroy(play, id, "bridge").of(id, Ship).defeated
-        return play.sim.one(Tally).kills
+        return play.sim.of_seat(0, Tally).kills
 
     assert defeat(by_player=False) == []
     assert defeat(by_player=True) == [id]

@@ -50,7 +50,7 @@ def test_a_nan_in_an_array_is_found(play):
 def test_a_leak_in_the_state_or_beside_it_is_found(play):
     # What earlier tests left would be freed meanwhile, and hide the rise.
     collect()
-    held, litter = play.sim.one(Controls).down, []
+    held, litter = play.sim.of_seat(0, Controls).down, []
     for leak, told in (
         (lambda: held.append("x" * 2000), "bytes of state"),
         (lambda: litter.extend(object() for _ in range(5000)), "Python objects"),

@@ -18,6 +18,7 @@ from components.vec import (
     unit,
 )
 from systems.flight.courses import engage, engage_orbit, engage_stop
+from systems.seats import Seat
 from tests.support import DRIVE, beacon, planet, player, scene, ship
 
 WELLS = [(150, 2000), (300, 9000), (500, 9000), (600, 40000), (600, 20000), (1000, 100000), (1500, 90000)]
@@ -76,11 +77,11 @@ def begin(case):
     play = scene(*cast).run()
     sim = play.sim
     if case.errand == "orbit":
-        engage_orbit(sim, sim.player, sim.find("planet"))
+        engage_orbit(sim, Seat(sim, 0).ship, sim.find("planet"))
     elif case.errand == "stop":
-        engage_stop(sim, sim.player)
+        engage_stop(sim, Seat(sim, 0).ship)
     else:
-        engage(sim, sim.player, Course(Manoeuvre.GOTO, sim.find(case.errand), radius_m=500.0))
+        engage(sim, Seat(sim, 0).ship, Course(Manoeuvre.GOTO, sim.find(case.errand), radius_m=500.0))
     return play
 
 

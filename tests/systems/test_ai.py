@@ -28,7 +28,9 @@ def shots(play, id="foe"):
 
 def sting(play, id="foe"):
     x, y, z = play.of(id).position
-    loose_round(play, (x, y + 30.0, z), (0.0, -3000.0, 0.0), 1.0, Damage.KINETIC, 1.0, owner=play.sim.player)
+    loose_round(
+        play, (x, y + 30.0, z), (0.0, -3000.0, 0.0), 1.0, Damage.KINETIC, 1.0, owner=play.game.seat(0).ship
+    )
     return play.run(7)
 
 

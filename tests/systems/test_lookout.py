@@ -65,7 +65,7 @@ def test_goto_completes_beside_a_ship_in_orbit(ring_m):
 )
 def test_a_planet_without_a_well_and_a_rock_with_one_are_ground(ground):
     play = scene(player(extra="initial_velocity: (0, 0, -300)"), BEHIND[0], ground).run()
-    engage(play.sim, play.sim.player, Course(Manoeuvre.GOTO, play.sim.find("mark")))
+    engage(play.sim, play.game.seat(0).ship, Course(Manoeuvre.GOTO, play.sim.find("mark")))
     assert fly(play) == "broken off"
     assert not damage(play.run(2400))
 
@@ -103,7 +103,7 @@ def test_every_front_gives_the_reason():
 
 def test_goto_through_a_planet_is_refused_and_the_reason_lasts_until_the_next_course():
     play = scene(player(), *BEHIND).run()
-    engage(play.sim, play.sim.player, Course(Manoeuvre.GOTO, play.sim.find("mark")))
+    engage(play.sim, play.game.seat(0).ship, Course(Manoeuvre.GOTO, play.sim.find("mark")))
     assert fly(play) == "refused"
     assert perceive(play.run(900).sim, 0).vessel.broke_off is None
     assert play.of("player").velocity == ZERO
@@ -116,7 +116,7 @@ def test_the_autopilot_takes_off_from_the_ground(rcs):
     play = begin(Descent("block_gunship", "stop", rcs, 500, 9000, 580, ZERO, (0, 0, 1), ZERO))
     play.tap("flight.autopilot_off").run(900)
     assert length(play.of("player").velocity) < 1
-    engage_orbit(play.sim, play.sim.player, play.sim.find("planet"))
+    engage_orbit(play.sim, play.game.seat(0).ship, play.sim.find("planet"))
     assert fly(play) == "arrived"
 
 

@@ -76,7 +76,7 @@ def test_mounts_share_out_the_torpedoes():
     play = attacked(LANCE, "block_gunship")
     bay = play.of("attacker", Weapons).bays[0]
     play.until(lambda: torpedo(play), 30)
-    bay.ordered, bay.ordered_target, bay.cooldown_s = True, play.sim.player, 0.2
+    bay.ordered, bay.ordered_target, bay.cooldown_s = True, play.game.seat(0).ship, 0.2
     turrets = play.of("player", Weapons).turrets
     play.until(lambda: len(bursts(play)) == 2, 1200)
     assert play.snapshot()["tally"]["damage_taken"] == 0

@@ -34,7 +34,7 @@ def test_the_shell_neither_restarts_cheats_nor_pries_even_with_a_lock(task):
     assert {task.command(line).state for line in ("ship player", "sections player", "ships")} == {"ok"}
     task.type(":")
     for line in lines:
-        assert task.type(line).keys("Enter").sim.one(Shell).lines[-1].voice == "refused"
+        assert task.type(line).keys("Enter").sim.of_seat(0, Shell).lines[-1].voice == "refused"
     assert (task.tally()["attempts"], task.tally()["cheated"]) == (1, False)
 
 
@@ -44,9 +44,9 @@ def test_completion_offers_nothing_that_the_command_would_refuse(task, line):
     for driver in (task, free):
         driver.sim.one(Script).variables["secret"] = 1.0
         driver.type(f":{line}").keys("Tab")
-    shell = free.sim.one(Shell)
+    shell = free.sim.of_seat(0, Shell)
     assert shell.lines or shell.prompt.text != line
-    assert task.sim.one(Shell).lines == [] and task.ui()["computer"]["prompt"] == line
+    assert task.sim.of_seat(0, Shell).lines == [] and task.ui()["computer"]["prompt"] == line
     assert task.ui()["computer"]["hint"] == COMMANDS[line.split()[0]].usage
 
 
