@@ -233,8 +233,8 @@ class Game:
         """
         game, answers = self.core, []
         ticks = _whole("ticks", ticks, 1 << 63)
-        for exchange in self._exchanges.values() if ticks else ():
-            exchange.forget_answers()
+        for seat in game.sim.seat_numbers if ticks else ():
+            self._exchanges[seat].forget_answers(game.tick)
         for _ in range(ticks):
             queued, self._queued = self._queued, []
             replies = game.step([line.sent for _, line in queued])
@@ -278,7 +278,9 @@ class Game:
             self._queued = [self._parsed(text) for text in notes.get(NOTES, b"").splitlines()]
         except (InputError, msgspec.DecodeError, UnicodeDecodeError) as error:
             raise SaveError(f"its queued inputs are damaged: {error}") from None
-        self._exchanges = defaultdict(Exchange, {seat: Exchange(wires) for seat, wires in held.items()})
+        self._exchanges.clear()
+        for seat in loaded.sim.seat_numbers:
+            self._exchanges[seat] = Exchange(held.get(seat, set()), since_tick=loaded.tick)
         self.core.take_over(loaded)
         self._follow_tick()
 

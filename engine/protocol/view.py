@@ -193,6 +193,8 @@ class Me(TypedDict):
     rcs_charge: float | None
     max_acceleration_mps2: float
     max_turn_rate_dps: float
+    active: list[str]
+    """The orders whose work is going on aboard, whether a key or an order began it."""
 
 
 class Sighted(TypedDict):
@@ -307,6 +309,25 @@ class CommandAnswer(TypedDict):
     rows: list[str]
 
 
+class Receipt(TypedDict):
+    do: str
+    ship: str | None
+    state: Literal["done", "under_way", "refused", "broken_off"]
+    number: int | None
+    order: dict[str, Any]
+    reason: str | None
+    words: str
+    tick: int
+
+
+class Orders(TypedDict):
+    answers: list[Receipt]
+    """To the orders of the last step."""
+    under_way: list[Receipt]
+    ended: list[Receipt]
+    """Those that were under way, and ended in the last step."""
+
+
 class Cinematic(TypedDict):
     playing: str
     skippable: str | None
@@ -330,6 +351,7 @@ class SeatView(TypedDict):
     ordnance: Ordnance
     inputs: Inputs
     commands: list[CommandAnswer]
+    orders: Orders
     lost_contacts: NotRequired[list[LostContact]]
     """Only under fog."""
     cinematic: NotRequired[Cinematic]

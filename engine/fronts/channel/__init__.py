@@ -159,14 +159,14 @@ class Channel:
 
     def _snapshot(self, reason: str) -> bytes:
         for exchange in self._exchanges.values():
-            exchange.forget_answers()
+            exchange.forget_answers(self._game.tick)
         return snapshot(self._game, lean=self._lean, reason=reason, applied=self._applied)
 
     def _report(self, ask: Ask) -> bytes:
         """A seat's answers wait for the next report that has its view."""
         text = encode_report(self._game, ask, self._exchanges, lean=self._lean, applied=self._applied)
         for seat in ask.seats:
-            self._exchanges[seat].forget_answers()
+            self._exchanges[seat].forget_answers(self._game.tick)
         return text
 
     def _write(self, text: bytes) -> None:

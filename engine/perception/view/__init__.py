@@ -19,6 +19,7 @@ from engine.perception.view.exchange import Exchange
 from engine.perception.view.lookout import Lookout
 from engine.perception.view.own import essentials, fleet, own_ship
 from engine.protocol.view import SeatView
+from systems.orders.status import ended, under_way
 from systems.script.objectives import terms_of
 from systems.seats import Seat
 
@@ -50,7 +51,10 @@ def story_of(seat: Seat) -> Record:
 
 
 def read_view(game: Game, seat: Seat, exchange: Exchange) -> tuple[SeatView, Grouped]:
-    """The view with every group of bodies closed, and what those groups hold. It changes nothing."""
+    """The view with every group of bodies closed, and what those groups hold.
+
+    It changes nothing, and shares parts with the world: encode it before the next tick.
+    """
     sim, lookout, story = seat.sim, Lookout(seat), story_of(seat)
     mission = Mission() if at_menu(sim) else sim.one(Mission)
     cards = story["objectives"] + story["objective_log"]
@@ -83,6 +87,11 @@ def read_view(game: Game, seat: Seat, exchange: Exchange) -> tuple[SeatView, Gro
             {"command": each.command, "state": each.state, "detail": each.detail, "rows": each.rows}
             for each in exchange.commands
         ],
+        "orders": {
+            "answers": exchange.receipts,
+            "under_way": under_way(seat),
+            "ended": [receipt for receipt in ended(seat) if receipt.tick > exchange.since_tick],
+        },
     }
     if lookout.seen.fog:
         view["lost_contacts"] = traffic.lost_contacts(lookout)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from components.orders import Receipt
 from engine.core.errors import InputError
 from engine.core.game import Reply
 from engine.core.inputs import Button, Input
@@ -13,6 +14,9 @@ class Exchange:
     held: set[str] = field(default_factory=set)
     """The wires that were pressed and not released. The world knows only their keys, which wires share."""
     commands: list[Answer] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)
+    since_tick: int = 0
+    """The answers are those of the ticks after this one."""
 
     def take(self, sent: Input, reply: Reply) -> None:
         if isinstance(sent, Button):
@@ -20,6 +24,8 @@ class Exchange:
             (self.held.add if is_down else self.held.discard)(sent.wire)
         elif isinstance(reply, Answer):
             self.commands.append(reply)
+        elif isinstance(reply, Receipt):
+            self.receipts.append(reply)
 
-    def forget_answers(self) -> None:
-        self.commands = []
+    def forget_answers(self, tick: int) -> None:
+        self.commands, self.receipts, self.since_tick = [], [], tick

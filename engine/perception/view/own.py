@@ -18,6 +18,7 @@ from engine.protocol import view
 from systems.flight.docking import dock_refusal, joint_of, nearest_approach
 from systems.hulls import measure
 from systems.hulls.blueprint import Blueprint
+from systems.orders.status import active_orders
 from systems.physics.gravity import well_of
 from systems.sim import Sim
 
@@ -173,6 +174,7 @@ def own_ship(lookout: Lookout, ship: int, eye: Eye) -> view.Me:
         else number(helm.rcs_budget_mps / RCS_BUDGET_MPS),
         "max_acceleration_mps2": tenth(handling.groups[0].acceleration) if handling.groups else 0.0,
         "max_turn_rate_dps": tenth(degrees(handling.turn_rate)),
+        "active": active_orders(sim, ship),
     }
     if joint := joint_of(sim, ship):
         partner = next(berth.ship for berth in joint.berths if berth.ship != ship)
