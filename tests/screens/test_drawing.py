@@ -81,7 +81,7 @@ def test_the_graphics_setting_takes_effect_in_a_picture_that_is_in_use(picture):
 def test_every_screen_draws_under_random_input_and_drawing_changes_no_state(picture, screen):
     rng, driver = Random(screen), SCREENS[screen]()
     for _ in range(3):
-        before = driver.game.state_hash
+        before = driver.game.encode()
         driver.game.preferences.changed.clear()
-        assert image(picture, driver).max() > 150 and driver.game.state_hash == before
+        assert image(picture, driver).max() > 150 and driver.game.encode() == before
         driver.game.step(nonsense(rng, driver.targets()))

@@ -9,6 +9,7 @@ from engine.screens.entry import screens_of
 from tests.screens.hands import at_the_menu, playing, staged
 from tests.screens.monkey import nonsense
 from tests.screens.test_interface import docked
+from tests.screens.test_seats import fleet_in_fog
 from tests.support import player
 
 SCREENS = {
@@ -18,6 +19,7 @@ SCREENS = {
     "settings": lambda: at_the_menu().click("Settings Button"),
     "pause": lambda: playing("hunt").keys("Escape"),
     "map": lambda: playing("range").keys("Tab"),
+    "fleet": lambda: fleet_in_fog().keys("Tab"),
     "ship": lambda: playing("arsenal").keys("Tab").click("InterfaceTabShip"),
     "inventory": docked,
     "shell": lambda: playing("hunt").type(":"),
@@ -27,7 +29,7 @@ TICKS = 60
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-def test_it_never_crashes_and_replays_to_the_same_hashes_through_a_save(screen):
+def test_it_never_crashes_and_replays_to_the_same_state_through_a_save(screen):
     for seed in range(2):
         rng, driver = Random(f"{screen} {seed}"), SCREENS[screen]()
         twin = Game.decode(driver.sim.catalog, driver.game.encode(), screens=screens_of)
@@ -35,7 +37,7 @@ def test_it_never_crashes_and_replays_to_the_same_hashes_through_a_save(screen):
             inputs = nonsense(rng, driver.targets())
             driver.game.step(inputs)
             twin.step(inputs)
-            assert twin.state_hash == driver.game.state_hash, inputs
+            assert twin.encode() == driver.game.encode(), inputs
             if tick % 20 == 10:
                 twin = Game.decode(twin.sim.catalog, twin.encode(), screens=screens_of)
 

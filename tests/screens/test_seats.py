@@ -45,9 +45,23 @@ def move(driver, id, to):
     return driver.run(40)
 
 
+def fleet_in_fog():
+    """Three ships, which sense one enemy and have lost another."""
+    fleet = player(), wingman("two", (300, 0, 0)), wingman("three", (-300, 0, 0))
+    driver = staged(*fleet, stranger("foe", (0, 0, -3000)), stranger("gone", (900, 0, -900)), fog=True)
+    return move(driver.run(40), "gone", FAR)
+
+
 def row_of(driver, label):
     [name] = (node.name for node in compose(driver.game, driver.seat).targets() if node.text == label)
     return name
+
+
+def test_a_ship_can_be_sent_to_where_a_contact_was_lost_but_not_against_it():
+    driver = fleet_in_fog().keys("Tab").tap("interface.viewer_prev").click("FleetAttack", "FleetMove")
+    [order] = under_way(driver.seat)
+    # A body's position is its centre of mass, some 9 m from where it was spawned.
+    assert (order.do, order.order["point"]) == ("move", pytest.approx([900, 0, -900], abs=10.0))
 
 
 def test_a_lone_ship_has_no_fleet_bar():

@@ -104,7 +104,7 @@ def test_the_state_does_not_depend_on_volume_graphics_or_a_damaged_file(file):
         driver = launched().keys("Escape").click("Pause Settings Button", "Settings Volume World").type(":")
         for line in ("settings", "volume", "graphics", "window", "volume music 0.5"):
             driver.type(line).keys("Enter")
-        return driver.game.state_hash
+        return driver.game.encode()
 
     assert len(set(map(hash_with, ("{}", '{"master": 0.125, "graphics": "high"}', "{")))) == 1
 

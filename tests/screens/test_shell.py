@@ -85,8 +85,8 @@ def test_every_command_is_answered_at_the_menu():
 )
 def test_a_bad_line_is_an_answer_that_changes_nothing(line, command, said):
     game = playing("hunt").game
-    before, answer = game.state_hash, run_command(game, game.seat(0), line)
-    assert (answer.command, answer.state, game.state_hash) == (command, "error", before)
+    before, answer = game.encode(), run_command(game, game.seat(0), line)
+    assert (answer.command, answer.state, game.encode()) == (command, "error", before)
     text = answer.detail + " ".join(answer.rows)
     assert said in text and text.isprintable() and len(text) < 600
 

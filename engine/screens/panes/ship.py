@@ -18,6 +18,7 @@ from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import health, live_sections
 from systems.orders.cargo import Repair
 from systems.orders.giving import order_refusal
+from systems.orders.jobs import seat_refusal
 from systems.seats import Seat
 
 NO_SELECTION = "select a section first"
@@ -98,7 +99,7 @@ def _rebind_refusal(seat: Seat) -> str | None:
     driven = isinstance(
         _hull(seat)[1].design.sections[part].kind, kinds.Weapon | kinds.Mining | kinds.Thruster
     )
-    return None if driven else "only a weapon, a beam or a thruster takes a key"
+    return seat_refusal(seat) or (None if driven else "only a weapon, a beam or a thruster takes a key")
 
 
 def rebind(seat: Seat) -> None:
