@@ -98,17 +98,17 @@ def test_the_default_preset_follows_the_renderer():
 
 
 def test_a_full_disk_is_named_and_leaves_whole_frames_with_no_gap(tmp_path, monkeypatch):
-    write_bytes, frames, later_frame_queued = Path.write_bytes, count(), Event()
+    replace, frames, later_frame_queued = Path.replace, count(), Event()
     recorder, play = Recorder(tmp_path, SMALL, "low"), scene(player())
 
-    def fail_once(path, data):
-        if data.startswith(SIGNATURE) and next(frames) == 3:
-            write_bytes(path, data[:9])
+    def fail_once(draft, path):
+        if draft.read_bytes().startswith(SIGNATURE) and next(frames) == 3:
+            os.truncate(draft, 9)
             later_frame_queued.wait()
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        return write_bytes(path, data)
+        return replace(draft, path)
 
-    monkeypatch.setattr(Path, "write_bytes", fail_once)
+    monkeypatch.setattr(Path, "replace", fail_once)
     for _ in range(5):
         recorder.capture(play.run().game)
     later_frame_queued.set()
