@@ -49,7 +49,7 @@ class Lock:
 
 @dataclass(slots=True)
 class Search:
-    """The radar key is down."""
+    """A radar search in progress, which lasts while the radar key is down."""
 
     ticks: int = 0
     slot: Slot | None = None

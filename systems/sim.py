@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import esper
 
@@ -31,8 +31,8 @@ class Sim(World):
         self.catalog = catalog
         self.events: list[Event] = []
         self.screenshots: list[str] = []
-        self.cache: dict[Any, Any] = {}
-        """For what can be rebuilt from the state to the same result."""
+        self.cache: dict[type, object] = {}
+        """One object of a class, for what can be rebuilt from the state. See `cached` and `recall`."""
         self.trace: Callable[[str], None] | None = None
         self.on_leaving: Sequence[Callable[[Sim, int], None]] = ()
         """Each is told, in order, of a thing that is about to leave the world. The schedule lists them."""
@@ -71,14 +71,13 @@ class Sim(World):
 
     def cached(self, kind: type[T]) -> T:
         """The cache's one object of a class, made when it is first asked for."""
-        known: T | None = self.cache.get(kind)
-        if known is None:
-            known = self.cache[kind] = kind()
-        return known
+        known = self.cache.get(kind)
+        return known if isinstance(known, kind) else self.remember(kind())
 
     def recall(self, kind: type[T]) -> T | None:
         """The cache's one object of a class, if `remember` has put one there."""
-        return self.cache.get(kind)
+        known = self.cache.get(kind)
+        return known if isinstance(known, kind) else None
 
     def remember(self, value: T) -> T:
         """Makes `value` the cache's one object of its class, and returns it."""

@@ -73,7 +73,7 @@ class Answer(NamedTuple):
 
 
 class GameProcess:
-    """A step is `send` and then `receive`; the game works in between."""
+    """The game, as a child process. A step is `send` and then `receive`; the game works in between."""
 
     def __init__(self, launch: Launch, run_dir: Path, interrupts: Interrupts) -> None:
         self.lines_sent = 0
@@ -148,13 +148,13 @@ class GameProcess:
             errors.append(decoded)
 
     def check_idle(self) -> None:
-        """For when `output_fd` is readable between steps, which is how the game's death shows."""
+        """Checks whether the game has died, when `output_fd` is readable between steps."""
         self._read()
         if self._lines:
             raise GameError(f"the game spoke out of turn: {_excerpt(self._lines[0])}")
 
     def hang_up(self) -> None:
-        """EOF tells the game to finish its recording and exit."""
+        """Closes the game's stdin, which tells it to finish its recording and exit."""
         self._stdin.close()
 
     def wait(self) -> None:

@@ -82,7 +82,7 @@ class Referee:
         self._spent.llm = with_usage(self._spent.llm, usage)
 
     def start_clock(self) -> None:
-        """The world is loaded, and from here on the time is the agent's."""
+        """Starts the agent's deadline, once the world is loaded."""
         self._clock.start()
         self._check_world()
 

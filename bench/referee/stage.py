@@ -104,7 +104,7 @@ class Stage:
         self._take(self.game.receive())
 
     def mishap(self, message: str) -> None:
-        """For what fails the command, but changes nothing of what was played."""
+        """Records a fault that fails the command, but changes nothing of what was played."""
         self._mishaps.append(message)
         self.audit.note(message)
 
@@ -188,7 +188,7 @@ class Stage:
 
 
 def _first_of_each(errors: list[ErrorLine]) -> list[ErrorLine]:
-    """One for each message, since a lasting gesture is refused on every one of its ticks."""
+    """The first error with each message, since a lasting gesture is refused on every one of its ticks."""
     first: dict[str, ErrorLine] = {}
     for error in errors:
         first.setdefault(error.error, error)

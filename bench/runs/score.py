@@ -112,13 +112,19 @@ class Scorer:
         return report.view["game_state"] == "Playing" and own
 
     def _is_own_step(self, report: SeatReport, before: SeatReport) -> bool:
-        """A pilot switches on a step's first tick, but a foreign script may lead here in mid-step."""
+        """Whether a step was played in the scenario that is scored.
+
+        A pilot switches on a step's first tick, but a foreign script may lead here in mid-step.
+        """
         stayed = self._counts(before) and report.tally.attempts == before.tally.attempts
         began_here = (report.began_in or report.view["scenario"]) in self._own_scenarios
         return self._counts(report) and (stayed or began_here)
 
     def _was_chained_to(self, report: SeatReport, before: SeatReport) -> bool:
-        """A switch that the script made is no new attempt; every switch that a pilot can make is one."""
+        """Whether the script, and not the pilot, switched to this scenario.
+
+        A switch that the script made is no new attempt; every switch that a pilot can make is one.
+        """
         same_attempt = report.tally.attempts == before.tally.attempts
         # One step may hold both a retry and the switch that it leads to.
         retried = report.began_in is not None and report.began_in in self._own_scenarios

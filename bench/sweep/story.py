@@ -39,7 +39,7 @@ class Place(Struct):
 
 
 class Chart(Struct):
-    """In metres, in world space."""
+    """A map of what moved where in one run, in metres, in world space."""
 
     tracks: list[Track] = []
     bodies: list[Place] = []
@@ -59,7 +59,10 @@ class _Fix(NamedTuple):
 
 
 class ChartBuilder:
-    """Fed each report. The audit cannot give a map: it holds bearings, but not which way the ship faced."""
+    """Builds a run's map as it is played.
+
+    Fed each report. The audit cannot give a map: it holds bearings, but not which way the ship faced.
+    """
 
     def __init__(self) -> None:
         self._scene: tuple[str | None, int] | None = None

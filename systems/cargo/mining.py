@@ -51,7 +51,7 @@ RING = [(a * k, b * k) for a, b, k in ((1, 0, 1.0), (0, 1, 1.0), (1, 1, _SLANT),
 """Four unit directions at right angles to the beam, 45° apart. With their opposites they ring it."""
 
 
-class Sighting(NamedTuple):
+class BeamAim(NamedTuple):
     """What a beam would cut now."""
 
     face: Face
@@ -68,14 +68,14 @@ def _range_to_rock(body: Body, rock: Rock, start: Vec, way: Vec, reach_m: float)
     return None if share is None else share * reach_m
 
 
-def sight_beam(sim: Sim, ship: int, part: int) -> Sighting:
+def sight_beam(sim: Sim, ship: int, part: int) -> BeamAim:
     """What a beam would cut now, or why it cannot. Nothing but the locked rock stops a beam."""
     face, lock = face_of(sim, ship, part), sim.of(ship, Radar).travel
     if lock is None:
-        return Sighting(face, 0, None, NO_TRAVEL_LOCK)
+        return BeamAim(face, 0, None, NO_TRAVEL_LOCK)
     body, rock = sim.of(lock.target, Body), sim.get(lock.target, Rock)
     if rock is None:
-        return Sighting(face, 0, None, Refusal(Reason.WRONG_TARGET, "the travel lock is not an asteroid"))
+        return BeamAim(face, 0, None, Refusal(Reason.WRONG_TARGET, "the travel lock is not an asteroid"))
     reach_m = sim.blueprint_of(ship).kind(part, kinds.Mining).reach
     range_m, refusal = _range_to_rock(body, rock, face.centre, face.outward, reach_m), None
     if ORE_BY_ASTEROID_KIND[rock.kind] is None:
@@ -90,7 +90,7 @@ def sight_beam(sim: Sim, ship: int, part: int) -> Sighting:
             if is_near
             else Refusal(Reason.TOO_FAR, "the rock is out of reach")
         )
-    return Sighting(face, lock.target, range_m, refusal)
+    return BeamAim(face, lock.target, range_m, refusal)
 
 
 def _outlet(rock: Rock, cut: Vec, back: Vec, range_m: float) -> Outlet:
