@@ -27,6 +27,7 @@ __all__ = [
     "aim",
     "command",
     "key",
+    "order",
     "pointer_press",
     "pointer_release",
     "pointer_to",
@@ -126,6 +127,11 @@ def well_formed(data: Any) -> Any:
 def _as_json(data: object) -> str:
     text = json.dumps(data, ensure_ascii=False)
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def order(do: str, ship: str | None = None, **fields: Any) -> Gesture:
+    """An order for a ship, by default the flown one. Its answer is in the next view's `orders`."""
+    return {"order": {"do": do, **({} if ship is None else {"ship": ship}), **fields}}
 
 
 def press(wire: str) -> Gesture:

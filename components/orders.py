@@ -76,6 +76,8 @@ class Receipt:
     reason: Reason | None = None
     words: str = ""
     tick: int = 0
+    released: list[str] = field(default_factory=list)
+    """The wires whose held keys it let go."""
 
     @property
     def refused(self) -> bool:

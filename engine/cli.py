@@ -24,6 +24,7 @@ INTERRUPTED = 130
 EPILOG = """subcommands, each with its own --help:
   bench    seat agents, score them, and replay and film their runs
   content  check, start and inspect scenarios and mods
+  orders   list the orders that a ship can be given
 
 examples:
   voidhelm
@@ -286,6 +287,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             from engine.fronts.content_tools import main as content_tools
 
             return content_tools(arguments[1:])
+        if arguments[:1] == ["orders"]:
+            from engine.fronts.order_list import main as order_list
+
+            return order_list(arguments[1:])
         return _play(arguments)
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -17,6 +17,7 @@ SUBCOMMANDS = {
     "engine/cli.py": "voidhelm",
     "bench/cli.py": "voidhelm bench",
     "engine/fronts/content_tools/__init__.py": "voidhelm content",
+    "engine/fronts/order_list.py": "voidhelm orders",
 }
 # The `train` extra is too large for the tests, and `openai` slow to import. A parser needs neither.
 STOOD_IN = ["openai", "torch", "stable_baselines3"] + [

@@ -6,7 +6,7 @@ A new gesture is a subclass of `Gesture` whose first field is its verb, and its 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Any, NamedTuple
 
-from msgspec import Meta, field
+from msgspec import Meta, field, json
 
 from bench.requests.reading import Form, Reader, filled_in, from_text, json_excerpt
 from bench.support.errors import RequestError
@@ -20,6 +20,7 @@ MAX_ACT_LINES = 10 * MAX_AIM_TICKS
 MAX_PIXELS = 1_000_000
 MAX_NAME_CHARS = 200
 MAX_TEXT_CHARS = 4096
+MAX_ORDER_BYTES = 4096
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_CHARS)]
 Typing = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
@@ -117,10 +118,16 @@ class Pointer(Gesture, frozen=True):
         return [{"pointer": self.pointer}] * self.ticks
 
 
-KINDS: tuple[type[Gesture], ...] = (Press, Release, Tap, Aim, Command, Text, Key, Pointer)
+class Order(Gesture, frozen=True):
+    order: dict[str, Any]
+    """Only the game knows its fields, and checks them."""
+
+
+KINDS: tuple[type[Gesture], ...] = (Press, Release, Tap, Aim, Command, Text, Key, Pointer, Order)
 VERBS = {kind.__struct_fields__[0]: kind for kind in KINDS}
 # Many models give every gesture the act's ticks. Any other field of another gesture shows a mistake.
-GESTURE_KEYS = {key for kind in KINDS for key in kind.__struct_fields__} - {"ticks"}
+# So does `seat`: an agent has the one that it was given.
+GESTURE_KEYS = {"seat", *(key for kind in KINDS for key in kind.__struct_fields__)} - {"ticks"}
 
 
 class ActForm(Form, frozen=True):
@@ -182,12 +189,21 @@ def _read_gesture(sent: object, reader: Reader) -> Gesture | None:
     """
     given = from_text(sent)
     verbs = filled_in(given, VERBS) if isinstance(given, dict) else []
-    if isinstance(given, dict) and not verbs and given.keys() >= VERBS.keys() - {"pointer"}:
+    if isinstance(given, dict) and not verbs and given.keys() >= VERBS.keys() - {"pointer", "order"}:
         return None
     if len(verbs) != 1:
         raise RequestError(f"{json_excerpt(sent)} must be an object with exactly one of {', '.join(VERBS)}")
     gesture = reader.read(VERBS[verbs[0]], given, verbs[0], GESTURE_KEYS)
+    if isinstance(gesture, Order):
+        return _without_empty_fields(gesture)
     return _with_one_move(gesture, reader) if isinstance(gesture, Pointer) else gesture
+
+
+def _without_empty_fields(gesture: Order) -> Order:
+    """Drops the empty strings of a model that must fill in every field. Zero and false have meanings."""
+    if len(json.encode(gesture.order)) > MAX_ORDER_BYTES:
+        raise RequestError(f"an order may be at most {MAX_ORDER_BYTES} bytes long")
+    return Order({key: value for key, value in gesture.order.items() if value not in (None, "")})
 
 
 def _with_one_move(gesture: Pointer, reader: Reader) -> Pointer:

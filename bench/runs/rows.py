@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bench.requests.gestures import Act, Aim, Command, Gesture, Pointer, Text
+from bench.requests.gestures import Act, Aim, Command, Gesture, Order, Pointer, Text
 from bench.requests.parsing import Arguments, Finish, Observe, Page, parse_request
 from bench.support.errors import RequestError
 from engine.protocol.report import Json
@@ -131,6 +131,9 @@ def _gesture_row(gesture: Gesture) -> tuple[str, str]:
             return "act", f"aim {wire} {_words(delta)}{_times(ticks)}"
         case Pointer(pointer=move, ticks=ticks):
             return "act", f"pointer {_words(move)}{_times(ticks)}"
+        case Order(order=order):
+            fields = {key: value for key, value in order.items() if key != "do"}
+            return "act", f"order {_words(order.get('do', '?'))} {_words(fields)}".rstrip()
         case Text(text=text):
             return "act", f'text "{text}"'
         case _:

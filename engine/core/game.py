@@ -163,6 +163,15 @@ class Game:
         for sent in inputs:
             self._send(sent, controls)
 
+    def answer(self, sent: Input | FromSeat) -> Reply:
+        """Applies one input now, as if it came first in the next tick, and returns its reply."""
+        clock = self.sim.one(Clock)
+        clock.tick += 1
+        try:
+            return self._send(sent, {})
+        finally:
+            clock.tick -= 1
+
     def step(self, inputs: Iterable[Input | FromSeat] = ()) -> list[Reply]:
         """Applies the inputs in order and runs one tick. Each input's reply is in its place."""
         sim = self.sim

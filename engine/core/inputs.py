@@ -33,7 +33,6 @@ from systems.orders.giving import give_order
 from systems.orders.jobs import BY_KEY, take_controls
 from systems.orders.registry import KEYS
 from systems.seats import Seat
-from systems.sim import Sim
 
 TAPPABLE_KEYS = (
     *("Enter", "Tab", "Backspace", "Delete", "Escape", "Space", "PageUp", "PageDown"),
@@ -110,8 +109,8 @@ def _wire(name: str) -> Wire:
 class InputTick:
     """Applies one seat's inputs of one tick."""
 
-    def __init__(self, seat: Seat | Sim, hold_outcome: bool, screens: Callable[[], ScreenController]) -> None:
-        self.seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
+    def __init__(self, seat: Seat, hold_outcome: bool, screens: Callable[[], ScreenController]) -> None:
+        self.seat = seat
         self.hold_outcome, self.screens = hold_outcome, screens
         self.struck: list[str] = []
         """Keys that went down in this tick. They count as held for it, even if they have come up again."""
@@ -144,10 +143,16 @@ class InputTick:
         return None
 
     def _give(self, order: object) -> Receipt:
-        flown = self.seat.ship
-        receipt = give_order(self.seat, order, self._let_go)
-        if self.seat.ship != flown:
+        seat, flown, was_down = self.seat, self.seat.ship, self.seat.one(Controls).down
+        sections = seat.keys
+        receipt = give_order(seat, order, self._let_go)
+        if seat.ship != flown:
             self.struck = []
+        if up := {*was_down} - {*seat.one(Controls).down}:
+            ids = [section.id for section in seat.sim.blueprint_of(flown).design.sections]
+            keys = {wire.name: keys_of(seat, wire) for _, wire in HELD_WIRES}
+            keys |= {SECTION_PREFIX + ids[part]: tuple(bound) for part, bound in sections.items()}
+            receipt.released = [name for name, bound in keys.items() if up.intersection(bound)]
         return receipt
 
     def _let_go(self, controls: Collection[Control], parts: Collection[int]) -> None:
@@ -262,14 +267,14 @@ class InputTick:
             self.screens().hold([*controls.down, *self.struck])
 
     def fill_intent(self) -> None:
-        """Sets what is held. A scene that has taken the controls drops it all."""
+        """Sets what is held. A scene that has the controls drops it all, and a screen keeps its keys."""
         fleet, controls = self.seat.one(Fleet), self.seat.one(Controls)
         intent = self.seat.sim.get(fleet.flown, Intent)
         if intent is None:
             return
         if fleet.suspended:
             controls.down, self.struck = [], []
-        down = {*controls.down, *self.struck}
+        down = {*controls.down, *self.struck} if controls.pause is Pause.UNPAUSED else set()
         bindings = self.seat.one(Bindings).keys
         for name, wire in HELD_WIRES:
             setattr(intent, name, bool(down) and not down.isdisjoint(bound_keys(bindings, wire)))

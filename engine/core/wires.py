@@ -14,7 +14,6 @@ from systems.orders.order import Key, Order
 from systems.orders.registry import KEYS
 from systems.script.runner import confirm, skip
 from systems.seats import Seat
-from systems.sim import Sim
 
 PANES = ("map", "ship", "inventory")
 ALWAYS, FLIGHT, VIEWER = "always", "flight", "viewer"
@@ -62,8 +61,7 @@ def bound_keys(bindings: Mapping[str, str], wire: Wire) -> tuple[str, ...]:
     return wire.keys if key is None else (key,)
 
 
-def keys_of(seat: Seat | Sim, wire: Wire) -> tuple[str, ...]:
-    seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
+def keys_of(seat: Seat, wire: Wire) -> tuple[str, ...]:
     return bound_keys(seat.one(Bindings).keys, wire)
 
 
@@ -83,7 +81,7 @@ def _order_wire(kind: type[Order], key: Key) -> Wire:
     takes = [c for c in Control if (c in kind.takes and c is not Control.COURSE) or c == key.holds]
     if Control.COURSE in kind.takes and not takes and key.keys:
         takes = [Control.SECTIONS]  # Only a standing order uses them, so this ends one and nothing else.
-    on_press = None if key.holds or key.follows else tap
+    on_press = tap if key.is_tapped else None
     return Wire(key.wire, FLIGHT, key.keys, key.holds, on_press, key.follows, takes=tuple(takes))
 
 
@@ -99,8 +97,7 @@ def _toggle_hud(seat: Seat) -> None:
     seat.one(Controls).hud_hidden ^= True
 
 
-def turn_pane(seat: Seat | Sim, pane: int) -> None:
-    seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
+def turn_pane(seat: Seat, pane: int) -> None:
     screens = seat.one(Screens)
     seat.one(Controls).pane, screens.message, screens.focus = pane, "", ""
 
@@ -110,6 +107,7 @@ def _next_pane(seat: Seat) -> None:
 
 
 RADAR_HOLD, ADVANCE = "targeting.radar_hold", "scenario.scenario_advance"
+SKIP = "scenario.cinematic_skip"
 VIEWER_KEYS = {
     "orbit_left": "KeyQ",
     "orbit_right": "KeyE",
@@ -132,7 +130,7 @@ WIRES = {
         *(_order_wire(kind, key) for kind, key in KEYS.values()),
         Wire(ADVANCE, FLIGHT, ("Enter",), on_press=lambda seat: confirm(seat.sim), flies=False),
         Wire(
-            "scenario.cinematic_skip",
+            SKIP,
             FLIGHT,
             ("Enter",),
             on_press=lambda seat: skip(seat.sim),
@@ -150,18 +148,21 @@ WIRES = {
 SHARED = sorted([wire.follows, wire.name] for wire in WIRES.values() if wire.follows)
 
 
-def contexts(seat: Seat | Sim) -> list[str]:
-    seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
+def contexts(seat: Seat) -> list[str]:
     controls = seat.one(Controls)
     if controls.pause is Pause.INTERFACE:
         return [ALWAYS, VIEWER, f"{VIEWER}:{PANES[controls.pane]}"]
     return [ALWAYS, FLIGHT] if controls.pause is Pause.UNPAUSED and seat.ship else [ALWAYS]
 
 
-def live_wires(seat: Seat | Sim) -> list[Wire]:
+def live_wires(seat: Seat) -> list[Wire]:
     """A retry can be confirmed after the player's ship, and with it the flight context, is gone."""
-    seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
     up = contexts(seat)
     retry = seat.sim.one(Mission).switch is not None and seat.one(Controls).pause is Pause.UNPAUSED
     retry = retry and not at_menu(seat.sim)
-    return [wire for wire in WIRES.values() if wire.context in up or (retry and wire.name == ADVANCE)]
+    live = [wire for wire in WIRES.values() if wire.context in up or (retry and wire.name == ADVANCE)]
+    if not seat.sim.shared:
+        return live
+    # No one seat may skip a scene for all, or move the scenario on while the others play.
+    barred = (SKIP,) if seat.sim.one(Mission).outcome else (SKIP, ADVANCE)
+    return [wire for wire in live if wire.name not in barred]

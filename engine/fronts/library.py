@@ -17,7 +17,9 @@ from content.catalog import Catalog, load_catalog
 from content.errors import ContentError
 from content.lint import check_start
 from engine.core.errors import InputError, UserError
+from engine.core.game import FromSeat
 from engine.core.game import Game as CoreGame
+from engine.core.inputs import Give
 from engine.core.launch import first_scenario
 from engine.core.saves import decode_save, encode_save
 from engine.core.saves.envelope import SaveError
@@ -225,6 +227,17 @@ class Game:
     def command(self, line: str, *, seat: int = 0) -> None:
         """Queues a line for the ship's computer. `step` returns its answer."""
         self.send({"command": line}, seat=seat)
+
+    def order(self, do: str, ship: str | None = None, *, seat: int = 0, **fields: Any) -> dict[str, Any]:
+        """Gives an order to a ship, by default the flown one, and returns the answer.
+
+        It acts at once, and so ahead of any input that is queued. A refusal is an answer, and raises nothing.
+        """
+        sent = Give(msgspec.to_builtins({"do": do, "ship": ship, **fields}, enc_hook=_number))
+        receipt = self.core.answer(FromSeat(seat, sent))
+        self._exchanges[seat].take(sent, receipt)
+        answer: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(receipt))
+        return answer
 
     def step(self, ticks: int = 1) -> list[Answer]:
         """Runs `ticks` ticks of 1/60 s, the first with the queued inputs, and returns the commands' answers.

@@ -43,7 +43,7 @@ def _prompt(seat: Seat, mission: state.Mission, hold_outcome: bool) -> Action | 
         verb, wire = "SKIP", SKIP
     else:
         return None
-    return Action(verb, wire, key_of(seat, wire)) if WIRES[wire] in live_wires(seat.sim) else None
+    return Action(verb, wire, key_of(seat, wire)) if WIRES[wire] in live_wires(seat) else None
 
 
 def read_mission(seat: Seat, hold_outcome: bool) -> Mission:

@@ -318,6 +318,7 @@ class Receipt(TypedDict):
     reason: str | None
     words: str
     tick: int
+    released: list[str]
 
 
 class Orders(TypedDict):

@@ -45,6 +45,10 @@ class Key:
     follows: str | None = None
     """The wire whose key it shares, and whose system acts for it."""
 
+    @property
+    def is_tapped(self) -> bool:
+        return not (self.holds or self.follows)
+
 
 @dataclass(slots=True)
 class Recipient:

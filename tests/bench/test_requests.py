@@ -84,7 +84,8 @@ def test_a_thought_longer_than_any_other_request_is_cut_and_keeps_its_usage():
 
 def filled(schema, given=None, zeros=0):
     """As a model fills an object when its provider makes every field required."""
-    kind = schema.get("type") or schema["anyOf"][bool(zeros)]["type"]
+    schema = schema["anyOf"][bool(zeros)] if "anyOf" in schema else schema
+    kind = schema["type"]
     if kind == "object":
         return {
             key: filled(each, (given or {}).get(key), zeros) for key, each in schema["properties"].items()
@@ -96,8 +97,10 @@ def filled(schema, given=None, zeros=0):
 @pytest.mark.parametrize("zeros", [0, 2])
 def test_every_gesture_can_be_made_when_every_field_is_required(zeros):
     moves = [{"to": "Map"}, {"to": [1, 2]}, {"press": "left"}, {"release": "left"}, {"wheel": -1}]
-    gestures = [{verb: "x"} for verb in VERBS if verb not in ("aim", "pointer")]
+    gestures = [{verb: "x"} for verb in VERBS if verb not in ("aim", "pointer", "order")]
     gestures += [AIM, AIM | {"delta": [0, 0]}, *({"pointer": move} for move in moves)]
+    orders = [{"do": "goto", "target": "mark"}] if not zeros else ['{"do": "burn", "on": false}']
+    gestures += [{"order": order} for order in orders]
     padded = [filled(GESTURE_SCHEMA, gesture, zeros) for gesture in [*gestures, {}]]
     assert parsed(act(*padded)).arguments == parsed(act(*gestures)).arguments
 

@@ -15,7 +15,19 @@ from tools.fuzz.oracle import Enough, check_played, new_game, stop_after
 
 MOST_TICKS = 40
 SCENARIOS = {b"menu": None, b"hunt": "hunt", b"docking": "docking"}
-WORDS = (*gestures.WORDS, "tick", "input", "phase", "aim", "text", "key", "pointer", "command", "action")
+WORDS = (
+    *gestures.WORDS,
+    "tick",
+    "input",
+    "phase",
+    "aim",
+    "text",
+    "key",
+    "pointer",
+    "command",
+    "order",
+    "action",
+)
 
 
 def _lines(rng: Random, tick: int) -> bytes:

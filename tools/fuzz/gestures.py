@@ -1,12 +1,16 @@
 """Random things for a pilot to do, as the channel and the referee spell them."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import Any
+
+from msgspec import inspect
 
 from engine.core.inputs import TAPPABLE_KEYS
 from engine.core.wires import WIRES
 from engine.screens.shell import dispatch as dispatch  # Registers every command.
 from engine.screens.shell.registry import COMMANDS
+from systems.orders.registry import ORDERS
 from tools.fuzz.mutation import STRINGS
 
 BUTTONS = (
@@ -24,7 +28,22 @@ ARGUMENTS = (
     *("flight.main_drive", "0", "1", "-1", "0.5", "1e9", "nan", "inf", "999999999999", '"', *STRINGS),
 )
 PIXELS = (0, 1, -30, 360, 640.5, 1e6, -1e6)
-WORDS = (*BUTTONS, *AXES, *TAPPABLE_KEYS, *TARGETS, "left", "right", "start", "stop")
+IDS = ("player", "raider", "bridge", "pdc_aft_port", "#1", "#2", "#3", "#4", "")
+WORDS = (
+    *ORDERS,
+    *IDS,
+    "do",
+    "ship",
+    "target",
+    *BUTTONS,
+    *AXES,
+    *TAPPABLE_KEYS,
+    *TARGETS,
+    "left",
+    "right",
+    "start",
+    "stop",
+)
 
 
 def command(rng: Random) -> str:
@@ -38,10 +57,45 @@ def pixel(rng: Random) -> list[float]:
     return rng.choices(PIXELS, k=2) if rng.random() < 0.3 else [rng.randrange(1280), rng.randrange(720)]
 
 
+def _value(kind: inspect.Type, rng: Random, ids: Sequence[str]) -> object:
+    match kind:
+        case inspect.UnionType():
+            return _value(rng.choice(kind.types), rng, ids)
+        case inspect.LiteralType():
+            return rng.choice(kind.values)
+        case inspect.EnumType():
+            return rng.choice(list(kind.cls)).value
+        case inspect.TupleType():
+            return [_value(each, rng, ids) for each in kind.item_types]
+        case inspect.ListType():
+            return [_value(kind.item_type, rng, ids)]
+        case inspect.IntType():
+            return rng.choice((1, 2, 30, kind.le))
+        case inspect.FloatType():
+            return rng.choice((0.0, kind.ge, kind.le, round(rng.uniform(-180.0, 180.0), 1)))
+        case inspect.BoolType():
+            return rng.random() < 0.7
+        case inspect.StrType():
+            return rng.choice(ids)
+        case _:
+            return None
+
+
+def order(rng: Random, ids: Sequence[str] = IDS, ships: Sequence[str] = ("player",)) -> dict[str, Any]:
+    """Any order of the registry, whose fields are of the right types."""
+    name = rng.choice(list(ORDERS))
+    info = inspect.type_info(ORDERS[name])
+    assert isinstance(info, inspect.StructType)
+    chosen = [field for field in info.fields if field.required or rng.random() < 0.6]
+    fields = {field.name: _value(field.type, rng, ships if field.name == "ship" else ids) for field in chosen}
+    return {"order": {"do": name, **fields}}
+
+
 def at_the_desk(rng: Random) -> list[dict[str, Any]]:
-    """One move of the keyboard or mouse. These lanes are the same in a line and in a gesture."""
+    """One order, or move of the keyboard or mouse. These lanes are the same in a line and in a gesture."""
     click = [{"pointer": {"press": "left"}}, {"pointer": {"release": "left"}}]
     moves: list[list[dict[str, Any]]] = [
+        *([order(rng)] for _ in range(4)),
         [{"key": rng.choice(TAPPABLE_KEYS)}],
         [{"key": rng.choice(("Tab", "Escape", "Enter", "ArrowDown"))}],
         [{"text": rng.choice((":", "12", command(rng), *STRINGS))}],

@@ -32,6 +32,7 @@ from bench.referee.referee import Referee
 from bench.shapes import Beacon, Body, Contact
 from components.items import Item
 from engine.core.inputs import TAPPABLE_KEYS
+from tools.fuzz.gestures import order
 
 HELD = (DRIVE, FREE_LOOK, RADAR, RCS, STANCE)
 AXES = ("camera.camera_rotate", "flight.rcs_aim")
@@ -103,6 +104,16 @@ def mash(pilot: Whimsical) -> None:
         x, y = (round(rng.uniform(-reach_px, reach_px), 1) for _ in range(2))
         move = aim(rng.choice(AXES), x, y, rng.choice((1, 1, 30)))
         pilot.act(*taps, move, scroll(rng.randint(-2, 2)), ticks=rng.choice((1, 10, 60, 150, 300)))
+
+
+def dictate(pilot: Whimsical) -> None:
+    """Gives orders at random, for any ship of the fleet, at whatever is about."""
+    while True:
+        view = pilot.view
+        things = [each["id"] for each in (*view["contacts"], *view["beacons"], *pilot.bodies()[:NEAREST])]
+        ids = [*things * 8, *(part["id"] for part in pilot.me["sections"])]
+        orders = [order(pilot.rng, ids, [pilot.me["id"], *things[:NEAREST]]) for _ in range(4)]
+        pilot.act(*orders, ticks=pilot.rng.choice((1, 10, 60, 300)))
 
 
 def shoot(pilot: Whimsical) -> None:
@@ -203,6 +214,7 @@ def follow_the_story(pilot: Whimsical) -> None:
 
 WHIMS: dict[Callable[[Whimsical], object], tuple[int, int]] = {
     mash: (10, 900),
+    dictate: (8, 1500),
     shoot: (6, 1200),
     ram: (6, 3000),
     autopilot: (5, 2400),

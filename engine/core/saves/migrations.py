@@ -78,6 +78,21 @@ def _centre_the_world_on_the_seat(save: RawSave) -> None:
     world["centres"] = [] if world["seed"] is None else [centre]
 
 
+def _name_taps_by_wire(save: RawSave) -> None:
+    wires = {
+        "stop": "flight.autopilot_stop",
+        "goto": "flight.autopilot_goto",
+        "orbit": "flight.autopilot_orbit",
+        "manual": "flight.autopilot_off",
+        "dock": "flight.dock",
+        "helm": "flight.dock_helm",
+        "next_section": "targeting.component_next",
+        "previous_section": "targeting.component_prev",
+    }
+    for intent in save.tables.get("intent", {}).values():
+        intent["taps"] = [wires[tap] for tap in intent["taps"]]
+
+
 STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
     1: (
         _tag_components,
@@ -86,6 +101,7 @@ STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
         _seat_the_player,
         _give_the_seat_its_story,
         _centre_the_world_on_the_seat,
+        _name_taps_by_wire,
     ),
 }
 """For each earlier format, the steps that lead to the next, in order. Each changes the save in place."""

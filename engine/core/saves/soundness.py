@@ -18,6 +18,7 @@ from components.cargo import Canister, CargoGear, Spoil
 from components.controls import Controls
 from components.flight import Autopilot, EngineGroup, Handling, Helm, Intent, Thruster
 from components.mission import Mission
+from components.orders import Orders
 from components.registry import COMPONENTS, RUN_STATE, SCENE_STATE, SEAT_SCENE_STATE, SEAT_STATE
 from components.rng import MASK_64, Rng
 from components.run import Clock
@@ -34,6 +35,7 @@ from content.catalog import Catalog
 from content.defs import sections as kinds
 from engine.core.wires import PANES
 from systems.hulls.blueprint import Blueprint
+from systems.orders.soundness import orders_are_sound
 from systems.physics.rocks import BRICK, VOXEL_M, span_for
 from systems.script.program import current_program
 from systems.seats import seats
@@ -79,7 +81,7 @@ SHIPS_OWN = (Cargo, Weapons, Radar, Autopilot, Intent, Helm, Handling)
 # What an entity with the first must have too. All but `Spoil` need a `Body`.
 NEEDS: dict[type, tuple[type, ...]] = {
     Ship: (Hull, *SHIPS_OWN),
-    **dict.fromkeys((*SHIPS_OWN, Mind, Order, CargoGear, Crew), (Ship,)),
+    **dict.fromkeys((*SHIPS_OWN, Mind, Order, Orders, CargoGear, Crew), (Ship,)),
     **dict.fromkeys((Hull, Rock, Globe), (Identity, Solid, Signature)),
     Missile: (Identity, Signature),
     Canister: (Hull,),
@@ -127,6 +129,7 @@ def check_state(sim: Sim) -> None:
         _check_parts(sim, serial, hull)
     for serial, _ in sim.query(Ship):
         _check_ship(sim, serial)
+        _require(orders_are_sound(sim, serial), "a ship has an order that it cannot have been given")
     for _, missile in sim.query(Missile):
         bays = dict(_blueprint(sim, missile.design).sections_of(kinds.Torpedo))
         _require(missile.bay in bays and len(missile.hp) == 2, "a torpedo does not fit its bay")

@@ -23,6 +23,7 @@ from engine.core.snapshot.ordnance import ordnance, rounds_in_flight
 from engine.core.snapshot.ships import ship_record
 from engine.core.snapshot.units import Record, number, ref, vector
 from engine.core.wires import SHARED, contexts, live_wires
+from systems.orders.status import ended, under_way
 from systems.script.objectives import terms_of
 from systems.seats import Seat, seats
 from systems.ship.sides import team_of
@@ -95,6 +96,7 @@ def _seat(seat: Seat) -> Record:
         "pause": seat.one(Controls).pause,
         "mission": story_record(seat),
         "tally": tally_record(seat.one(Tally)),
+        "orders": {"under_way": under_way(seat), "ended": ended(seat)},
     }
 
 

@@ -15,6 +15,7 @@ from engine.core.snapshot.sections import full_sections, lean_sections
 from engine.core.snapshot.units import Record, health, number, numbers, ref, units, vector
 from systems.flight.docking import dock_refusal, joint_of, nearest_approach
 from systems.hulls import measure
+from systems.orders.status import active_orders
 from systems.physics.gravity import well_of
 from systems.seats import Seat, seat_of
 from systems.ship.hold import mass_g
@@ -145,6 +146,7 @@ def ship_record(viewer: Seat, serial: int, lean: bool) -> Record:
             "connection": connection_record(sim, serial, id_of),
             "pair": _pair(sim, serial),
         },
+        "active": None if seat is None else active_orders(sim, serial),
         "hull_cells_built": blueprint.hull_cells,
         "skin": None,
         "sections": (lean_sections if lean else full_sections)(sim, serial, hull, blueprint),

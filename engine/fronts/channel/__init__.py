@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 import msgspec
 
+from components.orders import Receipt
 from components.run import TICK_S
 from components.seat import MOST_SEATS, Tally
 from engine.core.errors import InputError
@@ -150,6 +151,8 @@ class Channel:
             if isinstance(reply, Answer):
                 echo = {"line": line.number, "tick": tick, "command": reply.command, "class": reply.kind}
                 echo |= {"state": reply.state, "detail": reply.detail, "rows": reply.rows}
+            elif isinstance(reply, Receipt):
+                echo = {"line": line.number, "tick": tick, "order": reply}
             if line.seat is not None:
                 echo["seat"] = line.seat
             self._applied.append(echo | {"late": True} if line.late else echo)

@@ -10,7 +10,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from content.errors import quote, suggest
 from engine.core.errors import InputError
 from engine.core.game import FromSeat
-from engine.core.inputs import Aim, Button, Command, Input, Key, KeyTap, PointerMove, Text, Wheel
+from engine.core.inputs import Aim, Button, Command, Give, Input, Key, KeyTap, PointerMove, Text, Wheel
 from engine.protocol.report import Ask
 
 MOST_LINE_BYTES = 65_536
@@ -86,6 +86,7 @@ LANES: dict[str, Callable[[dict[str, Any]], Payload]] = {
     "key": lambda line: (KeyTap(msgspec.convert(line["key"], str)), f"key.{line['key']}", "tap"),
     "pointer": _pointer,
     "command": lambda line: (Command(msgspec.convert(line["command"], str)), "command", ""),
+    "order": lambda line: (Give(line["order"]), "order", ""),
 }
 
 

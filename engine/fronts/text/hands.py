@@ -39,7 +39,7 @@ MOST_SWING_DEG = 1e9
 
 def _key(sim: Sim, wire: str) -> str | None:
     if wire in WIRES:
-        return keys_of(sim, WIRES[wire])[0]
+        return keys_of(Seat(sim, 0), WIRES[wire])[0]
     sections = sim.blueprint(sim.of(sim.player, Hull).design).design.sections
     bound = Seat(sim, 0).keys.items()
     return next((keys[0] for part, keys in bound if SECTION_PREFIX + sections[part].id == wire), None)

@@ -26,6 +26,7 @@ class Exchange:
             self.commands.append(reply)
         elif isinstance(reply, Receipt):
             self.receipts.append(reply)
+            self.held.difference_update(reply.released)
 
     def forget_answers(self, tick: int) -> None:
         self.commands, self.receipts, self.since_tick = [], [], tick
