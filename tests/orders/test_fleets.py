@@ -110,7 +110,7 @@ def test_an_attacker_does_not_follow_what_the_seat_cannot_sense():
     for hiding_place in (9e5, 0.0, 0.0), (0.0, -9e5, 0.0):
         play = foggy(player(), WING, ship("foe", at=(0.0, 0.0, -5000.0), extra=ENEMY))
         attack = start(play, "attack", ship="wing", target=id_for(play.game.seat(0), play.sim.find("foe")))
-        play.run(20).of("foe").position = hiding_place
+        play.run(10).of("foe").position = hiding_place
         survey(play.sim)
         assert end_of(play, attack, 700).reason is Reason.TARGET_LOST
         flights.append((play.tick, play.of("wing").position, play.of("wing").rotation))

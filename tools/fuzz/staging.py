@@ -72,7 +72,7 @@ class InnerGame:
 
 @contextmanager
 def inner_games() -> Iterator[None]:
-    with patch("bench.referee.stage.Game", InnerGame):
+    with patch("bench.referee.stage.GameProcess", InnerGame):
         yield
 
 
