@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from components.mission import Mission, Verdict
-from components.seat import Crew, Fleet, Knowledge
+from components.seat import Crew, Fleet, Knowledge, Tally
 from components.ship import Ship
 from components.world import NOBODY, seat_serial
 from systems.sim import Sim
@@ -65,6 +65,12 @@ def seats_named(sim: Sim, number: int | None) -> list[Seat]:
 def seat_of(sim: Sim, ship: int) -> Seat | None:
     crew = sim.get(ship, Crew)
     return None if crew is None else Seat(sim, crew.seat)
+
+
+def tally_of(sim: Sim, ship: int) -> Tally | None:
+    """Where what befalls a ship is counted: its seat's tally, until that seat's play has ended."""
+    seat = seat_of(sim, ship)
+    return None if seat is None or seat.one(Fleet).ended else seat.one(Tally)
 
 
 def is_flown(sim: Sim, ship: int) -> bool:

@@ -23,9 +23,8 @@ def at_menu(sim: Sim) -> bool:
     return sim.one(Mission).scenario is None or sim.one(Session).backdrop
 
 
-def show(seat: Seat | Sim, pause: Pause) -> None:
+def show(seat: Seat, pause: Pause) -> None:
     """Puts a screen in front, as it is when first opened."""
-    seat = Seat(seat, 0) if isinstance(seat, Sim) else seat  # BRIDGE
     screens = seat.one(Screens)
     seat.one(Controls).pause, seat.one(Inventory).draft = pause, None
     seat.put(Screens(clicks=screens.clicks, scenario=screens.scenario))

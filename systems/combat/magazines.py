@@ -2,10 +2,9 @@
 
 from components.events import Cue
 from components.run import TICK_S
-from components.seat import Tally
 from components.ship import Cargo
 from components.weapons import Magazine, Mount, Weapons
-from systems.seats import seat_of
+from systems.seats import tally_of
 from systems.ship.hold import take
 from systems.sim import Sim, System
 
@@ -28,8 +27,8 @@ def spend(sim: Sim, serial: int, weapons: Weapons, mount: Mount, wanted: int) ->
         magazine.reloading_s, weapons.reloading = 0.0, True
         if not magazine.rounds:
             sim.notice(Cue.MAGAZINE_EMPTY, serial, mount.part)
-    if seat := seat_of(sim, serial):
-        seat.one(Tally).ammo_spent += wanted
+    if tally := tally_of(sim, serial):
+        tally.ammo_spent += wanted
     return wanted
 
 

@@ -6,7 +6,6 @@ from components.cargo import CargoGear
 from components.events import BrokeUp, Cue, PartLost
 from components.flight import Autopilot, Intent
 from components.run import ticks_in
-from components.seat import Tally
 from components.sensors import Radar, Slot
 from components.ship import Hull, Ship
 from components.vec import distance
@@ -21,7 +20,7 @@ from systems.lifecycle.kills import credit_kill
 from systems.lifecycle.severing import drift_apart, pieces_of, sever
 from systems.physics.bodies import velocity_at
 from systems.physics.damage import wound
-from systems.seats import seat_of
+from systems.seats import tally_of
 from systems.ship.refit import refit
 from systems.ship.sides import end_feuds
 from systems.sim import Sim, System
@@ -114,8 +113,8 @@ def _bury(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint) -
     for part in lost:
         place = to_world(body, hull, blueprint.parts[part].centre)
         sim.events.append(PartLost(serial, hull.design, part, place, body.rotation, velocity_at(body, place)))
-    if seat := seat_of(sim, serial):
-        seat.one(Tally).sections_lost += len(sections)
+    if tally := tally_of(sim, serial):
+        tally.sections_lost += len(sections)
     return bool(sections)
 
 

@@ -5,7 +5,6 @@ from math import fsum
 
 from components.body import Body, Free, Identity, Solid
 from components.run import ticks_in
-from components.seat import Tally
 from components.sensors import Signature
 from components.ship import Hull
 from components.vec import along, sub, unit
@@ -13,7 +12,7 @@ from components.world import NOBODY
 from systems.combat.sight import FAINT_SIGNATURE_M
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import health, live_sections, weigh
-from systems.seats import seat_of
+from systems.seats import tally_of
 from systems.sim import Sim
 
 DRIFT_CLEAR_TICKS = ticks_in(2.0)
@@ -44,8 +43,7 @@ def sever(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint, p
     for section in piece:
         for part in (section, *blueprint.plates[section]):
             wreck.hp[part], hull.hp[part] = hull.hp[part], 0.0
-    if seat := seat_of(sim, serial):
-        tally = seat.one(Tally)
+    if tally := tally_of(sim, serial):
         tally.sections_lost += len(piece)
         tally.damage_taken += health(wreck, blueprint)
     loose.carrier = NOBODY

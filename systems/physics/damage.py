@@ -4,11 +4,10 @@ from math import inf
 
 import numpy as np
 
-from components.seat import Tally
 from components.ship import Hull, Ship
 from components.vec import Vec
 from systems.hulls.measure import is_low, squared_gaps
-from systems.seats import seat_of
+from systems.seats import tally_of
 from systems.sim import Sim
 
 
@@ -19,8 +18,8 @@ def wound(sim: Sim, serial: int, hull: Hull, part: int, amount: float) -> float:
         amount = hp
         hull.lost.append(part)
     hull.hp[part], hull.hurt = hp - amount, True
-    if (seat := seat_of(sim, serial)) and part < sim.blueprint(hull.design).section_count:
-        seat.one(Tally).damage_taken += amount
+    if (tally := tally_of(sim, serial)) and part < sim.blueprint(hull.design).section_count:
+        tally.damage_taken += amount
     return amount
 
 

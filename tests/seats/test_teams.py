@@ -90,6 +90,16 @@ def test_a_kill_goes_to_the_seat_that_brought_down_its_enemy(team, by, kills):
     assert tallies(game, "kills") == kills
 
 
+def test_a_seats_tally_is_final_once_it_has_an_outcome():
+    game = table(*RIVALS, events=at_tick(1, "Outcome((outcome: Victory, seat: 1))"))
+    game.step()
+    destroy(game, "red", "blue")
+    destroy(game, "blue", "red")
+    game.step(2)
+    assert tallies(game, "kills") == [["blue"], []]
+    assert [bool(each) for each in tallies(game, "damage_taken")] == [True, False]
+
+
 def test_two_seats_that_destroy_each_other_both_score():
     game = table(*RIVALS)
     destroy(game, "red", "blue")

@@ -50,14 +50,12 @@ def attach_marker(run: Dispatch, marker: ObjectiveMarkerAttach) -> None:
         story.markers = {serial: label for serial, label in story.markers.items() if sim.exists(serial)}
         story.markers[target] = marker.label
         seat.learn(target)
-    sim.one(Staging).markers = dict(sim.of_seat(0, Story).markers)  # BRIDGE
 
 
 @action(ObjectiveMarkerDetach, deferred=True)
 def detach_marker(run: Dispatch, marker: ObjectiveMarkerDetach) -> None:
     for seat in seats_named(run.sim, marker.seat):
         seat.one(Story).markers.pop(run.sim.find(marker.target_id), None)
-    run.sim.one(Staging).markers = dict(run.sim.of_seat(0, Story).markers)  # BRIDGE
 
 
 @action(HudReadout)

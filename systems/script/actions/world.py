@@ -2,7 +2,6 @@
 
 from components.mission import Story
 from components.script import Distractible, Scattered
-from components.staging import Staging
 from content.defs.actions import (
     CreateScenarioArea,
     DespawnScenarioObject,
@@ -42,7 +41,6 @@ def spawn(run: Dispatch, spawned: SpawnScenarioObject) -> None:
 @action(DespawnScenarioObject, deferred=True)
 def remove(run: Dispatch, removed: DespawnScenarioObject) -> None:
     serial = find(run.sim, removed.id)
-    run.sim.one(Staging).markers.pop(serial, None)  # BRIDGE
     for _, story in run.sim.query(Story):
         story.markers.pop(serial, None)
     run.sim.retire(serial)
