@@ -119,7 +119,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--ticks", metavar="N", help=f"with --record alone, film at most this many (default: {DEMO_TICKS})")
     add("--size", metavar="WxH", type=_size, help="of the window or the film (default: 1280x720)")
     add("--graphics", choices=("low", "medium", "high"), help="for this run, in place of the setting")
-    add("--seat", type=int, default=0, metavar="N", help="the seat in the window, or in a channel's film")
+    add("--seat", type=int, default=0, metavar="N", help="the seat to play, or to show in a channel's film")
     add("--mute", action="store_true", help="play no sound in the window; a film keeps its own")
     return parser
 
@@ -213,7 +213,7 @@ def _serve_text(options: argparse.Namespace) -> None:
         if source.isatty():
             print("Type `look` to see, `help` for the verbs, `quit` to leave.", file=sys.stderr)
         with _recording(options, game) as after_tick:
-            serve(game, source, output, after_tick)
+            serve(game, source, output, after_tick, options.seat)
 
 
 def _film_baseline(options: argparse.Namespace) -> int:
@@ -248,8 +248,8 @@ def _play(arguments: Sequence[str]) -> int:
         parser.error("--ticks goes with --record alone")
     if filming and options.scenario and options.scenario_file:
         parser.error("with --record alone, give --scenario or --scenario-file, not both")
-    if options.seat and (options.agent or filming or (options.channel and not options.record)):
-        parser.error("--seat goes with the window, or with --channel and --record")
+    if options.seat and (filming or (options.channel and not options.record)):
+        parser.error("--seat goes with the window, with --agent, or with --channel and --record")
     if filming:
         return _film_baseline(options)
     if options.norender and not (options.channel or options.agent):

@@ -85,11 +85,11 @@ class Episode(Game):
 
     def text(self) -> str:
         """Text mode's frame. It is a function of the state alone, so its log is empty."""
+        from engine.fronts.text.cockpit import Cockpit
         from engine.fronts.text.frame import frame
-        from engine.fronts.text.seat import Seat
-        from engine.fronts.text.view import View
+        from engine.fronts.text.notes import Notes
 
-        return "\n".join(frame(View(self.core, Seat()))) + "\n"
+        return "\n".join(frame(Cockpit(self.core, 0, Notes()))) + "\n"
 
     def score(self) -> dict[str, Any]:
         """The counts of the referee's score, under its names."""

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from components.flight import Manoeuvre, Phase
 from components.items import Item
+from components.refusals import Refusal
 from components.scenery import Colour
 from components.sensors import Kind as Kind
 from components.sensors import Relation as Relation
@@ -238,7 +239,7 @@ class Ports(Struct, frozen=True):
     facing_deg: Gate
     speed_mps: Gate
     spin_dps: Gate
-    refusal: str | None
+    refusal: Refusal | None
 
 
 class Docked(Struct, frozen=True):
@@ -254,7 +255,7 @@ class Beam(Struct, frozen=True):
     deployed: float
     range_m: float | None
     """To where its axis meets the locked rock, if that is within reach."""
-    refusal: str | None
+    refusal: Refusal | None
     """Why a pulse would cut nothing now."""
 
 
@@ -320,7 +321,7 @@ class Action(Struct, frozen=True):
     """In capitals, as a scenario's `HintEmphasisSet` spells it."""
     wire: str
     key: str
-    refusal: str | None = None
+    refusal: Refusal | None = None
     """Why its key would do nothing now; None if it is usable."""
     active: bool = False
     emphasised: bool = False

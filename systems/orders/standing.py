@@ -96,7 +96,7 @@ class StandingOrder(Order, frozen=True):
         elif job.target:
             job.ticks += 1
         lost_foe = mind.target and not senses(to.seat, mind.target)
-        if (to.sim.now + to.ship) % THINK_TICKS == 0 or lost_foe or job.ticks == 1:
+        if (to.sim.now + job.number) % THINK_TICKS == 0 or lost_foe or job.ticks == 1:
             _take_on(to, mind, NOBODY if job.ticks else self.choose_foe(to, mind))
             if job.ticks:
                 _head_for(to, mind, job.vector, mind.clearance_m)

@@ -24,7 +24,8 @@ from content.ron import lexer, parser
 from engine.core import preferences
 from engine.core.saves import envelope, slots
 from engine.fronts import channel, text
-from engine.fronts.text.verbs import basics, flying
+from engine.fronts.text.verbs import basics, queueing
+from systems.orders.order import MOST_TICKS
 from tests.content import pieces as ron
 from tools.fuzz.oracle import new_game
 from tools.fuzz.staging import refereed
@@ -112,8 +113,8 @@ def in_text_mode():
     return {
         "at most 1000 bytes": status("x" * (text.MOST_LINE_BYTES + 1)),
         "N is a whole number from 0 to 1000000": status(f"wait {basics.MOST_WAIT_TICKS + 1}"),
-        "TICKS is a whole number from 1 to 3600": status(f"rcs up {flying.MOST_JET_TICKS + 1}"),
-        "100 of those are queued": status(*["rcs up 1"] * (flying.MOST_QUEUED + 1)),
+        "TICKS is a whole number from 1 to 3600": status(f"rcs up {MOST_TICKS + 1}"),
+        "100 of those are queued": status(*["rcs up 1"] * (queueing.MOST_QUEUED + 1)),
         "at most 16 saves": status(*(f"save {number}" for number in range(slots.MOST_KEPT + 1))),
     }
 

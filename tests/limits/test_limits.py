@@ -25,11 +25,12 @@ from engine.core import preferences
 from engine.core.saves import envelope, slots
 from engine.fronts import channel, text
 from engine.fronts.channel import lines
-from engine.fronts.text.verbs import basics, flying
+from engine.fronts.text.verbs import basics, queueing
 from engine.protocol import disk
 from engine.render.depict import heavens
 from systems.combat import rounds
 from systems.lifecycle import spawn
+from systems.orders.order import MOST_TICKS
 from systems.script import limits as script
 from systems.sensing import survey
 
@@ -65,8 +66,8 @@ FIGURES = [
     [channel.MOST_TICKS_AHEAD],
     [channel.MOST_WAITING_BYTES >> 20],
     [text.MOST_LINE_BYTES],
-    [basics.MOST_WAIT_TICKS, flying.MOST_JET_TICKS],
-    [flying.MOST_QUEUED],
+    [basics.MOST_WAIT_TICKS, MOST_TICKS],
+    [queueing.MOST_QUEUED],
     [requests.MAX_REQUEST_BYTES >> 20, reading.MAX_NESTING, requests.MAX_NOTE_BYTES >> 20],
     [reading.MAX_UNKNOWN_KEYS],
     [gestures.MAX_ACT_TICKS, gestures.MAX_AIM_TICKS],

@@ -15,7 +15,7 @@ from content.defs.node import Node
 from engine.core.saves import SaveBody
 from engine.core.saves.manifest import KINDS
 from engine.core.saves.migrations import STEPS
-from engine.fronts.text.seat import Seat
+from engine.fronts.text.notes import Notes
 
 RECORD = Path(__file__).with_name("shape.txt")
 STEP_COUNT = "migration steps: "
@@ -91,7 +91,7 @@ def _content_lines(kind, met):
 
 
 def shape():
-    roots = {**COMPONENTS, "save": SaveBody, "text notes": Seat, "gym state": Saved}
+    roots = {**COMPONENTS, "save": SaveBody, "text notes": Notes, "gym state": Saved}
     lines, met = set(), set()
     for path, kind in roots.items():
         lines.update(_lines(path, inspect.type_info(kind)))

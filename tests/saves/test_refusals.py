@@ -12,11 +12,12 @@ import pytest
 from msgspec import msgpack
 
 import engine
+from components.seat import Tally
 from content.bundles import BASE_FOLDER
 from content.defs.ships import DesignPrototype
 from engine.core.saves.envelope import seal, unseal
 from engine.core.saves.migrations import migrate
-from engine.fronts.text.seat import Entry, Errand, Queue
+from engine.fronts.text.notes import Entry
 from tests.saves.keep import KEPT
 from tests.support import base_game, player, scenario_text, ship
 from tests.text.typist import Typist
@@ -137,25 +138,27 @@ def test_a_save_cannot_change_what_a_design_key_means_to_the_running_game():
 
 
 @pytest.mark.parametrize(
-    "queue",
+    "order",
     [
-        Queue(jets=[("sideways", 1)]),
-        Queue(moves={"flight.main_drive": []}),
-        Queue(swing_deg=(float("nan"), 0.0)),
-        Queue(errands=[Errand("Repair", subject=9999)]),
+        {"do": "rcs", "direction": "sideways", "ticks": 1},
+        {"do": ["burn"], "ship": 7},
+        {"do": "turn", "ship": "player", "right_deg": float("nan")},
+        {"do": "repair", "section": "\x1b[2J"},
     ],
 )
-def test_text_mode_drops_a_saved_queue_that_no_verb_made(queue):
+def test_text_mode_refuses_a_saved_order_that_no_verb_made(order):
     typist = Typist(base_game("hunt"))
-    typist.console.seat.queue = queue
+    typist.console.notes.orders = [order]
+    typist.console.notes.unread = ["shell cheats enable", "quit", "wait 5", "burn sideways"]
     typist.console.save("quick")
-    typist.do("load")
-    assert typist.console.seat.queue == Queue()
+    block = typist.do("load", "left 5", "wait 1")
+    assert "refused" in block.events[0] and "\x1b" not in block.text and not typist.console.leaving
+    assert typist.game.tick == 1 and not typist.console.seat.one(Tally).cheated
 
 
 def test_a_saved_log_cannot_send_the_terminal_an_escape():
     typist = Typist(base_game("hunt"))
-    typist.console.seat.memory.recent = [Entry(0, "\x1b[2J")]
+    typist.console.notes.log.recent = [Entry(0, "\x1b[2J")]
     typist.console.save("quick")
     assert "\x1b" not in typist.do("load").text
 

@@ -27,7 +27,7 @@ from tools.fuzz.oracle import new_game
         ),
         (b"left nan", "from 0 to 180"),
         (b"burn maybe", "on or off"),
-        (b"rcs sideways 3", "right or left"),
+        (b"rcs sideways 3", "left or right"),
         (b"face nobody", "`contacts` and `bodies`"),
         (b"fire harpoon", "`select list`"),
         (b"sell gold", "`cargo`"),

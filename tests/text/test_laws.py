@@ -91,9 +91,9 @@ def test_continue_is_refused_where_nothing_is_queued():
 
 
 def lose_the_ship(typist):
-    hull = typist.sim.of(typist.sim.player, Hull)
+    hull = typist.sim.of(typist.console.seat.ship, Hull)
     for part, hp in enumerate(hull.hp):
-        wound(typist.sim, typist.sim.player, hull, part, hp)
+        wound(typist.sim, typist.console.seat.ship, hull, part, hp)
     return typist.do("wait 200")
 
 

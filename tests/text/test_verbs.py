@@ -1,4 +1,4 @@
-"""Each verb works the game's own inputs, and each row of `actions` is a verb."""
+"""Each verb gives the game's own orders, and each row of `actions` is a verb."""
 
 import pytest
 
@@ -10,15 +10,18 @@ from components.sensors import Radar
 from components.ship import Cargo, Hull
 from components.vec import FORWARD, rotate, sub, unit
 from components.weapons import Weapons
-from engine.core.inputs import Aim, Button
+from engine.core.inputs import Give
 from engine.core.wires import FLIGHT, WIRES
-from engine.fronts.text.verbs.registry import VERB_OF_WIRE
+from engine.fronts.text.wording import VERB_OF_WIRE
+from systems.orders.registry import KEYS
 from tests.cargo.scenes import NEW_GAME_HOLD, TRADER_HOLD, ore_rock, tender, warship
 from tests.support import Play, base_game, beacon, part_of, planet, player, ship
 from tests.text.typist import Typist
 
-PANE_ACTS = {"map.map_goto", "ship.ship_repair"}
+PANE_ACTS = {"map.map_goto": "goto", "ship.ship_repair": "repair"}
 """The other wires of the Tab interface move its camera or its selection, or rebind a key."""
+ORDER_OF_WIRE = {wire: kind.name() for wire, (kind, _) in KEYS.items()} | PANE_ACTS
+ORDER_OF_WIRE["camera.camera_rotate"] = "face"
 
 
 def alongside(theirs=TRADER_HOLD):
@@ -39,7 +42,7 @@ def dent(typist, section_id, hp):
     return part
 
 
-def test_a_script_of_verbs_leaves_the_state_that_the_keys_do():
+def test_a_script_of_verbs_flies_as_the_keys_do():
     typist, play = Typist(base_game("hunt")), Play(base_game("hunt"))
     typist.do(
         "burn on", "wait 20", "burn off", "weapons up", "radar on", "wait 70", "radar off", "stop", "wait 9"
@@ -47,11 +50,15 @@ def test_a_script_of_verbs_leaves_the_state_that_the_keys_do():
     play.press("flight.main_drive").run(20).release("flight.main_drive")
     play.press("targeting.combat_stance", "targeting.radar_hold").run(70).release("targeting.radar_hold")
     play.tap("flight.autopilot_stop").run(7)
-    assert typist.game.state_hash == play.game.state_hash
+    assert typist.of("player", Radar).combat
+    for kind in (Body, Radar, Autopilot, Weapons):
+        assert repr(typist.of("player", kind)) == repr(play.of("player", kind))
 
 
 def test_every_wire_that_a_pilot_needs_is_worked_by_the_verb_that_is_named_for_it(monkeypatch):
-    assert set(VERB_OF_WIRE) == {name for name, wire in WIRES.items() if wire.context == FLIGHT} | PANE_ACTS
+    assert set(VERB_OF_WIRE) == {name for name, wire in WIRES.items() if wire.context == FLIGHT} | {
+        *PANE_ACTS
+    }
     onward = 'NextScenario((scenario_id: "hunt", linger: true))'
     scene = 'Cinematic((key: "s", skippable: true, steps: [(after: 99, actions: [])]))'
     start = (warship(NEW_GAME_HOLD), tender(), planet("moon", 300.0, (0.0, -1200.0, 0.0)), scene)
@@ -59,7 +66,7 @@ def test_every_wire_that_a_pilot_needs_is_worked_by_the_verb_that_is_named_for_i
     sent = []
 
     def noting(method):
-        return lambda inputs: method(sent.append(each) or each for each in inputs)
+        return lambda inputs: method(sent.append(each[1]) or each for each in inputs)
 
     for name in ("step", "apply"):
         monkeypatch.setattr(typist.game, name, noting(getattr(typist.game, name)))
@@ -74,8 +81,11 @@ def test_every_wire_that_a_pilot_needs_is_worked_by_the_verb_that_is_named_for_i
         for wire in wires:
             sent.clear()
             typist.do(lines.pop(wire), "wait 2")
-            same_key = {wire, WIRES[wire].follows}
-            assert any(isinstance(each, Button | Aim) and each.wire in same_key for each in sent), wire
+            done = {
+                each.order["do"] if isinstance(each, Give) else getattr(each, "wire", "") for each in sent
+            }
+            assert ORDER_OF_WIRE.get(wire, wire) in done, wire
+            assert not any("refused" in event for event in typist.blocks[-1].events), wire
 
     typist.do("wait 46")
     work("scenario.cinematic_skip", "ship.ship_repair")
@@ -189,7 +199,7 @@ def test_a_target_may_be_called_what_the_briefing_calls_it():
     assert {typist.do(f"actions {typed}").rows[0][2] for typed in ("mark", "buoy", "far mark buoy")} == {
         "face 2"
     }
-    assert "it shows Far Mark #2" in typist.refused("face it") and "`radar on`" in typist.refused("lock 2")
+    assert "it shows Far Mark #2" in typist.refused("face it") and "`lock" in typist.refused("target 2")
 
 
 def test_fire_waits_until_the_weapons_are_hot_and_works_only_the_selection():
@@ -250,7 +260,7 @@ def test_deals_move_goods_and_credits_in_the_next_tick_and_leave_the_interface_s
     events = typist.do("wait 1").events
     assert cargo.credits == 2000 - 25 * 4 + 100 * 3 - 40 * 8 and len(events) == 4
     assert (cargo.items[Item.STONE_ORE], cargo.items[Item.HULL_PLATE]) == (25, 11)
-    assert typist.sim.one(Controls).pause is Pause.UNPAUSED
+    assert typist.console.seat.one(Controls).pause is Pause.UNPAUSED
     assert "has only 5" in typist.refused("buy stone 6") and "is a trader" in typist.refused("take stone")
     assert "buy refused" in typist.do("buy stone 5", "buy stone 5", "wait 1").events[-1]
 

@@ -36,12 +36,12 @@ def test_a_script_and_the_docking_advice_win_the_tutorial():
     assert not re.search(r"mouse|Shift|Ctrl|(flight|targeting|camera|section)\.\w", "\n".join(typist.told))
 
 
-def test_the_nudge_alone_wins_the_hunt():
+def test_the_advice_alone_wins_the_hunt():
     """It wins the tutorial in `test_wording.py`."""
     Typist(base_game("hunt")).follow("== VICTORY", 40)
 
 
-def test_the_nudge_docks_a_warship_by_its_side_collar(corpus):
+def test_the_advice_docks_a_warship_by_its_side_collar(corpus):
     typist = Typist(game_from_file(corpus / "docking_warship_tender.content.ron"))
     typist.follow("docked with", 30)
     assert not any("being hit" in line for line in typist.told)

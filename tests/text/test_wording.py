@@ -38,13 +38,13 @@ def test_a_docking_gate_is_never_split_across_lines(check_ride):
 
 
 def test_the_wait_after_face_port_covers_a_half_turn(check_ride):
-    assert any("face port" in block.nudge for block in check_ride)
+    assert any("face port" in block.advice for block in check_ride)
     assert not any("for the turn to end" in block.words for block in check_ride)
 
 
 def test_the_docking_advice_says_when_it_is_braking(check_ride):
     def reasons(step):
-        advised = [block for block in check_ride if any(each.startswith(step) for each in block.nudge)]
+        advised = [block for block in check_ride if any(each.startswith(step) for each in block.advice)]
         return {re.search(r"` to (\w+ \w+) their port", block.words)[1] for block in advised}
 
     assert reasons("rcs forward") == {"close on"} and reasons("rcs back") == {"brake for"}

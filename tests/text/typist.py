@@ -52,7 +52,7 @@ class Block:
         return [row for line in self.above if (row := ROW.fullmatch(line))]
 
     @property
-    def nudge(self):
+    def advice(self):
         now = re.search(r"^now: (.*(?:\n  .*)*)", self.text, re.MULTILINE)
         return re.findall(r"`([^`]+)`", " ".join(now[1].split()))
 
@@ -122,11 +122,11 @@ class Typist:
         self.do(holding, f"face {self.number(id)}", "radar on", "wait 75", "radar off")
         return self.do(*([] if combat else ["freelook off"]), "wait 1")
 
-    def follow(self, until, most_nudges):
+    def follow(self, until, most_steps):
         """Types what `now:` says, until a block holds these words."""
         block = self.do("look")
-        for _ in range(most_nudges):
-            for line in block.nudge:
+        for _ in range(most_steps):
+            for line in block.advice:
                 block = self.do(line)
                 if until in block.words:
                     return block

@@ -105,7 +105,7 @@ def run(data: bytes) -> bool:
     with own_profile(), suppress(Enough):
         for line in ("look", *lines[:MOST_LINES]):
             taken = answer(console, block, line)
-            after = game.state_hash, msgspec.msgpack.encode(console.seat)
+            after = game.state_hash, msgspec.msgpack.encode(console.notes)
             if not taken:
                 assert after == before, "an error changed the state"
                 accepted = False

@@ -9,7 +9,6 @@ from unittest.mock import patch
 from components.weapons import Rounds
 from engine.fronts.text.console import Console
 from engine.fronts.text.frame import frame
-from engine.fronts.text.view import View
 from tools.perf.ticks import start
 
 INTO_THE_FIGHT = "face hostile|weapons up|radar on|wait 75|radar off|burn on|wait 200|fire|wait 100"
@@ -20,16 +19,16 @@ def _fighting(file: Path) -> Console:
     console = Console(start(file), lambda line: None)
     for line in INTO_THE_FIGHT.split("|"):
         console.answer(line)
-    assert console.game.sim.one(Rounds).table.shape[1] > 300 and not View(console.game, console.seat).over
+    assert console.game.sim.one(Rounds).table.shape[1] > 300 and not console.cockpit().over
     return console
 
 
 def frame_s(file: Path) -> float:
-    """From the world to the lines, with the readout."""
+    """From the world to the lines, with the perceiving."""
     console = _fighting(file)
     began = perf_counter()
     for _ in range(REPEATS):
-        frame(View(console.game, console.seat))
+        frame(console.cockpit())
     return (perf_counter() - began) / REPEATS
 
 

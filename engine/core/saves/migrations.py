@@ -8,6 +8,7 @@ the classes. To change what is stored, add a step to the end of the newest chain
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import remainder
 from typing import Any
 
 from msgspec import msgpack
@@ -93,6 +94,37 @@ def _name_taps_by_wire(save: RawSave) -> None:
         intent["taps"] = [wires[tap] for tap in intent["taps"]]
 
 
+def _queued_lines(queue: Record) -> list[str]:
+    """The lines that would queue again what text mode had queued as keys, swings and errands."""
+    held = {
+        "flight.main_drive": ("burn", "on", "off"),
+        "camera.free_look": ("freelook", "on", "off"),
+        "targeting.combat_stance": ("weapons", "up", "down"),
+        "targeting.radar_hold": ("radar", "on", "off"),
+    }
+    # These may have waited for several ticks, so the lines typed since the last one are not all of them.
+    lasting = ("fire", "face", "left", "right", "up", "down", "rcs")
+    lines = [line for line in queue["typed"] if line.partition(" ")[0] not in lasting]
+    for wire, (verb, down, up) in held.items():
+        if (moves := queue["moves"].get(wire)) and not any(line.startswith(f"{verb} ") for line in lines):
+            lines.insert(0, f"{verb} {down if moves[-1] == 'down' else 'clear' if 'flick' in moves else up}")
+    lines += [f"fire {mount}" for mount in queue["triggers"]]
+    if queue["facing"]:
+        lines.append(f"face {queue['facing']}")
+    for degrees, ways in zip(queue["swing_deg"], (("right", "left"), ("up", "down")), strict=True):
+        if degrees := round(remainder(degrees, 360.0), 4):
+            lines.append(f"{ways[degrees < 0.0]} {abs(degrees):g}")
+    return lines + [f"rcs {direction} {ticks}" for direction, ticks in queue["jets"]]
+
+
+def _queue_text_as_lines(save: RawSave) -> None:
+    notes = save.body["notes"]
+    if "text" in notes:
+        text = msgpack.decode(notes["text"], type=Record)
+        text["unread"], text["log"] = _queued_lines(text.pop("queue")), text.pop("memory")
+        notes["text"] = msgpack.encode(text)
+
+
 STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
     1: (
         _tag_components,
@@ -102,6 +134,7 @@ STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
         _give_the_seat_its_story,
         _centre_the_world_on_the_seat,
         _name_taps_by_wire,
+        _queue_text_as_lines,
     ),
 }
 """For each earlier format, the steps that lead to the next, in order. Each changes the save in place."""

@@ -11,7 +11,11 @@ MOST_LINE_BYTES = 1000
 
 
 def serve(
-    game: Game, source: BinaryIO, output: BinaryIO, after_tick: Callable[[Game], None] | None = None
+    game: Game,
+    source: BinaryIO,
+    output: BinaryIO,
+    after_tick: Callable[[Game], None] | None = None,
+    seat: int = 0,
 ) -> None:
     """Returns after `quit`, or at the end of input. The first block opens with the seed."""
     reader = Reader(output)
@@ -21,7 +25,7 @@ def serve(
         if after_tick:
             after_tick(game)
 
-    console = Console(game, lambda line: output.write(line.encode() + b"\n"), ticked)
+    console = Console(game, lambda line: output.write(line.encode() + b"\n"), ticked, seat)
     for number, line in enumerate(read_lines(source, MOST_LINE_BYTES)):
         if number == 0:
             output.write(f"seed {game.seed}\n".encode())

@@ -1,8 +1,8 @@
 """The stable names by which an event line and the cursor refer to things."""
 
+from engine.fronts.text.notes import Anchor
 from engine.fronts.text.page import safe
-from engine.fronts.text.seat import Anchor
-from engine.perception.facts import Contact, Kind
+from engine.perception.facts import Contact, Kind, LastKnown
 
 SECTION, OBJECTIVE = "section", "objective"
 NOUNS = {
@@ -26,7 +26,7 @@ def anchor_text(anchor: Anchor) -> str:
     return f"@{anchor[0]}({safe(anchor[1])})"
 
 
-def named(contact: Contact) -> str:
+def named(contact: Contact | LastKnown) -> str:
     """Its label, with its number."""
     label, number = safe(contact.label), f"#{contact.number}"
     return label if label.endswith(number) else f"{label} {number}"

@@ -6,7 +6,6 @@ from engine.perception.facts import Load
 from engine.perception.vessel import Vessel
 
 Swing = tuple[float, float]
-PORT, INTAKE = "port", "intake"
 AXES = (("right", "left"), ("up", "down"), ("back", "forward"))
 """The hull's +X and -X, +Y and -Y, +Z and -Z."""
 
@@ -25,18 +24,6 @@ def swing_onto(attitude: Quat, wanted: Vec, pointer: Vec = FORWARD) -> Swing:
 
 def wanted_load(vessel: Vessel) -> Load | None:
     return next((load for load in vessel.freight.loads if load.fits and load.door), None)
-
-
-def facing_swing(vessel: Vessel, attitude: Quat, facing: str) -> Swing | None:
-    """None when there is no longer such a thing to face."""
-    flight, ports, load = vessel.flight, vessel.ports, wanted_load(vessel)
-    if facing == PORT and ports:
-        return swing_onto(attitude, scale(ports.their_axis, -1.0), unrotate(flight.rotation, ports.my_axis))
-    if facing == INTAKE and load:
-        door = unrotate(flight.rotation, load.door_axis)
-        return swing_onto(attitude, sub(load.position, flight.position), door)
-    place = next((each.position for each in vessel.contacts if str(each.number) == facing), None)
-    return None if place is None else swing_onto(attitude, sub(place, flight.position))
 
 
 def degrees_apart(a: Vec, b: Vec) -> float:

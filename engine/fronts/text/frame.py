@@ -1,18 +1,20 @@
-"""The frame: who and when, the objective, the spine, the middle and the log. At the end, the end card."""
+"""The frame: who and when, the objective, a summary, the blocks or a panel, and the log; or the end card."""
 
-from components.mission import Mission
+from components.mission import Story
 from components.run import TICK_S
 from components.seat import Tally
+from components.text import counted
+from engine.fronts.text.advice import advice_text
 from engine.fronts.text.anchors import named
-from engine.fronts.text.blocks import contacts_block, flight_block, hull_block, weapons_block
-from engine.fronts.text.nudge import nudge
-from engine.fronts.text.page import COLUMNS, clip, counted, heading, row, safe, wrap
+from engine.fronts.text.blocks import contacts_block, fleet_block, flight_block, hull_block, weapons_block
+from engine.fronts.text.cockpit import Cockpit
+from engine.fronts.text.page import COLUMNS, clip, heading, row, safe, wrap
 from engine.fronts.text.panels import Panel
 from engine.fronts.text.scope import scope
-from engine.fronts.text.spelling import spoken
-from engine.fronts.text.view import View
+from engine.fronts.text.wording import in_verbs
 from engine.perception.facts import Kind
 from engine.perception.figures import distance_text, time_text
+from systems.orders.fighting import Fire
 
 LEAST_ROWS = 22
 DAY_S = 86_400.0
@@ -22,24 +24,26 @@ def day_of(tick: int) -> int:
     return int(tick * TICK_S / DAY_S) + 1
 
 
-def _identity(view: View) -> list[str]:
-    tick, seed = view.readout.tick, view.briefing.world_seed
-    when = f"  day {day_of(tick)}  tick {tick}"
-    name = safe(view.briefing.name) + ("" if seed is None else f", world {seed}")
+def _identity(cockpit: Cockpit) -> list[str]:
+    tick, seed = cockpit.facts.tick, cockpit.facts.briefing.world_seed
+    when = f"  seat {cockpit.seat.number}" * cockpit.seat.sim.shared + f"  day {day_of(tick)}  tick {tick}"
+    name = safe(cockpit.facts.briefing.name) + ("" if seed is None else f", world {seed}")
     return ["=" * COLUMNS, clip(f"VOIDHELM  {name}", COLUMNS - len(when)) + when]
 
 
-def _progress(view: View) -> str:
+def _progress(cockpit: Cockpit) -> str:
     """With no total: a scenario may post more objectives as these are done."""
-    mission = view.sim.one(Mission)
-    done = len({entry.id for entry in mission.log if entry.kind == "completed"} - {*mission.objectives})
-    return f"{done} done" + (f", {len(mission.objectives)} open" if mission.objectives else "")
+    story = cockpit.seat.one(Story)
+    done = len({entry.id for entry in story.log if entry.kind == "completed"} - {*story.objectives})
+    return f"{done} done" + (f", {len(story.objectives)} open" if story.objectives else "")
 
 
-def _story(view: View) -> list[str]:
-    mission = view.readout.mission
-    first, *others = [spoken(each.message) for each in mission.objectives if not each.done] or ["none"]
-    lines = wrap(f"OBJECTIVE: [{_progress(view)}] " if view.sim.one(Mission).log else "OBJECTIVE: ", first, 2)
+def _objectives(cockpit: Cockpit) -> list[str]:
+    mission = cockpit.facts.mission
+    first, *others = [in_verbs(each.message) for each in mission.objectives if not each.done] or ["none"]
+    lines = wrap(
+        f"OBJECTIVE: [{_progress(cockpit)}] " if cockpit.seat.one(Story).log else "OBJECTIVE: ", first, 2
+    )
     for message in others:
         lines += wrap("  also: ", message, 2)
     for label, value in mission.gauges:
@@ -47,8 +51,8 @@ def _story(view: View) -> list[str]:
     return lines
 
 
-def _threat(view: View) -> str:
-    vessel = view.readout.vessel
+def _threat(cockpit: Cockpit) -> str:
+    vessel = cockpit.facts.vessel
     threats = [each for each in vessel.contacts if each.threat] if vessel else []
     ships = [each for each in threats if each.kind is not Kind.TORPEDO]
     inbound = [each for each in threats if each.kind is Kind.TORPEDO and each.locking]
@@ -59,54 +63,57 @@ def _threat(view: View) -> str:
     return "; ".join(words + ["you are locked"] * bool(vessel and vessel.targeting.locked_on)) or "none"
 
 
-def _spine(view: View) -> list[str]:
-    queue = view.queue
-    waiting = [*queue.typed] or [f"rcs {direction} {ticks}" for direction, ticks in queue.jets]
-    waiting += ["fire, once the weapons are hot"] * bool(queue.triggers and not queue.typed)
+def _summary(cockpit: Cockpit) -> list[str]:
+    waiting = cockpit.notes.typed or [f"rcs {direction} {ticks}" for direction, ticks in cockpit.jets_left]
+    if not cockpit.notes.typed and any(job.do == Fire.name() for job in cockpit.jobs):
+        waiting.append("fire, once the weapons are hot")
     return [
-        *wrap("threat: ", _threat(view), 2),
+        *wrap("threat: ", _threat(cockpit), 2),
         *(wrap("queued: ", safe(", ".join(waiting)), 2) if waiting else []),
-        *wrap("now: ", nudge(view), 2),
+        *wrap("now: ", advice_text(cockpit), 2),
         "more: `actions` lists what you can do; `help` lists every verb",
     ]
 
 
-def _middle(view: View) -> list[str]:
-    if view.readout.vessel is None:
+def _blocks(cockpit: Cockpit) -> list[str]:
+    if cockpit.facts.vessel is None:
         return [heading("FLIGHT"), "  You have no ship."]
     return [
-        *flight_block(view),
-        *scope(view.vessel.flight, view.ranked, view.cursor),
-        *contacts_block(view),
-        *weapons_block(view),
-        *hull_block(view),
+        *flight_block(cockpit),
+        *scope(cockpit.vessel.flight, cockpit.ranked, cockpit.cursor),
+        *contacts_block(cockpit),
+        *fleet_block(cockpit),
+        *weapons_block(cockpit),
+        *hull_block(cockpit),
     ]
 
 
-def _radio(view: View) -> list[str]:
-    mission = view.readout.mission
+def _radio(cockpit: Cockpit) -> list[str]:
+    mission = cockpit.facts.mission
     lines = [
-        line for each in mission.radio for line in wrap("  ", f"{safe(each.speaker)}: {spoken(each.text)}", 4)
+        line
+        for each in mission.radio
+        for line in wrap("  ", f"{safe(each.speaker)}: {in_verbs(each.text)}", 4)
     ]
     if title := mission.title:
         lines[:0] = wrap("  ", safe(", ".join(filter(None, (title.location, title.date, title.note)))), 4)
     return [heading("RADIO"), *lines] if lines else []
 
 
-def _log(view: View) -> list[str]:
-    entries = view.seat.memory.recent
+def _log(cockpit: Cockpit) -> list[str]:
+    entries = cockpit.notes.log.recent
     rows = [clip(f"{'*' if each.anchor else ' '} {each.tick:>6} {each.text}").rstrip() for each in entries]
     return [heading("LOG", "by tick; `focus last` goes to the newest *"), *rows]
 
 
-def _end_card(view: View) -> list[str]:
-    mission, tally = view.readout.mission, view.sim.one(Tally)
-    outcome, tick = mission.outcome, tally.outcome_tick or view.readout.tick
+def _end_card(cockpit: Cockpit) -> list[str]:
+    mission, tally = cockpit.facts.mission, cockpit.seat.one(Tally)
+    outcome, tick = mission.outcome, tally.outcome_tick or cockpit.facts.tick
     word = "SHIP LOST" if outcome is None else "VICTORY" if outcome.victory else "DEFEAT"
     lines = [heading(word, f"at tick {tick}")]
-    lines += wrap("  ", spoken(outcome.message), 2) if outcome and outcome.message else []
+    lines += wrap("  ", in_verbs(outcome.message), 2) if outcome and outcome.message else []
     lines += [
-        f"OBJECTIVE: {_progress(view)}",
+        f"OBJECTIVE: {_progress(cockpit)}",
         *row("time", time_text(mission.elapsed_s)),
         *row("kills", str(len(tally.kills))),
         *row("fired", counted(tally.ammo_spent, "round")),
@@ -119,10 +126,10 @@ def _end_card(view: View) -> list[str]:
     return [*lines, f"now: {onward}`load` a save, or `quit`"]
 
 
-def frame(view: View, panel: Panel | None = None) -> list[str]:
-    if view.over:
-        body = _end_card(view)
+def frame(cockpit: Cockpit, panel: Panel | None = None) -> list[str]:
+    if cockpit.over:
+        body = _end_card(cockpit)
     else:
-        body = [*_story(view), *_spine(view), *(panel or _middle)(view), *_radio(view)]
-    lines = [*_identity(view), *body, *_log(view)]
+        body = [*_objectives(cockpit), *_summary(cockpit), *(panel or _blocks)(cockpit), *_radio(cockpit)]
+    lines = [*_identity(cockpit), *body, *_log(cockpit)]
     return [*lines, *[""] * (LEAST_ROWS - 1 - len(lines)), "=" * COLUMNS]

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Mapping
 from unicodedata import east_asian_width
 
 from components.text import printable
@@ -58,5 +59,6 @@ def heading(title: str, note: str = "") -> str:
     return f"== {title} {note + ' ' if note else ''}".ljust(COLUMNS, "=")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+def only(words: Mapping[str, object]) -> list[str]:
+    """Those words whose condition holds."""
+    return [word for word, holds in words.items() if holds]

@@ -3,28 +3,28 @@
 from functools import partial
 
 from engine.fronts.text import panels
-from engine.fronts.text.targets import whole
+from engine.fronts.text.arguments import whole
+from engine.fronts.text.cockpit import Cockpit
 from engine.fronts.text.verbs.registry import Deed, Words, verb
-from engine.fronts.text.view import View
 
 MOST_WAIT_TICKS = 1_000_000
 
 
 @verb("wait N", "Let N ticks pass, 60 a second. Nothing else moves time", queues=False)
-def wait(view: View, words: Words) -> Deed:
+def wait(cockpit: Cockpit, words: Words) -> Deed:
     ticks = whole(words[0], "N", 0, MOST_WAIT_TICKS)
-    return lambda console: console.wait(ticks)
+    return lambda run: run.wait(ticks)
 
 
 @verb("look", "Print the frame again", queues=False, after_end=True)
-def look(view: View, words: Words) -> Deed:
-    return lambda console: None
+def look(cockpit: Cockpit, words: Words) -> Deed:
+    return lambda run: None
 
 
-def _show(panel: panels.Panel, view: View, words: Words) -> Deed:
+def _show(panel: panels.Panel, cockpit: Cockpit, words: Words) -> Deed:
     if panel is not panels.objective:
-        _ = view.vessel
-    return lambda console: console.show(panel)
+        _ = cockpit.vessel
+    return lambda run: run.show(panel)
 
 
 for _panel, _summary in (

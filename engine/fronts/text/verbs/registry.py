@@ -1,24 +1,26 @@
 """What a verb is. The parser, `help` and the action rows are all made from these entries.
 
-A verb first plans: it reads the view and either raises `Refused` or returns a deed. Only the deed changes
+A verb first plans: it reads the cockpit and either raises `Refused` or returns a deed. Only the deed changes
 anything, so an error never does, and a row is disabled exactly when its line would be refused.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from content.errors import nearest, quote
-from engine.fronts.text.view import Refused, View
+from engine.fronts.text.cockpit import Cockpit, Refused
+from engine.fronts.text.run import TextRun
+from engine.fronts.text.wording import VERB_OF_WIRE
+from systems.orders.order import Order
 
-if TYPE_CHECKING:
-    from engine.fronts.text.console import Console
-
-Deed = Callable[["Console"], object]
+Deed = Callable[[TextRun], object]
 Words = Sequence[str]
-Plan = Callable[[View, Words], Deed]
+Plan = Callable[[Cockpit, Words], Deed]
 P = TypeVar("P", bound=Plan)
 MANY = 1000
+MOST_TYPED = 200
+"""How many of the lines that wait for a tick are remembered."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,7 @@ class Verb:
     plan: Plan
     words: tuple[int, int]
     """The fewest and the most that may follow it."""
+    gives: tuple[type[Order], ...]
     queues: bool
     after_end: bool
 
@@ -38,15 +41,13 @@ class Verb:
 
 
 VERBS: dict[str, Verb] = {}
-VERB_OF_WIRE: dict[str, str] = {}
-"""The line that a text player is told where a scenario names the wire."""
 ALIASES = {"menu": "actions", "execute": "act"}
 GUESSES = {
-    **dict.fromkeys(("lock", "target"), "`face TARGET`, `radar on` and `wait 90` make a lock"),
-    **dict.fromkeys(("attack", "shoot"), "`weapons up`, a lock and `fire` attack"),
+    "target": "`lock TARGET` and `wait 90` make a lock",
+    "shoot": "`weapons up`, a lock and `fire` attack",
+    "switch": "`fly SHIP` switches ship",
     **dict.fromkeys(("thrust", "drive"), "`burn on` lights the drive"),
     **dict.fromkeys(("turn", "aim"), "`face TARGET`, `left`, `right`, `up` and `down` turn"),
-    "undock": "`dock` also undocks",
     "exit": "`quit` leaves",
 }
 """What a new player may try. These are only errors that point the way."""
@@ -56,6 +57,7 @@ def verb(
     usage: str,
     summary: str,
     *,
+    gives: tuple[type[Order], ...] = (),
     works: Mapping[str, str] | None = None,
     most: int | None = None,
     queues: bool = True,
@@ -63,6 +65,7 @@ def verb(
 ) -> Callable[[P], P]:
     """In `usage`, a word in brackets may be left out. `most` is for an argument that may have spaces.
 
+    `gives` has the orders that it is the verb for, which then get none derived.
     `works` has each wire that the verb stands for, with the words to type after the verb.
     """
     name, _, arguments = usage.partition(" ")
@@ -70,7 +73,7 @@ def verb(
     words = sum(not each.startswith("[") for each in wanted), len(wanted) if most is None else most
 
     def register(plan: P) -> P:
-        VERBS[name] = Verb(name, arguments, summary, plan, words, queues, after_end)
+        VERBS[name] = Verb(name, arguments, summary, plan, words, gives, queues, after_end)
         VERB_OF_WIRE.update({wire: f"{name} {rest}".rstrip() for wire, rest in (works or {}).items()})
         return plan
 
@@ -83,13 +86,23 @@ def gate(refusal: str | None, hint: str = "") -> None:
 
 
 def in_turn(*deeds: Deed) -> Deed:
-    return lambda console: [deed(console) for deed in deeds]
+    return lambda run: [deed(run) for deed in deeds]
 
 
-def plan_line(view: View, line: str) -> Deed:
-    first, *words = line.split() or [""]
+def saying(*lines: str) -> Deed:
+    return lambda run: run.say(*filter(None, lines))
+
+
+def queues(line: str) -> bool:
+    """Whether a line's verb is one that only queues orders."""
+    found = VERBS.get(line.partition(" ")[0].lower())
+    return found is not None and found.queues
+
+
+def plan_words(cockpit: Cockpit, line: Words) -> tuple[Verb, Deed]:
+    first, *words = line or [""]
     found = VERBS.get(ALIASES.get(first.lower(), first.lower()))
-    if view.over and not (found and found.after_end):
+    if cockpit.over and not (found and found.after_end):
         raise Refused("run ended")
     if found is None:
         near = nearest(first, VERBS, 0.7)
@@ -98,12 +111,13 @@ def plan_line(view: View, line: str) -> Deed:
         raise Refused("; ".join(filter(None, (what, "`help` lists the verbs", hint))))
     if not found.words[0] <= len(words) <= found.words[1]:
         raise Refused(f"usage: {found.usage}")
-    deed = found.plan(view, words)
-    if not found.queues:
-        return deed
+    return found, found.plan(cockpit, words)
 
-    def queue(console: "Console") -> None:
-        deed(console)
-        view.queue.typed.append(" ".join([found.name, *words]).lower())
 
-    return queue
+def plan_line(cockpit: Cockpit, line: str) -> Deed:
+    found, deed = plan_words(cockpit, words := line.split())
+
+    def note(run: TextRun) -> None:
+        run.notes.typed = [*run.notes.typed[1 - MOST_TYPED :], " ".join(words).lower()]
+
+    return in_turn(deed, note) if found.queues else deed

@@ -3,11 +3,18 @@
 import re
 from functools import cache
 
+from components.flight import Manoeuvre
 from engine.core.wires import SECTION_PREFIX
 from engine.fronts.text.page import safe
-from engine.fronts.text.verbs.registry import VERB_OF_WIRE
 
+VERB_OF_WIRE: dict[str, str] = {}
+"""The line that a text player is told where a scenario names the wire. Each verb adds its own."""
+COURSES = {Manoeuvre.GOTO_POSITION: "goto point", Manoeuvre.MATCH_VELOCITY: "match velocity"}
 ASIDE = re.compile(r"\([^()]*\)")
+
+
+def course_name(manoeuvre: Manoeuvre) -> str:
+    return COURSES.get(manoeuvre) or manoeuvre.lower()
 
 
 @cache
@@ -30,6 +37,6 @@ def _aside(found: re.Match[str]) -> str:
     return f"({', '.join(f'`{verb}`' for verb in verbs)})" if verbs else found[0]
 
 
-def spoken(text: str) -> str:
+def in_verbs(text: str) -> str:
     """A scenario's text, safe to print and in verbs."""
     return _wires().sub(lambda found: f"`{_verb(found[0])}`", ASIDE.sub(_aside, safe(text)))

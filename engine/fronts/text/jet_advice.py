@@ -32,6 +32,8 @@ TURN_TO_LOAD_M = 120.0
 class Advice(NamedTuple):
     steps: list[str]
     why: str
+    keeps_drive: bool = False
+    """Any other advice first puts out a lit drive."""
 
 
 def _pushes(flight: Flight, change: Vec) -> tuple[list[str], int]:

@@ -1,0 +1,186 @@
+"""The `now:` line: verbs that may be typed as they stand, in order, and what they are for.
+
+It is advice from what the seat perceives. It knows no scenario, and the game checks whatever it suggests.
+"""
+
+from math import ceil
+
+from components.flight import Manoeuvre, Phase
+from components.refusals import Reason
+from components.run import ticks_in
+from components.sensors import Slot
+from components.vec import FORWARD, rotate, sub
+from engine.fronts.text.anchors import named
+from engine.fronts.text.bearings import degrees_apart, wanted_load
+from engine.fronts.text.cockpit import Cockpit
+from engine.fronts.text.jet_advice import TURN_TICKS, Advice, docking, mining, scooping, slide
+from engine.fronts.text.page import only
+from engine.fronts.text.wording import verbs_in
+from engine.perception.facts import Contact, Course, Kind
+from systems.combat.radar import HOLD_TICKS, dwell_needed_s
+from systems.orders.cargo import Mine
+from systems.orders.courses import Goto
+from systems.orders.fighting import Fire, Stance
+from systems.orders.giving import order_refusal
+from systems.orders.locking import Lock
+
+PARKED_WITHIN_M = 600.0
+"""Between hulls. A Goto parks a little nearer."""
+GUN_REACH_M = 1900.0
+FIGHT_WITHIN_M = 8000.0
+ON_TARGET_DEG = 3.0
+SLOW_MPS = 60.0
+"""Faster than this, the autopilot stops a ship sooner than the jets do."""
+LONGEST_WAIT_TICKS = 3600
+
+
+def _lock(cockpit: Cockpit, target: Contact, slot: Slot) -> Advice | None:
+    """None if the radar cannot lock it from here."""
+    order = Lock(target=target.ref, slot="combat" if slot is Slot.COMBAT else "travel")
+    if order_refusal(cockpit.seat, order):
+        return None
+    steps = ["weapons up"] if slot is Slot.COMBAT and not cockpit.is_active(Stance) else []
+    if not any(job.do == Lock.name() and job.target == target.serial for job in cockpit.jobs):
+        steps.append(f"lock {target.number}")
+    ticks = 10 * ceil((HOLD_TICKS + ticks_in(dwell_needed_s(target.range_m)) + 10) / 10)
+    return Advice([*steps, f"wait {ticks}"], f"for a {slot.lower()} lock on {named(target)}")
+
+
+def _under_way(course: Course) -> Advice:
+    seconds = course.leg.eta_s + 2.0 if course.leg else 5.0
+    ticks = min(60 * ceil(seconds), LONGEST_WAIT_TICKS)
+    return Advice([f"wait {ticks}"], "while the autopilot flies")
+
+
+def _fight(cockpit: Cockpit, enemy: Contact) -> Advice:
+    vessel = cockpit.vessel
+    if enemy is not cockpit.combat_lock and (locking := _lock(cockpit, enemy, Slot.COMBAT)):
+        return locking
+    firing = cockpit.is_active(Fire)
+    if enemy.range_m <= GUN_REACH_M:
+        steps = [] if cockpit.combat_lock else ["weapons up", f"face {enemy.number}"]
+        return Advice([*steps, *only({"fire": not firing}), "wait 120"], f"to shoot {named(enemy)}")
+    may_close = vessel.course is None and not cockpit.action("STOP").refusal
+    return Advice(
+        [*only({"cease": firing, f"goto {enemy.number}": may_close}), "wait 60"],
+        "to come within the guns' reach",
+    )
+
+
+def _stand_down(cockpit: Cockpit) -> list[str]:
+    """What a fight leaves switched on."""
+    firing, raised = cockpit.is_active(Fire), cockpit.is_active(Stance)
+    return only({"cease": firing, "weapons down": raised, "radar clear": cockpit.combat_lock})
+
+
+def _travel(cockpit: Cockpit, goal: Contact) -> Advice:
+    vessel, flight = cockpit.vessel, cockpit.vessel.flight
+    if goal is not cockpit.travel_lock and (locking := _lock(cockpit, goal, Slot.TRAVEL)):
+        return locking
+    if vessel.course:
+        return _under_way(vessel.course)
+    far = goal.range_m - goal.radius_m - flight.radius_m > PARKED_WITHIN_M
+    if far and not order_refusal(cockpit.seat, Goto(target=goal.ref)):
+        return Advice(
+            ["goto" if goal is cockpit.travel_lock else f"goto {goal.number}", "wait 600"],
+            f"to fly to {named(goal)}",
+        )
+    if goal.kind is Kind.PLANET and not cockpit.action("ORBIT").refusal:
+        return Advice(["orbit", "wait 600"], f"to circle {named(goal)}")
+    if abs(goal.closing_mps) > SLOW_MPS and not far and not cockpit.action("STOP").refusal:
+        return Advice(["stop", "wait 300"], "to slow down")
+    if not far and flight.rcs_share is not None:
+        if vessel.ports:
+            return docking(vessel, vessel.ports, goal)
+        if goal.kind is Kind.ASTEROID and vessel.freight.beams:
+            return mining(vessel, goal)
+        if goal.kind in (Kind.BEACON, Kind.POINT, Kind.CRATE):
+            return slide(
+                flight, sub(goal.position, flight.position), goal.velocity, f"to reach {named(goal)}"
+            )
+    if not far:
+        return Advice(["objective"], f"for what to do at {named(goal)}")
+    if degrees_apart(rotate(flight.rotation, FORWARD), sub(goal.position, flight.position)) > ON_TARGET_DEG:
+        return Advice([f"face {goal.number}", f"wait {TURN_TICKS}"], f"to point at {named(goal)}")
+    slow = goal.closing_mps < SLOW_MPS
+    return Advice([*only({"burn on": slow}), "wait 60"], f"to fly to {named(goal)}", keeps_drive=slow)
+
+
+def _idle(cockpit: Cockpit) -> Advice:
+    objectives = [each.message for each in cockpit.facts.mission.objectives if not each.done]
+    asked = verbs_in(objectives[-1]) if objectives else []
+    course, driving = cockpit.vessel.course, cockpit.action("DRIVE").active
+    if course and not (course.action is Manoeuvre.ORBIT and course.phase is Phase.HOLD):
+        return _under_way(course)
+    if "burn on" in asked:
+        return Advice([*only({"burn on": not driving}), "wait 60"], "to gain speed", keeps_drive=True)
+    if driving:
+        return Advice(["wait 1"], "to coast")
+    if objectives:
+        return Advice(["objective"], "for what is asked of you")
+    if cockpit.cursor and not cockpit.cursor.own and (locking := _lock(cockpit, cockpit.cursor, Slot.TRAVEL)):
+        return locking
+    return Advice(["wait 60"], "to let a second pass")
+
+
+def _enemy(cockpit: Cockpit, marked: Contact | None) -> Contact | None:
+    """While the scenario points somewhere else, only a ship that is attacking."""
+    threats = (each for each in cockpit.ranked if each.threat and each.kind is Kind.SHIP)
+    for each in threats if cockpit.vessel.armament.mounts else ():
+        chosen = each is cockpit.combat_lock or each.marker is not None or each.locking
+        if chosen or (marked is None and each.range_m < FIGHT_WITHIN_M):
+            return each
+    return None
+
+
+def _peaceful(cockpit: Cockpit, marked: Contact | None) -> Advice:
+    vessel, load = cockpit.vessel, wanted_load(cockpit.vessel)
+    for verb in ("STOP", "ORBIT"):
+        action = cockpit.action(verb)
+        if action.emphasised and not (action.refusal or action.active):
+            return Advice([verb.lower(), "wait 300"], "as you are asked")
+    if vessel.docked and marked and vessel.stall and marked.number != vessel.stall.number:
+        return Advice(["dock", "wait 1"], "to undock")
+    if vessel.docked:
+        return Advice(["cargo"], "to see what you can trade; dock again to leave")
+    chosen = marked or cockpit.travel_lock
+    if load and vessel.flight.rcs_share is not None and not vessel.course and not vessel.ports:
+        advice = scooping(vessel, load)
+        return Advice(only({"mine off": cockpit.is_active(Mine)}) + advice.steps, advice.why)
+    return _travel(cockpit, chosen) if chosen else _idle(cockpit)
+
+
+def _is_suspended(cockpit: Cockpit) -> bool:
+    refusal = cockpit.action("CANCEL").refusal
+    return refusal is not None and refusal.reason is Reason.SUSPENDED
+
+
+def advise(cockpit: Cockpit) -> Advice:
+    mission = cockpit.facts.mission
+    if mission.prompt and mission.prompt.verb == "SKIP":
+        return Advice(["skip", "wait 1"], "to skip the scene; a longer wait watches it")
+    if mission.prompt:
+        return Advice(["continue"], "to go on")
+    if cockpit.facts.vessel is None or _is_suspended(cockpit):
+        return Advice(["wait 120"], "while the scene plays")
+    if cockpit.is_standing and not cockpit.notes.typed:
+        return Advice(["wait 300"], "while the standing order flies the ship")
+    if cockpit.jets_left and not cockpit.notes.typed:
+        return Advice([f"wait {sum(ticks for _, ticks in cockpit.jets_left) + 1}"], "for the jets to finish")
+    marked = next((each for each in cockpit.ranked if each.marker is not None), None)
+    if enemy := _enemy(cockpit, marked):
+        steps, why, keeps_drive = _fight(cockpit, enemy)
+    else:
+        steps, why, keeps_drive = _peaceful(cockpit, marked)
+        steps = _stand_down(cockpit) + steps
+    search = cockpit.vessel.targeting.search
+    if search and search.dwell_share is None and not any(job.do == Lock.name() for job in cockpit.jobs):
+        steps = ["radar off", *steps]
+    if cockpit.action("DRIVE").active and not keeps_drive:
+        steps = ["burn off", *steps]
+    return Advice(steps, why)
+
+
+def advice_text(cockpit: Cockpit) -> str:
+    steps, why, _ = advise(cockpit)
+    return f"{', '.join(f'`{step}`' for step in steps if step not in cockpit.notes.typed)} {why}"
