@@ -1,7 +1,8 @@
 """Sorts rocks and planets into tiers, so that a field of a hundred does not swamp the view."""
 
+from bisect import bisect
 from collections.abc import Collection
-from math import dist
+from math import dist, hypot
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
@@ -10,7 +11,7 @@ from components.flight import Autopilot, Manoeuvre
 from components.scenery import Globe, Mark, Rock
 from components.sensors import Radar
 from components.ship import Hull, Ship
-from components.vec import ZERO, Vec, along, dot, length, sub
+from components.vec import ZERO, Vec, sub
 from engine.perception.view.eye import Eye, tenth
 from engine.perception.view.lookout import Lookout
 from engine.protocol import view
@@ -20,8 +21,8 @@ from systems.hulls.measure import to_world
 GOTO_MARGIN_M = 300.0
 NEAR_PASS_S = 60.0
 NEAR_PASS_M = 500.0
-BANDS = ((5000.0, "2-5km"), (10000.0, "5-10km"), (25000.0, "10-25km"))
-FARTHEST_BAND = ">25km"
+BAND_ENDS_M = (5000.0, 10000.0, 25000.0)
+BANDS = ("2-5km", "5-10km", "10-25km", ">25km")
 BOW_DEG = 45.0
 BEAM_DEG = 135.0
 ROUNDING_SLACK_M = 1.0
@@ -129,9 +130,10 @@ def _sight_lines(lookout: Lookout, eye: Eye) -> list[SightLine]:
 
 def _nearest_pass(body: Body, eye: Eye, path: Vec) -> tuple[float, float]:
     """After how many lengths of `path` a line from the eye is nearest to a body, and how near its surface."""
-    offset, span = sub(body.position, eye.position), dot(path, path)
-    lengths = dot(offset, path) / span if span else 0.0
-    return lengths, length(along(offset, path, -lengths)) - body.radius_m
+    (x, y, z), (u, v, w) = sub(body.position, eye.position), path
+    span = u * u + v * v + w * w
+    lengths = (x * u + y * v + z * w) / span if span else 0.0
+    return lengths, hypot(x - u * lengths, y - v * lengths, z - w * lengths) - body.radius_m
 
 
 def _in_the_way(serial: int, body: Body, eye: Eye, lines: list[SightLine]) -> str | None:
@@ -148,7 +150,7 @@ def _passes_close(body: Body, eye: Eye) -> bool:
 
 
 def _group_key(seen: view.Body) -> str:
-    band = next((name for below_m, name in BANDS if seen["surface_m"] < below_m), FARTHEST_BAND)
+    band = BANDS[bisect(BAND_ENDS_M, seen["surface_m"])]
     azimuth = seen["bearing_deg"][0]
     if abs(azimuth) <= BOW_DEG:
         return f"{band}.bow"

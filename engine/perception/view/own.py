@@ -9,6 +9,7 @@ from components.sensors import Radar
 from components.ship import Capability, Cargo, Hull, Ship
 from components.vec import FORWARD, length, rotate, scale, sub, unrotate
 from components.weapons import Mount, RailgunMount, TurretMount, Weapons
+from content.defs import sections as kinds
 from engine.core.snapshot.sections import WEAPON_KINDS
 from engine.core.snapshot.ships import autopilot_record, cargo_record, connection_record, search_record
 from engine.core.snapshot.units import Record, health, number
@@ -27,15 +28,18 @@ AT_REST_MPS = 0.05
 
 class _Part(NamedTuple):
     part: int
-    id: str
-    kind: str
     full_hp: float
+    intact: Record
+    """Its record while nothing has happened to it. Every view shares it, so it is never changed."""
 
 
 class _Layout(NamedTuple):
     """A design's sections, by id."""
 
     working: list[_Part]
+    """All but the hull's."""
+    triggered: list[_Part]
+    """The weapons and the beams."""
     plates: list[_Part]
 
 
@@ -46,10 +50,14 @@ class _Layouts(dict[str, _Layout]):
 def _layout(sim: Sim, blueprint: Blueprint) -> _Layout:
     known = sim.cached(_Layouts)
     if blueprint.key not in known:
-        layout = known[blueprint.key] = _Layout([], [])
+        layout = known[blueprint.key] = _Layout([], [], [])
         for part, section in sorted(enumerate(blueprint.design.sections), key=lambda pair: pair[1].id):
-            each = _Part(part, section.id, type(section.kind).__name__, blueprint.parts[part].full_hp)
-            (layout.plates if each.kind == "Hull" else layout.working).append(each)
+            kind, full_hp = type(section.kind).__name__, blueprint.parts[part].full_hp
+            intact = {"id": section.id, "class": kind, "health": health(full_hp, full_hp), "alive": True}
+            each = _Part(part, full_hp, intact)
+            (layout.plates if isinstance(section.kind, kinds.Hull) else layout.working).append(each)
+            if isinstance(section.kind, kinds.Turret | kinds.Torpedo | kinds.Railgun | kinds.Mining):
+                layout.triggered.append(each)
     return known[blueprint.key]
 
 
@@ -72,26 +80,23 @@ def _weapon(mount: Mount) -> Record:
     return seen
 
 
-def _sections(weapons: Weapons, hull: Hull, layout: _Layout, *, in_full: bool) -> list[Record]:
-    """The living ones, but for the hull's. Unless `in_full`, only weapons and beams, without their health."""
-    mounts = {mount.part: mount for mount in weapons.mounts}
-    sections = []
-    for part, id, kind, full_hp in layout.working:
-        if (in_full or part in mounts or kind == "Mining") and hull.hp[part] > 0.0:
-            seen: Record = {"id": id, "class": kind}
-            if in_full:
-                seen["health"], seen["alive"] = health(hull.hp[part], full_hp), True
-                if hull.breaking_up:
-                    seen["disabled"] = True
-            if part in mounts:
-                seen["weapon"] = _weapon(mounts[part])
-            sections.append(seen)
+def _sections(weapons: Weapons, hull: Hull, parts: list[_Part]) -> list[Record]:
+    """Those of these parts that are alive."""
+    sections: list[Record] = []
+    mounts, hp, disabled = {mount.part: mount for mount in weapons.mounts}, hull.hp, hull.breaking_up
+    for part, full_hp, seen in parts:
+        if hp[part] > 0.0:
+            if hp[part] != full_hp:
+                seen = seen | {"health": health(hp[part], full_hp)}
+            if disabled:
+                seen = seen | {"disabled": True}
+            sections.append(seen | {"weapon": _weapon(mounts[part])} if part in mounts else seen)
     return sections
 
 
 def _hull_plates(hull: Hull, layout: _Layout, built: int) -> view.HullPlates:
     hp = hull.hp
-    hurt = [hp[part] for part, _, _, full_hp in layout.plates if hp[part] < full_hp]
+    hurt = [hp[part] for part, full_hp, _ in layout.plates if hp[part] < full_hp]
     damaged = sum(left > 0.0 for left in hurt)
     return {"total": built, "damaged": damaged, "lost": len(hurt) - damaged}
 
@@ -124,10 +129,11 @@ def _approach(sim: Sim, ship: int, eye: Eye) -> view.Approach | None:
 
 
 def essentials(lookout: Lookout, ship: int, eye: Eye, *, in_full: bool = False) -> Record:
-    """The keys of `me` that a policy reads."""
+    """The keys of `me` that a policy reads. Unless `in_full`, its sections are only the weapons and beams."""
     sim, id_of = lookout.sim, lookout.id_of
     body, hull, radar = sim.of(ship, Body), sim.of(ship, Hull), sim.of(ship, Radar)
     blueprint, weapons, speed_mps = sim.blueprint(hull.design), sim.of(ship, Weapons), length(body.velocity)
+    layout = _layout(sim, blueprint)
     return {
         "speed_mps": tenth(speed_mps),
         "velocity_bearing_deg": eye.bearing_deg(body.velocity) if speed_mps > AT_REST_MPS else None,
@@ -145,7 +151,7 @@ def essentials(lookout: Lookout, ship: int, eye: Eye, *, in_full: bool = False) 
             "connection": connection_record(sim, ship, id_of) if body.carrier else None,
             "pair": _approach(sim, ship, eye),
         },
-        "sections": _sections(weapons, hull, _layout(sim, blueprint), in_full=in_full),
+        "sections": _sections(weapons, hull, layout.working if in_full else layout.triggered),
     }
 
 
