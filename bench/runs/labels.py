@@ -29,6 +29,7 @@ def mislabellings(start: RunStart, played: Path | None) -> Iterator[str]:
 def departures_from_task(start: RunStart, played: Path, same_rules: bool) -> Iterator[str]:
     """Where a soundly labelled run is not the task that this release makes under that label."""
     from bench.tasks import DIFFICULTIES, TASKS, make_task
+    from bench.tasks.scene import without_terms
 
     assert start.task is not None
     name, difficulty, version = msgspec.structs.astuple(start.task)
@@ -37,7 +38,8 @@ def departures_from_task(start: RunStart, played: Path, same_rules: bool) -> Ite
             yield f"this release has no version {version} of task:{name}:{difficulty}"
         return
     task = make_task(name, difficulty, start.seed or 0)
-    if _text(played) != task.text:
+    # In the release that wrote audits of format 1, an objective had only its words.
+    if _text(played) != (task.text if start.format > 1 else without_terms(task.text)):
         yield f"the file that was played is not the layout of task:{name}:{difficulty} for seed {start.seed}"
     if start.format > 1 and start.overrides != overrides(start.goal, start.budget, task.goal, task.budget):
         yield "the goal and budget are not those that the run was given"

@@ -1,6 +1,7 @@
 """Writes a task's objects and rules as the text of an ordinary scenario."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import sqrt
@@ -262,6 +263,11 @@ class Scene:
 def well_m(surface_m: float, pull_mps2: float) -> float:
     """How far from a planet's centre its pull reaches."""
     return surface_m * sqrt(pull_mps2 / 2.5)
+
+
+def without_terms(text: str) -> str:
+    """A task's text less its objectives' targets, figures and progress, which change no rule."""
+    return re.sub(r",\n +target: .*\}", "", text)
 
 
 def _map(terms: Terms | None) -> str:

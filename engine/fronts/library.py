@@ -17,6 +17,7 @@ from content.catalog import Catalog, load_catalog
 from content.errors import ContentError
 from content.lint import check_start
 from engine.core.errors import InputError, UserError
+from engine.core.exchange import Exchange
 from engine.core.game import FromSeat
 from engine.core.game import Game as CoreGame
 from engine.core.inputs import Give
@@ -27,8 +28,6 @@ from engine.core.screen_controller import Answer
 from engine.core.session import begin
 from engine.core.snapshot import snapshot
 from engine.fronts.channel.lines import Line, parse_line
-from engine.perception.view import read_view
-from engine.perception.view.exchange import Exchange
 from engine.protocol.view import SeatView, open_groups
 from engine.screens.entry import screens_of
 
@@ -264,6 +263,8 @@ class Game:
 
         `expand` opens groups of far bodies, by key or with `"all"`. Answers are those of the last `step`.
         """
+        from engine.perception.view import read_view
+
         view, grouped = read_view(self.core, self.core.seat(seat), self._exchanges[seat])
         view["bodies"] = open_groups(
             view["bodies"], grouped, [expand] if isinstance(expand, str) else [*expand]

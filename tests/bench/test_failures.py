@@ -15,6 +15,7 @@ from bench.agents import command, process
 from bench.referee import process as game
 from bench.referee import referee
 from bench.referee.switchboard import Switchboard
+from bench.runs import consistency
 from bench.support.journal import Journal
 from bench.support.scratch import Scratch
 from tests.bench.harness import Run, is_running
@@ -117,7 +118,8 @@ def test_an_agent_that_never_closes_its_connections_can_still_play(bench):
 
 
 def test_free_requests_cannot_swell_the_audit(bench, monkeypatch):
-    monkeypatch.setattr(referee, "FREE_AUDIT_BYTES", 50_000)
+    for module in (referee, consistency):
+        monkeypatch.setattr(module, "FREE_AUDIT_BYTES", 50_000)
     agent = """
         ship = Client()
         for _ in range(500):

@@ -11,7 +11,7 @@ import pytest
 
 from bench.runs.audit import read_start
 from bench.runs.consistency import contradictions
-from bench.runs.labels import mislabellings
+from bench.runs.labels import departures_from_task, mislabellings
 from tests.bench.harness import Run
 
 SAMPLES = Path(__file__).with_name("audits_0.1.0")
@@ -202,6 +202,15 @@ def faults_in(run):
 )
 def test_an_honest_audit_of_format_1_is_sound_in_itself(real_bench, packed):
     assert faults_in(unpacked(packed)) == []
+
+
+def test_a_task_of_0_1_0_has_the_layout_that_its_label_names(real_bench):
+    run = unpacked(GOLDEN / "prospect.zip")
+    start = read_start(run.audit)
+    played = run.dir / start.content.scenario
+    assert list(departures_from_task(start, played, same_rules=False)) == []
+    played.write_text(played.read_text() + "\n")
+    assert "not the layout" in next(departures_from_task(start, played, same_rules=False))
 
 
 @pytest.mark.parametrize("name", ["llm_notes", "lost", "won"])

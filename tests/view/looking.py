@@ -2,8 +2,8 @@
 
 import msgspec
 
+from engine.core.exchange import Exchange
 from engine.perception.view import read_view
-from engine.perception.view.exchange import Exchange
 from engine.protocol.view import open_groups
 
 

@@ -17,8 +17,8 @@ from components.ship import Capability, Hull, Ship
 from components.vec import ZERO, sub
 from components.weapons import Damage, Weapons
 from engine import Game, InputError
+from engine.core.exchange import Exchange
 from engine.fronts.channel.reports import encode_report
-from engine.perception.view.exchange import Exchange
 from engine.protocol.report import Ask, decode_report
 from systems.hulls.measure import to_world
 from tests.support import DRIVE, STANCE, beacon, loose_round, part_of, planet, player, rock, scene, ship

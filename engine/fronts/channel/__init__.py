@@ -13,14 +13,13 @@ from components.orders import Receipt
 from components.run import TICK_S
 from components.seat import MOST_SEATS, Tally
 from engine.core.errors import InputError
+from engine.core.exchange import Exchange
 from engine.core.game import Game
 from engine.core.screen_controller import Answer
 from engine.core.snapshot import snapshot
 from engine.core.snapshot.units import Record
 from engine.fronts.channel.lines import MOST_LINE_BYTES, Line, parse_line
-from engine.fronts.channel.reports import encode_report
 from engine.fronts.pipes import Reader, read_lines
-from engine.perception.view.exchange import Exchange
 from engine.protocol.report import Ask
 
 MOST_TICKS_AHEAD = 10_000_000
@@ -167,6 +166,8 @@ class Channel:
 
     def _report(self, ask: Ask) -> bytes:
         """A seat's answers wait for the next report that has its view."""
+        from engine.fronts.channel.reports import encode_report
+
         text = encode_report(self._game, ask, self._exchanges, lean=self._lean, applied=self._applied)
         for seat in ask.seats:
             self._exchanges[seat].forget_answers(self._game.tick)

@@ -11,12 +11,12 @@ from components.scenery import Globe, Mark, Rock
 from components.screens import Session
 from components.seat import Tally
 from components.ship import Ship
+from engine.core.exchange import Exchange
 from engine.core.game import Game
 from engine.core.session import at_menu
 from engine.core.snapshot import snapshot, tally_record
 from engine.core.snapshot.units import Record
 from engine.perception.view import read_view
-from engine.perception.view.exchange import Exchange
 from engine.protocol import report
 from engine.protocol.report import Ask, Landmark, Report, SeatReport, ShipFix, Survey
 from systems.seats import Seat, seat_of

@@ -7,6 +7,7 @@ from components.controls import Controls, Pause
 from components.mission import Mission, Story
 from components.seat import Tally
 from components.sectors import OpenWorld
+from engine.core.exchange import Exchange
 from engine.core.game import Game
 from engine.core.screen_controller import in_flight
 from engine.core.session import at_menu
@@ -15,7 +16,6 @@ from engine.core.snapshot.units import Record
 from engine.core.wires import SHARED, live_wires
 from engine.perception.view import traffic
 from engine.perception.view.bodies import Grouped, body_tiers, closest_bodies
-from engine.perception.view.exchange import Exchange
 from engine.perception.view.lookout import Lookout
 from engine.perception.view.own import essentials, fleet, own_ship
 from engine.protocol.view import SeatView
