@@ -12,7 +12,7 @@ from components.mission import Story
 from components.seat import Tally
 from engine.core.inputs import Aim, Button, Input, Wheel
 from engine.core.snapshot.units import number
-from engine.fronts.channel.lines import LANES
+from engine.fronts.channel.lines import read_line
 from engine.fronts.library import Game
 from engine.perception.view import glance, story_of
 
@@ -38,7 +38,9 @@ def _input(gesture: Gesture) -> Input:
         return Aim(gesture["aim"], tuple(gesture["delta"]))
     if "wheel" in gesture["pointer"]:
         return Wheel(gesture["pointer"]["wheel"])
-    return LANES["pointer"](gesture)[0]
+    pointed = read_line(gesture).input
+    assert pointed is not None
+    return pointed
 
 
 class Episode(Game):

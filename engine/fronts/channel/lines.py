@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -15,9 +16,9 @@ from engine.protocol.report import Ask
 
 MOST_LINE_BYTES = 65_536
 MOST_PIXELS = 1e6
-OTHER_KEYS = ("tick", "seat", "phase", "report")
 
 Pixels = Annotated[float, Meta(ge=-MOST_PIXELS, le=MOST_PIXELS)]
+Whole = Annotated[int, Meta(ge=0)] | Annotated[float, Meta(ge=0, multiple_of=1)]
 MouseButton = Literal["left", "right", "middle"]
 
 
@@ -31,6 +32,23 @@ class PointerPayload(Struct, forbid_unknown_fields=True):
     press: MouseButton | UnsetType = UNSET
     release: MouseButton | UnsetType = UNSET
     wheel: Pixels | UnsetType = UNSET
+
+
+class Fields(Struct, forbid_unknown_fields=True):
+    """Every key that a line may have. Those in `LANES` are payloads, of which it has at most one."""
+
+    tick: Whole | UnsetType = UNSET
+    seat: Whole | UnsetType = UNSET
+    phase: Literal["start", "stop"] | UnsetType = UNSET
+    report: Ask | UnsetType = UNSET
+    input: str | UnsetType = UNSET
+    aim: AimPayload | UnsetType = UNSET
+    text: str | UnsetType = UNSET
+    key: str | UnsetType = UNSET
+    pointer: PointerPayload | UnsetType = UNSET
+    command: str | UnsetType = UNSET
+    order: Any = UNSET
+    """The game checks it, and answers."""
 
 
 @dataclass(slots=True)
@@ -55,82 +73,78 @@ class Line:
 
 
 Payload = tuple[Input, str, str]
+"""An input, and its `input` and `phase` in `applied`."""
 
 
-def _button(line: dict[str, Any]) -> Payload:
-    wire, phase = msgspec.convert(line["input"], str), line.get("phase", "start")
-    return Button(wire, phase == "start"), wire, phase
-
-
-def _aim(line: dict[str, Any]) -> Payload:
-    aim = msgspec.convert(line["aim"], AimPayload)
-    return Aim(aim.name, aim.delta), aim.name, "delta"
-
-
-def _pointer(line: dict[str, Any]) -> Payload:
-    pointer = msgspec.convert(line["pointer"], PointerPayload)
-    if len(line["pointer"]) != 1:
+def _pointer(pointer: PointerPayload) -> Payload:
+    if [pointer.to, pointer.press, pointer.release, pointer.wheel].count(UNSET) != 3:
         raise InputError("pointer takes exactly one of to, press, release and wheel")
     if pointer.to is not UNSET:
         return PointerMove(pointer.to), "pointer", "move"
     if pointer.wheel is not UNSET:
         return Wheel(pointer.wheel), "pointer", "wheel"
-    [(phase, button)] = line["pointer"].items()
-    return Key(f"Mouse{button.title()}", phase == "press"), "pointer", phase
+    phase = "release" if pointer.press is UNSET else "press"
+    return Key(f"Mouse{getattr(pointer, phase).title()}", phase == "press"), "pointer", phase
 
 
-LANES: dict[str, Callable[[dict[str, Any]], Payload]] = {
-    "input": _button,
-    "aim": _aim,
-    "text": lambda line: (Text(msgspec.convert(line["text"], str)), "text", "type"),
-    "key": lambda line: (KeyTap(msgspec.convert(line["key"], str)), f"key.{line['key']}", "tap"),
-    "pointer": _pointer,
-    "command": lambda line: (Command(msgspec.convert(line["command"], str)), "command", ""),
-    "order": lambda line: (Give(line["order"]), "order", ""),
+LANES: dict[str, Callable[[Any, str], Payload]] = {
+    "input": lambda wire, phase: (Button(wire, phase == "start"), wire, phase),
+    "aim": lambda aim, _: (Aim(aim.name, aim.delta), aim.name, "delta"),
+    "text": lambda text, _: (Text(text), "text", "type"),
+    "key": lambda key, _: (KeyTap(key), f"key.{key}", "tap"),
+    "pointer": lambda pointer, _: _pointer(pointer),
+    "command": lambda command, _: (Command(command), "command", ""),
+    "order": lambda order, _: (Give(order), "order", ""),
 }
+"""By a payload's key: what makes an input of its checked value and the line's phase."""
+
+BAD_PHASE = 'phase goes with input, and is "start" or "stop"'
 
 
-def _whole(line: dict[str, Any], key: str) -> int | None:
-    value = line.get(key)
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if key in line and (type(value) is not int or value < 0):
-        raise InputError(f"{key} must be a whole number, not {quote(msgspec.json.encode(value).decode())}")
-    return value
-
-
-def _ask(line: dict[str, Any]) -> Ask | None:
+def _fault(key: str, value: object) -> str | None:
+    """What is wrong with one key of a line, in words, or None."""
+    if key == "action":
+        return "action is not a wire lane: send an input, or a command for the shell"
+    if key not in Fields.__struct_fields__:
+        return f"unknown key {quote(key)}; {suggest(key, Fields.__struct_fields__)}"
     try:
-        return msgspec.convert(line["report"], Ask) if "report" in line else None
+        msgspec.convert({key: value}, Fields)
     except msgspec.ValidationError as error:
-        raise InputError(f"bad report: {error}") from None
+        if key in ("tick", "seat"):
+            return f"{key} must be a whole number, not {quote(msgspec.json.encode(value).decode())}"
+        return BAD_PHASE if key == "phase" else f"bad {key}: {error}"
+    return None
+
+
+def read_line(line: dict[str, Any], number: int = 0, size_bytes: int = 0) -> Line:
+    """Checks a decoded line. Raises `InputError` with the cause if it is wrong."""
+    try:
+        fields = msgspec.convert(line, Fields)
+    except msgspec.ValidationError:
+        raise InputError(next(filter(None, starmap(_fault, line.items())))) from None
+    lanes = [key for key in line if key in LANES]
+    if len(lanes) > 1:
+        raise InputError(f"a line takes one payload, not {' and '.join(lanes)}")
+    if "phase" in line and lanes != ["input"]:
+        raise InputError(BAD_PHASE)
+    tick = None if fields.tick is UNSET else int(fields.tick)
+    if not lanes:
+        if "seat" in line:
+            raise InputError("seat goes with a payload: a bare tick moves the world for every seat")
+        return Line(number, size_bytes, tick, ask=None if fields.report is UNSET else fields.report)
+    if "report" in line:
+        raise InputError("report goes on a line with no payload")
+    sent, name, phase = LANES[lanes[0]](getattr(fields, lanes[0]), line.get("phase", "start"))
+    seat = None if fields.seat is UNSET else int(fields.seat)
+    return Line(number, size_bytes, tick, sent, (name, phase), seat=seat)
 
 
 def parse_line(number: int, text: bytes) -> Line:
+    """Decodes and checks a line. Raises `InputError` with the cause if it is wrong."""
     if len(text) > MOST_LINE_BYTES:
         raise InputError(f"a line may be at most {MOST_LINE_BYTES} bytes long")
     try:
         line = msgspec.json.decode(text, type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"a line must be one JSON object: {error}") from None
-    if "action" in line:
-        raise InputError("action is not a wire lane: send an input, or a command for the shell")
-    for key in line:
-        if key not in LANES and key not in OTHER_KEYS:
-            raise InputError(f"unknown key {quote(key)}; {suggest(key, [*OTHER_KEYS, *LANES])}")
-    lanes = [key for key in line if key in LANES]
-    if len(lanes) > 1:
-        raise InputError(f"a line takes one payload, not {' and '.join(lanes)}")
-    if "phase" in line and (lanes != ["input"] or line["phase"] not in ("start", "stop")):
-        raise InputError('phase goes with input, and is "start" or "stop"')
-    if "seat" in line and not lanes:
-        raise InputError("seat goes with a payload: a bare tick moves the world for every seat")
-    if "report" in line and lanes:
-        raise InputError("report goes on a line with no payload")
-    if not lanes:
-        return Line(number, len(text), _whole(line, "tick"), ask=_ask(line))
-    try:
-        sent, name, phase = LANES[lanes[0]](line)
-    except msgspec.ValidationError as error:
-        raise InputError(f"bad {lanes[0]}: {error}") from None
-    return Line(number, len(text), _whole(line, "tick"), sent, (name, phase), seat=_whole(line, "seat"))
+    return read_line(line, number, len(text))
