@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from components.controls import Controls, Pause
 from components.flight import Intent
-from components.orders import Control, Receipt
+from components.orders import Control, Job, Receipt
 from components.screens import Bindings
 from components.seat import Fleet
 from components.ship import Hull
@@ -27,10 +27,12 @@ from engine.core.wires import (
     contexts,
     keys_of,
     live_wires,
+    wires_on,
 )
 from systems.orders.courses import CourseOrder, Manual
 from systems.orders.giving import give_order
 from systems.orders.jobs import BY_KEY, take_controls
+from systems.orders.order import Recipient
 from systems.orders.registry import KEYS
 from systems.seats import Seat
 
@@ -114,6 +116,7 @@ class InputTick:
         self.hold_outcome, self.screens = hold_outcome, screens
         self.struck: list[str] = []
         """Keys that went down in this tick. They count as held for it, even if they have come up again."""
+        self._keys_moved = False
 
     def apply(self, sent: Input) -> Answer | Receipt | None:
         """Raises `InputError`, having changed nothing, for an input that names nothing."""
@@ -145,6 +148,10 @@ class InputTick:
     def _give(self, order: object) -> Receipt:
         seat, flown, was_down = self.seat, self.seat.ship, self.seat.one(Controls).down
         sections = seat.keys
+        if self._keys_moved and self._flying():
+            # The order must see the keys that came before it in this tick.
+            self.fill_intent()
+            Recipient(seat.sim, flown, Job()).add_holds()
         receipt = give_order(seat, order, self._let_go)
         if seat.ship != flown:
             self.struck = []
@@ -180,7 +187,7 @@ class InputTick:
     def _is_live(self, wire: Wire) -> bool:
         if self.hold_outcome and wire.name == ADVANCE and self.seat.outcome:
             return False
-        return wire in live_wires(self.seat) and not (wire.flies and self._flying() is None)
+        return bool(live_wires(self.seat, [wire])) and not (wire.flies and self._flying() is None)
 
     def _section_key(self, name: str, down: bool) -> str | None:
         seat, section_id = self.seat, name.removeprefix(SECTION_PREFIX)
@@ -229,7 +236,7 @@ class InputTick:
             self._strike("WheelUp" if lines > 0.0 else "WheelDown")
 
     def _key(self, key: str, down: bool) -> None:
-        held = self.seat.one(Controls).down
+        held, self._keys_moved = self.seat.one(Controls).down, True
         if down and key not in held:
             insort(held, key)
             self._strike(key)
@@ -252,7 +259,7 @@ class InputTick:
         if (intent := self._flying()) and (parts := [p for p, keys in seat.keys.items() if key in keys]):
             intent.pressed += parts
             self._take_over([Control.SECTIONS], parts)
-        for wire in [wire for wire in WIRES.values() if key in keys_of(seat, wire) and self._is_live(wire)]:
+        for wire in [wire for wire in wires_on(seat, key) if self._is_live(wire)]:
             if wire.takes:
                 self._take_over(wire.takes)
             if wire.on_press and (seat.ship or not wire.flies):
@@ -274,10 +281,12 @@ class InputTick:
             return
         if fleet.suspended:
             controls.down, self.struck = [], []
-        down = {*controls.down, *self.struck} if controls.pause is Pause.UNPAUSED else set()
-        bindings = self.seat.one(Bindings).keys
+        if not (controls.down or self.struck) or controls.pause is not Pause.UNPAUSED:
+            for name, _ in HELD_WIRES:
+                setattr(intent, name, False)
+            intent.held = []
+            return
+        down, bindings = {*controls.down, *self.struck}, self.seat.one(Bindings).keys
         for name, wire in HELD_WIRES:
-            setattr(intent, name, bool(down) and not down.isdisjoint(bound_keys(bindings, wire)))
-        intent.held = (
-            [part for part, keys in self.seat.keys.items() if not down.isdisjoint(keys)] if down else []
-        )
+            setattr(intent, name, not down.isdisjoint(bound_keys(bindings, wire)))
+        intent.held = [part for part, keys in self.seat.keys.items() if not down.isdisjoint(keys)]

@@ -1,6 +1,6 @@
 """The input registry: every wire, the context in which it is live, its keys and what it does."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -30,7 +30,7 @@ KEY_LABELS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Wire:
     name: str
     context: str
@@ -145,6 +145,9 @@ WIRES = {
         Wire("ship.ship_rebind", "viewer:ship", ("KeyB",), flies=False),
     )
 }
+_STOCK_WIRES_ON = {
+    key: [wire for wire in WIRES.values() if key in wire.keys] for each in WIRES.values() for key in each.keys
+}
 SHARED = sorted([wire.follows, wire.name] for wire in WIRES.values() if wire.follows)
 
 
@@ -155,14 +158,21 @@ def contexts(seat: Seat) -> list[str]:
     return [ALWAYS, FLIGHT] if controls.pause is Pause.UNPAUSED and seat.ship else [ALWAYS]
 
 
-def live_wires(seat: Seat) -> list[Wire]:
-    """A retry can be confirmed after the player's ship, and with it the flight context, is gone."""
-    up = contexts(seat)
-    retry = seat.sim.one(Mission).switch is not None and seat.one(Controls).pause is Pause.UNPAUSED
+def wires_on(seat: Seat, key: str) -> list[Wire]:
+    """Those that are bound to a key, live or not."""
+    if bindings := seat.one(Bindings).keys:
+        return [wire for wire in WIRES.values() if key in bound_keys(bindings, wire)]
+    return _STOCK_WIRES_ON.get(key, [])
+
+
+def live_wires(seat: Seat, among: Iterable[Wire] = WIRES.values()) -> list[Wire]:
+    """A retry can be confirmed after the seat's ship, and with it the flight context, is gone."""
+    up, mission = contexts(seat), seat.sim.one(Mission)
+    retry = mission.switch is not None and seat.one(Controls).pause is Pause.UNPAUSED
     retry = retry and not at_menu(seat.sim)
-    live = [wire for wire in WIRES.values() if wire.context in up or (retry and wire.name == ADVANCE)]
+    live = [wire for wire in among if wire.context in up or (retry and wire.name == ADVANCE)]
     if not seat.sim.shared:
         return live
     # No one seat may skip a scene for all, or move the scenario on while the others play.
-    barred = (SKIP,) if seat.sim.one(Mission).outcome else (SKIP, ADVANCE)
+    barred = (SKIP,) if mission.outcome else (SKIP, ADVANCE)
     return [wire for wire in live if wire.name not in barred]

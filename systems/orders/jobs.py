@@ -88,10 +88,12 @@ class CarryOutOrders(System):
             if refusal := seat_refusal(seat):
                 # As after a key, the autopilot flies on.
                 take_controls(sim, ship, ALL_BUT_COURSE, range(len(sim.of(ship, Hull).hp)), refusal)
-            flown = ship == seat.ship
-            for control in HOLDABLE:
-                setattr(intent, control, control in orders.held or (flown and getattr(intent, control)))
-            intent.held = sorted({*orders.parts, *intent.held}) if flown else list(orders.parts)
+            if ship != seat.ship:  # No keys have set its intent anew.
+                intent.held = []
+                for control in HOLDABLE:
+                    setattr(intent, control, False)
+            if orders.held or orders.parts:
+                Recipient(sim, ship, Job()).add_holds()
             busy: set[Control] = set()
             for job in orders.jobs:
                 if busy.isdisjoint(job.uses):

@@ -81,6 +81,13 @@ class Recipient:
             # A short search that was left to end by itself would count as a tap, and drop a lock.
             self.of(Radar).search = None
 
+    def add_holds(self) -> None:
+        """Adds to the intent all that orders hold."""
+        if orders := self.sim.get(self.ship, Orders):
+            for control in orders.held:
+                self.hold(control)
+            self.hold_parts(orders.parts)
+
     def hold_parts(self, parts: Collection[int]) -> None:
         """Holds the buttons of these sections."""
         orders, intent = self.of(Orders), self.of(Intent)

@@ -10,7 +10,7 @@ from components.ai import Mind, Mode
 from components.body import Body
 from components.controls import Controls
 from components.flight import Autopilot, Intent, Manoeuvre
-from components.orders import Control, Orders, Progress
+from components.orders import Control, Job, Orders, Progress
 from components.refusals import Reason, Refusal
 from components.run import ticks_in
 from components.seat import Fleet
@@ -48,10 +48,8 @@ class Fly(Order, frozen=True, tag="fly"):
             left = to.sim.get(seat.ship, Orders) or Orders()
             if Control.RADAR not in left.held:
                 to.sim.of(seat.ship, Radar).search = None
-            intent = Intent(held=list(left.parts))
-            for control in left.held:
-                setattr(intent, control, True)
-            to.sim.add(seat.ship, intent)
+            to.sim.add(seat.ship, Intent())
+            Recipient(to.sim, seat.ship, Job()).add_holds()
             seat.one(Fleet).flown, seat.one(Controls).down = to.ship, []
 
 

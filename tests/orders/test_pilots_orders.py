@@ -13,13 +13,15 @@ from components.ship import Cargo, Hull
 from components.trig import DEGREE, angle_between
 from components.vec import FORWARD, length, rotate, unit
 from components.weapons import Weapons
+from engine.core.inputs import Button, Give, Key
 from systems.orders.status import active_orders
 from tests.cargo.scenes import NEW_GAME_HOLD, adrift, drop, ore_rock, tender, warship
-from tests.orders.scenes import ENEMY, do_now, end_of, finish, give, going, start
+from tests.orders.scenes import ENEMY, do_now, end_of, finish, give, going, start, wingman
 from tests.support import (
     DRIVE,
     GUNSHIP_PDCS,
     RADAR,
+    STANCE,
     beacon,
     inline,
     part_of,
@@ -216,6 +218,19 @@ def test_an_order_lets_go_of_a_key_that_would_fight_it():
     start(play, "stop")
     assert play.run(5).game.seat(0).one(Controls).down == ["AltLeft"]
     assert play.of("player", Autopilot).course
+
+
+def test_an_order_sees_a_key_that_came_up_earlier_in_its_tick():
+    play = scene(player(), MARK).press(STANCE).run()
+    _, face = play.game.step([Button(STANCE, down=False), Give({"do": "face", "target": "mark"})])
+    assert face.state is Progress.UNDER_WAY and end_of(play, face, 300).state is Progress.DONE
+    assert nose(play)[0] > 0.4
+
+
+def test_keys_held_under_one_seats_screen_do_not_fly_its_ship():
+    play = scene(player(), wingman("theirs", (400.0, 0.0, 0.0), seat=1)).tap("system.interface_toggle")
+    play.game.step([Key("KeyW")])
+    assert not play.run(5).of("player", Intent).drive
 
 
 def test_a_scene_that_takes_the_controls_breaks_orders_off_and_refuses_more():
