@@ -67,11 +67,8 @@ class Mission:
     scenario: str | None = None
     """None at the main menu."""
     elapsed_ticks: int = 0
-    objectives: dict[str, str] = field(default_factory=dict)
     outcome: Verdict | None = None
     """The world stands still. A seat may have another outcome of its own."""
-    comms: list[RadioLine] = field(default_factory=list)
-    log: list[LogEntry] = field(default_factory=list)
     cinematic: str | None = None
     """The scene that is playing."""
     skippable: bool = False

@@ -1,4 +1,4 @@
-"""What a scenario asks only to be seen or heard: the camera, titles, markers, readouts and the sky.
+"""What a scenario asks only to be seen or heard: the camera, titles, readouts and the sky.
 
 No rule reads any of it. Every `*_tick` is a game tick, so that a pause holds it all still.
 """
@@ -58,8 +58,6 @@ class Staging:
     title: Title | None = None
     gauges: dict[str, Gauge] = field(default_factory=dict)
     """By slot, in the order they were first shown."""
-    markers: dict[int, str] = field(default_factory=dict)
-    """Objective markers' labels, by serial. A serial may be gone."""
     emphasis: list[str] = field(default_factory=list)
     """The key hints to highlight, such as `GOTO`."""
     sky: str = ""

@@ -18,6 +18,7 @@ SCENARIOS = {b"menu": None, b"hunt": "hunt", b"docking": "docking"}
 WORDS = (
     *gestures.WORDS,
     "tick",
+    "seat",
     "input",
     "phase",
     "aim",

@@ -68,9 +68,12 @@ def _seat_the_player(save: RawSave) -> None:
 
 def _give_the_seat_its_story(save: RawSave) -> None:
     mission = save.one("mission")
-    story = {name: mission[name] for name in ("objectives", "comms", "log")}
-    save.tables["story"] = {-1: story | {"markers": save.one("staging")["markers"]}}
-    save.tables["fleet"][-1]["ended"] = mission["outcome"] is not None
+    story = {name: mission.pop(name) for name in ("objectives", "comms", "log")}
+    save.tables["story"] = {-1: story | {"markers": save.one("staging").pop("markers")}}
+
+
+def _note_that_play_has_ended(save: RawSave) -> None:
+    save.tables["fleet"][-1]["ended"] = save.one("mission")["outcome"] is not None
 
 
 def _centre_the_world_on_the_seat(save: RawSave) -> None:
@@ -132,6 +135,7 @@ STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
         _rename_berths,
         _seat_the_player,
         _give_the_seat_its_story,
+        _note_that_play_has_ended,
         _centre_the_world_on_the_seat,
         _name_taps_by_wire,
         _queue_text_as_lines,

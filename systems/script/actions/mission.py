@@ -33,8 +33,7 @@ LONGEST_SWITCH_WAIT_S = 300.0
 
 def _stories(run: Dispatch, seat: int | None) -> list[Story]:
     """Of the seats that an action is for, but those whose play has ended."""
-    stories = [each.one(Story) for each in seats_named(run.sim, seat) if not each.one(Fleet).ended]
-    return stories + ([] if seat else [run.mission])  # type: ignore[list-item]  # BRIDGE
+    return [each.one(Story) for each in seats_named(run.sim, seat) if not each.one(Fleet).ended]
 
 
 def _log(story: Story, entry: LogEntry) -> None:
