@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from engine.protocol.release import VERSION
 
 if TYPE_CHECKING:
-    from engine.core.game import Game
+    from engine.core.game import CoreGame
 
 DEMO_SCENARIO = "hunt"
 DEMO_TICKS = 1800
@@ -124,7 +124,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _launch(options: argparse.Namespace) -> "Game":
+def _launch(options: argparse.Namespace) -> "CoreGame":
     # The simulation uses no BLAS, whose thread pool would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Start-up makes much that lives for good and little garbage, so the collector is spared walking it.
@@ -161,7 +161,9 @@ def _pipes() -> Iterator[tuple[BinaryIO, BinaryIO]]:
 
 
 @contextmanager
-def _recording(options: argparse.Namespace, game: "Game") -> Iterator[Callable[["Game"], None] | None]:
+def _recording(
+    options: argparse.Namespace, game: "CoreGame"
+) -> Iterator[Callable[["CoreGame"], None] | None]:
     """What to call after each tick."""
     if options.record is None:
         yield None

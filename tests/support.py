@@ -12,7 +12,7 @@ from components.vec import FORWARD, add, arc, compose, cross, rotate, scale, sub
 from components.weapons import Rounds
 from content.catalog import load_catalog
 from content.lint import check_start
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.inputs import Aim, Button
 from engine.core.snapshot import snapshot
 from engine.screens.entry import screens_of
@@ -88,7 +88,7 @@ def scenario_text(*on_start, events=""):
 def game_from_file(path, seed=7):
     catalog = load_catalog(Path(path), installed=False)
     check_start(catalog, catalog.default_scenario.id)
-    game = Game(catalog, seed, screens=screens_of)
+    game = CoreGame(catalog, seed, screens=screens_of)
     game.start(catalog.default_scenario.id)
     return game
 
@@ -101,7 +101,7 @@ def game_from_text(text, seed=7):
 
 
 def base_game(scenario_id, seed=7):
-    game = Game(load_catalog(installed=False), seed, screens=screens_of)
+    game = CoreGame(load_catalog(installed=False), seed, screens=screens_of)
     game.start(scenario_id)
     return game
 

@@ -12,12 +12,12 @@ from engine.audio.interface import Interface
 from engine.audio.mixer import Mixer
 from engine.audio.running import hold_running
 from engine.audio.stage import Stage
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.perception import followed, perceive
 
 
 class Soundscape:
-    def __init__(self, game: Game, seat: int) -> None:
+    def __init__(self, game: CoreGame, seat: int) -> None:
         self.mixer = Mixer()
         self._game, self._seat = game, seat
         self._stage = Stage(game.seat(seat), self.mixer)

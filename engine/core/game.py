@@ -33,7 +33,7 @@ class FromSeat(NamedTuple):
     sent: Input
 
 
-ScreensOf = Callable[["Game", Seat], ScreenController]
+ScreensOf = Callable[["CoreGame", Seat], ScreenController]
 Reply = Answer | Receipt | InputError | None
 
 
@@ -48,8 +48,8 @@ def _run_systems(sim: Sim) -> None:
             gc.enable()
 
 
-class Game:
-    """Many may live in one process, on one thread at a time."""
+class CoreGame:
+    """One running game, as the fronts drive it. Many may live in one process, on one thread at a time."""
 
     def __init__(
         self, catalog: Catalog, seed: int = 0, *, hold_outcome: bool = False, screens: ScreensOf | None = None
@@ -130,7 +130,7 @@ class Game:
             raise RuntimeError("this game has no screens: make it with `screens=screens_of`")
         return self._screens(self, seat)
 
-    def take_over(self, other: "Game") -> None:
+    def take_over(self, other: "CoreGame") -> None:
         """Goes on from where the other game stands. That one must not be used again."""
         other._sim.trace = self._sim.trace
         other._sim.share_blueprints(self._sim)

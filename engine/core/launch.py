@@ -11,7 +11,7 @@ from content.catalog import Catalog, load_catalog
 from content.errors import ContentError
 from content.lint import check_start
 from engine.core.errors import UserError
-from engine.core.game import Game, ScreensOf
+from engine.core.game import CoreGame, ScreensOf
 from engine.core.preferences import Preferences
 from engine.core.session import begin, open_menu
 
@@ -37,7 +37,7 @@ def launch(
     hold_outcome: bool = False,
     one_attempt: bool = False,
     screens: ScreensOf | None = None,
-) -> Game:
+) -> CoreGame:
     """With no scenario and no file, the game is at the main menu. Warnings go to stderr."""
     try:
         catalog = load_catalog(file, mods)
@@ -55,7 +55,7 @@ def launch(
     if seed is None:
         seed = secrets.randbits(64)
         print(f"seed {seed}", file=sys.stderr)
-    game = Game(catalog, seed, hold_outcome=hold_outcome or one_attempt, screens=screens)
+    game = CoreGame(catalog, seed, hold_outcome=hold_outcome or one_attempt, screens=screens)
     game.one_attempt = one_attempt
     game.sim.trace = _trace if trace else None
     game.preferences = Preferences.of_user()

@@ -18,8 +18,7 @@ from content.errors import ContentError
 from content.lint import check_start
 from engine.core.errors import InputError, UserError
 from engine.core.exchange import Exchange
-from engine.core.game import FromSeat
-from engine.core.game import Game as CoreGame
+from engine.core.game import CoreGame, FromSeat
 from engine.core.inputs import Give
 from engine.core.launch import first_scenario
 from engine.core.saves import decode_save, encode_save

@@ -17,7 +17,7 @@ from content.bundles import inside
 from engine.audio.hearing import Ear
 from engine.audio.samples import Wave
 from engine.core.errors import UserError
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.fronts.soundtrack import Soundtrack
 from engine.fronts.webm import Webm
 from engine.media.png import encode_png
@@ -71,7 +71,7 @@ class Recorder:
         )
         print(disk.forecast(directory, size), file=sys.stderr)
 
-    def capture(self, game: Game) -> None:
+    def capture(self, game: CoreGame) -> None:
         """Call it after every tick. When the disk runs short the recording ends, and the game goes on."""
         if self._closed:
             return
@@ -133,7 +133,7 @@ class Recorder:
         self._webm.add(frame, sound)
         self._frames_written += 1
 
-    def _write_screenshot(self, game: Game, name: str) -> None:
+    def _write_screenshot(self, game: CoreGame, name: str) -> None:
         path = inside(self.directory / SCREENSHOTS, name if name.lower().endswith(".png") else f"{name}.png")
         try:
             if path is None:

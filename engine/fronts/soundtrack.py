@@ -13,7 +13,7 @@ from engine.audio.hearing import Ear
 from engine.audio.mixer import Heard
 from engine.audio.samples import RATE_HZ, TICK_FRAMES, Sample, Wave, pcm16, rise
 from engine.audio.soundscape import Soundscape
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.protocol.files import append_whole, write_atomically
 from engine.protocol.recording import CUES, MIX, SAMPLES_DIR
 
@@ -35,7 +35,7 @@ class Soundtrack:
         self._copied: set[str] = set()
         self._frame = 0
 
-    def capture(self, game: Game, ear: Ear) -> list[Wave]:
+    def capture(self, game: CoreGame, ear: Ear) -> list[Wave]:
         """Call it after every tick. Returns the part of the mix that is now final."""
         self._soundscape = self._soundscape or Soundscape(game, self._seat)
         self._soundscape.advance(ear)

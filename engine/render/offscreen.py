@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.render.context import borrow_headless, close_headless, owns_headless, release_soon
 from engine.render.onlooker import Onlooker
 
@@ -28,7 +28,7 @@ class Offscreen:
     def __reduce__(self) -> tuple[object, ...]:
         return Offscreen, (self.graphics, self.onlooker)
 
-    def draw(self, game: Game, size: tuple[int, int]) -> NDArray[np.uint8]:
+    def draw(self, game: CoreGame, size: tuple[int, int]) -> NDArray[np.uint8]:
         with borrow_headless():
             # Only now: importing it loads OpenGL, whose absence the line above explains.
             from engine.render.picture import Picture

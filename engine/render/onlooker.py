@@ -1,7 +1,7 @@
 """What a picture remembers from tick to tick. It needs no OpenGL, so it can be copied and pickled."""
 
 from components.mission import Mission
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.perception import Perception, followed, perceive
 from engine.render.builder import SceneBuilder
 from engine.render.hud_memory import Memory
@@ -25,19 +25,19 @@ class Onlooker:
         """A perception reads its world, which a copy does not share."""
         return vars(self) | {"_seen": None}
 
-    def advance(self, game: Game) -> None:
+    def advance(self, game: CoreGame) -> None:
         """Takes in the tick that has just run: its events, and the camera's next step."""
         self.builder.advance(game.sim)
         self.perception(game)
 
-    def follow_copy(self, game: Game) -> None:
+    def follow_copy(self, game: CoreGame) -> None:
         """Goes on with a copy of its game, which it would otherwise take for a new scenario."""
         mission = game.sim.one(Mission)
         self.builder.follow_copy(mission)
         if self._read is not None:
             self._read = mission, self._read[1]
 
-    def perception(self, game: Game) -> Perception:
+    def perception(self, game: CoreGame) -> Perception:
         """One for each tick of each scenario, however often that is drawn."""
         mission, read = game.sim.one(Mission), self._read
         is_new = read is None or read[0] is not mission or read[1] != game.tick
@@ -50,7 +50,7 @@ class Onlooker:
             self.hud_memory.advance(self._seen)
         return self._seen
 
-    def inset(self, game: Game, scene: Scene, camera: Camera, subject: int, every_ticks: int) -> Scene:
+    def inset(self, game: CoreGame, scene: Scene, camera: Camera, subject: int, every_ticks: int) -> Scene:
         """The scene as another camera sees it. While `subject` stays, one is kept for `every_ticks`."""
         shows = (subject, camera.size, every_ticks, game.tick // every_ticks)
         if self._inset is None or self._inset[0] != shows or every_ticks == 1:

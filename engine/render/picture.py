@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from components.screens import Screens
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.screen_controller import in_flight
 from engine.render.gpu import Rect, Size, gl, renderer_name
 from engine.render.hud import Hud
@@ -72,11 +72,11 @@ class Picture:
             self._view.release()
             self._view = Viewport(size, self.preset)
 
-    def advance(self, game: Game) -> None:
+    def advance(self, game: CoreGame) -> None:
         """Takes in the tick that has just run: its events, and the camera's next step."""
         self._onlooker.advance(game)
 
-    def draw(self, game: Game, blend: float = 1.0) -> Scene:
+    def draw(self, game: CoreGame, blend: float = 1.0) -> Scene:
         """Draws the moment that is `blend` of the way from the tick before to the latest one."""
         self._follow_setting(game)
         seat = self._onlooker.perception(game).seat
@@ -90,7 +90,7 @@ class Picture:
             self._pages.draw(page, seat.one(Screens), game.tick, self.size)
         return scene
 
-    def _follow_setting(self, game: Game) -> None:
+    def _follow_setting(self, game: CoreGame) -> None:
         """The preset that the picture was made with stands until the setting changes."""
         preset = choose_preset(game.preferences.preset, self.renderer_name)
         if "graphics" not in game.preferences.changed or preset is self.preset:
@@ -102,12 +102,12 @@ class Picture:
         self._renderer, self._view = Renderer(self.preset), Viewport(self.size, self.preset)
         self._inset = self._inset_shows = None
 
-    def _draw_overlay(self, game: Game, scene: Scene) -> None:
+    def _draw_overlay(self, game: CoreGame, scene: Scene) -> None:
         """The picture is bound here, with no depth test or culling, and premultiplied blending."""
         seen, memory = self._onlooker.perception(game), self._onlooker.hud_memory
         self._hud.draw(seen, memory, scene.camera, scene.lag_s, partial(self.draw_inset, game, scene))
 
-    def draw_inset(self, game: Game, scene: Scene, camera: Camera, rect: Rect, subject: int) -> None:
+    def draw_inset(self, game: CoreGame, scene: Scene, camera: Camera, rect: Rect, subject: int) -> None:
         """Fills a rectangle of the picture with the same moment seen by another camera, of the same size.
 
         While `subject` stays the same, it may be a tick or two old. OpenGL is left as the overlay found it.

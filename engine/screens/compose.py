@@ -4,7 +4,7 @@ from functools import partial
 
 from components.controls import Controls, Pause
 from components.screens import Menu, Screens
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.session import at_menu, show
 from engine.core.wires import PANES, turn_pane
 from engine.screens.menus import main_menu, new_game, outcome_banner, pause_menu
@@ -32,7 +32,7 @@ def _interface(page: Page, seat: Seat) -> None:
         page.tab(place, f"InterfaceTab{title}", title, partial(turn_pane, seat, index), index == current)
 
 
-def compose(game: Game, seat: Seat) -> Page:
+def compose(game: CoreGame, seat: Seat) -> Page:
     """Lays out all that the seat has on screen. It changes nothing."""
     page = Page()
     controls, menu = seat.one(Controls), seat.one(Screens).menu

@@ -8,7 +8,7 @@ from components.controls import Controls, Pause
 from components.screens import Bindings, Screens, Viewer
 from content.errors import quote, suggest
 from engine.core.errors import InputError
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.screen_controller import OPENS_SHELL, Answer
 from engine.core.snapshot.units import Record
 from engine.core.wires import PANES, WIRES, key_label
@@ -41,7 +41,7 @@ PANE_WIRES: dict[tuple[str, str], Callable[[Seat], None]] = {
 
 
 class PageController:
-    def __init__(self, game: Game, seat: Seat) -> None:
+    def __init__(self, game: CoreGame, seat: Seat) -> None:
         self._game, self._seat = game, seat
 
     @property

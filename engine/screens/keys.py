@@ -3,7 +3,7 @@
 from components.controls import Controls
 from components.screens import Bindings
 from engine.core.bindings import binding_refusal, key_refusal
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.wires import FLIGHT, Wire, keys_of
 from engine.screens.preferences import preferences_of
 from systems.seats import Seat
@@ -15,12 +15,12 @@ def _let_go(seat: Seat, keys: tuple[str, ...] | list[str]) -> None:
     controls.down = [key for key in controls.down if key not in keys]
 
 
-def set_bindings(game: Game, seat: Seat, keys: dict[str, str]) -> None:
+def set_bindings(game: CoreGame, seat: Seat, keys: dict[str, str]) -> None:
     seat.one(Bindings).keys = dict(sorted(keys.items()))
     preferences_of(game, seat).change("bindings", dict(sorted(keys.items())))
 
 
-def bind_wire(game: Game, seat: Seat, wire: Wire, key: str | None) -> str | None:
+def bind_wire(game: CoreGame, seat: Seat, wire: Wire, key: str | None) -> str | None:
     """Binds a wire to a key, or with None to its default. Returns the refusal, if there is one."""
     keys = seat.one(Bindings).keys
     if refusal := binding_refusal(keys, wire, key):

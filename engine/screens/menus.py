@@ -7,7 +7,7 @@ from components.mission import Mission
 from components.run import Dice
 from components.screens import Menu, Screens, Session
 from components.sectors import OpenWorld
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.saves.envelope import SaveError
 from engine.core.saves.slots import load_slot, save_slot, slot_names
 from engine.core.session import begin, open_menu, retry, show, start_refusal
@@ -75,7 +75,7 @@ def _create_world(seat: Seat, scenario_id: str) -> None:
         start_from_menu(seat, scenario_id, seed)
 
 
-def _save(game: Game, seat: Seat) -> None:
+def _save(game: CoreGame, seat: Seat) -> None:
     try:
         aside = save_slot(game)
         tell(seat.one(Screens), None, f"Saved. The last one is kept as {aside}." if aside else "Saved.")
@@ -83,7 +83,7 @@ def _save(game: Game, seat: Seat) -> None:
         tell(seat.one(Screens), sentence(str(error)))
 
 
-def _resume_saved(game: Game, seat: Seat) -> None:
+def _resume_saved(game: CoreGame, seat: Seat) -> None:
     controls, names = seat.one(Controls), slot_names(game)
     try:
         if not names:
@@ -102,7 +102,7 @@ def _items(page: Page, first: Rect, items: list[tuple[str, str, Click, bool]], l
         page.button(first.band(row * (first.h + 8), first.h), name, text, click, look, enabled=enabled)
 
 
-def main_menu(page: Page, game: Game, seat: Seat) -> None:
+def main_menu(page: Page, game: CoreGame, seat: Seat) -> None:
     page.add(Node(Look.SHADE, Rect(0, 0, 620, HEIGHT)))
     page.text(Rect(92, 232, 520, 72), "VOIDHELM", size=Size.TITLE)
     page.text(Rect(96, 306, 520, 20), "A space game that programs can play", Tone.DIM)
@@ -121,7 +121,7 @@ def main_menu(page: Page, game: Game, seat: Seat) -> None:
     page.add(Node(Look.KEY, Rect(96, 656, 280, 22), ":", note="command shell"))
 
 
-def new_game(page: Page, game: Game, seat: Seat) -> None:
+def new_game(page: Page, game: CoreGame, seat: Seat) -> None:
     panel = Rect(400, 232, 480, 300)
     screens, inner = seat.one(Screens), panel.inset(28)
     cancel = partial(turn_to, seat, Menu.TOP)
@@ -146,7 +146,7 @@ def new_game(page: Page, game: Game, seat: Seat) -> None:
     page.button(right, "Create World Button", "Create world", create, Look.PRIMARY)
 
 
-def pause_menu(page: Page, game: Game, seat: Seat) -> None:
+def pause_menu(page: Page, game: CoreGame, seat: Seat) -> None:
     panel = Rect(470, 208, 340, 440)
     inner, resume = panel.inset(28), partial(show, seat, Pause.UNPAUSED)
     page.cover(0.6, back=resume)
@@ -171,7 +171,7 @@ def pause_menu(page: Page, game: Game, seat: Seat) -> None:
     page.report(inner.band(364, 36), seat.one(Screens), note)
 
 
-def outcome_banner(page: Page, game: Game, seat: Seat) -> None:
+def outcome_banner(page: Page, game: CoreGame, seat: Seat) -> None:
     """Lays out the seat's outcome, or the loss of its last ship in the open world, which has no outcome."""
     mission = seat.sim.one(Mission)
     if outcome := seat.outcome:

@@ -1,6 +1,6 @@
 """Which seat may read and change the user's settings."""
 
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.preferences import Preferences
 from systems.seats import Seat
 
@@ -10,6 +10,6 @@ def preferences_refusal(seat: Seat) -> str | None:
     return "the picture and the sound are set by seat 0" if seat.number else None
 
 
-def preferences_of(game: Game, seat: Seat) -> Preferences:
+def preferences_of(game: CoreGame, seat: Seat) -> Preferences:
     """The user's settings; or for another seat the defaults, in a copy that is thrown away."""
     return Preferences() if preferences_refusal(seat) else game.preferences

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from components.screens import Menu, Screens
 from content.catalog import Catalog
 from content.defs.scenario import Role, Scenario
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.screens.menus import start_from_menu, turn_to
 from engine.screens.page import BELOW_RAIL, BUTTON_HEIGHT, Look, Node, Page, Rect, Size, Tone
 from systems.seats import Seat
@@ -31,7 +31,7 @@ def listed(catalog: Catalog) -> list[Listed]:
     return list(unique.values())
 
 
-def scenario_list(page: Page, game: Game, seat: Seat) -> None:
+def scenario_list(page: Page, game: CoreGame, seat: Seat) -> None:
     panel = Rect(200, BELOW_RAIL, 880, 440)
     screens, rows, inner = seat.one(Screens), listed(seat.sim.catalog), panel.inset(28)
     back = partial(turn_to, seat, Menu.TOP)

@@ -5,7 +5,7 @@ from functools import partial
 from components.controls import Controls
 from components.screens import Bindings, Menu, Screens
 from components.vec import clamp
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.preferences import GRAPHICS, WINDOWS
 from engine.core.wires import VIEWER, WIRES, key_label, keys_of
 from engine.screens.keys import set_bindings
@@ -22,14 +22,14 @@ REBINDABLE = [
 ]
 
 
-def _slide(game: Game, seat: Seat, bus: str, track: Rect, _: object = None) -> None:
+def _slide(game: CoreGame, seat: Seat, bus: str, track: Rect, _: object = None) -> None:
     share = clamp((seat.one(Controls).pointer[0] - track.x) / track.w, 0.0, 1.0)
     level = round(share * VOLUME_STEPS) / VOLUME_STEPS
     if level != getattr(game.preferences.now, bus):
         game.preferences.change(bus, level)
 
 
-def _choices(page: Page, game: Game, rect: Rect, setting: str, values: tuple[str, ...]) -> None:
+def _choices(page: Page, game: CoreGame, rect: Rect, setting: str, values: tuple[str, ...]) -> None:
     preferences = game.preferences
     page.caption(rect.band(0, 16), setting)
     for value, place in zip(values, rect.band(22, 32).split(len(values), 4), strict=True):
@@ -40,7 +40,7 @@ def _choices(page: Page, game: Game, rect: Rect, setting: str, values: tuple[str
         page.tab(place, name, value, choose, preferences.shown(setting) == value)
 
 
-def _picture_and_sound(page: Page, game: Game, seat: Seat, rect: Rect) -> None:
+def _picture_and_sound(page: Page, game: CoreGame, seat: Seat, rect: Rect) -> None:
     _choices(page, game, rect, "graphics", GRAPHICS)
     _choices(page, game, rect.band(76, 54), "window", WINDOWS)
     page.caption(rect.band(152, 16), "Volume")
@@ -80,7 +80,7 @@ def _keys(page: Page, seat: Seat, rect: Rect) -> None:
         page.add(Node(Look.ROW, place, text, name, key, selected=waiting, click=partial(capture, wire.name)))
 
 
-def settings(page: Page, game: Game, seat: Seat) -> None:
+def settings(page: Page, game: CoreGame, seat: Seat) -> None:
     panel = Rect(140, BELOW_RAIL, 1000, 440)
     inner, back = panel.inset(28), partial(turn_to, seat, Menu.TOP)
     page.cover(0.55, back=back)

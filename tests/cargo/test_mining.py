@@ -6,7 +6,7 @@ from components.items import Item
 from components.scenery import Rock
 from components.vec import distance, sub
 from components.weapons import Damage
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.screens.entry import screens_of
 from systems.cargo.mining import sight_beam
 from tests.cargo.scenes import (
@@ -140,7 +140,7 @@ def test_a_state_encoded_while_mining_goes_on_to_the_same_hashes():
     play = at_the_rock().press(BEAM).run(230)
     assert adrift(play)
     assert play.sim.query(Spoil)
-    copy = Play(Game.decode(play.sim.catalog, play.game.encode(), screens=screens_of))
+    copy = Play(CoreGame.decode(play.sim.catalog, play.game.encode(), screens=screens_of))
     for _ in range(8):
         assert copy.run(50).game.state_hash == play.run(50).game.state_hash
     assert len(adrift(copy)) > 1

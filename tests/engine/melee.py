@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from content.catalog import load_catalog
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.inputs import Aim, Button, Wheel
 from engine.core.wires import WIRES
 from engine.screens.entry import screens_of
@@ -45,7 +45,7 @@ def catalog():
 
 
 def melee(seed=7):
-    game = Game(catalog(), seed, screens=screens_of)
+    game = CoreGame(catalog(), seed, screens=screens_of)
     game.start("test")
     return game
 
@@ -74,7 +74,7 @@ def hashes(game, until_tick, pilot=0):
 
 if __name__ == "__main__":
     begun = (
-        Game.decode(catalog(), Path(sys.argv[2]).read_bytes(), screens=screens_of)
+        CoreGame.decode(catalog(), Path(sys.argv[2]).read_bytes(), screens=screens_of)
         if sys.argv[2:]
         else melee()
     )

@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from content.catalog import load_catalog
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.fronts.channel import Channel
 from engine.screens.entry import screens_of
 from tests.screens.hands import staged
@@ -141,7 +141,7 @@ def test_the_main_menu_has_no_ship_and_no_flight_context():
     [snapshot] = talk(
         {"tick": 1, "input": "flight.main_drive"},
         {"tick": 1},
-        game=Game(load_catalog(installed=False), screens=screens_of),
+        game=CoreGame(load_catalog(installed=False), screens=screens_of),
     )
     assert (snapshot["game_state"], snapshot["scenario"], snapshot["ships"]) == ("MainMenu", None, [])
     assert snapshot["input"] == {

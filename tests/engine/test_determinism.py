@@ -10,7 +10,7 @@ import pytest
 from numpy._core._multiarray_umath import __cpu_dispatch__
 
 from components.weapons import Rounds
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.snapshot import snapshot
 from engine.screens.entry import screens_of
 from tests.engine.melee import hashes, melee
@@ -54,7 +54,7 @@ def test_a_game_decoded_again_and_again_and_looked_at_goes_on_alike(expected):
     game, found = melee(), []
     while game.tick < TICKS:
         found += hashes(game, min(game.tick + 13, TICKS))
-        copy = Game.decode(game.sim.catalog, game.encode(), screens=screens_of)
+        copy = CoreGame.decode(game.sim.catalog, game.encode(), screens=screens_of)
         copy.sim.share_blueprints(game.sim)
         assert snapshot(copy, lean=True) == snapshot(game, lean=True)
         game = copy

@@ -1,7 +1,7 @@
 """Objectives, the radio, staging and the outcome."""
 
 from content.catalog import load_catalog
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.inputs import KeyTap
 from engine.perception import perceive
 from engine.perception.facts import Outcome
@@ -66,5 +66,5 @@ def test_an_outcome_offers_a_retry_unless_it_is_held_even_with_no_ship():
 
 
 def test_the_main_menu_has_an_empty_readout():
-    readout = perceive(Game(load_catalog(installed=False)).sim, 0)
+    readout = perceive(CoreGame(load_catalog(installed=False)).sim, 0)
     assert (readout.vessel, readout.mission.scenario, readout.mission.objectives) == (None, None, ())

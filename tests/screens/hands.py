@@ -3,7 +3,7 @@
 from functools import cache
 
 from content.catalog import load_catalog
-from engine.core.game import FromSeat, Game
+from engine.core.game import CoreGame, FromSeat
 from engine.core.inputs import Command, Key, KeyTap, PointerMove, Text
 from engine.core.session import open_menu
 from engine.screens.compose import compose
@@ -80,13 +80,13 @@ def words(driver):
 
 
 def at_the_menu(seed=7, content=None, **flags):
-    game = Game(content or catalog(), seed, **flags, screens=screens_of)
+    game = CoreGame(content or catalog(), seed, **flags, screens=screens_of)
     open_menu(game.sim)
     return Driver(game)
 
 
 def playing(scenario_id, **flags):
-    game = Game(catalog(), 7, **flags, screens=screens_of)
+    game = CoreGame(catalog(), 7, **flags, screens=screens_of)
     game.start(scenario_id)
     return Driver(game)
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.screens.entry import screens_of
 from tests.screens.hands import at_the_menu, playing, staged
 from tests.screens.monkey import nonsense
@@ -32,14 +32,14 @@ TICKS = 60
 def test_it_never_crashes_and_replays_to_the_same_state_through_a_save(screen):
     for seed in range(2):
         rng, driver = Random(f"{screen} {seed}"), SCREENS[screen]()
-        twin = Game.decode(driver.sim.catalog, driver.game.encode(), screens=screens_of)
+        twin = CoreGame.decode(driver.sim.catalog, driver.game.encode(), screens=screens_of)
         for tick in range(TICKS):
             inputs = nonsense(rng, driver.targets())
             driver.game.step(inputs)
             twin.step(inputs)
             assert twin.encode() == driver.game.encode(), inputs
             if tick % 20 == 10:
-                twin = Game.decode(twin.sim.catalog, twin.encode(), screens=screens_of)
+                twin = CoreGame.decode(twin.sim.catalog, twin.encode(), screens=screens_of)
 
 
 def test_it_never_moves_a_held_outcome():

@@ -1,4 +1,4 @@
-"""Writes small scripts as real content, a handler to a line, and plays them through `Game`."""
+"""Writes small scripts as real content, a handler to a line, and plays them through `CoreGame`."""
 
 import tempfile
 from pathlib import Path
@@ -7,7 +7,7 @@ from components.mission import Mission, Story
 from components.script import Script
 from components.ship import Hull
 from content.catalog import load_catalog
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.inputs import KeyTap
 from engine.screens.entry import screens_of
 from systems.physics.damage import wound
@@ -79,7 +79,7 @@ class Scene(Play):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "test.content.ron")
             path.write_text(f"[{scenario('test', *handlers, watches=watches)}{others}]")
-            game = Game(load_catalog(path, installed=False), screens=screens_of)
+            game = CoreGame(load_catalog(path, installed=False), screens=screens_of)
         game.sim.trace = trace
         game.start("test")
         super().__init__(game)
@@ -121,7 +121,7 @@ class Scene(Play):
 
     def decoded(self):
         """Another game, made from this one's saved state alone."""
-        return Scene.over(Game.decode(self.sim.catalog, self.game.encode(), screens=screens_of))
+        return Scene.over(CoreGame.decode(self.sim.catalog, self.game.encode(), screens=screens_of))
 
     def run_to(self, tick):
         return self.run(tick - self.tick)

@@ -13,7 +13,7 @@ import pytest
 
 from content.catalog import load_catalog
 from content.lint import check_bundle
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.screens.entry import screens_of
 from systems.script.gauges import gauge_rows
 from tests.script.scene import Scene
@@ -44,7 +44,7 @@ def played(tmp_path):
         path.write_text(file_after(step))
         catalog = load_catalog(path, installed=False)
         assert (catalog.warnings, check_bundle(catalog, catalog.bundles[-1])) == ([], [])
-        game = Game(catalog, screens=screens_of)
+        game = CoreGame(catalog, screens=screens_of)
         game.start("mail_run")
         return Scene.over(game)
 

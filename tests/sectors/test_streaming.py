@@ -16,7 +16,7 @@ from content.defs.objects import Asteroid
 from content.defs.sections import Docking
 from content.defs.sections import Hull as HullKind
 from content.defs.ships import Allegiance
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.snapshot import snapshot
 from engine.screens.entry import screens_of
 from systems.combat.locks import set_lock
@@ -162,14 +162,14 @@ def test_a_player_who_outruns_the_loading_finds_the_near_sectors_whole():
 def test_a_state_saved_while_streaming_goes_on_to_the_same_hashes():
     play = world(1)
     play.of("player").position, play.of("player").velocity = (16_990.0, 15_900.0, 0.0), (900.0, 0.0, 0.0)
-    copy, midway = Game.decode(catalog(), play.game.encode(), screens=screens_of), False
+    copy, midway = CoreGame.decode(catalog(), play.game.encode(), screens=screens_of), False
     for _ in range(12):
         for _ in range(7):
             play.run()
             copy.step()
         midway |= bool(play.sim.one(OpenWorld).placed)
         assert snapshot(copy, lean=True) == snapshot(play.game, lean=True)
-        copy = Game.decode(catalog(), copy.encode(), screens=screens_of)
+        copy = CoreGame.decode(catalog(), copy.encode(), screens=screens_of)
     assert midway and not play.sim.one(OpenWorld).arriving
 
 

@@ -6,7 +6,7 @@ from components.body import Body, Identity
 from components.sectors import Native, OpenWorld
 from content.catalog import load_catalog
 from content.defs.ships import Spaceship
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.screens.entry import screens_of
 from systems.sectors import start_world
 from systems.sectors.contents import sector_contents
@@ -20,7 +20,7 @@ def catalog():
 
 
 def world(world_seed=1, seed=7):
-    game = Game(catalog(), seed, screens=screens_of)
+    game = CoreGame(catalog(), seed, screens=screens_of)
     start_world(game.sim, world_seed)
     return Play(game)
 

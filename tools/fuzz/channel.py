@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.fronts.channel import Channel
 from tools.fuzz import gestures
 from tools.fuzz.mutation import mutate_json, mutate_lines
@@ -57,7 +57,7 @@ def mutate(data: bytes, rng: Random) -> bytes:
     return name + b"\n" + changed
 
 
-def _serve(name: bytes, lines: list[bytes]) -> tuple[Game, list[dict[str, Any]]]:
+def _serve(name: bytes, lines: list[bytes]) -> tuple[CoreGame, list[dict[str, Any]]]:
     game, output = new_game(SCENARIOS.get(name, "hunt")), BytesIO()
     with suppress(Enough):
         channel = Channel(game, output, lean=True, after_tick=stop_after(MOST_TICKS))

@@ -11,7 +11,7 @@ from content.defs.expressions import Expr
 from content.errors import ContentError
 from content.ron.parser import parse
 from content.source import Source
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from systems.script.expressions import Variables, evaluator
 from systems.script.limits import LONGEST_STRING
 from systems.script.queries import ScriptError
@@ -25,7 +25,7 @@ PIECE = re.compile(r"\w+|\s+|.", re.DOTALL)
 
 
 @cache
-def _game() -> Game:
+def _game() -> CoreGame:
     return new_game("hunt")
 
 

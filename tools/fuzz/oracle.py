@@ -15,7 +15,7 @@ import numpy as np
 from components.mission import Mission
 from components.weapons import Rounds
 from content.catalog import load_catalog
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.saves import decode_save, encode_save
 from engine.core.session import at_menu, begin, open_menu
 from engine.screens.entry import screens_of
@@ -25,10 +25,10 @@ class Enough(BaseException):
     """Ends an input that asks, as it may, for more ticks than are worth running."""
 
 
-def stop_after(ticks: int) -> Callable[[Game], None]:
+def stop_after(ticks: int) -> Callable[[CoreGame], None]:
     left = iter(range(ticks))
 
-    def count(_: Game) -> None:
+    def count(_: CoreGame) -> None:
         if next(left, None) is None:
             raise Enough
 
@@ -53,14 +53,14 @@ def scratch_file(name: str, data: bytes) -> Iterator[Path]:
 
 
 @cache
-def stock() -> Game:
+def stock() -> CoreGame:
     """Never played. It holds the base content, and the blueprints that other games have compiled."""
-    return Game(load_catalog(installed=False), screens=screens_of)
+    return CoreGame(load_catalog(installed=False), screens=screens_of)
 
 
-def new_game(scenario: str | None, seed: int = 7, *, hold_outcome: bool = False) -> Game:
+def new_game(scenario: str | None, seed: int = 7, *, hold_outcome: bool = False) -> CoreGame:
     """At the main menu if there is no scenario."""
-    game = Game(stock().sim.catalog, seed, hold_outcome=hold_outcome, screens=screens_of)
+    game = CoreGame(stock().sim.catalog, seed, hold_outcome=hold_outcome, screens=screens_of)
     game.sim.share_blueprints(stock().sim)
     if scenario is None:
         open_menu(game.sim)
@@ -75,12 +75,12 @@ def _is_finite(value: object) -> bool:
     return not isinstance(value, float) or isfinite(value)
 
 
-def check_finite(game: Game) -> None:
+def check_finite(game: CoreGame) -> None:
     assert _is_finite(msgspec.msgpack.decode(game.encode())), "the state holds NaN or infinity"
     assert np.isfinite(game.sim.one(Rounds).table).all(), "a round is at NaN or infinity"
 
 
-def check_played(game: Game) -> None:
+def check_played(game: CoreGame) -> None:
     """A state that was reached by playing is finite, and comes back from a save as it was."""
     check_finite(game)
     if game.sim.one(Mission).scenario is not None and not at_menu(game.sim):

@@ -13,7 +13,7 @@ from content.defs.scenario import Handler
 from content.defs.shapes import fields_of, shape_of
 from content.errors import ContentError
 from content.lint import check_bundle, check_start
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.inputs import Button, Key
 from engine.core.session import begin
 from engine.core.snapshot import snapshot
@@ -96,7 +96,7 @@ def mutate(data: bytes, rng: Random) -> bytes:
 
 
 def _fly(catalog: Catalog, scenario: str, ticks: int) -> None:
-    game = Game(catalog, 7, screens=screens_of)
+    game = CoreGame(catalog, 7, screens=screens_of)
     begin(game.sim, scenario)
     game.step([Button("flight.main_drive"), Button("targeting.combat_stance")])
     game.step([Button("targeting.radar_hold")])

@@ -12,7 +12,7 @@ from components.weapons import Damage, Rounds
 from components.world import NOBODY
 from content.defs.objects import Asteroid
 from content.defs.ships import DesignPrototype, Spaceship, Unpiloted
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from systems.combat.rounds import launch_round, round_figures
 from systems.sectors.contents import ROCK_TEXTURE
 from tools.perf.world import BURST_CYCLE_TICKS, SEED, battle, staged, tick_s
@@ -21,17 +21,17 @@ ROCKS_APART_M = 1500.0
 CLOUD_M = 2000.0
 STRETCHES = 10
 
-Scene = Callable[[int], Game]
+Scene = Callable[[int], CoreGame]
 
 
-def ships(count: int) -> Game:
+def ships(count: int) -> CoreGame:
     """The fleet battle, once the first rounds have landed."""
     game = battle(count // 2)
     tick_s(game, BURST_CYCLE_TICKS)
     return game
 
 
-def rounds(count: int) -> Game:
+def rounds(count: int) -> CoreGame:
     """A cloud of them, slow and long-lived, that drifts past a row of eight hulls."""
     hull, rng = Spaceship(DesignPrototype("block_gunship"), Unpiloted()), Rng(SEED)
     game = staged(((300.0 * n - 1050.0, 0.0, 0.0), IDENTITY, hull) for n in range(8))
@@ -43,7 +43,7 @@ def rounds(count: int) -> Game:
     return game
 
 
-def rocks(count: int) -> Game:
+def rocks(count: int) -> CoreGame:
     """A block of them, all drifting."""
     rock = Asteroid(30.0, "rock", ROCK_TEXTURE, (2.0, 0.0, 0.0))
     spots = product(range(count // 100), range(10), range(10))

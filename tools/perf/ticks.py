@@ -9,7 +9,7 @@ from components.mission import Mission
 from components.seat import Tally
 from components.sensors import Radar
 from components.weapons import Weapons
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.inputs import Button
 from engine.core.launch import launch
 from engine.screens.entry import screens_of
@@ -21,11 +21,11 @@ CRUISE_TICKS = 600
 LEAST_FIREFIGHT_TICKS = 30
 
 
-def start(file: Path) -> Game:
+def start(file: Path) -> CoreGame:
     return launch(None, file, (), SEED, screens=screens_of)
 
 
-def run(game: Game, ticks: int, press: Sequence[str] = (), release: Sequence[str] = ()) -> float:
+def run(game: CoreGame, ticks: int, press: Sequence[str] = (), release: Sequence[str] = ()) -> float:
     """Seconds a tick."""
     inputs = [*(Button(wire) for wire in press), *(Button(wire, down=False) for wire in release)]
     began = perf_counter()
@@ -35,7 +35,7 @@ def run(game: Game, ticks: int, press: Sequence[str] = (), release: Sequence[str
     return (perf_counter() - began) / ticks
 
 
-def lock_ahead(game: Game) -> list[str]:
+def lock_ahead(game: CoreGame) -> list[str]:
     """Takes a combat lock on what lies ahead, makes ammunition unlimited and names every trigger."""
     run(game, 70, press=["targeting.combat_stance", "targeting.radar_hold"])
     run(game, 1, release=["targeting.radar_hold"])
@@ -71,7 +71,7 @@ def firefight_s(file: Path) -> float:
     return sum(times) / len(times)
 
 
-def hold_station(game: Game, ticks: int) -> float:
+def hold_station(game: CoreGame, ticks: int) -> float:
     """Seconds a tick. An unlimited railgun's recoil would soon carry the ship out of range."""
     seconds = 0.0
     for _ in range(ticks):

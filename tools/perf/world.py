@@ -12,7 +12,7 @@ from components.weapons import Rounds, Weapons
 from content.catalog import load_catalog
 from content.defs.objects import ObjectBase, ObjectKind
 from content.defs.ships import AI, Allegiance, DesignPrototype, Spaceship
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.snapshot import snapshot
 from systems.lifecycle.spawn import spawn_object
 from systems.physics.bodies import halt
@@ -30,13 +30,13 @@ BERTH_M = 300.0
 BURST_CYCLE_TICKS = 140
 
 
-def new_world(world_seed: int) -> Game:
-    game = Game(load_catalog(installed=False), SEED)
+def new_world(world_seed: int) -> CoreGame:
+    game = CoreGame(load_catalog(installed=False), SEED)
     start_world(game.sim, world_seed)
     return game
 
 
-def tick_s(game: Game, ticks: int) -> float:
+def tick_s(game: CoreGame, ticks: int) -> float:
     began = perf_counter()
     for _ in range(ticks):
         game.step()
@@ -71,7 +71,7 @@ def snapshot_s() -> float:
     return median(times)
 
 
-def fly_far(game: Game) -> list[float]:
+def fly_far(game: CoreGame) -> list[float]:
     """Each tick's time on a straight flight, along the sectors' faces, where there is nothing to hit."""
     sim = game.sim
     body = sim.of(Seat(sim, 0).ship, Body)
@@ -99,9 +99,9 @@ def cost_of_having_flown() -> float:
     return sum(each for each, _ in times) / sum(each for _, each in times)
 
 
-def staged(objects: Iterable[tuple[Vec, Quat, ObjectKind]]) -> Game:
+def staged(objects: Iterable[tuple[Vec, Quat, ObjectKind]]) -> CoreGame:
     """A scene with no script and no player."""
-    game = Game(load_catalog(installed=False), SEED)
+    game = CoreGame(load_catalog(installed=False), SEED)
     game.start("open_world")
     game.sim.retire(game.seat(0).ship)
     for number, (position, rotation, kind) in enumerate(objects):
@@ -109,7 +109,7 @@ def staged(objects: Iterable[tuple[Vec, Quat, ObjectKind]]) -> Game:
     return game
 
 
-def battle(a_side: int) -> Game:
+def battle(a_side: int) -> CoreGame:
     """Two walls of gunships, four high, with unlimited rounds and hulls that outlast the measurement."""
     walls = ((Allegiance.PLAYER, 0.0, IDENTITY), (Allegiance.ENEMY, -LINES_APART_M, ABOUT_FACE))
     game = staged(

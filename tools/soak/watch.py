@@ -14,7 +14,7 @@ from components.body import Body, Identity, Solid
 from components.events import Notice
 from components.scenery import Globe, Rock
 from components.weapons import Missile
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from systems.sim import Sim
 
 SIMULATED = "ticks"
@@ -55,8 +55,8 @@ def check_finite(state: bytes) -> None:
         raise Finding(f"the state is not finite at {path}")
 
 
-def check_reloads(game: Game, state: bytes) -> None:
-    if Game.decode(game.sim.catalog, state).encode() != state:
+def check_reloads(game: CoreGame, state: bytes) -> None:
+    if CoreGame.decode(game.sim.catalog, state).encode() != state:
         raise Finding("the state is not the same once it has been saved and loaded")
 
 
@@ -108,7 +108,7 @@ class Watch:
         self.gauges = [Gauge(name) for name in LEAST_RISE]
         self._game_tick = 0
 
-    def __call__(self, game: Game) -> None:
+    def __call__(self, game: CoreGame) -> None:
         sim, tick = game.sim, game.tick
         self.counts[SIMULATED] += sim.now != self._game_tick
         self._game_tick = sim.now

@@ -10,7 +10,7 @@ from components.mission import Mission
 from components.text import printable
 from content.catalog import Catalog
 from content.errors import ContentError
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.saves.envelope import SaveError, seal, unseal
 from engine.core.saves.manifest import ContentManifest, catalog_for, manifest_of
 from engine.core.saves.migrations import migrate
@@ -32,7 +32,7 @@ class SaveBody(Struct):
     notes: dict[str, bytes] = field(default_factory=dict)
 
 
-def encode_save(game: Game, notes: Notes | None = None) -> bytes:
+def encode_save(game: CoreGame, notes: Notes | None = None) -> bytes:
     """One state always gives the same bytes."""
     sim = game.sim
     scenario = sim.one(Mission).scenario
@@ -57,10 +57,10 @@ def _opened(data: bytes) -> Iterator[SaveBody]:
         ) from None
 
 
-def decode_save(data: bytes, catalog: Catalog) -> tuple[Game, Notes]:
+def decode_save(data: bytes, catalog: Catalog) -> tuple[CoreGame, Notes]:
     """A new game that stands where the saved one stood. Raises `SaveError` with the cause."""
     with _opened(data) as body:
-        game = Game.decode(catalog_for(body.footing, catalog), body.state)
+        game = CoreGame.decode(catalog_for(body.footing, catalog), body.state)
         check_state(game.sim)
         return game, body.notes
 

@@ -19,7 +19,7 @@ from components.seat import Tally
 from components.sectors import OpenWorld
 from components.text import printable
 from content.errors import quote, suggest
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.saves import Notes, decode_save, encode_save, read_summary
 from engine.core.saves.envelope import MOST_BYTES, SaveError
 from engine.core.saves.summary import Summary, summary_of
@@ -55,7 +55,7 @@ def own_slot(summary: Summary) -> str:
     return scenario if NAME.fullmatch(scenario) else f"scenario-{name_seed(scenario):08x}"
 
 
-def slot_names(game: Game) -> list[str]:
+def slot_names(game: CoreGame) -> list[str]:
     """The newest first."""
     if game.hold_outcome:
         return list(reversed(game.kept_saves))
@@ -67,7 +67,7 @@ def slot_names(game: Game) -> list[str]:
     return [path.stem for path in paths if ANY_NAME.fullmatch(path.stem)]
 
 
-def _read(game: Game, name: str) -> bytes | None:
+def _read(game: CoreGame, name: str) -> bytes | None:
     """None if there is no such save."""
     if game.hold_outcome:
         return game.kept_saves.get(name)
@@ -80,7 +80,7 @@ def _read(game: Game, name: str) -> bytes | None:
         raise SaveError(f"cannot read {path.name}: {error.strerror}") from None
 
 
-def _write(game: Game, saves: dict[str, bytes]) -> None:
+def _write(game: CoreGame, saves: dict[str, bytes]) -> None:
     """Writes them in order."""
     if game.hold_outcome and len({*game.kept_saves, *saves}) > MOST_KEPT:
         raise SaveError(f"a refereed run keeps at most {MOST_KEPT} saves")
@@ -111,7 +111,7 @@ def _may_replace(new: bytes, old: bytes | None) -> bool:
     return newer is not None and older is not None and newer.supersedes(older)
 
 
-def _name_aside(game: Game, name: str, displaced: bytes) -> str:
+def _name_aside(game: CoreGame, name: str, displaced: bytes) -> str:
     """Such as `quick.hunt`, or `quick.hunt.2` if that holds something else that is worth keeping."""
     summary = _summary(displaced)
     about = own_slot(summary) if summary else "unreadable"
@@ -120,7 +120,7 @@ def _name_aside(game: Game, name: str, displaced: bytes) -> str:
     return next(each for each in names if _may_replace(displaced, _read(game, each)))
 
 
-def save_refusal(game: Game) -> str | None:
+def save_refusal(game: CoreGame) -> str | None:
     """A save of a run that is over would be the one that Continue takes, and would lead nowhere."""
     if game.one_attempt or game.sim.shared:
         return game.restart_refusal
@@ -133,7 +133,7 @@ def save_refusal(game: Game) -> str | None:
     return "the run is over: there is nothing to save" if is_over else None
 
 
-def save_slot(game: Game, name: str | None = None, notes: Notes | None = None) -> str | None:
+def save_slot(game: CoreGame, name: str | None = None, notes: Notes | None = None) -> str | None:
     """Saves under this name, or else the scenario's own, and loses nothing by it.
 
     What had the name is set aside under another, which is returned, unless the new save supersedes it.
@@ -151,7 +151,7 @@ def save_slot(game: Game, name: str | None = None, notes: Notes | None = None) -
     return aside
 
 
-def quick_slot(game: Game) -> str:
+def quick_slot(game: CoreGame) -> str:
     """What a bare `load` takes: the last bare `save` of what is being played, or else of anything."""
     if not at_menu(game.sim):
         playing = summary_of(game.sim)
@@ -164,7 +164,7 @@ def quick_slot(game: Game) -> str:
     return DEFAULT_NAME
 
 
-def load_slot(game: Game, name: str, *, rewind_clock: bool) -> Notes:
+def load_slot(game: CoreGame, name: str, *, rewind_clock: bool) -> Notes:
     """The pilot keeps their keys and any mark for cheating. Under a referee they keep the whole tally."""
     name = slot_name(name, ANY_NAME)
     try:

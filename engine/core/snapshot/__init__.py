@@ -14,7 +14,7 @@ from components.screens import Cheats, Session
 from components.seat import Tally
 from components.sectors import OpenWorld
 from components.ship import Ship
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.screen_controller import in_flight
 from engine.core.session import at_menu
 from engine.core.snapshot.bodies import bodies
@@ -101,7 +101,7 @@ def _seat(seat: Seat) -> Record:
 
 
 def snapshot(
-    game: Game, *, lean: bool = False, reason: str = "step", applied: Sequence[Record] = ()
+    game: CoreGame, *, lean: bool = False, reason: str = "step", applied: Sequence[Record] = ()
 ) -> bytes:
     """One line of JSON, without its line end. `lean` leaves out bullets and skin plates.
 

@@ -14,7 +14,7 @@ from components.run import TICK_S
 from components.seat import MOST_SEATS, Tally
 from engine.core.errors import InputError
 from engine.core.exchange import Exchange
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.screen_controller import Answer
 from engine.core.snapshot import snapshot
 from engine.core.snapshot.units import Record
@@ -48,11 +48,11 @@ def _numbered_lines(source: BinaryIO) -> Iterator[tuple[int, bytes]]:
 class Channel:
     def __init__(
         self,
-        game: Game,
+        game: CoreGame,
         output: BinaryIO,
         *,
         lean: bool,
-        after_tick: Callable[[Game], None] | None = None,
+        after_tick: Callable[[CoreGame], None] | None = None,
         stop_at_outcome: bool = False,
     ) -> None:
         """With `stop_at_outcome`, a step ends at the tick in which any seat gets a Victory or Defeat."""

@@ -12,7 +12,7 @@ from components.screens import Session
 from components.seat import Tally
 from components.ship import Ship
 from engine.core.exchange import Exchange
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.session import at_menu
 from engine.core.snapshot import snapshot, tally_record
 from engine.core.snapshot.units import Record
@@ -23,7 +23,7 @@ from systems.seats import Seat, seat_of
 from systems.ship.sides import allegiance
 
 
-def _seat_report(game: Game, seat: Seat, exchange: Exchange) -> SeatReport:
+def _seat_report(game: CoreGame, seat: Seat, exchange: Exchange) -> SeatReport:
     sim = seat.sim
     view, grouped = read_view(game, seat, exchange)
     began_in = None if at_menu(sim) else sim.one(Session).began_in
@@ -50,7 +50,7 @@ def _survey(first: Seat) -> Survey:
 
 
 def encode_report(
-    game: Game, ask: Ask, exchanges: Mapping[int, Exchange], *, lean: bool, applied: Sequence[Record]
+    game: CoreGame, ask: Ask, exchanges: Mapping[int, Exchange], *, lean: bool, applied: Sequence[Record]
 ) -> bytes:
     """One line of JSON, without its line end. `lean` and `applied` are for any snapshot in it."""
     # The step may have led on to a scenario with fewer seats.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import BinaryIO
 
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.fronts.pipes import Reader, read_lines
 from engine.fronts.text.console import Console
 
@@ -11,16 +11,16 @@ MOST_LINE_BYTES = 1000
 
 
 def serve(
-    game: Game,
+    game: CoreGame,
     source: BinaryIO,
     output: BinaryIO,
-    after_tick: Callable[[Game], None] | None = None,
+    after_tick: Callable[[CoreGame], None] | None = None,
     seat: int = 0,
 ) -> None:
     """Returns after `quit`, or at the end of input. The first block opens with the seed."""
     reader = Reader(output)
 
-    def ticked(game: Game) -> None:
+    def ticked(game: CoreGame) -> None:
         reader.check()
         if after_tick:
             after_tick(game)

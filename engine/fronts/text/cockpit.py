@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from components.orders import Job, Orders
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.fronts.text.anchors import anchor_of
 from engine.fronts.text.notes import Notes
 from engine.perception import perceive
@@ -21,7 +21,7 @@ class Refused(Exception):
 
 
 class Cockpit:
-    def __init__(self, game: Game, seat: int, notes: Notes, ship: Vessel | None = None) -> None:
+    def __init__(self, game: CoreGame, seat: int, notes: Notes, ship: Vessel | None = None) -> None:
         """Without `ship`, it is that of the ship which the seat flies."""
         self.game, self.notes = game, notes
         self.facts = perceive(game.sim, seat, hold_outcome=game.hold_outcome)

@@ -9,7 +9,7 @@ from components.controls import Controls
 from components.mission import Mission, Story
 from components.orders import OrderLog, Receipt
 from components.sectors import OpenWorld
-from engine.core.game import FromSeat, Game
+from engine.core.game import CoreGame, FromSeat
 from engine.core.inputs import Button, Give, Input, Key
 from engine.core.saves.slots import DEFAULT_NAME, load_slot, quick_slot, save_slot, slot_name
 from engine.core.wires import ADVANCE
@@ -30,9 +30,9 @@ NOTES = "text"
 class TextRun:
     def __init__(
         self,
-        game: Game,
+        game: CoreGame,
         write: Callable[[str], object],
-        after_tick: Callable[[Game], None] | None = None,
+        after_tick: Callable[[CoreGame], None] | None = None,
         seat: int = 0,
     ) -> None:
         """`write` takes each line, without its end, as soon as it is known."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from components.text import printable
 from engine.core.errors import UserError
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.fronts.window.sizes import SIDE_PX
 
 GL_CONFIG = {"major_version": 3, "minor_version": 3, "double_buffer": True, "sample_buffers": 0}
@@ -15,7 +15,9 @@ WITHOUT_A_WINDOW = "To get a movie instead, which needs no display, add --record
 INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install libgl1 libglx-mesa0 libgl1-mesa-dri"
 
 
-def run_window(game: Game, size: tuple[int, int], graphics: str | None, *, mute: bool, seat: int = 0) -> None:
+def run_window(
+    game: CoreGame, size: tuple[int, int], graphics: str | None, *, mute: bool, seat: int = 0
+) -> None:
     """Returns when the person at it quits."""
     least, most = SIDE_PX
     if not all(least <= side <= most for side in size):

@@ -10,7 +10,7 @@ from components.screens import Menu, Screens
 from components.text import printable
 from engine.audio.hearing import Ear
 from engine.audio.soundscape import Soundscape
-from engine.core.game import FromSeat, Game
+from engine.core.game import CoreGame, FromSeat
 from engine.core.inputs import Key, KeyTap
 from engine.core.screen_controller import in_flight
 from engine.core.session import at_menu
@@ -36,7 +36,7 @@ LONGEST_NAME = 60
 
 class Flight:
     def __init__(
-        self, game: Game, seat: int, window: Any, graphics: str | None, soundscape: Soundscape | None
+        self, game: CoreGame, seat: int, window: Any, graphics: str | None, soundscape: Soundscape | None
     ) -> None:
         self._game, self._window, self._soundscape = game, window, soundscape
         self._seat_number = seat

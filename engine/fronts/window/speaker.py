@@ -16,7 +16,7 @@ from engine.audio.samples import RATE_HZ, TICK_FRAMES, pcm16
 from engine.audio.soundscape import Soundscape
 from engine.audio.stock import stock_sample
 from engine.audio.studio import RECIPES
-from engine.core.game import Game
+from engine.core.game import CoreGame
 
 STREAM_HZ = 2 * RATE_HZ
 """pyglet buffers at least 32 KiB. At the mix's own rate, that would put a shot 186 ms behind its flash."""
@@ -69,7 +69,7 @@ def _start(mixer: Mixer) -> media.Player | None:
 
 
 @contextmanager
-def live_sound(game: Game, seat: int) -> Iterator[Soundscape | None]:
+def live_sound(game: CoreGame, seat: int) -> Iterator[Soundscape | None]:
     """None when there is no audio device."""
     soundscape = Soundscape(game, seat)
     player = _start(soundscape.mixer)

@@ -8,7 +8,7 @@ from components.mission import Mission, Story
 from components.seat import Tally
 from components.sectors import OpenWorld
 from engine.core.exchange import Exchange
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.screen_controller import in_flight
 from engine.core.session import at_menu
 from engine.core.snapshot import story_record
@@ -26,7 +26,7 @@ from systems.seats import Seat
 COMMS_SHOWN = 12
 
 
-def _ui(game: Game, seat: Seat) -> Record:
+def _ui(game: CoreGame, seat: Seat) -> Record:
     pause = seat.one(Controls).pause
     if at_menu(seat.sim) or pause is Pause.INTERFACE:
         return {
@@ -50,7 +50,7 @@ def story_of(seat: Seat) -> Record:
     }
 
 
-def read_view(game: Game, seat: Seat, exchange: Exchange) -> tuple[SeatView, Grouped]:
+def read_view(game: CoreGame, seat: Seat, exchange: Exchange) -> tuple[SeatView, Grouped]:
     """The view with every group of bodies closed, and what those groups hold.
 
     It changes nothing, and shares parts with the world: encode it before the next tick.

@@ -14,7 +14,7 @@ from components.ship import Hull, Ship, Side
 from components.vec import Vec
 from content.catalog import Catalog
 from content.defs.actions import CreateScenarioArea, ScatterObjects, SpawnScenarioObject
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.render.preview.page import (
     AMBER,
     BRIGHT,
@@ -180,7 +180,7 @@ def _draw(page: Page, plan: Plan, sim: Sim, serial: int, opacity: float) -> Ink:
 
 
 def scenario_chart(catalog: Catalog, scenario_id: str) -> NDArray[np.uint8]:
-    game = Game(catalog)
+    game = CoreGame(catalog)
     game.start(scenario_id)
     sim, page = game.sim, Page(SIZE)
     later = _add_later(sim, scenario_id)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from components.screens import Cheats
 from components.text import printable
 from content.errors import nearest, quote
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.screen_controller import Answer
 from engine.screens.preferences import preferences_of
 from engine.screens.shell import cheats
@@ -83,7 +83,7 @@ def dispatch(call: Call, line: str) -> tuple[Spec | None, str, Reply]:
     return spec, state, reply if reply.rows or not reply.detail else Reply(reply.detail, [reply.detail])
 
 
-def run_command(game: Game, seat: Seat, line: str, *, discreet: bool = False) -> Answer:
+def run_command(game: CoreGame, seat: Seat, line: str, *, discreet: bool = False) -> Answer:
     """Answers a line, and runs no tick. With `discreet` it answers as under fog."""
     spec, state, reply = dispatch(Call(game, seat, discreet=discreet), line)
     preferences = preferences_of(game, seat)

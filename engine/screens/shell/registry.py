@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from content.errors import quote, suggest
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from systems.seats import Seat
 from systems.sensing.coverage import under_fog
 from systems.sim import Sim
@@ -27,7 +27,7 @@ class Refused(Failure):
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    game: Game
+    game: CoreGame
     seat: Seat
     on_screen: bool = False
     discreet: bool = False

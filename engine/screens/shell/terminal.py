@@ -4,7 +4,7 @@ from components.controls import Controls, Pause
 from components.screens import Screens, Shell, ShellLine
 from components.seat import Tally
 from components.text import printable
-from engine.core.game import Game
+from engine.core.game import CoreGame
 from engine.core.snapshot.units import Record
 from engine.screens.editing import EDITING_KEYS, edit, filled, insert
 from engine.screens.page import BELOW_RAIL, RIGHT, Look, Node, Page, Rect, Size, Tone
@@ -51,7 +51,7 @@ def _print(shell: Shell, row: str | Preference, voice: str) -> None:
     shell.scroll = 0
 
 
-def _enter(game: Game, seat: Seat, shell: Shell) -> None:
+def _enter(game: CoreGame, seat: Seat, shell: Shell) -> None:
     line, shell.prompt, shell.recalled = shell.prompt.text.strip(), filled(""), 0
     if not line:
         return
@@ -63,7 +63,7 @@ def _enter(game: Game, seat: Seat, shell: Shell) -> None:
         _print(shell, row, state)
 
 
-def _complete(game: Game, seat: Seat, shell: Shell) -> None:
+def _complete(game: CoreGame, seat: Seat, shell: Shell) -> None:
     call, line = Call(game, seat), shell.prompt.text
     longer = completed(call, line)
     if longer != line:
@@ -72,7 +72,7 @@ def _complete(game: Game, seat: Seat, shell: Shell) -> None:
         _print(shell, "  ".join(words[:MOST_CANDIDATES]) + "  ..." * (len(words) > MOST_CANDIDATES), "ok")
 
 
-def press(game: Game, seat: Seat, key: str) -> None:
+def press(game: CoreGame, seat: Seat, key: str) -> None:
     shell, controls = seat.one(Shell), seat.one(Controls)
     if key in EDITING_KEYS:
         edit(shell.prompt, key)
@@ -90,13 +90,13 @@ def press(game: Game, seat: Seat, key: str) -> None:
             shell.recalled, shell.prompt = back, filled(shell.history[-back] if back else "")
 
 
-def _hint(game: Game, seat: Seat, line: str) -> str | None:
+def _hint(game: CoreGame, seat: Seat, line: str) -> str | None:
     """The line as Tab would leave it, or else how its command is used."""
     longer, (spec, _) = completed(Call(game, seat), line).rstrip(), parse(line)
     return longer if len(longer) > len(line) else spec.usage if spec else None
 
 
-def describe(game: Game, seat: Seat) -> Record:
+def describe(game: CoreGame, seat: Seat) -> Record:
     prompt = seat.one(Shell).prompt
     line = prompt.text
     return {
@@ -107,7 +107,7 @@ def describe(game: Game, seat: Seat) -> Record:
     }
 
 
-def terminal(page: Page, game: Game, seat: Seat) -> None:
+def terminal(page: Page, game: CoreGame, seat: Seat) -> None:
     inner, preferences = PANEL.inset(20), preferences_of(game, seat)
     shell, marked = seat.one(Shell), seat.one(Tally).cheated
     page.cover(0.5)
