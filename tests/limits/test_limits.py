@@ -30,7 +30,7 @@ from engine.protocol import disk
 from engine.render.depict import heavens
 from systems.combat import rounds
 from systems.lifecycle import spawn
-from systems.orders.order import MOST_TICKS
+from systems.orders import cargo, driving, fighting, jobs, order
 from systems.script import limits as script
 from systems.sensing import survey
 
@@ -65,8 +65,12 @@ FIGURES = [
     [lines.MOST_PIXELS],
     [channel.MOST_TICKS_AHEAD],
     [channel.MOST_WAITING_BYTES >> 20],
+    [order.MOST_TICKS, driving.MOST_QUEUED_JETS],
+    [order.MOST_ID_CHARACTERS, fighting.MOST_MOUNTS],
+    [order.FARTHEST_M, cargo.MOST_COUNT],
+    [jobs.MOST_ENDS_KEPT],
     [text.MOST_LINE_BYTES],
-    [basics.MOST_WAIT_TICKS, MOST_TICKS],
+    [basics.MOST_WAIT_TICKS, order.MOST_TICKS],
     [queueing.MOST_QUEUED],
     [requests.MAX_REQUEST_BYTES >> 20, reading.MAX_NESTING, requests.MAX_NOTE_BYTES >> 20],
     [reading.MAX_UNKNOWN_KEYS],
@@ -74,6 +78,7 @@ FIGURES = [
     [gestures.MAX_GESTURES, gestures.MAX_ACT_LINES],
     [gestures.MAX_PIXELS],
     [gestures.MAX_NAME_CHARS, gestures.MAX_TEXT_CHARS],
+    [gestures.MAX_ORDER_BYTES],
     [requests.MAX_PROSE_CHARS],
     [stage.MAX_REFUSALS_TOLD],
     [fitting.MAX_REPLY_CHARS],

@@ -11,6 +11,7 @@ from engine.core.inputs import Give
 from engine.core.saves import decode_save, encode_save
 from engine.core.saves.envelope import SaveError
 from systems.orders.driving import MOST_QUEUED_JETS
+from systems.orders.status import ended
 from tests.orders.scenes import ENEMY, foggy, give, start, wingman
 from tests.support import DRIVE, beacon, player, scene, ship
 
@@ -37,6 +38,10 @@ def play():
         ({"do": "stop", "seat": 1}, Reason.BAD_ORDER, "unknown field `seat`"),
         ({"do": "stop", "\x1b[2J": 1}, Reason.BAD_ORDER, "unknown field"),
         ({"do": "burn", "ticks": 3601}, Reason.BAD_ORDER, "<= 3600"),
+        ({"do": "goto", "target": "x" * 257}, Reason.BAD_ORDER, "<= 256"),
+        ({"do": "fire", "mounts": ["x"] * 257}, Reason.BAD_ORDER, "<= 256"),
+        ({"do": "face", "point": [0, 0, 2e9]}, Reason.BAD_ORDER, "<= 1000000000"),
+        ({"do": "buy", "item": "Rations", "count": 10**9}, Reason.BAD_ORDER, "<= 999999999"),
         ({"do": "turn", "up_deg": float("nan")}, Reason.BAD_ORDER, "up_deg"),
         ({"do": "move", "ship": "wing", "point": [0, 0]}, Reason.BAD_ORDER, "length 3"),
         ({"do": "face"}, Reason.BAD_ORDER, "exactly one of"),
@@ -84,6 +89,7 @@ def test_jets_queue_only_so_far():
     for _ in range(MOST_QUEUED_JETS):
         start(play, "rcs", direction="up", ticks=1)
     assert give(play, "rcs", direction="up", ticks=1).reason is Reason.TOO_MANY
+    assert [end.number for end in ended(play.run(100).game.seat(0))] == list(range(69, 101))
 
 
 @pytest.mark.parametrize(
