@@ -5,8 +5,6 @@ from random import Random
 
 import msgspec
 import pytest
-from systems.orders.giving import order_refusal
-from systems.orders.registry import read_order
 
 from bench.gym.episode import Episode
 from bench.gym.observation import encode
@@ -21,6 +19,8 @@ from engine.core.wires import PANES, turn_pane
 from engine.perception import perceive
 from engine.screens.compose import compose
 from engine.screens.shell.registry import COMMANDS, READONLY
+from systems.orders.giving import order_refusal
+from systems.orders.registry import read_order
 from systems.physics.damage import wound
 from tests.hud.test_layout import laid_out, words
 from tests.perception.fogged import fog_text, seated
