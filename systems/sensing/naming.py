@@ -22,7 +22,6 @@ KINDS = (
     (Crate, Kind.CRATE),
 )
 """The first component that a thing has decides: a ship and a canister have a hull too."""
-TERRAIN = (Kind.ASTEROID, Kind.PLANET)
 """Cover stops a lock on these, but does not take them off the radar."""
 
 

@@ -60,7 +60,9 @@ def _threat(cockpit: Cockpit) -> str:
     if ships:
         more = f" and {len(ships) - 1} more" if ships[1:] else ""
         words.append(f"{named(ships[0])} at {distance_text(ships[0].range_m)}{more}")
-    return "; ".join(words + ["you are locked"] * bool(vessel and vessel.targeting.locked_on)) or "none"
+    if vessel and vessel.targeting.locked_on:
+        words.append("you are locked")
+    return "; ".join(words) or "none"
 
 
 def _summary(cockpit: Cockpit) -> list[str]:
