@@ -22,7 +22,6 @@ KINDS = (
     (Crate, Kind.CRATE),
 )
 """The first component that a thing has decides: a ship and a canister have a hull too."""
-"""Cover stops a lock on these, but does not take them off the radar."""
 
 
 def kind_of(sim: Sim, serial: int) -> Kind:
