@@ -184,7 +184,7 @@ class CoreGame:
                 replies.append(self._send(sent, controls))
             except InputError as refusal:
                 replies.append(refusal)
-        sim = self.sim
+            sim = self.sim  # It is another once a save has been loaded.
         if sim.one(Mission).scenario is None:
             return replies
         if sim.one(Session).backdrop:

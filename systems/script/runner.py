@@ -72,7 +72,8 @@ class ScriptRunner(System):
             follow_anchors(sim, shots)
         if mission.switch is not None and mission.switch.ticks_left == 0:
             confirm(sim)
-        _note_outcome(sim)
+        if mission.outcome is not None or sim.shared:
+            _note_outcome(sim)
 
 
 def _end_timers(sim: Sim, script: Script) -> None:

@@ -6,12 +6,13 @@ from components.ai import Mind
 from components.body import Body, Identity, Solid
 from components.rng import Rng
 from components.run import ticks_in
+from components.seat import Fleet
 from components.sectors import Native, OpenWorld, Sector
 from components.vec import Vec, distance
 from content.defs.ships import DesignPrototype, Spaceship
 from systems.lifecycle.spawn import spawn_object
 from systems.script.runner import start_scenario
-from systems.seats import Seat, seats
+from systems.seats import seats
 from systems.sectors.contents import Member, sector_contents
 from systems.sectors.derelicts import abandon
 from systems.sectors.grid import HOME, LIVE_REACH, SECTOR_M, block_round, middle_of, sector_of, steps_between
@@ -36,15 +37,13 @@ def start_world(sim: Sim, world_seed: int) -> None:
         sim.blueprint(sim.catalog.design_key(DesignPrototype(trade.design)))
     world = sim.one(OpenWorld)
     world.seed = world_seed
-    world.centres = [sector_of(_position(seat)) if seat.ship else HOME for seat in seats(sim)]
+    world.centres = [
+        sector_of(sim.of(seat.ship, Body).position) if seat.ship else HOME for seat in seats(sim)
+    ]
     blocks = (_nearest_first(block_round(centre), centre) for centre in world.centres)
     world.arriving = list(dict.fromkeys(sector for block in blocks for sector in block))
     while world.arriving:
         _load_some(sim, world, world_seed)
-
-
-def _position(seat: Seat) -> Vec:
-    return seat.sim.of(seat.ship, Body).position
 
 
 def _is_live(world: OpenWorld, sector: Sector) -> bool:
@@ -123,8 +122,8 @@ def _move_block(sim: Sim, world: OpenWorld, seat: int, centre: Sector) -> None:
 
 
 def _has_strayed(position: Vec, centre: Sector) -> bool:
-    off_m = max(abs(a - b) for a, b in zip(position, middle_of(centre), strict=True))
-    return off_m > SECTOR_M / 2.0 + OVERSHOOT_M
+    (x, y, z), (mx, my, mz) = position, middle_of(centre)
+    return max(abs(x - mx), abs(y - my), abs(z - mz)) > SECTOR_M / 2.0 + OVERSHOOT_M
 
 
 class Streaming(System):
@@ -132,12 +131,18 @@ class Streaming(System):
 
     def process(self, sim: Sim) -> None:
         world = sim.one(OpenWorld)
-        if world.seed is None or not (flying := [seat for seat in seats(sim) if seat.ship]):
+        if world.seed is None:
             return
-        if strayed := [seat for seat in flying if _has_strayed(_position(seat), world.centres[seat.number])]:
-            for seat in strayed:
-                _move_block(sim, world, seat.number, sector_of(_position(seat)))
-        elif world.leaving:
+        flying = moved = False
+        for number, centre in enumerate(world.centres):
+            if ship := sim.of_seat(number, Fleet).flown:
+                flying, position = True, sim.of(ship, Body).position
+                if _has_strayed(position, centre):
+                    _move_block(sim, world, number, sector_of(position))
+                    moved = True
+        if moved or not flying:
+            return
+        if world.leaving:
             _unload_some(sim, world)
         elif world.arriving:
             _load_some(sim, world, world.seed)

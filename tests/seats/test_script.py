@@ -53,6 +53,13 @@ def test_an_outcome_for_all_is_that_of_each_seat_without_its_own():
     assert (game.outcome, game.outcome_of(1), tallies(game, "outcome_tick")) == ("Defeat", "Victory", [2, 2])
 
 
+def test_a_lone_seats_own_outcome_stops_the_world():
+    game = table(player(), events=at_tick(30, "Outcome((outcome: Victory, seat: 0))"))
+    game.step(40)
+    assert (game.outcome, tallies(game, "outcome_tick")) == ("Victory", [30])
+    assert game.snapshot()["elapsed"] == pytest.approx(0.5)
+
+
 def test_a_scene_may_take_one_seats_controls():
     game = table(*RIVALS, "SuspendPlayerControl((seat: 0))")
     for seat in (0, 1):

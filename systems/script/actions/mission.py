@@ -72,9 +72,9 @@ def say(run: Dispatch, cue: NarrativeCue) -> None:
 @action(Outcome)
 def declare_outcome(run: Dispatch, outcome: Outcome) -> None:
     verdict = Verdict(outcome.outcome.value, outcome.message)
-    if outcome.seat is None:
+    if outcome.seat is None or not run.sim.shared:
         run.mission.outcome = verdict
-    elif not (fleet := run.sim.of_seat(outcome.seat, Fleet)).ended:
+    if outcome.seat is not None and not (fleet := run.sim.of_seat(outcome.seat, Fleet)).ended:
         fleet.outcome = verdict
     wait_s = outcome.auto_advance_secs
     run.script.auto_advance_ticks = None if wait_s is None else ticks_within(wait_s, LONGEST_SWITCH_WAIT_S)
