@@ -84,7 +84,8 @@ def test_a_kept_save_of_a_scenario_file_keeps_its_errand_and_is_known_as_that_sc
     shutil.copy(sample("mining", "save", 1), saves / "quick.save")
     typist = Typist(launch(None, sample("mining", "content.ron", 1), (), 7, screens=screens_of))
     assert "queued: jettison pdcround 1" in typist.do("load").text
-    assert typist.do("wait 1", "save").above == ["Saved as `quick`."]
+    assert typist.do("wait 1").events[0].endswith("Jettisoned 1 x PDC round.")
+    assert typist.do("save").above == ["Saved as `quick`."]
 
 
 def test_a_kept_gymnasium_state_opens_as_its_release_saw_it_and_plays_on():

@@ -16,6 +16,7 @@ from tests.text.typist import Typist, piped
 
 HOSTILE = "allegiance: Some(Enemy)"
 WING = ship("wing", at=(400.0, 0.0, 0.0), controller="Player(())")
+RIVAL = ship("rival", at=(0.0, 0.0, -900.0), controller="Player((seat: 1))", extra='team: "red"')
 BUOY = beacon("buoy", (0.0, 0.0, -2500.0))
 
 
@@ -67,14 +68,22 @@ def test_the_rows_offer_a_lock_a_switch_and_standing_orders():
 
 
 def test_a_seat_sees_its_own_ship_and_one_that_is_not_there_is_refused(tmp_path):
-    rival = ship("rival", at=(0.0, 0.0, -900.0), controller="Player((seat: 1))", extra='team: "red"')
     file = tmp_path / "duel.content.ron"
-    file.write_text(scenario_text(player(), rival))
+    file.write_text(scenario_text(player(), RIVAL))
     text = piped(b"burn on\nwait 30\nsave\n", "--scenario", file, "--seat", 1).stdout.decode()
     assert "seat 1  day 1" in text and "ship   rival: hull" in text and "threat: hostile #1" in text
     assert "drive on" in text and text.splitlines()[-1].startswith("-- err ")
     run = piped(b"look\n", "--scenario", file, "--seat", 2)
     assert (run.returncode, run.stdout) == (1, b"") and b"has seats 0 to 1\n" in run.stderr
+
+
+def test_a_seat_that_the_next_scenario_lacks_goes_on_as_seat_0():
+    onward = 'actions: [NextScenario((scenario_id: "hunt", linger: false))]'
+    events = f'(name: OnUpdate, once: true, filters: [Expression("speed(rival) > 5")], {onward})'
+    typist = Typist(game_from_text(scenario_text(player(), RIVAL, events=events)), seat=1)
+    block = typist.do("burn on", "wait 60")
+    assert "has no seat 1, so you take seat 0" in block.events[0] and "The Hunt begins" in block.events[1]
+    assert "Patrol Gunship" in block.text and "drive off" in block.text
 
 
 def test_a_contact_that_is_lost_is_shown_where_it_was_and_can_be_faced():

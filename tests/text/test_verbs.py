@@ -4,7 +4,7 @@ import pytest
 
 from components.body import Body
 from components.controls import Controls, Pause
-from components.flight import Autopilot, Manoeuvre
+from components.flight import Autopilot, Helm, Manoeuvre
 from components.items import Item
 from components.sensors import Radar
 from components.ship import Cargo, Hull
@@ -160,6 +160,14 @@ def test_face_swings_by_the_bearing_that_the_frame_shows(place, by_hand):
     typist.do(*(lines if by_hand else ["face buoy", "face BU"]), "wait 420")
     own = typist.of("player", Body)
     assert rotate(own.rotation, FORWARD) == pytest.approx(unit(sub(place, own.position)), abs=0.02)
+
+
+def test_swings_past_a_half_turn_are_one_swing_the_short_way():
+    long, short = Typist.at(player()), Typist.at(player())
+    long.do("left 180", "up 135", "wait 1")
+    short.do("right 108", "down 81", "wait 1")
+    aims = [rotate(each.of("player", Helm).aim, FORWARD) for each in (long, short)]
+    assert aims[0] == pytest.approx(aims[1]) and aims[0][0] > 0.0
 
 
 def test_face_measures_from_the_aim_that_the_queued_verbs_leave():

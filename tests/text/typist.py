@@ -80,9 +80,9 @@ def piped(script, *arguments):
 
 
 class Typist:
-    def __init__(self, game):
+    def __init__(self, game, seat=0):
         self.game, self.written, self.blocks = game, [], []
-        self.console = Console(game, self.written.append)
+        self.console = Console(game, self.written.append, seat=seat)
 
     @classmethod
     def at(cls, *on_start, events=""):

@@ -43,7 +43,9 @@ def _lock(cockpit: Cockpit, target: Contact, slot: Slot) -> Advice | None:
     if not any(job.do == Lock.name() and job.target == target.serial for job in cockpit.jobs):
         steps.append(f"lock {target.number}")
     ticks = 10 * ceil((HOLD_TICKS + ticks_in(dwell_needed_s(target.range_m)) + 10) / 10)
-    return Advice([*steps, f"wait {ticks}"], f"for a {slot.lower()} lock on {named(target)}")
+    return Advice(
+        [*steps, f"wait {ticks}"], f"for a {slot.lower()} lock on {named(target)}", keeps_radar=True
+    )
 
 
 def _under_way(course: Course) -> Advice:
@@ -169,18 +171,19 @@ def advise(cockpit: Cockpit) -> Advice:
         return Advice([f"wait {sum(ticks for _, ticks in cockpit.jets_left) + 1}"], "for the jets to finish")
     marked = next((each for each in cockpit.ranked if each.marker is not None), None)
     if enemy := _enemy(cockpit, marked):
-        steps, why, keeps_drive = _fight(cockpit, enemy)
+        advice = _fight(cockpit, enemy)
+        steps = advice.steps
     else:
-        steps, why, keeps_drive = _peaceful(cockpit, marked)
-        steps = _stand_down(cockpit) + steps
+        advice = _peaceful(cockpit, marked)
+        steps = _stand_down(cockpit) + advice.steps
     search = cockpit.vessel.targeting.search
-    if search and search.dwell_share is None and not any(job.do == Lock.name() for job in cockpit.jobs):
+    if search and search.dwell_share is None and not advice.keeps_radar:
         steps = ["radar off", *steps]
-    if cockpit.action("DRIVE").active and not keeps_drive:
+    if cockpit.action("DRIVE").active and not advice.keeps_drive:
         steps = ["burn off", *steps]
-    return Advice(steps, why)
+    return Advice(steps, advice.why)
 
 
 def advice_text(cockpit: Cockpit) -> str:
-    steps, why, _ = advise(cockpit)
+    steps, why, *_ = advise(cockpit)
     return f"{', '.join(f'`{step}`' for step in steps if step not in cockpit.notes.typed)} {why}"

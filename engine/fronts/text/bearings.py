@@ -1,7 +1,7 @@
 """Directions in words. A bearing is the swing of the aim, right and up in degrees, that faces a thing."""
 
-from components.trig import DEGREE, angle_between, arctangent
-from components.vec import FORWARD, UP, Quat, Vec, across, cross, dot, scale, sub, unit, unrotate
+from components.trig import DEGREE, angle_between
+from components.vec import FORWARD, UP, Quat, Vec, cross, scale, unit, unrotate
 from engine.perception.facts import Load
 from engine.perception.vessel import Vessel
 
@@ -10,15 +10,10 @@ AXES = (("right", "left"), ("up", "down"), ("back", "forward"))
 """The hull's +X and -X, +Y and -Y, +Z and -Z."""
 
 
-def swing_onto(attitude: Quat, wanted: Vec, pointer: Vec = FORWARD) -> Swing:
-    """The swing that lays `pointer`, in the attitude's own frame, along `wanted`, in the world's.
-
-    A swing has no roll, so its axis is square to the nose as well as to the way that the pointer must go.
-    """
-    way = unit(unrotate(attitude, wanted), pointer)
-    axis = unit(cross(FORWARD, sub(way, pointer)), UP)
-    start, end = across(pointer, axis), across(way, axis)
-    pitch, yaw, _ = scale(axis, arctangent(dot(cross(start, end), axis), dot(start, end)) / DEGREE)
+def swing_onto(attitude: Quat, wanted: Vec) -> Swing:
+    """The swing, which has no roll, that points the nose along a direction of the world."""
+    way = unit(unrotate(attitude, wanted), FORWARD)
+    pitch, yaw, _ = scale(unit(cross(FORWARD, way), UP), degrees_apart(FORWARD, way))
     return -yaw, pitch
 
 

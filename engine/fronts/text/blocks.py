@@ -7,7 +7,7 @@ from components.flight import Phase
 from components.items import Item
 from components.refusals import Reason
 from components.text import counted
-from components.vec import FORWARD, Vec, length, rotate, scale, sub, unrotate
+from components.vec import FORWARD, Vec, length, rotate, sub
 from engine.fronts.text.anchors import named
 from engine.fronts.text.bearings import (
     bearing_text,
@@ -72,7 +72,6 @@ def _docking(cockpit: Cockpit, ports: Ports, partner: Contact) -> list[str]:
         _gate("speed", ports.speed_mps, "m/s"),
         _gate("spin", ports.spin_dps, "deg/s"),
     )
-    square = swing_onto(flight.aim, scale(ports.their_axis, -1.0), unrotate(flight.rotation, ports.my_axis))
     return [
         *row("dock", ports.refusal or "ready"),
         *row("", ", ".join(gates[:2])),
@@ -81,7 +80,7 @@ def _docking(cockpit: Cockpit, ports: Ports, partner: Contact) -> list[str]:
         *row(
             "", f"relative drift {parts_text(flight.rotation, sub(flight.velocity, partner.velocity), 'm/s')}"
         ),
-        *(row("", f"`face port` swings {bearing_text(square)}") if bearing_text(square) != "ahead" else []),
+        *([] if ports.facing_deg.holds else row("", "`face port` squares up")),
     ]
 
 

@@ -33,7 +33,8 @@ class Advice(NamedTuple):
     steps: list[str]
     why: str
     keeps_drive: bool = False
-    """Any other advice first puts out a lit drive."""
+    keeps_radar: bool = False
+    """Any other advice first puts out a lit drive, and switches off a radar that has done its work."""
 
 
 def _pushes(flight: Flight, change: Vec) -> tuple[list[str], int]:

@@ -57,6 +57,10 @@ class TextRun:
         self._write(f"{entry.tick} {entry.text}" + (f" {anchor_text(entry.anchor)}" if entry.anchor else ""))
 
     def _observe(self, receipts: Iterable[Receipt] = (), *, ticked: bool) -> None:
+        if (gone := self._seat_number) not in self.game.sim.seat_numbers:
+            self._seat_number, receipts = 0, ()
+            self._take_up(Notes(log=Log(recent=self.notes.log.recent)))
+            self._journal.tell(f"the next scenario has no seat {gone}, so you take seat 0")
         if self._journal.observe(receipts, ticked=ticked):
             self.notes = Notes(log=self.notes.log)
 
@@ -90,13 +94,13 @@ class TextRun:
         return inputs
 
     def wait(self, ticks: int) -> None:
-        game, seat = self.game, self.seat
+        game = self.game
         for _ in range(ticks):
-            replies = game.step(FromSeat(seat.number, each) for each in self._take_queue())
+            replies = game.step(FromSeat(self._seat_number, each) for each in self._take_queue())
             self._observe([each for each in replies if isinstance(each, Receipt)], ticked=True)
             if self._after_tick:
                 self._after_tick(game)
-            if seat.outcome:
+            if (seat := self.seat).outcome:
                 return
             if not seat.ship and seat.sim.one(OpenWorld).seed is not None:
                 self._journal.tell("run ended: the ship is lost")

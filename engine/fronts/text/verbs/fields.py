@@ -1,7 +1,7 @@
 """Reads the words after a verb into the fields of its order."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import msgspec
@@ -82,6 +82,7 @@ def _is_meant_for(argument: Argument, word: str) -> bool:
     return word.lower() == "all" or not word[0].isalpha()
 
 
+@cache
 def arguments_of(kind: type[Order]) -> list[Argument]:
     """Those that are required come first."""
     described = inspect.type_info(kind)

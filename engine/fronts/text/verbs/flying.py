@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from math import hypot, remainder
 from typing import Literal
 
 from content.errors import quote
@@ -51,8 +52,9 @@ def _swing(way: tuple[float, float], cockpit: Cockpit, words: Words) -> Deed:
     apart, last = queue(cockpit, turn), (queued(cockpit, Face, Turn) or [{}])[-1]
     if isinstance(before := read_order(last), Turn):
         right, up = before.right_deg + turn.right_deg, before.up_deg + turn.up_deg
-        if max(abs(right), abs(up)) <= MOST_DEG:
-            return lambda _: last.update(right_deg=right, up_deg=up)
+        if (swung := hypot(right, up)) > MOST_DEG:
+            right, up = (each / swung * remainder(swung, 360.0) for each in (right, up))
+        return lambda _: last.update(right_deg=right, up_deg=up)
     return apart
 
 
