@@ -8,7 +8,7 @@ the classes. To change what is stored, add a step to the end of the newest chain
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import remainder
+from math import hypot, remainder
 from typing import Any
 
 from msgspec import msgpack
@@ -114,8 +114,9 @@ def _queued_lines(queue: Record) -> list[str]:
     lines += [f"fire {mount}" for mount in queue["triggers"]]
     if queue["facing"]:
         lines.append(f"face {queue['facing']}")
+    swung = hypot(*queue["swing_deg"])
     for degrees, ways in zip(queue["swing_deg"], (("right", "left"), ("up", "down")), strict=True):
-        if degrees := round(remainder(degrees, 360.0), 4):
+        if degrees := round(degrees and degrees * remainder(swung, 360.0) / swung, 4):
             lines.append(f"{ways[degrees < 0.0]} {abs(degrees):g}")
     return lines + [f"rcs {direction} {ticks}" for direction, ticks in queue["jets"]]
 
