@@ -111,8 +111,9 @@ class ReviewOrders(System):
             busy: set[Control] = set()
             for job in orders.jobs:
                 if busy.isdisjoint(job.uses):
-                    to = Recipient(sim, ship, job)
-                    if (state := order_of(job).review(to)) is Progress.UNDER_WAY:
+                    to, order = Recipient(sim, ship, job), order_of(job)
+                    if (state := order.review(to)) is Progress.UNDER_WAY:
                         busy.update(job.uses)
                     else:
                         _end(to, state)
+                        order.wind_down(to)

@@ -186,6 +186,9 @@ class Order(
     def end(self, to: Recipient) -> None:
         """Lets go of what it held, however it ended."""
 
+    def wind_down(self, to: Recipient) -> None:
+        """Runs after `end` when no key or order has taken over, so that the ship is left to itself."""
+
 
 class Switch(Order, frozen=True):
     """An order that sets something on or off. A tap of its key toggles it."""

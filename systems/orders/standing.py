@@ -16,7 +16,7 @@ from components.run import ticks_in
 from components.seat import Fleet
 from components.sensors import Radar, Slot
 from components.ship import Capability, Hull, Ship
-from components.vec import ZERO, Vec, distance
+from components.vec import ZERO, Vec, distance, length
 from components.weapons import Weapons
 from components.world import NOBODY
 from systems.ai.gunnery import triggers
@@ -27,7 +27,7 @@ from systems.ai.targeting import nearest_hostile
 from systems.combat.locks import set_lock
 from systems.combat.radar import radar_refusal
 from systems.combat.sight import target_radius_m
-from systems.flight.courses import disengage, engage_goto, goto_refusal, helm_refusal
+from systems.flight.courses import disengage, engage_goto, engage_stop, goto_refusal, helm_refusal
 from systems.orders.courses import course_failure
 from systems.orders.fighting import NO_WEAPON
 from systems.orders.locking import is_locked, seek
@@ -110,6 +110,10 @@ class StandingOrder(Order, frozen=True):
         assert to.job.mind is not None
         _take_on(to, to.job.mind, NOBODY)
         disengage(to.sim, to.ship)
+
+    def wind_down(self, to: Recipient) -> None:
+        if length(to.of(Body).velocity) > IDLE_BRAKES_MPS:
+            engage_stop(to.sim, to.ship)
 
 
 def _take_on(to: Recipient, mind: Mind, foe: int) -> None:
@@ -210,7 +214,7 @@ class Hold(StandingOrder, frozen=True, tag="hold"):
     def steer(self, to: Recipient, mind: Mind) -> None:
         body = to.of(Body)
         strayed = distance(body.position, mind.home) > to.of(Hull).arm_m + mind.slack_m
-        if to.of(Autopilot).course or strayed or distance(body.velocity, ZERO) > IDLE_BRAKES_MPS:
+        if to.of(Autopilot).course or strayed or length(body.velocity) > IDLE_BRAKES_MPS:
             _head_for(to, mind, mind.home, 0.0)
 
 

@@ -113,6 +113,7 @@ def test_an_attacker_does_not_follow_what_the_seat_cannot_sense():
         play.run(10).of("foe").position = hiding_place
         survey(play.sim)
         assert end_of(play, attack, 700).reason is Reason.TARGET_LOST
+        assert play.seen("wing")["active"] == ["stop"]
         flights.append((play.tick, play.of("wing").position, play.of("wing").rotation))
     assert flights[0] == flights[1]
 
