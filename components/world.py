@@ -113,8 +113,6 @@ class World:
                 self._singles[type(each)] = each
             elif serial < NOBODY:
                 self._seats[seat_serial(serial)][type(each)] = each
-                if serial == -1:  # BRIDGE
-                    self._singles[type(each)] = each
         self._note_change(serial, *map(type, components))
 
     def remove(self, serial: int, kind: type[Any]) -> None:

@@ -11,7 +11,7 @@ from components.cargo import CANISTER_DESIGN
 from components.events import Cue, Event, Notice
 from components.mission import Signal, Signals
 from components.run import Clock
-from components.seat import Crew, Fleet
+from components.seat import Crew
 from components.ship import Hull
 from components.text import printable
 from components.world import NOBODY, World
@@ -43,10 +43,6 @@ class Sim(World):
     @property
     def now(self) -> int:
         return self.one(Clock).game_tick
-
-    @property
-    def player(self) -> int:  # BRIDGE
-        return self.one(Fleet).flown
 
     def add(self, serial: int, *components: object) -> None:
         super().add(serial, *components)
