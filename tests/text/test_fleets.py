@@ -31,6 +31,13 @@ def test_lock_dwells_on_a_target_that_the_ship_does_not_face_and_leaves_the_rada
     assert "radar off locks travel far mark #2 combat s #3" in words
 
 
+def test_the_autopilot_leaves_the_radar_to_a_lock_that_was_asked_for():
+    typist = Typist.at(player(), BUOY, beacon("astern", (0.0, 0.0, 900.0)))
+    assert (
+        "travel astern #3" in typist.do("radar on", "wait 70", "lock astern", "goto astern", "wait 90").words
+    )
+
+
 def test_another_ship_takes_verbs_and_standing_orders_and_the_log_tells_how_they_end():
     typist = Typist.at(player(), WING, BUOY)
     assert "for a ship that your wires do not fly" in typist.refused("hold")

@@ -133,10 +133,10 @@ def contact_rows(cockpit: Cockpit, contact: Contact) -> list[str]:
     offset = sub(contact.position, flight.position)
     figures = f"{_place(flight, contact, offset)} {closing_text(contact.closing_mps)}"
     tags = [named(contact)] if name.rstrip().endswith("...") else []
-    if contact.kind is Kind.TORPEDO or contact.health:
-        tags.append(
-            ("yours" if contact.own else contact.relation) + " torpedo" * (contact.kind is Kind.TORPEDO)
-        )
+    if contact.kind is Kind.TORPEDO:
+        tags.append(f"{contact.relation} torpedo")
+    elif contact.health:
+        tags.append("yours" if contact.own else contact.relation)
     elif contact.kind is not Kind.SHIP and contact.kind not in contact.label.lower():
         tags.append(contact.kind)
     if contact.kind in (Kind.ASTEROID, Kind.PLANET):
@@ -269,7 +269,9 @@ def freight_rows(cockpit: Cockpit, most_loads: int | None = MOST_LOADS) -> list[
 def hull_block(cockpit: Cockpit) -> list[str]:
     flight, freight = cockpit.vessel.flight, cockpit.vessel.freight
     health = flight.health
-    state = f"{health_text(health)}, {health.hp:.0f}/{health.built_hp:.0f} HP" + ", CRITICAL" * health.low
+    state = (
+        f"{health_text(health)}, {health.hp:.0f}/{health.built_hp:.0f} HP{', CRITICAL' if health.low else ''}"
+    )
     hold = f"{kilograms(freight.used_g)} of {kilograms(freight.capacity_g)}, {freight.credits} credits"
     return [
         heading("HULL"),

@@ -26,7 +26,8 @@ def day_of(tick: int) -> int:
 
 def _identity(cockpit: Cockpit) -> list[str]:
     tick, seed = cockpit.facts.tick, cockpit.facts.briefing.world_seed
-    when = f"  seat {cockpit.seat.number}" * cockpit.seat.sim.shared + f"  day {day_of(tick)}  tick {tick}"
+    seat = f"  seat {cockpit.seat.number}" if cockpit.seat.sim.shared else ""
+    when = f"{seat}  day {day_of(tick)}  tick {tick}"
     name = safe(cockpit.facts.briefing.name) + ("" if seed is None else f", world {seed}")
     return ["=" * COLUMNS, clip(f"VOIDHELM  {name}", COLUMNS - len(when)) + when]
 
@@ -120,7 +121,7 @@ def _end_card(cockpit: Cockpit) -> list[str]:
         *row("kills", str(len(tally.kills))),
         *row("fired", counted(tally.ammo_spent, "round")),
         *row("damage", f"{tally.damage_taken:.0f} HP taken, {counted(tally.sections_lost, 'section')} lost"),
-        *row("run", f"attempt {tally.attempts}" + ", marked for cheating" * tally.cheated),
+        *row("run", f"attempt {tally.attempts}{', marked for cheating' if tally.cheated else ''}"),
     ]
     onward = ""
     if mission.prompt:

@@ -256,7 +256,8 @@ class Journal:
             fresh, anchor = number not in log.seen, anchor_of(contact)
             log.seen[number] = anchor[0], named(contact)
             if fresh and contact.kind is not Kind.WRECK and not contact.own:
-                what = "torpedo" + " inbound" * contact.locking if contact.kind is Kind.TORPEDO else "contact"
+                torpedo = "torpedo inbound" if contact.locking else "torpedo"
+                what = torpedo if contact.kind is Kind.TORPEDO else "contact"
                 self.tell(f"{what}: {named(contact)} at {distance_text(contact.range_m)}", anchor)
         log.bursts = {name: last for name, last in log.bursts.items() if now - last <= BURST_GAP_TICKS}
 

@@ -14,7 +14,7 @@ from systems.orders.docking import TakeHelm, Undock
 from systems.orders.driving import Burn, Jets
 from systems.orders.fighting import Stance
 from systems.orders.giving import order_refusal
-from systems.orders.locking import Sweep
+from systems.orders.locking import Lock, Sweep
 from systems.orders.order import Order, Switch
 
 MOST_QUEUED = 100
@@ -60,9 +60,8 @@ def _check(cockpit: Cockpit, order: Order) -> None:
     refusal = order_refusal(cockpit.seat, order)
     if isinstance(order, Face | Turn) and cockpit.vessel.course and not refusal:
         refusal = STEERING.unless(will_be_on(cockpit, Stance) or will_be_on(cockpit, FreeLook))
-    if refusal and not any(
-        each.get("on", True) for each in queued(cockpit, *LIFTED_BY.get(refusal.reason, ()))
-    ):
+    lifters = queued(cockpit, *LIFTED_BY.get(refusal.reason, ())) if refusal else []
+    if refusal and not any(each.get("on", True) for each in lifters):
         gate(refusal, HINTS.get(refusal.reason, ""))
     if len(queued(cockpit, type(order))) >= MOST_QUEUED:
         raise Refused(f"{MOST_QUEUED} of those are queued already; `wait` carries them out")
@@ -70,7 +69,8 @@ def _check(cockpit: Cockpit, order: Order) -> None:
 
 def _has_idle_radar(cockpit: Cockpit) -> bool:
     search = cockpit.vessel.targeting.search
-    return search is not None and search.dwell_share is None and not queued(cockpit, Sweep)
+    is_wanted = queued(cockpit, Sweep, Lock) or any(job.do == Lock.name() for job in cockpit.jobs)
+    return search is not None and search.dwell_share is None and not is_wanted
 
 
 def queue(cockpit: Cockpit, order: Order) -> Deed:
