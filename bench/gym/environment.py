@@ -127,11 +127,10 @@ class TaskEnv(gymnasium.Env[Any, NDArray[np.float32]]):
 
     def step(self, action: NDArray[np.float32]) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         episode = self.episode
-        over = episode.outcome is not None or episode.out_of_ticks
-        if over:
+        if episode.core.outcome_held or episode.out_of_ticks:
             raise ResetNeeded("the episode is over: call reset")
         episode.act(read_action(action), self.ticks_per_step)
-        outcome = episode.outcome
+        outcome = episode.outcome if episode.core.outcome_held else None
         reward = REWARDS[outcome]
         if self.shaping:
             # Only with nothing left at an outcome does shaping leave the best policy as it was.

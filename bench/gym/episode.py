@@ -72,10 +72,12 @@ class Episode(Game):
         first = [_input(gesture) for gesture in gestures(wishes, self.situation, ticks)]
         lasting = [sent for sent in first if isinstance(sent, AXES)]
         ticks = min(ticks, self.task.budget.ticks - game.tick)
+        take = self._exchanges[0].take
         for sent, reply in zip(first, game.step(first), strict=True):
-            self._exchanges[0].take(sent, reply)
+            take(sent, reply)
         for left in reversed(range(ticks)):
-            self._follow_tick()
+            if self._pictures:
+                self._follow_tick()
             if not left or game.outcome_held:
                 break
             game.step(lasting)

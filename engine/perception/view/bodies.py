@@ -67,15 +67,10 @@ def _record(lookout: Lookout, serial: int, identity: Identity, body: Body, kind:
 
 def closest_bodies(lookout: Lookout, eye: Eye, target: str) -> list[view.Body]:
     """The one with this scenario id, and those of the rest that could be the nearest within the near tier."""
-    rows = _rows(lookout)
-    surfaces_m = [dist(body.position, eye.position) - body.radius_m for _, _, body, _ in rows]
-    others_m = [surface_m for surface_m, row in zip(surfaces_m, rows, strict=True) if row[1].id != target]
-    reach_m = max(min([NEAR_SURFACE_M, *others_m]), 0.0) + ROUNDING_SLACK_M
-    return [
-        _record(lookout, *row)
-        for surface_m, row in zip(surfaces_m, rows, strict=True)
-        if surface_m <= reach_m or row[1].id == target
-    ]
+    rows = [(dist(row[2].position, eye.position) - row[2].radius_m, row) for row in _rows(lookout)]
+    nearest_m = min([NEAR_SURFACE_M] + [surface_m for surface_m, row in rows if row[1].id != target])
+    reach_m = max(nearest_m, 0.0) + ROUNDING_SLACK_M
+    return [_record(lookout, *row) for surface_m, row in rows if surface_m <= reach_m or row[1].id == target]
 
 
 def body_tiers(lookout: Lookout, named: Collection[int]) -> tuple[view.Bodies, Grouped]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from components.body import Body
 from components.ship import Hull
-from components.vec import ZERO, Vec, matrix, transpose
+from components.vec import ZERO, Vec, matrix
 from engine.protocol.rounding import rounder
 from engine.protocol.view import Bearing, HullVector
 from systems.hulls.measure import to_world
@@ -24,11 +24,11 @@ class Eye:
     def __init__(self, body: Body, hull: Hull) -> None:
         self.position = to_world(body, hull, ZERO)
         self.velocity = body.velocity
-        self._axes = transpose(matrix(body.rotation))
+        self._axes = matrix(body.rotation)
 
     def _in_hull_frame(self, vector: Vec) -> Vec:
         x, y, z = vector
-        (a, b, c), (d, e, f), (g, h, i) = self._axes
+        (a, d, g), (b, e, h), (c, f, i) = self._axes
         return x * a + y * b + z * c, x * d + y * e + z * f, -(x * g + y * h + z * i)
 
     def hull_vector(self, vector: Vec) -> HullVector:

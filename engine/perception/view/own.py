@@ -129,17 +129,20 @@ def _approach(sim: Sim, ship: int, eye: Eye) -> view.Approach | None:
 
 
 def essentials(lookout: Lookout, ship: int, eye: Eye, *, in_full: bool = False) -> Record:
-    """The keys of `me` that a policy reads. Unless `in_full`, its sections are only the weapons and beams."""
+    """The keys of `me` that a policy reads.
+
+    Unless `in_full`, its sections are only the weapons and beams, and an empty hold has only `items`.
+    """
     sim, id_of = lookout.sim, lookout.id_of
     body, hull, radar = sim.of(ship, Body), sim.of(ship, Hull), sim.of(ship, Radar)
     blueprint, weapons, speed_mps = sim.blueprint(hull.design), sim.of(ship, Weapons), length(body.velocity)
-    layout = _layout(sim, blueprint)
+    layout, cargo = _layout(sim, blueprint), sim.of(ship, Cargo)
     return {
         "speed_mps": tenth(speed_mps),
         "velocity_bearing_deg": eye.bearing_deg(body.velocity) if speed_mps > AT_REST_MPS else None,
         "turn_rate_dps": tenth(degrees(length(body.spin))),
         "health": health(measure.health(hull, blueprint), blueprint.built_health),
-        "cargo": cargo_record(sim.of(ship, Cargo)),
+        "cargo": cargo_record(cargo) if in_full or cargo.items else {"items": []},
         "weapons_hot": weapons.hot,
         "combat_lock": radar.combat and id_of(radar.combat.target),
         "travel_lock": radar.travel and id_of(radar.travel.target),

@@ -26,7 +26,7 @@ ALLEGIANCES = {Relation.OWN: "Player", Relation.HOSTILE: "Enemy", Relation.NEUTR
 
 def _by_id(lookout: Lookout, records: list[Any]) -> list[Any]:
     """Under fog they stay in the order of first sighting."""
-    if lookout.sensed is None:
+    if len(records) > 1 and lookout.sensed is None:
         records.sort(key=itemgetter("id"))
     return records
 
