@@ -23,8 +23,10 @@ D = TypeVar("D")
 E = TypeVar("E")
 
 Kinds = tuple[type[Any], ...]
+Parts = dict[type[Any], Any]
 
 NOBODY = 0
+NO_PARTS: Parts = {}
 MOST_MENDS = 32
 """With more entities changed than this, a cached query is run again instead of being patched."""
 _world_numbers = count(1)
@@ -51,8 +53,10 @@ class World:
         self._name = f"voidhelm-{next(_world_numbers)}"
         self._entity: dict[int, int] = {}
         self._serial: dict[int, int] = {}
-        self._singles: dict[type[Any], Any] = {}
-        self._seats: dict[int, dict[type[Any], Any]] = {}
+        # Each entity's components by type, which spares the commonest question a call into esper.
+        self._singles: Parts = {}
+        self._parts: dict[int, Parts] = {NOBODY: self._singles}
+        self._seats: dict[int, Parts] = {}
         # esper drops every cached query when any entity changes; these are mended where they differ.
         self._queries: dict[Kinds, list[Any]] = {}
         self._stale: dict[Kinds, tuple[list[Any], list[int]]] = {}
@@ -70,7 +74,8 @@ class World:
     def open_seat(self, number: int) -> None:
         """Makes a seat, unless it is there already."""
         if number not in self._seats:
-            self._seats = dict(sorted({**self._seats, number: {}}.items()))
+            parts = self._parts[seat_serial(number)] = {}
+            self._seats = dict(sorted({**self._seats, number: parts}.items()))
             self.restore(seat_serial(number), *(kind() for kind in SEAT_STATE + SEAT_SCENE_STATE))
 
     @property
@@ -104,26 +109,24 @@ class World:
         if serial not in self._entity:
             entity = self._entity[serial] = esper.create_entity()
             self._serial[entity] = serial
+            self._parts.setdefault(serial, {})
         self.add(serial, *components)
 
     def add(self, serial: int, *components: object) -> None:
         for each in components:
             esper.add_component(self._entity[serial], each)
-            if serial == NOBODY:
-                self._singles[type(each)] = each
-            elif serial < NOBODY:
-                self._seats[seat_serial(serial)][type(each)] = each
+            self._parts[serial][type(each)] = each
         self._note_change(serial, *map(type, components))
 
     def remove(self, serial: int, kind: type[Any]) -> None:
-        if self.get(serial, kind) is not None:
+        if self._parts.get(serial, NO_PARTS).pop(kind, None) is not None:
             esper.remove_component(self._entity[serial], kind)
             self._note_change(serial, kind)
 
     def despawn(self, serial: int) -> None:
         entity = self._entity.pop(serial)
         del self._serial[entity]
-        self._note_change(serial, *map(type, esper.components_for_entity(entity)))
+        self._note_change(serial, *self._parts.pop(serial))
         esper.delete_entity(entity, immediate=True)
 
     def clear_scene(self) -> None:
@@ -150,11 +153,11 @@ class World:
 
     def get(self, serial: int, kind: type[A]) -> A | None:
         """An entity's component, or None if it lacks one or is gone."""
-        return esper.try_component(self._entity.get(serial, 0), kind)
+        return self._parts.get(serial, NO_PARTS).get(kind)
 
     def of(self, serial: int, kind: type[A]) -> A:
         """A component that the entity is known to have."""
-        return esper.component_for_entity(self._entity[serial], kind)
+        return self._parts[serial][kind]  # type: ignore[no-any-return]
 
     @overload
     def query(self, a: type[A], /) -> list[tuple[int, A]]: ...
@@ -174,10 +177,11 @@ class World:
         The list is never changed, so entities may come and go while it is walked, and it is the very same
         list for as long as its answer holds.
         """
-        rows = self._queries.get(kinds)
-        if rows is None:
+        try:
+            return self._queries[kinds]
+        except KeyError:
             stale = self._stale.pop(kinds, None)
-            rows = self._queries[kinds] = self._mend(kinds, *stale) if stale else self._ask(kinds)
+        rows = self._queries[kinds] = self._mend(kinds, *stale) if stale else self._ask(kinds)
         return rows
 
     def _ask(self, kinds: Kinds) -> list[Any]:

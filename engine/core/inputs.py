@@ -288,5 +288,5 @@ class InputTick:
             return
         down, bindings = {*controls.down, *self.struck}, self.seat.one(Bindings).keys
         for name, wire in HELD_WIRES:
-            setattr(intent, name, not down.isdisjoint(bound_keys(bindings, wire)))
+            setattr(intent, name, not down.isdisjoint(bound_keys(bindings, wire) if bindings else wire.keys))
         intent.held = [part for part, keys in self.seat.keys.items() if not down.isdisjoint(keys)]
