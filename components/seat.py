@@ -5,8 +5,6 @@ from dataclasses import field
 from components.mission import Verdict
 from components.registry import component, seat_scene_state, seat_state
 
-MOST_SEATS = 8
-
 
 @seat_scene_state("fleet")
 class Fleet:

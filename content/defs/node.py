@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from components.seat import MOST_SEATS
+from components.registry import MOST_SEATS
 from content.source import NOWHERE, Position
 
 

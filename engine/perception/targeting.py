@@ -6,11 +6,12 @@ from components.events import BrokeUp, Cue, Detonated, Notice, PartLost
 from components.run import TICK_S
 from components.sensors import Radar
 from components.ship import Hull
+from components.vec import ZERO, matrix
 from content.defs import sections as kinds
 from engine.perception.contacts import Contacts, has_lock_on
 from engine.perception.events import read_events
 from engine.perception.facts import Lock, Search, Section, Targeting
-from systems.hulls.measure import live_sections, to_world
+from systems.hulls.measure import live_sections, to_world, transform
 from systems.seats import Seat
 from systems.sensing.ids import number_for
 from systems.sim import Sim
@@ -35,10 +36,14 @@ def _sections(sim: Sim, radar: Radar) -> tuple[Section, ...]:
     body, hull = sim.of(radar.combat.target, Body), sim.of(radar.combat.target, Hull)
     blueprint = sim.blueprint(hull.design)
     sections, parts = blueprint.design.sections, blueprint.parts
+    centres = transform(
+        matrix(body.rotation), to_world(body, hull, ZERO), blueprint.centres[:, : len(sections)]
+    )
+    xs, ys, zs = centres.tolist()
     return tuple(
         Section(
             sections[part].base.name,
-            to_world(body, hull, parts[part].centre),
+            (xs[part], ys[part], zs[part]),
             hull.hp[part] / parts[part].full_hp,
             not isinstance(sections[part].kind, kinds.Hull),
             part == radar.fine_part,

@@ -14,7 +14,7 @@ from bench.requests import gestures, reading
 from bench.requests import parsing as requests
 from bench.runs import audit, clock
 from bench.sweep import plan
-from components.seat import MOST_SEATS
+from components.registry import MOST_SEATS
 from content import bundles, design
 from content.decode import infix, scalars
 from content.defs import actions, node

@@ -10,8 +10,9 @@ from typing import BinaryIO
 import msgspec
 
 from components.orders import Receipt
+from components.registry import MOST_SEATS
 from components.run import TICK_S
-from components.seat import MOST_SEATS, Tally
+from components.seat import Tally
 from engine.core.errors import InputError
 from engine.core.exchange import Exchange
 from engine.core.game import CoreGame

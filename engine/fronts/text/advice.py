@@ -16,6 +16,7 @@ from engine.fronts.text.cockpit import Cockpit
 from engine.fronts.text.jet_advice import TURN_TICKS, Advice, docking, mining, scooping, slide
 from engine.fronts.text.page import only
 from engine.fronts.text.wording import verbs_in
+from engine.perception.actions import controls_refusal
 from engine.perception.facts import Contact, Course, Kind
 from systems.combat.radar import HOLD_TICKS, dwell_needed_s
 from systems.orders.cargo import Mine
@@ -153,7 +154,7 @@ def _peaceful(cockpit: Cockpit, marked: Contact | None) -> Advice:
 
 
 def _is_suspended(cockpit: Cockpit) -> bool:
-    refusal = cockpit.action("CANCEL").refusal
+    refusal = controls_refusal(cockpit.seat)
     return refusal is not None and refusal.reason is Reason.SUSPENDED
 
 
