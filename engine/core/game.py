@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import NamedTuple, Self
 
 import esper
@@ -143,15 +142,12 @@ class CoreGame:
         """Loading costs no tick."""
         begin(self.sim, scenario_id)
 
-    def _controls(self, seat: Seat) -> InputTick:
-        return InputTick(seat, self.hold_outcome, partial(self.screens, seat))
-
     def _send(self, sent: Input | FromSeat, controls: dict[int, InputTick]) -> Reply:
         """Applies one input. `controls` keeps what each seat has sent so far in this tick."""
         number, sent = sent if isinstance(sent, FromSeat) else (0, sent)
         seat = self.seat(number)
         if number not in controls:
-            controls[number] = self._controls(seat)
+            controls[number] = InputTick(seat, self.hold_outcome, self.screens)
         reply = controls[number].apply(sent)
         if self._sim is not seat.sim:  # A save was loaded.
             controls.clear()
@@ -198,7 +194,9 @@ class CoreGame:
         """The world stands still only while every seat has a screen open."""
         ticks, frozen = [], True
         for number in sim.seat_numbers:
-            ticks.append(controls.get(number) or self._controls(Seat(sim, number)))
+            ticks.append(
+                controls.get(number) or InputTick(Seat(sim, number), self.hold_outcome, self.screens)
+            )
             if sim.of_seat(number, Controls).pause is Pause.UNPAUSED:
                 frozen = False
             else:

@@ -11,7 +11,7 @@ from components.controls import Controls, Pause
 from components.flight import Intent
 from components.orders import Control, Job, Receipt
 from components.screens import Bindings
-from components.seat import Fleet
+from components.seat import Crew, Fleet
 from components.ship import Hull
 from content.errors import quote, suggest
 from engine.core.errors import InputError
@@ -111,12 +111,18 @@ def _wire(name: str) -> Wire:
 class InputTick:
     """Applies one seat's inputs of one tick."""
 
-    def __init__(self, seat: Seat, hold_outcome: bool, screens: Callable[[], ScreenController]) -> None:
-        self.seat = seat
-        self.hold_outcome, self.screens = hold_outcome, screens
+    __slots__ = ("_keys_moved", "_screens_of", "hold_outcome", "seat", "struck")
+
+    def __init__(
+        self, seat: Seat, hold_outcome: bool, screens_of: Callable[[Seat], ScreenController]
+    ) -> None:
+        self.seat, self.hold_outcome, self._screens_of = seat, hold_outcome, screens_of
         self.struck: list[str] = []
         """Keys that went down in this tick. They count as held for it, even if they have come up again."""
         self._keys_moved = False
+
+    def screens(self) -> ScreenController:
+        return self._screens_of(self.seat)
 
     def apply(self, sent: Input) -> Answer | Receipt | None:
         """Raises `InputError`, having changed nothing, for an input that names nothing."""
@@ -275,8 +281,9 @@ class InputTick:
 
     def fill_intent(self) -> None:
         """Sets what is held. A scene that has the controls drops it all, and a screen keeps its keys."""
-        fleet, controls = self.seat.one(Fleet), self.seat.one(Controls)
-        intent = self.seat.sim.get(fleet.flown, Intent)
+        sim, number = self.seat.sim, self.seat.number
+        fleet, controls = sim.of_seat(number, Fleet), sim.of_seat(number, Controls)
+        intent = sim.get(fleet.flown, Intent)
         if intent is None:
             return
         if fleet.suspended:
@@ -286,7 +293,9 @@ class InputTick:
                 setattr(intent, name, False)
             intent.held = []
             return
-        down, bindings = {*controls.down, *self.struck}, self.seat.one(Bindings).keys
+        down, bindings = {*controls.down, *self.struck}, sim.of_seat(number, Bindings).keys
         for name, wire in HELD_WIRES:
             setattr(intent, name, not down.isdisjoint(bound_keys(bindings, wire) if bindings else wire.keys))
-        intent.held = [part for part, keys in self.seat.keys.items() if not down.isdisjoint(keys)]
+        intent.held = [
+            part for part, keys in sim.of(fleet.flown, Crew).keys.items() if not down.isdisjoint(keys)
+        ]

@@ -15,10 +15,17 @@ FEW_LINES = 3
 """For no more lines of sight than this, a table of what might cover them costs more than it saves."""
 
 
+class FogByScenario(dict[str | None, bool]):
+    """Spares every tick a search of the catalog."""
+
+
 def under_fog(sim: Sim) -> bool:
     """Whether the scenario says `fog: true`."""
-    scenario = sim.catalog.scenarios.get(sim.one(Mission).scenario or "")
-    return scenario is not None and scenario.fog
+    known, name = sim.cached(FogByScenario), sim.one(Mission).scenario
+    if name not in known:
+        scenario = sim.catalog.scenarios.get(name or "")
+        known[name] = scenario is not None and scenario.fog
+    return known[name]
 
 
 def held(seat: Seat) -> list[int]:
