@@ -73,10 +73,24 @@ class Berth:
 
 @component("joint")
 class Joint:
-    """Two docked hulls as one rigid body. The first berth is the ship that asked."""
+    """Docked hulls as one rigid body: two ships, or a station and its guests."""
 
     berths: list[Berth]
+    """Two for each clamp: the ship that asked, and then its host."""
     helm_holder: int
+
+    @property
+    def clamps(self) -> list[tuple[Berth, Berth]]:
+        return list(zip(self.berths[::2], self.berths[1::2], strict=True))
+
+    @property
+    def ships(self) -> list[int]:
+        return list(dict.fromkeys(berth.ship for berth in self.berths))
+
+    def clamp_of(self, ship: int) -> tuple[Berth, Berth]:
+        """A ship's own berth and its partner's. For a station, that is its first guest's."""
+        at = [berth.ship for berth in self.berths].index(ship)
+        return self.berths[at], self.berths[at ^ 1]
 
 
 @component("lifetime")

@@ -81,7 +81,7 @@ def resolve(source: DesignSource, ships: Mapping[str, Ship], prototypes: Mapping
     if faults:
         raise ContentError(*faults)
     sections = tuple(section for section in built if section is not None)
-    mates, crowded = _find_mates(sections)
+    mates, crowded = find_mates(sections)
     resolved = ResolvedDesign(sections, mates, design.integrity, design.presentation)
     return Resolution(resolved, crowded)
 
@@ -189,9 +189,10 @@ def joints(root: Joint) -> Iterator[Joint]:
         yield from joints(child)
 
 
-def _find_mates(
+def find_mates(
     sections: tuple[ResolvedSection, ...],
 ) -> tuple[tuple[tuple[int, int], ...], list[tuple[int, str]]]:
+    """Each joined pair of sections, and each link point that has more than one mate."""
     bins: dict[tuple[int, ...], list[tuple[int, str, Vec, Vec]]] = {}
     pairs: set[tuple[int, int]] = set()
     mate_counts: dict[tuple[int, str], int] = {}

@@ -16,6 +16,7 @@ from components.ship import Hull
 from components.text import printable
 from components.world import NOBODY, World
 from content.catalog import Catalog
+from content.refits import design_of
 from systems.hulls.blueprint import Blueprint, compile_blueprint
 from systems.hulls.canister_shell import CANISTER_SHELL
 
@@ -83,7 +84,7 @@ class Sim(World):
     def blueprint(self, design: str) -> Blueprint:
         known = self._blueprints.get(design)
         if known is None:
-            resolved = CANISTER_SHELL if design == CANISTER_DESIGN else self.catalog.design(design)
+            resolved = CANISTER_SHELL if design == CANISTER_DESIGN else design_of(self.catalog, design)
             known = self._blueprints[design] = compile_blueprint(design, resolved)
         return known
 

@@ -1,20 +1,17 @@
 """Checks a ship's structure: that it can be built, holds together, and does not pass through itself."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from components.ship import CELL_M
-from components.vec import Mat, Vec, cross, dot, matrix, scale, sub, transpose, unit
 from content.defs.sections import Section
 from content.defs.ships import STOCK_STYLES, Design, DesignSource, InlineSection
-from content.design import Resolution, ResolvedDesign, ResolvedSection
+from content.design import Resolution, ResolvedDesign
 from content.errors import ContentError, quote
 from content.lint.report import Report
 from content.lint.sections import check_magazine, check_section
 from content.lint.values import check_values
+from content.overlap import overlaps
 from content.source import Position
-
-OVERLAP_WITHIN_CELLS = 0.001
 
 
 def check_prototype(report: Report, section: Section) -> None:
@@ -76,7 +73,7 @@ def _check_structure(report: Report, resolution: Resolution, places: list[Positi
         report.error(
             "two-mates", places[index], f"link point {quote(point)} of {ids[index]} has more than one mate"
         )
-    for earlier, later in _overlaps(design):
+    for earlier, later in overlaps(design):
         hint = "positions are centres, in cells; only directly mated sections may pass into each other"
         report.error("overlap", places[later], f"{ids[later]} overlaps {ids[earlier]}", hint)
     for piece in sorted(_pieces(design), key=len, reverse=True)[1:]:
@@ -111,61 +108,3 @@ def _pieces(design: ResolvedDesign) -> Iterator[list[int]]:
                     reached[neighbour] = True
                     piece.append(neighbour)
         yield piece
-
-
-class _Box(NamedTuple):
-    """A section's collider box: turned, and the upright bounds around that, less the tolerance."""
-
-    low: Vec
-    high: Vec
-    section: int
-    centre: Vec
-    axes: Mat
-    half: Vec
-
-    def reach(self, direction: Vec) -> float:
-        return _reach(self.axes, self.half, direction)
-
-
-def _reach(axes: Mat, half: Vec, direction: Vec) -> float:
-    x, y, z = axes
-    return (
-        half[0] * abs(dot(x, direction)) + half[1] * abs(dot(y, direction)) + half[2] * abs(dot(z, direction))
-    )
-
-
-def _box(index: int, section: ResolvedSection) -> _Box:
-    rows, half = matrix(section.rotation), scale(section.base.collider.box, 0.5)
-    x, y, z = (dot(half, (abs(a), abs(b), abs(c))) - OVERLAP_WITHIN_CELLS / 2 for a, b, c in rows)
-    low, high = sub(section.position, (x, y, z)), sub(section.position, (-x, -y, -z))
-    return _Box(low, high, index, section.position, transpose(rows), half)
-
-
-def _overlaps(design: ResolvedDesign) -> Iterator[tuple[int, int]]:
-    """Unmated pairs that interpenetrate, found in a sweep from bow to stern. Each section is blamed once."""
-    mated = set(design.mates)
-    crossing: list[_Box] = []
-    for box in sorted(map(_box, range(len(design.sections)), design.sections), key=lambda box: box.low[2]):
-        (x0, y0, z0), (x1, y1, _) = box.low, box.high
-        crossing = [other for other in crossing if other.high[2] > z0]
-        for other in crossing:
-            if other.low[0] < x1 and x0 < other.high[0] and other.low[1] < y1 and y0 < other.high[1]:
-                pair = (min(box.section, other.section), max(box.section, other.section))
-                if pair not in mated and _interpenetrate(box, other):
-                    yield pair
-                    break
-        crossing.append(box)
-
-
-def _interpenetrate(a: _Box, b: _Box) -> bool:
-    """Whether two boxes overlap.
-
-    Two boxes are apart exactly when a face's normal or the cross of two edges separates them.
-    """
-    between = sub(b.centre, a.centre)
-    for axis in (*a.axes, *b.axes, *(cross(p, q) for p in a.axes for q in b.axes)):
-        if dot(axis, axis) > 1e-6:
-            direction = unit(axis)
-            if abs(dot(between, direction)) >= a.reach(direction) + b.reach(direction) - OVERLAP_WITHIN_CELLS:
-                return False
-    return True

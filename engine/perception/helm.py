@@ -135,5 +135,5 @@ def read_docked(sim: Sim, ship: int, contacts: Contacts) -> Docked | None:
     joint = joint_of(sim, ship)
     if joint is None:
         return None
-    partner = contacts.recall(next(berth.ship for berth in joint.berths if berth.ship != ship))
+    partner = contacts.recall(joint.clamp_of(ship)[1].ship)
     return Docked(partner.label if partner else "a ship", joint.helm_holder == ship)

@@ -26,9 +26,5 @@ def provoke(sim: Sim, serial: int, attacker: int) -> None:
     if not mind.non_combatant and not shooter.neutralized:
         ship.grudge = attacker
     carrier = sim.of(serial, Body).carrier
-    if (
-        carrier
-        and shooter.pilot is Pilot.PLAYER
-        and attacker in [berth.ship for berth in sim.of(carrier, Joint).berths]
-    ):
-        undock(sim, carrier)
+    if carrier and shooter.pilot is Pilot.PLAYER and attacker in sim.of(carrier, Joint).ships:
+        undock(sim, attacker)

@@ -9,8 +9,10 @@ from components.flight import Helm
 from components.refusals import Reason, Refusal
 from components.sensors import Radar
 from components.ship import Capability, Hull, Ship
+from components.stations import Station
 from components.trig import DEGREE, angle_between
 from components.vec import FORWARD, ZERO, Vec, along, distance, rotate, scale
+from components.world import NOBODY
 from content.defs.sections import Docking
 from systems.flight.courses import disengage
 from systems.hulls.measure import to_world
@@ -64,13 +66,17 @@ class Approach(Struct, frozen=True):
 
 
 def free_ports(sim: Sim, serial: int) -> list[Port]:
+    """A ship docks by one port at a time. A station takes a ship at each of its own."""
     hull = sim.get(serial, Hull)
     if hull is None or hull.breaking_up or sim.get(serial, Ship) is None:
         return []
     body, blueprint = sim.of(serial, Body), sim.blueprint(hull.design)
-    ports = []
+    ports, joint = [], joint_of(sim, serial)
+    if joint and sim.get(serial, Station) is None:
+        return []
+    taken = [berth.port for berth in joint.berths if berth.ship == serial] if joint else []
     for number, limits in blueprint.ports:
-        if hull.hp[number] > 0.0 and not body.carrier:
+        if hull.hp[number] > 0.0 and number not in taken:
             part = blueprint.parts[number]
             outward = rotate(part.rotation, FORWARD)
             face = to_world(body, hull, along(part.centre, outward, part.half[2]))
@@ -106,6 +112,8 @@ def nearest_approach(sim: Sim, serial: int) -> Approach | None:
 
 def _admits(sim: Sim, host: int, guest: int) -> bool:
     ship, mind = sim.of(host, Ship), sim.get(host, Mind)
+    if station := sim.get(host, Station):
+        return ship.neutralized or station.owner is not None or not shuns(sim, host, guest)
     fighting = ship.grudge or (mind is not None and mind.mode is not Mode.ROUTINE)
     return ship.neutralized or not (fighting or shuns(sim, host, guest))
 
@@ -130,54 +138,85 @@ def joint_of(sim: Sim, serial: int) -> Joint | None:
     return sim.of(carrier, Joint) if carrier else None
 
 
-def _rest_helms(sim: Sim, joint: Joint) -> None:
-    for berth in joint.berths:
-        disengage(sim, berth.ship)
-        helm = sim.of(berth.ship, Helm)
-        helm.aim = helm.command = sim.of(berth.ship, Body).rotation
+def partner_of(sim: Sim, ship: int) -> int:
+    """The ship or station with which this one is docked, or `NOBODY`."""
+    joint = joint_of(sim, ship)
+    return joint.clamp_of(ship)[1].ship if joint else NOBODY
+
+
+def rest_helms(sim: Sim, ships: list[int]) -> None:
+    for ship in ships:
+        disengage(sim, ship)
+        helm = sim.of(ship, Helm)
+        helm.aim = helm.command = sim.of(ship, Body).rotation
         helm.throttle, helm.rcs = 0.0, ZERO
 
 
 def dock(sim: Sim, approach: Approach) -> None:
-    guest, host = approach.mine.ship, approach.theirs.ship
-    joint = Joint([Berth(guest, approach.mine.part), Berth(host, approach.theirs.part)], helm_holder=host)
-    fall = sim.of(guest, Free)
-    carrier = sim.spawn(Body(ZERO), joint, Free(fall.well, fall.pull))
-    for ship in (guest, host):
+    clamp(
+        sim, Berth(approach.mine.ship, approach.mine.part), Berth(approach.theirs.ship, approach.theirs.part)
+    )
+
+
+def clamp(sim: Sim, guest: Berth, host: Berth) -> None:
+    """Joins two ports as they stand. The host has the helm, unless it is a dead station."""
+    if carrier := sim.of(host.ship, Body).carrier:
+        sim.of(carrier, Joint).berths += [guest, host]
+    else:
+        fall = sim.of(guest.ship, Free)
+        is_dead = sim.get(host.ship, Station) and sim.of(host.ship, Ship).neutralized
+        joint = Joint([guest, host], helm_holder=guest.ship if is_dead else host.ship)
+        carrier = sim.spawn(Body(ZERO), joint, Free(fall.well, fall.pull))
+    for ship in (guest.ship, host.ship):
         sim.of(ship, Body).carrier = carrier
         sim.remove(ship, Free)
     weld(sim, carrier)
-    _rest_helms(sim, joint)
-    sim.signal_about("OnDocked", host, guest)
-    sim.notice(Cue.DOCKED, guest, approach.mine.part, host)
+    rest_helms(sim, [guest.ship, host.ship])
+    sim.signal_about("OnDocked", host.ship, guest.ship)
+    sim.notice(Cue.DOCKED, guest.ship, guest.port, host.ship)
 
 
-def undock(sim: Sim, carrier: int) -> None:
+def undock(sim: Sim, ship: int) -> None:
+    """Parts a ship from its partner. A station's other guests stay."""
+    carrier = sim.of(ship, Body).carrier
     joint, fall = sim.of(carrier, Joint), sim.of(carrier, Free)
-    guest, host = joint.berths
     carry(sim, sim.of(carrier, Body), joint)
-    for berth in joint.berths:
-        sim.of(berth.ship, Body).carrier = 0
-        sim.add(berth.ship, Free(fall.well, fall.pull))
-        rate_handling(sim, berth.ship)
-    _rest_helms(sim, joint)
-    sim.despawn(carrier)
+    guest, host = next(pair for pair in joint.clamps if ship in (pair[0].ship, pair[1].ship))
+    joint.berths = [berth for berth in joint.berths if berth is not guest and berth is not host]
+    freed = [guest.ship] if joint.berths else [guest.ship, host.ship]
+    for each in freed:
+        sim.of(each, Body).carrier = NOBODY
+        sim.add(each, Free(fall.well, fall.pull))
+        rate_handling(sim, each)
+    rest_helms(sim, freed)
+    if joint.berths:
+        joint.helm_holder = host.ship if joint.helm_holder == guest.ship else joint.helm_holder
+        weld(sim, carrier)
+    else:
+        sim.despawn(carrier)
     sim.signal_about("OnUndocked", host.ship, guest.ship)
     sim.notice(Cue.UNDOCKED, guest.ship, guest.port, host.ship)
+
+
+def helm_refusal(sim: Sim, serial: int) -> Refusal | None:
+    """Why the helm cannot pass between a ship and its partner."""
+    if not (partner := partner_of(sim, serial)):
+        return NOT_DOCKED
+    is_living = sim.get(partner, Station) and not sim.of(partner, Ship).neutralized
+    return Refusal(Reason.UNWILLING, "a living station keeps the helm") if is_living else None
 
 
 def pass_helm(sim: Sim, serial: int) -> None:
     """Takes the helm of a docked pair, or gives it back."""
     if joint := joint_of(sim, serial):
-        partner = next(berth.ship for berth in joint.berths if berth.ship != serial)
-        joint.helm_holder = partner if joint.helm_holder == serial else serial
-        for berth in joint.berths:
-            rate_handling(sim, berth.ship)
-        _rest_helms(sim, joint)
+        joint.helm_holder = partner_of(sim, serial) if joint.helm_holder == serial else serial
+        for ship in joint.ships:
+            rate_handling(sim, ship)
+        rest_helms(sim, joint.ships)
 
 
 def cast_off(sim: Sim, gone: int) -> None:
     """Undocks a ship that is about to leave the world."""
     body = sim.get(gone, Body)
-    if body is not None and body.carrier:
-        undock(sim, body.carrier)
+    while body is not None and body.carrier:
+        undock(sim, gone)

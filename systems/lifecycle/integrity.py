@@ -58,7 +58,7 @@ def _is_helpless(hull: Hull, blueprint: Blueprint) -> bool:
     return all_gone([part for part, _ in blueprint.thrusters])
 
 
-def _strip(sim: Sim, serial: int, hull: Hull) -> None:
+def drop_lost_gear(sim: Sim, serial: int, hull: Hull) -> None:
     """Lets go of whatever needed a section that is gone or out of action."""
     hp, weapons = hull.hp, sim.of(serial, Weapons)
     working = not hull.breaking_up
@@ -69,10 +69,9 @@ def _strip(sim: Sim, serial: int, hull: Hull) -> None:
         gear.intakes = [intake for intake in gear.intakes if working and hp[intake.part] > 0.0]
         gear.emitters = [emitter for emitter in gear.emitters if working and hp[emitter.part] > 0.0]
     joint = joint_of(sim, serial)
-    if joint and any(
-        berth.ship == serial and not (working and hp[berth.port] > 0.0) for berth in joint.berths
-    ):
-        undock(sim, sim.of(serial, Body).carrier)
+    for guest, host in joint.clamps if joint else ():
+        if any(berth.ship == serial and not (working and hp[berth.port] > 0.0) for berth in (guest, host)):
+            undock(sim, guest.ship)
 
 
 def _destroy(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint) -> None:
@@ -155,7 +154,7 @@ def _settle(sim: Sim, serial: int, body: Body, hull: Hull) -> None:
             _neutralize(sim, serial, ship)
     if lost_parts or hull.breaking_up != was_breaking_up:
         if ship:
-            _strip(sim, serial, hull)
+            drop_lost_gear(sim, serial, hull)
         refit(sim, serial)
         for wreck in wrecks:
             drift_apart(sim.mover(body), wreck)

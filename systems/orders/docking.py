@@ -4,7 +4,15 @@ from components.body import Body
 from components.flight import Handling
 from components.orders import Control
 from components.refusals import Reason, Refusal
-from systems.flight.docking import NOT_DOCKED, dock, dock_refusal, nearest_approach, pass_helm, undock
+from systems.flight.docking import (
+    NOT_DOCKED,
+    dock,
+    dock_refusal,
+    helm_refusal,
+    nearest_approach,
+    pass_helm,
+    undock,
+)
 from systems.orders.order import Key, Order, Recipient, Switch
 
 HELM = (Control.COURSE, Control.AIM, Control.RCS)
@@ -45,7 +53,7 @@ class Undock(Order, frozen=True, tag="undock"):
         return NOT_DOCKED.unless(to.of(Body).carrier)
 
     def begin(self, to: Recipient) -> None:
-        undock(to.sim, to.of(Body).carrier)
+        undock(to.sim, to.ship)
 
 
 class TakeHelm(Switch, frozen=True, tag="helm"):
@@ -59,7 +67,7 @@ class TakeHelm(Switch, frozen=True, tag="helm"):
         return bool(to.of(Body).carrier) and to.of(Handling).at_helm
 
     def refusal(self, to: Recipient) -> Refusal | None:
-        return NOT_DOCKED.unless(to.of(Body).carrier)
+        return helm_refusal(to.sim, to.ship)
 
     def begin(self, to: Recipient) -> None:
         if self.on != self.is_active(to):
