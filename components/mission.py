@@ -7,6 +7,8 @@ from components.scenery import Colour
 
 RADIO_BLUE: Colour = (0.35, 0.7, 1.0, 1.0)
 RADIO_LINES_SHOWN = 3
+MOST_LINES_KEPT = 1000
+"""Of the radio, and of the objective log. The oldest go first."""
 
 
 @dataclass(slots=True)
@@ -39,6 +41,8 @@ class RadioLine:
     """It is on screen until this game tick, while it is among the newest `RADIO_LINES_SHOWN`."""
     accent: Colour = RADIO_BLUE
     icon: str | None = None
+    seat: int | None = None
+    """The seat that said it. None for the scenario's own lines."""
 
 
 @dataclass(slots=True)
@@ -86,3 +90,7 @@ class Story:
     log: list[LogEntry] = field(default_factory=list)
     markers: dict[int, str] = field(default_factory=dict)
     """Objective markers' labels, by serial. A serial may be gone."""
+
+    def hear(self, line: RadioLine) -> None:
+        self.comms.append(line)
+        del self.comms[:-MOST_LINES_KEPT]

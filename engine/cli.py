@@ -88,6 +88,7 @@ def _parser() -> argparse.ArgumentParser:
         default=os.environ.get("NOVA_SEED") or None,
         help="the gameplay seed (default: $NOVA_SEED, or else drawn and logged)",
     )
+    add("--seats", metavar="N", type=int, help="how many play, where the scenario lets some seats stay empty")
     add("--hold-outcome", action="store_true", help="a Victory or Defeat stands, and no button exits")
     add("--stop-at-outcome", action="store_true", help="a channel's step ends at a Victory or Defeat")
     add("--one-attempt", action="store_true", help="as in a task: no retry, load, cheat or prying shell")
@@ -134,7 +135,7 @@ def _launch(options: argparse.Namespace) -> "CoreGame":
     from engine.screens.entry import screens_of
 
     flags = {"trace": options.trace_script, "hold_outcome": options.hold_outcome}
-    flags |= {"world_seed": options.world_seed, "one_attempt": options.one_attempt}
+    flags |= {"world_seed": options.world_seed, "one_attempt": options.one_attempt, "seats": options.seats}
     game = launch(
         options.scenario, options.scenario_file, options.mod, options.seed, screens=screens_of, **flags
     )
@@ -246,6 +247,8 @@ def _play(arguments: Sequence[str]) -> int:
     filming = options.record is not None and not (options.channel or options.agent)
     if options.world_seed is not None and (options.scenario or filming):
         parser.error("--world-seed goes with neither --scenario nor --record alone")
+    if options.seats is not None and (filming or not (options.scenario or options.scenario_file)):
+        parser.error("--seats goes with --scenario or --scenario-file, and not with --record alone")
     if options.ticks is not None and not filming:
         parser.error("--ticks goes with --record alone")
     if filming and options.scenario and options.scenario_file:

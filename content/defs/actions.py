@@ -38,6 +38,14 @@ class SpawnScenarioObject(Wrapped, frozen=True):
 
     base: ObjectBase
     kind: ObjectKind
+    offset: tuple[Expr, Expr, Expr] | None = None  # Metres added to its position: `(0, 0, "-range_m")`.
+    within: Region | None = None  # A point of this, drawn from the run's seed, is added as well.
+    side: SeatNumber | None = None  # Then turns it to this seat's side of the world's Y axis.
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it appears just where `base` says."""
+        return self.offset is None and self.within is None and self.side is None
 
 
 class DespawnScenarioObject(Wrapped, frozen=True):
@@ -67,6 +75,8 @@ class ScatterObjects(Wrapped, frozen=True):
     asteroid_radius: tuple[AsteroidRadius, AsteroidRadius] | None = None  # The range of nominal radii.
     asteroid_kinds: tuple[tuple[str, float], ...] = ()  # Kinds and their weights. Asteroids need it.
     min_separation: NonNegative | None = None  # Least metres between scattered centres.
+    varied: bool = False  # The run's seed picks the layout too.
+    mirrored: bool = False  # Shares `count` among the seats' sides, all alike. A remainder is left out.
 
 
 class Objective(Wrapped, frozen=True):
@@ -178,6 +188,15 @@ class VariableSet(Wrapped, frozen=True):
     expression: Expr
 
 
+class VariableDraw(Wrapped, frozen=True):
+    """Stores a number drawn evenly from a range. The run's seed settles it."""
+
+    key: Key
+    low: Expr
+    high: Expr
+    whole: bool = False  # Draws among the whole numbers, both ends included.
+
+
 class TimerStart(Wrapped, frozen=True):
     """Starts a timer, or starts it again."""
 
@@ -267,6 +286,7 @@ MissionAction = (
     | NextScenario
     | BackdropDone
     | VariableSet
+    | VariableDraw
     | TimerStart
     | TimerCancel
     | DebugMessage

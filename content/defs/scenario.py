@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from enum import StrEnum
 from functools import cached_property
+from typing import Annotated
 
+from components.registry import MOST_SEATS
 from content.defs.actions import Action, Cinematic, ScatterObjects, Sequence, SpawnScenarioObject
 from content.defs.events import Event, Filter
 from content.defs.expressions import Query
-from content.defs.node import Key, Node, NonNegative, Ref, Wrapped
+from content.defs.node import Bounds, Key, Node, NonNegative, Positive, Ref, Wrapped
 from content.defs.objects import ObjectTemplate
 from content.defs.sections import Section
 from content.defs.ships import Player, Ship, Spaceship
@@ -21,6 +23,15 @@ class Role(StrEnum):
     LESSON = "Lesson"  # A practice range.
     BACKDROP = "Backdrop"  # Scenery behind the menu.
     OPEN_WORLD = "OpenWorld"  # What New Game starts. It needs a player ship.
+    ARENA = "Arena"  # A match between seats. The bench knows `arena_NAME` as `arena:NAME`.
+
+
+class Budget(Node, frozen=True):
+    """What a referee lets each seat spend."""
+
+    ticks: Annotated[int, Bounds(1, 1e9)] = 18_000  # At 60 a second.
+    turns: Annotated[int, Bounds(1, 1e9)] = 300  # Acts.
+    deadline: Positive = 1800.0  # Seconds of the agent's own thinking.
 
 
 class Watch(Node, frozen=True):
@@ -55,6 +66,10 @@ class Scenario(Wrapped, frozen=True):
     watches: tuple[Watch, ...] = ()
     events: tuple[Handler, ...] = ()  # Handlers of one event run in this order.
     fog: bool = False  # An agent is shown only what the ships of its seat sense.
+    radio: bool = False  # The seats can talk to each other, with the order `say`.
+    goal: str | None = None  # What a referee tells each agent to do. An `Arena` needs it.
+    budget: Budget = Budget()  # Of an `Arena`, which should give every seat an outcome within it.
+    fewest_seats: Annotated[int, Bounds(1, MOST_SEATS)] | None = None  # The seats beyond may stay empty.
 
     @cached_property
     def seat_count(self) -> int:
@@ -71,6 +86,11 @@ class Scenario(Wrapped, frozen=True):
                 ):
                     highest = max(highest, player.seat)
         return highest + 1
+
+    @property
+    def seat_range(self) -> range:
+        """The numbers of seats with which it can be played."""
+        return range(self.fewest_seats or self.seat_count, self.seat_count + 1)
 
 
 class Campaign(Wrapped, frozen=True):

@@ -39,6 +39,9 @@ def check_bodies(report: Report, script: ScriptIndex) -> None:
             report.error(
                 "out-of-range", planet.where("relief"), "`relief` must be above 0 and below `radius`"
             )
+    regions: list[Box | Ring] = [*script.all(Box), *script.all(Ring)]
+    for region in regions:
+        _check_region(report, region)
     for scatter in script.all(ScatterObjects):
         _check_scatter(report, scatter)
         _check_heap(report, scatter)
@@ -52,7 +55,7 @@ def _check_rock_kind(report: Report, kind: str, at: Position) -> None:
 
 
 def _check_scatter(report: Report, scatter: ScatterObjects) -> None:
-    at, region = scatter.where("asteroid_kinds"), scatter.region
+    at = scatter.where("asteroid_kinds")
     if not isinstance(scatter.template.kind, Asteroid):
         if scatter.asteroid_kinds:
             report.error("scatter-mix", at, "`asteroid_kinds` needs an `Asteroid` template")
@@ -65,6 +68,9 @@ def _check_scatter(report: Report, scatter: ScatterObjects) -> None:
             report.error("scatter-mix", at.of_string(kind), f"the weight of {quote(kind)} must be above 0")
     if scatter.asteroid_radius is not None and scatter.asteroid_radius[0] > scatter.asteroid_radius[1]:
         report.error("backwards-range", scatter.where("asteroid_radius"), "the smaller radius comes first")
+
+
+def _check_region(report: Report, region: Box | Ring) -> None:
     if isinstance(region, Box) and any(low > high for low, high in zip(region.min, region.max, strict=True)):
         report.error("backwards-range", region.at, "`min` is above `max` on some axis")
     if isinstance(region, Ring) and (region.inner > region.outer or region.y_min > region.y_max):
@@ -136,7 +142,7 @@ def within_limits(report: Report, script: ScriptIndex) -> bool:
 
 def _check_placement(report: Report, script: ScriptIndex) -> None:
     by_handler = [
-        (handler.name is Event.START, [node for node in nodes if isinstance(node, SpawnScenarioObject)])
+        (handler.name is Event.START, [n for n in nodes if isinstance(n, SpawnScenarioObject) and n.is_fixed])
         for handler, nodes in script.handlers
     ]
     opening = [spawn for at_start, spawns in by_handler if at_start for spawn in spawns]

@@ -18,6 +18,7 @@ from content.defs.actions import (
     SpawnScenarioObject,
     TimerCancel,
     TimerStart,
+    VariableDraw,
     VariableSet,
 )
 from content.defs.events import CinematicFilter, EntityFilter, ShipOrderFilter, TimerFilter
@@ -114,12 +115,13 @@ def _check_variables(report: Report, script: ScriptIndex) -> None:
         if watch.variable in watched:
             report.error("repeated-watch", watch.at, f"{quote(watch.variable)} is watched twice")
         watched.add(watch.variable)
-    for write in script.all(VariableSet):
+    writes: list[VariableSet | VariableDraw] = [*script.all(VariableSet), *script.all(VariableDraw)]
+    for write in writes:
         if write.key in watched:
             report.error(
                 "writes-watch", write.where("key"), f"{quote(write.key)} is a watch, so it is read-only"
             )
-    known = watched | {write.key for write in script.all(VariableSet)}
+    known = watched | {write.key for write in writes}
     reads = [(read.name, read.at) for read in script.all(Name)]
     reads += [(shown.variable, shown.where("variable")) for shown in script.all(HudReadout) if shown.visible]
     for name, at in reads:

@@ -2,9 +2,10 @@
 
 from functools import cache
 
+from content.arenas import ID_PREFIX
 from content.defs.actions import Objective
 from content.defs.node import Node
-from content.defs.scenario import Role
+from content.defs.scenario import Role, Scenario
 from content.defs.ship_actions import SetTeam
 from content.defs.ships import Allegiance, Player, Spaceship
 from content.errors import quote
@@ -23,13 +24,14 @@ def check_seats(report: Report, script: ScriptIndex) -> None:
                 message = f"`{node.spelling()}` names seat {seat}, which is not there"
                 hint = f"give a ship `controller: Player((seat: {seat}))`"
                 report.error("unknown-seat", node.where(field), message, hint)
+    _check_arena(report, script.scenario)
     _check_teams(report, script)
     _check_terms(report, script)
 
 
 @cache
 def _seat_fields(kind: type[Node]) -> list[str]:
-    return [name for name in kind.__struct_fields__ if name in ("seat", "other_seat")]
+    return [name for name in kind.__struct_fields__ if name in ("seat", "other_seat", "side")]
 
 
 def _check_numbering(report: Report, script: ScriptIndex, players: list[Player], taken: set[int]) -> None:
@@ -41,6 +43,22 @@ def _check_numbering(report: Report, script: ScriptIndex, players: list[Player],
             break
     if any(taken) and script.scenario.role is Role.BACKDROP:
         report.error("backdrop", script.scenario.where("role"), "a `Backdrop` has only seat 0")
+
+
+def _check_arena(report: Report, scenario: Scenario) -> None:
+    if not scenario.seat_range:
+        message = f"`fewest_seats` is more than the {scenario.seat_count} that have ships"
+        report.error("empty-seat", scenario.where("fewest_seats"), message)
+    if scenario.role is not Role.ARENA:
+        return
+    if not scenario.id.startswith(ID_PREFIX):
+        hint = f"write {quote(ID_PREFIX + scenario.id)}"
+        report.error("arena", scenario.where("id"), f"an arena's id begins with `{ID_PREFIX}`", hint)
+    if not (scenario.goal or "").strip():
+        report.error("arena", scenario.where("role"), "an `Arena` needs a `goal`")
+    if 1 in scenario.seat_range:
+        hint = "give a ship `controller: Player((seat: 1))`, and keep `fewest_seats` above 1"
+        report.error("arena", scenario.where("role"), "an `Arena` needs at least two seats", hint)
 
 
 def _check_teams(report: Report, script: ScriptIndex) -> None:

@@ -33,6 +33,7 @@ def launch(
     seed: int | None,
     *,
     world_seed: int | None = None,
+    seats: int | None = None,
     trace: bool = False,
     hold_outcome: bool = False,
     one_attempt: bool = False,
@@ -65,5 +66,5 @@ def launch(
     if scenario is None:
         open_menu(game.sim)
     else:
-        begin(game.sim, scenario, world_seed)
+        begin(game.sim, scenario, world_seed, seated=seats)
     return game

@@ -9,10 +9,12 @@ from components.seat import Crew, Tally
 from components.sectors import OpenWorld
 from components.ship import Pilot, Ship
 from components.staging import Staging
+from components.text import counted
 from components.world import NOBODY
 from content.defs.scenario import Role
-from content.errors import ContentError
+from content.errors import ContentError, quote
 from content.lint import check_start
+from engine.core.errors import UserError
 from systems.script.runner import start_scenario
 from systems.seats import Seat, discharge, seats
 from systems.sectors import start_world
@@ -42,22 +44,36 @@ def start_refusal(sim: Sim, scenario_id: str) -> str | None:
     return None
 
 
-def begin(sim: Sim, scenario_id: str, world_seed: int | None = None, *, again: bool = False) -> None:
-    """Drops what was playing. With `again` it counts as a further attempt."""
+def begin(
+    sim: Sim,
+    scenario_id: str,
+    world_seed: int | None = None,
+    *,
+    again: bool = False,
+    seated: int | None = None,
+) -> None:
+    """Drops what was playing. With `again` it counts as a further attempt.
+
+    `seated` is how many seats play, by default all. Raises `UserError` if the scenario cannot take so many.
+    """
+    if seated is not None and seated not in (allowed := sim.catalog.scenarios[scenario_id].seat_range):
+        most = counted(allowed[-1], "seat")
+        takes = f"{allowed[0]} to {most}" if len(allowed) > 1 else most
+        raise UserError(f"the scenario {quote(scenario_id)} takes {takes}, not {seated}")
     session = sim.one(Session)
     session.began_in, session.backdrop = scenario_id, False
     for seat in seats(sim):
         seat.one(Tally).attempts += again
         show(seat, Pause.UNPAUSED)
     if world_seed is None:
-        start_scenario(sim, scenario_id)
+        start_scenario(sim, scenario_id, seated)
     else:
         start_world(sim, world_seed)
 
 
 def retry(sim: Sim) -> None:
     if scenario_id := sim.one(Mission).scenario:
-        begin(sim, scenario_id, sim.one(OpenWorld).seed, again=True)
+        begin(sim, scenario_id, sim.one(OpenWorld).seed, again=True, seated=len(sim.seat_numbers))
 
 
 def open_menu(sim: Sim) -> None:

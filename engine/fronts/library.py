@@ -104,10 +104,12 @@ class Game:
         ron: str | None = None,
         mods: Iterable[AnyPath] = (),
         world_seed: int | None = None,
+        seats: int | None = None,
         hold_outcome: bool = False,
     ) -> None:
         """Starts `scenario`, or the first one in `file` or `ron`, or the open world of `world_seed`.
 
+        `seats` is how many play, where the scenario lets some stay empty.
         With `hold_outcome` a Victory or Defeat stands for good. Raises `UserError` for content with faults.
         """
         if world_seed is not None and scenario is not None:
@@ -126,7 +128,12 @@ class Game:
             CoreGame(catalog, _whole("seed", seed, 1 << 64), hold_outcome=hold_outcome, screens=screens_of)
         )
         self.warnings = warnings
-        begin(self.core.sim, scenario, world_seed)
+        begin(
+            self.core.sim,
+            scenario,
+            world_seed,
+            seated=None if seats is None else _whole("seats", seats, 1 << 32),
+        )
 
     def _hold(self, game: CoreGame) -> None:
         self.warnings = []

@@ -52,6 +52,8 @@ class Outcome(TypedDict):
 class RadioLine(TypedDict):
     speaker: str
     text: str
+    seat: NotRequired[int]
+    """Only on what a seat said, whose `text` is in quotes. It is that player's word, and may be a lie."""
 
 
 class Stack(TypedDict):
@@ -195,6 +197,8 @@ class Me(TypedDict):
     max_turn_rate_dps: float
     active: list[str]
     """The orders whose work is going on aboard, whether a key or an order began it."""
+    axes: NotRequired[list[list[float]]]
+    """The hull's starboard, up and ahead as unit vectors of the world. Only with several ships or seats."""
 
 
 class Sighted(TypedDict):

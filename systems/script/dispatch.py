@@ -58,6 +58,12 @@ class Dispatch:
     def evaluate(self, expression: Expr) -> Value:
         return self.program.evaluator(expression)(self.sim, self.script.variables)
 
+    def number(self, expression: Expr, field: str) -> float:
+        value = self.evaluate(expression)
+        if not isinstance(value, float):
+            raise ScriptError(f"`{field}` must come to a number")
+        return value
+
     def store(self, name: str, value: Value | None) -> None:
         """Sets or unsets a variable."""
         variables = self.script.variables

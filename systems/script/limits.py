@@ -10,8 +10,6 @@ SCATTERED_REGAINED_PER_TICK = 4
 MOST_ECHOES_PER_TICK = 256
 """Events that one tick's handlers may raise for that same tick to hear."""
 LONGEST_STRING = scalars.LONGEST_STRING
-MOST_LINES_KEPT = 1000
-"""Of the radio, and of the objective log. The oldest go first."""
 LONGEST_WAIT_S = 1e9
 
 

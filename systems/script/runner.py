@@ -22,13 +22,17 @@ TIMER_SLACK_S = 1e-9
 """A timer of a whole number of ticks does not slip by one through rounding."""
 
 
-def start_scenario(sim: Sim, scenario_id: str) -> None:
-    """Drops whatever was playing. On return the scenario stands complete at time zero."""
+def start_scenario(sim: Sim, scenario_id: str, seats: int | None = None) -> None:
+    """Drops whatever was playing. On return the scenario stands complete at time zero.
+
+    It has so many `seats` if it can be played by that many, and otherwise all of its own.
+    """
     sim.clear_scene()
     sim.one(Mission).scenario = scenario_id
     program = current_program(sim)
     assert program is not None
-    sim.keep_seats(program.scenario.seat_count)
+    allowed = program.scenario.seat_range
+    sim.keep_seats(seats if seats is not None and seats in allowed else program.scenario.seat_count)
     staging = sim.one(Staging)
     staging.sky, staging.sky_brightness = program.scenario.cubemap, program.scenario.skybox_brightness
     trace.note(sim, f"{trace.line_of(program.scenario)}: scenario {trace.show_value(scenario_id)} starts")
@@ -120,7 +124,7 @@ def confirm(sim: Sim) -> None:
             tally.attempts += 1
     elif not _passes_lint(sim, switch.scenario):
         return
-    start_scenario(sim, switch.scenario)
+    start_scenario(sim, switch.scenario, len(sim.seat_numbers))
 
 
 class _RefusedScenarios(set[str]):

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from components.body import Body
 from components.rng import Rng
+from components.run import Dice
 from components.script import Scattered
-from components.trig import TAU, sin_cos
 from components.vec import Vec, distance
 from content.defs.actions import ScatterObjects
-from content.defs.objects import Asteroid, Box, ObjectBase, ObjectKind, Region
+from content.defs.objects import Asteroid, ObjectBase, ObjectKind
 from systems.lifecycle.spawn import extent_m
+from systems.script.placing import on_side, point_in
 from systems.sim import Sim
 
 TRIES = 64
@@ -52,16 +53,6 @@ class Clearings:
         return True
 
 
-def _point_in(region: Region, rng: Rng) -> Vec:
-    if isinstance(region, Box):
-        x, y, z = map(rng.uniform, region.min, region.max)
-        return (x, y, z)
-    sine, cosine = sin_cos(rng.uniform(0.0, TAU))
-    radius_m, height_m = rng.uniform(region.inner, region.outer), rng.uniform(region.y_min, region.y_max)
-    x, y, z = region.center
-    return (x + radius_m * cosine, y + height_m, z + radius_m * sine)
-
-
 def _kinds(field: ScatterObjects) -> list[ObjectKind]:
     """What each copy is. Every property has its own stream, so that editing one changes no other."""
     template = field.template.kind
@@ -86,23 +77,35 @@ def _kinds(field: ScatterObjects) -> list[ObjectKind]:
 
 def scatter(sim: Sim, field: ScatterObjects) -> Iterator[tuple[ObjectBase, ObjectKind, float]]:
     """Each copy that finds room, with its reach. A copy whose id is still live is left as it is."""
-    places = Rng.stream(field.seed, "position")
+    sides = len(sim.seat_numbers) if field.mirrored else 1
+    seed = field.seed ^ sim.one(Dice).rng.bits() if field.varied else field.seed
+    field = replace(field, seed=seed, count=field.count // sides)
+    places = Rng.stream(seed, "position")
     copies = []
     for number, kind in enumerate(_kinds(field)):
-        base = replace(field.template.base, id=f"{field.id_prefix}{number}")
+        bases = [
+            replace(field.template.base, id=f"{field.id_prefix}{number * sides + n}") for n in range(sides)
+        ]
         # A stream for each copy: one that has to try again does not move those after it.
         rng = Rng(places.bits())
-        if sim.find(base.id):
+        if any(sim.find(base.id) for base in bases):
             sim.warn(f"{field.at}: ScatterObjects left out the copies whose ids are still in use")
         else:
-            copies.append((base, kind, extent_m(base, kind), rng))
+            copies.append((bases, kind, extent_m(bases[0], kind), rng))
     clearings = Clearings(field.min_separation or 0.0, max((copy[2] for copy in copies), default=0.0))
     for _, earlier, body in sim.query(Scattered, Body):
         clearings.add(body.position, earlier.reach_m)
-    for base, kind, reach_m, rng in copies:
+    for bases, kind, reach_m, rng in copies:
+        apart_m = max(field.min_separation or 0.0, 2.0 * reach_m)
         for _ in range(TRIES):
-            position = _point_in(field.region, rng)
-            if clearings.has_room(position, reach_m):
-                clearings.add(position, reach_m)
-                yield replace(base, position=position), kind, reach_m
+            position = point_in(field.region, rng)
+            images = [
+                on_side(replace(base, position=position), kind, n, sides) for n, base in enumerate(bases)
+            ]
+            if all(clearings.has_room(base.position, reach_m) for base, _ in images) and all(
+                distance(position, base.position) >= apart_m for base, _ in images[1:]
+            ):
+                for base, turned in images:
+                    clearings.add(base.position, reach_m)
+                    yield base, turned, reach_m
                 break

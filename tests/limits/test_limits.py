@@ -14,6 +14,7 @@ from bench.requests import gestures, reading
 from bench.requests import parsing as requests
 from bench.runs import audit, clock
 from bench.sweep import plan
+from components.mission import MOST_LINES_KEPT
 from components.registry import MOST_SEATS
 from content import bundles, design
 from content.decode import infix, scalars
@@ -60,7 +61,7 @@ FIGURES = [
     [script.MOST_ACTIONS_PER_TICK],
     [script.MOST_ECHOES_PER_TICK],
     [script.MOST_SCATTERED_AT_ONCE, script.SCATTERED_REGAINED_PER_TICK],
-    [script.MOST_LINES_KEPT],
+    [MOST_LINES_KEPT],
     [channel.MOST_LINE_BYTES],
     [lines.MOST_PIXELS],
     [channel.MOST_TICKS_AHEAD],

@@ -1,6 +1,6 @@
 """A script that feeds itself neither hangs the game nor grows without bound."""
 
-from components.mission import Signals
+from components.mission import MOST_LINES_KEPT, Signals
 from components.staging import Staging
 from systems.script import limits
 from systems.script.camera import MOST_SHOTS
@@ -38,7 +38,7 @@ def test_the_radio_the_log_and_the_camera_keep_only_their_newest():
         "SetCamera((position: (0, 0, 9), look_at: (0, 0, 0), blend: (seconds: 1e9)))"
     )
     scene = Scene(on("OnUpdate", *[chatter] * 50)).run(25)
-    assert len(scene.story.comms) == len(scene.story.log) == limits.MOST_LINES_KEPT
+    assert len(scene.story.comms) == len(scene.story.log) == MOST_LINES_KEPT
     assert scene.story.comms[-1].since_tick == 25 and len(scene.sim.one(Staging).shots) == MOST_SHOTS
 
 

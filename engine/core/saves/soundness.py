@@ -209,8 +209,11 @@ def _check_targets(sim: Sim) -> None:
 
 
 def _check_seats(sim: Sim) -> None:
-    count = sim.catalog.scenarios[sim.one(Mission).scenario or ""].seat_count
-    _require(list(sim.seat_numbers) == list(range(count)), "its seats are not those of its scenario")
+    count = len(sim.seat_numbers)
+    allowed = count in sim.catalog.scenarios[sim.one(Mission).scenario or ""].seat_range
+    _require(
+        allowed and list(sim.seat_numbers) == list(range(count)), "its seats are not those of its scenario"
+    )
     world = sim.one(OpenWorld)
     _require(world.seed is None or len(world.centres) == count, "the open world is not round its seats")
     listed = sorted((ship, seat.number) for seat in seats(sim) for ship in seat.ships)

@@ -7,7 +7,7 @@ import msgspec
 
 from components.body import Body, Identity
 from components.controls import Controls
-from components.mission import Mission, Story
+from components.mission import Mission, RadioLine, Story
 from components.run import TICK_S, Clock
 from components.scenery import Mark
 from components.screens import Cheats, Session
@@ -53,12 +53,17 @@ def _objective(seat: Seat, id: str, message: str) -> Record:
     return record
 
 
+def _radio_line(line: RadioLine) -> Record:
+    record: Record = {"speaker": line.speaker, "text": line.text}
+    return record if line.seat is None else record | {"seat": line.seat}
+
+
 def story_record(seat: Seat) -> Record:
     story, outcome = (Story(), None) if at_menu(seat.sim) else (seat.one(Story), seat.outcome)
     return {
         "objectives": [_objective(seat, id, message) for id, message in story.objectives.items()],
         "outcome": outcome and {"kind": outcome.kind, "message": outcome.message},
-        "comms": [{"speaker": line.speaker, "text": line.text} for line in story.comms],
+        "comms": [_radio_line(line) for line in story.comms],
         "log": [{"kind": entry.kind, "id": entry.id, "message": entry.message} for entry in story.log],
     }
 

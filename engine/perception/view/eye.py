@@ -14,6 +14,7 @@ from systems.hulls.measure import to_world
 VERTICAL_SHARE = 1e-6
 
 tenth = rounder(1)
+ten_thousandth = rounder(4)
 
 
 class Eye:
@@ -34,6 +35,11 @@ class Eye:
     def hull_vector(self, vector: Vec) -> HullVector:
         starboard, up, ahead = self._in_hull_frame(vector)
         return [tenth(starboard), tenth(up), tenth(ahead)]
+
+    def axes(self) -> list[list[float]]:
+        """The hull's starboard, up and ahead, in the world."""
+        rows = [self._in_hull_frame(axis) for axis in ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))]
+        return [[ten_thousandth(part) for part in axis] for axis in zip(*rows, strict=True)]
 
     def bearing_deg(self, direction: Vec) -> Bearing:
         starboard, up, ahead = self._in_hull_frame(direction)

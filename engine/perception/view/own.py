@@ -185,6 +185,8 @@ def own_ship(lookout: Lookout, ship: int, eye: Eye) -> view.Me:
         "max_turn_rate_dps": tenth(degrees(handling.turn_rate)),
         "active": active_orders(sim, ship),
     }
+    if sim.shared or len(lookout.seat.ships) > 1:
+        me["axes"] = eye.axes()
     if joint := joint_of(sim, ship):
         partner = next(berth.ship for berth in joint.berths if berth.ship != ship)
         me["docking"]["partner_cargo"] = cargo_record(sim.of(partner, Cargo))

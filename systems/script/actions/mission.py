@@ -1,9 +1,10 @@
 """Actions on the story: objectives, the radio, variables, timers, the outcome and what follows it."""
 
 import sys
+from math import ceil, floor, isfinite
 
-from components.mission import LogEntry, RadioLine, Story, Switch, Verdict
-from components.run import ticks_in
+from components.mission import MOST_LINES_KEPT, LogEntry, RadioLine, Story, Switch, Verdict
+from components.run import Dice, ticks_in
 from components.seat import Fleet
 from components.text import printable
 from components.vec import clamp
@@ -16,13 +17,15 @@ from content.defs.actions import (
     Outcome,
     TimerCancel,
     TimerStart,
+    VariableDraw,
     VariableSet,
 )
+from content.defs.expressions import Value
 from content.lint.flow import DWELL_RANGE_S
 from systems.lifecycle.spawn import colour_of
 from systems.script import trace
 from systems.script.dispatch import Dispatch, action
-from systems.script.limits import LONGEST_WAIT_S, MOST_LINES_KEPT, ticks_within
+from systems.script.limits import LONGEST_WAIT_S, ticks_within
 from systems.script.queries import ScriptError, elapsed_s
 from systems.seats import seats_named
 
@@ -65,12 +68,13 @@ def say(run: Dispatch, cue: NarrativeCue) -> None:
     shown_ticks = int(clamp(ticks, *map(ticks_in, DWELL_RANGE_S)))
     now, accent = run.sim.now, colour_of(cue.accent)
     for story in _stories(run, cue.seat):
-        story.comms.append(RadioLine(cue.speaker, cue.text, now, now + shown_ticks, accent, cue.icon))
-        del story.comms[:-MOST_LINES_KEPT]
+        story.hear(RadioLine(cue.speaker, cue.text, now, now + shown_ticks, accent, cue.icon))
 
 
 @action(Outcome)
 def declare_outcome(run: Dispatch, outcome: Outcome) -> None:
+    if outcome.seat is not None and outcome.seat not in run.sim.seat_numbers:
+        return
     verdict = Verdict(outcome.outcome.value, outcome.message)
     if outcome.seat is None or not run.sim.shared:
         run.mission.outcome = verdict
@@ -90,10 +94,24 @@ def ask_for_scenario(run: Dispatch, next: NextScenario) -> None:
 
 @action(VariableSet)
 def set_variable(run: Dispatch, write: VariableSet) -> None:
-    value = run.evaluate(write.expression)
-    run.store(write.key, value)
+    _write(run, write.key, run.evaluate(write.expression))
+
+
+@action(VariableDraw)
+def draw_variable(run: Dispatch, draw: VariableDraw) -> None:
+    low, high, rng = run.number(draw.low, "low"), run.number(draw.high, "high"), run.sim.one(Dice).rng
+    if not isfinite(high - low) or (ceil(low) > floor(high) if draw.whole else low > high):
+        raise ScriptError("no number can be drawn from `low` up to `high`")
+    if draw.whole:
+        _write(run, draw.key, float(ceil(low) + rng.below(floor(high) - ceil(low) + 1)))
+    else:
+        _write(run, draw.key, rng.uniform(low, high))
+
+
+def _write(run: Dispatch, key: str, value: Value) -> None:
+    run.store(key, value)
     if run.sim.trace:
-        trace.note(run.sim, f"      {write.key} is now {trace.show_value(value)}")
+        trace.note(run.sim, f"      {key} is now {trace.show_value(value)}")
 
 
 @action(TimerStart)
