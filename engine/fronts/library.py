@@ -139,8 +139,8 @@ class Game:
         self.warnings = []
         self._game: CoreGame | None = game
         self._queued: list[tuple[bytes, Line]] = []
-        self._pictures: dict[int, Offscreen] = {}
-        """By seat."""
+        self._pictures: dict[tuple[int, str], Offscreen] = {}
+        """By seat and camera."""
         self._exchanges: dict[int, Exchange] = defaultdict(Exchange)
 
     @classmethod
@@ -340,11 +340,17 @@ class Game:
             picture.onlooker.follow_copy(self.core)
 
     def render(
-        self, size: Sequence[int] = (1280, 720), graphics: str | None = None, *, seat: int = 0
+        self,
+        size: Sequence[int] = (1280, 720),
+        graphics: str | None = None,
+        *,
+        seat: int = 0,
+        camera: str = "chase",
     ) -> NDArray[np.uint8]:
         """A seat's picture with its HUD, as RGB shaped (height, width, 3). It needs no display.
 
-        The camera and the effects follow the run from the first call for that seat on.
+        The camera and the effects follow the run from the first call for that seat and camera on. With
+        several seats, `cinematic` is a spectator's picture, which no fog hides anything from.
         """
         from engine.render.offscreen import Offscreen
         from engine.render.onlooker import Onlooker
@@ -353,12 +359,12 @@ class Game:
         if not (16 <= width <= 4096 and 16 <= height <= 4096):
             raise ValueError(f"each side of a picture is from 16 to 4096 pixels, not {width}x{height}")
         seat = game.seat(seat).number
-        picture = self._pictures.get(seat)
+        picture = self._pictures.get((seat, camera))
         if picture is None or graphics != picture.graphics:
-            picture = Offscreen(graphics, Onlooker(seat))
+            picture = Offscreen(graphics, Onlooker(seat, camera=camera))
             picture.onlooker.advance(game)
         image = picture.draw(game, (int(width), int(height)))
-        self._pictures[seat] = picture
+        self._pictures[seat, camera] = picture
         return image
 
     def close(self) -> None:

@@ -17,6 +17,7 @@ from engine.perception.events import read_events
 from engine.perception.facts import Briefing, Mission
 from engine.perception.mission import read_briefing, read_mission
 from engine.perception.sights import read_rounds, read_unseen
+from engine.perception.standings import Standing, read_standings
 from engine.perception.vessel import Vessel
 from systems.seats import Seat
 from systems.sensing.coverage import senses, under_fog
@@ -26,11 +27,12 @@ from systems.sim import Sim
 class Perception:
     """One seat's facts at one moment. Each is worked out when first read, so read it before the next tick."""
 
-    def __init__(self, seat: Seat, hold_outcome: bool, full: bool) -> None:
+    def __init__(self, seat: Seat, hold_outcome: bool, full: bool, *, spectating: bool = False) -> None:
         self.seat = seat
         self.tick = seat.sim.one(Clock).tick
-        self.fog = under_fog(seat.sim)
-        """The scenario says `fog: true`."""
+        self.spectating = spectating
+        self.fog = under_fog(seat.sim) and not spectating
+        """The scenario says `fog: true`, and this is a seat's own view."""
         self._hold_outcome, self._full = hold_outcome, full and not self.fog
 
     @property
@@ -71,7 +73,7 @@ class Perception:
     @cached_property
     def events(self) -> list[Event]:
         """What happened in this tick. Under fog, only what the seat has sensed."""
-        return read_events(self.seat)
+        return read_events(self.seat) if self.fog else self.seat.sim.events
 
     @cached_property
     def unseen(self) -> frozenset[int]:
@@ -82,6 +84,11 @@ class Perception:
     def rounds(self) -> NDArray[np.float64]:
         """`Rounds.table`, less what fog hides. It is not to be changed."""
         return read_rounds(self.seat) if self.fog else self.seat.sim.one(Rounds).table
+
+    @cached_property
+    def standings(self) -> tuple[Standing, ...]:
+        """Every seat's, for a spectator. A seat is told none."""
+        return read_standings(self.seat.sim) if self.spectating else ()
 
     def senses(self, serial: int) -> bool:
         return self.seat.sim.exists(serial) if self._full else senses(self.seat, serial)
@@ -94,6 +101,11 @@ def perceive(sim: Sim, seat: int, *, hold_outcome: bool = False, full: bool = Fa
     its name and health, as the referee's view does; a scenario with `fog: true` overrules it.
     """
     return Perception(Seat(sim, seat), hold_outcome, full)
+
+
+def spectate(sim: Sim) -> Perception:
+    """The whole world, with no fog, for a film of several seats. It must never reach one that plays."""
+    return Perception(Seat(sim, 0), hold_outcome=True, full=True, spectating=True)
 
 
 def followed(sim: Sim, seat: int) -> int:

@@ -7,17 +7,17 @@ from components.body import Body
 from components.mission import Mission
 from components.run import TICK_S
 from components.vec import ZERO, Vec
-from engine.perception import Perception, followed, perceive
+from engine.perception import Perception, followed, perceive, spectate
+from engine.render.cameras import Director
 from engine.render.depict.draft import Draft
 from engine.render.depict.effects import Effects
 from engine.render.depict.heavens import Skies, depict_lights
 from engine.render.depict.mining import depict_beams
 from engine.render.depict.ordnance import depict_rounds, depict_torpedoes
-from engine.render.depict.scenery import Rocks, depict_dust, depict_markers, depict_planets
+from engine.render.depict.rocks import Rocks
+from engine.render.depict.scenery import depict_dust, depict_markers, depict_planets
 from engine.render.depict.ships import Hulls
-from engine.render.director import Director
 from engine.render.scene import Camera, Scene
-from systems.seats import Seat
 from systems.sim import Sim
 
 CUT_M = 400.0
@@ -28,43 +28,50 @@ SHADOW_MARGIN_M = 20.0
 class _Take:
     """Everything that lasts for one scenario."""
 
-    def __init__(self, sim: Sim, piloted: bool) -> None:
+    def __init__(self, sim: Sim, camera: str, piloted: bool) -> None:
         self.mission = sim.one(Mission)
-        self.director = Director(piloted)
+        self.director = Director(camera, piloted)
         self.hulls, self.rocks = Hulls(), Rocks()
         self.effects = Effects(self.hulls)
         self.camera = self.last_camera = Camera()
         self.game_tick: int | None = None
-        self.running = False
+        self.running = self.over = False
         self.time_s = self.frozen_s = 0.0
         self.eye_velocity = ZERO
 
 
 class SceneBuilder:
-    def __init__(self, seat: int, *, piloted: bool = False) -> None:
-        self._seat, self._piloted = seat, piloted
+    def __init__(self, seat: int, *, camera: str = "chase", piloted: bool = False) -> None:
+        self._seat, self._camera, self._piloted = seat, camera, piloted
         self._skies = Skies()
         self._take: _Take | None = None
 
-    def advance(self, sim: Sim) -> None:
-        """Call it once after every tick."""
+    def perceive(self, sim: Sim, *, hold_outcome: bool = False) -> Perception:
+        """What the picture may show. With several seats, the cinematic camera is a spectator's."""
+        if self._camera == "cinematic" and sim.shared:
+            return spectate(sim)
+        return perceive(sim, followed(sim, self._seat), hold_outcome=hold_outcome)
+
+    def advance(self, sim: Sim, *, over: bool = False) -> None:
+        """Call it once after every tick. Once the run is `over`, things play out as after an outcome."""
         sim.activate()
         switched = self._take is not None and self._take.mission is not sim.one(Mission)
         if self._take is None or switched:
-            self._take = _Take(sim, self._piloted)
+            self._take = _Take(sim, self._camera, self._piloted)
         take = self._take
         first, take.running, take.game_tick = take.game_tick is None, sim.now != take.game_tick, sim.now
         take.last_camera = take.camera
-        if not take.running and take.mission.outcome is None:
+        take.over = over or take.mission.outcome is not None
+        if not (take.running or take.over):
             return
         take.time_s += TICK_S
         take.frozen_s = 0.0 if take.running else take.frozen_s + TICK_S
-        seen = perceive(sim, followed(sim, self._seat))
+        seen = self.perceive(sim)
         take.hulls.advance(sim)
         if not switched:  # This tick's events happened in the scenario before.
             take.effects.advance(seen, take.running)
-        take.camera = take.director.advance(seen)
-        own = sim.get(seen.seat.ship, Body)
+        take.camera = take.director.advance(seen, take.running)
+        own = None if take.director.star in seen.unseen else sim.get(take.director.star, Body)
         take.eye_velocity = own.velocity if own else ZERO
         expected = vec.along(take.last_camera.position, take.eye_velocity, TICK_S)
         if first or vec.distance(take.camera.position, expected) > CUT_M:
@@ -86,19 +93,19 @@ class SceneBuilder:
         """The moment `blend` of the way from the tick before to the latest, by default from the director."""
         take, camera = self._current(sim), camera or self.camera(sim, size, blend)
         lag_s = (1.0 - blend) * TICK_S if take.running else 0.0
-        seen = perceive(sim, followed(sim, self._seat))
+        seen = self.perceive(sim)
         draft = Draft(camera, take.time_s, seen.unseen)
-        if take.running or take.mission.outcome is None:
+        if take.running or not take.over:
             depict_dust(draft, take.eye_velocity)
         take.hulls.depict(sim, draft)
         scene = self._fill(seen, take, draft, lag_s)
-        scene.shadowed = _shadowed(seen.seat)
+        scene.shadowed = None if take.director.star in seen.unseen else _shadowed(sim, take.director.star)
         return scene
 
     def seen_from(self, sim: Sim, scene: Scene, camera: Camera) -> Scene:
         """The same moment for another camera, with no shadows and the flown ship out of the way."""
         take = self._current(sim)
-        seen = perceive(sim, followed(sim, self._seat))
+        seen = self.perceive(sim)
         draft = Draft(camera, take.time_s, seen.unseen)
         # The copy fills the same lists.
         take.hulls.depict(sim, replace(draft, unseen=seen.unseen | {seen.seat.ship}))
@@ -123,15 +130,23 @@ class SceneBuilder:
         depict_rounds(seen, draft, take.eye_velocity, take.frozen_s)
         take.effects.depict(draft)
         scene = Scene(
-            draft.camera, sky, suns, sky_gain, draft.bulbs, draft.props, draft.planets, draft.sprites()
+            draft.camera,
+            sky,
+            suns,
+            sky_gain,
+            draft.bulbs,
+            draft.props,
+            draft.planets,
+            draft.sprites(),
+            draft.pebbles,
         )
         return scene.earlier(lag_s) if lag_s else scene
 
 
-def _shadowed(seat: Seat) -> tuple[Vec, float] | None:
-    """The flown ship, with its partner while it is docked."""
-    own = seat.sim.get(seat.ship, Body)
+def _shadowed(sim: Sim, ship: int) -> tuple[Vec, float] | None:
+    """The ship that the camera is on, with its partner while it is docked."""
+    own = sim.get(ship, Body)
     if own is None:
         return None
-    body = seat.sim.mover(own)
+    body = sim.mover(own)
     return body.position, body.radius_m + SHADOW_MARGIN_M

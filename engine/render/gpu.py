@@ -1,8 +1,9 @@
 """The few OpenGL objects that drawing needs, fed from numpy. All of them need a current context."""
 
 import ctypes
-from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ def limit(name: int) -> int:
     return int(value.value)
 
 
-def _generate(maker: Any) -> Any:
+def generate(maker: Any) -> Any:
     handle = gl.GLuint()
     maker(1, handle)
     return handle
@@ -67,30 +68,26 @@ class Program:
             raise RuntimeError(f"a shader does not link: {log.value.decode()}")
         self._uniforms = self._find_uniforms()
 
-    def use(self, **uniforms: "ArrayLike | Texture") -> None:
-        """Makes it current and sets uniforms. Matrices are by rows. Give all its textures in one call."""
+    def use(self, **uniforms: "float | tuple[float, ...] | Texture") -> None:
+        """Makes it current and sets uniforms. A matrix is flat, by rows. Give all its textures at once."""
         gl.glUseProgram(self.handle)
         unit = 0
         for name, value in uniforms.items():
-            if name not in self._uniforms:
+            uniform = self._uniforms.get(name)
+            if uniform is None:
                 continue  # The compiler drops a uniform that this variant does not use.
             if isinstance(value, Texture):
                 value.bind(unit)
-                gl.glUniform1i(self._uniforms[name][0], unit)
-                unit += 1
-            else:
-                self.set(name, np.ravel(value).tolist())
+                value, unit = unit, unit + 1
+            if value != uniform.value:
+                uniform.value = value
+                uniform.send(value if isinstance(value, tuple) else (value,))
 
-    def set(self, name: str, floats: Sequence[float]) -> None:
-        """Sets one uniform of a program that is in use."""
-        location, kind, count = self._uniforms[name]
-        data = (gl.GLfloat * len(floats)).from_buffer(array("f", floats))
-        if kind in _MATRIX_SETTERS:
-            _MATRIX_SETTERS[kind](location, count, True, data)
-        else:
-            _VECTOR_SETTERS[kind](location, count, data)
+    def setter(self, name: str) -> Callable[[Sequence[float]], None]:
+        """For a uniform that changes with every draw, and that `use` is never given."""
+        return self._uniforms[name].send
 
-    def _find_uniforms(self) -> dict[str, tuple[int, int, int]]:
+    def _find_uniforms(self) -> dict[str, "_Uniform"]:
         total, count, kind = gl.GLint(), gl.GLint(), gl.GLenum()
         name = ctypes.create_string_buffer(LOG_BYTES)
         gl.glGetProgramiv(self.handle, gl.GL_ACTIVE_UNIFORMS, total)
@@ -98,52 +95,91 @@ class Program:
         for index in range(total.value):
             gl.glGetActiveUniform(self.handle, index, LOG_BYTES, None, count, kind, name)
             location = gl.glGetUniformLocation(self.handle, name)
-            found[name.value.decode().removesuffix("[0]")] = (location, kind.value, count.value)
+            found[name.value.decode().removesuffix("[0]")] = _Uniform(location, kind.value, count.value)
         return found
 
     def release(self) -> None:
         gl.glDeleteProgram(self.handle)
 
 
-_MATRIX_SETTERS = {gl.GL_FLOAT_MAT3: gl.glUniformMatrix3fv, gl.GL_FLOAT_MAT4: gl.glUniformMatrix4fv}
-_VECTOR_SETTERS = {
-    gl.GL_FLOAT: gl.glUniform1fv,
-    gl.GL_FLOAT_VEC2: gl.glUniform2fv,
-    gl.GL_FLOAT_VEC3: gl.glUniform3fv,
-    gl.GL_FLOAT_VEC4: gl.glUniform4fv,
+_SETTERS = {
+    gl.GL_FLOAT: (gl.glUniform1fv, 1),
+    gl.GL_FLOAT_VEC2: (gl.glUniform2fv, 2),
+    gl.GL_FLOAT_VEC3: (gl.glUniform3fv, 3),
+    gl.GL_FLOAT_VEC4: (gl.glUniform4fv, 4),
+    gl.GL_FLOAT_MAT3: (gl.glUniformMatrix3fv, 9),
+    gl.GL_FLOAT_MAT4: (gl.glUniformMatrix4fv, 16),
 }
+
+
+class _Uniform:
+    """One of floats, or else a sampler. A driver may trim an array to the entries that are read."""
+
+    def __init__(self, location: int, kind: int, count: int) -> None:
+        self.value: object = None
+        """What the program holds, so that it is not sent again."""
+        setter, width = _SETTERS.get(kind, (gl.glUniform1iv, 1))
+        self._length = width * count
+        data = ((gl.GLfloat if kind in _SETTERS else gl.GLint) * self._length)()
+        self._pack = partial(Struct(f"{self._length}{'f' if kind in _SETTERS else 'i'}").pack_into, data, 0)
+        by_rows = (True,) if width > 4 else ()
+        self._set = partial(setter, location, count, *by_rows, data)
+
+    def send(self, values: Sequence[float]) -> None:
+        self._pack(*values[: self._length])
+        self._set()
 
 
 class Mesh:
     """Rows of floats, cut into attributes 0, 1, 2 ... of the given widths."""
 
-    def __init__(self, widths: Sequence[int]) -> None:
-        self._array = _generate(gl.glGenVertexArrays)
-        self._vertices = _generate(gl.glGenBuffers)
-        self._indices = _generate(gl.glGenBuffers)
+    def __init__(self, widths: Sequence[int], *, instanced: bool = False) -> None:
+        """An `instanced` one has a row for each instance, and only a number for each vertex."""
+        self._array = generate(gl.glGenVertexArrays)
+        self._vertices = generate(gl.glGenBuffers)
+        self._indices = generate(gl.glGenBuffers)
         self._count = 0
         self._indexed = False
+        self._quads = 0
+        """How many quads its indices are ready for."""
         gl.glBindVertexArray(self._array)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._vertices)
         gl.glBindBuffer(gl.GL_ELEMENT_ARRAY_BUFFER, self._indices)
         for index, width in enumerate(widths):
             gl.glEnableVertexAttribArray(index)
+            gl.glVertexAttribDivisor(index, int(instanced))
             gl.glVertexAttribPointer(
                 index, width, gl.GL_FLOAT, False, 4 * sum(widths), 4 * sum(widths[:index])
             )
 
     def fill(self, vertices: ArrayLike, indices: ArrayLike | None = None) -> "Mesh":
         """Replaces what it holds. Without indices the vertices are drawn in order."""
-        rows = np.ascontiguousarray(vertices, np.float32)
-        gl.glBindVertexArray(self._array)
-        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._vertices)
-        gl.glBufferData(gl.GL_ARRAY_BUFFER, rows.nbytes, rows.ctypes.data, gl.GL_DYNAMIC_DRAW)
-        self._count, self._indexed = len(rows), indices is not None
+        self._count, self._indexed, self._quads = self._upload(vertices), indices is not None, 0
         if indices is not None:
             order = np.ascontiguousarray(indices, np.uint32)
             gl.glBufferData(gl.GL_ELEMENT_ARRAY_BUFFER, order.nbytes, order.ctypes.data, gl.GL_DYNAMIC_DRAW)
             self._count = order.size
         return self
+
+    def fill_quads(self, vertices: NDArray[np.floating]) -> "Mesh":
+        """As `fill`, for runs of four vertices that go round a quad. The indices stay on the card."""
+        quads = len(vertices) // 4
+        if quads > self._quads:
+            self.fill([], quad_indices(2 * quads))
+            self._quads = 2 * quads
+        self._upload(vertices)
+        self._count = 6 * quads
+        return self
+
+    def _upload(self, rows: ArrayLike) -> int:
+        packed = np.ascontiguousarray(rows, np.float32)
+        gl.glBindVertexArray(self._array)
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._vertices)
+        gl.glBufferData(gl.GL_ARRAY_BUFFER, packed.nbytes, packed.ctypes.data, gl.GL_DYNAMIC_DRAW)
+        return len(packed)
+
+    def draw_instances(self, rows: ArrayLike) -> None:
+        gl.glDrawElementsInstanced(gl.GL_TRIANGLES, self._count, gl.GL_UNSIGNED_INT, None, self._upload(rows))
 
     def draw(self, mode: int = gl.GL_TRIANGLES) -> None:
         gl.glBindVertexArray(self._array)
@@ -169,7 +205,7 @@ class Texture:
     def __init__(self, size: Size, storage: int = gl.GL_RGBA8, samples: int = 1) -> None:
         self.size = size
         self.kind = gl.GL_TEXTURE_2D_MULTISAMPLE if samples > 1 else gl.GL_TEXTURE_2D
-        self.handle = _generate(gl.glGenTextures)
+        self.handle = generate(gl.glGenTextures)
         self.bind()
         if samples > 1:
             gl.glTexImage2DMultisample(self.kind, samples, storage, *size, True)
@@ -190,15 +226,14 @@ class Texture:
             texture.make_mipmaps()
         return texture
 
-    def write(self, pixels: NDArray[np.uint8], left: int = 0, row: int = 0) -> None:
+    def write(self, pixels: NDArray[np.uint8 | np.float32], left: int = 0, row: int = 0) -> None:
         packed = np.ascontiguousarray(pixels)
         rows, columns, channels = packed.shape
         layout = {1: gl.GL_RED, 3: gl.GL_RGB, 4: gl.GL_RGBA}[channels]
+        kind = gl.GL_FLOAT if packed.dtype == np.float32 else gl.GL_UNSIGNED_BYTE
         self.bind()
         gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
-        gl.glTexSubImage2D(
-            self.kind, 0, left, row, columns, rows, layout, gl.GL_UNSIGNED_BYTE, packed.ctypes.data
-        )
+        gl.glTexSubImage2D(self.kind, 0, left, row, columns, rows, layout, kind, packed.ctypes.data)
 
     def make_mipmaps(self) -> None:
         self.set(gl.GL_LINEAR_MIPMAP_LINEAR, gl.GL_TEXTURE_MIN_FILTER)
@@ -225,7 +260,7 @@ class Target:
         self.texture = self._textures[0]
         """The colour, if it has any; otherwise the depth."""
         self.size = self.texture.size
-        self.handle = _generate(gl.glGenFramebuffers)
+        self.handle = generate(gl.glGenFramebuffers)
         self.bind()
         for point, texture in ((gl.GL_COLOR_ATTACHMENT0, colour), (gl.GL_DEPTH_ATTACHMENT, depth)):
             if texture is not None:

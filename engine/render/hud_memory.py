@@ -43,8 +43,8 @@ class Memory:
         self._hold_ticks = 0
         self._last: Mission | None = None
 
-    def advance(self, seen: Perception) -> None:
-        last, self._last, vessel = self._last, seen.mission, seen.vessel
+    def advance(self, seen: Perception, *, over: bool = False) -> None:
+        last, self._last, vessel = self._last, seen.mission, None if seen.spectating else seen.vessel
         fresh = last is None or _has_restarted(last, seen.mission)
         if seen.resume_key and not fresh:
             return
@@ -55,7 +55,7 @@ class Memory:
         if vessel:
             self.weapons = _towards(self.weapons, _weapons_matter(vessel), step_s / UNFOLD_S)
             self.bruised_share = max(self.bruised_share - BRUISE_PER_S * step_s, vessel.flight.health.share)
-            self._follow_target(vessel, frozen=seen.mission.outcome is not None)
+            self._follow_target(vessel, frozen=over or seen.mission.outcome is not None)
 
     def _follow_target(self, vessel: Vessel, frozen: bool) -> None:
         targeting, target = vessel.targeting, self.target

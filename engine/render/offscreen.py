@@ -1,5 +1,6 @@
 """A picture for a library's caller, who may draw from any thread and may never close it."""
 
+import warnings
 import weakref
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.game import CoreGame
-from engine.render.context import borrow_headless, close_headless, owns_headless, release_soon
+from engine.render.context import (
+    borrow_headless,
+    close_headless,
+    fallback_warning,
+    owns_headless,
+    release_soon,
+)
 from engine.render.onlooker import Onlooker
 
 if TYPE_CHECKING:
@@ -34,6 +41,8 @@ class Offscreen:
             from engine.render.picture import Picture
 
             if self._picture is None:
+                if warning := fallback_warning():
+                    warnings.warn(warning, RuntimeWarning, stacklevel=1)
                 self._picture = Picture(size, self.graphics, onlooker=self.onlooker)
                 weakref.finalize(self, release_soon, self._picture.release).atexit = False
             self._picture.resize(size)

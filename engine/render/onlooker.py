@@ -1,20 +1,24 @@
 """What a picture remembers from tick to tick. It needs no OpenGL, so it can be copied and pickled."""
 
 from components.mission import Mission
+from engine.core.errors import UserError
 from engine.core.game import CoreGame
-from engine.perception import Perception, followed, perceive
+from engine.perception import Perception
 from engine.render.builder import SceneBuilder
 from engine.render.hud_memory import Memory
+from engine.render.presets import CAMERAS
 from engine.render.scene import Camera, Scene
 
 
 class Onlooker:
     """Follows one seat of one game with a camera, its effects and the HUD's fades."""
 
-    def __init__(self, seat: int, *, piloted: bool = False) -> None:
+    def __init__(self, seat: int, *, camera: str = "chase", piloted: bool = False) -> None:
         """`piloted` keeps the camera behind the aim, for someone who steers by the picture."""
-        self.seat = seat
-        self.builder = SceneBuilder(seat, piloted=piloted)
+        if camera not in CAMERAS:
+            raise UserError(f"there is no camera {camera!r}; choose one of {', '.join(CAMERAS)}")
+        self.seat, self.camera = seat, camera
+        self.builder = SceneBuilder(seat, camera=camera, piloted=piloted)
         self.hud_memory = Memory()
         self._read: tuple[Mission, int] | None = None
         """The scenario and the tick that the HUD's memory last took in."""
@@ -25,10 +29,13 @@ class Onlooker:
         """A perception reads its world, which a copy does not share."""
         return vars(self) | {"_seen": None}
 
-    def advance(self, game: CoreGame) -> None:
-        """Takes in the tick that has just run: its events, and the camera's next step."""
-        self.builder.advance(game.sim)
-        self.perception(game)
+    def advance(self, game: CoreGame, *, over: bool = False) -> None:
+        """Takes in the tick that has just run: its events, and the camera's next step.
+
+        Once the run is `over` the world stands still, and what has begun plays out as after an outcome.
+        """
+        self.builder.advance(game.sim, over=over)
+        self.perception(game, over=over)
 
     def follow_copy(self, game: CoreGame) -> None:
         """Goes on with a copy of its game, which it would otherwise take for a new scenario."""
@@ -37,17 +44,17 @@ class Onlooker:
         if self._read is not None:
             self._read = mission, self._read[1]
 
-    def perception(self, game: CoreGame) -> Perception:
+    def perception(self, game: CoreGame, *, over: bool = False) -> Perception:
         """One for each tick of each scenario, however often that is drawn."""
         mission, read = game.sim.one(Mission), self._read
         is_new = read is None or read[0] is not mission or read[1] != game.tick
         if is_new or self._seen is None:
-            self._seen = perceive(game.sim, followed(game.sim, self.seat), hold_outcome=game.hold_outcome)
+            self._seen = self.builder.perceive(game.sim, hold_outcome=game.hold_outcome)
         if is_new:
             if read and read[0] is not mission:
                 self._inset = None
             self._read = mission, game.tick
-            self.hud_memory.advance(self._seen)
+            self.hud_memory.advance(self._seen, over=over)
         return self._seen
 
     def inset(self, game: CoreGame, scene: Scene, camera: Camera, subject: int, every_ticks: int) -> Scene:

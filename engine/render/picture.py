@@ -21,7 +21,8 @@ from engine.core.screen_controller import in_flight
 from engine.render.gpu import Rect, Size, gl, renderer_name
 from engine.render.hud import Hud
 from engine.render.onlooker import Onlooker
-from engine.render.presets import choose_preset
+from engine.render.presets import choose_preset, is_software
+from engine.render.readback import Reader
 from engine.render.renderer import Renderer, Viewport
 from engine.render.scene import Camera, Scene
 from engine.render.screens import PagePainter, camera_for
@@ -48,6 +49,7 @@ class Picture:
         graphics: str | None = None,
         *,
         seat: int = 0,
+        camera: str = "chase",
         piloted: bool = False,
         onlooker: Onlooker | None = None,
     ) -> None:
@@ -55,12 +57,13 @@ class Picture:
         self.renderer_name = renderer_name()
         self.preset = choose_preset(graphics, self.renderer_name)
         self._renderer = Renderer(self.preset)
-        self._onlooker = onlooker or Onlooker(seat, piloted=piloted)
+        self._onlooker = onlooker or Onlooker(seat, camera=camera, piloted=piloted)
         self._view = Viewport(size, self.preset)
         self._inset: Viewport | None = None
         self._inset_shows: Scene | None = None
-        self._hud = Hud(rail=not piloted)
+        self._hud = Hud(rail=not piloted, helm=self._onlooker.camera != "cinematic")
         self._pages = PagePainter()
+        self._reader = Reader(buffered=not is_software(self.renderer_name))
         self.unreleased.add(self)
 
     @property
@@ -76,11 +79,16 @@ class Picture:
         """Takes in the tick that has just run: its events, and the camera's next step."""
         self._onlooker.advance(game)
 
+    def camera(self, game: CoreGame) -> Camera:
+        """This tick's, whether or not it is drawn."""
+        return self._onlooker.builder.camera(game.sim, self.size)
+
     def draw(self, game: CoreGame, blend: float = 1.0) -> Scene:
         """Draws the moment that is `blend` of the way from the tick before to the latest one."""
         self._follow_setting(game)
-        seat = self._onlooker.perception(game).seat
-        page = Page() if in_flight(seat) else compose(game, seat)
+        seen = self._onlooker.perception(game)
+        seat = seen.seat
+        page = Page() if seen.spectating or in_flight(seat) else compose(game, seat)
         camera = camera_for(page.shot, self.size) if page.shot else None
         scene = self._onlooker.builder.scene(game.sim, self.size, blend, camera)
         self._renderer.draw(scene, self._view)
@@ -128,6 +136,14 @@ class Picture:
         """What was last drawn, as OpenGL holds it: RGBA, bottom row first."""
         return self._view.target.read()
 
+    def start_read(self) -> None:
+        """Asks for what was last drawn, and does not wait for it."""
+        self._reader.start(self._view.target)
+
+    def finish_read(self) -> NDArray[np.uint8]:
+        """The oldest picture that `start_read` asked for, as `read_raw` gives it. It is the caller's own."""
+        return self._reader.finish()
+
     def read(self) -> NDArray[np.uint8]:
         """What was last drawn: RGB, shaped (rows, columns, 3), top row first."""
         return upright_rgb(self.read_raw())
@@ -140,6 +156,6 @@ class Picture:
     def release(self) -> None:
         """Frees its share of the context, which outlives it."""
         self.unreleased.discard(self)
-        for each in (self._view, self._inset, self._renderer, self._hud, self._pages):
+        for each in (self._view, self._inset, self._renderer, self._hud, self._pages, self._reader):
             if each is not None:
                 each.release()

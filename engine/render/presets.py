@@ -1,9 +1,10 @@
-"""The graphics presets, and which of them a renderer gets by default."""
+"""What a user chooses of a picture: its camera, and its graphics preset, whose default suits the renderer."""
 
 from dataclasses import dataclass
 
 from engine.core.errors import UserError
 
+CAMERAS = ("chase", "cinematic", "overhead")
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
@@ -31,10 +32,14 @@ PRESETS = {
 }
 
 
+def is_software(renderer: str) -> bool:
+    return any(word in renderer.lower() for word in SOFTWARE_RENDERERS)
+
+
 def choose_preset(name: str | None, renderer: str) -> Preset:
     """The preset that was asked for; otherwise `medium` on a software renderer and `high` on a GPU."""
     if name is None:
-        name = "medium" if any(word in renderer.lower() for word in SOFTWARE_RENDERERS) else "high"
+        name = "medium" if is_software(renderer) else "high"
     if name not in PRESETS:
         raise UserError(f"there is no graphics preset {name!r}; choose one of {', '.join(PRESETS)}")
     return PRESETS[name]

@@ -60,7 +60,7 @@ class Renderer:
         self._sky.draw(scene, view, viewport.backdrop, viewport.target)
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
 
-        layer = viewport.layer if scene.props else None
+        layer = viewport.layer if scene.props or scene.pebbles.models else None
         self._set_solid(True)
         self._props.cast_shadows(scene, self._depth_floor)
         if layer:

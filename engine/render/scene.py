@@ -7,7 +7,7 @@ anything becomes a 32-bit float. Colours are linear RGB unless a name says other
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
 from functools import cached_property
-from math import cos, radians, sin, tan
+from math import atan2, cos, hypot, radians, sin, tan
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,9 +28,11 @@ def turn(axis: Vec, angle_rad: float) -> Quat:
 
 def mix_rotations(start: Quat, end: Quat, share: float) -> Quat:
     """Part of the way from one rotation to another, by the short way round."""
-    sign = 1.0 if sum(a * b for a, b in zip(start, end, strict=True)) >= 0.0 else -1.0
-    x, y, z, w = (a * (1.0 - share) + b * sign * share for a, b in zip(start, end, strict=True))
-    return vec.normalized((x, y, z, w))
+    (a, b, c, d), (x, y, z, w) = start, end
+    kept, taken = 1.0 - share, share if a * x + b * y + c * z + d * w >= 0.0 else -share
+    return vec.normalized(
+        (a * kept + x * taken, b * kept + y * taken, c * kept + z * taken, d * kept + w * taken)
+    )
 
 
 def facing(forward: Vec, up: Vec = UP) -> Quat:
@@ -38,7 +40,7 @@ def facing(forward: Vec, up: Vec = UP) -> Quat:
     forward = vec.unit(forward, vec.FORWARD)
     swing = vec.arc(vec.FORWARD, forward)
     level = vec.unrotate(swing, vec.unit(vec.across(up, forward), vec.perpendicular(forward)))
-    return vec.compose(swing, turn((0.0, 0.0, 1.0), float(np.arctan2(-level[0], level[1]))))
+    return vec.compose(swing, turn((0.0, 0.0, 1.0), atan2(-level[0], level[1])))
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +77,20 @@ class Camera:
     def sees(self, centre: Vec, radius_m: float) -> bool:
         """False only if no part of the sphere is in the picture."""
         x, y, z = self.local(centre)
-        focal = self.focal_px
-        slopes = ((abs(x), self.size[0] / 2 / focal), (abs(y), self.size[1] / 2 / focal))
-        return all(off + z * slope <= radius_m * (1.0 + slope * slope) ** 0.5 for off, slope in slopes)
+        rise = tan(self.fov_rad / 2)
+        run = rise * self.size[0] / self.size[1]
+        return abs(x) + z * run <= radius_m * hypot(1.0, run) and abs(y) + z * rise <= radius_m * hypot(
+            1.0, rise
+        )
+
+    def spans_px(self, centres: Floats, radii_m: Floats) -> Floats:
+        """`span_px` of many spheres' radii, and zero for each that it does not see."""
+        local = (centres - self.position) @ np.array(vec.matrix(self.rotation))
+        slopes = np.array(self.size) / 2 / self.focal_px
+        within = np.abs(local[:, :2]) + local[:, 2:] * slopes <= radii_m[:, None] * np.hypot(1.0, slopes)
+        ranges_m = np.maximum(np.sqrt(np.einsum("ij,ij->i", local, local)), NEAR_M)
+        spans: Floats = radii_m * self.focal_px / ranges_m * (within[:, 0] & within[:, 1])
+        return spans
 
     def towards(self, other: "Camera", share: float) -> "Camera":
         return Camera(
@@ -91,8 +104,6 @@ class Camera:
 class Surface(Enum):
     PLATING = auto()
     STONE = auto()
-    PEBBLE = auto()
-    """Stone that is too far off to show its grain."""
 
 
 class Vertex:
@@ -161,6 +172,25 @@ class Prop:
     spin: Vec = ZERO
     spotlight: float = 0.0
     """Light from the camera on this alone."""
+
+
+class Pebble:
+    """The columns of `Pebbles.table`."""
+
+    POSITION = slice(0, 3)
+    SCALE = 3
+    ROTATION = slice(4, 8)
+    VELOCITY = slice(8, 11)
+    RADIUS_M = 11
+    COLUMNS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Pebbles:
+    """The rocks that are too far off to show their grain: a model and a row for each."""
+
+    models: list[Model] = field(default_factory=list)
+    table: Floats = field(default_factory=lambda: np.zeros((0, Pebble.COLUMNS)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -256,6 +286,7 @@ class Scene:
     props: list[Prop] = field(default_factory=list)
     planets: list[Planet] = field(default_factory=list)
     sprites: Floats = field(default_factory=lambda: np.zeros((0, Sprite.COLUMNS)))
+    pebbles: Pebbles = field(default_factory=Pebbles)
     shadowed: tuple[Vec, float] | None = None
     """The centre and radius of the space in which props shade each other."""
     lag_s: float = 0.0
@@ -275,4 +306,6 @@ class Scene:
         ]
         sprites = self.sprites.copy()
         sprites[:, Sprite.HEAD] -= sprites[:, Sprite.VELOCITY] * lag_s
-        return replace(self, props=props, sprites=sprites, lag_s=lag_s)
+        pebbles = Pebbles(self.pebbles.models, self.pebbles.table.copy())
+        pebbles.table[:, Pebble.POSITION] -= pebbles.table[:, Pebble.VELOCITY] * lag_s
+        return replace(self, props=props, sprites=sprites, pebbles=pebbles, lag_s=lag_s)

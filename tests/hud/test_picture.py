@@ -133,7 +133,7 @@ def test_text_is_drawn_right_after_the_atlas_has_filled_with_other_glyphs(film, 
     from engine.media.glyphs import Font
 
     for size_px in (150, 151):
-        atlas.corners([(Font(size_px), "".join(map(chr, range(33, 90))))])
+        atlas.cells([(Font(size_px), "".join(map(chr, range(33, 90))))])
     assert np.array_equal(film(scene(plain)).image(), before)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from components.body import Body
 from components.ship import Hull
 from engine.render.builder import SceneBuilder
+from engine.render.scene import Pebbles
 from systems.hulls.measure import to_world
 from tests.support import Play, part_of
 
@@ -61,6 +62,8 @@ class Shoot(Play):
         """The pixels that some fields of the scene account for, such as `props`."""
         scene = self.scene()
         without = replace(scene, **{field: getattr(scene, field)[:0] for field in fields})
+        if "props" in fields:
+            without.pebbles = Pebbles()
         gains = [1.0] if "sprites" in fields else [1.0, WHITE_SKY]
         masks = [
             changed(*(self.draw(replace(each, sky_gain=gain)) for each in (scene, without))) for gain in gains

@@ -9,7 +9,7 @@ from pytest import approx
 from components.run import TICK_S
 from components.trig import angle_between
 from components.vec import FORWARD, along, distance, rotate
-from engine.render.director import FASTEST_PAN_RAD_S
+from engine.render.cameras.chase import FASTEST_PAN_RAD_S
 from tests.render.shoot import SIZE, around, fixed_camera
 from tests.support import DRIVE, destroy, planet, player, ship
 

@@ -156,14 +156,14 @@ def test_a_crater_changes_a_rocks_pixels_only_where_it_is(shoot):
 @pytest.mark.parametrize("nominal_m", [12, 200])
 def test_a_carved_rocks_surface_follows_its_voxels(shoot, nominal_m):
     film = shoot(rock("it", nominal_m, ORIGIN, "seed: Some(5)"))
-    stone, carved = film.of("it", Rock), CarvedRock(film.of("it").radius_m)
+    stone, carved = film.of("it", Rock), CarvedRock()
     ways = survey_directions()[:, [200, 201, 200]]
     for point in (ways * seeded_radii(stone.seed, stone.nominal_m, ways)).T.tolist():
         strike_rock(film.sim, film.sim.find("it"), tuple(point), 60.0, joins=False)
         film.run(11)
-        model = carved.model(stone, 0)
-    fresh = CarvedRock(film.of("it").radius_m).model(stone, 0)
-    assert len(model.triangles) == len(fresh.triangles)
+        model = carved.model(stone, film.of("it").radius_m, 0)
+    fresh = CarvedRock().model(stone, film.of("it").radius_m, 0)
+    assert np.array_equal(model.triangles, fresh.triangles) and np.array_equal(model.vertices, fresh.vertices)
     assert model.vertices[:, Vertex.WEAR].max() == 1.0
     points, normals = (
         model.vertices[model.triangles[:, 0], columns].T for columns in (Vertex.POSITION, Vertex.NORMAL)

@@ -4,7 +4,7 @@ The fine surface is a surface net, made brick by brick and remade only where vox
 carved bricks and their neighbours, and the ball is cut away inside that, so the two overlap where they meet.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import combinations, product
 
@@ -124,8 +124,7 @@ def _finish(rock: Rock, size_m: float, rows: Floats, triangles: Ints) -> Model:
 def uncarved_model(rock: Rock, level: int) -> Model:
     """20 triangles at level 0, and four times as many at each further one."""
     directions, triangles = _ball(level)
-    model = _finish(rock, 4.0 * rock.nominal_m, _seeded_surface(rock, directions), triangles)
-    return model if level >= GRAIN_FROM_LEVEL else replace(model, surface=Surface.PEBBLE)
+    return _finish(rock, 4.0 * rock.nominal_m, _seeded_surface(rock, directions), triangles)
 
 
 def _blur(field: Floats) -> Floats:
@@ -191,22 +190,26 @@ def _brick_patch(rock: Rock, brick: Voxel) -> Patch | None:
 class CarvedRock:
     """Keeps one carved rock's model up with its voxels."""
 
-    def __init__(self, radius_m: float) -> None:
-        self._radius_m = radius_m
+    def __init__(self) -> None:
+        self._radius_m = 0.0
         self._bricks = np.zeros((0, BRICK, BRICK, BRICK), np.bool_)
         self._patches: dict[Voxel, Patch | None] = {}
         self._ball = NO_PATCH
         self._revision = -1
         self._models: dict[int, Model] = {}
 
-    def model(self, rock: Rock, coarseness: int) -> Model:
-        """Each step of coarseness halves the detail."""
-        if rock.revision != self._revision:
-            bricks_before = len(self._bricks), len(self._patches)
+    def model(self, rock: Rock, radius_m: float, coarseness: int) -> Model:
+        """Each step of coarseness halves the detail. Earlier calls change only the cost."""
+        if (rock.revision, radius_m) != (self._revision, self._radius_m):
+            before = len(self._bricks), len(self._patches), self._radius_m
+            self._radius_m = radius_m
             self._remesh(rock)
-            if rock.nominal_m and bricks_before != (len(self._bricks), len(self._patches)):
+            if rock.nominal_m and before != (len(self._bricks), len(self._patches), radius_m):
                 self._ball = self._untouched(rock)
-            patches = [*(patch for patch in self._patches.values() if patch is not None), self._ball]
+            patches = [
+                *(patch for brick in sorted(self._patches) if (patch := self._patches[brick])),
+                self._ball,
+            ]
             starts = np.cumsum([0] + [len(rows) for rows, _ in patches])
             triangles = np.vstack([each + start for (_, each), start in zip(patches, starts, strict=False)])
             size_m = 4.0 * rock.nominal_m or max(self._radius_m, 40.0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from components.scenery import Colour
 from components.vec import ZERO, Vec
-from engine.render.scene import Bulb, Camera, Floats, Planet, Prop, Rgb, Shape, Sprite
+from engine.render.scene import Bulb, Camera, Floats, Pebbles, Planet, Prop, Rgb, Shape, Sprite
 
 SMALLEST_PX = 0.5
 """A prop whose radius is less than this is not drawn."""
@@ -32,6 +32,7 @@ class Draft:
     unseen: frozenset[int] = frozenset()
     """The serials that are left out."""
     props: list[Prop] = field(default_factory=list)
+    pebbles: Pebbles = field(default_factory=Pebbles)
     planets: list[Planet] = field(default_factory=list)
     bulbs: list[Bulb] = field(default_factory=list)
     tables: list[Floats] = field(default_factory=list)

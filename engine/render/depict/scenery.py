@@ -1,65 +1,23 @@
-"""What is not a ship: rocks, planets, beacons, crates, and the dust that shows how the camera moves."""
+"""What is neither ship nor rock: planets, beacons, crates, and the dust that shows how the camera moves."""
 
-from bisect import bisect
-from math import log2, sin
+from math import sin
 
 import numpy as np
 
 from components import vec
 from components.body import Body
-from components.scenery import Crate, Globe, Mark, Rock
+from components.scenery import Crate, Globe, Mark
 from components.vec import UP, Vec
 from engine.render.art.objects import beacon, crate
-from engine.render.art.rocks import CRAG_M, CarvedRock, uncarved_model
 from engine.render.depict.draft import Draft, linear, shown
-from engine.render.scene import AIR_DEPTH, Model, Piece, Planet, Prop, Shape, Sprite, Terrain, turn
-from systems.physics.rocks import VOXEL_M
+from engine.render.scene import AIR_DEPTH, Piece, Planet, Prop, Shape, Sprite, Terrain, turn
 from systems.sim import Sim
 
-ROCK_LEVELS_PX = (3.0, 12.0, 32.0, 110.0, 600.0)
-"""The radii at which an uncarved rock's model gets four times finer."""
-FACET_PX = 9.0
-"""A carved rock is made coarser for as long as its facets stay under this size."""
-SPARE_MODELS = 64
 MOTES = np.random.default_rng(1).random((150, 3))
 MOTE_BOX_M = 640.0
 MOTE_SPEEDS_MPS = (8.0, 90.0)
 """Dust begins to show at the first and is full at the second."""
 MOTE_STREAK_S = 0.035
-
-
-class Rocks:
-    def __init__(self) -> None:
-        self._uncarved: dict[tuple[int, int], Model] = {}
-        """By serial and level, least recently seen first."""
-        self._carved: dict[int, CarvedRock] = {}
-
-    def depict(self, sim: Sim, draft: Draft) -> None:
-        self._carved = {serial: each for serial, each in self._carved.items() if sim.exists(serial)}
-        seen = 0
-        for serial, body, rock in sim.query(Body, Rock):
-            if span_px := draft.visible_px(body.position, body.radius_m):
-                seen += 1
-                pieces = [Piece(self._model(serial, body, rock, span_px))]
-                radius_m = body.radius_m + 2.0 * CRAG_M
-                draft.props.append(
-                    Prop(pieces, body.position, body.rotation, radius_m, body.velocity, body.spin)
-                )
-        # The target inset sees few rocks, and must not cost the main picture its models.
-        while len(self._uncarved) > max(seen, len(sim.query(Body, Rock))) + SPARE_MODELS:
-            del self._uncarved[next(iter(self._uncarved))]
-
-    def _model(self, serial: int, body: Body, rock: Rock, span_px: float) -> Model:
-        if rock.slots.size:
-            if serial not in self._carved:
-                self._carved[serial] = CarvedRock(body.radius_m)
-            facet_m = min(FACET_PX / span_px, 0.2) * body.radius_m
-            return self._carved[serial].model(rock, max(int(log2(facet_m / VOXEL_M)), 0))
-        key = (serial, bisect(ROCK_LEVELS_PX, span_px))
-        self._uncarved[key] = (
-            self._uncarved.pop(key) if key in self._uncarved else uncarved_model(rock, key[1])
-        )
-        return self._uncarved[key]
 
 
 def depict_planets(sim: Sim, draft: Draft) -> None:

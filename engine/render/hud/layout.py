@@ -14,14 +14,18 @@ from engine.render.hud.panels.fleet import draw_fleet
 from engine.render.hud.panels.helm import draw_helm
 from engine.render.hud.panels.hold import draw_hold
 from engine.render.hud.panels.ship import draw_ship
+from engine.render.hud.panels.standings import draw_standings, tag_ships
 from engine.render.hud.panels.story import draw_gauges, draw_objectives, draw_radio, draw_title
 from engine.render.hud.panels.target import draw_target
 from engine.render.hud_memory import Memory
 
 
-def _marks(frame: Frame, vessel: Vessel) -> None:
+def _marks(frame: Frame, vessel: Vessel, helm: bool) -> None:
     ports = close_ports(vessel)
     docking = ports is not None or vessel.docked is not None
+    if not helm:
+        draw_contacts(frame, vessel, set(), docking=docking, arrows=False)
+        return
     draw_gunnery(frame, vessel)
     if ports:
         draw_ports(frame, vessel, ports)
@@ -32,7 +36,7 @@ def _marks(frame: Frame, vessel: Vessel) -> None:
     draw_lost(frame, vessel)
 
 
-def _instruments(frame: Frame, seen: Perception, memory: Memory) -> None:
+def _instruments(frame: Frame, seen: Perception, memory: Memory, helm: bool) -> None:
     mission, flying = seen.mission, 1.0 - memory.cinema
     vessel = seen.vessel if flying else None
     if vessel:
@@ -42,7 +46,7 @@ def _instruments(frame: Frame, seen: Perception, memory: Memory) -> None:
         draw_fleet(frame, vessel)
         draw_target(frame, vessel, memory)
         if not mission.outcome:
-            draw_helm(frame, vessel, close_ports(vessel), seen.tick)
+            draw_helm(frame, vessel, close_ports(vessel), seen.tick, keys=helm)
         frame.panels.opacity = 1.0
     if mission.prompt and not mission.outcome:
         draw_prompt(frame, mission.prompt)
@@ -55,10 +59,20 @@ def _instruments(frame: Frame, seen: Perception, memory: Memory) -> None:
         draw_objectives(frame, mission.objectives)
         frame.panels.opacity = 1.0
     if vessel and not (mission.outcome or seen.resume_key):
-        _marks(frame, vessel)
+        _marks(frame, vessel, helm)
 
 
-def lay_out(frame: Frame, seen: Perception, memory: Memory) -> None:
+def _spectacle(frame: Frame, seen: Perception) -> None:
+    draw_standings(frame, seen.standings)
+    if seen.mission.title:
+        draw_title(frame, seen.mission.title)
+    draw_gauges(frame, seen.mission.gauges)
+    tag_ships(frame, seen.standings)
+
+
+def lay_out(frame: Frame, seen: Perception, memory: Memory, *, helm: bool = True) -> None:
     """Panels come first, so that the labels of the marks can keep off them."""
-    if not seen.hidden:
-        _instruments(frame, seen, memory)
+    if seen.spectating:
+        _spectacle(frame, seen)
+    elif not seen.hidden:
+        _instruments(frame, seen, memory, helm)

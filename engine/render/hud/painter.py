@@ -1,32 +1,44 @@
 """Draws a `Sheet` in one call. Each shape is a quad whose shader measures the distance to its edge."""
 
-from itertools import chain
+from itertools import starmap
+from struct import Struct
 
 import numpy as np
 
-from engine.render.gpu import Mesh, Program, Size, quad_indices
+from engine.render.gpu import Mesh, Program, Size
 from engine.render.hud.atlas import Atlas
 from engine.render.hud.sheet import Column, Form, Sheet
+from engine.render.passes.common import QUAD_CORNER
 
 RIM_PX = 1.5
-QUAD = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
+_ROW = Struct(f"{Column.COUNT}f12x")
+"""A sheet's row, with room for a glyph's cell."""
 
-_VERTEX = """
+_VERTEX = f"""
 uniform vec2 size;
 layout(location = 0) in vec4 place;
 layout(location = 1) in vec4 outline;
 layout(location = 2) in vec3 finish;
 layout(location = 3) in vec4 tint;
+// Of a glyph: its corner in the atlas, and how many come before it in its line.
+layout(location = 4) in vec3 cell;
 out vec2 local;
 flat out vec4 shape, ink;
 flat out vec3 edge;
-void main() {
-    gl_Position = vec4((place.xy / size * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
-    local = place.zw;
+{QUAD_CORNER}
+void main() {{
+    bool glyph = int(finish.x) == {Form.TEXT};
+    vec2 margin = vec2(glyph ? 0.0 : finish.y / 2.0 + (finish.z > 0.0 ? {RIM_PX} : 0.0));
+    if (int(finish.x) == {Form.STRIP}) margin.x = 0.0;
+    local = (outline.xy + margin) * (quad_corner() * 2.0 - 1.0);
+    vec2 at = place.xy + local.x * place.zw + local.y * vec2(-place.w, place.z);
+    at.x += cell.z * outline.z;
+    gl_Position = vec4((at / size * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+    if (glyph) local += cell.xy + outline.xy;
     shape = outline;
     edge = finish;
     ink = tint;
-}
+}}
 """
 _FRAGMENT = f"""
 uniform sampler2D glyphs;
@@ -52,7 +64,7 @@ void main() {{
 class Painter:
     def __init__(self) -> None:
         self._program = Program(_VERTEX, _FRAGMENT)
-        self._mesh = Mesh([4, 4, 3, 4])
+        self._mesh = Mesh([4, 4, 3, 4, 3])
         self._atlas: Atlas | None = None
 
     def _atlas_for(self, scale: float) -> Atlas:
@@ -67,30 +79,15 @@ class Painter:
         if not sheet.rows:
             return
         atlas = self._atlas_for(sheet.scale)
-        rows = np.fromiter(chain.from_iterable(sheet.rows), np.float32).reshape(-1, Column.COUNT)
-        counts = np.ones(len(rows), np.intp)
-        counts[rows[:, Column.FORM] == Form.TEXT] = [len(text) for _, text in sheet.texts]
-        rows = rows.repeat(counts, axis=0)
-        rows[:, 0] += (np.arange(len(rows)) - (counts.cumsum() - counts).repeat(counts)) * rows[
-            :, Column.CORNER
-        ]
-        glyphs = rows[:, Column.FORM] == Form.TEXT
-        margins = np.where(glyphs, 0.0, rows[:, Column.FEATHER] / 2 + (rows[:, Column.RIM] > 0.0) * RIM_PX)
-        reach = rows[:, Column.HALF] + margins[:, None].astype(np.float32)
-        reach[:, 0] = np.where(rows[:, Column.FORM] == Form.STRIP, rows[:, Column.HALF.start], reach[:, 0])
-        local = reach[:, None, :] * QUAD
-        axis = rows[:, None, Column.AXIS]
-        across = axis[:, :, ::-1] * np.array([-1, 1], np.float32)
-
-        vertices = np.empty((len(rows), 4, Column.COUNT), np.float32)
-        vertices[:, :, :2] = rows[:, None, Column.CENTRE] + local[:, :, :1] * axis + local[:, :, 1:] * across
-        if sheet.texts:
-            corners = np.fromiter(chain.from_iterable(atlas.corners(sheet.texts)), np.float32).reshape(-1, 2)
-            local[glyphs] += (corners + reach[glyphs])[:, None, :]
-        vertices[:, :, 2:4] = local
-        vertices[:, :, 4:] = rows[:, None, Column.HALF.start :]
+        rows = np.frombuffer(b"".join(starmap(_ROW.pack, sheet.rows)), np.float32).reshape(
+            len(sheet.rows), -1
+        )
+        is_text, quads = rows[:, Column.FORM] == Form.TEXT, np.ones(len(rows), np.intp)
+        quads[is_text] = [len(text) for _, text in sheet.texts]
+        rows = rows.repeat(quads, axis=0)
+        rows[is_text.repeat(quads), Column.COUNT :] = atlas.cells(sheet.texts)
         self._program.use(size=size, glyphs=atlas.texture)
-        self._mesh.fill(vertices.reshape(-1, Column.COUNT), quad_indices(len(rows))).draw()
+        self._mesh.fill_quads(rows.repeat(4, axis=0)).draw()
 
     def release(self) -> None:
         self._program.release()

@@ -1,5 +1,7 @@
 """What the passes share: the camera as uniforms, the six-faced map layout, and GLSL for noise and tone."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -62,6 +64,9 @@ void main() {
 }
 """
 
+# For `Mesh.fill_quads`, when a quad's four vertices are alike: which of `CORNERS` this one is.
+QUAD_CORNER = "vec2 quad_corner() { return vec2((gl_VertexID + 1) >> 1 & 1, gl_VertexID >> 1 & 1); }"
+
 _BAKE_VERTEX = """
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 place;
@@ -96,6 +101,11 @@ vec3 face_place(vec3 d) {
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 
 
+def flat(rows: Iterable[Iterable[float]]) -> tuple[float, ...]:
+    """An array or a matrix, as a uniform takes it."""
+    return tuple(chain.from_iterable(rows))
+
+
 def cube_mesh() -> Mesh:
     """Each corner's direction, then its (u, v, face)."""
     rows = [
@@ -124,18 +134,17 @@ def bake(side_px: int) -> Target:
 
 def camera_uniforms(camera: Camera, depth_floor: float) -> Uniforms:
     """For positions relative to the camera. Depth is `NEAR_M / distance`, so it is 0 at infinity."""
-    axes = np.array(vec.matrix(camera.rotation)).T
-    width, height = camera.size
-    zoom = (2 * camera.focal_px / width, 2 * camera.focal_px / height)
-    projection = np.zeros((4, 4))
-    projection[:, :3] = (axes[0] * zoom[0], axes[1] * zoom[1], np.zeros(3), -axes[2])
-    projection[2, 3] = NEAR_M
+    right, up, back = vec.transpose(vec.matrix(camera.rotation))
+    (width, height), focal_px = camera.size, camera.focal_px
+    zoom = (2 * focal_px / width, 2 * focal_px / height)
+    across, upward, ahead = vec.scale(right, zoom[0]), vec.scale(up, zoom[1]), vec.scale(back, -1.0)
     return {
-        "projection": projection,
-        "camera_axes": axes,
+        "projection": (*across, 0.0, *upward, 0.0, *vec.ZERO, NEAR_M, *ahead, 0.0),
+        "camera_axes": (*right, *up, *back),
+        "ahead": ahead,
         "zoom": zoom,
         "picture_px": camera.size,
-        "focal_px": camera.focal_px,
+        "focal_px": focal_px,
         "pixel_scale": height / REFERENCE_LINES,
         "depth_floor": depth_floor,
     }
@@ -155,4 +164,4 @@ def sphere_boxes(camera: Camera, centres: Floats, radii: Floats) -> NDArray[np.f
 
 def fill_boxes(mesh: Mesh, boxes: Floats) -> None:
     """Gives a mesh for `SCREEN_VERTEX` one quad for each left, bottom, right and top."""
-    mesh.fill(boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2), quad_indices(len(boxes)))
+    mesh.fill_quads(boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2))

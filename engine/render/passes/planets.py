@@ -1,5 +1,7 @@
 """Planets: exact spheres traced per pixel, with surfaces baked from their seed, and a rim of air."""
 
+from math import log2
+
 import numpy as np
 
 from components import vec
@@ -10,6 +12,7 @@ from engine.render.passes.common import (
     TONE,
     Uniforms,
     fill_boxes,
+    flat,
     sphere_boxes,
 )
 from engine.render.passes.terrain import LOOKS, TerrainBaker
@@ -66,19 +69,18 @@ class PlanetPass:
         self._program = Program(SCREEN_VERTEX, _GLOBE)
         self._quad = Mesh([2])
         self._baker = TerrainBaker()
-        self._maps: dict[Terrain, list[Target]] = {}
-        """Least recently seen first."""
+        self._maps: dict[tuple[Terrain, int], list[Target]] = {}
+        """By terrain and side, least recently seen first."""
+
+    def _key(self, planet: Planet, scene: Scene) -> tuple[Terrain, int]:
+        """A far planet never borrows the fine map of an earlier frame, which would make it look different."""
+        near = scene.camera.span_px(planet.position, planet.radius_m) > SMALL_MAP_PX * 0.7
+        return planet.terrain, self._side_px if near else SMALL_MAP_PX
 
     def prepare(self, scene: Scene) -> None:
         for planet in scene.planets:
-            near = scene.camera.span_px(planet.position, planet.radius_m) > SMALL_MAP_PX * 0.7
-            side_px = self._side_px if near else SMALL_MAP_PX
-            maps = self._maps.pop(planet.terrain, [])
-            if not maps or maps[0].size[0] < side_px:
-                for old in maps:
-                    old.release()
-                maps = self._baker.maps(planet.terrain, side_px)
-            self._maps[planet.terrain] = maps
+            key = self._key(planet, scene)
+            self._maps[key] = self._maps.pop(key, []) or self._baker.maps(*key)
         while len(self._maps) > max(MAPS_KEPT, len(scene.planets)):
             for old in self._maps.pop(next(iter(self._maps))):
                 old.release()
@@ -93,7 +95,7 @@ class PlanetPass:
 
     def _draw_one(self, planet: Planet, scene: Scene, view: Uniforms) -> None:
         camera, look = scene.camera, LOOKS[planet.terrain.planet_type]
-        ground, normals = self._maps[planet.terrain]
+        ground, normals = self._maps[self._key(planet, scene)]
         eye = vec.scale(
             vec.unrotate(planet.rotation, vec.sub(camera.position, planet.position)), 1 / planet.radius_m
         )
@@ -108,7 +110,7 @@ class PlanetPass:
             ground_map=ground.texture,
             normal_map=normals.texture,
             grain_map=self._grain,
-            to_planet=vec.matrix(vec.compose(vec.inverse(planet.rotation), camera.rotation)),
+            to_planet=flat(vec.matrix(vec.compose(vec.inverse(planet.rotation), camera.rotation))),
             eye=eye,
             sun=sun,
             sunlight=vec.scale(scene.suns[0].colour, 0.7),
@@ -117,8 +119,8 @@ class PlanetPass:
             air=look.air,
             radius_m=planet.radius_m,
             side_px=ground.size[0],
-            level=float(np.clip(np.log2(max(texels_per_px, 1.0)), 0.0, 4.0)),
-            grain=float(np.clip(0.9 - 1.2 * texels_per_px, 0.0, 0.7)) * (look.sea_level < 1.0),
+            level=min(log2(max(texels_per_px, 1.0)), 4.0),
+            grain=vec.clamp(0.9 - 1.2 * texels_per_px, 0.0, 0.7) * (look.sea_level < 1.0),
         )
         reach = np.array([planet.radius_m * (1.0 + AIR_DEPTH) * 1.01])
         fill_boxes(self._quad, sphere_boxes(camera, np.array([planet.position]), reach))

@@ -7,9 +7,10 @@ import numpy as np
 from components import vec
 from engine.render.art.textures import plating_atlas
 from engine.render.gpu import Mesh, Program, Target, Texture, gl
-from engine.render.passes.common import Uniforms
+from engine.render.passes.common import Uniforms, flat
+from engine.render.passes.pebbles import PebblePass
 from engine.render.passes.surfaces import BULBS, FILL_SUNS, PLACING, surface_program
-from engine.render.scene import Floats, Model, Prop, Scene, Surface, facing
+from engine.render.scene import Model, Prop, Scene, Surface, facing
 
 SOFT_SHADOWS_FROM_PX = 1024
 UNUSED_DRAWS = 8
@@ -25,8 +26,8 @@ void main() {{ gl_Position = projection * vec4(placed(vec4(position, 1.0)), 1.0)
 """
 
 
-def _padded(rows: list[tuple[float, ...]], count: int, filler: tuple[float, ...]) -> list[tuple[float, ...]]:
-    return (rows + [filler] * count)[:count]
+def _padded(rows: list[tuple[float, ...]], count: int, filler: tuple[float, ...]) -> tuple[float, ...]:
+    return flat((rows + [filler] * count)[:count])
 
 
 class PropPass:
@@ -34,18 +35,18 @@ class PropPass:
         self._maps = {
             Surface.PLATING: Texture.of(plating_atlas(), mipmaps=True, repeat=True),
             Surface.STONE: stone,
-            Surface.PEBBLE: stone,
         }
         self._programs: dict[tuple[Surface, bool, bool], Program] = {}
         self._meshes: dict[Model, tuple[Mesh, int]] = {}
         self._maps[Surface.PLATING].set(gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_TEXTURE_MIN_FILTER)
+        self._pebbles = PebblePass()
         self._draws = 0
         self._shadow_px = shadow_px
         self._caster = Program(_SHADOW_VERTEX, "void main() {}")
         self._shadows = Target(None, Texture((max(shadow_px, 1),) * 2, gl.GL_DEPTH_COMPONENT32F))
         self._shadows.texture.set(gl.GL_COMPARE_REF_TO_TEXTURE, gl.GL_TEXTURE_COMPARE_MODE)
         self._shadows.texture.set(gl.GL_GEQUAL, gl.GL_TEXTURE_COMPARE_FUNC)
-        self._to_shadow: Floats = np.identity(4)
+        self._to_shadow = flat(np.identity(4).tolist())
 
     def _is_shaded(self, prop: Prop, scene: Scene) -> bool:
         if scene.shadowed is None or not self._shadow_px:
@@ -61,16 +62,21 @@ class PropPass:
         centre, radius_m = scene.shadowed
         # The map turns with the first caster, so that its texels do not crawl over that hull.
         up = vec.rotate(casters[0].rotation, vec.UP)
-        axes = np.array(vec.matrix(facing(vec.scale(scene.suns[0].towards, -1.0), up))).T / radius_m
-        to_sun = np.identity(4)
-        to_sun[:3] = np.column_stack([axes, -axes @ vec.sub(centre, scene.camera.position)])
-        to_sun[2] = (to_sun[2] + to_sun[3]) / 2
-        to_map = np.diag([0.5, 0.5, 1.0 - depth_floor, 1.0])
-        to_map[:3, 3] = (0.5, 0.5, depth_floor)
-        self._to_shadow = to_map @ to_sun
+        axes = vec.transpose(vec.matrix(facing(vec.scale(scene.suns[0].towards, -1.0), up)))
+        offset = vec.sub(centre, scene.camera.position)
+
+        def onto(*spans: tuple[float, float]) -> tuple[float, ...]:
+            """The matrix that takes the sphere to a span along each of those axes."""
+            rows = []
+            for axis, (low, high) in zip(axes, spans, strict=True):
+                scaled = vec.scale(axis, (high - low) / 2 / radius_m)
+                rows.append((*scaled, (low + high) / 2 - vec.dot(scaled, offset)))
+            return (*flat(rows), 0.0, 0.0, 0.0, 1.0)
+
+        self._to_shadow = onto((0.0, 1.0), (0.0, 1.0), (depth_floor, 1.0))
         self._shadows.bind()
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-        self._caster.use(projection=to_sun)
+        self._caster.use(projection=onto((-1.0, 1.0), (-1.0, 1.0), (0.0, 1.0)))
         for prop in casters:
             self._draw_pieces(prop, scene, self._caster)
 
@@ -89,6 +95,7 @@ class PropPass:
             program.use(**lights, map=self._maps[surface], shadow_map=self._shadows.texture)
             for prop in props:
                 self._draw_pieces(prop, scene, program)
+        self._pebbles.draw(scene, lights)
         self._draws += 1
         for model in [
             model for model, (_, last) in self._meshes.items() if self._draws - last > UNUSED_DRAWS
@@ -121,7 +128,7 @@ class PropPass:
         }
 
     def _draw_pieces(self, prop: Prop, scene: Scene, program: Program) -> None:
-        origin = vec.sub(prop.position, scene.camera.position)
+        origin, set_piece = vec.sub(prop.position, scene.camera.position), program.setter("piece")
         for piece in prop.pieces:
             model = piece.model
             kept = self._meshes.get(model)
@@ -131,14 +138,13 @@ class PropPass:
             (a, b, c), (d, e, f), (g, h, i) = vec.matrix(vec.compose(prop.rotation, piece.rotation))
             k = piece.scale
             placing = (a * k, b * k, c * k, x, d * k, e * k, f * k, y, g * k, h * k, i * k, z)
-            program.set(
-                "piece", (*placing, piece.heat, model.gloss, k, piece.embers, *model.accent, prop.spotlight)
-            )
+            set_piece((*placing, piece.heat, model.gloss, k, piece.embers, *model.accent, prop.spotlight))
             mesh.draw()
 
     def release(self) -> None:
         self._maps[Surface.PLATING].release()
         self._shadows.release()
+        self._pebbles.release()
         for program in (self._caster, *self._programs.values()):
             program.release()
         for mesh, _ in self._meshes.values():

@@ -7,7 +7,7 @@ import numpy as np
 
 from components import vec
 from engine.render.gpu import Mesh, Program, Size, Target, Texture, gl
-from engine.render.passes.common import Uniforms, bake, baker, camera_uniforms, cube_mesh
+from engine.render.passes.common import Uniforms, bake, baker, camera_uniforms, cube_mesh, flat
 from engine.render.scene import Camera, Floats, Scene, Sky
 
 STEP_PX, STEP_TEXELS = 0.7, 0.25
@@ -143,7 +143,9 @@ class SkyPass:
             return
         nebula = baker(_NEBULA)
         shift = np.random.default_rng(sky.seed).uniform(0.0, 50.0, 3)
-        nebula.use(shift=shift, pole=GALACTIC_POLE, palette=PALETTES[sky.seed % len(PALETTES)])
+        nebula.use(
+            shift=tuple(shift), pole=tuple(GALACTIC_POLE), palette=flat(PALETTES[sky.seed % len(PALETTES)])
+        )
         self._faces = bake(self._side_px)
         nebula.release()
         self._star_rows = _star_rows(sky.seed).astype(np.float32)
@@ -170,7 +172,7 @@ class SkyPass:
 
     def _draw_stars(self, scene: Scene, view: Uniforms) -> None:
         """Only those in the cone that holds the picture."""
-        forward = -view["camera_axes"][2].astype(np.float32)
+        forward = np.array(view["ahead"], np.float32)
         least_cosine = (1.0 + sum(zoom**-2 for zoom in view["zoom"])) ** -0.5
         seen = self._star_rows.compress(self._star_rows[:, :3] @ forward >= least_cosine - 1e-3, axis=0)
         gl.glEnable(gl.GL_PROGRAM_POINT_SIZE)

@@ -4,13 +4,15 @@ The sky, planets and sprites have smooth edges already, and on a software render
 three times a plain one.
 """
 
+from itertools import zip_longest
+
 import numpy as np
 from numpy.typing import NDArray
 
 from components import vec
 from engine.render.gpu import Mesh, Program, Size, Target, Texture, gl
 from engine.render.passes.common import SCREEN_VERTEX, Uniforms, fill_boxes, sphere_boxes
-from engine.render.scene import NEAR_M, Camera, Floats, Prop, Scene
+from engine.render.scene import NEAR_M, Camera, Floats, Pebble, Prop, Scene
 
 TILE_PX = 8
 SNUG_FROM_TILES = 150
@@ -65,15 +67,16 @@ def _reaches_px(camera: Camera, prop: Prop) -> NDArray[np.float32] | None:
 def _touched_boxes(scene: Scene) -> Floats:
     """Runs of tiles that cover every prop, and no pixel twice."""
     camera = scene.camera
-    centres = np.array([prop.position for prop in scene.props])
-    radii = np.array([prop.radius_m for prop in scene.props])
+    props = np.array([(*prop.position, prop.radius_m) for prop in scene.props]).reshape(-1, 4)
+    spheres = np.vstack([props, scene.pebbles.table[:, [0, 1, 2, Pebble.RADIUS_M]]])
+    centres, radii = spheres[:, :3], spheres[:, 3]
     tiles = np.tile(camera.size, 2) / TILE_PX
     boxes = (sphere_boxes(camera, centres, radii) * tiles).astype(int) + np.array([0, 0, 1, 1])
     # An empty column on each side gives every run both its edges.
     padded = np.zeros((int(tiles[1]) + 1, int(tiles[0]) + 3), np.bool_)
     touched = padded[:, 1:-1]
-    for prop, (left, bottom, right, top) in zip(scene.props, boxes.tolist(), strict=True):
-        large = (right - left) * (top - bottom) > SNUG_FROM_TILES
+    for (left, bottom, right, top), prop in zip_longest(boxes.tolist(), scene.props):
+        large = prop is not None and (right - left) * (top - bottom) > SNUG_FROM_TILES
         if not large or (reaches := _reaches_px(camera, prop)) is None:
             touched[bottom:top, left:right] = True
             continue

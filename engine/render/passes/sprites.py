@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.render.art.textures import sprite_atlas
-from engine.render.gpu import Mesh, Program, Texture, gl, quad_indices
-from engine.render.passes.common import CORNERS, Uniforms
+from engine.render.gpu import Mesh, Program, Texture, gl
+from engine.render.passes.common import QUAD_CORNER, Uniforms
 from engine.render.scene import NEAR_M, Scene, Shape, Sprite
 
 CLEAR_RADII = (0.9, 2.0)
@@ -15,13 +15,14 @@ layout(location = 0) in vec3 head;
 layout(location = 1) in vec3 tail;
 layout(location = 2) in vec4 light;
 layout(location = 3) in vec4 form;
-layout(location = 4) in vec2 corner;
 uniform mat4 projection;
 uniform mat3 camera_axes;
 uniform float focal_px, pixel_scale;
 out vec2 uv;
 flat out vec4 tint;
+{QUAD_CORNER}
 void main() {{
+    vec2 corner = quad_corner();
     vec3 at = head + tail * corner.x, ray = normalize(at), side = cross(normalize(head), tail);
     vec3 twisted = vec3(cos(form.w), sin(form.w), 0.0) * camera_axes;
     side = normalize(dot(side, side) > 1e-6 ? side : cross(ray, twisted));
@@ -54,16 +55,16 @@ void main() {
 class SpritePass:
     def __init__(self) -> None:
         self._program = Program(_VERTEX, _FRAGMENT)
-        self._mesh = Mesh([3, 3, 4, 4, 2])
+        self._mesh = Mesh([3, 3, 4, 4])
         self._atlas = Texture.of(sprite_atlas())
 
     def draw(self, scene: Scene, view: Uniforms) -> None:
         sprites = scene.sprites
         heads = sprites[:, Sprite.HEAD] - scene.camera.position
         radii = sprites[:, Sprite.RADIUS_M]
-        distances = np.linalg.norm(heads, axis=1)
+        distances = np.sqrt(np.einsum("ij,ij->i", heads, heads))
         fade = np.interp(distances / np.maximum(radii, 1e-6), CLEAR_RADII, (0.0, 1.0))
-        forward = -view["camera_axes"][2]
+        forward = np.array(view["ahead"])
         ahead = heads @ forward + np.maximum(sprites[:, Sprite.TAIL] @ forward, 0.0) + radii
         shown = np.flatnonzero((fade > 0.0) & (ahead > NEAR_M))
         if not len(shown):
@@ -71,15 +72,14 @@ class SpritePass:
         # Smoke hides what was drawn before it, so the farthest goes first.
         shown = shown[np.argsort(-distances[shown], kind="stable")]
         sprites = sprites[shown]
-        rows = np.empty((len(shown), 4, 16), np.float32)
-        rows[:, :, 0:3] = heads[shown, None]
-        rows[:, :, 3:6] = sprites[:, None, Sprite.TAIL]
-        rows[:, :, 6:10] = (sprites[:, Sprite.COLOUR.start : Sprite.COVER + 1] * fade[shown, None])[:, None]
-        rows[:, :, 10:14] = sprites[:, None, Sprite.RADIUS_M :]
-        rows[:, :, 14:] = CORNERS
+        rows = np.empty((len(shown), 14), np.float32)
+        rows[:, 0:3] = heads[shown]
+        rows[:, 3:6] = sprites[:, Sprite.TAIL]
+        rows[:, 6:10] = sprites[:, Sprite.COLOUR.start : Sprite.COVER + 1] * fade[shown, None]
+        rows[:, 10:] = sprites[:, Sprite.RADIUS_M :]
         self._program.use(**view, atlas=self._atlas)
         gl.glDepthMask(False)
-        self._mesh.fill(rows.reshape(-1, 16), quad_indices(len(shown))).draw()
+        self._mesh.fill_quads(rows.repeat(4, axis=0)).draw()
         gl.glDepthMask(True)
 
     def release(self) -> None:

@@ -12,11 +12,11 @@ from engine.render.scene import Surface
 FILL_SUNS = 3
 BULBS = 4
 
-PLACING = """
-// All that differs from one piece to the next, so that one call sets it. A matrix's three rows come first.
-uniform vec4 piece[5];
+_PIECE = """vec4 piece[5];
 vec3 placed(vec4 point) { return point * mat3x4(piece[0], piece[1], piece[2]); }
 """
+"""All that differs from one piece to the next, so that one call sets it. A matrix's three rows come first."""
+PLACING = "uniform " + _PIECE
 
 _COMMON = """
 uniform vec3 sun, sunlight;
@@ -33,11 +33,35 @@ vec2 sunshine(vec3 normal, vec3 halfway) {
 }
 """
 
-_VERTEX = f"""
+_PEBBLE_SHAPE = """
+layout(location = 0) in vec4 place;
+layout(location = 1) in vec4 turn;
+layout(location = 2) in float row;
+uniform sampler2D shapes;
+vec3 position, normal, paint;
+vec3 unturned(vec3 v) { return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) - turn.w * v); }
+void fetch() {
+    ivec2 at = ivec2(3 * gl_VertexID, int(row));
+    vec4 first = texelFetch(shapes, at, 0);
+    position = first.xyz;
+    normal = texelFetch(shapes, at + ivec2(1, 0), 0).xyz;
+    paint = texelFetch(shapes, at + ivec2(2, 0), 0).xyz;
+    piece[0] = vec4(unturned(vec3(place.w, 0.0, 0.0)), place.x);
+    piece[1] = vec4(unturned(vec3(0.0, place.w, 0.0)), place.y);
+    piece[2] = vec4(unturned(vec3(0.0, 0.0, place.w)), place.z);
+    piece[3] = vec4(0.0, first.w, 0.0, 0.0);
+    piece[4] = vec4(0.0);
+}
+"""
+_MESH_SHAPE = """
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 paint;
 layout(location = 3) in vec4 marks;
+void fetch() {}
+"""
+
+_VERTEX = f"""
 uniform mat4 projection, to_shadow;
 uniform vec3 fill_towards[{FILL_SUNS}], fill_colour[{FILL_SUNS}], bulb_colour[{BULBS}];
 uniform vec4 bulb[{BULBS}];
@@ -54,6 +78,7 @@ out vec4 uv_and_sun;
 out vec3 burn;
 #endif
 void main() {{
+    fetch();
     vec3 at = placed(vec4(position, 1.0)), look = normalize(at);
     vec3 facing = normalize(placed(vec4(normal, 0.0)));
     soft = mix(vec3(0.085, 0.075, 0.11), vec3(0.09, 0.115, 0.17), facing.y * 0.5 + 0.5);
@@ -140,11 +165,15 @@ void main() {
     colour = vec4(display(base * (ambient + sunlight * direct.x) + sunlight * direct.y), 1.0);
 }
 """,
-    Surface.PEBBLE: "in vec3 shown;\nvoid main() { colour = vec4(shown, 1.0); }",
 }
 
 
 def surface_program(surface: Surface, shadow_taps: int, worn: bool) -> Program:
     head = f"#define {surface.name}\n#define SHADOW_TAPS {shadow_taps}\n" + "#define WORN\n" * worn
     head += PLACING + _COMMON + TONE
-    return Program(head + _VERTEX, head + "out vec4 colour;\n" + _FRAGMENTS[surface])
+    return Program(head + _MESH_SHAPE + _VERTEX, head + "out vec4 colour;\n" + _FRAGMENTS[surface])
+
+
+def pebble_program() -> Program:
+    vertex = "#define PEBBLE\n" + _PIECE + _COMMON + TONE + _PEBBLE_SHAPE + _VERTEX
+    return Program(vertex, "in vec3 shown;\nout vec4 colour;\nvoid main() { colour = vec4(shown, 1.0); }")

@@ -116,7 +116,7 @@ class TerrainBaker:
             self._programs[key] = baker("".join(f"#define {each}\n" for each in switches) + _SURFACE)
         has_sea = 0.0 < look.sea_level < 1.0
         self._programs[key].use(
-            shift=np.random.default_rng(abs(terrain.seed)).uniform(0.0, 60.0, 3),
+            shift=tuple(np.random.default_rng(abs(terrain.seed)).uniform(0.0, 60.0, 3)),
             sea_level=terrain.sea_level if has_sea and terrain.sea_level is not None else look.sea_level,
             craters=look.craters,
             relief=min(terrain.relief, STEEPEST_RELIEF),

@@ -88,13 +88,15 @@ def _arrows(frame: Frame, contacts: list[Contact], locks: dict[int, Colour]) -> 
         frame.labels.place(at, 12.0, _lines(contact))
 
 
-def draw_contacts(frame: Frame, vessel: Vessel, labelled: set[int], *, docking: bool) -> None:
+def draw_contacts(
+    frame: Frame, vessel: Vessel, labelled: set[int], *, docking: bool, arrows: bool = True
+) -> None:
     travel, combat = vessel.targeting.travel, vessel.targeting.combat
     locks = {lock.contact.number: colour for lock, colour in ((travel, WHITE), (combat, RED)) if lock}
     partner = travel.contact.number if travel and docking else None
     shown = [
         contact
-        for contact in vessel.contacts
+        for contact in vessel.traffic
         if _has_mark(contact) or contact.number in locks
         if contact.number != partner
     ]
@@ -107,7 +109,8 @@ def draw_contacts(frame: Frame, vessel: Vessel, labelled: set[int], *, docking: 
             away.append(contact)
         elif at and len(seen) < MOST_MARKS and _has_mark(contact):
             seen.append((contact, at, _mark(frame, contact, at, contact.number in labelled)))
-    _arrows(frame, away, locks)
+    if arrows:
+        _arrows(frame, away, locks)
     for contact, at, reach in seen:
         if contact.number not in labelled and contact.kind is not Kind.TORPEDO:
             frame.labels.place(at, reach, _lines(contact))

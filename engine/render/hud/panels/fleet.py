@@ -16,7 +16,7 @@ HULL_COLUMNS = 5
 
 def draw_fleet(frame: Frame, vessel: Vessel) -> None:
     """The nearest come first, and the heading counts them all."""
-    others, sheet = [contact for contact in vessel.contacts if contact.own], frame.panels
+    others, sheet = [contact for contact in vessel.traffic if contact.own], frame.panels
     shown = others[: min(MOST_ROWS, max(int((frame.room(BOTTOM_LEFT) - HEAD_HEIGHT) // ROW_HEIGHT), 0))]
     if not shown:
         return

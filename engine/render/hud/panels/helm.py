@@ -144,7 +144,7 @@ def _status(vessel: Vessel, ports: Ports | None) -> list[Words]:
         lines.append([("DOCKED", GREEN), (fit(docked.partner, NAME_COLUMNS), WHITE), (helm, GREY)])
     elif ports:
         lines.append(_gate_words(ports))
-    inbound = [each for each in vessel.contacts if each.kind is Kind.TORPEDO and each.locking]
+    inbound = [each for each in vessel.traffic if each.kind is Kind.TORPEDO and each.locking]
     if inbound:
         name = "TORPEDO" if len(inbound) == 1 else f"{len(inbound)} TORPEDOES"
         lines.append([(f"{name} INBOUND", RED), (distance_text(inbound[0].range_m), WHITE)])
@@ -153,7 +153,7 @@ def _status(vessel: Vessel, ports: Ports | None) -> list[Words]:
     return lines
 
 
-def draw_helm(frame: Frame, vessel: Vessel, ports: Ports | None, tick: int) -> None:
-    bottom = _chips(frame, vessel, frame.safe.bottom, tick)
+def draw_helm(frame: Frame, vessel: Vessel, ports: Ports | None, tick: int, *, keys: bool) -> None:
+    bottom = _chips(frame, vessel, frame.safe.bottom, tick) if keys else frame.safe.bottom
     for words in _status(vessel, ports):
         bottom = _strip(frame, words, bottom)

@@ -1,0 +1,41 @@
+"""A spectator's HUD: a bar for each seat at the bottom left, and a tag on each of its ships."""
+
+from engine.perception.figures import percent_text
+from engine.perception.standings import Standing
+from engine.render.hud.frame import BOTTOM_LEFT, PADDING, Frame
+from engine.render.hud.labels import Line
+from engine.render.hud.marks.contacts import DOWN, MOST_MARKS
+from engine.render.hud.marks.locks import RETICLE_REACH
+from engine.render.hud.sheet import RIGHT, Box
+from engine.render.hud.style import AMBER, BLUE, BODY, CAPTION, CYAN, FAINT, GREEN, RED, VIOLET, WHITE, YELLOW
+from engine.render.hud.text import fit
+
+SEAT_COLOURS = (CYAN, AMBER, GREEN, VIOLET, RED, BLUE, YELLOW, WHITE)
+WIDTH, ROW_HEIGHT = 300.0, 36.0
+
+
+def draw_standings(frame: Frame, standings: tuple[Standing, ...]) -> None:
+    sheet, box = frame.panels, frame.stack(BOTTOM_LEFT, WIDTH, len(standings) * ROW_HEIGHT + PADDING)
+    sheet.panel(box)
+    left, right = box.left + PADDING, box.right - PADDING
+    for row, (standing, colour) in enumerate(zip(standings, SEAT_COLOURS, strict=False)):
+        y, ships = box.top + 18.0 + row * ROW_HEIGHT, standing.ships
+        share = sum(ship.health.hp for ship in ships) / (sum(ship.health.built_hp for ship in ships) or 1.0)
+        start = left + sheet.text((left, y), f"SEAT {standing.seat} ", CAPTION, colour)
+        figure = standing.outcome.upper() if standing.outcome else percent_text(share)
+        end = right - sheet.text((right, y), figure, BODY, colour if standing.outcome else WHITE, RIGHT)
+        name = ships[0].name if len(ships) == 1 else f"{len(ships) or 'no'} ships"
+        sheet.text((start, y), fit(name, sheet.columns(end - start, BODY) - 1), BODY, WHITE)
+        track = Box(left, y + 11.0, right, y + 16.0)
+        sheet.bar(track, 1.0, FAINT)
+        sheet.bar(track, share, colour)
+
+
+def tag_ships(frame: Frame, standings: tuple[Standing, ...]) -> None:
+    for standing, colour in zip(standings, SEAT_COLOURS, strict=False):
+        for ship in standing.ships[:MOST_MARKS]:
+            if at := frame.lens.spot(ship.position, ship.velocity):
+                reach = min(frame.lens.reach(ship.position, ship.radius_m) + 8.0, 1.5 * RETICLE_REACH[1])
+                above = (at[0], at[1] - reach)
+                frame.marks.arrow(above, DOWN, 6.0, colour)
+                frame.labels.place(above, 6.0, [Line(f"SEAT {standing.seat}", colour, CAPTION)])
