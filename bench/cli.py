@@ -1,4 +1,4 @@
-"""The `bench` command line: play, plays, run, report, replay and movie."""
+"""The `bench` command line: play, match, plays, run, ladder, report, replay and movie."""
 
 import argparse
 import os
@@ -12,7 +12,7 @@ from typing import NoReturn
 from bench import agents
 from bench.agents.agent import THINKING_LEVELS
 from bench.commands import deck
-from bench.commands.play import DEFAULT_GOAL, play
+from bench.commands.play import DEFAULT_GOAL, Entrant, play, play_seats
 from bench.display.console import UI_MODES, Console
 from bench.referee.process import Launch
 from bench.runs import newgame
@@ -33,6 +33,10 @@ EXAMPLES = {
         "hunt --seed 7",
         "task:dock:hard --agent 'cmd:python my_agent.py' --out first",
         "--session new-game --world-seed 42 --seed 7 --agent 'cmd:python -m bench.pilots prospect'",
+    ),
+    "match": (
+        "arena:duel --seat rung:3 --seat 'cmd:python my_agent.py' --seed 7",
+        "arena:claim --seat rung:5 --seat rung:2 --seat random --out claim",
     ),
     "run": (
         "task:park task:dock --agent reference --agent random --out sweep",
@@ -76,6 +80,8 @@ def _play(args: argparse.Namespace, console: Console) -> int:
     agent = agents.parse_agent(args.agent, args.model, args.thinking)
     seed = _seed(args)
     launch = Launch(_target(args, seed), seed, _recording(args), args.trace_script, args.audit_raw)
+    if launch.target.arena is not None:
+        raise BenchError(f"an arena has several seats: use `bench match {args.scenario} --seat A --seat B`")
     agent.check_seat(launch.target)
     task = launch.target.task
     usual_goal = task.goal if task else newgame.DEFAULT_GOAL if args.session else DEFAULT_GOAL
@@ -84,6 +90,23 @@ def _play(args: argparse.Namespace, console: Console) -> int:
     # An MCP client reads stdout as the protocol, so there the score goes to stderr.
     with redirect_stdout(sys.stderr if agent.owns_stdout else sys.stdout):
         return play(launch, agent, agent.budget(budget), goal, args.out, console, args.resume)
+
+
+def _match(args: argparse.Namespace, console: Console) -> int:
+    from bench.commands.match import check_seating, terms_of
+
+    seated = [agents.parse_agent(line) for line in args.seat]
+    seed = _seed(args)
+    launch = Launch(
+        Target.parse(args.scenario, args.mod, seed), seed, None, args.trace_script, args.audit_raw
+    )
+    check_seating(launch.target, seated)
+    terms = terms_of(launch.target, len(seated))
+    budget = terms.budget.but(args.ticks, args.turns, args.deadline)
+    entrants = [Entrant(agent, agent.budget(budget)) for agent in seated]
+    goal = terms.goal if args.goal is None else args.goal
+    with redirect_stdout(sys.stderr if any(agent.owns_stdout for agent in seated) else sys.stdout):
+        return play_seats(launch, entrants, goal, args.out, console, args.resume)
 
 
 def _seed(args: argparse.Namespace) -> int:
@@ -198,7 +221,6 @@ def _parser() -> argparse.ArgumentParser:
         )
         return sub.add_argument
 
-    budget = Budget()
     add = command("play", _play, "Run one agent in one scenario, and score it.", dashboard=True)
     add("scenario", nargs="?", help="an installed id, a .ron file, a mod's folder or task:NAME[:DIFFICULTY]")
     add("--session", choices=(newgame.SESSION,), help="in place of a scenario: start at the main menu")
@@ -210,27 +232,16 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--agent", default="baseline", help=f"{agents.USAGE} (default: baseline)")
     _add_model(add)
-    add("--goal", metavar="TEXT", help="what the agent is asked to do (default: to win, or the task's own)")
-    add("--seed", type=_whole(0, MAX_SEED), metavar="N", help="gameplay seed (default: drawn, and recorded)")
-    add(
-        "--ticks",
-        type=_whole(1),
-        metavar="N",
-        help=f"game ticks, 60 a second (default: {budget.ticks}, or the task's own)",
-    )
-    add("--turns", type=_whole(0), metavar="N", help=f"acts (default: {budget.turns}, or the task's own)")
-    add(
-        "--deadline",
-        type=_seconds,
-        metavar="S",
-        help=f"the agent's own wall seconds (default: {budget.deadline})",
-    )
-    add("--out", type=_path, metavar="DIR", help="run directory (default: a new one under bench-runs/)")
-    add("--resume", action="store_true", help="go on with the unfinished run in --out, from where it stopped")
-    add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
-    add("--trace-script", action="store_true", help="print each script event, verdict and action")
-    add("--audit-raw", action="store_true", help="keep the game's full snapshots in the audit")
+    _add_run(add, "task")
     _add_recording(add)
+
+    add = command("match", _match, "Seat several agents in one world, and say who wins.")
+    add(
+        "scenario",
+        help="arena:NAME, or any scenario with several seats: an id, a .ron file or a mod's folder",
+    )
+    add("--seat", action="append", required=True, metavar="AGENT", help=f"once for each seat: {agents.USAGE}")
+    _add_run(add, "arena")
 
     _add_sweep(command("run", _run, "Play each target with each agent on many seeds, and report."))
 
@@ -272,6 +283,35 @@ def _parser() -> argparse.ArgumentParser:
     add("--font", type=_path, metavar="FILE", help="a monospaced font for the rail")
     add("--plain", action="store_true", help="leave out the rail")
     return parser
+
+
+def _add_run(add: Callable[..., object], owner: str) -> None:
+    """The options of one run. `owner` is the kind of target that brings its own goal and budgets."""
+    budget = Budget()
+    add(
+        "--goal",
+        metavar="TEXT",
+        help=f"what the agent is asked to do (default: to win, or the {owner}'s own)",
+    )
+    add("--seed", type=_whole(0, MAX_SEED), metavar="N", help="gameplay seed (default: drawn, and recorded)")
+    add(
+        "--ticks",
+        type=_whole(1),
+        metavar="N",
+        help=f"game ticks, 60 a second (default: {budget.ticks}, or the {owner}'s own)",
+    )
+    add("--turns", type=_whole(0), metavar="N", help=f"acts (default: {budget.turns}, or the {owner}'s own)")
+    add(
+        "--deadline",
+        type=_seconds,
+        metavar="S",
+        help=f"the agent's own wall seconds (default: {budget.deadline})",
+    )
+    add("--out", type=_path, metavar="DIR", help="run directory (default: a new one under bench-runs/)")
+    add("--resume", action="store_true", help="go on with the unfinished run in --out, from where it stopped")
+    add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
+    add("--trace-script", action="store_true", help="print each script event, verdict and action")
+    add("--audit-raw", action="store_true", help="keep the game's full snapshots in the audit")
 
 
 def _add_sweep(add: Callable[..., object]) -> None:

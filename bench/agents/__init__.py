@@ -20,6 +20,7 @@ KINDS = {
     "reference": Kind("reference", "reference", "Reference"),
     "idle": Kind("idle", "floor", "Idle"),
     "random": Kind("random", "floor", "Random"),
+    "rung:": Kind("rung:N", "rung", "Rung"),
     "pi": Kind("pi", "pi", "Pi"),
     "pi:": Kind("pi:MODEL[@THINKING]", "pi", "parse_pi"),
     "mcp": Kind("mcp", "mcp", "Mcp"),

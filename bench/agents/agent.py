@@ -5,7 +5,6 @@ from pathlib import Path
 
 from bench.referee.referee import Referee
 from bench.runs import rundir
-from bench.runs.audit import as_utf8
 from bench.runs.target import Target
 from bench.support.budget import Budget
 
@@ -28,9 +27,9 @@ class Agent(ABC):
         """This agent with `--model` and `--thinking` applied. Only a language model heeds them."""
         return self
 
-    def claim_run_dir(self, out: Path | None, target: str) -> Path:
-        """Makes and takes the directory of a new run. `target` is the short name of what is played."""
-        return rundir.claim(out) if out else rundir.claim_for_play(target, as_utf8(self.name))
+    def claim_run_dir(self, out: Path | None, target: str, players: str) -> Path:
+        """Makes and takes the directory of a new run, named after what is played and by whom."""
+        return rundir.claim(out) if out else rundir.claim_for_play(target, players)
 
     def budget(self, budget: Budget) -> Budget:
         return budget

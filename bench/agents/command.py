@@ -16,9 +16,9 @@ from bench.referee.referee import Referee
 from bench.referee.switchboard import Switchboard
 from bench.requests.parsing import MAX_NOTE_BYTES
 from bench.runs.endings import failure_at_exit
-from bench.runs.rundir import AGENT_LOG
 from bench.support import masking
 from bench.support.errors import BenchError, GameError
+from bench.support.interrupts import Interrupted
 from bench.support.scratch import Scratch
 
 LINGER_S = 60.0
@@ -63,10 +63,16 @@ class Sitting:
         with ExitStack() as stack:
             path = stack.enter_context(Scratch(short_temp)).path / "sock"
             self._board = stack.enter_context(closing(Switchboard(path, self._answer, MAX_NOTE_BYTES)))
-            log = self._stage.run_dir / AGENT_LOG
+            log = self._referee.agent_log
             self._process = AgentProcess(argv, {SOCKET_VARIABLE: str(path)}, log, streams)
             stack.callback(self._dismiss)
-            self._serve()
+            try:
+                self._serve()
+            except Interrupted:
+                # An agent that had already left is judged by how it left.
+                if self._process.gone:
+                    self._end_by_exit()
+                raise
             self._see_out()
 
     def _dismiss(self) -> None:
@@ -79,7 +85,7 @@ class Sitting:
 
     def _serve(self) -> None:
         referee, board, process = self._referee, self._board, self._process
-        board.watch(self._stage.interrupts.fd, self._stage.interrupts.check)
+        board.watch(self._referee.interrupts.fd, self._referee.interrupts.check)
         board.watch(self._stage.game.output_fd, self._on_game_output)
         board.watch(process.report_fd, self._on_report)
         board.watch(process.output_fd, self._on_agent_output)
@@ -91,7 +97,7 @@ class Sitting:
                 self._end_by_exit()
 
     def _see_out(self) -> None:
-        referee, process, audit = self._referee, self._process, self._stage.audit
+        referee, process, audit = self._referee, self._process, self._referee.audit
         if not self._serve_until_gone(min(LINGER_UNREMARKED_S, LINGER_S)):
             audit.note(f"the run is over ({referee.ended_by}); the agent has {LINGER_S:g} s to exit")
             if not self._serve_until_gone(LINGER_S - LINGER_UNREMARKED_S):
@@ -117,7 +123,7 @@ class Sitting:
         elif referee.ended_by is None:
             referee.end("agent_exit", failure_at_exit(process.status, self._how_it_ended(), referee.turns))
             if process.status != 0:
-                referee.failure = f"{self._how_it_ended()}\nits log is {self._stage.run_dir / AGENT_LOG}"
+                referee.failure = f"{self._how_it_ended()}\nits log is {self._referee.agent_log}"
 
     def _how_it_ended(self) -> str:
         status = self._process.status
@@ -126,11 +132,11 @@ class Sitting:
     def _on_report(self) -> None:
         self._process.read_report()
         if not self._process.gone:
-            self._stage.audit.note(f"agent pid {self._process.pid}")
+            self._referee.audit.note(f"agent pid {self._process.pid}")
             return
         self._board.unwatch(self._process.report_fd)
         if self._process.start_error is None:
-            self._stage.audit.note(self._how_it_ended())
+            self._referee.audit.note(self._how_it_ended())
 
     def _on_agent_output(self) -> None:
         if not self._process.read_output():

@@ -32,12 +32,12 @@ class Idle(LocalAgent):
 
 
 class Random(LocalAgent):
-    """Each act moves one axis and works one button, drawn from the run's seed."""
+    """Each act moves one axis and works one button, drawn from the run's seed and its seat."""
 
     name = "random"
 
     def fly(self, client: Client, referee: Referee) -> None:
-        draws = Draws(f"random/{referee.stage.launch.seed}")
+        draws = Draws(f"random/{referee.stage.launch.seed}" + "/" * referee.number)
         view = client.observe()
         while not view["over"]:
             ticks = _pace(view, RANDOM_TICKS)

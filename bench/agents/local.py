@@ -20,7 +20,7 @@ class LocalClient(Client):
         """There is no connection to close."""
 
     def ask(self, verb: str, arguments: dict[str, Any]) -> Any:
-        self._referee.stage.interrupts.check()
+        self._referee.interrupts.check()
         reply = msgspec.json.decode(self._referee.answer(msgspec.json.encode({verb: arguments})))
         if "error" in reply:
             raise Refused(reply["error"])

@@ -23,9 +23,11 @@ class Mcp(Agent):
             raise BenchError("--agent mcp needs the MCP SDK: pip install 'voidhelm[mcp]'")
 
     def check_unattended(self, on_this_machine: bool = True) -> None:
-        raise BenchError("an MCP client starts one run itself: use --agent mcp only with `bench play`")
+        raise BenchError(
+            "an MCP client starts one run itself: use mcp only with `bench play` or `bench match`"
+        )
 
-    def claim_run_dir(self, out: Path | None, target: str) -> Path:
+    def claim_run_dir(self, out: Path | None, target: str, players: str) -> Path:
         """Makes and takes the directory of a new run.
 
         A client starts its server in a folder of its own choosing, and again with the same arguments.
@@ -33,11 +35,11 @@ class Mcp(Agent):
         if out:
             return rundir.claim_or_next(out)
         try:
-            return rundir.claim_for_play(target, self.name)
+            return rundir.claim_for_play(target, players)
         except OSError:
             from platformdirs import user_data_path
 
-            return rundir.claim_for_play(target, self.name, user_data_path("voidhelm", appauthor=False))
+            return rundir.claim_for_play(target, players, user_data_path("voidhelm", appauthor=False))
 
     def play(self, referee: Referee) -> None:
         # The SDK wants an event loop and the referee has its own, so the server is one more socket client.

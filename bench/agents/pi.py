@@ -14,7 +14,6 @@ from bench.agents.command import STOP_S, Sitting
 from bench.blame import NUDGE, Fault, blame
 from bench.referee.referee import MALFORMED_KEPT_CHARS, Referee
 from bench.requests.reading import without_lone_surrogates
-from bench.runs.rundir import AGENT_LOG
 from bench.support import masking
 from bench.support.errors import BenchError, RequestError
 from bench.support.scratch import Scratch
@@ -136,9 +135,9 @@ class _Conversation(Sitting):
         if reason := self._agent.unlike_its_label(state, models["models"], levels["levels"]):
             self._referee.fail("agent_error", reason)
             return
-        self._stage.audit.note(f"the thinking level is {state['thinkingLevel']}")
+        self._referee.audit.note(f"the thinking level is {state['thinkingLevel']}")
         task = f"Scenario: {self._stage.launch.target.typed}\nGoal: {self._referee.briefing}\n"
-        under_way = UNDER_WAY if self._stage.tick > 1 else ""
+        under_way = UNDER_WAY if self._referee.tick > 1 else ""
         self._prompt(f"{task}{under_way}\nThe first view:\n{self._referee.view().decode()}")
 
     def _answer(self, line: bytes) -> bytes:
@@ -151,7 +150,7 @@ class _Conversation(Sitting):
         self._board.unwatch(self._commands.fileno())
         self._commands.close()
         if not self._serve_until_gone(STOP_S):
-            self._stage.audit.note("pi is still running, and is being killed")
+            self._referee.audit.note("pi is still running, and is being killed")
 
     def _end_by_exit(self) -> None:
         """Ends the run as unfinished, because pi has exited.
@@ -159,7 +158,7 @@ class _Conversation(Sitting):
         pi leaves by itself only when it is broken or badly set up, which is no loss of the model's.
         """
         if self._process.status is not None:
-            log = self._stage.run_dir / AGENT_LOG
+            log = self._referee.agent_log
             said = log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
             cause = next((line for line in said if "error" in line.lower()), said[0] if said else "")
             ending = ": ".join(filter(None, (self._how_it_ended(), cause.strip())))
@@ -198,10 +197,10 @@ class _Conversation(Sitting):
                     self._on_event(msgspec.json.decode(without_lone_surrogates(bytes(line))))
                 except (msgspec.DecodeError, UnicodeError):
                     said = masking.masked(line.decode(errors="replace"))
-                    self._stage.audit.note(f"pi printed: {clip(said, MALFORMED_KEPT_CHARS)}")
+                    self._referee.audit.note(f"pi printed: {clip(said, MALFORMED_KEPT_CHARS)}")
 
     def _on_event(self, event: object) -> None:
-        audit = self._stage.audit
+        audit = self._referee.audit
         match event:
             case {"type": "turn_start" | "compaction_start"}:
                 self._referee.calls.begin()
@@ -239,10 +238,10 @@ class _Conversation(Sitting):
         # pi matches a model's name loosely, and has a default of its own.
         if (model := f"{message.get('provider')}/{message.get('model')}") != self._model:
             self._model = model
-            self._stage.audit.note(f"the model is {model}")
+            self._referee.audit.note(f"the model is {model}")
         for event, kind in (("agent_thinking", "thinking"), ("agent_text", "text")):
             for text in filter(str.strip, _blocks(message, kind)):
-                self._stage.audit.write(event, text=text)
+                self._referee.audit.write(event, text=text)
         stop, usage = message.get("stopReason"), message.get("usage") or {}
         error = str(message.get("errorMessage")) if stop == "error" else ""
         self._fault = blame(_status_in(error), error, finish_reason=message.get("rawStopReason"))
@@ -251,25 +250,25 @@ class _Conversation(Sitting):
         if self._fault is None:
             self._referee.calls.end()
         else:
-            self._stage.audit.note(str(self._fault))
+            self._referee.audit.note(str(self._fault))
 
     def _count(self, usage: Json) -> None:
-        self._stage.audit.write("agent_usage", usage=usage)
+        self._referee.audit.write("agent_usage", usage=usage)
         try:
             self._referee.add_usage(usage)
         except RequestError as error:
-            self._stage.audit.note(f"this usage is not in the score: {error}")
+            self._referee.audit.note(f"this usage is not in the score: {error}")
 
     def _on_settled(self) -> None:
         self._idle_stops += 1
         fault = self._fault or blame(idle_stops=self._idle_stops)
         if fault is None:
-            self._stage.audit.note("the model stopped with the run open, and is nudged")
+            self._referee.audit.note("the model stopped with the run open, and is nudged")
             self._prompt(NUDGE)
         elif fault.whose == "provider":
             self._referee.fail("agent_error", str(fault))
         else:
-            self._stage.audit.note(f"the run ends, since {fault}")
+            self._referee.audit.note(f"the run ends, since {fault}")
             self._referee.end("agent_exit")
 
 

@@ -14,7 +14,8 @@ from bench.runs import rundir
 from bench.runs.audit import MAX_SEED, RunStart, read_events, read_start
 from bench.runs.consistency import contradictions
 from bench.runs.labels import departures_from_task, mislabellings
-from bench.runs.ledger import DAMAGE, Ledger, Step
+from bench.runs.ledger import DAMAGE, Ledgers, Step
+from bench.runs.matches import of_seat
 from bench.runs.rundir import Recording
 from bench.runs.target import Target
 from bench.runs.verdict import CLOSE, MATCH, MISMATCH, UNVERIFIED, are_close, last_view
@@ -47,6 +48,7 @@ def replay(audit: Path, out: Path | None, recording: Recording | None, console: 
     target = Target.kept_in(audit.parent, start.scenario, start.content, start.world_seed)
     past_outcome = start.format == 1 or start.past_outcome
     launch = Launch(target, start.seed, recording, was_task=start.task is not None, past_outcome=past_outcome)
+    launch = launch._replace(seats=len(start.by_seat()))
     if recording is not None:
         recording.check_free(out or audit.parent / "replay")
     with Interrupts() as interrupts:
@@ -79,11 +81,12 @@ class _Rerun:
         self._audit = audit
         self._start = start
         self._same_rules = (start.version, start.rules) == (VERSION, rules_digest())
-        self._ledger = Ledger(start.budget)
+        self._ledgers = Ledgers(start)
         self._flaws = dict(enumerate([*contradictions(audit, start), *mislabellings(start, self._played)]))
         self._differences: dict[str, str] = {}
         self._first_tick: int | None = None
-        self._expected: Json | None = None
+        self._expected: list[Json | None] = [None] * len(stage.places)
+        """By seat."""
         self._same_state = False
         """Whether the latest step's hash agrees."""
         self._ends_alike = True
@@ -93,14 +96,14 @@ class _Rerun:
         return self._stage.launch.target.path
 
     def run(self) -> None:
-        stage, ledger = self._stage, self._ledger
+        stage, ledgers = self._stage, self._ledgers
         if self._start.content_hash != stage.report.content_hash:
             self._differ("content", "the content is not what was played: its content_hash differs")
         for event in read_events(self._audit):
             stage.interrupts.check()
             try:
-                step = ledger.take(event)
-                if step and not self._step(step, event):
+                answered = ledgers.take(event)
+                if answered and not self._step(*answered, event):
                     return
             except DAMAGE as error:
                 self._flaw(f"the audit is damaged after tick {stage.tick} ({error!r})")
@@ -110,11 +113,12 @@ class _Rerun:
                 stage.audit.write_each(kind, [{k: v for k, v in event.items() if k not in ("t", "event")}])
         if self._expected != self._actual():
             self._differ("view", "the last views differ", stage.tick, "content" not in self._differences)
-        if ledger.score is None:
+        if ledgers.score is None:
             so_far = "" if self._differences else "; every step that it has matches"
-            self._flaw(f"the audit is cut short: it stops at tick {ledger.tick}, with no run_end{so_far}")
-        elif "verdict" not in ledger.score:
-            self._check_score(ledger.score)
+            self._flaw(f"the audit is cut short: it stops at tick {ledgers.tick}, with no run_end{so_far}")
+        elif "verdict" not in ledgers.score:
+            for number, ledger in enumerate(ledgers.seats):
+                self._check_score(number, ledger.score or {})
             self._check_task()
 
     def stop(self, cause: str) -> None:
@@ -129,18 +133,23 @@ class _Rerun:
         elif self._flaws or self._same_rules:
             verdict = MISMATCH
         else:
-            verdict = CLOSE if self._ends_alike and are_close(self._expected, actual) else UNVERIFIED
+            verdict = (
+                CLOSE if self._ends_alike and all(map(are_close, self._expected, actual)) else UNVERIFIED
+            )
         causes = list(dict.fromkeys([*self._flaws.values(), *self._differences.values()]))
         if verdict in (CLOSE, UNVERIFIED):
             causes.append(
                 f"the audit is of other rules than these ({VERSION}, {rules_digest()}); "
                 f"{self._start.release} can replay it exactly"
             )
-        result = {"verdict": verdict, "expected": self._expected, "actual": actual}
+        views = {"expected": self._expected, "actual": actual}
+        result = {"verdict": verdict} | {key: each if each[1:] else each[0] for key, each in views.items()}
         return result | {"first_tick": self._first_tick, "causes": causes} if causes else result
 
-    def _actual(self) -> Json | None:
-        return last_view(self._stage.tick, self._stage.observation) if self._stage.tick else None
+    def _actual(self) -> list[Json | None]:
+        return [
+            last_view(each.tick, each.shown.report.view) if each.tick else None for each in self._stage.places
+        ]
 
     def _flaw(self, cause: str, tick: int | None = None) -> None:
         self._flaws[len(self._flaws)] = cause
@@ -156,22 +165,18 @@ class _Rerun:
         self._differences.setdefault(kind, cause)
         self._first_tick = self._first_tick or tick
 
-    def _step(self, step: Step, answer: Json) -> bool:
+    def _step(self, number: int, step: Step, answer: Json) -> bool:
         """Runs the lines that led to this answer. False if they cannot be run."""
         stage, before, last_tick = self._stage, step.after_tick, self._start.budget.ticks
         if not step.is_one_step(last_tick):
             self._flaw(f"the lines after tick {before} are not one step within the budget", before + 1)
             return False
-        self._expected = last_view(answer["tick"], answer["observation"])
+        self._expected[number] = last_view(answer["tick"], answer["observation"])
         # Under other rules an outcome may have come on another tick, and the steps no longer line up.
-        if before and before != stage.tick:
+        if not stage.retrace(self._ledgers, number, step):
             self._same_state = False
             self._differ("stop", f"the replay stops at tick {stage.tick}, and the audit goes on", stage.tick)
             return True
-        if before:
-            # Unlike a play, a replay whose own audit cannot be written still has a verdict to give.
-            stage.audit_lines(step.lines)
-            stage.run(step.lines)
         self._same_state = answer.get("state_hash") == stage.report.state_hash
         if not self._same_state:
             self._differ("state", f"state_hash differs from tick {stage.tick} on", stage.tick)
@@ -181,15 +186,16 @@ class _Rerun:
             self._differ("inputs", cause, stage.tick, follows_state=True)
         return True
 
-    def _check_score(self, claimed: Json) -> None:
-        spent = self._ledger.spent
-        earned = self._stage.scorer.from_world()
+    def _check_score(self, number: int, claimed: Json) -> None:
+        places, spent = self._stage.places, self._ledgers.seats[number].spent
+        earned = places[number].scorer.from_world()
         for key, value in (earned | {"turns": spent.turns, "gestures": spent.gestures}).items():
             if claimed.get(key) == value or (not self._same_rules and _has_gained_keys(claimed, key, value)):
                 continue
             self._ends_alike &= key not in RESULT_KEYS
             audited, replayed = json_excerpt(claimed.get(key)), json_excerpt(value)
             cause = f"the audit's score has {key} {audited}; the replay gives {replayed}"
+            cause = of_seat(number, len(places), cause)
             self._differ("score", cause, follows_state=key != "end" or "content" not in self._differences)
 
     def _check_task(self) -> None:

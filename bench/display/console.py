@@ -1,6 +1,7 @@
 """What the user sees of a run: results on stdout; the event log, progress and warnings on stderr."""
 
 import sys
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,7 +30,7 @@ class Console:
         self._logs_events = self._shows_progress = ui != "quiet"
         self._wants_dashboard = ui == "tui"
         self._dashboard: Dashboard | None = None
-        self._narrator = Narrator()
+        self._narrators: dict[int | None, Narrator] = defaultdict(Narrator)
         self._bar: Bar | None = None
 
     def result(self, text: str) -> None:
@@ -57,24 +58,26 @@ class Console:
             self.tell(f"{len(warnings) - MAX_WARNINGS} more warnings are in {log}")
 
     def show_event(self, event: Json) -> None:
+        seat = event.get("seat")
         if self._wants_dashboard and event["event"] == "run_start":
             self._open_dashboard()
-        if self._dashboard is not None:
+        if self._dashboard is not None and not seat:
             self._dashboard.take(event)
             if event["event"] == "run_end":
                 self.close_dashboard()
         if not self._logs_events:
             return
+        narrator = self._narrators[seat]
         if event["event"] == "run_start":
             self._log(0, "start", f"{event['scenario']}, {event['agent']}, seed {event['seed']}")
         elif event["event"] == "note":
-            self._log(self._narrator.tick, "note", event["text"])
-        if rows := self._narrator.rows(event):
-            self._log(rows[0].tick, rows[0].lane, "; ".join(row.text for row in rows))
+            self._log(narrator.tick, "note", event["text"], seat)
+        if rows := narrator.rows(event):
+            self._log(rows[0].tick, rows[0].lane, "; ".join(row.text for row in rows), seat)
 
-    def show_world(self, tick: int, observation: Json) -> None:
+    def show_world(self, tick: int, observation: Json, seat: int | None) -> None:
         if self._logs_events:
-            self._log(tick, "world", _summary(observation))
+            self._log(tick, "world", _summary(observation), seat)
 
     def show_report(self, report: Report) -> None:
         """For a subclass that wants more of each step than the agent's view of it."""
@@ -114,8 +117,9 @@ class Console:
         if terminal.is_interactive:
             self._dashboard, self._logs_events = Dashboard(terminal), False
 
-    def _log(self, tick: int, lane: str, text: str) -> None:
-        self.tell(f"{tick:>6}  {lane:<6}{displayable(clip(text, MAX_LOG_CHARS))}")
+    def _log(self, tick: int, lane: str, text: str, seat: int | None = None) -> None:
+        whose = "" if seat is None else f"seat {seat}  "
+        self.tell(f"{tick:>6}  {whose}{lane:<6}{displayable(clip(text, MAX_LOG_CHARS))}")
 
 
 def _summary(observation: Json) -> str:

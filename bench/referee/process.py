@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -47,10 +48,12 @@ class Launch(NamedTuple):
     """A step runs on past a Victory or Defeat, as the steps in an audit of 0.1.0 did."""
     surveyed: bool = False
     """Each report also says where everything is."""
+    seats: int = 1
 
-    def asking(self, lines: list[Json]) -> list[Json]:
-        """The lines of a step as the game gets them: the bare tick asks for a report."""
-        return [*lines[:-1], lines[-1] | {"report": Ask([0], self.surveyed, self.full_snapshots)}]
+    def asking(self, lines: list[Json], seats: Iterable[int] = (0,)) -> list[Json]:
+        """The lines of a step as the game gets them: the bare tick asks for a report on these seats."""
+        ask = Ask([*seats], self.surveyed, self.full_snapshots, decided=self.seats > 1)
+        return [*lines[:-1], lines[-1] | {"report": ask}]
 
     def argv(self) -> list[str]:
         argv = [sys.executable, "-P", "-m", "engine", "--norender", "--mute", "--channel", "step"]
@@ -58,8 +61,10 @@ class Launch(NamedTuple):
             argv.append("--stop-at-outcome")
         # An outcome that could dismiss itself would be seen by short acts and missed by a long one.
         argv += ["--hold-outcome", *self.target.game_flags()]
-        if self.target.task is not None or self.was_task:
+        if self.target.task is not None or self.was_task or self.seats > 1:
             argv.append("--one-attempt")
+        if self.target.arena is not None:
+            argv += ["--seats", str(self.seats)]
         if self.recording is not None:
             argv += self.recording.game_flags()
         if self.trace_script:

@@ -1,5 +1,6 @@
 """Answers an agent's requests, holds it to its budgets, and decides when and why the run is over."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -7,7 +8,7 @@ from msgspec import Raw
 
 from bench.client import MAX_PROSE_CHARS
 from bench.referee.calls import Calls
-from bench.referee.stage import Stage
+from bench.referee.table import Table
 from bench.requests.gestures import Act, guard_shared_keys
 from bench.requests.parsing import Finish, Note, Observe, Page, Request, decode_line, parse_request
 from bench.requests.reading import json_excerpt
@@ -16,7 +17,9 @@ from bench.runs.audit import FREE_AUDIT_BYTES, FREE_AUDIT_BYTES_PER_TURN
 from bench.runs.clock import Clock, Reading
 from bench.runs.endings import BEFORE_THE_WORLD, Unfinished, failure_in
 from bench.runs.ledger import Ledger
+from bench.runs.matches import whole_score
 from bench.runs.newgame import briefing
+from bench.runs.rundir import agent_log
 from bench.runs.score import game_seconds
 from bench.support.budget import Budget
 from bench.support.errors import GameError, RequestError
@@ -35,10 +38,19 @@ _encode = msgspec.json.encode
 
 
 class Referee:
-    def __init__(self, stage: Stage, budget: Budget, goal: str, past: Ledger | None = None) -> None:
-        """`past` is what the audit of a resumed run says so far."""
+    """The referee as one seat meets it. Only that seat's thread calls it while the run is open."""
+
+    def __init__(
+        self, table: Table, number: int, budget: Budget, goal: str, past: Ledger | None = None
+    ) -> None:
+        """`past` is what the audit of a resumed run says of the seat so far."""
         past = past or Ledger(budget)
-        self.stage = stage
+        self.number = number
+        self.stage = stage = table.stage
+        self.interrupts = table.interrupts[number]
+        self._table, self._place = table, stage.places[number]
+        self.audit = self._place.audit
+        self.agent_log = stage.run_dir / agent_log(self._place.tag.get("seat"))
         self.ended_by: str | None = None
         self.unfinished: Unfinished | None = None
         self.failure: str | None = None
@@ -49,6 +61,7 @@ class Referee:
         self._spent = past.spent
         self._clock = Clock(budget.deadline, past.clock)
         self._audited_left_s = past.clock.seconds_left
+        self._turns_again = 0
         self._free_bytes = 0
         self._unaudited = 0
         self._request: object = None
@@ -62,6 +75,11 @@ class Referee:
     def next_check_s(self) -> float:
         """How long a seat may wait for its agent before it calls `check`."""
         return min(self.seconds_left, CLOCK_EVERY_S)
+
+    @property
+    def tick(self) -> int:
+        """That of the seat's latest view. The world may be further on, in the others' acts."""
+        return self._place.tick
 
     @property
     def turns(self) -> int:
@@ -88,17 +106,20 @@ class Referee:
 
     def take_up(self, past: Ledger) -> None:
         """Goes on from an audit that the stage has caught up with, as if nothing had come between."""
-        if past.ended_by is not None and past.unfinished is None:
+        if past.has_result:
             self.ended_by = past.ended_by
+            self._table.leave(self._place)
             return
-        stage = self.stage
         self._spent.resumes += 1
-        stage.audit.write("run_resume", tick=stage.tick, seconds_left=past.clock.seconds_left)
-        stage.audit.note(f"resumed at tick {stage.tick}; game pid {stage.game.pid}")
+        self.audit.write("run_resume", tick=past.tick, seconds_left=past.clock.seconds_left)
+        self.audit.note(f"resumed at tick {past.tick}; game pid {self.stage.game.pid}")
         if step := past.open_step:
-            stage.run(step.lines)
-            self._spent.turns += 1
-            self._spent.gestures += step.act.gestures if step.act else 0
+            self._table.play(self._place, step.lines, audited=True)
+            if self.tick > past.tick:
+                self._spent.turns += 1
+                self._spent.gestures += step.act.gestures if step.act else 0
+        if not self.turns:
+            self._place.history = None
         self.start_clock()
 
     def check(self) -> None:
@@ -122,7 +143,7 @@ class Referee:
             if unfinished and unfinished.kind == "agent" and 0 < self._budget.turns <= self.turns:
                 # With no turn left, nothing remains to be played.
                 reason, unfinished = "turns", None
-            scorer = self.stage.scorer
+            scorer = self._place.scorer
             if not scorer.is_set_up and not scorer.setup_failure:
                 self.failure = self.failure or f"the run ended by {reason} before New Game had made the world"
                 reason = BEFORE_THE_WORLD + reason
@@ -130,7 +151,7 @@ class Referee:
             if self.unfinished and (stalled_s := self._stalled_s()):
                 self._clock.give_back(stalled_s)
             self._audit_clock("run_over", reason=reason, unfinished=self._ending()["unfinished"])
-            self.stage.game.hang_up()
+            self._table.leave(self._place, halting=unfinished is not None)
 
     def fail(self, kind: str, message: str) -> None:
         if self.ended_by is None:
@@ -139,8 +160,10 @@ class Referee:
 
     def answer(self, line: bytes) -> bytes:
         """The reply to one request, both as JSON with no line break."""
+        if self._place.history:
+            return b'{"ok":%b}' % self._answer_again(parse_request(decode_line(line)))
         self.check()
-        turns, written = self._spent.turns, self.stage.audit.bytes_written
+        turns, written = self._spent.turns, self.audit.bytes_written
         self._request_audited = False
         try:
             reply = b'{"ok":%b}' % self._carry_out(self._parse(line))
@@ -148,45 +171,23 @@ class Referee:
             reply = _encode({"error": str(error)})
         if self._request_audited or self._may_audit_free():
             self._audit_request()
-            self.stage.audit.write("agent_reply", reply=Raw(reply))
+            self.audit.write("agent_reply", reply=Raw(reply))
         else:
             if not self._unaudited:
-                self.stage.audit.note(
-                    "too many free requests: those past the allowance are answered, not audited"
-                )
+                self.audit.note("too many free requests: those past the allowance are answered, not audited")
             self._unaudited += 1
+            if self.stage.launch.seats > 1:
+                # The seats share one disk and one referee.
+                self.end("flood")
         if self._spent.turns == turns:
-            self._free_bytes += self.stage.audit.bytes_written - written
+            self._free_bytes += self.audit.bytes_written - written
         return reply
 
-    def close(self) -> Json:
-        """Ends the audit and returns the score, once the agent is gone."""
-        audit = self.stage.audit
+    def final_score(self) -> Json:
+        """The seat's score, once its agent is gone."""
         if self._unaudited:
-            audit.note(f"{self._unaudited} free requests were not audited")
-        score = self._score()
-        audit.write("run_end", reason=self.ended_by, score=score)
-        if audit.failure is not None:
-            # However the run ended, what cannot be replayed is no result.
-            self.ended_by = None
-            self.fail("bench_error", audit.failure)
-        return score | self._ending()
-
-    def _stalled_s(self) -> float | None:
-        """The age of the model call under way, if it has stalled and that time can still be given back."""
-        stalled_s = self.calls.stalled_s()
-        return stalled_s if stalled_s is not None and self._clock.may_give_back(stalled_s) else None
-
-    def _audit_clock(self, event: str, **fields: object) -> None:
-        self._audited_left_s = round(self.seconds_left, 3)
-        reading = Reading(self._audited_left_s, self._clock.seconds_given_back, self.calls.usual_s)
-        self.stage.audit.write(event, **fields, **msgspec.structs.asdict(reading))
-
-    def _ending(self) -> Json:
-        return {"ended_by": self.ended_by, "unfinished": self.unfinished and self.unfinished._asdict()}
-
-    def _score(self) -> Json:
-        world = self.stage.scorer.from_world()
+            self.audit.note(f"{self._unaudited} free requests were not audited")
+        world = self._place.scorer.from_world()
         end = world.pop("end")
         return world | {
             "wall_seconds": round(self.stage.audit.elapsed_s, 1),
@@ -201,6 +202,19 @@ class Referee:
             "rules": rules_digest(),
             "end": end,
         }
+
+    def _stalled_s(self) -> float | None:
+        """The age of the model call under way, if it has stalled and that time can still be given back."""
+        stalled_s = self.calls.stalled_s()
+        return stalled_s if stalled_s is not None and self._clock.may_give_back(stalled_s) else None
+
+    def _audit_clock(self, event: str, **fields: object) -> None:
+        self._audited_left_s = round(self.seconds_left, 3)
+        reading = Reading(self._audited_left_s, self._clock.seconds_given_back, self.calls.usual_s)
+        self.audit.write(event, **fields, **msgspec.structs.asdict(reading))
+
+    def _ending(self) -> Json:
+        return {"ended_by": self.ended_by, "unfinished": self.unfinished and self.unfinished._asdict()}
 
     def _parse(self, line: bytes) -> Request:
         self._request = line
@@ -221,7 +235,7 @@ class Referee:
             case Act() as act:
                 reply = self._act(act)
             case Observe(expand=expand):
-                reply = self._observe(expand)
+                reply = self._view(expand)
             case Page(name=name):
                 reply = self._page(name)
             case Note() as note:
@@ -229,6 +243,21 @@ class Referee:
             case Finish(status=status, report=report):
                 reply = self._finish(status, report)
         return _joined(reply, _encode({"ignored": request.ignored})) if request.ignored else reply
+
+    def _answer_again(self, request: Request) -> bytes:
+        """Leads a scripted agent through the acts of earlier sittings, so that it remembers what it knew."""
+        match request.arguments:
+            case Act():
+                self._turns_again += 1
+                reply = self._view(earlier_turn=self._turns_again)
+                if self._turns_again == self.turns:
+                    self._place.history = None
+                return reply
+            case Observe(expand=expand):
+                return self._view(expand, self._turns_again)
+            case Page(name=name):
+                return self._page(name)
+        return b"{}"
 
     def _may_audit_free(self) -> bool:
         return self._free_bytes < FREE_AUDIT_BYTES + FREE_AUDIT_BYTES_PER_TURN * self._spent.turns
@@ -240,31 +269,24 @@ class Referee:
             if isinstance(request, bytes):
                 start = request[: 4 * MALFORMED_KEPT_CHARS + MAX_KEY_BYTES].decode(errors="replace")
                 request = clip(masked(start), MALFORMED_KEPT_CHARS)
-            self.stage.audit.write("agent_request", request=request)
-
-    def _observe(self, expand: list[str]) -> bytes:
-        if not expand:
-            return self._view()
-        view, grouped = self.stage.observation, self.stage.report.seats[0].grouped_bodies()
-        return self._view(_encode(view | {"bodies": open_groups(view["bodies"], grouped, expand)}))
+            self.audit.write("agent_request", request=request)
 
     def _act(self, act: Act) -> bytes:
         if self._spent.turns >= self._budget.turns:
             self.end("turns")
         if self.ended_by is not None:
             return self._view()
-        stage = self.stage
-        inputs = stage.observation["inputs"]
+        inputs = self._place.shown.report.view["inputs"]
         guard_shared_keys(act, inputs["held"], inputs["shared"])
         self.calls.end()
         self._audit_request()
-        tick = stage.tick
+        tick = self.tick
         try:
             with self._clock.stopped():
-                stage.advance(act.lines(tick, self._budget.ticks))
+                self._table.play(self._place, act.lines(tick, self._budget.ticks))
         except GameError as error:
             self.fail("game_error", str(error))
-        if stage.tick > tick:
+        if self.tick > tick:
             self._spent.turns += 1
             self._spent.gestures += act.gestures
             self._check_world()
@@ -291,43 +313,62 @@ class Referee:
             self._audit_request()
             for event, text in (("agent_thinking", note.think), ("agent_text", note.say)):
                 if text:
-                    self.stage.audit.write(event, text=text)
+                    self.audit.write(event, text=text)
             if note.usage is not None:
-                self.stage.audit.write("agent_usage", usage=note.usage)
+                self.audit.write("agent_usage", usage=note.usage)
         return b"{}"
 
     def _finish(self, status: str, report: str) -> bytes:
         if self._spent.agent_status is None:
             self._spent.agent_status, self._spent.agent_report = status, report
             self._audit_request()
-            self.stage.audit.write("agent_finish", status=status, report=report)
+            self.audit.write("agent_finish", status=status, report=report)
         self.end("finish")
         return _encode({"over": True, "ended_by": self.ended_by})
 
     def _check_world(self) -> None:
-        if self.stage.scorer.setup_failure:
-            self.fail("setup_failed", self.stage.scorer.setup_failure)
-        elif self.stage.scorer.outcome != "none":
+        if self._place.scorer.setup_failure:
+            self.fail("setup_failed", self._place.scorer.setup_failure)
+        elif self._place.scorer.outcome != "none":
             self.end("outcome")
-        elif self.stage.tick >= self._budget.ticks:
+        elif self.tick >= self._budget.ticks:
             self.end("ticks")
 
-    def _view(self, observation_json: bytes | None = None) -> bytes:
-        stage = self.stage
+    def _view(self, expand: Sequence[str] = (), earlier_turn: int | None = None) -> bytes:
+        shown, turns = self._place.shown, self._spent.turns
+        if earlier_turn is not None and self._place.history:
+            shown, turns = self._place.history[earlier_turn], earlier_turn
         lead = {
-            "tick": stage.tick,
-            "game_seconds": game_seconds(stage.tick),
+            "tick": shown.tick,
+            "game_seconds": game_seconds(shown.tick),
             "over": self.ended_by is not None,
             "ended_by": self.ended_by,
             "budget_left": {
-                "ticks": self._budget.ticks - stage.tick,
-                "turns": self._budget.turns - self._spent.turns,
+                "ticks": self._budget.ticks - shown.tick,
+                "turns": self._budget.turns - turns,
                 "seconds": int(self.seconds_left),
             },
-            "game_errors": stage.game_errors,
+            "game_errors": shown.game_errors,
         }
-        # The observation is encoded once, for the agent and the audit.
-        return _joined(_encode(lead), observation_json or stage.observation_json)
+        if not expand:
+            return _joined(_encode(lead), shown.view_json)
+        view = shown.report.view
+        bodies = open_groups(view["bodies"], shown.report.grouped_bodies(), expand)
+        return _encode(lead | view | {"bodies": bodies})
+
+
+def close(referees: list[Referee], agents: list[str]) -> Json:
+    """Ends the audit and returns the run's score, once every agent is gone."""
+    audit = referees[0].stage.audit
+    score = whole_score([referee.final_score() for referee in referees], agents)
+    audit.write("run_end", reason=score["ended_by"], score=score)
+    if audit.failure is None:
+        return score
+    # However the run ended, what cannot be replayed is no result.
+    for referee in referees:
+        referee.ended_by = None
+        referee.fail("bench_error", audit.failure)
+    return whole_score([referee.final_score() for referee in referees], agents)
 
 
 def _joined(first: bytes, second: bytes) -> bytes:

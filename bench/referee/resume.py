@@ -10,14 +10,14 @@ from bench.referee.stage import Stage
 from bench.requests.reading import json_excerpt
 from bench.runs import rundir
 from bench.runs.audit import FORMAT, RunStart, read_events, read_start
-from bench.runs.ledger import DAMAGE, Ledger
+from bench.runs.ledger import DAMAGE, FIRST_STEP, Ledgers
 from bench.runs.target import Target
 from bench.support.errors import BenchError, CannotResume
 from bench.support.masking import masked
 from engine.protocol.release import VERSION, rules_digest
-from engine.protocol.report import Json
+from engine.protocol.report import MAX_SEATS, Json
 
-SAME_RUN = ("scenario", "agent", "goal", "seed", "budget", "task", "world_seed")
+SAME_RUN = ("scenario", "agent", "goal", "seed", "budget", "task", "world_seed", "seats")
 
 
 def has_begun(run_dir: Path) -> bool:
@@ -41,7 +41,7 @@ class Past:
             self.target = Target.kept_in(run_dir, target.typed, start.content, start.world_seed)._replace(
                 task=target.task
             )
-            self.ledger = Ledger(start.budget)
+            self.ledgers = Ledgers(start)
             self._read()
         except BenchError as error:
             raise CannotResume(f"cannot resume {run_dir}: {error}") from None
@@ -49,19 +49,22 @@ class Past:
     @property
     def is_over(self) -> bool:
         """Whether the audit says that the run has its result. The world may yet say so when it does not."""
-        return self.ledger.ended_by is not None and self.ledger.unfinished is None
+        return all(seat.has_result for seat in self.ledgers.seats)
 
     def catch_up(self, stage: Stage, console: Console) -> None:
         """Replays every answered step. Only if each comes out the same is anything written."""
-        ledger = Ledger(self._start.budget)
+        ledgers = Ledgers(self._start)
+        for place in stage.places:
+            place.begin(FIRST_STEP)
+        stage.advance()
         for event in itertools.islice(read_events(self._audit), self._events_kept):
             stage.interrupts.check()
             if event["event"] != "run_end":
                 console.show_event(event)
-            if step := ledger.take(event):
-                stage.run(step.lines)
+            if answered := ledgers.take(event):
+                ran = stage.retrace(ledgers, *answered)
                 audited = event.get("state_hash"), self._start.content_hash
-                if audited != (stage.report.state_hash, stage.report.content_hash):
+                if not ran or audited != (stage.report.state_hash, stage.report.content_hash):
                     raise CannotResume(
                         f"cannot resume {self._run_dir}: its audit does not replay from tick {stage.tick} on"
                     )
@@ -79,20 +82,30 @@ class Past:
                 raise BenchError(f"its {field} is {was}, and this command's is {now}")
 
     def _read(self) -> None:
-        last_tick = self._start.budget.ticks
+        ledgers, events = self.ledgers, _without_unsent_lines(read_events(self._audit))
         self._events_kept, self._elapsed_s = 0, 0.0
         try:
-            for event in _without_unsent_lines(read_events(self._audit)):
-                step = self.ledger.take(event)
-                if step and not step.is_one_step(last_tick):
-                    raise BenchError(f"the lines after tick {step.after_tick} are not one step")
+            for event in _without_last_answers(events) if self._start.seats else events:
+                answered = ledgers.take(event)
+                if answered and not answered[1].is_one_step(ledgers.last_tick):
+                    raise BenchError(f"the lines after tick {answered[1].after_tick} are not one step")
                 self._events_kept += 1
                 self._elapsed_s = float(event["t"])
         except DAMAGE as error:
-            raise BenchError(f"its audit is damaged after tick {self.ledger.tick} ({error!r})") from None
-        step = self.ledger.open_step
-        if not self.ledger.tick or (step and not step.is_one_step(last_tick)):
-            raise BenchError(f"its audit has lost the step after tick {self.ledger.tick}")
+            raise BenchError(f"its audit is damaged after tick {ledgers.tick} ({error!r})") from None
+        for seat in ledgers.seats:
+            if not seat.tick or (seat.open_step and not seat.open_step.is_one_step(ledgers.last_tick)):
+                raise BenchError(f"its audit has lost the step after tick {seat.tick}")
+
+
+def _without_last_answers(events: Iterator[Json]) -> Iterator[Json]:
+    """A kill may come between two seats' answers to one step, so an audit that ends in any runs it again."""
+    answers: list[Json] = []
+    for event in events:
+        answers.append(event)
+        if event["event"] != "channel_in":
+            yield from answers
+            answers.clear()
 
 
 def _without_unsent_lines(events: Iterator[Json]) -> Iterator[Json]:
@@ -109,7 +122,8 @@ def make_room(run_dir: Path) -> None:
     """Numbers the last sitting's logs. Its profile goes: the replay makes again whatever was saved there."""
     if (run_dir / rundir.PROFILE_DIR).exists():
         shutil.rmtree(run_dir / rundir.PROFILE_DIR)
-    for log in (run_dir / rundir.GAME_LOG, run_dir / rundir.AGENT_LOG):
+    agent_logs = map(rundir.agent_log, (None, *range(MAX_SEATS)))
+    for log in (run_dir / name for name in (rundir.GAME_LOG, *agent_logs)):
         if log.exists():
             names = (log.with_stem(f"{log.stem}-{number}") for number in itertools.count(1))
             log.rename(next(name for name in names if not name.exists()))

@@ -5,22 +5,19 @@ from pathlib import Path
 from typing import Self
 
 import msgspec
-from msgspec import Raw
 
 from bench.display.console import Console
+from bench.referee.place import Place
 from bench.referee.process import Answer, GameProcess, Launch
 from bench.runs.audit import Audit, Copies, RunStart, as_utf8
-from bench.runs.ledger import FIRST_STEP
+from bench.runs.ledger import FIRST_STEP, Ledgers, Step
 from bench.runs.newgame import SESSION
 from bench.runs.rundir import AUDIT, movie_path
-from bench.runs.score import Scorer
 from bench.support.errors import BenchError, GameError
 from bench.support.interrupts import Interrupted, Interrupts
 from engine.protocol.recording import stopped_early
 from engine.protocol.release import VERSION, rules_digest
-from engine.protocol.report import ErrorLine, Json, Report
-
-MAX_REFUSALS_TOLD = 20
+from engine.protocol.report import Json, Report
 
 MovieMaker = Callable[[Path, Path, Path, Console, Interrupts], str]
 """Takes an audit, its frames and the movie's path, and returns the line that says where the movie is."""
@@ -39,13 +36,10 @@ class Stage:
         self.run_dir = run_dir
         self.interrupts = interrupts
         self.tick = 0
-        self.game_errors: list[str] = []
-        self.observation: Json = {}
-        self.observation_json = b""
-        self.scorer = Scorer(launch.target.world_seed)
         self._console = console
         self._mishaps: list[str] = []
         self.audit = Audit(run_dir / AUDIT, console.show_event, resumed)
+        self.places = [Place(number, launch, self.audit) for number in range(launch.seats)]
         self.game = GameProcess(launch, run_dir, interrupts)
 
     def __enter__(self) -> Self:
@@ -59,7 +53,7 @@ class Stage:
 
     def open(self, start: RunStart, frames_expected: int | None = None) -> None:
         """Loads the world and steps to tick 1. The audit begins whether or not that works."""
-        self.game.send(self.launch.asking(FIRST_STEP))
+        self.game.send(self.launch.asking(FIRST_STEP, range(self.launch.seats)))
         fields = msgspec.structs.asdict(start) | {
             "run_dir": as_utf8(str(self.run_dir)),
             "version": VERSION,
@@ -75,6 +69,8 @@ class Stage:
             del fields["past_outcome"]
         if start.task is None:
             del fields["task"], fields["overrides"]
+        if not start.seats:
+            del fields["seats"]
         try:
             answer = self.game.receive()
             fields["content_hash"] = answer.report.content_hash
@@ -82,26 +78,49 @@ class Stage:
         finally:
             self.audit.write("run_start", **fields)
             self.audit.note(f"game pid {self.game.pid}")
-            self.audit.write("channel_out", line=FIRST_STEP[0])
-        self._take(answer)
+            for place in self.places:
+                place.begin(FIRST_STEP)
+        if start.seats and (count := answer.report.seat_count) != len(start.seats):
+            raise GameError(
+                f"the scenario has {count} seats, and the match has agents for {len(start.seats)}"
+            )
+        self._take(answer, [])
         if self.launch.recording is not None:
             self._console.tell(self.launch.recording.forecast(frames_expected or start.budget.ticks))
             self._console.start_progress("filming", frames_expected, self.launch.recording.frames)
 
-    def advance(self, lines: list[Json]) -> None:
-        """Runs one step. The last line is its bare tick."""
-        # The audit comes first, so that no kill and no full disk can take back a step that the game has seen.
-        self.audit_lines(lines)
-        if self.audit.failure is None:
-            self.run(lines)
+    def advance(self) -> None:
+        """Runs the world until the first of the acts in flight ends, and answers each that has."""
+        acting = [place for place in self.places if place.is_acting]
+        end = min(place.last_tick for place in acting)
+        lines: list[Json] = []
+        senders: list[Place] = []
+        for place in acting:
+            own = place.lines_between(self.tick, end)
+            lines += own
+            senders += [place] * len(own)
+        due = [place.number for place in acting if place.last_tick == end]
+        self.game.send(self.launch.asking([*lines, {"tick": end}], due))
+        self._take(self.game.receive(), senders)
 
-    def audit_lines(self, lines: list[Json]) -> None:
-        self.audit.write_each("channel_out", ({"line": line} for line in lines))
-
-    def run(self, lines: list[Json]) -> None:
-        """Runs a step whose lines are in the audit already."""
-        self.game.send(self.launch.asking(lines))
-        self._take(self.game.receive())
+    def retrace(self, ledgers: Ledgers, number: int, step: Step) -> bool:
+        """Runs the audited acts up to the answer of this step. False if they do not start from this tick."""
+        if self.places[number].began_at == step.after_tick and not self.places[number].is_acting:
+            return True  # It ended together with another seat's.
+        audited = [step if at == number else ledger.open_step for at, ledger in enumerate(ledgers.seats)]
+        acts = {
+            place: act
+            for place, act in zip(self.places, audited, strict=True)
+            if act and place.began_at != act.after_tick
+        }
+        if any(
+            act.after_tick != self.tick or not act.is_one_step(ledgers.last_tick) for act in acts.values()
+        ):
+            return False
+        for place, act in acts.items():
+            place.begin(act.lines)
+        self.advance()
+        return True
 
     def mishap(self, message: str) -> None:
         """Records a fault that fails the command, but changes nothing of what was played."""
@@ -149,47 +168,32 @@ class Stage:
         self.audit.note(line)
         self._console.result(line)
 
-    def _take(self, answer: Answer) -> None:
+    def _take(self, answer: Answer, senders: list[Place]) -> None:
+        """`senders` has the seat of each line of the step."""
         report, errors = answer
+        first_line = self.game.lines_sent - len(senders)
+        for error in errors:
+            senders[error.line - first_line].errors.append(error)
         # A step that met an outcome stopped there, short of its bare tick.
-        tick = report.frame
+        tick, views = report.frame, {seat.seat: seat for seat in report.seats}
+        acting = [place for place in self.places if place.is_acting]
+        answered = [place for place in acting if place.number in views or place.last_tick <= tick]
         try:
-            observation = report.seats[0].view
-            self.scorer.take(tick, report.seats[0], len(errors))
+            for place in answered:
+                place.take(tick, views[place.number])
         except (LookupError, TypeError) as error:
             raise GameError(f"the game's report of tick {tick} is malformed: {error!r}") from None
-        self.tick, self.report, self.observation = tick, report, observation
-        self.observation_json = msgspec.json.encode(observation)
-        distinct = _first_of_each(errors)
-        told = distinct[:MAX_REFUSALS_TOLD]
-        self.game_errors = [error.error for error in told]
-        if len(distinct) > len(told):
-            self.game_errors.append(f"and {len(distinct) - len(told)} other refusals")
-        fields: Json = {
-            "tick": tick,
-            "state_hash": report.state_hash,
-            "observation": Raw(self.observation_json),
-        }
-        if self.launch.full_snapshots:
-            fields["raw"] = report.snapshot
-        if errors:
-            fields["errors"] = told
+        self.tick, self.report = tick, report
         self._show_traces()
-        self.audit.write("channel_in", **fields)
-        if errors:
-            self.audit.write_each("refusal", ({"detail": {"game": e.error, "line": e.line}} for e in told))
+        with self.audit.lock:
+            for place in answered:
+                place.audit_answer(report)
         self._console.show_report(report)
-        self._console.show_world(tick, observation)
+        for place in answered:
+            place.audit_refusals()
+            self._console.show_world(tick, place.shown.report.view, place.tag.get("seat"))
 
     def _show_traces(self) -> None:
         if self.launch.trace_script:
             for line in self.game.log.new_traces():
                 self._console.tell(line)
-
-
-def _first_of_each(errors: list[ErrorLine]) -> list[ErrorLine]:
-    """The first error with each message, since a lasting gesture is refused on every one of its ticks."""
-    first: dict[str, ErrorLine] = {}
-    for error in errors:
-        first.setdefault(error.error, error)
-    return list(first.values())

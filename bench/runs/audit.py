@@ -1,10 +1,12 @@
 """The audit: one JSON event a line, flushed as written, from which a run is replayed and its rail painted."""
 
+import threading
 import time
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -12,7 +14,7 @@ from bench.support.budget import Budget
 from bench.support.errors import BenchError
 from bench.support.journal import Journal
 from bench.support.masking import masked
-from engine.protocol.report import Json
+from engine.protocol.report import MAX_SEATS, Json
 
 FORMAT = 2
 MAX_SEED = 2**64 - 1
@@ -36,6 +38,8 @@ class Audit(Journal):
     def __init__(self, path: Path, listener: Callable[[Json], None], resumed: bool = False) -> None:
         """A resumed audit writes nothing until `go_on`: it holds the steps that are being replayed."""
         super().__init__(path, "ab" if resumed else "wb")
+        self.lock = threading.RLock()
+        """Each seat writes from a thread of its own. Whoever holds this keeps their events together."""
         self._silent = resumed
         self._listener = listener
         self._started = time.monotonic()
@@ -57,20 +61,40 @@ class Audit(Journal):
     def write(self, event: str, **fields: object) -> None:
         self.write_each(event, (fields,))
 
-    def write_each(self, event: str, each: Iterable[Json]) -> None:
+    def write_each(self, event: str, each: Iterable[Json], tag: Json | None = None) -> int:
+        """Writes one event for each set of fields, with `tag` before them. Returns how many bytes."""
         if self._silent:
-            return
-        now_s = round(self.elapsed_s, 3)
-        records = [{"t": now_s, "event": event, **fields} for fields in each]
-        if event not in VERBATIM_EVENTS:
-            records = masked(records)
-        data = _encode_lines(records)
-        if not data.isascii():
-            for raw, escaped in LINE_BREAKS.items():
-                data = data.replace(raw, escaped)
-        self.append(data)
-        for record in records:
-            self._listener(record)
+            return 0
+        with self.lock:
+            head = {"t": round(self.elapsed_s, 3), "event": event, **(tag or {})}
+            records = [head | fields for fields in each]
+            if event not in VERBATIM_EVENTS:
+                records = masked(records)
+            data = _encode_lines(records)
+            if not data.isascii():
+                for raw, escaped in LINE_BREAKS.items():
+                    data = data.replace(raw, escaped)
+            self.append(data)
+            for record in records:
+                self._listener(record)
+        return len(data)
+
+    def note(self, text: str) -> None:
+        self.write("note", text=as_utf8(text))
+
+
+class SeatAudit:
+    """Writes one seat's events. In a match, each says whose it is."""
+
+    def __init__(self, audit: Audit, tag: Json) -> None:
+        self.bytes_written = 0
+        self._audit, self._tag = audit, tag
+
+    def write(self, event: str, **fields: object) -> None:
+        self.write_each(event, (fields,))
+
+    def write_each(self, event: str, each: Iterable[Json]) -> None:
+        self.bytes_written += self._audit.write_each(event, each, self._tag)
 
     def note(self, text: str) -> None:
         self.write("note", text=as_utf8(text))
@@ -116,6 +140,11 @@ class TaskPlayed(msgspec.Struct, frozen=True):
     version: int
 
 
+class SeatStart(msgspec.Struct, frozen=True):
+    agent: str
+    budget: Budget
+
+
 class RunStart(msgspec.Struct, frozen=True, kw_only=True):
     """The fields of the first event."""
 
@@ -139,6 +168,13 @@ class RunStart(msgspec.Struct, frozen=True, kw_only=True):
     overrides: tuple[str, ...] = ()
     past_outcome: bool = False
     """Only for the replay of an audit of format 1, whose steps ran on past an outcome."""
+    seats: Annotated[tuple[SeatStart, ...], msgspec.Meta(max_length=MAX_SEATS)] = ()
+    """Only for a match."""
+
+    def by_seat(self) -> "list[RunStart]":
+        """The start as each seat has it."""
+        own = (msgspec.structs.replace(self, agent=seat.agent, budget=seat.budget) for seat in self.seats)
+        return [*own] or [self]
 
     @property
     def release(self) -> str:
@@ -158,6 +194,8 @@ def read_start(path: Path) -> RunStart:
         raise BenchError(f"{path}: run_start is damaged ({error})") from None
     if "\0" in start.scenario:
         raise BenchError(f"{path}: run_start is damaged (its scenario holds a NUL)")
+    if len(start.seats) == 1:
+        raise BenchError(f"{path}: run_start is damaged (a match has more seats than one)")
     if start.format > FORMAT:
         raise BenchError(f"{path} is in audit format {start.format}; this version reads up to {FORMAT}")
     return start

@@ -13,6 +13,7 @@ from bench.runs import rundir
 from bench.runs.audit import FREE_AUDIT_BYTES, RunStart, read_events
 from bench.runs.endings import BEFORE_THE_WORLD, failure_at_exit, failure_in
 from bench.runs.ledger import DAMAGE, Ledger, Step
+from bench.runs.matches import heard_by, of_seat, whole_score
 from bench.runs.verdict import last_view
 from bench.support.errors import RequestError
 from bench.support.secrets import MASK
@@ -26,18 +27,31 @@ ROUNDING_S = 0.1
 def contradictions(audit: Path, start: RunStart) -> list[str]:
     """Each contradiction in an audit, in words. The unedited record of a run or a replay has none."""
     is_replay = any(_is_verdict(event) for event in read_events(audit))
-    reader = _Reader(start, is_replay, audit.stat().st_size >= FREE_AUDIT_BYTES)
+    may_be_flooded = audit.stat().st_size >= FREE_AUDIT_BYTES
+    readers = [_Reader(own, is_replay, may_be_flooded) for own in start.by_seat()]
+    found: list[str] = []
+    score = None
     try:
         for event in read_events(audit):
-            reader.take(event)
+            for number, own in heard_by(event, len(readers)):
+                readers[number].take(own)
+            if event["event"] in ("run_end", "run_resume"):
+                score = event.get("score")
+            if score and start.seats and event["event"] == "run_end" and not is_replay:
+                found += _against_its_seats(event, start)
     except DAMAGE as error:
-        reader.found("damage", f"the audit is damaged after tick {reader.ledger.tick} ({error!r})")
-    found = list(reader.findings.values())
+        tick = max(reader.ledger.tick for reader in readers)
+        found.append(f"the audit is damaged after tick {tick} ({error!r})")
+    found[:0] = [
+        of_seat(number, len(readers), words)
+        for number, reader in enumerate(readers)
+        for words in reader.findings.values()
+    ]
     if start.format > 1 and not start.rules:
         found.append("the audit's rules digest has been taken out")
     beside = audit.with_name(rundir.SCORE)
-    if audit.name == rundir.AUDIT and beside.exists() and reader.ledger.score is not None:
-        found += _against_score_file(beside, reader.ledger.score)
+    if audit.name == rundir.AUDIT and beside.exists() and isinstance(score, dict):
+        found += _against_score_file(beside, score)
     return found
 
 
@@ -45,6 +59,19 @@ def _is_verdict(event: Json) -> bool:
     return (
         event["event"] == "run_end" and isinstance(event.get("score"), dict) and "verdict" in event["score"]
     )
+
+
+def _against_its_seats(end: Json, start: RunStart) -> list[str]:
+    """Where a match's own verdict is not the one that follows from its seats' scores."""
+    claimed = end["score"]
+    earned = whole_score(claimed["seats"], [seat.agent for seat in start.seats])
+    if end["reason"] != claimed["ended_by"]:
+        return [f"the audit's events do not bear out ended_by {json_excerpt(claimed['ended_by'])}"]
+    return [
+        f"the audit's score has {key} {json_excerpt(claimed.get(key))}; its seats give {json_excerpt(value)}"
+        for key, value in earned.items()
+        if claimed.get(key) != value
+    ]
 
 
 def _against_score_file(path: Path, audited: Json) -> list[str]:
@@ -235,6 +262,7 @@ class _Reader:
             "deadline": self._now_s >= budget.deadline - ROUNDING_S,
             "finish": sitting.finish is not None or ledger.spent.agent_status is not None,
             "agent_error": not left or self._start.agent.startswith("pi"),
+            "flood": self._may_be_flooded and bool(self._start.seats),
             "game_error": True,
             "interrupted": not left,
         }.get(ending, False)

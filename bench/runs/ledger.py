@@ -9,8 +9,10 @@ import msgspec
 from bench.requests.gestures import Act
 from bench.requests.parsing import act_in
 from bench.requests.usage import with_usage
+from bench.runs.audit import RunStart
 from bench.runs.clock import Reading
 from bench.runs.endings import Unfinished
+from bench.runs.matches import heard_by
 from bench.support.budget import Budget
 from bench.support.errors import RequestError
 from engine.protocol.report import Json
@@ -57,7 +59,7 @@ class Step(NamedTuple):
 
 
 class Ledger:
-    """Follows an audit, and keeps its run's tick, spending and ending.
+    """Follows one seat in an audit, and keeps its tick, spending and ending.
 
     Fed every event in order. One that is not in its documented shape raises one of `DAMAGE`.
     """
@@ -73,6 +75,10 @@ class Ledger:
         self._lines: list[Json] = []
         self._request: object = None
         self._act: Act | None = None
+
+    @property
+    def has_result(self) -> bool:
+        return self.ended_by is not None and self.unfinished is None
 
     @property
     def open_step(self) -> Step | None:
@@ -120,6 +126,29 @@ class Ledger:
         self.tick = msgspec.convert(answer["tick"], int)
         self._lines, self._request, self._act = [], None, None
         return step
+
+
+class Ledgers:
+    """Follows a whole audit, with a ledger for each seat."""
+
+    def __init__(self, start: RunStart) -> None:
+        self.seats = [Ledger(each.budget) for each in start.by_seat()]
+        self.last_tick = start.budget.ticks
+        self.score: Json | None = None
+        """Of the whole run, once its latest sitting has ended."""
+
+    @property
+    def tick(self) -> int:
+        return max(seat.tick for seat in self.seats)
+
+    def take(self, event: Json) -> tuple[int, Step] | None:
+        """Returns the seat and the step that this event answers, if any."""
+        for number, own in heard_by(event, len(self.seats)):
+            if step := self.seats[number].take(own):
+                return number, step
+        if event["event"] in ("run_end", "run_resume"):
+            self.score = event.get("score")
+        return None
 
 
 DAMAGE = (LookupError, TypeError, AttributeError, ValueError, OverflowError, msgspec.ValidationError)

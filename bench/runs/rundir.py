@@ -54,6 +54,11 @@ class Recording(NamedTuple):
         return flags
 
 
+def agent_log(seat: int | None) -> str:
+    """The name of an agent's log. Only in a match is there a seat to name."""
+    return AGENT_LOG if seat is None else f"{Path(AGENT_LOG).stem}.seat{seat}.log"
+
+
 def movie_path(frames: Path) -> Path:
     named = frames.resolve() if frames.name in ("", os.pardir) else frames
     return named.parent / f"{named.name}.mp4"

@@ -155,6 +155,22 @@ def _end(observation: Json, bodies: list[Json]) -> Json:
 
 
 def score_table(score: Json) -> str:
+    if "seats" not in score:
+        return _table(_rows(score))
+    names = [f"seat {number} ({agent})" for number, agent in enumerate(score["agents"])]
+    if score["unfinished"]:
+        verdict = {"unfinished": score["unfinished"]["message"]}
+    else:
+        verdict = {"winner": "none: a draw" if score["winner"] is None else names[score["winner"]]}
+    if score["forfeits"]:
+        verdict["forfeited"] = ", ".join(names[number] for number in score["forfeits"])
+    seats = (
+        f"{displayable(name)}\n{score_table(seat)}" for name, seat in zip(names, score["seats"], strict=True)
+    )
+    return "\n\n".join([_table(verdict), *seats])
+
+
+def _rows(score: Json) -> Json:
     rows = {
         "outcome": score["outcome"],
         "ended_by": score["ended_by"],
@@ -179,6 +195,10 @@ def score_table(score: Json) -> str:
     if score["agent_status"] is not None:
         rows["agent_status"] = score["agent_status"]
     rows["end"] = _end_row(score["end"])
+    return rows
+
+
+def _table(rows: Json) -> str:
     return "\n".join(
         f"{label:<{LABEL_COLUMNS}}{displayable(clip(str(value), MAX_CELL_CHARS))}"
         for label, value in rows.items()

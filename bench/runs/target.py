@@ -1,4 +1,4 @@
-"""What a run plays (an installed id, a file, a mod's folder or a task), and the copy that replays it."""
+"""What a run plays (an id, a file, a mod's folder, a task or an arena), and the copy that replays it."""
 
 import os
 import shutil
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 CONTENT_DIR = "content"
 MANIFEST_SUFFIX = ".bundle.ron"
 OWN_FILE_PREFIX = "self://"
+ARENA_PREFIX = "arena:"
 
 
 class Target(NamedTuple):
@@ -66,6 +67,12 @@ class Target(NamedTuple):
         )
 
     @property
+    def arena(self) -> str | None:
+        """The NAME of `arena:NAME`."""
+        is_arena = self.path is None and self.typed.startswith(ARENA_PREFIX)
+        return self.typed.removeprefix(ARENA_PREFIX) if is_arena else None
+
+    @property
     def task_played(self) -> TaskPlayed | None:
         task = self.task
         return TaskPlayed(task.name, task.difficulty, task.version) if task else None
@@ -80,7 +87,8 @@ class Target(NamedTuple):
         return self._replace(path=path)
 
     def game_flags(self) -> list[str]:
-        flags = ["--scenario", self.typed] if self.world_seed is None else []
+        id = self.typed if self.arena is None else f"arena_{self.arena}"
+        flags = ["--scenario", id] if self.world_seed is None else []
         if self.path is not None:
             flags = ["--scenario-file", _as_argument(self.path)]
         for mod in self.mods:

@@ -21,19 +21,27 @@ class Interrupts:
     While entered, a signal only makes `fd` readable. Whoever waits includes it, and then calls `check`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, leader: "Interrupts | None" = None) -> None:
+        """One with a `leader` is for another thread, and hears whatever the leader hears."""
         self.first: signal.Signals | None = None
+        self._leader = leader
+        self._followers: list[Interrupts] = []
         self._pending = False
         self._undo = ExitStack()
 
     def __enter__(self) -> Self:
-        self.fd, wake_fd = os.pipe()
-        for fd in (self.fd, wake_fd):
+        self.fd, self._wake_fd = os.pipe()
+        for fd in (self.fd, self._wake_fd):
             os.set_blocking(fd, False)
             self._undo.callback(os.close, fd)
-        if threading.current_thread() is threading.main_thread():
+        if (leader := self._leader) is not None:
+            leader._followers.append(self)
+            self._undo.callback(leader._followers.remove, self)
+            if leader.first:
+                self.interrupt()
+        elif threading.current_thread() is threading.main_thread():
             self._undo.callback(
-                signal.set_wakeup_fd, signal.set_wakeup_fd(wake_fd, warn_on_full_buffer=False)
+                signal.set_wakeup_fd, signal.set_wakeup_fd(self._wake_fd, warn_on_full_buffer=False)
             )
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
@@ -52,10 +60,18 @@ class Interrupts:
             self._pending = False
             raise Interrupted("interrupted")
 
+    def interrupt(self) -> None:
+        """Makes the next `check` raise, here and in every follower. Any thread may call it."""
+        self._pending = True
+        with suppress(BlockingIOError):
+            os.write(self._wake_fd, b"\0")
+        for follower in self._followers:
+            follower.interrupt()
+
     def exit_status(self, otherwise: int) -> int:
         """The status that a shell reports for death by the signal, or `otherwise` if there was none."""
         return otherwise if self.first is None else SIGNALLED + self.first
 
     def _note(self, number: int, _frame: FrameType | None) -> None:
         self.first = self.first or signal.Signals(number)
-        self._pending = True
+        self.interrupt()

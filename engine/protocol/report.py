@@ -9,13 +9,16 @@ from components.vec import Vec
 from engine.protocol.view import Body
 
 Json = dict[str, Any]
+MAX_SEATS = 8
 
 
 class Ask(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    seats: Annotated[list[int], Meta(max_length=8)]
+    seats: Annotated[list[int], Meta(max_length=MAX_SEATS)]
     """Whose views are wanted."""
     survey: bool = False
     snapshot: bool = False
+    decided: bool = False
+    """Also the seats whose outcome came in the last tick, and only those if that cut the step short."""
 
 
 class Tally(Struct):
@@ -78,6 +81,7 @@ class Report(Struct, omit_defaults=True):
     seats: list[SeatReport]
     survey: Survey | None = None
     snapshot: Raw = Raw()
+    seat_count: int = 1
 
 
 class ErrorLine(Struct, kw_only=True):

@@ -66,10 +66,10 @@ def run(data: bytes) -> bool:
     accepted = True
     with tempfile.TemporaryDirectory() as folder:
         with refereed("hunt", Path(folder)) as referee:
-            stage = referee.stage
+            stage, place = referee.stage, referee.stage.places[0]
             game = cast(InnerGame, stage.game).inner
             for line in data.removesuffix(b"\n").split(b"\n")[:MOST_REQUESTS]:
-                before = game.tick, stage.game.lines_sent, stage.observation["inputs"], referee.ended_by
+                before = game.tick, stage.game.lines_sent, place.shown.report.view["inputs"], referee.ended_by
                 [(kind, reply)] = msgspec.json.decode(referee.answer(line)).items()
                 assert referee.failure is None, referee.failure
                 if kind != "ok":
@@ -77,7 +77,7 @@ def run(data: bytes) -> bool:
                     assert before == (
                         game.tick,
                         stage.game.lines_sent,
-                        stage.observation["inputs"],
+                        place.shown.report.view["inputs"],
                         referee.ended_by,
                     )
                     accepted = False

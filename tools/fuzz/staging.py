@@ -11,8 +11,9 @@ import msgspec
 from bench.display.console import Console
 from bench.referee.gamelog import GameLog
 from bench.referee.process import Answer, Launch
-from bench.referee.referee import Referee
+from bench.referee.referee import Referee, close
 from bench.referee.stage import Stage
+from bench.referee.table import Table
 from bench.runs.audit import RunStart
 from bench.runs.rundir import GAME_LOG
 from bench.runs.target import Target
@@ -84,10 +85,11 @@ def refereed(scenario: str, run_dir: Path) -> Iterator[Referee]:
         inner_games(),
         Interrupts() as interrupts,
         Stage(launch, run_dir, Console("log"), interrupts) as stage,
+        Table(stage) as table,
     ):
-        referee = Referee(stage, BUDGET, goal)
+        referee = Referee(table, 0, BUDGET, goal)
         stage.open(RunStart(scenario=scenario, agent="fuzz", goal=goal, seed=launch.seed, budget=BUDGET))
         referee.start_clock()
         yield referee
         referee.end("agent_exit")
-        stage.audit.write("run_end", reason=referee.ended_by, score=referee.close())
+        close([referee], ["fuzz"])

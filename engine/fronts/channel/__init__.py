@@ -1,7 +1,7 @@
 """The process channel: JSON lines in on stdin, errors and snapshots or reports out on stdout."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from queue import Queue
 from threading import Thread
@@ -22,6 +22,7 @@ from engine.core.snapshot.units import Record
 from engine.fronts.channel.lines import MOST_LINE_BYTES, Line, parse_line
 from engine.fronts.pipes import Reader, read_lines
 from engine.protocol.report import Ask
+from systems.seats import seats
 
 MOST_TICKS_AHEAD = 10_000_000
 MOST_WAITING_BYTES = 32 << 20
@@ -46,6 +47,11 @@ def _numbered_lines(source: BinaryIO) -> Iterator[tuple[int, bytes]]:
             yield number, text
 
 
+def _room(line: Line) -> int:
+    """Whose allowance a waiting line takes from. The seats that cannot exist share one."""
+    return min(line.seat or 0, MOST_SEATS)
+
+
 class Channel:
     def __init__(
         self,
@@ -61,7 +67,8 @@ class Channel:
         self._game, self._output, self._lean, self._after_tick = game, output, lean, after_tick
         self._queued: dict[int, list[Line]] = {}
         self._reader = Reader(output)
-        self._waiting_bytes = 0
+        self._waiting_bytes = Counter[int]()
+        """By seat, so that none can crowd out another's lines."""
         self._horizon = 0
         self._applied: list[Record] = []
         self._exchanges: dict[int, Exchange] = defaultdict(Exchange)
@@ -74,7 +81,7 @@ class Channel:
             if line is not None and line.input is None:
                 if line.tick is not None:
                     self._run_step()
-                self._write(self._report(line.ask) if line.ask else self._snapshot("step"))
+                self._write(self._report(line.ask, line.tick) if line.ask else self._snapshot("step"))
                 if self._game.exiting:
                     return
 
@@ -111,7 +118,8 @@ class Channel:
             tick = max(line.tick or 0, now + 1)
             if tick > now + MOST_TICKS_AHEAD:
                 raise InputError(f"tick may be at most {MOST_TICKS_AHEAD} ahead of the current tick, {now}")
-            if line.input is not None and self._waiting_bytes + line.size_bytes > MOST_WAITING_BYTES:
+            waiting_bytes = self._waiting_bytes[_room(line)] + line.size_bytes
+            if line.input is not None and waiting_bytes > MOST_WAITING_BYTES:
                 raise InputError(f"at most {MOST_WAITING_BYTES >> 20} MiB of lines may wait for their tick")
         except InputError as error:
             write_error(self._output, str(error), number)
@@ -120,7 +128,7 @@ class Channel:
         self._horizon = max(self._horizon, tick)
         if line.input is not None:
             self._queued.setdefault(tick, []).append(line)
-            self._waiting_bytes += line.size_bytes
+            self._waiting_bytes[_room(line)] = waiting_bytes
         return line
 
     def _run_step(self) -> None:
@@ -129,7 +137,7 @@ class Channel:
             self._reader.check()
             self._run_tick()
             if self._stop_at_outcome and self._has_new_outcome():
-                self._queued, self._waiting_bytes, self._horizon = {}, 0, game.tick
+                self._queued, self._waiting_bytes, self._horizon = {}, Counter(), game.tick
 
     def _has_new_outcome(self) -> bool:
         tick = self._game.tick
@@ -139,8 +147,8 @@ class Channel:
         """True if the tick consumed a line."""
         tick = self._game.tick + 1
         lines = self._queued.pop(tick, [])
-        self._waiting_bytes -= sum(line.size_bytes for line in lines)
         for line, reply in zip(lines, self._game.step([each.sent for each in lines]), strict=True):
+            self._waiting_bytes[_room(line)] -= line.size_bytes
             if (seat := line.seat or 0) < MOST_SEATS:
                 self._exchanges[seat].take(line.sent.sent, reply)
             if isinstance(reply, InputError):
@@ -165,10 +173,15 @@ class Channel:
             exchange.forget_answers(self._game.tick)
         return snapshot(self._game, lean=self._lean, reason=reason, applied=self._applied)
 
-    def _report(self, ask: Ask) -> bytes:
+    def _report(self, ask: Ask, for_tick: int | None = None) -> bytes:
         """A seat's answers wait for the next report that has its view."""
         from engine.fronts.channel.reports import encode_report
 
+        if ask.decided:
+            now = self._game.tick
+            decided = {seat.number for seat in seats(self._game.sim) if seat.one(Tally).outcome_tick == now}
+            due = ask.seats if (for_tick or now) <= now else []
+            ask = msgspec.structs.replace(ask, seats=sorted(decided.union(due)))
         text = encode_report(self._game, ask, self._exchanges, lean=self._lean, applied=self._applied)
         for seat in ask.seats:
             self._exchanges[seat].forget_answers(self._game.tick)

@@ -59,6 +59,7 @@ def encode_report(
     sim = game.sim
     winnable = not at_menu(sim) and sim.catalog.winnable(sim.one(Mission).scenario or "")
     answer = Report(game.tick, game.state_hash, sim.catalog.content_hash, winnable, seats)
+    answer.seat_count = len(sim.seat_numbers)
     if ask.survey:
         answer.survey = _survey(game.seat(0))
     if ask.snapshot:

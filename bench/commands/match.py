@@ -1,0 +1,47 @@
+"""What `bench match` and `bench ladder` settle before anything starts: who may sit, and on what terms."""
+
+from typing import NamedTuple
+
+from bench.agents.agent import Agent
+from bench.commands.play import DEFAULT_GOAL
+from bench.runs.target import Target
+from bench.support.budget import Budget
+from bench.support.errors import BenchError
+from engine.protocol.report import MAX_SEATS
+
+
+class Terms(NamedTuple):
+    goal: str
+    budget: Budget
+    """For each seat."""
+
+
+def check_seating(target: Target, agents: list[Agent]) -> None:
+    if not 2 <= len(agents) <= MAX_SEATS:
+        raise BenchError(f"a match has 2 to {MAX_SEATS} seats: give --seat once for each")
+    if sum(agent.owns_stdout for agent in agents) > 1:
+        raise BenchError("only one seat can be mcp, which takes the command's stdin and stdout")
+    for agent in agents:
+        agent.check_seat(target)
+
+
+def terms_of(target: Target, seats: int) -> Terms:
+    """An arena's own goal and budget, or the usual ones for any other scenario."""
+    if target.task is not None:
+        raise BenchError(f"{target.typed} is a task, which has one seat: name an arena, such as arena:duel")
+    if target.arena is None:
+        return Terms(DEFAULT_GOAL, Budget())
+    from content.arenas import find_arena
+    from content.catalog import load_catalog
+    from content.errors import ContentError
+
+    try:
+        arena = find_arena(load_catalog(None, [*target.mods], installed=False), target.arena)
+    except ContentError as error:
+        raise BenchError(str(error)) from None
+    if seats not in (allowed := arena.seat_range):
+        count = " to ".join(map(str, sorted({allowed[0], allowed[-1]})))
+        raise BenchError(f"{target.typed} has {count} seats, and the match has agents for {seats}")
+    return Terms(
+        arena.goal or DEFAULT_GOAL, Budget(arena.budget.ticks, arena.budget.turns, arena.budget.deadline)
+    )
