@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from components.items import Item
 from components.registry import component
 from components.vec import ZERO, Vec
 
@@ -11,8 +10,8 @@ CANISTER_HALF_M: Vec = (4.7, 2.9, 2.9)
 CANISTER_HP = 20.0
 CANISTER_CAPACITY_G = 200_000
 
-Stacks = dict[Item, int]
-"""How many of each item, none of them zero."""
+Stacks = dict[str, int]
+"""How many of each item, by its id, none of them zero."""
 
 
 @component("canister")

@@ -1,52 +1,56 @@
-"""The things a hold can carry, in the game's order, with their masses and prices."""
+"""The ids of the items that the rules name, and the order in which a hold lists items."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 
 
 class ItemCategory(StrEnum):
-    """The heading under which an item is listed."""
+    """The heading under which an item is listed. It also selects price rules and the goods of jobs."""
 
     REPAIR = "Repair"
     AMMO = "Ammo"
     RAW = "Raw"
     FOOD = "Food"
     PARTS = "Parts"
+    CONTRABAND = "Contraband"
 
 
-class Item(StrEnum):
-    """One kind of cargo. The player buys one at `ask` credits and sells one at `bid`."""
+HULL_PLATE = "HullPlate"
+PDC_ROUND = "PdcRound"
+RAIL_SLUG = "RailSlug"
+TORPEDO = "Torpedo"
+STONE_ORE = "StoneOre"
+IRON_ORE = "IronOre"
+WATER_ICE = "WaterIce"
+CARBON_ORE = "CarbonOre"
+RATIONS = "Rations"
+SALVAGED_PARTS = "SalvagedParts"
+MEDKIT = "Medkit"
 
-    label: str
-    category: ItemCategory
-    mass_g: int
-    ask: int
-    bid: int
-
-    def __new__(
-        cls,
-        name: str,
-        label: str = "",
-        category: ItemCategory = ItemCategory.RAW,
-        mass_g: int = 0,
-        ask: int = 0,
-        bid: int = 0,
-    ) -> "Item":
-        # The defaults are never used: they let a type checker accept the look-up `Item("PdcRound")`.
-        item = str.__new__(cls, name)
-        item._value_ = name
-        item.label, item.category, item.mass_g, item.ask, item.bid = label, category, mass_g, ask, bid
-        return item
-
-    HULL_PLATE = "HullPlate", "Hull plate", ItemCategory.REPAIR, 10_000, 40, 30
-    PDC_ROUND = "PdcRound", "PDC round", ItemCategory.AMMO, 200, 4, 3
-    RAIL_SLUG = "RailSlug", "Rail slug", ItemCategory.AMMO, 20_000, 40, 30
-    TORPEDO = "Torpedo", "Torpedo", ItemCategory.AMMO, 150_000, 400, 300
-    STONE_ORE = "StoneOre", "Stone ore", ItemCategory.RAW, 10_000, 4, 3
-    IRON_ORE = "IronOre", "Iron ore", ItemCategory.RAW, 10_000, 16, 12
-    WATER_ICE = "WaterIce", "Water ice", ItemCategory.RAW, 10_000, 12, 9
-    CARBON_ORE = "CarbonOre", "Carbon ore", ItemCategory.RAW, 10_000, 8, 6
-    RATIONS = "Rations", "Rations", ItemCategory.FOOD, 2_000, 8, 6
-    SALVAGED_PARTS = "SalvagedParts", "Salvaged parts", ItemCategory.PARTS, 25_000, 120, 90
-
+CORE_ITEMS = {
+    HULL_PLATE: ItemCategory.REPAIR,
+    PDC_ROUND: ItemCategory.AMMO,
+    RAIL_SLUG: ItemCategory.AMMO,
+    TORPEDO: ItemCategory.AMMO,
+    STONE_ORE: ItemCategory.RAW,
+    IRON_ORE: ItemCategory.RAW,
+    WATER_ICE: ItemCategory.RAW,
+    CARBON_ORE: ItemCategory.RAW,
+    RATIONS: ItemCategory.FOOD,
+    SALVAGED_PARTS: ItemCategory.PARTS,
+    MEDKIT: ItemCategory.REPAIR,
+}
+"""A mod may reprice these, but each keeps its category."""
+_RANKS = {id: rank for rank, id in enumerate(CORE_ITEMS)}
 
 HOLD_PER_HULL_SECTION_G = 100_000
+
+
+def item_rank(id: str) -> tuple[int, str]:
+    """Sorts the core items first, and the rest by id."""
+    return _RANKS.get(id, len(_RANKS)), id
+
+
+def in_order(stacks: Mapping[str, int]) -> dict[str, int]:
+    """The stacks that are not empty, in the order in which a hold keeps them."""
+    return {id: stacks[id] for id in sorted(stacks, key=item_rank) if stacks[id]}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from components.items import Item, ItemCategory
+from components.items import ItemCategory
 from components.registry import run_state, scene_state, seat_scene_state, seat_state
 from components.vec import ZERO, Vec
 
@@ -106,7 +106,7 @@ class Draft:
     """A deal that has yet to be confirmed."""
 
     deal: str
-    item: Item
+    item: str
     quantity: Entry
 
 

@@ -3,7 +3,6 @@
 from dataclasses import field
 from enum import StrEnum
 
-from components.items import Item
 from components.registry import component
 from components.vec import ZERO, Vec
 
@@ -84,6 +83,6 @@ class Ship:
 @component("cargo")
 class Cargo:
     capacity_g: int
-    items: dict[Item, int] = field(default_factory=dict)
+    items: dict[str, int] = field(default_factory=dict)
     credits: int = 0
     lootable: bool = False

@@ -6,7 +6,6 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from components.items import Item
 from components.registry import component, scene_state
 from components.ship import Side
 from components.vec import ZERO, Vec
@@ -22,7 +21,7 @@ class Damage(IntEnum):
 class Magazine:
     rounds: int
     capacity: int
-    item: Item
+    item: str
     delay_s: float = 0.0
     batch: int = 0
     """Zero when it never reloads."""

@@ -9,6 +9,8 @@ from typing import Any
 from content.decode.decoder import decode
 from content.decode.reader import Reader
 from content.defs.bundle import Manifest
+from content.defs.economy import PriceTable
+from content.defs.items import Item
 from content.defs.scenario import ContentItem
 from content.errors import ContentError, Finding, quote, suggest
 from content.ron.parser import parse, read_source
@@ -154,7 +156,13 @@ def _drop_repeats(bundle: Bundle) -> None:
     firsts: dict[tuple[type, str], ContentItem] = {}
     for item in bundle.items:
         first = firsts.setdefault((type(item), item.id), item)
-        if first is not item:
+        if first is not item and isinstance(item, Item | PriceTable):
+            what = f"the item {quote(item.id)}" if isinstance(item, Item) else "a `PriceTable`"
+            message = f"a mod may define {what} only once"
+            bundle.faults.append(
+                Finding("error", "repeated-item", item.at, message, f"the first is at {first.at}")
+            )
+        elif first is not item:
             message = f"this second `{item.spelling()}` called {quote(item.id)} is ignored"
             bundle.faults.append(
                 Finding("warning", "repeated-item", item.at, message, f"the first is at {first.at}")

@@ -10,10 +10,13 @@ from msgspec import msgpack
 from components.text import printable
 from content.bundles import BASE_ID, Bundle, inside, is_file, open_bundle
 from content.defs.actions import NextScenario, Outcome, OutcomeKind
+from content.defs.economy import PRICE_TABLE_ID, PriceTable, StartRole, TradeProfile
+from content.defs.items import Item
 from content.defs.node import Node
 from content.defs.scenario import Campaign, Scenario, Style
 from content.defs.sections import Section
 from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship
+from content.defs.stations import Station, StationDesign, StationPrototype, StationSource
 from content.design import Resolution, ResolvedDesign, resolve
 from content.errors import ContentError, quote
 from content.mods import installed_mods, is_base, load_order, named_mods
@@ -31,6 +34,11 @@ class Catalog:
         self.scenarios = Table(Scenario, bundles)
         self.ships = Table(Ship, bundles)
         self.sections = Table(Section, bundles)
+        self.items = Table(Item, bundles)
+        self.stations = Table(Station, bundles)
+        self.start_roles = Table(StartRole, bundles)
+        self.price_tables = Table(PriceTable, bundles)
+        self.trade_profiles = Table(TradeProfile, bundles)
         self.campaigns = Table(Campaign, bundles)
         self.styles = Table(Style, bundles)
         firsts = (item for item in (chosen.items if chosen else ()) if isinstance(item, Scenario))
@@ -47,7 +55,16 @@ class Catalog:
     @cached_property
     def content_hash(self) -> str:
         """A digest of the definitions, which file names, layout, comments and item order do not enter."""
-        tables = (self.scenarios, self.ships, self.sections, self.campaigns)
+        tables = (
+            self.scenarios,
+            self.ships,
+            self.sections,
+            self.campaigns,
+            self.items,
+            self.stations,
+            self.start_roles,
+            self.price_tables,
+        )
         ordered = [[table.fingerprint(name) for name in sorted(table)] for table in tables]
         return blake2b(msgpack.encode(ordered), digest_size=16).hexdigest()
 
@@ -64,6 +81,13 @@ class Catalog:
     def new_game_scenario(self) -> str | None:
         manifest = self.bundles[0].manifest
         return manifest.new_game_scenario if manifest else None
+
+    @property
+    def price_table(self) -> PriceTable:
+        return self.price_tables[PRICE_TABLE_ID]
+
+    def station_design(self, source: StationSource) -> StationDesign:
+        return self.stations[source.id].design if isinstance(source, StationPrototype) else source
 
     def winnable(self, scenario_id: str) -> bool:
         """Whether a Victory is written in this scenario, or in one that it leads to."""

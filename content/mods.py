@@ -1,7 +1,7 @@
 """Which mods load, and in what order."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -18,6 +18,7 @@ from content.bundles import (
 )
 from content.defs.bundle import ModList
 from content.errors import ContentError, Finding, quote, suggest
+from content.item_rules import check_items
 
 MOD_LIST = "mods.catalog.ron"
 
@@ -72,11 +73,13 @@ def load_order(mods: Sequence[Bundle], spared: Bundle | None = None) -> tuple[li
     for mod in by_id.values():
         if mod.id == BASE_ID:
             mod.faults.append(f"{mod.path}: the mod id `{BASE_ID}` is the game's own; rename the file")
-    loaded: dict[str, Bundle] = {}
-    waiting = [mod for mod in by_id.values() if not mod.errors]
-    while ready := next((mod for mod in waiting if not _unmet(mod, loaded)), None):
-        loaded[ready.id] = ready
-        waiting = [mod for mod in waiting if mod is not ready]
+    sound: list[Bundle] = []
+    readable = _loadable(by_id.values())
+    for mod in [*readable.values(), *([spared] if spared and spared.id not in readable else [])]:
+        if not _unmet(mod, {each.id: each for each in sound}):
+            check_items(mod, sound)
+            sound += [] if mod.errors else [mod]
+    loaded = _loadable(by_id.values())
     off = [mod for mod in by_id.values() if mod.id not in loaded]
     for mod in off:
         for name in _unmet(mod, loaded):
@@ -89,6 +92,16 @@ def load_order(mods: Sequence[Bundle], spared: Bundle | None = None) -> tuple[li
             )
     kept = [mod for mod in off if mod is spared]
     return [*loaded.values(), *kept], [mod for mod in off if mod is not spared]
+
+
+def _loadable(mods: Iterable[Bundle]) -> dict[str, Bundle]:
+    """Those with no error whose dependencies load, by id, each after its dependencies."""
+    loaded: dict[str, Bundle] = {}
+    waiting = [mod for mod in mods if not mod.errors]
+    while ready := next((mod for mod in waiting if not _unmet(mod, loaded)), None):
+        loaded[ready.id] = ready
+        waiting = [mod for mod in waiting if mod is not ready]
+    return loaded
 
 
 def _unmet(mod: Bundle, loaded: dict[str, Bundle]) -> list[str]:

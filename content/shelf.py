@@ -8,15 +8,26 @@ from typing import SupportsIndex, TypeVar, cast
 
 from content.bundles import BASE_FOLDER, BASE_ID, CONTENT_SUFFIX, MANIFEST_SUFFIX, Bundle
 from content.defs.bundle import Manifest
+from content.defs.economy import PriceTable, StartRole
+from content.defs.items import Item
 from content.defs.scenario import ContentItem, Scenario
 from content.defs.sections import Section
 from content.defs.ships import Ship
+from content.defs.stations import Station
 from content.errors import ContentError
 from content.ron.parser import read_source
 from content.source import Source
 
 _Item = TypeVar("_Item", bound=ContentItem)
-_KIND_BY_FOLDER: dict[str, type] = {"sections": Section, "ships": Ship, "scenarios": Scenario}
+_KIND_BY_FOLDER: dict[str, type] = {
+    "sections": Section,
+    "ships": Ship,
+    "scenarios": Scenario,
+    "items": Item,
+    "stations": Station,
+    "roles": StartRole,
+    "economy": PriceTable,
+}
 
 
 @dataclass
@@ -110,3 +121,8 @@ class Table(Mapping[str, _Item]):
         """Plain data that changes whenever the item does, and needs no parsing."""
         entry = self._entries[name]
         return entry.code() if isinstance(entry, Shelved) else entry
+
+
+def stock_table(kind: type[_Item]) -> Table[_Item]:
+    """The base content's definitions of one kind, whatever mods there are."""
+    return Table(kind, [shelved_base()])

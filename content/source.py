@@ -1,5 +1,6 @@
 """A content file's text, and places in it."""
 
+import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
@@ -43,6 +44,12 @@ class Position(NamedTuple):
         """Where that string is next written, for pointing into a list or map that starts here."""
         found = self.source.text.find(f'"{text}"', self.offset, self.offset + STRING_SEARCH_CHARACTERS)
         return self if found < 0 else Position(self.source, found)
+
+    def of_name(self, name: str) -> "Position":
+        """As `of_string`, for a name that may also be written bare."""
+        written = re.compile(rf'"?(?<!\w){re.escape(name)}(?!\w)')
+        found = written.search(self.source.text, self.offset, self.offset + STRING_SEARCH_CHARACTERS)
+        return Position(self.source, found.start()) if found else self
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"

@@ -16,6 +16,7 @@ from components.ship import Hull
 from components.text import printable
 from components.world import NOBODY, World
 from content.catalog import Catalog
+from content.defs.items import Items
 from content.refits import design_of
 from systems.hulls.blueprint import Blueprint, compile_blueprint
 from systems.hulls.canister_shell import CANISTER_SHELL
@@ -30,6 +31,7 @@ class Sim(World):
     def __init__(self, catalog: Catalog) -> None:
         super().__init__()
         self.catalog = catalog
+        self.items: Items = catalog.items
         self.events: list[Event] = []
         self.screenshots: list[str] = []
         self.cache: dict[type, object] = {}
@@ -104,12 +106,12 @@ class Sim(World):
         """The body on which a push to this one acts: itself, or the docked pair that it is part of."""
         return self.of(body.carrier, Body) if body.carrier else body
 
-    def signal(self, name: str, **payload: str) -> None:
+    def signal(self, name: str, /, **payload: str | int) -> None:
         """Queues a scenario event."""
-        self.one(Signals).queue.append(Signal(name, payload))
+        self.one(Signals).queue.append(Signal(str(name), {key: str(each) for key, each in payload.items()}))
 
-    def signal_about(self, name: str, subject: int, other: int = NOBODY) -> None:
-        """Queues a scenario event about one or two live objects."""
+    def signal_about(self, name: str, subject: int, other: int = NOBODY, /, **fields: str | int) -> None:
+        """Queues a scenario event about one or two live objects, with any further fields."""
         first = self.of(subject, Identity)
         payload = {"id": first.id, "type_name": first.type_name}
         if crew := self.get(subject, Crew):
@@ -119,7 +121,7 @@ class Sim(World):
             payload |= {"other_id": second.id, "other_type_name": second.type_name}
             if crew := self.get(other, Crew):
                 payload["other_seat"] = str(crew.seat)
-        self.signal(name, **payload)
+        self.signal(name, **payload, **fields)
 
     def notice(self, cue: Cue, ship: int, part: int | None = None, other: int = NOBODY) -> None:
         self.events.append(Notice(cue, ship, part, other))

@@ -5,13 +5,14 @@ from enum import StrEnum
 from functools import cache, partial
 from typing import Any, get_args, get_origin
 
-from components.items import Item
+from components.items import item_rank
 from content.decode import expressions, scalars, versions
 from content.decode.reader import Reader, Refused, arguments, unwrapped, variant_name
 from content.defs.actions import SpawnScenarioObject
+from content.defs.economy import KillList
 from content.defs.events import Conditional
 from content.defs.expressions import Binary, Query
-from content.defs.node import Fielded, Mark, Node, Positional
+from content.defs.node import Fielded, ItemId, Mark, Node, Positional
 from content.defs.scenario import Scenario, Unchecked
 from content.defs.shapes import Shape, fields_of, required_fields, shape_of
 from content.defs.ships import Authored
@@ -26,6 +27,8 @@ _BY_MARK: dict[object, Decoder] = {
     Mark.QUATERNION: scalars.quaternion,
     Mark.ASSET: scalars.asset,
     Mark.IDENTIFIER: scalars.identifier,
+    Mark.ITEM: scalars.item_id,
+    Mark.SIGNED: scalars.signed,
     Mark.SEED: scalars.seed,
     Mark.CONDITION: expressions.condition,
 }
@@ -70,13 +73,15 @@ def _decoder(shape: Shape) -> Decoder:
         return _container(kind)
     if issubclass(kind, StrEnum):
         return partial(scalars.member, members={member.value: member for member in kind})
+    if issubclass(kind, Fielded):
+        return partial(_variant, classes={kind.spelling(): kind})
     return partial(_plain_struct, cls=kind)
 
 
 def _container(kind: Any) -> Decoder:
     parts = get_args(kind)
     if get_origin(kind) is dict:
-        return partial(_map, of_items=parts[0] is Item, inner=_decoder(shape_of(parts[1])))
+        return partial(_map, of_items=parts[0] == ItemId, inner=_decoder(shape_of(parts[1])))
     if parts[-1] is ...:
         element = shape_of(parts[0])
         return partial(_list, inner=_decoder(element), separable=not _SEPARABLE.isdisjoint(element.choices))
@@ -139,20 +144,20 @@ def _map(reader: Reader, value: Value, of_items: bool, inner: Decoder) -> dict[A
     decoded: dict[Any, Any] = {}
     for key, entry in value.value:
         name = key.value if key.type in ("KEY", "NAME") else scalars.string(reader, key)
-        if of_items:
-            name = _decoder(shape_of(Item))(reader, Value("NAME", key.offset, name))
         if name in decoded:
             raise reader.refuse("repeated-field", key.offset, f"the key {quote(name)} is given twice")
         decoded[name] = inner(reader, entry)
-    return {item: decoded[item] for item in Item if item in decoded} if of_items else decoded
+    return {item: decoded[item] for item in sorted(decoded, key=item_rank)} if of_items else decoded
 
 
-def _variant(reader: Reader, value: Value, classes: dict[str, type[Node]]) -> Node:
+def _variant(reader: Reader, value: Value, classes: dict[str, type[Node]]) -> Any:
     name = variant_name(value)
     cls = classes.get(name)
     if cls is None:
         if value.type == "STRING" and classes.get("Authored") is Authored:
             return reader.placed(Authored(scalars.string(reader, value)), value.offset)
+        if KillList in classes.values() and versions.drops_goal(reader, value):
+            return _ABSENT
         raise scalars.unknown_variant(reader, value, classes)
     if issubclass(cls, Positional):
         return _positional(reader, value, cls)

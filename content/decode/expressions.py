@@ -14,7 +14,13 @@ _LEVELS: dict[str, dict[str, tuple[str, ...]]] = {
     "condition": dict.fromkeys(("LessThan", "GreaterThan", "Equal"), ("expression", "expression")),
     "expression": {"Term": ("term",), "Add": ("term", "expression"), "Subtract": ("term", "expression")},
     "term": {"Factor": ("factor",), "Multiply": ("factor", "term"), "Divide": ("factor", "term")},
-    "factor": {"Literal": ("literal",), "Name": ("name",), "Query": ("query",), "Parens": ("expression",)},
+    "factor": {
+        "Literal": ("literal",),
+        "Name": ("name",),
+        "Query": ("query",),
+        "Parens": ("expression",),
+        "Event": ("field",),
+    },
     "literal": {"Number": ("number",), "String": ("string",), "Boolean": ("boolean",)},
 }
 _OPERATORS = {
@@ -26,6 +32,8 @@ _OPERATORS = {
     "Multiply": BinaryOp.MULTIPLY,
     "Divide": BinaryOp.DIVIDE,
 }
+_OF_SCENARIO = {"Elapsed": QueryKind.ELAPSED, "Sector": QueryKind.SECTOR}
+_OF_ENTITY = {"Speed": QueryKind.SPEED, "Credits": QueryKind.CREDITS, "Items": QueryKind.CARGO}
 _LITERALS: dict[str, Callable[[Reader, Value], float | str | bool]] = {
     "number": scalars.number,
     "string": scalars.string,
@@ -52,6 +60,8 @@ def _tree(reader: Reader, value: Value, level: str) -> Expr:
         raise reader.mismatch(value, "an expression", "write " + quote(f'"{value.value}"'))
     if level == "query":
         return query(reader, value)
+    if level == "field":
+        return reader.placed(Query(QueryKind.EVENT, field=scalars.string(reader, value)), value.offset)
     if level == "name":
         return reader.placed(Name(scalars.string(reader, value)), value.offset)
     if level in _LITERALS:
@@ -84,12 +94,17 @@ def query(reader: Reader, value: Value) -> Query:
     inner = value.value[0] if value.type == "TUPLE" and len(value.value) == 1 else value
     if value.name == "Scenario":
         form = "Scenario((property: Elapsed))"
-        _property(reader, _field(reader, inner, "property", form), "Elapsed")
-        return reader.placed(Query(QueryKind.ELAPSED), value.offset)
+        kind = _property(reader, _field(reader, inner, "property", form), _OF_SCENARIO)
+        return reader.placed(Query(kind), value.offset)
     form = 'Entity((filter: (id: ".."), property: Speed))'
-    _property(reader, _field(reader, inner, "property", form), "Speed")
+    asked = _field(reader, inner, "property", form)
+    kind, item = _property(reader, asked, _OF_ENTITY), None
+    if kind is QueryKind.CARGO:
+        if asked.type != "TUPLE" or len(asked.value) != 1:
+            raise reader.refuse("parentheses", asked.offset, 'this is written `Items("IronOre")`')
+        item = scalars.item_id(reader, asked.value[0])
     target = _field(reader, _field(reader, inner, "filter", form), "id", form)
-    return reader.placed(Query(QueryKind.SPEED, (scalars.string(reader, target),)), value.offset)
+    return reader.placed(Query(kind, (scalars.string(reader, target),), item), value.offset)
 
 
 def _field(reader: Reader, value: Value, name: str, form: str) -> Value:
@@ -100,8 +115,10 @@ def _field(reader: Reader, value: Value, name: str, form: str) -> Value:
     return found[0]
 
 
-def _property(reader: Reader, value: Value, wanted: str) -> None:
-    if (name := scalars.identifier(reader, value)) != wanted:
+def _property(reader: Reader, value: Value, kinds: dict[str, QueryKind]) -> QueryKind:
+    name = "Items" if value.name == "Items" else scalars.identifier(reader, value)
+    if name not in kinds:
         raise reader.refuse(
-            "unknown-name", value.offset, f"unknown property {quote(name)}", suggest(name, [wanted])
+            "unknown-name", value.offset, f"unknown property {quote(name)}", suggest(name, kinds)
         )
+    return kinds[name]

@@ -2,7 +2,6 @@
 
 import re
 
-from components.items import Item
 from content.decode.reader import Reader, Refused
 from content.decode.scalars import finite, string
 from content.defs.expressions import Binary, BinaryOp, Expr, Literal, Name, Query, QueryKind, Unary, UnaryOp
@@ -118,6 +117,13 @@ class _Parser:
             return Literal(word == "true")
         if word == QueryKind.ELAPSED:
             return Query(QueryKind.ELAPSED)
+        if word == QueryKind.EVENT and self.ahead == ".":
+            self.take(".")
+            return Query(QueryKind.EVENT, field=self.argument("a field"))
+        if word == QueryKind.SECTOR and self.ahead == "(":
+            self.take("(")
+            self.take(")")
+            return Query(QueryKind.SECTOR)
         return self.query(word, offset) if self.ahead == "(" else Name(word)
 
     def query(self, word: str, offset: int) -> Query:
@@ -136,14 +142,10 @@ class _Parser:
             raise self.reader.refuse("expression", offset, f"this query is written `{_USAGE[kind]}`")
         if kind is not QueryKind.CARGO:
             return Query(kind, tuple(names))
-        if names[1] not in list(Item):
-            raise self.reader.refuse(
-                "expression", offset, f"unknown item {quote(names[1])}", suggest(names[1], Item)
-            )
-        return Query(kind, (names[0],), Item(names[1]))
+        return Query(kind, (names[0],), names[1])
 
-    def argument(self) -> str:
+    def argument(self, wanted: str = "an id") -> str:
         if not re.match(r"""\w|["'].""", self.ahead, re.S):
-            raise self.unexpected("an id")
+            raise self.unexpected(wanted)
         word = self.pending.pop()[0]
         return word[1:-1] if word[0] in "\"'" else word

@@ -35,6 +35,18 @@ def whole(reader: Reader, value: Value, largest: int = int(LARGEST)) -> int:
     return value.value
 
 
+def signed(reader: Reader, value: Value) -> int:
+    if value.type != "NUMBER" or not isinstance(value.value, int):
+        raise reader.mismatch(value, "a whole number")
+    finite(reader, value.offset, value.value)
+    return value.value
+
+
+def item_id(reader: Reader, value: Value) -> str:
+    """Quoted or bare."""
+    return identifier(reader, value) if value.type == "NAME" else string(reader, value)
+
+
 def seed(reader: Reader, value: Value) -> int:
     return whole(reader, value, LARGEST_SEED)
 

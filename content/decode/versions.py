@@ -1,4 +1,4 @@
-"""Names from formats older and newer than 0.15, so that such a file is told apart from a misspelt one."""
+"""Names from formats before 0.14 and after 0.18, so that such a file is told apart from a misspelt one."""
 
 from content.decode.reader import Reader, Refused, variant_name
 from content.errors import quote
@@ -20,27 +20,20 @@ _OLD_FIELDS = {
     "menu_backdrop": "use `role: Backdrop`",
     "ammo_capacity": "use `ammunition: Limited(n)`",
 }
-_NEW_VARIANTS = frozenset(
-    {
-        "Item", "Station", "StartRole", "PriceTable", "TradeProfile", "Event",
-        "SetTradeProfile", "GrantCredits", "GiveItems", "TakeItems", "SetStance", "ObjectiveChipHold",
-        "OnResume", "OnActionRefused", "OnMined", "OnPickedUp", "OnJettisoned", "OnTraded",
-        "OnCreditsChanged", "OnRepaired", "OnRebuilt", "OnSwapped", "OnAdded", "OnStripped", "OnStored",
-        "OnWithdrawn", "OnShipBought", "OnStationBought", "OnEscortHired", "OnJobAccepted", "OnJobDone",
-        "OnJobHandedIn", "OnJobDropped", "OnStanceChanged", "OnSectorEntered",
-    }
-)  # fmt: skip
 _NEW_SUBJECTS = ("Recipe", "Consumable", "Encounter", "Palette", "Music")
-_NEW_HARMLESS_FIELDS = ("build", "advancement", "draw_weight")
+_NEW_FIELDS = (("Goal", "steps"), ("PlaySound", "category"), ("PlaySound", "at"))
+# A later price table pays a job by these.
+_NEW_PAY_WORDS = ("range", "threat", "pay")
+_DROPPED_GOALS = ("MiningEmpire", "OwnYard", "Flagship")
 
 
 def too_old(reader: Reader, offset: int, form: str, hint: str) -> Refused:
-    message = f"{quote(form)} is too old: it is from before format 0.14, and this game reads 0.15"
+    message = f"{quote(form)} is too old: it is from before format 0.14, and this game reads 0.14 to 0.18"
     return reader.refuse("too-old", offset, message, hint)
 
 
 def too_new(reader: Reader, offset: int, form: str) -> Refused:
-    message = f"{quote(form)} is too new: it is from a format after 0.15, which this game reads"
+    message = f"{quote(form)} is too new: it is from a format after 0.18, the latest that this game reads"
     return reader.refuse("too-new", offset, message)
 
 
@@ -48,7 +41,7 @@ def refuse_foreign_variant(reader: Reader, offset: int, name: str) -> None:
     """Raises if this unknown variant belongs to another version of the format."""
     if name in _OLD_VARIANTS:
         raise too_old(reader, offset, name, _OLD_VARIANTS[name])
-    if name in _NEW_VARIANTS or any(subject in name for subject in _NEW_SUBJECTS):
+    if any(subject in name for subject in _NEW_SUBJECTS):
         raise too_new(reader, offset, name)
 
 
@@ -57,16 +50,22 @@ def takes_foreign_field(reader: Reader, owner: str, key: Value, value: Value) ->
     name = key.value
     if name in _OLD_FIELDS:
         raise too_old(reader, key.offset, f"{name}:", _OLD_FIELDS[name])
-    if (owner, name) == ("Scenario", "world"):
-        raise too_new(reader, key.offset, "world:")
+    pays = owner in ("PriceTable", "JobTimes") and any(word in name for word in _NEW_PAY_WORDS)
+    if pays or (owner, name) in _NEW_FIELDS or "palette" in name:
+        raise too_new(reader, key.offset, f"{name}:")
     if (owner, name) == ("Player", "speed_cap"):
         if variant_name(value) != "None":
             reader.warn("speed-cap", key.offset, "`speed_cap` is ignored: ships have no speed limit")
         return True
-    if name in _NEW_HARMLESS_FIELDS and owner in ("Section", "SectionBase", "InlineSection"):
-        reader.warn("too-new", key.offset, f"`{name}` is from a format after 0.15, and is ignored")
-        return True
     return False
+
+
+def drops_goal(reader: Reader, value: Value) -> bool:
+    """Whether this is a kind of goal that no release kept, which loads as none."""
+    if (name := variant_name(value)) not in _DROPPED_GOALS:
+        return False
+    reader.warn("old-goal", value.offset, f"the goal `{name}` is from before format 0.16, and is ignored")
+    return True
 
 
 def drops_action(reader: Reader, value: Value) -> bool:

@@ -7,9 +7,11 @@ from typing import Annotated
 
 from msgspec import field
 
+from content.defs.economy_actions import EconomyAction
 from content.defs.events import Event, Filter
 from content.defs.expressions import Expr
 from content.defs.node import (
+    Bindable,
     Bounds,
     Color,
     Key,
@@ -30,7 +32,7 @@ from content.defs.ship_actions import ShipAction
 from content.defs.view_actions import ViewAction
 
 MOST_SCATTERED = 4096
-HINT_VERBS = ("STOP", "GOTO", "ORBIT", "CANCEL", "RADAR", "COMPONENT", "RCS", "DOCK")
+HINT_VERBS = ("STOP", "GOTO", "ORBIT", "CANCEL", "RADAR", "COMPONENT", "RCS", "DOCK", "HELM")
 
 
 class SpawnScenarioObject(Wrapped, frozen=True):
@@ -97,10 +99,18 @@ class ObjectiveComplete(Wrapped, frozen=True):
     seat: SeatNumber | None = None  # For this seat alone. By default, for all.
 
 
+class ObjectiveChipHold(Wrapped, frozen=True):
+    """Changes nothing: a posted objective stays on the HUD until it is completed."""
+
+    id: Key  # An objective's.
+
+
 class ObjectiveMarkerAttach(Wrapped, frozen=True):
     """Marks an object on the HUD with a label and its distance."""
 
-    target_id: ObjectId
+    BINDS = "target_id"
+
+    target_id: Bindable
     label: str
     seat: SeatNumber | None = None  # For this seat alone. By default, for all.
 
@@ -108,7 +118,9 @@ class ObjectiveMarkerAttach(Wrapped, frozen=True):
 class ObjectiveMarkerDetach(Wrapped, frozen=True):
     """Removes an object's marker."""
 
-    target_id: ObjectId
+    BINDS = "target_id"
+
+    target_id: Bindable
     seat: SeatNumber | None = None  # For this seat alone. By default, for all.
 
 
@@ -144,7 +156,7 @@ class HudReadout(Wrapped, frozen=True):
 class HintEmphasisSet(Wrapped, frozen=True):
     """Highlights a key hint. It grants nothing."""
 
-    verb: str  # `STOP`, `GOTO`, `ORBIT`, `CANCEL`, `RADAR`, `COMPONENT`, `RCS` or `DOCK`.
+    verb: str  # `STOP`, `GOTO`, `ORBIT`, `CANCEL`, `RADAR`, `COMPONENT`, `RCS`, `DOCK` or `HELM`.
 
 
 class HintEmphasisClear(Wrapped, frozen=True):
@@ -276,6 +288,7 @@ WorldAction = SpawnScenarioObject | DespawnScenarioObject | CreateScenarioArea |
 MissionAction = (
     Objective
     | ObjectiveComplete
+    | ObjectiveChipHold
     | ObjectiveMarkerAttach
     | ObjectiveMarkerDetach
     | NarrativeCue
@@ -292,4 +305,4 @@ MissionAction = (
     | DebugMessage
 )
 ChainAction = Sequence | Cinematic | CancelCinematic | CinematicTitle
-Action = WorldAction | MissionAction | ChainAction | ShipAction | ViewAction
+Action = WorldAction | MissionAction | ChainAction | ShipAction | EconomyAction | ViewAction

@@ -40,6 +40,29 @@ class Event(StrEnum):
     SHIP_ORDER_RESUMED = "OnShipOrderResumed"  # It took the order up again.
     SHIP_ORDER_CANCELED = "OnShipOrderCanceled"  # An unfinished order was cleared or replaced.
     SHIP_ORDER_FAILED = "OnShipOrderFailed"  # The ship can no longer fly the order, or its well is unusable.
+    RESUME = "OnResume"  # The player loaded a saved game. All is as it was saved.
+    MINED = "OnMined"  # A pulse of other's beam cut ore from rock `id`.
+    PICKED_UP = "OnPickedUp"  # An intake of ship `id` took a stack aboard.
+    JETTISONED = "OnJettisoned"  # A stack left ship `id` in a canister.
+    TRADED = "OnTraded"  # Other bought from `id` or sold to it. Two `OnCreditsChanged` follow.
+    CREDITS_CHANGED = "OnCreditsChanged"  # The purse of `id` changed.
+    STORED = "OnStored"  # Other put items in its locker at station `id`.
+    WITHDRAWN = "OnWithdrawn"  # Other took items out of its locker at station `id`.
+    REPAIRED = "OnRepaired"  # Ship `id` spent hull plates on a section.
+    REBUILT = "OnRebuilt"  # A station restored a lost section of ship `id`.
+    SWAPPED = "OnSwapped"  # A station replaced a section of ship `id`.
+    ADDED = "OnAdded"  # A station added a section to ship `id`.
+    STRIPPED = "OnStripped"  # Ship `id` took a section off a wreck, or had one of its own removed.
+    SHIP_BOUGHT = "OnShipBought"  # The pilot of ship `id` bought a hull.
+    ESCORT_HIRED = "OnEscortHired"  # Never: hired escorts are not played.
+    STATION_BOUGHT = "OnStationBought"  # The pilot of ship `id` bought a station.
+    JOB_ACCEPTED = "OnJobAccepted"  # The player took job `id`.
+    JOB_DONE = "OnJobDone"  # The work of job `id` is finished. Never for a Procure job.
+    JOB_HANDED_IN = "OnJobHandedIn"  # Job `id` was paid.
+    JOB_DROPPED = "OnJobDropped"  # Job `id` ended unpaid.
+    STANCE_CHANGED = "OnStanceChanged"  # A civilization's stance changed.
+    SECTOR_ENTERED = "OnSectorEntered"  # The player crossed into another sector.
+    ACTION_REFUSED = "OnActionRefused"  # An action on the purse, hold, jobs or stance of `id` could not run.
 
 
 class OrderKind(StrEnum):
@@ -56,7 +79,7 @@ class EntityFilter(Wrapped, frozen=True, tag="Entity"):
     """Passes when each given field equals the event's. An event about no object never passes."""
 
     id: ObjectId | None = None
-    type_name: str | None = None  # `spaceship`, `asteroid`, `planet`, `anchor`, `beacon` or `light`.
+    type_name: str | None = None  # Such as `spaceship`, `living_station`, `derelict_station` or `asteroid`.
     other_id: ObjectId | None = None
     other_type_name: str | None = None
     seat: SeatNumber | None = None  # `id` is a ship of this seat.

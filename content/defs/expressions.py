@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from components.items import Item
-from content.defs.node import Node
+from content.defs.node import ItemId, Node
 
 Value = float | str | bool
 
@@ -22,6 +21,8 @@ class QueryKind(StrEnum):
     HEALTH = "health"
     CREDITS = "credits"
     CARGO = "cargo"
+    SECTOR = "sector"
+    EVENT = "event"
 
 
 class UnaryOp(StrEnum):
@@ -59,11 +60,12 @@ class Name(Node, frozen=True):
 
 
 class Query(Node, frozen=True):
-    """A reading from the world: of no object (elapsed), two (distance) or one."""
+    """A reading from the world: of no object (elapsed, sector, event), two (distance) or one."""
 
     kind: QueryKind
     ids: tuple[str, ...] = ()
-    item: Item | None = None  # What `cargo` counts.
+    item: ItemId | None = None  # What `cargo` counts.
+    field: str | None = None  # What `event` reads.
 
 
 class Unary(Node, frozen=True):

@@ -21,6 +21,7 @@ class Node(Struct, frozen=True, dict=True, tag=True, tag_field="$"):
     STRICT: ClassVar[bool] = False  # an unknown field is an error, not a warning
     ALIASES: ClassVar[tuple[tuple[str, str], ...]] = ()  # (another spelling, the field it means)
     IGNORED: ClassVar[tuple[str, ...]] = ()  # fields that are accepted and mean nothing
+    BINDS: ClassVar[str] = ""  # the field that may be a binding, such as "$id"
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickles where it was written, as well as the fields."""
@@ -74,6 +75,9 @@ class Mark(Enum):
     QUATERNION = "Q"
     ASSET = "Ref"
     OBJECT_ID = "object id"
+    BINDABLE = "object id or binding"
+    ITEM = "item id"
+    SIGNED = "whole number"
     KEY = "key"
     IDENTIFIER = "name"
     SEED = "seed"
@@ -103,9 +107,13 @@ V3 = tuple[float, float, float]
 Q = Annotated[tuple[float, float, float, float], Mark.QUATERNION]
 Ref = Annotated[str, Mark.ASSET]
 ObjectId = Annotated[str, Mark.OBJECT_ID]
+Bindable = Annotated[str, Mark.BINDABLE]
+ItemId = Annotated[str, Mark.ITEM]
 Key = Annotated[str, Mark.KEY]
 Identifier = Annotated[str, Mark.IDENTIFIER]
 Seed = Annotated[int, Mark.SEED]
+Signed = Annotated[int, Mark.SIGNED]
+Count = Annotated[int, Bounds(1, LARGEST)]
 SeatNumber = Annotated[int, Bounds(0, MOST_SEATS - 1)]
 Positive = Annotated[float, Bounds(SMALLEST, LARGEST)]
 NonNegative = Annotated[float, Bounds(0.0, LARGEST)]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec.structs import force_setattr
 
-from components.items import Item
+from components.items import CARBON_ORE, IRON_ORE, STONE_ORE, WATER_ICE
 from content.defs.node import (
     SMALLEST,
     ZERO,
@@ -29,12 +29,13 @@ from content.defs.node import (
     Wrapped,
 )
 from content.defs.ships import Spaceship
+from content.defs.stations import StationObject
 
-ORE_BY_ASTEROID_KIND: dict[str, Item | None] = {
-    "rock": Item.STONE_ORE,
-    "metal": Item.IRON_ORE,
-    "ice": Item.WATER_ICE,
-    "carbon": Item.CARBON_ORE,
+ORE_BY_ASTEROID_KIND: dict[str, str | None] = {
+    "rock": STONE_ORE,
+    "metal": IRON_ORE,
+    "ice": WATER_ICE,
+    "carbon": CARBON_ORE,
     "plain": None,
 }
 # An asteroid's farthest point lies between these multiples of its nominal radius.
@@ -171,11 +172,12 @@ class Light(Positional, frozen=True):
     source: LightSource
 
 
-ObjectKind = Spaceship | Asteroid | Planet | Anchor | Beacon | Light | SalvageCrate
+ObjectKind = Spaceship | StationObject | Asteroid | Planet | Anchor | Beacon | Light | SalvageCrate
 
 # The `type_name` that events carry.
 TYPE_NAMES: dict[type[Node], str] = {
     Spaceship: "spaceship",
+    StationObject: "living_station",
     Asteroid: "asteroid",
     Planet: "planet",
     Anchor: "anchor",

@@ -8,12 +8,27 @@ from typing import Annotated
 
 from components.registry import MOST_SEATS
 from content.defs.actions import Action, Cinematic, ScatterObjects, Sequence, SpawnScenarioObject
+from content.defs.economy import PriceTable, StartRole, TradeProfile
 from content.defs.events import Event, Filter
 from content.defs.expressions import Query
-from content.defs.node import Bounds, Key, Node, NonNegative, Positive, Ref, Wrapped
+from content.defs.items import Item
+from content.defs.node import (
+    SMALLEST,
+    Bounds,
+    Key,
+    Node,
+    NonNegative,
+    Point,
+    Positional,
+    Positive,
+    Ref,
+    Seed,
+    Wrapped,
+)
 from content.defs.objects import ObjectTemplate
 from content.defs.sections import Section
 from content.defs.ships import Player, Ship, Spaceship
+from content.defs.stations import Station
 
 
 class Role(StrEnum):
@@ -22,7 +37,7 @@ class Role(StrEnum):
     CHAPTER = "Chapter"  # A mission, listed in the menu.
     LESSON = "Lesson"  # A practice range.
     BACKDROP = "Backdrop"  # Scenery behind the menu.
-    OPEN_WORLD = "OpenWorld"  # What New Game starts. It needs a player ship.
+    OPEN_WORLD = "OpenWorld"  # The same as `world: Generated((seed: None))`.
     ARENA = "Arena"  # A match between seats. The bench knows `arena_NAME` as `arena:NAME`.
 
 
@@ -51,6 +66,29 @@ class Handler(Node, frozen=True):
     label: str | None = None  # Names it in traces.
 
 
+class Void(Positional, frozen=True):
+    """Nothing but what the handlers spawn."""
+
+
+class WorldBounds(Node, frozen=True):
+    """A sphere that is made as the area `bounds`, before `OnStart`. Leaving it only fires `OnExit`."""
+
+    position: Point
+    radius: Annotated[float, Bounds(SMALLEST, 80_000.0)]  # In metres.
+
+
+class Generated(Wrapped, frozen=True):
+    """The open world. `OnStart` must spawn a player ship."""
+
+    seed: Seed | None = None  # Left out, New Game gives it, and the scenario is not listed.
+    bounds: WorldBounds | None = None
+
+
+World = Void | Generated
+BOUNDS_ID = "bounds"
+_NEW_GAME = Generated()
+
+
 class Scenario(Wrapped, frozen=True):
     """A mission: a world and its script."""
 
@@ -70,6 +108,14 @@ class Scenario(Wrapped, frozen=True):
     goal: str | None = None  # What a referee tells each agent to do. An `Arena` needs it.
     budget: Budget = Budget()  # Of an `Arena`, which should give every seat an outcome within it.
     fewest_seats: Annotated[int, Bounds(1, MOST_SEATS)] | None = None  # The seats beyond may stay empty.
+    world: World = Void()
+
+    @property
+    def generated(self) -> Generated | None:
+        """Its generated world, however that is written."""
+        if isinstance(self.world, Generated):
+            return self.world
+        return _NEW_GAME if self.role is Role.OPEN_WORLD else None
 
     @cached_property
     def seat_count(self) -> int:
@@ -119,4 +165,17 @@ class UiTheme(Unchecked, frozen=True):
     """An interface theme. Only its id is read."""
 
 
-ContentItem = Scenario | Ship | Section | Campaign | Style | Lesson | UiTheme
+ContentItem = (
+    Scenario
+    | Ship
+    | Section
+    | Item
+    | Station
+    | StartRole
+    | PriceTable
+    | TradeProfile
+    | Campaign
+    | Style
+    | Lesson
+    | UiTheme
+)

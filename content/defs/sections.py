@@ -15,7 +15,10 @@ from content.defs.node import (
     Bounds,
     Cells,
     Color,
+    Count,
     Fielded,
+    Fraction,
+    ItemId,
     Key,
     LinearRgba,
     Node,
@@ -101,12 +104,20 @@ Collider = Cuboid | Sphere | Capsule | Cylinder
 UNIT_CUBE = Cuboid(ONES)
 
 
+class Skin(StrEnum):
+    """Whether a ship's skin covers a link point that nothing is joined to."""
+
+    CLAD = "Clad"
+    BARE = "Bare"
+
+
 class LinkPoint(Node, frozen=True):
     """A place where a section can be joined. Two points mate when they coincide and face each other."""
 
     id: str  # Unique within the section. Mates need not share it.
     position: Cells  # From the section's centre, in cells.
     normal: V3  # Points outward, with length 1.
+    skin: Skin = Skin.CLAD
 
 
 class DamageEffect(StrEnum):
@@ -161,6 +172,14 @@ class Animation(Node, frozen=True):
     close_seconds: float  # From 1 to 0. Zero or less is instant.
 
 
+class Build(Node, frozen=True):
+    """A section's recipe. Stripping it must yield less than building it costs."""
+
+    credits: Count
+    parts: dict[ItemId, int]  # Items of the category `Parts`.
+    strip_yield: Annotated[float, Bounds(SMALLEST, 1.0)]  # The share of each part that stripping gives back.
+
+
 class SectionBase(Node, frozen=True):
     """What every section has, whatever its kind."""
 
@@ -174,6 +193,9 @@ class SectionBase(Node, frozen=True):
     hide_in_editor: bool = False  # Keeps it out of part lists.
     damage_effects: tuple[DamageEffect, ...] = (DamageEffect.CRACKS,)  # Written `([Cracks, Sparks])`.
     animations: tuple[Animation, ...] = ()  # Doors, lifts and sleeves.
+    build: Build | None = None  # Left out, it has the stock recipe of its id, or else of its kind.
+    advancement: Fraction = 0.0  # The lowest level of civilization that can build it.
+    draw_weight: Positive = 1.0  # Its odds among the parts of its kind in a generated design.
 
     def track(self, cue: Cue) -> Animation | None:
         """The first animation that this cue drives."""
@@ -333,6 +355,8 @@ class TorpedoType(Node, frozen=True):
 class Torpedo(Wrapped, frozen=True):
     """A torpedo bay."""
 
+    IGNORED = ("ignition_sound", "dud_sound", "intercept_sound", "reload_sound")
+
     spawn_offset: Cells  # Where a torpedo leaves, in cells.
     spawn_rotation: Q  # The launch is along this rotation's +Y.
     fire_rate: Rate  # Launches a second.
@@ -363,6 +387,8 @@ class Torpedo(Wrapped, frozen=True):
 class Railgun(Wrapped, frozen=True):
     """A fixed gun that fires along its -Z."""
 
+    IGNORED = ("impact_sound",)
+
     muzzle_offset: Cells  # In cells.
     charge_seconds: NonNegative  # From trigger to shot.
     slug_speed: Speed  # In m/s.
@@ -382,6 +408,8 @@ class Railgun(Wrapped, frozen=True):
 
 class Docking(Wrapped, frozen=True):
     """A docking port that faces its -Z. Of two ports, the stricter sets each limit."""
+
+    IGNORED = ("clamp_sound", "release_sound")
 
     capture_distance: Positive  # Widest gap between the faces, in metres.
     capture_angle: NonNegative  # Furthest from square, in degrees.
@@ -411,6 +439,8 @@ class CargoIntake(Wrapped, frozen=True):
 
 class Mining(Wrapped, frozen=True):
     """A beam from its -Z face. It needs a `Cuboid` collider, and `StowLift` and `StowDoors` tracks."""
+
+    IGNORED = ("refusal_sound",)
 
     reach: Annotated[float, Bounds(SMALLEST, 10_000.0)]  # In metres.
     pulse_interval_seconds: Positive

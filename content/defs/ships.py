@@ -7,12 +7,12 @@ from enum import StrEnum
 from msgspec import UNSET, UnsetType, field
 from msgspec.structs import force_setattr
 
-from components.items import Item
 from content.defs.node import (
     ZERO,
     Cells,
     Fielded,
     Identifier,
+    ItemId,
     Key,
     Node,
     NonNegative,
@@ -158,14 +158,16 @@ class Integrity(Node, frozen=True):
         force_setattr(self, "collapse_threshold", min(max(self.collapse_threshold, 0.0), 1.0))
 
 
-STOCK_STYLES = ("industrial", "armoured", "civilian", "salvage")
+STOCK_STYLES = ("industrial", "armoured", "civilian", "salvage", "station")
 
 
 class Presentation(Node, frozen=True):
     """A ship's skin and its cockpit sounds."""
 
+    IGNORED = ("torpedo_closing_sound", "kill_confirm_sound")
+
     skin: bool = False  # Plates each exposed face of a hull or controller, which adds armour and mass.
-    style: str | None = None  # The skin's look: `industrial`, `armoured`, `civilian` or `salvage`.
+    style: str | None = None  # The skin's look: `industrial`, `armoured`, `civilian`, `salvage` or `station`.
     warn_hull_fraction: float = 0.3  # The alarm sounds below this share of health.
     collapse_sound: Ref | None = None
     lock_on_sound: Ref | None = None
@@ -314,7 +316,7 @@ class Spaceship(Wrapped, frozen=True):
     allegiance: Allegiance | None = None  # By default `Player` for the player, `Enemy` for AI, else no side.
     initial_velocity: Velocity = ZERO  # In m/s.
     capabilities: Capabilities = Capabilities()
-    inventory: dict[Item, int] = field(default_factory=dict)  # The hold: 100 kg for each `Hull` section.
+    inventory: dict[ItemId, int] = field(default_factory=dict)  # The hold: 100 kg for each `Hull` section.
     lootable: bool = False  # A docked ship may take from it without neutralizing it.
     credits: int = 0  # What it trades with.
     team: Key | None = None  # In place of `allegiance`. It is at war with every ship of another team.

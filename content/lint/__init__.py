@@ -2,19 +2,25 @@
 
 from content.bundles import Bundle
 from content.catalog import Catalog
+from content.defs.economy import PriceTable, StartRole, TradeProfile
+from content.defs.items import Item
 from content.defs.scenario import Campaign, ContentItem, Role, Scenario
 from content.defs.sections import Section
 from content.defs.ships import DesignPrototype, Ship
+from content.defs.stations import Station, StationObject, StationPrototype
 from content.errors import ContentError, Finding, quote, suggest
 from content.lint.bodies import FAIRNESS_RULES, check_bodies, within_limits
 from content.lint.designs import check_design, check_prototype
+from content.lint.economy import check_price_table, check_role, check_station, check_trade_profile
 from content.lint.flow import check_flow
 from content.lint.names import check_names
 from content.lint.orders import check_orders
+from content.lint.payloads import check_payloads
 from content.lint.report import Report
 from content.lint.script import ScriptIndex
 from content.lint.seats import check_seats
 from content.lint.values import check_values
+from content.lint.world import check_world
 
 
 def check_start(catalog: Catalog, scenario_id: str) -> list[str]:
@@ -51,20 +57,36 @@ def check_bundle(catalog: Catalog, bundle: Bundle) -> list[Finding]:
             check_prototype(report, item)
         elif isinstance(item, Ship):
             check_design(report, DesignPrototype(item.id))
-        else:
-            check_values(report, item)
-        if isinstance(item, Campaign):
-            _check_campaign(report, item)
+        elif not isinstance(item, Item):  # An item is checked as it loads.
+            _check_definition(report, item)
     findings = report.findings()
     if any(_replaces_a_part(catalog, item) for item in bundle.items):
         # A replaced section or ship can break whatever was built from the old one.
         for ship_id in catalog.ships:
             check_design(report, DesignPrototype(ship_id))
+        users: list[ContentItem] = [*catalog.stations.values(), *catalog.start_roles.values()]
+        for user in users:
+            _check_definition(report, user)
         for scenario in catalog.scenarios.values():
             _check_scenario(report, scenario)
         own = set(findings)
         findings += [f for f in report.findings() if f.level == "error" and f not in own]
     return findings
+
+
+def _check_definition(report: Report, item: ContentItem) -> None:
+    check_values(report, item)
+    match item:
+        case Campaign():
+            _check_campaign(report, item)
+        case Station():
+            check_station(report, item.design)
+        case StartRole():
+            check_role(report, item)
+        case PriceTable():
+            check_price_table(report, item)
+        case TradeProfile():
+            check_trade_profile(report, item)
 
 
 def _replaces_a_part(catalog: Catalog, item: ContentItem) -> bool:
@@ -89,9 +111,35 @@ def _check_scenario(report: Report, scenario: Scenario) -> None:
     check_names(report, script)
     check_flow(report, script)
     check_seats(report, script)
+    check_payloads(report, script)
+    check_world(report, script)
     if within_limits(report, script):
         check_bodies(report, script)
         check_orders(report, script)
+        _check_stations(report, script)
+    if scenario.generated is not None:
+        _check_economy(report)
+
+
+def _check_stations(report: Report, script: ScriptIndex) -> None:
+    stations = report.catalog.stations
+    for source in (placed.design for placed in script.all(StationObject)):
+        if not isinstance(source, StationPrototype):
+            check_station(report, source)
+        elif source.id in stations:
+            _check_definition(report, stations[source.id])
+        else:
+            report.unknown(
+                "error", "unknown-design", source.where("id"), "unknown station {}", source.id, stations
+            )
+
+
+def _check_economy(report: Report) -> None:
+    """Checks what mods give that any generated world may use."""
+    for bundle in report.catalog.bundles[1:]:
+        for item in bundle.items:
+            if isinstance(item, Station | StartRole | PriceTable):
+                _check_definition(report, item)
 
 
 def _check_campaign(report: Report, campaign: Campaign) -> None:
@@ -105,4 +153,6 @@ def _check_campaign(report: Report, campaign: Campaign) -> None:
             report.unknown("error", "campaign-member", at, "unknown scenario {}", member, scenarios)
         elif scenarios[member].role is not Role.CHAPTER:
             report.error("campaign-member", at, f"{quote(member)} is not a `Chapter`")
+        elif (world := scenarios[member].generated) is not None and world.seed is None:
+            report.error("campaign-member", at, f"{quote(member)} has no seed, so only New Game starts it")
         seen.add(member)

@@ -7,7 +7,6 @@ from components.vec import distance
 from content.defs.actions import CreateScenarioArea, ScatterObjects, SpawnScenarioObject
 from content.defs.events import Event
 from content.defs.objects import ASTEROID_REACH, ORE_BY_ASTEROID_KIND, Asteroid, Box, ObjectKind, Planet, Ring
-from content.defs.scenario import Role
 from content.defs.sections import Railgun, SectionKind, Torpedo, Turret
 from content.defs.ships import AI, DesignPrototype, DesignSource, Player, Spaceship
 from content.errors import quote
@@ -45,8 +44,6 @@ def check_bodies(report: Report, script: ScriptIndex) -> None:
     for scatter in script.all(ScatterObjects):
         _check_scatter(report, scatter)
         _check_heap(report, scatter)
-    if script.scenario.role is Role.OPEN_WORLD and not script.all(Player):
-        report.error("open-world", script.scenario.where("role"), "an `OpenWorld` needs a player ship")
     _check_placement(report, script)
 
 

@@ -8,11 +8,13 @@ from content.defs.actions import (
     Cinematic,
     CreateScenarioArea,
     DespawnScenarioObject,
+    Gate,
     HintEmphasisClear,
     HintEmphasisSet,
     HudReadout,
     NextScenario,
     Objective,
+    ObjectiveChipHold,
     ObjectiveComplete,
     ScatterObjects,
     SpawnScenarioObject,
@@ -21,10 +23,13 @@ from content.defs.actions import (
     VariableDraw,
     VariableSet,
 )
-from content.defs.events import CinematicFilter, EntityFilter, ShipOrderFilter, TimerFilter
+from content.defs.economy_actions import SetTradeProfile
+from content.defs.events import CinematicFilter, EntityFilter, Event, ShipOrderFilter, TimerFilter
 from content.defs.expressions import Name, Query
 from content.defs.node import Mark, Node
 from content.defs.objects import TYPE_NAMES
+from content.defs.payloads import BINDINGS, PAYLOADS
+from content.defs.scenario import Handler
 from content.defs.ship_actions import HelmOrder
 from content.errors import Finding, Level, quote
 from content.lint.report import Report
@@ -45,10 +50,17 @@ def check_names(report: Report, script: ScriptIndex) -> None:
     scenes = {scene.key for scene in script.all(Cinematic)}
     orders = {order.order for order in script.all(HelmOrder)}
     objectives = {objective.id for objective in script.all(Objective)}
-    scenarios, types, verbs = set(report.catalog.scenarios), set(TYPE_NAMES.values()), set(HINT_VERBS)
+    scenarios, types, verbs = (
+        set(report.catalog.scenarios),
+        {*TYPE_NAMES.values(), "derelict_station"},
+        set(HINT_VERBS),
+    )
+    profiles = set(report.catalog.trade_profiles)
     references: list[tuple[type[Node], str, set[str], Level, str, str]] = [
         (NextScenario, "scenario_id", scenarios, "error", "unknown-scenario", "unknown scenario {}"),
         (ObjectiveComplete, "id", objectives, "warning", "unknown-objective", "objective {} is never posted"),
+        (ObjectiveChipHold, "id", objectives, "error", "unknown-objective", "objective {} is never posted"),
+        (SetTradeProfile, "profile", profiles, "warning", "unknown-key", "unknown trade profile {}"),
         (TimerCancel, "key", timers, "warning", "unknown-key", "the timer {} is never started"),
         (TimerFilter, "key", timers, "warning", "unknown-key", "the timer {} is never started"),
         (CancelCinematic, "key", scenes, "warning", "unknown-key", "the scene {} is never started"),
@@ -66,9 +78,22 @@ def check_names(report: Report, script: ScriptIndex) -> None:
 
 
 def _check_object_ids(report: Report, script: ScriptIndex) -> None:
-    for node in script.nodes:
+    # The `id` of a job, or of a refused action's target, need not be an object's.
+    free = {
+        id(node)
+        for listener in (*script.all(Handler), *script.all(Gate))
+        if isinstance(listener, Handler | Gate)
+        and "type_name" not in PAYLOADS[listener.name]
+        and "id" in PAYLOADS[listener.name]
+        for test in listener.filters
+        for node in test.walk()
+        if isinstance(node, EntityFilter)
+    }
+    for node in (node for node in script.nodes if id(node) not in free):
         named = [(getattr(node, f), f) for f, mark in marked_fields(type(node)) if mark is Mark.OBJECT_ID]
         named += [(name, "ids") for name in node.ids] if isinstance(node, Query) else []
+        if node.BINDS and getattr(node, node.BINDS) not in BINDINGS:
+            named.append((getattr(node, node.BINDS), node.BINDS))
         for name, field in named:
             if name is not None and not script.knows(name):
                 message, fix = "nothing spawns an object with the id {}", "spawn it, or correct the id"
@@ -91,7 +116,8 @@ def _check_copy(report: Report, scatters: list[ScatterObjects], name: str, at: P
 
 def _check_spawns(report: Report, script: ScriptIndex) -> None:
     elsewhere: dict[str, Position] = {}
-    for _, nodes in script.handlers:
+    for handler, nodes in script.handlers:
+        resuming = handler.name is Event.RESUME
         live: dict[str, Position] = {}
         for node in nodes:
             if isinstance(node, DespawnScenarioObject):
@@ -102,11 +128,11 @@ def _check_spawns(report: Report, script: ScriptIndex) -> None:
                 if name in live:
                     message = f"{quote(name)} is spawned twice in one handler"
                     report.error("spawned-twice", at, message, f"the first is on line {live[name].line}")
-                elif name in elsewhere:
+                elif name in elsewhere and not resuming:
                     message = f"{quote(name)} is also spawned by the handler on line {elsewhere[name].line}"
                     report.warn("spawned-twice", at, message, "only one of them can be alive at a time")
                 live[name] = at
-        elsewhere |= live
+        elsewhere |= {} if resuming else live
 
 
 def _check_variables(report: Report, script: ScriptIndex) -> None:

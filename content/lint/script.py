@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from content.defs.actions import Action, CreateScenarioArea, ScatterObjects, SpawnScenarioObject, Step
+from content.defs.economy_actions import SpawnStartRole
 from content.defs.node import Node
 from content.defs.objects import ObjectKind
-from content.defs.scenario import Handler, Scenario
+from content.defs.scenario import BOUNDS_ID, Handler, Scenario
+from content.defs.ships import Design, Player, Spaceship
 
 N = TypeVar("N", bound=Node)
 
@@ -24,7 +26,12 @@ class ScriptIndex:
         for node in self.nodes:
             self._by_class[type(node)].append(node)
         self.spawned: dict[str, list[ObjectKind]] = {area.id: [] for area in self.all(CreateScenarioArea)}
+        if scenario.generated is not None and scenario.generated.bounds is not None:
+            self.spawned[BOUNDS_ID] = []
         self._areas = set(self.spawned)
+        for role in self.all(SpawnStartRole):
+            # Which hull it is depends on the role that is chosen.
+            self.spawned.setdefault(role.id, []).append(Spaceship(Design(), Player()))
         for spawn in self.all(SpawnScenarioObject):
             self.spawned.setdefault(spawn.base.id, []).append(spawn.kind)
         self._scattered: dict[str, list[ScatterObjects]] = {}

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from components.items import ItemCategory
 from components.ship import CELL_M
 from components.vec import TINY, length
 from content.defs.sections import (
     Batch,
+    Build,
     CargoIntake,
     Cuboid,
     Cue,
@@ -21,6 +23,7 @@ from content.defs.sections import (
 from content.design import MOST_LINK_POINTS, joints
 from content.errors import quote
 from content.lint.report import Report
+from content.recipes import recipe_cost_cr, strip_parts
 from content.source import Position
 
 NORMAL_WITHIN = 0.001
@@ -31,6 +34,8 @@ MOST_JOINTS = 64
 
 def check_section(report: Report, base: SectionBase, kind: SectionKind) -> None:
     _check_link_points(report, base)
+    if base.build is not None:
+        _check_recipe(report, base.build)
     check_magazine(report, kind, kind.where("reload"))
     if isinstance(kind, Turret):
         _check_turret(report, kind)
@@ -39,6 +44,22 @@ def check_section(report: Report, base: SectionBase, kind: SectionKind) -> None:
         _check_intake(report, base, kind)
     elif isinstance(kind, Mining):
         _check_opening(report, base, kind, (Cue.STOW_LIFT, Cue.STOW_DOORS))
+
+
+def _check_recipe(report: Report, build: Build) -> None:
+    items, at = report.catalog.items, build.where("parts")
+    if any(id not in items or not items[id].price_lot for id in build.parts):
+        return
+    for id in build.parts:
+        if items[id].category is not ItemCategory.PARTS:
+            report.error("recipe", at.of_name(id), f"a recipe takes only `Parts`, and {quote(id)} is not one")
+    cost_cr = recipe_cost_cr(items, build)
+    yield_cr = sum(items[id].worth_cr(count) for id, count in strip_parts(build).items())
+    if yield_cr >= cost_cr > 0:
+        message = (
+            f"this recipe prints money: it costs {cost_cr}, and what stripping yields sells for {yield_cr}"
+        )
+        report.error("prints-money", build.at, message, "lower `strip_yield`, or raise `credits`")
 
 
 def check_magazine(report: Report, kind: SectionKind, at: Position) -> None:

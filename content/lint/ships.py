@@ -3,12 +3,14 @@
 from collections import Counter
 from string import ascii_uppercase, digits
 
+from content.defs.items import mass_g
 from content.defs.sections import Controller, Mining, Thruster, Weapon
 from content.defs.ships import AI, Gamepad, Keyboard, Mouse, Player, Spaceship
 from content.design import ResolvedDesign
 from content.errors import quote
 from content.lint.designs import check_design
 from content.lint.report import Report
+from content.source import Position
 
 _SIDED_KEYS = ("Alt", "Control", "Shift", "Super", "Bracket", "Arrow")
 _NUMPAD_KEYS = (*digits, "Add", "Subtract", "Multiply", "Divide", "Decimal", "Enter")
@@ -33,21 +35,24 @@ BUTTON_NAMES = {
 _MOST_NAMED = 4
 
 
+def check_fit(report: Report, stock: dict[str, int], design: ResolvedDesign, at: Position) -> None:
+    """Checks that the stock fits the design's hold."""
+    items = report.catalog.items
+    stock_g = mass_g(items, {id: count for id, count in stock.items() if id in items})
+    if stock_g > design.hold_g:
+        message = f"the stock weighs {stock_g / 1000:.10g} kg, and the hold takes {design.hold_g // 1000} kg"
+        report.error("over-capacity", at, message, "each `Hull` section adds 100 kg")
+
+
 def check_spaceship(report: Report, ship: Spaceship) -> None:
-    pilot, at = ship.controller, ship.where("inventory")
-    for item, count in ship.inventory.items():
-        if count == 0:
-            report.error("zero-count", at, f"the count of `{item}` is zero", "leave the item out")
+    pilot = ship.controller
     if isinstance(pilot, AI) and len(pilot.patrol_stops) not in (0, len(pilot.patrol)):
         message = f"`patrol_stops` has {len(pilot.patrol_stops)} entries for {len(pilot.patrol)} waypoints"
         report.error("patrol-stops", pilot.where("patrol_stops"), message, "give one for each, or none")
     design = check_design(report, ship.design)
     if design is None:
         return
-    stock_g = sum(item.mass_g * count for item, count in ship.inventory.items())
-    if stock_g > design.hold_g:
-        message = f"the stock weighs {stock_g / 1000:.10g} kg, and the hold takes {design.hold_g // 1000} kg"
-        report.error("over-capacity", at, message, "each `Hull` section adds 100 kg")
+    check_fit(report, ship.inventory, design, ship.where("inventory"))
     if isinstance(pilot, Player):
         _check_buttons(report, pilot, design)
         if not any(isinstance(section.kind, Controller) for section in design.sections):

@@ -1,4 +1,4 @@
-"""Checks single values against what their annotations ask: ranges, keys and asset references."""
+"""Checks single values against what their annotations ask: ranges, keys, item ids and asset references."""
 
 from functools import cache
 from typing import Any, get_args, get_origin
@@ -9,6 +9,7 @@ from content.defs.node import LARGEST, SMALLEST, Bounds, Mark, Node
 from content.defs.shapes import Shape, fields_of, shape_of
 from content.errors import quote
 from content.lint.report import Report
+from content.source import Position
 
 
 def check_values(report: Report, root: Node) -> None:
@@ -22,6 +23,20 @@ def check_values(report: Report, root: Node) -> None:
                 report.error("empty-name", node.where(name), f"`{name}` must not be empty")
             elif mark is Mark.ASSET and value is not None:
                 _check_ref(report, node, name, value)
+            elif mark is Mark.ITEM and value:
+                _check_items(report, node.where(name), value)
+
+
+def _check_items(report: Report, at: Position, value: Any) -> None:
+    """Checks one item id, or a map or list of ids with their counts."""
+    stacks = [(value, 1)] if isinstance(value, str) else value.items() if isinstance(value, dict) else value
+    for id, count in stacks:
+        if id not in report.catalog.items:
+            report.unknown(
+                "error", "unknown-item", at.of_name(id), "unknown item {}", id, report.catalog.items
+            )
+        elif count == 0:
+            report.error("zero-count", at, f"the count of {quote(id)} is zero", "leave the item out")
 
 
 @cache
@@ -30,9 +45,9 @@ def marked_fields(cls: type[Node]) -> list[tuple[str, Mark | Bounds]]:
 
 
 def marks_within(shape: Shape) -> tuple[Mark | Bounds, ...]:
-    """A field's own marks, and for a list or tuple those of its first element."""
+    """A field's own marks, and for a list, tuple or map those of its first element."""
     kind = shape.choices[0]
-    return shape.marks + (marks_within(shape_of(get_args(kind)[0])) if get_origin(kind) is tuple else ())
+    return shape.marks + (marks_within(shape_of(get_args(kind)[0])) if get_origin(kind) else ())
 
 
 def range_words(bounds: Bounds) -> str:

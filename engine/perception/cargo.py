@@ -2,10 +2,11 @@
 
 from components.body import Body
 from components.cargo import Canister, CargoGear, Stacks
-from components.items import Item
+from components.items import in_order
 from components.seat import Crew
 from components.ship import Cargo
 from components.vec import ZERO, distance
+from content.defs.items import Item, mass_g
 from engine.core.wires import key_label
 from engine.perception.contacts import Contacts
 from engine.perception.facts import Beam, Freight, Load, Stall
@@ -14,14 +15,14 @@ from systems.cargo.mining import sight_beam
 from systems.cargo.trade import is_trader, partner_of
 from systems.seats import Seat
 from systems.sensing.ids import number_for
-from systems.ship.hold import free_g, mass_g, room_refusal
+from systems.ship.hold import free_g, room_refusal
 from systems.sim import Sim
 
 NEAR_M = 200.0
 
 
-def _contents(stacks: Stacks) -> tuple[tuple[Item, int], ...]:
-    return tuple((item, stacks[item]) for item in Item if item in stacks)
+def _contents(sim: Sim, stacks: Stacks) -> tuple[tuple[Item, int], ...]:
+    return tuple((sim.items[id], count) for id, count in in_order(stacks).items())
 
 
 def _loads(sim: Sim, ship: int, cargo: Cargo, gear: CargoGear, contacts: Contacts) -> tuple[Load, ...]:
@@ -39,8 +40,8 @@ def _loads(sim: Sim, ship: int, cargo: Cargo, gear: CargoGear, contacts: Contact
                     number=contact.number,
                     position=body.position,
                     velocity=body.velocity,
-                    contents=_contents(canister.stacks),
-                    fits=room_refusal(cargo, canister.stacks) is None,
+                    contents=_contents(sim, canister.stacks),
+                    fits=room_refusal(sim.items, cargo, canister.stacks) is None,
                     gap_m=max(min(range_m - own.radius_m, door_m), 0.0),
                     door=door.centre if door else None,
                     door_axis=door.outward if door else ZERO,
@@ -58,8 +59,8 @@ def read_freight(sim: Sim, ship: int, contacts: Contacts) -> Freight:
         id = sim.blueprint_of(ship).design.sections[emitter.part].id
         beams.append(Beam(id, key, emitter.deployed, range_m if rock else None, refusal))
     return Freight(
-        contents=_contents(cargo.items),
-        used_g=mass_g(cargo.items),
+        contents=_contents(sim, cargo.items),
+        used_g=mass_g(sim.items, cargo.items),
         capacity_g=cargo.capacity_g,
         credits=cargo.credits,
         beams=tuple(beams),
@@ -77,7 +78,7 @@ def read_stall(seat: Seat, ship: int) -> Stall | None:
         partner,
         number_for(seat, partner),
         is_trader(sim, partner),
-        _contents(cargo.items),
-        free_g(cargo),
+        _contents(sim, cargo.items),
+        free_g(sim.items, cargo),
         cargo.credits,
     )

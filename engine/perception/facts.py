@@ -9,13 +9,13 @@ from enum import StrEnum
 from msgspec import Struct
 
 from components.flight import Manoeuvre, Phase
-from components.items import Item
 from components.refusals import Refusal
 from components.scenery import Colour
 from components.sensors import Kind as Kind
 from components.sensors import Relation as Relation
 from components.sensors import Slot
 from components.vec import Quat, Vec
+from content.defs.items import Item
 
 
 class Condition(StrEnum):

@@ -25,6 +25,7 @@ from components.vec import (
     unrotate,
 )
 from content.defs import sections as kinds
+from content.defs.events import Event
 from systems.cargo.canisters import launch_canister, spot_is_free
 from systems.cargo.doors import moved
 from systems.cargo.faces import Face, face_of
@@ -69,12 +70,15 @@ def _take_in(sim: Sim, ship: int, intake: Intake, door: kinds.CargoIntake, face:
         offset, step = sub(body.position, face.centre), scale(sub(body.velocity, drift), TICK_S)
         range_m = length(offset)
         awaited = awaited or (range_m <= door.detection_range and dot(offset, face.outward) > 0.0)
-        if range_m > corner_m + body.radius_m + length(step) or room_refusal(cargo, canister.stacks):
+        if range_m > corner_m + body.radius_m + length(step) or room_refusal(
+            sim.items, cargo, canister.stacks
+        ):
             continue
         axes = transpose(matrix(compose(inverse(face.rotation), body.rotation)))
         if _meets_zone(door, unrotate(face.rotation, offset), axes, unrotate(face.rotation, step)):
             for item, count in canister.stacks.items():
                 stow(cargo, item, count)
+                sim.signal_about(Event.PICKED_UP, ship, canister=serial, item=item, count=count)
             sim.retire(serial)
             sim.notice(Cue.CANISTER_TAKEN, ship, intake.part)
     return awaited
@@ -85,7 +89,10 @@ def _put_out(sim: Sim, ship: int, intake: Intake, door: kinds.CargoIntake, face:
     spot = along(face.centre, face.outward, out_m)
     outlet = Outlet(spot, face.outward, velocity_at(sim.of(ship, Body), spot))
     if spot_is_free(sim, outlet):
-        launch_canister(sim, intake.queue.pop(0), outlet, face.rotation, door.eject_speed)
+        stacks = intake.queue.pop(0)
+        serial = launch_canister(sim, stacks, outlet, face.rotation, door.eject_speed)
+        for item, count in stacks.items():
+            sim.signal_about(Event.JETTISONED, ship, canister=serial, item=item, count=count)
         sim.notice(Cue.CANISTER_EJECTED, ship, intake.part)
 
 

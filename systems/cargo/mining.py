@@ -31,6 +31,7 @@ from components.vec import (
     unrotate,
 )
 from content.defs import sections as kinds
+from content.defs.events import Event
 from content.defs.objects import ORE_BY_ASTEROID_KIND
 from systems.cargo.canisters import launch_canister, spot_is_free
 from systems.cargo.doors import moved
@@ -140,7 +141,8 @@ def _pulse(sim: Sim, ship: int, part: int, beam: kinds.Mining) -> None:
     )
     if ore and count:
         back = unrotate(body.rotation, scale(face.outward, -1.0))
-        pack(_spoil_of(sim, serial, _outlet(rock, cut, back, range_m)).queue, ore, count)
+        pack(sim.items, _spoil_of(sim, serial, _outlet(rock, cut, back, range_m)).queue, ore, count)
+        sim.signal_about(Event.MINED, serial, ship, item=ore, count=count)
 
 
 def _work(sim: Sim, ship: int, emitter: Emitter, held: bool) -> None:

@@ -2,9 +2,10 @@
 
 from math import ceil
 
-from components.items import Item
+from components.items import HULL_PLATE
 from components.refusals import Reason, Refusal
 from components.ship import Cargo, Hull
+from content.defs.events import Event
 from systems.physics.damage import mend
 from systems.ship.hold import take
 from systems.sim import Sim
@@ -25,7 +26,7 @@ def repair_refusal(sim: Sim, ship: int, part: int, plates: int = 1) -> Refusal |
         return Refusal(Reason.DESTROYED, "the ship is breaking up")
     if hull.hp[part] <= 0.0:
         return Refusal(Reason.DESTROYED, "the section is gone")
-    needed, stock = plates_needed(sim, ship, part), sim.of(ship, Cargo).items.get(Item.HULL_PLATE, 0)
+    needed, stock = plates_needed(sim, ship, part), sim.of(ship, Cargo).items.get(HULL_PLATE, 0)
     if not needed:
         return Refusal(Reason.NOT_NEEDED, "the section is not damaged")
     if not 1 <= plates <= needed:
@@ -39,6 +40,8 @@ def repair(sim: Sim, ship: int, part: int, plates: int = 1) -> Refusal | None:
     """Spends the plates, or changes nothing and says why."""
     if refusal := repair_refusal(sim, ship, part, plates):
         return refusal
-    take(sim.of(ship, Cargo), Item.HULL_PLATE, plates)
+    take(sim.of(ship, Cargo), HULL_PLATE, plates)
     mend(sim, ship, sim.of(ship, Hull), part, plates * HP_PER_PLATE)
+    section = sim.blueprint_of(ship).design.sections[part].id
+    sim.signal_about(Event.REPAIRED, ship, section=section, item=HULL_PLATE, count=plates)
     return None

@@ -3,13 +3,15 @@
 from enum import StrEnum
 
 from components.body import Body
-from components.items import Item
 from components.refusals import Reason, Refusal
 from components.ship import Cargo, Ship
 from components.world import NOBODY
+from content.defs.events import Event
+from content.defs.items import Item
 from systems.cargo.jettison import pack, working_intake
 from systems.flight.docking import NOT_DOCKED, joint_of
-from systems.ship.hold import room_refusal, stow, take
+from systems.ship.hold import item_refusal, room_refusal, stow, take
+from systems.ship.purse import Cause, pay
 from systems.sim import Sim
 
 
@@ -39,7 +41,7 @@ def is_trader(sim: Sim, ship: int) -> bool:
 
 def price(deal: Deal, item: Item, count: int) -> int:
     """The credits that go the other way from the items."""
-    return count * (item.ask if deal is Deal.BUY else item.bid if deal is Deal.SELL else 0)
+    return item.cost_cr(count) if deal is Deal.BUY else item.worth_cr(count) if deal is Deal.SELL else 0
 
 
 def offer_refusal(sim: Sim, ship: int, deal: Deal) -> Refusal | None:
@@ -59,9 +61,9 @@ def offer_refusal(sim: Sim, ship: int, deal: Deal) -> Refusal | None:
     )
 
 
-def deal_refusal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> Refusal | None:
+def deal_refusal(sim: Sim, ship: int, deal: Deal, item: str, count: int) -> Refusal | None:
     """Why the deal would be refused, or None if it would go through."""
-    if refusal := offer_refusal(sim, ship, deal):
+    if refusal := item_refusal(sim.items, item) or offer_refusal(sim, ship, deal):
         return refusal
     if count < 1:
         return Refusal(Reason.BAD_COUNT, "the quantity must be at least 1")
@@ -73,15 +75,17 @@ def deal_refusal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> Ref
         return Refusal(Reason.NO_STOCK, f"{givers} hold has only {stock}")
     if deal is Deal.JETTISON:
         return None
-    cargo, cost = sim.of(taker, Cargo), price(deal, item, count)
-    if lack := room_refusal(cargo, {item: count}):
+    cargo, cost = sim.of(taker, Cargo), price(deal, sim.items[item], count)
+    if deal is Deal.SELL and not cost:
+        return Refusal(Reason.BAD_COUNT, "so few would sell for nothing")
+    if lack := room_refusal(sim.items, cargo, {item: count}):
         return Refusal(Reason.NO_ROOM, f"{takers} hold {lack}")
     if cost > cargo.credits:
         return Refusal(Reason.NO_CREDITS, f"{takers} purse needs {cost} credits, has {cargo.credits}")
     return None
 
 
-def make_deal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> Refusal | None:
+def make_deal(sim: Sim, ship: int, deal: Deal, item: str, count: int) -> Refusal | None:
     """Carries the deal out, or changes nothing and says why."""
     if refusal := deal_refusal(sim, ship, deal, item, count):
         return refusal
@@ -90,14 +94,15 @@ def make_deal(sim: Sim, ship: int, deal: Deal, item: Item, count: int) -> Refusa
         intake = working_intake(sim, ship)
         assert intake is not None
         take(mine, item, count)
-        pack(intake.queue, item, count)
+        pack(sim.items, intake.queue, item, count)
         return None
-    theirs, cost = sim.of(partner_of(sim, ship), Cargo), price(deal, item, count)
-    giver, taker = (theirs, mine) if deal.incoming else (mine, theirs)
-    take(giver, item, count)
-    stow(taker, item, count)
-    giver.credits += cost
-    taker.credits -= cost
+    partner, cost = partner_of(sim, ship), price(deal, sim.items[item], count)
+    giver, taker = (partner, ship) if deal.incoming else (ship, partner)
+    take(sim.of(giver, Cargo), item, count)
+    stow(sim.of(taker, Cargo), item, count)
+    if deal in (Deal.BUY, Deal.SELL):
+        sim.signal_about(Event.TRADED, partner, ship, trade=deal, item=item, count=count, price_cr=cost)
+        pay(sim, taker, giver, cost, Cause.TRADE)
     return None
 
 
@@ -116,7 +121,6 @@ def take_credits(sim: Sim, ship: int) -> Refusal | None:
     """Takes the partner's whole balance, or changes nothing and says why."""
     if refusal := credits_refusal(sim, ship):
         return refusal
-    theirs = sim.of(partner_of(sim, ship), Cargo)
-    sim.of(ship, Cargo).credits += theirs.credits
-    theirs.credits = 0
+    partner = partner_of(sim, ship)
+    pay(sim, partner, ship, sim.of(partner, Cargo).credits, Cause.TAKE)
     return None

@@ -112,10 +112,18 @@ def _section_part(section: ResolvedSection) -> Part:
     )
 
 
-def _plates(number: int, part: Part, index: PartIndex) -> list[Part]:
-    """One plate for each cell of a section's faces that no other section covers."""
+def is_bare(base: kinds.SectionBase) -> bool:
+    """Whether a section is open framework, which no skin covers: all its link points are `Bare`."""
+    return bool(base.link_points) and all(point.skin is kinds.Skin.BARE for point in base.link_points)
+
+
+def _plates(number: int, part: Part, index: PartIndex, base: kinds.SectionBase) -> list[Part]:
+    """One plate for each cell of a section's faces that no other section covers, but faces left `Bare`."""
     plates = []
+    bare = [point.normal for point in base.link_points if point.skin is kinds.Skin.BARE]
     for axis, side in product(range(3), (-1.0, 1.0)):
+        if any(normal[axis] * side > 0.9 for normal in bare):
+            continue
         u, v = (axis + 1) % 3, (axis + 2) % 3
         across, up = (max(1, round(2.0 * part.half[a] / CELL_M)) for a in (u, v))
         half, outward = [0.0] * 3, [0.0] * 3
@@ -157,8 +165,8 @@ def compile_blueprint(key: str, design: ResolvedDesign) -> Blueprint:
     if design.presentation.skin:
         bare = PartIndex(parts)
         for number, section in enumerate(sections):
-            if isinstance(section.kind, kinds.Hull | kinds.Controller):
-                made = _plates(number, parts[number], bare)
+            if isinstance(section.kind, kinds.Hull | kinds.Controller) and not is_bare(section.base):
+                made = _plates(number, parts[number], bare, section.base)
                 plates[number] = list(range(len(parts), len(parts) + len(made)))
                 parts += made
     links: list[list[int]] = [[] for _ in sections]

@@ -6,7 +6,7 @@ from components.ai import Mind
 from components.body import Body, Free, Solid
 from components.cargo import CargoGear, Emitter, Intake
 from components.flight import Autopilot, Handling, Helm, Intent
-from components.items import Item
+from components.items import PDC_ROUND, RAIL_SLUG, TORPEDO, in_order
 from components.run import ticks_in
 from components.seat import Crew
 from components.sensors import Radar, Signature
@@ -23,7 +23,7 @@ from systems.sim import Sim
 PLAYER_SENSOR_M = 200_000.0
 
 
-def _magazine(weapon: kinds.Weapon, item: Item) -> Magazine | None:
+def _magazine(weapon: kinds.Weapon, item: str) -> Magazine | None:
     if not isinstance(weapon.ammunition, kinds.Limited):
         return None
     magazine = Magazine(weapon.ammunition.rounds, weapon.ammunition.rounds, item)
@@ -36,18 +36,14 @@ def _weapons(blueprint: Blueprint) -> Weapons:
     turrets = [
         TurretMount(
             part,
-            _magazine(rig.gun, Item.PDC_ROUND),
+            _magazine(rig.gun, PDC_ROUND),
             raised=float(not rig.stows),
             cooldowns_s=[0.0] * len(rig.barrels),
         )
         for part, rig in blueprint.turrets.items()
     ]
-    bays = [
-        BayMount(part, _magazine(bay, Item.TORPEDO)) for part, bay in blueprint.sections_of(kinds.Torpedo)
-    ]
-    guns = [
-        RailgunMount(i, _magazine(gun, Item.RAIL_SLUG)) for i, gun in blueprint.sections_of(kinds.Railgun)
-    ]
+    bays = [BayMount(part, _magazine(bay, TORPEDO)) for part, bay in blueprint.sections_of(kinds.Torpedo)]
+    guns = [RailgunMount(i, _magazine(gun, RAIL_SLUG)) for i, gun in blueprint.sections_of(kinds.Railgun)]
     return Weapons(turrets, bays, guns)
 
 
@@ -98,7 +94,7 @@ def build_ship(sim: Sim, serial: int, kind: defs.Spaceship) -> None:
     elif isinstance(controller, defs.Player):
         ship.pilot, radar.range_m = Pilot.PLAYER, PLAYER_SENSOR_M
         enlist(sim, serial, _crew(controller, blueprint))
-    items = {item: kind.inventory[item] for item in Item if kind.inventory.get(item)}
+    items = in_order(kind.inventory)
     cargo = Cargo(blueprint.design.hold_g, items, kind.credits, kind.lootable)
     hull = Hull(blueprint.key, [part.full_hp for part in blueprint.parts])
     sim.add(serial, hull, ship, cargo, weapons, radar, autopilot, Signature(0.0), Solid(), Free())

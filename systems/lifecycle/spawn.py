@@ -105,7 +105,7 @@ def _scenery(base: ObjectBase, kind: ObjectKind, body: Body) -> list[object]:
             ]
         case Light():
             return [_light(kind, body)]
-        case Spaceship():
+        case _:
             return []
 
 

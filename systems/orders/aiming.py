@@ -78,7 +78,7 @@ def _intake_heading(to: Recipient) -> Heading | Refusal:
     ways = [
         (distance(door.centre, body.position), door.outward, body.position)
         for serial, body, canister in to.sim.query(Body, Canister)
-        if room_refusal(cargo, canister.stacks) is None and senses(seat, serial)
+        if room_refusal(seat.sim.items, cargo, canister.stacks) is None and senses(seat, serial)
         for door in doors
     ]
     if not ways:

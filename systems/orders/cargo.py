@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from components.cargo import CargoGear, Emitter
-from components.items import Item
+from components.items import HULL_PLATE
 from components.orders import Control
 from components.refusals import Reason, Refusal
 from components.ship import Cargo
@@ -54,7 +54,7 @@ class Mine(Switch, frozen=True, tag="mine"):
 class DealOrder(Order, frozen=True):
     """Moves `count` of an item, or all that the giver has."""
 
-    item: Item
+    item: Id
     count: Count = 1
 
     deal: ClassVar[Deal]
@@ -70,10 +70,10 @@ class DealOrder(Order, frozen=True):
         return deal_refusal(to.sim, to.ship, self.deal, self.item, self._count(to))
 
     def begin(self, to: Recipient) -> str:
-        count = self._count(to)
+        count, item = self._count(to), to.sim.items[self.item]
         make_deal(to.sim, to.ship, self.deal, self.item, count)
-        paid = f" for {credits} credits" if (credits := price(self.deal, self.item, count)) else ""
-        return f"{self.past_tense} {count} x {self.item.label}{paid}."
+        paid = f" for {credits} credits" if (credits := price(self.deal, item, count)) else ""
+        return f"{self.past_tense} {count} x {item.name}{paid}."
 
 
 class Buy(DealOrder, frozen=True, tag="buy"):
@@ -129,7 +129,7 @@ class Repair(Order, frozen=True, tag="repair"):
     def _plates(self, to: Recipient, part: int) -> int:
         if self.plates != "all":
             return self.plates
-        return min(plates_needed(to.sim, to.ship, part), to.of(Cargo).items.get(Item.HULL_PLATE, 1))
+        return min(plates_needed(to.sim, to.ship, part), to.of(Cargo).items.get(HULL_PLATE, 1))
 
     def refusal(self, to: Recipient) -> Refusal | None:
         if (part := to.part_named(self.section)) is None:

@@ -9,10 +9,11 @@ from content.defs.actions import Action
 from content.defs.events import Event
 from content.defs.expressions import Expr, Name, Value
 from systems.script import trace
+from systems.script.bindings import for_this_event
 from systems.script.filters import Check, settle_doubts
 from systems.script.limits import MOST_ACTIONS_PER_TICK, MOST_ECHOES_PER_TICK
 from systems.script.program import Program
-from systems.script.queries import ScriptError, reading
+from systems.script.queries import Hearing, ScriptError, reading
 from systems.script.tripwires import Listener
 from systems.sim import Sim
 
@@ -89,7 +90,7 @@ class Dispatch:
             if self.sim.trace:
                 trace.note(self.sim, f"    {trace.line_of(each)}: {trace.show(each)}")
             if ACTIONS[type(each)].deferred:
-                self._deferred.append(each)
+                self._deferred += for_this_event(self.sim, each)
             else:
                 self.carry_out(each)
 
@@ -103,6 +104,7 @@ class Dispatch:
     def drain(self) -> None:
         """Hears every queued event, and then changes the world. What that raises waits for the next tick."""
         queue = self.sim.one(Signals).queue
+        hearing = self.sim.cached(Hearing)
         most = len(queue) + MOST_ECHOES_PER_TICK
         for heard, signal in enumerate(queue):
             if heard == most:
@@ -111,7 +113,9 @@ class Dispatch:
                     f"tick, the last of them {signal.name}, and the rest were dropped"
                 )
                 break
+            hearing.signal = signal
             self._hear(signal)
+        hearing.signal = None
         queue.clear()
         for each in self._deferred:
             self.carry_out(each)

@@ -3,7 +3,7 @@
 from components.mission import Mission
 from components.script import Chain, Script
 from content.defs.actions import Action, Cinematic, Objective, Sequence
-from content.defs.events import Filter
+from content.defs.events import Event, Filter
 from content.defs.expressions import Expr
 from content.defs.scenario import Scenario
 from systems.script.expressions import Evaluator, evaluator
@@ -66,3 +66,11 @@ def current_program(sim: Sim) -> Program | None:
     if program is None and (scenario := sim.one(Mission).scenario) is not None:
         program = sim.remember(Program(sim.catalog.scenarios[scenario], sim.one(Script)))
     return program
+
+
+def announce_resume(sim: Sim) -> None:
+    """Queues `OnResume`. A script that does not listen for it is left exactly as it was saved."""
+    program = current_program(sim)
+    gated = any(chain.awaits == Event.RESUME for chain in sim.one(Script).chains.values())
+    if gated or (program is not None and Event.RESUME in program.listeners):
+        sim.signal(Event.RESUME)

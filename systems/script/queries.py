@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from components.body import Body
-from components.mission import Mission
+from components.mission import Mission, Signal
 from components.run import TICK_S
 from components.ship import Cargo, Hull, Ship
 from components.vec import distance, length
 from content.defs.expressions import Query, QueryKind
+from content.defs.payloads import NUMBER_FIELDS
 from systems.hulls.measure import health
 from systems.sim import Sim
 
@@ -20,6 +21,19 @@ class MissingObject(ScriptError):
     def __init__(self, id: str) -> None:
         super().__init__(f"there is no object {id!r} now")
         self.id = id
+
+
+class Hearing:
+    """The event whose filters and handlers are running, if any. It never outlasts a tick."""
+
+    signal: Signal | None = None
+
+
+def event_field(sim: Sim, name: str) -> str:
+    signal = sim.cached(Hearing).signal
+    if signal is None or name not in signal.payload:
+        raise ScriptError(f"the event has no {name!r}")
+    return signal.payload[name]
 
 
 def find(sim: Sim, id: str) -> int:
@@ -66,17 +80,24 @@ def _cargo(sim: Sim, query: Query) -> float:
     return float(sim.of(find_ship(sim, query.ids[0]), Cargo).items.get(query.item, 0))
 
 
-QUERIES: dict[QueryKind, Callable[[Sim, Query], float]] = {
+def _event(sim: Sim, query: Query) -> float | str:
+    assert query.field is not None
+    text = event_field(sim, query.field)
+    return float(text) if query.field in NUMBER_FIELDS else text
+
+
+QUERIES: dict[QueryKind, Callable[[Sim, Query], float | str]] = {
     QueryKind.ELAPSED: lambda sim, _: elapsed_s(sim),
     QueryKind.SPEED: _speed,
     QueryKind.DISTANCE: _distance,
     QueryKind.HEALTH: _health,
     QueryKind.CREDITS: _credits,
     QueryKind.CARGO: _cargo,
+    QueryKind.EVENT: _event,
 }
 
 
-def reading(sim: Sim, query: Query) -> float | None:
+def reading(sim: Sim, query: Query) -> float | str | None:
     """None while the query has no answer."""
     try:
         return QUERIES[query.kind](sim, query)

@@ -46,6 +46,8 @@ def show(node: Node) -> str:
             return show_value(value)
         case Name(name):
             return name
+        case Query(field=str(field)):
+            return f"event.{field}"
         case Query(kind, ids, item):
             return f"{kind}({', '.join([*ids, item] if item else ids)})" if ids else str(kind)
         case Unary(op, operand):

@@ -2,11 +2,23 @@
 
 from dataclasses import dataclass
 
-from components.items import Item
+from components.items import (
+    CARBON_ORE,
+    HULL_PLATE,
+    IRON_ORE,
+    PDC_ROUND,
+    RAIL_SLUG,
+    RATIONS,
+    SALVAGED_PARTS,
+    STONE_ORE,
+    TORPEDO,
+    WATER_ICE,
+)
 from components.noise import blend
 from components.rng import Rng
 from components.vec import Vec
 from content.catalog import Catalog
+from content.defs.items import Items
 from content.defs.ships import AI, DesignPrototype, Spaceship, Unpiloted
 from systems.sectors.civilizations import Civilization
 from systems.sectors.draws import count_between, weighted
@@ -27,17 +39,17 @@ WAYPOINT_SLACK_M = 150.0
 class Trade:
     name: str
     design: str
-    staples: tuple[Item, ...]
+    staples: tuple[str, ...]
     """It always carries one of these."""
-    extras: tuple[Item, ...]
+    extras: tuple[str, ...]
 
 
-ORES = (Item.STONE_ORE, Item.IRON_ORE, Item.WATER_ICE, Item.CARBON_ORE)
-SPARES = (Item.HULL_PLATE, Item.SALVAGED_PARTS)
-CIVILIAN = Trade("civilian", "passenger_packet", (Item.RATIONS,), (Item.SALVAGED_PARTS,))
-INDUSTRIAL = Trade("industrial", "ore_barge", ORES, (*ORES, Item.SALVAGED_PARTS))
-SCAVENGER = Trade("scavenger", "scrap_skiff", (Item.PDC_ROUND,), SPARES)
-ARMORED = Trade("armored", "escort_corvette", (Item.PDC_ROUND,), (Item.RAIL_SLUG, Item.TORPEDO, *SPARES))
+ORES = (STONE_ORE, IRON_ORE, WATER_ICE, CARBON_ORE)
+SPARES = (HULL_PLATE, SALVAGED_PARTS)
+CIVILIAN = Trade("civilian", "passenger_packet", (RATIONS,), (SALVAGED_PARTS,))
+INDUSTRIAL = Trade("industrial", "ore_barge", ORES, (*ORES, SALVAGED_PARTS))
+SCAVENGER = Trade("scavenger", "scrap_skiff", (PDC_ROUND,), SPARES)
+ARMORED = Trade("armored", "escort_corvette", (PDC_ROUND,), (RAIL_SLUG, TORPEDO, *SPARES))
 UNARMED = (CIVILIAN, INDUSTRIAL)
 TRADES = (*UNARMED, SCAVENGER, ARMORED)
 
@@ -58,18 +70,18 @@ def _by_advancement(rng: Rng, spans: tuple[tuple[float, float], ...], advancemen
     return blend(blend(*spans[0], share), blend(*spans[1], share), advancement)
 
 
-def _stock(rng: Rng, trade: Trade, load_g: int) -> dict[Item, int]:
+def _stock(rng: Rng, items: Items, trade: Trade, load_g: int) -> dict[str, int]:
     """Extras take up to an even share of the load each, in whole items, and the staple takes the rest."""
     staple = trade.staples[rng.below(len(trade.staples))]
-    offered = [item for item in trade.extras if item is not staple]
+    offered = [item for item in trade.extras if item != staple]
     extras = min(count_between(rng, 0, MOST_STACKS - 1), len(offered))
     share_g = load_g // (extras + 1)
     stock = {}
     for _ in range(extras):
         item = offered.pop(rng.below(len(offered)))
-        stock[item] = share_g // item.mass_g
-        load_g -= stock[item] * item.mass_g
-    stock[staple] = load_g // staple.mass_g
+        stock[item] = share_g // items[item].mass_g
+        load_g -= stock[item] * items[item].mass_g
+    stock[staple] = load_g // items[staple].mass_g
     return {item: count for item, count in stock.items() if count}
 
 
@@ -87,7 +99,7 @@ def draw_ship(
             design,
             Unpiloted(),
             initial_velocity=drift,
-            inventory=_stock(rng, trade, round(load_g * DERELICT_STOCK_SHARE)),
+            inventory=_stock(rng, catalog.items, trade, round(load_g * DERELICT_STOCK_SHARE)),
             lootable=True,
             credits=round(credits * rng.uniform(*DERELICT_CREDIT_SHARES)),
         )
@@ -98,5 +110,5 @@ def draw_ship(
         arrival_standoff=WAYPOINT_STANDOFF_M,
         waypoint_slack=WAYPOINT_SLACK_M,
     )
-    stock = _stock(rng, trade, round(load_g))
+    stock = _stock(rng, catalog.items, trade, round(load_g))
     return Spaceship(design, orders, civilization.side, inventory=stock, credits=round(credits))

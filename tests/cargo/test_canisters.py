@@ -2,7 +2,7 @@ import pytest
 
 from components.body import Body
 from components.events import Cue
-from components.items import Item
+from components.items import HULL_PLATE, IRON_ORE, PDC_ROUND, RAIL_SLUG, RATIONS, STONE_ORE, TORPEDO
 from components.sensors import Radar
 from components.ship import Hull
 from components.trig import turn
@@ -23,7 +23,7 @@ from tests.cargo.scenes import (
 )
 from tests.support import RADAR, STANCE, destroy, loose_round, planet, scene
 
-ORE = {Item.IRON_ORE: 7}
+ORE = {IRON_ORE: 7}
 
 
 def over_door(x, y, z=0.0):
@@ -36,7 +36,7 @@ def jettison(play, item, count):
 
 def test_the_snapshot_lists_a_canister_with_its_stacks_in_item_order():
     play = scene(warship())
-    serial = drop(play, {Item.RATIONS: 2, Item.HULL_PLATE: 1}, (0.0, 0.0, -500.0), (20.0, 0.0, 0.0))
+    serial = drop(play, {RATIONS: 2, HULL_PLATE: 1}, (0.0, 0.0, -500.0), (20.0, 0.0, 0.0))
     stacks = [{"item": "HullPlate", "count": 1}, {"item": "Rations", "count": 2}]
     listed = {"id": serial, "position": [0.0, 0.0, -50.0], "velocity": [2.0, 0.0, 0.0], "stacks": stacks}
     assert play.snapshot()["canisters"] == [listed]
@@ -118,45 +118,44 @@ def test_a_canister_that_does_not_all_fit_stays_out_until_there_is_room():
     play = scene(warship("inventory: {StoneOre: 1304}"))
     drop(play, ORE, over_door(0.0, 6.0), (0.0, -3.0, 0.0))
     assert adrift(play.run(120)) == [ORE]
-    hold(play).items[Item.STONE_ORE] -= 1
-    assert hold(play.run()).items == {Item.STONE_ORE: 1303, Item.IRON_ORE: 7}
+    hold(play).items[STONE_ORE] -= 1
+    assert hold(play.run()).items == {STONE_ORE: 1303, IRON_ORE: 7}
 
 
 def test_jettisoned_items_leave_the_hold_at_once_and_top_up_the_last_canister():
     play = scene(warship(NEW_GAME_HOLD))
-    for item, count in ((Item.TORPEDO, 2), (Item.HULL_PLATE, 7), (Item.PDC_ROUND, 5)):
+    for item, count in ((TORPEDO, 2), (HULL_PLATE, 7), (PDC_ROUND, 5)):
         jettison(play, item, count)
     assert hold(play).items == {
-        Item.HULL_PLATE: 5,
-        Item.PDC_ROUND: 5995,
-        Item.RAIL_SLUG: 20,
-        Item.TORPEDO: 10,
+        HULL_PLATE: 5,
+        PDC_ROUND: 5995,
+        RAIL_SLUG: 20,
+        TORPEDO: 10,
     }
     assert gear(play).intakes[0].queue == [
-        {Item.TORPEDO: 1},
-        {Item.TORPEDO: 1, Item.HULL_PLATE: 5},
-        {Item.HULL_PLATE: 2, Item.PDC_ROUND: 5},
+        {TORPEDO: 1},
+        {TORPEDO: 1, HULL_PLATE: 5},
+        {HULL_PLATE: 2, PDC_ROUND: 5},
     ]
 
 
 def test_canisters_leave_in_order_through_the_open_door_as_the_spot_clears():
     play = scene(warship(f"{NEW_GAME_HOLD}, initial_velocity: (0, 0, -50)"))
-    jettison(play, Item.RAIL_SLUG, 11)
+    jettison(play, RAIL_SLUG, 11)
     assert play.until(lambda: adrift(play), 100) == 72
     first = canister_bodies(play)[0]
     assert first.velocity == pytest.approx((0.0, 3.0, -50.0), abs=1e-3)
     assert first.position == pytest.approx(over_door(0.0, 4.45, -60.0), abs=0.01)
     play.until(lambda: len(adrift(play)) == 2, 300)
     assert distance(first.position, canister_bodies(play)[1].position) == pytest.approx(12.5, abs=0.1)
-    assert adrift(play.run(60)) == [{Item.RAIL_SLUG: 10}, {Item.RAIL_SLUG: 1}]
+    assert adrift(play.run(60)) == [{RAIL_SLUG: 10}, {RAIL_SLUG: 1}]
     assert length(play.of("player").velocity) == 50.0
 
 
 def test_the_queue_is_lost_with_the_intake():
     play = scene(warship(NEW_GAME_HOLD))
-    jettison(play, Item.TORPEDO, 12)
+    jettison(play, TORPEDO, 12)
     assert not adrift(destroy(play, "player", "cargo_intake").run(100))
     assert (
-        make_deal(play.sim, play.sim.find("player"), Deal.JETTISON, Item.RAIL_SLUG, 1)
-        == "no working cargo intake"
+        make_deal(play.sim, play.sim.find("player"), Deal.JETTISON, RAIL_SLUG, 1) == "no working cargo intake"
     )

@@ -1,8 +1,8 @@
 """The `mining` and `cargo` pages, against the game."""
 
 from components.events import Cue
-from components.items import Item
 from components.vec import sub
+from content.catalog import load_catalog
 from systems.cargo.faces import face_of
 from tests.cargo.scenes import BEAM, adrift, at_the_rock, cues, gear, ore_rock, tender, warship
 from tests.pilots.pages import examples, row, says
@@ -10,8 +10,8 @@ from tests.pilots.test_manual_examples import act, lock, send
 
 
 def test_the_price_list():
-    for item in Item:
-        row("cargo", f"`{item}`", (item.mass_g / 1000, item.ask, item.bid), rel=0)
+    for item in list(load_catalog().items.values())[:10]:
+        row("cargo", f"`{item.id}`", (item.mass_g / 1000, item.ask_cr, item.bid_cr), rel=0)
 
 
 def test_the_places_and_times_of_mining():

@@ -2,7 +2,7 @@ import pytest
 
 from components.cargo import Spoil
 from components.events import Cue, Cut
-from components.items import Item
+from components.items import CARBON_ORE, IRON_ORE, STONE_ORE, WATER_ICE
 from components.scenery import Rock
 from components.vec import distance, sub
 from components.weapons import Damage
@@ -77,12 +77,10 @@ def test_the_first_pulse_takes_nothing_and_each_later_one_an_item_for_each_voxel
     play.press(BEAM).run(37)
     assert (pulses(play), all_items(play), play.of("rock", Rock).voxels) == (1, {}, whole)
     play.run(60)
-    assert 5 <= all_items(play)[Item.IRON_ORE] == whole - play.of("rock", Rock).voxels <= 11
+    assert 5 <= all_items(play)[IRON_ORE] == whole - play.of("rock", Rock).voxels <= 11
 
 
-@pytest.mark.parametrize(
-    ("kind", "ore"), [("rock", Item.STONE_ORE), ("ice", Item.WATER_ICE), ("carbon", Item.CARBON_ORE)]
-)
+@pytest.mark.parametrize(("kind", "ore"), [("rock", STONE_ORE), ("ice", WATER_ICE), ("carbon", CARBON_ORE)])
 def test_each_kind_of_rock_gives_its_own_ore(kind, ore):
     assert list(all_items(at_the_rock(kind=kind).press(BEAM).run(100))) == [ore]
 
@@ -113,8 +111,8 @@ def test_a_bore_s_ore_all_comes_out_one_full_canister_at_a_time():
     mined = all_items(play)
     play.of("player").position = (0.0, 300.0, 0.0)
     play.until(lambda: not play.sim.query(Spoil), 3000)
-    counts, bodies = [stacks[Item.IRON_ORE] for stacks in adrift(play)], canister_bodies(play)
-    assert sum(counts) == mined[Item.IRON_ORE] > 60
+    counts, bodies = [stacks[IRON_ORE] for stacks in adrift(play)], canister_bodies(play)
+    assert sum(counts) == mined[IRON_ORE] > 60
     assert max(counts) == 20
     assert min(distance(a.position, b.position) for a in bodies for b in bodies if a is not b) >= 12.4
     assert all(body.velocity == pytest.approx((0.0, 0.0, 2.0), abs=0.01) for body in bodies)
@@ -128,7 +126,7 @@ def test_ore_outlasts_a_rock_that_is_destroyed():
     assert play.sim.query(Spoil)
     play.of("player").position = (0.0, 300.0, 0.0)
     play.until(lambda: not play.sim.query(Spoil), 1200)
-    assert sum(stacks[Item.IRON_ORE] for stacks in adrift(play)) == mined[Item.IRON_ORE]
+    assert sum(stacks[IRON_ORE] for stacks in adrift(play)) == mined[IRON_ORE]
 
 
 def test_a_beam_that_is_shot_away_stops():

@@ -3,7 +3,7 @@
 import shlex
 import sys
 
-from components.items import Item
+from content.catalog import load_catalog
 from tests.cargo.scenes import ore_rock, warship
 from tests.pilots.flights import seat, stage, views
 from tests.support import player, ship
@@ -17,10 +17,10 @@ def assert_earned_by_mining(run):
     """Its credits rose by the price of the ore that came aboard and left again, and nothing else was sold."""
     assert (run.score["agent_status"], run.score["damage_taken"]) == ("done", 0), run.score["agent_report"]
     holds = [view["me"]["cargo"] for view in views(run) if view["me"]]
-    stocks = [{Item(stack["item"]): stack["count"] for stack in hold["items"]} for hold in holds]
+    stocks = [{stack["item"]: stack["count"] for stack in hold["items"]} for hold in holds]
     (ore,) = {item for stock in stocks for item in stock} - set(stocks[0])
     sold = max(stock.get(ore, 0) for stock in stocks) - stocks[-1].pop(ore, 0)
-    assert holds[-1]["credits"] - holds[0]["credits"] == sold * ore.bid > 0
+    assert holds[-1]["credits"] - holds[0]["credits"] == sold * load_catalog().items[ore].bid_cr > 0
     assert stocks[-1] == stocks[0]
 
 

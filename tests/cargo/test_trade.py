@@ -3,14 +3,15 @@ from random import Random
 import pytest
 
 from components.events import Cue
-from components.items import Item
+from components.items import HULL_PLATE, RAIL_SLUG, RATIONS, STONE_ORE, TORPEDO
 from components.ship import Hull, Ship
 from components.vec import along
+from content.defs.items import mass_g
 from systems.cargo.faces import face_of
 from systems.cargo.repair import repair
 from systems.cargo.trade import Deal, deal_refusal, make_deal, take_credits
 from systems.physics.damage import wound
-from systems.ship.hold import free_g, mass_g
+from systems.ship.hold import free_g
 from tests.cargo.scenes import (
     NEW_GAME_HOLD,
     TRADER_HOLD,
@@ -38,32 +39,32 @@ def purses(play):
 def test_the_new_game_hold_and_the_price_of_stone():
     play = docked(mine=NEW_GAME_HOLD)
     assert play.seen()["cargo"]["used_g"] == 3_520_000
-    assert deal(play, Deal.BUY, Item.STONE_ORE, 5) is None
+    assert deal(play, Deal.BUY, STONE_ORE, 5) is None
     assert purses(play) == (1980, 520)
-    assert deal(play, Deal.BUY, Item.STONE_ORE, 5) is None
-    assert deal(play, Deal.SELL, Item.STONE_ORE, 10) is None
+    assert deal(play, Deal.BUY, STONE_ORE, 5) is None
+    assert deal(play, Deal.SELL, STONE_ORE, 10) is None
     assert purses(play) == (1960 + 30, 540 - 30)
-    assert (Item.STONE_ORE in hold(play).items, hold(play, "tender").items[Item.STONE_ORE]) == (False, 30)
+    assert (STONE_ORE in hold(play).items, hold(play, "tender").items[STONE_ORE]) == (False, 30)
 
 
 @pytest.mark.parametrize(
     ("theirs", "mine", "terms", "reason"),
     [
-        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.SELL, Item.TORPEDO, 0), "the quantity must be at least 1"),
-        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.BUY, Item.TORPEDO, -1), "the quantity must be at least 1"),
-        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.GIVE, Item.TORPEDO, 13), "your hold has only 12"),
-        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.BUY, Item.TORPEDO, 4), "the other ship's hold has only 3"),
-        (TRADER_HOLD, "credits: 399", (Deal.BUY, Item.TORPEDO, 1), "your purse needs 400 credits, has 399"),
-        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.SELL, Item.TORPEDO, 2), "purse needs 600 credits, has 500"),
+        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.SELL, TORPEDO, 0), "the quantity must be at least 1"),
+        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.BUY, TORPEDO, -1), "the quantity must be at least 1"),
+        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.GIVE, TORPEDO, 13), "your hold has only 12"),
+        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.BUY, TORPEDO, 4), "the other ship's hold has only 3"),
+        (TRADER_HOLD, "credits: 399", (Deal.BUY, TORPEDO, 1), "your purse needs 400 credits, has 399"),
+        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.SELL, TORPEDO, 2), "purse needs 600 credits, has 500"),
         (
             "inventory: {StoneOre: 716}",
             NEW_GAME_HOLD,
-            (Deal.GIVE, Item.TORPEDO, 1),
+            (Deal.GIVE, TORPEDO, 1),
             "150 kg free, has 140 kg",
         ),
-        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.TAKE, Item.RATIONS, 1), "the other ship is a trader"),
-        (LOOT, NEW_GAME_HOLD, (Deal.SELL, Item.TORPEDO, 1), "the other ship does not trade"),
-        (LOOT, NEW_GAME_HOLD, (Deal.JETTISON, Item.TORPEDO, 1), "cannot jettison while docked"),
+        (TRADER_HOLD, NEW_GAME_HOLD, (Deal.TAKE, RATIONS, 1), "the other ship is a trader"),
+        (LOOT, NEW_GAME_HOLD, (Deal.SELL, TORPEDO, 1), "the other ship does not trade"),
+        (LOOT, NEW_GAME_HOLD, (Deal.JETTISON, TORPEDO, 1), "cannot jettison while docked"),
     ],
 )
 def test_a_refused_deal_says_why_and_moves_nothing(theirs, mine, terms, reason):
@@ -76,19 +77,17 @@ def test_a_refused_deal_says_why_and_moves_nothing(theirs, mine, terms, reason):
 def test_nothing_changes_hands_while_undocked():
     play = scene(warship(NEW_GAME_HOLD))
     assert (
-        deal(play, Deal.GIVE, Item.TORPEDO, 1)
-        == take_credits(play.sim, play.sim.find("player"))
-        == "not docked"
+        deal(play, Deal.GIVE, TORPEDO, 1) == take_credits(play.sim, play.sim.find("player")) == "not docked"
     )
 
 
 @pytest.mark.parametrize("neutralized", [False, True])
 def test_a_lootable_or_neutralized_partner_gives_up_its_items_and_its_whole_balance(neutralized):
     play = destroy(docked(), "tender", "main_drive") if neutralized else docked(LOOT)
-    assert deal(play, Deal.TAKE, Item.RATIONS, 40) is deal(play, Deal.GIVE, Item.RAIL_SLUG, 1) is None
+    assert deal(play, Deal.TAKE, RATIONS, 40) is deal(play, Deal.GIVE, RAIL_SLUG, 1) is None
     assert purses(play) == (2000, 500)
     assert take_credits(play.sim, play.sim.find("player")) is None
-    assert (purses(play), hold(play).items[Item.RATIONS]) == ((2500, 0), 40)
+    assert (purses(play), hold(play).items[RATIONS]) == ((2500, 0), 40)
     assert take_credits(play.sim, play.sim.find("player")) == "the other ship has no credits"
 
 
@@ -100,7 +99,7 @@ def test_a_trader_keeps_its_credits():
 def test_bought_ammunition_reloads_a_dry_weapon():
     play = docked(mine="credits: 400")
     play.press("targeting.combat_stance").run(2).tap("section.torpedo_port").run(30)
-    assert deal(play, Deal.BUY, Item.TORPEDO, 1) is None
+    assert deal(play, Deal.BUY, TORPEDO, 1) is None
     assert (cues(play.run(605), Cue.RELOADED), hold(play).items) == (1, {})
 
 
@@ -118,7 +117,7 @@ def test_each_hull_plate_restores_up_to_20_hp_of_a_surviving_section():
         repair(destroy(play, "player", "bridge").sim, play.sim.find("player"), bridge)
         == "the section is gone"
     )
-    assert (hold(play).items, play.snapshot()["tally"]["damage_taken"]) == ({Item.HULL_PLATE: 1}, 145.0)
+    assert (hold(play).items, play.snapshot()["tally"]["damage_taken"]) == ({HULL_PLATE: 1}, 145.0)
 
 
 def test_a_repair_ends_the_hull_alarm():
@@ -164,7 +163,14 @@ def test_no_sequence_of_deals_jettisons_and_pickups_makes_or_loses_anything(seed
             play.run(dice.randrange(20))
         assert (all_items(play), sum(purses(play))) == (items, credits)
         for cargo in (hold(play), hold(play, "tender")):
-            assert min(free_g(cargo), cargo.credits, *(count - 1 for count in cargo.items.values())) >= 0
+            assert (
+                min(
+                    free_g(play.sim.items, cargo),
+                    cargo.credits,
+                    *(count - 1 for count in cargo.items.values()),
+                )
+                >= 0
+            )
     assert made > 20
     assert cues(play, Cue.CANISTER_TAKEN)
-    assert all(mass_g(stacks) <= 200_000 for stacks in gear(play).intakes[0].queue)
+    assert all(mass_g(play.sim.items, stacks) <= 200_000 for stacks in gear(play).intakes[0].queue)

@@ -28,6 +28,10 @@ SECTIONS = {
     "torpedo": ((1, 1, 2), 100, 9), "lance_torpedo": ((1, 1, 2), 100, 9),
     "railgun_lance": ((1, 1, 3), 180, 13), "docking_port": ((1, 1, 1), 90, 5),
     "cargo_intake": ((3, 2, 1), 90, 16), "mining_beam": ((1, 1, 1), 90, 5),
+    "truss_hull": ((1, 1, 1), 120, 2), "solar_panel": ((1, 0.1, 1), 40, 2),
+    "armoured_controller": ((1, 1, 1), 160, 6), "wide_intake": ((3, 2, 1), 120, 16),
+    "long_mining_beam": ((1, 1, 1), 110, 5), "wide_docking_port": ((1, 1, 1), 110, 5),
+    "heavy_railgun": ((1, 1, 3), 180, 13), "dart_torpedo": ((1, 1, 2), 100, 9),
 }  # fmt: skip
 # Sections, hull cells, hit points, mass, thrust; centre of mass; arm in metres; extents.
 SHIPS = {

@@ -2,7 +2,6 @@ from typing import get_args
 
 import pytest
 
-from components.items import Item
 from content.bundles import BASE_FOLDER
 from content.catalog import load_catalog
 from content.defs import expressions as x
@@ -30,8 +29,12 @@ def kind_of(folder, text):
     return first_action(folder, spawn("a", text)).kind
 
 
+ROLE_WITH_STEPS = """StartRole((id: "r", name: "", about: "", lore: "", hull: "raider", kit: (credits: 0),
+    jobs: Trade, goal: (title: "", steps: [])))"""
+
+
 def test_the_language_has_all_its_events_and_actions():
-    assert (len(Event), len(get_args(Action))) == (28, 52)
+    assert (len(Event), len(get_args(Action))) == (51, 62)
 
 
 def test_numbers_become_floats_and_rotations_unit_length(tmp_path):
@@ -159,7 +162,6 @@ def timer(seconds):
         (start(spawn("a", rock()).replace("(0, 0, 0, 1)", "(0, 0, 0, 0)")), "(0, 0, 0, 0)", "all zeros"),
         (start(spawn("a", ship(extra="credits: 1.5"))), "1.5", "whole number"),
         (start(spawn("a", ship(extra="lootable: True"))), "True", "did you mean `true`"),
-        (start(spawn("a", ship(extra="inventory: {Torpedos: 1}"))), "Torpedos", "did you mean `Torpedo`"),
         (start(spawn("a", ship(extra='inventory: {Torpedo: 1, "Torpedo": 2}'))), '"Torpedo": 2', "twice"),
         (start(f'DebugMessage((message: "{"x" * 10_001}"))'), '"xxx', "at most 10000"),
         (timer("Number(5.0)"), "Number", 'such as `"5"`'),
@@ -170,7 +172,6 @@ def timer(seconds):
         (timer('"a = 1"'), "= 1", "write `==`"),
         (timer('"1 < a < 3"'), "< 3", "do not chain"),
         (timer('"sped(a)"'), "sped", "did you mean `speed`"),
-        (timer('"cargo(a, Ore)"'), "cargo", "unknown item"),
         (timer('"distance(a)"'), "distance", "distance(id, id)"),
         (timer('"2 * (a"'), '"))', "needs `)`"),
         (timer('"1e999"'), "1e999", "finite"),
@@ -180,12 +181,12 @@ def timer(seconds):
         (start("StoryMessage(())"), "StoryMessage", "too old"),
         (start(extra="hidden: true,"), "hidden", "too old"),
         ("Impact(())", "Impact", "too old"),
-        ("Station(())", "Station", "too new"),
         ("MusicTrack(())", "MusicTrack", "too new"),
-        (start(extra="world: (),"), "world", "too new"),
-        (start("GiveItems(())"), "GiveItems", "too new"),
-        (scenario(on("OnMined")), "OnMined", "too new"),
-        (timer('Term(Factor(Event("f")))'), "Event", "too new"),
+        ("Recipe(())", "Recipe", "too new"),
+        ("Consumable(())", "Consumable", "too new"),
+        ("Encounter(())", "Encounter", "too new"),
+        (start('PlaySound((sound: "base/s.wav", category: Music))'), "category", "too new"),
+        (ROLE_WITH_STEPS, "steps", "too new"),
     ],
     ids=lambda value: value[:24],
 )
@@ -200,12 +201,12 @@ def test_a_wrong_value_is_named_and_placed(tmp_path, item, points_at, says):
 def test_an_unknown_field_elsewhere_only_warns(tmp_path):
     items = (
         start(spawn("a", ship(pilot="AI((leesh: 5))"))),
-        section(base="build: 1"),
+        section(base="weight: 1"),
         'Style((id: "s", any: [1]))',
     )
     first, second = load(tmp_path, *items).warnings
     assert "did you mean `leash`" in first
-    assert "`build` is from a format after 0.15" in second
+    assert "has no field `weight`" in second
 
 
 def test_one_run_finds_every_fault_without_echoes(tmp_path):
@@ -261,7 +262,9 @@ def test_how_a_file_is_saved_changes_nothing(tmp_path):
 
 
 def test_items_come_in_the_games_order_with_their_prices():
-    assert [(item, item.mass_g, item.ask, item.bid) for item in Item][:4] == [
+    assert [(item.id, item.mass_g, item.ask_cr, item.bid_cr) for item in load_catalog().items.values()][
+        :4
+    ] == [
         ("HullPlate", 10_000, 40, 30),
         ("PdcRound", 200, 4, 3),
         ("RailSlug", 20_000, 40, 30),

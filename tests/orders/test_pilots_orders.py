@@ -5,7 +5,7 @@ from pytest import approx
 
 from components.controls import Controls
 from components.flight import Autopilot, Helm, Intent
-from components.items import Item
+from components.items import HULL_PLATE, RATIONS
 from components.orders import Progress
 from components.refusals import Reason
 from components.sensors import Radar
@@ -163,13 +163,13 @@ def test_a_ship_docks_trades_repairs_undocks_and_jettisons():
         Reason.UNWILLING
     }
     cargo, hull = play.of("player", Cargo), play.of("player", Hull)
-    assert (cargo.items[Item.RATIONS], cargo.credits) == (29, 2000 - 320 + 60)
+    assert (cargo.items[RATIONS], cargo.credits) == (29, 2000 - 320 + 60)
     hull.hp[part_of(play, "player", "bridge")] -= 30.0
     do_now(play, "repair", section="bridge", plates="all")
-    assert cargo.items[Item.HULL_PLATE] == 10
+    assert cargo.items[HULL_PLATE] == 10
     do_now(play, "undock")
     do_now(play, "jettison", item="Rations", count=2)
-    play.until(lambda: adrift(play) == [{Item.RATIONS: 2}], 300)
+    play.until(lambda: adrift(play) == [{RATIONS: 2}], 300)
 
 
 def test_the_beam_cuts_ore_and_the_intake_turns_to_a_canister():
@@ -180,7 +180,7 @@ def test_the_beam_cuts_ore_and_the_intake_turns_to_a_canister():
     do_now(play, "mine", on=False)
     assert play.run().of("player", Intent).held == []
     play = scene(warship())
-    drop(play, {Item.RATIONS: 1}, (30.0, 150.0, 55.0))
+    drop(play, {RATIONS: 1}, (30.0, 150.0, 55.0))
     finish(play, "face", 400, direction="intake")
     assert rotate(play.of("player").rotation, (0.0, 1.0, 0.0))[0] > 0.1
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec import inspect
 
 from bench.gym.episode import Saved
+from components.items import CORE_ITEMS
 from components.registry import COMPONENTS
 from content.defs.node import Node
 from engine.core.saves import SaveBody
@@ -92,7 +93,7 @@ def _content_lines(kind, met):
 
 def shape():
     roots = {**COMPONENTS, "save": SaveBody, "text notes": Notes, "gym state": Saved}
-    lines, met = set(), set()
+    lines, met = {f"content {id!r}" for id in CORE_ITEMS}, set()
     for path, kind in roots.items():
         lines.update(_lines(path, inspect.type_info(kind)))
     for kind in KINDS.values():
@@ -104,7 +105,9 @@ def breaks(before, now):
     """The changes that an earlier save cannot take: a name or type gone, or a new field with no default."""
     if {line for line in now - before if line.startswith(STEP_COUNT)}:
         return []
-    gone = [f"gone: {line}" for line in before - now if not line.endswith(REQUIRED)]
+    # A string takes every value that an enum in its place had.
+    widened = {line for line in before if f"{line.partition(': ')[0]}: str" in now and line.endswith("'")}
+    gone = [f"gone: {line}" for line in before - now - widened if not line.endswith(REQUIRED)]
     demanded = [
         f"new: {line}"
         for line in now - before

@@ -5,9 +5,21 @@ from statistics import mean, pstdev
 
 import pytest
 
-from components.items import Item
+from components.items import (
+    CARBON_ORE,
+    HULL_PLATE,
+    IRON_ORE,
+    PDC_ROUND,
+    RAIL_SLUG,
+    RATIONS,
+    SALVAGED_PARTS,
+    STONE_ORE,
+    TORPEDO,
+    WATER_ICE,
+)
 from components.rng import Rng
 from components.vec import ZERO, length
+from content.defs.items import mass_g
 from content.defs.objects import Asteroid, Planet
 from content.defs.sections import Docking, Weapon
 from content.defs.ships import AI, Allegiance, Spaceship
@@ -195,10 +207,10 @@ def test_the_living_patrol_and_the_extinct_are_lootable():
     assert names == {(True, kind) for kind in kinds} | {(False, f"derelict, former {kind}") for kind in kinds}
 
 
-ARMED_STOCK = {Item.PDC_ROUND, Item.RAIL_SLUG, Item.TORPEDO, Item.HULL_PLATE}
+ARMED_STOCK = {PDC_ROUND, RAIL_SLUG, TORPEDO, HULL_PLATE}
 STOCK = {
-    "civilian": {Item.RATIONS},
-    "industrial": {Item.STONE_ORE, Item.IRON_ORE, Item.WATER_ICE, Item.CARBON_ORE},
+    "civilian": {RATIONS},
+    "industrial": {STONE_ORE, IRON_ORE, WATER_ICE, CARBON_ORE},
     "scavenger": ARMED_STOCK,
     "armored": ARMED_STOCK,
 }
@@ -217,8 +229,8 @@ def test_stock_and_credits_follow_the_trade_and_the_advancement(seat_m, side, sh
     for trade in TRADES * 50:
         ship = draw_ship(rng, catalog(), makers, trade, [], ZERO)
         hold_g = catalog().ship_design(trade.design).hold_g
-        load_g = sum(item.mass_g * count for item, count in ship.inventory.items())
+        load_g = mass_g(catalog().items, ship.inventory)
         assert shares[0] * hold_g - 10_000 <= load_g <= shares[1] * hold_g
         assert 1 <= len(ship.inventory) <= 3 and all(ship.inventory.values())
-        assert set(ship.inventory) <= STOCK[trade.name] | {Item.SALVAGED_PARTS}
+        assert set(ship.inventory) <= STOCK[trade.name] | {SALVAGED_PARTS}
         assert credits[0] <= ship.credits <= credits[1]

@@ -5,7 +5,7 @@ import pytest
 from components.body import Body, Free
 from components.events import Struck
 from components.flight import Autopilot
-from components.items import Item
+from components.items import HULL_PLATE, PDC_ROUND, RAIL_SLUG, TORPEDO
 from components.scenery import Rock
 from components.seat import Tally
 from components.sectors import OpenWorld
@@ -45,7 +45,7 @@ def test_the_player_starts_at_rest_in_the_stocked_warship_amid_125_sectors():
     seen, cargo = play.snapshot(), play.of("player", Cargo)
     assert (seen["scenario"], seen["world_seed"]) == ("open_world", 9)
     assert (play.seen()["position"], play.seen()["linear_velocity"]) == ([0, 0, 0], [0, 0, 0])
-    assert cargo.items == {Item.HULL_PLATE: 12, Item.PDC_ROUND: 6000, Item.RAIL_SLUG: 20, Item.TORPEDO: 12}
+    assert cargo.items == {HULL_PLATE: 12, PDC_ROUND: 6000, RAIL_SLUG: 20, TORPEDO: 12}
     assert (cargo.credits, play.seen()["cargo"]["used_g"]) == (2000, 3_520_000)
     assert (
         set(natives(play))

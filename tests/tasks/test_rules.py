@@ -5,7 +5,6 @@ import re
 import pytest
 
 from bench.tasks import TASKS, make_task
-from components.items import Item
 from components.ship import Cargo, Hull
 from components.vec import scale, sub, unit
 from systems.physics.damage import wound
@@ -99,9 +98,9 @@ def test_the_prospector_starts_with_nothing_to_sell_and_credits_alone_do_not_win
     play = start("prospect")
     mine, theirs = play.of("player", Cargo), play.of("trader", Cargo)
     assert (mine.items, mine.credits, theirs.items) == ({}, 0, {})
-    wanted = Item(re.search(r"Mine (\w+)", make_task("prospect").goal)[1])
+    wanted = re.search(r"Mine (\w+)", make_task("prospect").goal)[1]
     mine.credits = 1000
-    stow(theirs, next(ore for ore in (Item("IronOre"), Item("WaterIce")) if ore != wanted), 50)
+    stow(theirs, next(ore for ore in ("IronOre", "WaterIce") if ore != wanted), 50)
     stow(theirs, wanted, 9)
     assert outcome(play.run(2)) is None
     stow(theirs, wanted, 1)

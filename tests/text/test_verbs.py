@@ -5,7 +5,7 @@ import pytest
 from components.body import Body
 from components.controls import Controls, Pause
 from components.flight import Autopilot, Helm, Manoeuvre
-from components.items import Item
+from components.items import HULL_PLATE, STONE_ORE, TORPEDO
 from components.sensors import Radar
 from components.ship import Cargo, Hull
 from components.vec import FORWARD, rotate, sub, unit
@@ -267,7 +267,7 @@ def test_deals_move_goods_and_credits_in_the_next_tick_and_leave_the_interface_s
     assert cargo.credits == 2000
     events = typist.do("wait 1").events
     assert cargo.credits == 2000 - 25 * 4 + 100 * 3 - 40 * 8 and len(events) == 4
-    assert (cargo.items[Item.STONE_ORE], cargo.items[Item.HULL_PLATE]) == (25, 11)
+    assert (cargo.items[STONE_ORE], cargo.items[HULL_PLATE]) == (25, 11)
     assert typist.console.seat.one(Controls).pause is Pause.UNPAUSED
     assert "has only 5" in typist.refused("buy stone 6") and "is a trader" in typist.refused("take stone")
     assert "buy refused" in typist.do("buy stone 5", "buy stone 5", "wait 1").events[-1]
@@ -278,7 +278,7 @@ def test_a_wreck_is_looted_and_cargo_is_jettisoned():
     typist.do("take credits", "take torpedo 2", "wait 1", "dock", "wait 1", "jettison hull 3")
     assert any("canister ejected" in event for event in typist.do("wait 120").events)
     cargo = typist.of("player", Cargo)
-    assert (cargo.credits, cargo.items[Item.TORPEDO], cargo.items[Item.HULL_PLATE]) == (2500, 14, 9)
+    assert (cargo.credits, cargo.items[TORPEDO], cargo.items[HULL_PLATE]) == (2500, 14, 9)
 
 
 def test_repair_spends_plates_and_does_not_lift_a_trigger_on_the_mouse():
@@ -291,7 +291,7 @@ def test_repair_spends_plates_and_does_not_lift_a_trigger_on_the_mouse():
         mount.firing for mount in typist.of("player", Weapons).mounts
     )
     typist.do("repair bow all", "cease", "wait 1")
-    assert hull.hp[part] == dented + 50.0 and typist.of("player", Cargo).items[Item.HULL_PLATE] == 2
+    assert hull.hp[part] == dented + 50.0 and typist.of("player", Cargo).items[HULL_PLATE] == 2
     assert not any(mount.firing for mount in typist.of("player", Weapons).mounts)
 
 

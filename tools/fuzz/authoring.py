@@ -4,7 +4,7 @@ from enum import StrEnum
 from random import Random
 from typing import Any, get_args, get_origin
 
-from components.items import Item
+from components.items import CORE_ITEMS
 from content.defs.expressions import Binary, Query
 from content.defs.node import LARGEST, Bounds, Fielded, Mark, Node, Positional
 from content.defs.shapes import Shape, fields_of, required_fields, shape_of
@@ -64,19 +64,21 @@ def write(shape: Shape, rng: Random, field: str = "", depth: int = 0) -> str:
     bounds = next((mark for mark in shape.marks if isinstance(mark, Bounds)), Bounds(-LARGEST, LARGEST))
     if kind in (float, int):
         return repr(_number(rng, bounds)) if kind is float else str(abs(int(_number(rng, bounds))))
+    if Mark.ITEM in shape.marks:
+        return f'"{rng.choice(list(CORE_ITEMS))}"'
     if kind in (bool, str):
         return rng.choice(("true", "false")) if kind is bool else f'"{rng.choice(NAMES.get(field, KEYS))}"'
     if get_origin(kind) is not None:
         return _container(kind, shape, rng, field, depth)
     if issubclass(kind, StrEnum):
         return str(rng.choice(list(kind)))
-    return _node(kind, rng, depth + 1, variant=len(shape.choices) > 1)
+    return _node(kind, rng, depth + 1, variant=len(shape.choices) > 1 or issubclass(kind, Fielded))
 
 
 def _container(kind: Any, shape: Shape, rng: Random, field: str, depth: int) -> str:
     parts = [shape_of(part) for part in get_args(kind) if part is not ...]
     if get_origin(kind) is dict:
-        key = rng.choice(list(Item)) if parts[0].choices == (Item,) else write(parts[0], rng, field)
+        key = write(parts[0], rng, field)
         return f"{{{key}: {write(parts[1], rng, field, depth)}}}"
     if get_args(kind)[-1] is ...:
         count = rng.randint(1, 2) if depth < DEEPEST else 0

@@ -30,7 +30,7 @@ from bench.pilots.space import place_of
 from bench.pilots.travel import engage, stop
 from bench.referee.referee import Referee
 from bench.shapes import Beacon, Body, Contact
-from components.items import Item
+from components.items import CORE_ITEMS
 from engine.core.inputs import TAPPABLE_KEYS
 from tools.fuzz.gestures import order
 
@@ -200,7 +200,7 @@ def browse(pilot: Whimsical) -> None:
 
 def restock(pilot: Whimsical) -> None:
     """Cheats, so that a long play does not go quiet for want of ammunition or cargo."""
-    id, items = pilot.me["id"], pilot.rng.sample(list(Item), 3)
+    id, items = pilot.me["id"], pilot.rng.sample(list(CORE_ITEMS), 3)
     gifts = [f"item give {id} {item} {pilot.rng.choice((1, 10, 40))}" for item in items]
     pilot.act(*map(command, ["cheats enable", f"ammo refill {id}", *gifts]))
 

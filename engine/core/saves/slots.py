@@ -25,6 +25,7 @@ from engine.core.saves.envelope import MOST_BYTES, SaveError
 from engine.core.saves.summary import Summary, summary_of
 from engine.core.session import at_menu, show
 from engine.protocol.files import write_atomically
+from systems.script.program import announce_resume
 
 DEFAULT_NAME = "quick"
 SUFFIX = ".save"
@@ -188,4 +189,5 @@ def load_slot(game: CoreGame, name: str, *, rewind_clock: bool) -> Notes:
         seat.put(tally)
     if game.hold_outcome or not rewind_clock:
         sim.one(Clock).tick = tick
+    announce_resume(sim)
     return notes

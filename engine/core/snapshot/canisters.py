@@ -2,15 +2,13 @@
 
 from components.body import Body
 from components.cargo import Canister, Stacks
-from components.items import Item
+from components.items import in_order
 from engine.core.snapshot.units import Record, vector
 from systems.sim import Sim
 
-ITEMS = tuple(Item)
-
 
 def stack_records(stacks: Stacks) -> list[Record]:
-    return [{"item": item, "count": stacks[item]} for item in ITEMS if item in stacks]
+    return [{"item": item, "count": count} for item, count in in_order(stacks).items()]
 
 
 def canisters(sim: Sim) -> list[Record]:

@@ -10,6 +10,7 @@ from components.sensors import Radar
 from components.ship import Capability, Cargo, Hull, Ship
 from components.vec import ZERO
 from components.weapons import Weapons
+from content.defs.items import Items, mass_g
 from engine.core.snapshot.canisters import stack_records
 from engine.core.snapshot.sections import full_sections, lean_sections
 from engine.core.snapshot.units import Record, health, number, numbers, ref, units, vector
@@ -18,7 +19,6 @@ from systems.hulls import measure
 from systems.orders.status import active_orders
 from systems.physics.gravity import well_of
 from systems.seats import Seat, seat_of
-from systems.ship.hold import mass_g
 from systems.ship.sides import allegiance, team_name
 from systems.sim import Sim
 
@@ -28,8 +28,8 @@ IdOf = Callable[[int], str | None]
 """Names a thing, by its serial, to whoever reads the record."""
 
 
-def cargo_record(cargo: Cargo) -> Record:
-    used_g = mass_g(cargo.items)
+def cargo_record(items: Items, cargo: Cargo) -> Record:
+    used_g = mass_g(items, cargo.items)
     return {
         "capacity_g": cargo.capacity_g,
         "used_g": used_g,
@@ -134,7 +134,7 @@ def ship_record(viewer: Seat, serial: int, lean: bool) -> Record:
         "neutralized": ship.neutralized,
         "weapons_hot": sim.of(serial, Weapons).hot,
         "capabilities": ALL_CAPABILITIES | dict.fromkeys(ship.withheld, False),
-        "cargo": cargo_record(sim.of(serial, Cargo)),
+        "cargo": cargo_record(sim.items, sim.of(serial, Cargo)),
         "travel_lock": radar.travel and ref(sim, radar.travel.target),
         "combat_lock": radar.combat and ref(sim, radar.combat.target),
         "ai_target": mind and ref(sim, mind.target),

@@ -18,6 +18,11 @@ def print_list(mods: list[Path]) -> None:
     print_rows("Ships", ((s.id, origin(catalog, s), s.name) for s in catalog.ships.values()))
     sections = catalog.sections.values()
     print_rows("Sections", ((s.id, origin(catalog, s), s.kind.spelling(), s.base.name) for s in sections))
+    print_rows("Items", ((i.id, origin(catalog, i), i.category, i.name) for i in catalog.items.values()))
+    print_rows("Stations", ((s.id, origin(catalog, s), s.name) for s in catalog.stations.values()))
+    print_rows(
+        "Start roles", ((r.id, origin(catalog, r), r.hull, r.name) for r in catalog.start_roles.values())
+    )
     loaded = [(mod.id, "on", str(mod.path)) for mod in catalog.bundles[1:]]
     print_rows("Mods", loaded + [(mod.id, "switched off", str(mod.path)) for mod in catalog.switched_off])
     print(printable(f"To install a mod, put its folder in {mods_folder()}"))

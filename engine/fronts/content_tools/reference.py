@@ -14,6 +14,7 @@ from msgspec import UNSET
 from content.defs.bundle import Manifest, ModList
 from content.defs.expressions import Binary, Query
 from content.defs.node import Bounds, Fielded, Node, Positional
+from content.defs.payloads import PAYLOADS
 from content.defs.shapes import Shape, fields_of, shape_of
 from content.lint.values import marks_within, range_words
 from engine.fronts.content_tools.spelling import UNIONS, defaults_of, type_text, value_text
@@ -28,10 +29,17 @@ def reference_page() -> str:
     enums = [line for enum in named if issubclass(enum, StrEnum) for line in _enum(enum)]
     page = Template((files(__package__) / "reference.md.in").read_text(encoding="utf-8"))
     return page.substitute(
+        payloads="\n".join(_payloads()),
         variants="\n".join(unions).strip(),
         structs="\n".join(structs).strip(),
         names="\n".join(enums).strip(),
     )
+
+
+def _payloads() -> Iterator[str]:
+    for fields in filter(None, dict.fromkeys(PAYLOADS.values())):
+        events = (f"`{event}`" for event, each in PAYLOADS.items() if each == fields)
+        yield f"| {', '.join(events)} | {', '.join(f'`{name}`' for name in fields)} |"
 
 
 def _named_types() -> set[Any]:

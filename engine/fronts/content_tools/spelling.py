@@ -3,7 +3,18 @@
 from enum import StrEnum
 from typing import Any, get_args, get_origin
 
-from content.defs import actions, events, node, objects, scenario, sections, ships, view_actions
+from content.defs import (
+    actions,
+    economy,
+    events,
+    node,
+    objects,
+    scenario,
+    sections,
+    ships,
+    stations,
+    view_actions,
+)
 from content.defs.expressions import Binary
 from content.defs.node import Fielded, Mark, Node, Positional
 from content.defs.shapes import Shape, fields_of, required_fields, shape_of
@@ -22,6 +33,9 @@ UNIONS: dict[str, Any] = {
     "DesignSource": ships.DesignSource,
     "SectionSource": ships.SectionSource,
     "KindPatch": ships.KindPatch,
+    "StationSource": stations.StationSource,
+    "World": scenario.World,
+    "GoalKind": economy.GoalKind,
     "Pilot": ships.Pilot,
     "Button": ships.Button,
     "Well": ships.Well,

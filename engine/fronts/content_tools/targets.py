@@ -7,6 +7,7 @@ from pathlib import Path
 
 from components.text import printable
 from content.catalog import Catalog, load_catalog
+from content.defs.node import Node
 from content.defs.scenario import Campaign, Scenario
 from content.defs.sections import Section
 from content.defs.ships import Ship
@@ -49,7 +50,7 @@ def find_target(word: str, mods: Sequence[Path]) -> tuple[Catalog, Target]:
     return catalog, target
 
 
-def origin(catalog: Catalog, item: Target) -> str:
+def origin(catalog: Catalog, item: Node) -> str:
     """The mod, or loose file, that an item comes from."""
     bundle = catalog.bundle_of(item)
     return "" if bundle is None else bundle.id if bundle.manifest else bundle.path.name

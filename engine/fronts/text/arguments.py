@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from components.items import Item
+from components.items import CORE_ITEMS
 from components.vec import Vec
 from content.errors import quote
 from engine.fronts.text.anchors import NOUNS, named
@@ -138,13 +138,13 @@ def section(cockpit: Cockpit, word: str) -> Part:
     return found[0]
 
 
-def item(words: Sequence[str]) -> Item:
-    typed = " ".join(words)
-    found = _matching(
-        typed, ((each, (each.value, each.label, f"{each.label}s", f"{each}s")) for each in Item)
-    )
+def item(cockpit: Cockpit, words: Sequence[str]) -> str:
+    typed, items = " ".join(words), cockpit.seat.sim.items
+    found = _matching(typed, ((id, (id, each.name, f"{each.name}s", f"{id}s")) for id, each in items.items()))
+    # `torp` means the torpedo, although a part's name starts so too.
+    found = [id for id in found if id in CORE_ITEMS] or found
     if not found:
         raise Refused(f"no item is {quote(typed)}; `cargo` lists what is aboard")
     if found[1:]:
-        raise _ambiguous(typed, [each.value for each in found])
+        raise _ambiguous(typed, [safe(id) for id in found])
     return found[0]

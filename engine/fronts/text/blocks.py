@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from components.flight import Phase
-from components.items import Item
 from components.refusals import Reason
 from components.text import counted
 from components.vec import FORWARD, Vec, length, rotate, sub
+from content.defs.items import Item
 from engine.fronts.text.anchors import named
 from engine.fronts.text.bearings import (
     bearing_text,
@@ -250,7 +250,7 @@ def weapons_block(cockpit: Cockpit) -> list[str]:
 
 
 def stacks_text(contents: Sequence[tuple[Item, int]]) -> str:
-    return ", ".join(f"{count} {item.value}" for item, count in contents) or "empty"
+    return ", ".join(f"{count} {safe(item.id)}" for item, count in contents) or "empty"
 
 
 def freight_rows(cockpit: Cockpit, most_loads: int | None = MOST_LOADS) -> list[str]:

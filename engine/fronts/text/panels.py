@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from components.items import Item
 from components.mission import Story
 from components.run import Clock
+from content.defs.items import Item
 from engine.fronts.text.blocks import contact_rows, freight_rows, hull_block, lost_rows, mounts_text
 from engine.fronts.text.cockpit import BODIES, Cockpit
 from engine.fronts.text.page import clip, heading, row, safe, wrap
@@ -42,9 +42,13 @@ def ship(cockpit: Cockpit) -> list[str]:
     return [*lines, f"  and {len(parts) - len(listed)} hull sections that are whole"]
 
 
+def _lot(item: Item) -> str:
+    return "each" if item.price_lot == 1 else f"per {item.price_lot}"
+
+
 def _stacks(contents: Iterable[tuple[Item, int]], price: Callable[[Item], str]) -> list[str]:
     rows = [
-        clip(f"  {item.value:<14}{count:>7}{kilograms(count * item.mass_g):>12}   {price(item)}").rstrip()
+        clip(f"  {safe(item.id):<14}{count:>7}{kilograms(count * item.mass_g):>12}   {price(item)}").rstrip()
         for item, count in contents
     ]
     return rows or ["  empty"]
@@ -53,12 +57,15 @@ def _stacks(contents: Iterable[tuple[Item, int]], price: Callable[[Item], str]) 
 def cargo(cockpit: Cockpit) -> list[str]:
     freight, stall = cockpit.vessel.freight, cockpit.vessel.stall
     room = f"{kilograms(freight.capacity_g - freight.used_g)} free, {freight.credits} credits"
-    lines = [heading("CARGO", room), *_stacks(freight.contents, lambda item: f"sells for {item.bid} each")]
+    lines = [
+        heading("CARGO", room),
+        *_stacks(freight.contents, lambda item: f"sells for {item.bid_cr} {_lot(item)}"),
+    ]
     lines += freight_rows(cockpit, None)
     if stall is None:
         return [*lines, "  Dock to trade. `jettison ITEM [COUNT]` drops cargo."]
     lines.append(heading("THEIR CARGO", f"{kilograms(stall.free_g)} free, {stall.credits} credits"))
-    lines += _stacks(stall.contents, lambda item: f"costs {item.ask} each" if stall.trades else "")
+    lines += _stacks(stall.contents, lambda item: f"costs {item.ask_cr} {_lot(item)}" if stall.trades else "")
     verbs = "`buy`, `sell` or `give`" if stall.trades else "`take credits`; `take` or `give`"
     return [*lines, f"  {verbs} ITEM [COUNT|all]"]
 

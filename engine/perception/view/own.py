@@ -142,7 +142,7 @@ def essentials(lookout: Lookout, ship: int, eye: Eye, *, in_full: bool = False) 
         "velocity_bearing_deg": eye.bearing_deg(body.velocity) if speed_mps > AT_REST_MPS else None,
         "turn_rate_dps": tenth(degrees(length(body.spin))),
         "health": health(measure.health(hull, blueprint), blueprint.built_health),
-        "cargo": cargo_record(cargo) if in_full or cargo.items else {"items": []},
+        "cargo": cargo_record(sim.items, cargo) if in_full or cargo.items else {"items": []},
         "weapons_hot": weapons.hot,
         "combat_lock": radar.combat and id_of(radar.combat.target),
         "travel_lock": radar.travel and id_of(radar.travel.target),
@@ -189,7 +189,7 @@ def own_ship(lookout: Lookout, ship: int, eye: Eye) -> view.Me:
         me["axes"] = eye.axes()
     if joint := joint_of(sim, ship):
         partner = next(berth.ship for berth in joint.berths if berth.ship != ship)
-        me["docking"]["partner_cargo"] = cargo_record(sim.of(partner, Cargo))
+        me["docking"]["partner_cargo"] = cargo_record(sim.items, sim.of(partner, Cargo))
     return cast(view.Me, me)
 
 

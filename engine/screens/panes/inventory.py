@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from components.items import Item, ItemCategory
+from components.items import ItemCategory
 from components.screens import Draft, Inventory, Screens
 from components.ship import Cargo
+from content.defs.items import mass_g
 from engine.screens.editing import filled, whole_number
 from engine.screens.page import (
     BELOW_RAIL,
@@ -26,7 +27,7 @@ from systems.orders.cargo import DEALS, TakeCredits
 from systems.orders.giving import order_refusal
 from systems.orders.order import Order
 from systems.seats import Seat
-from systems.ship.hold import kilograms, mass_g
+from systems.ship.hold import kilograms
 
 QUANTITY_CHARACTERS = 5
 FILTERS = (
@@ -36,6 +37,7 @@ FILTERS = (
     ItemCategory.REPAIR,
     ItemCategory.RAW,
     ItemCategory.PARTS,
+    ItemCategory.CONTRABAND,
 )
 
 
@@ -50,7 +52,7 @@ def _order(draft: Draft) -> Order | None:
     return None if count is None else DEALS[Deal(draft.deal)](item=draft.item, count=count)
 
 
-def _draft(seat: Seat, deal: Deal, item: Item, quantity: str) -> None:
+def _draft(seat: Seat, deal: Deal, item: str, quantity: str) -> None:
     seat.one(Inventory).draft, seat.one(Screens).message = Draft(deal.value, item, filled(quantity)), ""
 
 
@@ -72,20 +74,21 @@ def _filter(seat: Seat, category: ItemCategory | None) -> None:
 def _hold(page: Page, seat: Seat, panel: Rect, ship: int, name: str, deal: Deal) -> None:
     """Lays out a ship's hold. `deal` is the one that a click on a row drafts."""
     cargo, inventory, inner = seat.sim.of(ship, Cargo), seat.one(Inventory), panel.inset(16)
-    used_g, draft = mass_g(cargo.items), inventory.draft
+    used_g, draft = mass_g(seat.sim.items, cargo.items), inventory.draft
     page.add(Node(Look.PANEL, panel))
     page.text(inner.band(0, 20)._replace(w=inner.w - 130), name)
     page.text(inner.band(0, 20), f"{cargo.credits} cr", Tone.WARN, align=RIGHT)
     page.add(Node(Look.BAR, inner.band(28, 4), share=used_g / max(cargo.capacity_g, 1), tone=Tone.ACCENT))
     page.caption(inner.band(38, 16), "Docked ship" if deal.incoming else "Your hold")
     page.caption(inner.band(38, 16), f"{kilograms(used_g)} of {kilograms(cargo.capacity_g)}", RIGHT)
-    items = [item for item in Item if cargo.items.get(item) and inventory.category in (None, item.category)]
+    held = (seat.sim.items[id] for id in cargo.items)
+    items = [item for item in held if inventory.category in (None, item.category)]
     for row, item in enumerate(items):
-        count, side = cargo.items[item], "Partner" if deal.incoming else "Own"
+        count, side = cargo.items[item.id], "Partner" if deal.incoming else "Own"
         note = f"{count} {kilograms(count * item.mass_g):>10}"
-        node = Node(Look.ROW, inner.band(70 + row * ROW_HEIGHT, ROW_HEIGHT - 2), item.label, note=note)
-        node.name, node.click = f"InventoryRow{side}{item.value}", partial(_draft, seat, deal, item, "1")
-        node.selected = bool(draft and draft.item is item and Deal(draft.deal).incoming == deal.incoming)
+        node = Node(Look.ROW, inner.band(70 + row * ROW_HEIGHT, ROW_HEIGHT - 2), item.name, note=note)
+        node.name, node.click = f"InventoryRow{side}{item.id}", partial(_draft, seat, deal, item.id, "1")
+        node.selected = bool(draft and draft.item == item.id and Deal(draft.deal).incoming == deal.incoming)
         node.wheel = partial(_step_quantity, seat)
         page.add(node)
     if not items:
@@ -95,15 +98,20 @@ def _hold(page: Page, seat: Seat, panel: Rect, ship: int, name: str, deal: Deal)
 
 
 def _inspect(page: Page, seat: Seat, inner: Rect, draft: Draft) -> None:
-    deal, item, partner = Deal(draft.deal), draft.item, partner_of(seat.sim, seat.ship)
+    deal, item, partner = Deal(draft.deal), seat.sim.items[draft.item], partner_of(seat.sim, seat.ship)
     page.text(inner.band(0, 16), item.category.upper(), Tone.ACCENT, Size.CAPTION)
-    page.text(inner.band(20, 28), item.label, size=Size.HEADING)
-    facts = {"Mass each": kilograms(item.mass_g), "Buy for": f"{item.ask} cr", "Sell for": f"{item.bid} cr"}
+    page.text(inner.band(20, 28), item.name, size=Size.HEADING)
+    lot = f" per {item.price_lot}" if item.price_lot > 1 else ""
+    facts = {
+        "Mass each": kilograms(item.mass_g),
+        "Buy for": f"{item.ask_cr} cr{lot}",
+        "Sell for": f"{item.bid_cr} cr{lot}",
+    }
     page.facts(inner.band(60, 80), facts | {"In stock": str(_stock(seat, draft))})
     page.add(Node(Look.RULE, inner.band(160, 1)))
     if partner and not deal.incoming and is_trader(seat.sim, partner):
         for each, place in zip((Deal.GIVE, Deal.SELL), inner.band(180, 32).split(2, 4), strict=True):
-            switch = partial(_draft, seat, each, item, draft.quantity.text)
+            switch = partial(_draft, seat, each, item.id, draft.quantity.text)
             page.tab(place, f"InventoryDraft{each.value}", each.value, switch, each is deal)
     else:
         page.text(inner.band(180, 32), deal.value.upper(), size=Size.HEADING)
@@ -113,7 +121,7 @@ def _inspect(page: Page, seat: Seat, inner: Rect, draft: Draft) -> None:
         Node(Look.FIELD, left, name="InventoryDraftQuantity", entry=draft.quantity, limit=QUANTITY_CHARACTERS)
     )
     page.button(
-        right, "InventoryDraftAll", "All", partial(_draft, seat, deal, item, str(_stock(seat, draft)))
+        right, "InventoryDraftAll", "All", partial(_draft, seat, deal, item.id, str(_stock(seat, draft)))
     )
     count, order = whole_number(draft.quantity.text) or 0, _order(draft)
     refusal = order_refusal(seat, order) if order else "the quantity must be a whole number"

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import product
 
 from components.body import Body
-from components.items import Item
+from components.items import HULL_PLATE
 from components.screens import Screens, Viewer, ship_orbit
 from components.ship import Cargo, Hull
 from components.vec import Vec, add, compose, rotate, sub
@@ -152,7 +152,7 @@ def _details(page: Page, seat: Seat, rect: Rect) -> None:
         for mount in seat.sim.of(seat.ship, Weapons).mounts:
             if mount.part == part and mount.magazine:
                 facts["Magazine"] = f"{mount.magazine.rounds} / {mount.magazine.capacity}"
-    plates = seat.sim.of(seat.ship, Cargo).items.get(Item.HULL_PLATE, 0)
+    plates = seat.sim.of(seat.ship, Cargo).items.get(HULL_PLATE, 0)
     page.text(rect.band(0, 28), title, size=Size.HEADING)
     page.add(Node(Look.BAR, rect.band(34, 4), share=now / full, tone=_tone(now / full, Tone.GOOD)))
     page.facts(

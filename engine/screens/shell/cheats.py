@@ -1,6 +1,5 @@
 """The cheats. The dispatcher lets none but `cheats enable` run until that has marked the run."""
 
-from components.items import Item
 from components.screens import Cheats
 from components.seat import Tally
 from components.ship import Cargo
@@ -23,10 +22,10 @@ from engine.screens.shell.registry import (
 from engine.screens.shell.ships import SECTION, SHIP, find_section, find_ship, live_mounts
 from systems.combat.magazines import fill
 from systems.ship.hold import room_refusal, stow
+from systems.ship.purse import MOST_CREDITS, Cause, change_credits
 
 ARM = "cheats enable"
 SWITCH = ("on", "off")
-ITEMS = [item.value for item in Item]
 MOST_DIGITS = 12
 
 
@@ -76,16 +75,47 @@ def refill(call: Call, id: str, section_id: str | None = None) -> Reply:
 
 
 @command(
-    "item give", CHEAT, "Add items to a hold", SHIP, Argument("item", lambda *_: ITEMS), Argument("quantity")
+    "item give",
+    CHEAT,
+    "Add items to a hold",
+    SHIP,
+    Argument("item", lambda call, _: call.sim.items),
+    Argument("quantity"),
 )
 def give(call: Call, id: str, name: str, quantity: str) -> Reply:
     cargo = call.sim.of(find_ship(call, id), Cargo)
-    if name not in ITEMS:
-        raise unknown("item", name, ITEMS)
+    if name not in call.sim.items:
+        raise unknown("item", name, call.sim.items)
     count = whole_number(quantity) if len(quantity) <= MOST_DIGITS else None
     if not count:
         raise Failure(f"a quantity is a whole number from 1 to {'9' * MOST_DIGITS}, not {quote(quantity)}")
-    if refusal := room_refusal(cargo, {Item(name): count}):
+    if refusal := room_refusal(call.sim.items, cargo, {name: count}):
         raise Refused(f"the hold {refusal}")
-    stow(cargo, Item(name), count)
+    stow(cargo, name, count)
     return Reply(f"{id}: added {count} {name}")
+
+
+def _credits(amount: str) -> int:
+    digits = amount[1:] if amount[:1] in "+-" else amount
+    size = whole_number(digits) if len(digits) <= MOST_DIGITS else None
+    if size is None:
+        raise Failure(f"an amount is a whole number of at most {MOST_DIGITS} digits, not {quote(amount)}")
+    return -size if amount[0] == "-" else size
+
+
+def _set_purse(call: Call, id: str, balance_cr: int) -> Reply:
+    ship = find_ship(call, id)
+    if not 0 <= balance_cr <= MOST_CREDITS:
+        raise Refused(f"a purse holds from 0 to {MOST_CREDITS} credits, not {balance_cr}")
+    change_credits(call.sim, ship, balance_cr - call.sim.of(ship, Cargo).credits, Cause.CHEAT)
+    return Reply(f"{id}: {counted(balance_cr, 'credit')}")
+
+
+@command("credits give", CHEAT, "Add credits to a purse, or take them", SHIP, Argument("amount"))
+def give_credits(call: Call, id: str, amount: str) -> Reply:
+    return _set_purse(call, id, call.sim.of(find_ship(call, id), Cargo).credits + _credits(amount))
+
+
+@command("credits set", CHEAT, "Set a purse", SHIP, Argument("amount"))
+def set_credits(call: Call, id: str, amount: str) -> Reply:
+    return _set_purse(call, id, _credits(amount))

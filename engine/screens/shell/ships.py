@@ -109,7 +109,7 @@ def list_ships(call: Call) -> Reply:
 def show_ship(call: Call, id: str) -> Reply:
     sim, ship = call.sim, find_ship(call, id)
     cargo, detail = sim.of(ship, Cargo), f"{id}: {summary(call.seat, ship)}"
-    stacks = [f"{count} {item.value}" for item, count in cargo.items.items()]
+    stacks = [f"{count} {item}" for item, count in cargo.items.items()]
     rows = [
         detail,
         f"name {sim.of(ship, Identity).name}",

@@ -17,7 +17,7 @@ Reader = Callable[[Cockpit, Words], object]
 NAMED: dict[str, tuple[str, Reader]] = {
     "target": ("TARGET", lambda cockpit, words: arguments.target(cockpit, words).ref),
     "point": ("PLACE", arguments.place),
-    "item": ("ITEM", lambda _, words: arguments.item(words)),
+    "item": ("ITEM", arguments.item),
     "section": ("SECTION", lambda cockpit, words: arguments.section(cockpit, " ".join(words)).id),
 }
 """The fields that are known by their names. Each may take several words."""

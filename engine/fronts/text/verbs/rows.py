@@ -95,12 +95,12 @@ def _trade(cockpit: Cockpit, contact: Contact) -> list[Row]:
         [Row("helm", control=True, active=cockpit.action("HELM").active)],
     )
     if stall.trades:
-        rows += [Row(f"buy {item.value}", f"{item.ask} credits") for item, _ in stall.contents]
+        rows += [Row(f"buy {item.id}", f"{item.cost_cr(1)} credits") for item, _ in stall.contents]
         return rows + [
-            Row(f"sell {item.value}", f"1 {item.value}, for {item.bid} credits") for item, _ in own
+            Row(f"sell {item.id}", f"1 {item.id}, for {item.worth_cr(1)} credits") for item, _ in own
         ]
-    rows += [Row("take credits"), *(Row(f"take {item.value} all") for item, _ in stall.contents)]
-    return rows + [Row(f"give {item.value}", f"1 {item.value}") for item, _ in own]
+    rows += [Row("take credits"), *(Row(f"take {item.id} all") for item, _ in stall.contents)]
+    return rows + [Row(f"give {item.id}", f"1 {item.id}") for item, _ in own]
 
 
 def _contact(cockpit: Cockpit, contact: Contact) -> list[Row]:

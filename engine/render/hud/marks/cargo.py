@@ -17,7 +17,7 @@ LEAST_REACH = 7.0
 
 
 def _tag(load: Load) -> list[Line]:
-    lines = [Line(f"{count} {item.label}", AMBER) for item, count in load.contents[:MOST_STACKS]]
+    lines = [Line(f"{count} {item.name}", AMBER) for item, count in load.contents[:MOST_STACKS]]
     if more := len(load.contents[MOST_STACKS:]):
         lines.append(Line(f"and {more} more", AMBER))
     return lines if load.fits else [*lines, Line("no room", RED)]

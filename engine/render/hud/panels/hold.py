@@ -34,7 +34,7 @@ def draw_hold(frame: Frame, vessel: Vessel) -> None:
         return
     rows: list[Row] = [("Credits", str(freight.credits), WHITE)]
     rows += [
-        (item.label, str(count), WHITE)
+        (item.name, str(count), WHITE)
         for item, count in freight.contents
         if item.category is ItemCategory.RAW
     ]

@@ -1,0 +1,1 @@
+"""The stock items, one to a file."""

@@ -1,0 +1,1 @@
+"""The stock start roles, one to a file."""
