@@ -1,5 +1,6 @@
 """The whole state as bytes: one msgpack encoding. The state hash is the digest of its simulated part."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
@@ -53,6 +54,21 @@ def decode_state(data: bytes, world: World) -> None:
             table, type=list[tuple[int, kind]], dec_hook=_unpack_array
         ):
             world.restore(serial, value)
+
+
+def encode_entity(components: Iterable[object]) -> bytes:
+    by_kind = {type(each): each for each in components}
+    return _ENCODER.encode(
+        {tag: by_kind[kind] for tag in sorted(COMPONENTS) if (kind := COMPONENTS[tag]) in by_kind}
+    )
+
+
+def decode_entity(data: bytes) -> list[object]:
+    """The components that `encode_entity` was given."""
+    return [
+        msgspec.msgpack.decode(value, type=COMPONENTS[tag], dec_hook=_unpack_array)
+        for tag, value in msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw]).items()
+    ]
 
 
 def state_hash(world: World) -> str:

@@ -1,6 +1,6 @@
-"""The open world's seed, and which part of that endless world is loaded."""
+"""The open world's seed, which part of that endless world is loaded, and what it remembers of the rest."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from components.registry import component, scene_state
 
@@ -20,8 +20,38 @@ class OpenWorld:
     """How many members of the first of those are in place."""
     leaving: list[int] = field(default_factory=list)
     """What was found outside every block and has yet to be removed."""
+    entered: list[Sector] = field(default_factory=list)
+    """The sector that each seat was last in, by seat."""
+
+
+@dataclass(slots=True)
+class Frozen:
+    """An entity of a sector that is not loaded."""
+
+    serial: int
+    design: str | None
+    """Of its hull. A save lists the designs that it needs without thawing anything."""
+    components: bytes
+    """As `encode_entity` gave them."""
+
+
+@scene_state("memory", hashed=("digest",))
+class Memory:
+    """How the world differs from what its seed gives. Sectors go by id, and a dict of None is a set."""
+
+    visited: dict[str, None] = field(default_factory=dict)
+    """The sectors in which even what only drifts or patrols is kept where it was left."""
+    taken: dict[str, None] = field(default_factory=dict)
+    """The ids that the seed never makes again, because they have been frozen or destroyed."""
+    frozen: dict[str, list[Frozen]] = field(default_factory=dict)
+    """By the sector in which each lies."""
+    digest: str = ""
+    """Of every change to the above. It stands for them in the state hash, whose cost so stays flat."""
 
 
 @component("native")
 class Native:
-    """The seed put this in the world, and no scenario did."""
+    """The world made this, and no scenario did. It is unloaded with its sector."""
+
+    changed: bool = False
+    """It may differ from what the seed gives, in a way that its body does not show."""

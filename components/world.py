@@ -155,6 +155,10 @@ class World:
         """An entity's component, or None if it lacks one or is gone."""
         return self._parts.get(serial, NO_PARTS).get(kind)
 
+    def components_of(self, serial: int) -> Collection[object]:
+        """All that an entity has. The answer follows its changes, and outlasts it."""
+        return self._parts[serial].values()
+
     def of(self, serial: int, kind: type[A]) -> A:
         """A component that the entity is known to have."""
         return self._parts[serial][kind]  # type: ignore[no-any-return]

@@ -32,6 +32,7 @@ from systems.physics.gravity import Gravity
 from systems.script.orders import ShipOrders
 from systems.script.runner import ScriptRunner
 from systems.seats import forget_in_seats
+from systems.sectors.memory import note_taken
 from systems.sectors.streaming import Streaming
 from systems.sectors.traffic import HeavingTo
 from systems.sensing.survey import Survey
@@ -79,7 +80,7 @@ SCHEDULE: tuple[type[System], ...] = (
     ScriptRunner,
     Survey,
 )
-ON_LEAVING = (forget_orders, cast_off, forget_target, forget_destination, forget_in_seats)
+ON_LEAVING = (forget_orders, cast_off, forget_target, forget_destination, forget_in_seats, note_taken)
 """Whatever holds on to things lets go of one that leaves the world, in this order."""
 
 

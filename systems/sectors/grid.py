@@ -29,6 +29,11 @@ def sector_of(point: Vec) -> Sector:
     return nearest_node(point, SECTOR_M)
 
 
+def sector_id(sector: Sector) -> str:
+    """As scripts know it: `sector_n2_0_3`, with `n` for minus."""
+    return "sector_{}_{}_{}".format(*sector).replace("-", "n")
+
+
 def middle_of(sector: Sector) -> Vec:
     return (sector[0] * SECTOR_M, sector[1] * SECTOR_M, sector[2] * SECTOR_M)
 

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from components.ai import Mind
-from components.body import Body, Identity, Solid
+from components.body import Body, Identity, Joint, Solid
 from components.rng import Rng
 from components.run import ticks_in
-from components.seat import Fleet
-from components.sectors import Native, OpenWorld, Sector
+from components.scenery import Well
+from components.seat import Crew, Fleet
+from components.sectors import Memory, Native, OpenWorld, Sector
 from components.vec import Vec, distance
 from content.defs.ships import DesignPrototype, Spaceship
 from systems.lifecycle.spawn import spawn_object
@@ -15,7 +16,17 @@ from systems.script.runner import start_scenario
 from systems.seats import seats
 from systems.sectors.contents import Member, sector_contents
 from systems.sectors.derelicts import abandon
-from systems.sectors.grid import HOME, LIVE_REACH, SECTOR_M, block_round, middle_of, sector_of, steps_between
+from systems.sectors.grid import (
+    HOME,
+    LIVE_REACH,
+    SECTOR_M,
+    block_round,
+    middle_of,
+    sector_id,
+    sector_of,
+    steps_between,
+)
+from systems.sectors.memory import has_changed, is_waiting, thaw_one, unload, visit
 from systems.sectors.ships import STOP_S, TRADES
 from systems.sim import Sim, System
 
@@ -40,6 +51,9 @@ def start_world(sim: Sim, world_seed: int) -> None:
     world.centres = [
         sector_of(sim.of(seat.ship, Body).position) if seat.ship else HOME for seat in seats(sim)
     ]
+    world.entered = list(world.centres)
+    for centre in world.centres:
+        visit(sim, centre)
     blocks = (_nearest_first(block_round(centre), centre) for centre in world.centres)
     world.arriving = list(dict.fromkeys(sector for block in blocks for sector in block))
     while world.arriving:
@@ -56,8 +70,10 @@ def _nearest_first(sectors: list[Sector], centre: Sector) -> list[Sector]:
 
 
 def _place(sim: Sim, seed: int, member: Member) -> None:
-    """One that is still about, from an earlier visit, is not made a second time."""
-    if not sim.find(member.base.id) and (serial := spawn_object(sim, member.base, member.kind)):
+    """One that is still about from an earlier visit, or is remembered, is not made a second time."""
+    if sim.find(member.base.id) or member.base.id in sim.one(Memory).taken:
+        return
+    if serial := spawn_object(sim, member.base, member.kind):
         sim.add(serial, Native())
         rng = Rng.stream(seed, member.base.id)
         if mind := sim.get(serial, Mind):
@@ -82,29 +98,41 @@ def _load_some(sim: Sim, world: OpenWorld, seed: int) -> None:
     for member in drawn.members[world.placed : world.placed + ARRIVALS_A_TICK]:
         _place(sim, seed, member)
     world.placed += ARRIVALS_A_TICK
-    if world.placed >= len(drawn[1]):
+    # What was frozen comes last, so that it finds its planet there.
+    for _ in range(min(world.placed - len(drawn.members), ARRIVALS_A_TICK)):
+        thaw_one(sim, sector)
+    if world.placed >= len(drawn.members) and not is_waiting(sim, sector):
         world.arriving, world.placed = world.arriving[1:], 0
 
 
-def _sweep(sim: Sim, world: OpenWorld) -> None:
-    """Things go by where they are now, not by where they came from. What a scenario placed stays."""
-    world.leaving = [
-        serial
-        for serial, body, _ in sim.query(Body, Solid)
-        if not _is_live(world, sector_of(body.position))
+def _must_leave(sim: Sim, world: OpenWorld, serial: int, body: Body) -> bool:
+    """What a scenario placed stays, as does a seat's ship."""
+    return (
+        not _is_live(world, sector_of(body.position))
         and (sim.get(serial, Native) is not None or not sim.of(serial, Identity).id)
-    ]
+        and sim.get(serial, Crew) is None
+    )
+
+
+def _sweep(sim: Sim, world: OpenWorld) -> None:
+    """Things go by where they are now, not by where they came from."""
+    leaving = [serial for serial, body, _ in sim.query(Body, Solid) if _must_leave(sim, world, serial, body)]
+    for serial in leaving:
+        if has_changed(sim, serial):
+            visit(sim, sector_of(sim.of(serial, Body).position))
+    # They go from the end, so that a planet outlasts its belt.
+    world.leaving = sorted(leaving, key=lambda serial: sim.get(serial, Well) is None)
 
 
 def _unload_some(sim: Sim, world: OpenWorld) -> None:
-    """The newest first, so that a planet outlasts its belt."""
     for _ in range(min(DEPARTURES_A_TICK, len(world.leaving))):
-        if sim.exists(serial := world.leaving.pop()):
-            sim.retire(serial)
+        serial = world.leaving.pop()
+        if (body := sim.get(serial, Body)) and _must_leave(sim, world, serial, body):
+            unload(sim, serial)
 
 
 def _move_block(sim: Sim, world: OpenWorld, seat: int, centre: Sector) -> None:
-    # Whatever the last move left undone goes now, so that a sector which comes straight back is new.
+    # Whatever the last move left undone goes now, so that a sector which comes straight back is whole.
     while world.leaving:
         _unload_some(sim, world)
     begun = world.arriving[:1] if world.placed else []
@@ -126,6 +154,14 @@ def _has_strayed(position: Vec, centre: Sector) -> bool:
     return max(abs(x - mx), abs(y - my), abs(z - mz)) > SECTOR_M / 2.0 + OVERSHOOT_M
 
 
+def _note_sector(sim: Sim, world: OpenWorld, seat: int, sector: Sector) -> None:
+    before, world.entered[seat] = world.entered[seat], sector
+    visit(sim, sector)
+    x, y, z = map(str, sector)
+    places = {"sector": sector_id(sector), "from": sector_id(before)}
+    sim.signal("OnSectorEntered", x=x, y=y, z=z, seat=str(seat), **places)
+
+
 class Streaming(System):
     """Keeps the sectors round every seat loaded, a little in each tick."""
 
@@ -133,12 +169,18 @@ class Streaming(System):
         world = sim.one(OpenWorld)
         if world.seed is None:
             return
+        for _, joint in sim.query(Joint):
+            for berth in joint.berths:
+                if native := sim.get(berth.ship, Native):
+                    native.changed = True
         flying = moved = False
         for number, centre in enumerate(world.centres):
             if ship := sim.of_seat(number, Fleet).flown:
                 flying, position = True, sim.of(ship, Body).position
-                if _has_strayed(position, centre):
-                    _move_block(sim, world, number, sector_of(position))
+                if (sector := sector_of(position)) != world.entered[number]:
+                    _note_sector(sim, world, number, sector)
+                if sector != centre and _has_strayed(position, centre):
+                    _move_block(sim, world, number, sector)
                     moved = True
         if moved or not flying:
             return

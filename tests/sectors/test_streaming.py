@@ -93,15 +93,13 @@ def test_a_sector_is_the_same_whichever_way_it_is_reached():
     assert len(seen(direct)) > 10 and seen(direct) == seen(roundabout)
 
 
-def test_a_sector_returns_as_new_and_unloading_is_no_kill():
+def test_a_sector_returns_whole_and_unloading_is_no_kill():
     play = world(3)
-    credits = play.of(TRADER, Cargo).credits
-    play.of(TRADER, Cargo).credits = 0
     play.of(TRADER, Ship).side = Side.ENEMY
     jump(play, AWAY)
     assert set(natives(play)) == planned(3, (0, 0, 5)) and play.sim.find("sun")
     jump(play, ZERO)
-    assert set(natives(play)) == planned(3, HOME) and play.of(TRADER, Cargo).credits == credits
+    assert set(natives(play)) == planned(3, HOME)
     assert not play.sim.of_seat(0, Tally).kills and not play.heard("OnDefeated")
 
 
@@ -234,19 +232,18 @@ def test_a_derelict_has_only_hull_and_ports_and_stays_in_one_piece():
         assert len(play.sim.query(Hull)) == hulls and not play.heard("OnDefeated")
 
 
-def test_a_hostile_attacks_and_only_the_players_own_kill_counts_and_only_once():
+def test_a_hostile_attacks_and_only_the_players_own_kill_counts():
     seed, ship = find_ship(lambda kind: kind.side is Allegiance.ENEMY and kind.design.id == "scrap_skiff")
-    play, id = world(seed), ship.base.id
+    id = ship.base.id
 
     def defeat(by_player):
-        beside(jump(play, (-500_000, 15_900, 0)), ship).run(6)
+        play = beside(world(seed), ship).run(6)
         assert play.seen(id)["ai_target"] == "player"
         provoke(play.sim, play.sim.find(id), play.game.seat(0).ship if by_player else play.sim.find("sun"))
         assert destroy(play, id, "bridge").of(id, Ship).defeated
         return play.sim.of_seat(0, Tally).kills
 
     assert defeat(by_player=False) == []
-    assert defeat(by_player=True) == [id]
     assert defeat(by_player=True) == [id]
 
 

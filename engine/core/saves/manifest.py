@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 from msgspec import UNSET, Struct, msgpack, structs
 
 from components.cargo import CANISTER_DESIGN
+from components.sectors import Memory
 from components.ship import Hull
 from components.text import printable
 from components.weapons import Missile
@@ -133,6 +134,7 @@ def manifest_of(sim: Sim, scenario: str) -> ContentManifest:
         catalog.design_key(source): number for number, source in enumerate(_spawned(catalog, scenario))
     }
     in_play = [hull.design for _, hull in sim.query(Hull)] + [each.design for _, each in sim.query(Missile)]
+    in_play += [each.design for sector in sim.one(Memory).frozen.values() for each in sector if each.design]
     for key in sorted({*in_play} - {*designs, CANISTER_DESIGN}):
         source = catalog.design_source(key)
         if isinstance(source, DesignPrototype) and not source.section_patches:

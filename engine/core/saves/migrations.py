@@ -129,6 +129,14 @@ def _queue_text_as_lines(save: RawSave) -> None:
         notes["text"] = msgpack.encode(text)
 
 
+def _remember_the_surroundings(save: RawSave) -> None:
+    """Format 1 did not note what had been changed, so all that is loaded may have been."""
+    world = save.one("open_world")
+    world["entered"] = world["centres"]
+    for native in save.tables.get("native", {}).values():
+        native["changed"] = True
+
+
 STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
     1: (
         _tag_components,
@@ -140,6 +148,7 @@ STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
         _centre_the_world_on_the_seat,
         _name_taps_by_wire,
         _queue_text_as_lines,
+        _remember_the_surroundings,
     ),
 }
 """For each earlier format, the steps that lead to the next, in order. Each changes the save in place."""
