@@ -133,8 +133,9 @@ class Catalog:
 
     def _design_sources(self) -> Iterator[DesignSource]:
         yield from map(DesignPrototype, self.ships)
+        yield from (station.design.hull for station in self.stations.values())
         for scenario in self.scenarios.values():
-            yield from (node.design for node in scenario.walk() if isinstance(node, Spaceship))
+            yield from written_designs(scenario)
 
     def bundle_of(self, node: Node) -> Bundle | None:
         """The bundle in which a definition is written."""
@@ -146,6 +147,13 @@ class Catalog:
         bundle = next((bundle for bundle in self.bundles if bundle.id == bundle_id), None)
         path = inside(bundle.folder, relative) if bundle else None
         return path if path is not None and is_file(path) else None
+
+
+def written_designs(scenario: Scenario) -> Iterator[DesignSource]:
+    """The design of each ship that it spawns, and the hull of each station that it writes inline."""
+    for node in scenario.walk():
+        if isinstance(node, Spaceship | StationDesign):
+            yield node.design if isinstance(node, Spaceship) else node.hull
 
 
 def split_ref(ref: str) -> tuple[str, str]:

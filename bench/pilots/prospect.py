@@ -8,8 +8,6 @@ from bench.pilots.prospect_screens import make_world, seed_asked_for, sell
 from bench.pilots.space import place_of
 from bench.shapes import Body, Cargo
 
-BIDS = {"IronOre": 12, "WaterIce": 9, "CarbonOre": 6, "StoneOre": 3}
-ORE_G = 10_000
 SMALLEST_ROCK_M = 40.0
 WELL_RADII = 3.5
 """Within this many of a planet's radii, rocks are falling."""
@@ -50,7 +48,7 @@ def win_ore(pilot: Pilot, candidates: list[str]) -> tuple[str, int]:
     for rock in candidates[:MOST_TRIES]:
         mine(pilot, rock)
         for ore, count in stock(pilot.me["cargo"]).items():
-            if ore in BIDS and count > before.get(ore, 0):
+            if pilot.me["listings"][ore]["category"] == "Raw" and count > before.get(ore, 0):
                 return ore, count - before.get(ore, 0)
         pilot.say(f"{pilot.name(rock)} gave nothing.")
     raise GaveUp("no rock gave any ore")
@@ -67,7 +65,9 @@ def sell_ore(pilot: Pilot, ore: str, count: int) -> tuple[str, int]:
             pilot.say(f"No dock there: {reason}.")
             continue
         theirs = pilot.me["docking"]["partner_cargo"]
-        if affordable := min(count, theirs["credits"] // BIDS[ore], theirs["free_g"] // ORE_G):
+        listed = pilot.me["listings"][ore]
+        paid_for = theirs["credits"] * listed["price_lot"] // max(listed["bid_cr"], 1)
+        if affordable := min(count, paid_for, theirs["free_g"] // listed["mass_g"]):
             pilot.say(f"They have {theirs['credits']} credits. Selling {affordable} {ore}.")
             sell(pilot, ore, affordable)
         if sold := before - stock(pilot.me["cargo"]).get(ore, 0):

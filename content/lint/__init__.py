@@ -39,6 +39,13 @@ def check_ship(catalog: Catalog, ship_id: str) -> list[str]:
     return _verdict(report, f"the ship {quote(ship_id)} cannot be built:")
 
 
+def check_catalog_station(catalog: Catalog, station_id: str) -> list[str]:
+    """As `check_start`, for one catalog station."""
+    report = Report(catalog)
+    _check_definition(report, catalog.stations[station_id])
+    return _verdict(report, f"the station {quote(station_id)} cannot be built:")
+
+
 def _verdict(report: Report, refusal: str) -> list[str]:
     # An unfair start is the author's to mend, but it can be played.
     findings = [f._replace(level="warning") if f.rule in FAIRNESS_RULES else f for f in report.findings()]

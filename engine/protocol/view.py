@@ -69,6 +69,16 @@ class Cargo(TypedDict):
     items: list[Stack]
 
 
+class Listing(TypedDict):
+    """An item as the catalog has it. The prices are for `price_lot` units."""
+
+    category: str
+    mass_g: int
+    ask_cr: int
+    bid_cr: int
+    price_lot: int
+
+
 class Engaged(TypedDict):
     action: Literal["Stop", "Goto", "Orbit", "GotoPos", "MatchVelocity"]
     target: Any
@@ -173,6 +183,7 @@ class Me(TypedDict):
     turn_rate_dps: float
     health: Health
     cargo: Cargo
+    listings: dict[str, Listing]
     weapons_hot: bool | None
     combat_lock: str | None
     travel_lock: str | None

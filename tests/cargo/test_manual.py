@@ -5,13 +5,14 @@ from components.vec import sub
 from content.catalog import load_catalog
 from systems.cargo.faces import face_of
 from tests.cargo.scenes import BEAM, adrift, at_the_rock, cues, gear, ore_rock, tender, warship
-from tests.pilots.pages import examples, row, says
+from tests.pilots.pages import examples, says
 from tests.pilots.test_manual_examples import act, lock, send
 
 
-def test_the_price_list():
-    for item in list(load_catalog().items.values())[:10]:
-        row("cargo", f"`{item.id}`", (item.mass_g / 1000, item.ask_cr, item.bid_cr), rel=0)
+def test_the_order_of_the_ores():
+    ores = [item for item in load_catalog().items.values() if item.category == "Raw"]
+    by_worth = [item.id for item in sorted(ores, key=lambda item: -item.bid_cr)]
+    assert by_worth == ["IronOre", "WaterIce", "CarbonOre", "StoneOre"]
 
 
 def test_the_places_and_times_of_mining():
@@ -42,6 +43,8 @@ def test_the_selling_example(real_bench):
     docking = look + lock("camera.free_look") + act({"tap": "flight.dock"}, ticks=2)
     before, after = send(real_bench, [warship("inventory: {IronOre: 25}"), tender()], docking, sale)
     assert before["me"]["docking"]["partner_cargo"]["credits"] == 500
+    iron = {"category": "Raw", "mass_g": 10_000, "ask_cr": 16, "bid_cr": 12, "price_lot": 1}
+    assert (before["me"]["listings"]["IronOre"], len(before["me"]["listings"])) == (iron, 4)
     cargo = after["me"]["cargo"]
     says(
         "cargo", "sells {} iron ore for {} credits", 25 - cargo["items"][0]["count"], cargo["credits"], rel=0

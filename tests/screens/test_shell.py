@@ -26,7 +26,7 @@ CATALOG = {
     "setting": ["graphics", "window", "volume", "bind main_drive F1", "bind reset main_drive"],
     "cheat": [
         *("ammo infinite raider on", "ammo refill raider", "ammo refill section raider pdc_boom"),
-        *("item give raider Rations 1", "cheats enable"),
+        *("item give raider Rations 1", "credits give raider 1", "credits set raider 1", "cheats enable"),
     ],
 }
 LINES = [line for lines in CATALOG.values() for line in lines]
@@ -36,7 +36,7 @@ def rounds(driver):
     return [mount.magazine.rounds for mount in driver.of("player", Weapons).mounts]
 
 
-def test_there_are_28_commands_and_only_arming_marks_the_run():
+def test_there_are_30_commands_and_only_arming_marks_the_run():
     driver, names = playing("hunt"), set()
     for kind, lines in CATALOG.items():
         for line in lines:
@@ -49,7 +49,7 @@ def test_there_are_28_commands_and_only_arming_marks_the_run():
                 "refused" if refused else "error" if line == "variable x" else "ok",
             )
             assert answer.detail and (kind != "cheat" or not refused or "cheats enable" in answer.detail)
-    assert names == set(COMMANDS) and len(names) == len(driver.command("commands").rows) == 28
+    assert names == set(COMMANDS) and len(names) == len(driver.command("commands").rows) == 30
     assert (
         driver.snapshot()["mission"]["cheats"] == {"armed": True, "marked": True}
         and driver.tally()["cheated"]
@@ -176,3 +176,23 @@ def test_the_prompt_completes_judges_recalls_and_clears():
     driver.keys("Enter", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowDown", "ArrowLeft")
     assert (prompt()["prompt"], prompt()["cursor"]) == ("warp", 3)
     assert driver.keys("ArrowDown").type("clear").keys("Enter").seat.one(Shell).lines == []
+
+
+def test_the_credits_cheats_move_a_purse_within_its_limits_and_tell_the_script():
+    driver = playing("hunt")
+    assert driver.command("credits give player 5").state == "refused"
+    driver.command("cheats enable")
+    lines = (
+        "set player 100",
+        "give player -30",
+        "give player -71",
+        "set player 4294967296",
+        "give player 1.5",
+    )
+    states = [driver.command(f"credits {line}").state for line in lines]
+    assert states == ["ok", "ok", "refused", "refused", "error"]
+    assert driver.seen()["cargo"]["credits"] == 70
+    changes = [
+        (each["delta_cr"], each["cause"]) for name, each in driver.signals if name == "OnCreditsChanged"
+    ]
+    assert changes[-1] == (-30, "Cheat")

@@ -20,7 +20,7 @@ from tests.script.scene import Scene
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "modding.md").read_text()
 STEPS = re.findall(r"^## \d\..*?(?=^## )", GUIDE, re.S | re.M)
-END_OF_EVENTS = "    ],\n  )),\n]"
+END_OF_EVENTS = "    ],\n  )),\n"
 
 
 def blocks(language, text=GUIDE):
@@ -32,8 +32,10 @@ def file_after(step):
     for added in additions:
         if added.startswith("Ship"):
             text = text.replace("  Scenario((", indent(added, "  ") + "  Scenario((")
+        elif added.startswith("Item"):
+            text = text.rstrip().removesuffix("]") + indent(added, "  ") + "]"
         else:
-            text = text.replace(END_OF_EVENTS, indent(added, " " * 6) + END_OF_EVENTS)
+            text = (indent(added, " " * 6) + END_OF_EVENTS).join(text.rsplit(END_OF_EVENTS, 1))
     return text
 
 
@@ -86,6 +88,14 @@ def test_the_scene_gives_the_controls_back_when_it_is_skipped(played):
     assert scene.mission.cinematic == "opening"
     set_off(scene.tap("scenario.cinematic_skip"))
     assert scene.seen()["autopilot"]["engaged"]["target"] == "depot"
+
+
+def test_the_parcels_are_paid_for_on_the_way_in(played):
+    scene = played(6).run(50)
+    assert {"item": "mail_run/parcel", "count": 3} in scene.seen()["cargo"]["items"]
+    scene.of("player").position = (0.0, 0.0, -7500.0)
+    cargo = scene.wait_for("Paid in full.").seen()["cargo"]
+    assert (cargo["credits"], [stack["item"] for stack in cargo["items"]]) == (250, ["PdcRound", "Rations"])
 
 
 def test_the_pages_commands_work_and_its_agent_wins(tmp_path):

@@ -38,8 +38,9 @@ def encode_save(game: CoreGame, notes: Notes | None = None) -> bytes:
     scenario = sim.one(Mission).scenario
     if scenario is None or at_menu(sim):
         raise SaveError("there is nothing to save: no scenario is being played")
-    manifest = manifest_of(sim, scenario)
-    body = SaveBody(sim.catalog.content_hash, manifest, summary_of(sim), game.encode(), dict(notes or {}))
+    state = game.encode()
+    manifest = manifest_of(sim, scenario, state)
+    body = SaveBody(sim.catalog.content_hash, manifest, summary_of(sim), state, dict(notes or {}))
     return seal(msgspec.msgpack.encode(body))
 
 

@@ -1,4 +1,4 @@
-"""The content that a save stands on: its scenario, and the ships and sections in play or to be spawned.
+"""The content that a save stands on: its scenario, and the ships, stations, sections and items that it uses.
 
 A user's own definitions must be the same when it is loaded. Those of the base content travel inside it, so
 that it still opens after a release has changed them. Content that it does not use may come and go.
@@ -19,21 +19,32 @@ from components.ship import Hull
 from components.text import printable
 from components.weapons import Missile
 from content.bundles import BASE_ID, LOOSE_ID
-from content.catalog import Catalog
+from content.catalog import Catalog, written_designs
 from content.defs.actions import Objective
+from content.defs.items import Item
 from content.defs.node import Node
 from content.defs.scenario import Scenario
 from content.defs.sections import Section
-from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship
+from content.defs.ships import DesignPrototype, DesignSource, Ship
+from content.defs.stations import Station, StationPrototype
 from content.errors import quote
-from content.lint import check_ship, check_start
+from content.item_rules import own_items
+from content.lint import check_catalog_station, check_ship, check_start
 from content.shelf import Shelved, ShelvedBundle, Table
 from engine.core.saves.envelope import SaveError
 from systems.sim import Sim
 
-Kind = Literal["scenario", "ship", "section"]
-KINDS: dict[Kind, type] = {"scenario": Scenario, "ship": Ship, "section": Section}
+Kind = Literal["scenario", "ship", "station", "section", "item"]
+KINDS: dict[Kind, type] = {
+    "scenario": Scenario,
+    "ship": Ship,
+    "station": Station,
+    "section": Section,
+    "item": Item,
+}
 MOST_NAMED = 5
+UNSAVED_FIELDS = ("build", "advancement", "draw_weight")
+"""No saved state rests on these, so a save outlasts a change to them."""
 
 
 class Used(Struct, frozen=True):
@@ -50,7 +61,9 @@ class ContentManifest(Struct, frozen=True):
     scenario: str
     items: list[Used]
     designs: dict[str, int | str]
-    """What each design key of the state means: the scenario's nth `Spaceship`, or a catalog ship."""
+    """What each design key of the state means: the scenario's nth spawned design, or a catalog ship."""
+    stations: dict[str, str] = {}
+    """The same for the keys that mean a catalog station's hull."""
 
 
 @dataclass
@@ -64,6 +77,7 @@ class _Known:
 
     items: dict[tuple[Kind, str], Used] = field(default_factory=dict)
     spawned: dict[str, list[DesignSource]] = field(default_factory=dict)
+    scripted: dict[str, set[tuple[Kind, str]]] = field(default_factory=dict)
 
 
 _known: WeakKeyDictionary[Catalog, _Known] = WeakKeyDictionary()
@@ -73,7 +87,9 @@ def _table(catalog: Catalog, kind: Kind) -> Table[Any]:
     tables: dict[Kind, Table[Any]] = {
         "scenario": catalog.scenarios,
         "ship": catalog.ships,
+        "station": catalog.stations,
         "section": catalog.sections,
+        "item": catalog.items,
     }
     return tables[kind]
 
@@ -89,7 +105,7 @@ def _plain(value: object) -> object:
         written = {
             name: _plain(each)
             for name, each in given
-            if each != {} and (name not in defaults or each != defaults[name])
+            if each != {} and name not in UNSAVED_FIELDS and (name not in defaults or each != defaults[name])
         }
         return [value.spelling(), sorted(written.items())]
     if isinstance(value, dict):
@@ -119,8 +135,7 @@ def used_item(catalog: Catalog, kind: Kind, id: str) -> Used:
 def _spawned(catalog: Catalog, scenario: str) -> list[DesignSource]:
     spawned = _known.setdefault(catalog, _Known()).spawned
     if scenario not in spawned:
-        nodes = catalog.scenarios[scenario].walk()
-        spawned[scenario] = [node.design for node in nodes if isinstance(node, Spaceship)]
+        spawned[scenario] = list(written_designs(catalog.scenarios[scenario]))
     return spawned[scenario]
 
 
@@ -128,25 +143,48 @@ def _source(catalog: Catalog, scenario: str, meaning: int | str) -> DesignSource
     return DesignPrototype(meaning) if isinstance(meaning, str) else _spawned(catalog, scenario)[meaning]
 
 
-def manifest_of(sim: Sim, scenario: str) -> ContentManifest:
+def _scripted(catalog: Catalog, scenario: str) -> set[tuple[Kind, str]]:
+    """The catalog stations that the scenario can place."""
+    scripted = _known.setdefault(catalog, _Known()).scripted
+    if scenario not in scripted:
+        nodes = catalog.scenarios[scenario].walk()
+        scripted[scenario] = {("station", node.id) for node in nodes if isinstance(node, StationPrototype)}
+    return scripted[scenario]
+
+
+def _own_items(catalog: Catalog, state: bytes) -> set[tuple[Kind, str]]:
+    """The items from mods and loose files whose ids stand anywhere in the encoded state."""
+    ids = (item.id for bundle in catalog.bundles[1:] for item in own_items(bundle))
+    return {("item", id) for id in ids if msgpack.encode(id) in state}
+
+
+def manifest_of(sim: Sim, scenario: str, state: bytes) -> ContentManifest:
     catalog = sim.catalog
     designs: dict[str, int | str] = {
         catalog.design_key(source): number for number, source in enumerate(_spawned(catalog, scenario))
     }
     in_play = [hull.design for _, hull in sim.query(Hull)] + [each.design for _, each in sim.query(Missile)]
     in_play += [each.design for sector in sim.one(Memory).frozen.values() for each in sector if each.design]
+    stations: dict[str, str] = {}
     for key in sorted({*in_play} - {*designs, CANISTER_DESIGN}):
         source = catalog.design_source(key)
         if isinstance(source, DesignPrototype) and not source.section_patches:
             designs[key] = source.id
+        elif station := next(
+            (id for id, each in catalog.stations.items() if each.design.hull == source), None
+        ):
+            stations[key] = station
         else:
             designs[key] = _spawned(catalog, scenario).index(source)
-    names: set[tuple[Kind, str]] = {("scenario", scenario)}
-    for key in designs:
+    names: set[tuple[Kind, str]] = {("scenario", scenario), *_scripted(catalog, scenario)}
+    names |= {("station", id) for id in stations.values()} | _own_items(catalog, state)
+    for key in (*designs, *stations):
         if isinstance(source := catalog.design_source(key), DesignPrototype):
             names.add(("ship", source.id))
         names.update(("section", each.prototype) for each in catalog.design(key).sections if each.prototype)
-    return ContentManifest(scenario, [used_item(catalog, kind, id) for kind, id in sorted(names)], designs)
+    return ContentManifest(
+        scenario, [used_item(catalog, kind, id) for kind, id in sorted(names)], designs, stations
+    )
 
 
 def _origin(used: Used) -> str:
@@ -186,7 +224,7 @@ def catalog_for(manifest: ContentManifest, catalog: Catalog) -> Catalog:
     base, *others = catalog.bundles
     carried = _Carried(BASE_ID, base.path)
     for used in manifest.items:
-        if used.stock is not None and not _is_current(catalog, used):
+        if used.stock is not None and used.kind != "item" and not _is_current(catalog, used):
             where = Path(f"saved {used.kind} {printable(used.id)}")
             carried.shelf.append(Shelved(carried, KINDS[used.kind], used.id, where, used.stock))
     if carried.shelf:
@@ -195,7 +233,10 @@ def catalog_for(manifest: ContentManifest, catalog: Catalog) -> Catalog:
         check_start(catalog, manifest.scenario)
         for ship in (entry.id for entry in carried.shelf if entry.kind is Ship):
             check_ship(catalog, ship)
+        for station in (entry.id for entry in carried.shelf if entry.kind is Station):
+            check_catalog_station(catalog, station)
     sources = {key: _source(catalog, manifest.scenario, meaning) for key, meaning in manifest.designs.items()}
+    sources |= {key: catalog.stations[id].design.hull for key, id in manifest.stations.items()}
     if any(catalog.design_key(source) != key for key, source in sources.items()):
         # The running game shares the catalog, and must not learn keys from a save that may yet be refused.
         catalog = Catalog(catalog.bundles, catalog.switched_off)

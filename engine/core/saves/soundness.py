@@ -23,11 +23,13 @@ from components.registry import COMPONENTS, RUN_STATE, SCENE_STATE, SEAT_SCENE_S
 from components.rng import MASK_64, Rng
 from components.run import Clock
 from components.scenery import Crater, Crumbling, Globe, Rock, Well
+from components.screens import Inventory
 from components.script import Order, Script
 from components.seat import Crew
 from components.sectors import OpenWorld
 from components.sensors import Radar, Signature, Tracks
 from components.ship import Cargo, Hull, Ship
+from components.stations import Holdings, Market, Scrap
 from components.vec import IDENTITY
 from components.weapons import Blast, Damage, Magazine, Missile, Rounds, Row, Weapons
 from components.world import NOBODY, Serials, seat_serial
@@ -118,6 +120,7 @@ def check_state(sim: Sim) -> None:
     for kind in COMPONENTS.values():
         for _, component in sim.query(kind):
             _check_numbers(component)
+    _require(all(id in sim.items for id in _item_ids(sim)), "it names an item that is not in the catalog")
     _check_script(sim)
     _check_seats(sim)
     _check_bodies(sim)
@@ -179,6 +182,20 @@ def _within(values: Iterable[Any], bounds: Range | None) -> bool:
         elif is_dataclass(kind):
             _check_numbers(value)
     return True
+
+
+def _item_ids(sim: Sim) -> set[str]:
+    stacks = [cargo.items for _, cargo in sim.query(Cargo)]
+    stacks += [each.stacks for _, each in sim.query(Canister)] + [each.stacks for _, each in sim.query(Scrap)]
+    stacks += [each for _, spoil in sim.query(Spoil) for each in spoil.queue]
+    stacks += [each for _, gear in sim.query(CargoGear) for intake in gear.intakes for each in intake.queue]
+    stacks += [market.targets for _, market in sim.query(Market)]
+    for _, holdings in sim.query(Holdings):
+        stacks += holdings.lockers.values()
+        stacks += [ship.items for parked in holdings.parked.values() for ship in parked]
+    mounts = (mount for _, weapons in sim.query(Weapons) for mount in weapons.mounts)
+    ids = {mount.magazine.item for mount in mounts if mount.magazine}
+    return ids.union(*stacks, (each.draft.item for _, each in sim.query(Inventory) if each.draft))
 
 
 def _check_script(sim: Sim) -> None:

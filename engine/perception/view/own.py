@@ -10,6 +10,7 @@ from components.ship import Capability, Cargo, Hull, Ship
 from components.vec import FORWARD, length, rotate, scale, sub, unrotate
 from components.weapons import Mount, RailgunMount, TurretMount, Weapons
 from content.defs import sections as kinds
+from content.defs.items import Item
 from engine.core.snapshot.sections import WEAPON_KINDS
 from engine.core.snapshot.ships import autopilot_record, cargo_record, connection_record, search_record
 from engine.core.snapshot.units import Record, health, number
@@ -187,10 +188,23 @@ def own_ship(lookout: Lookout, ship: int, eye: Eye) -> view.Me:
     }
     if sim.shared or len(lookout.seat.ships) > 1:
         me["axes"] = eye.axes()
+    goods = list(sim.of(ship, Cargo).items)
     if joint := joint_of(sim, ship):
         partner = next(berth.ship for berth in joint.berths if berth.ship != ship)
         me["docking"]["partner_cargo"] = cargo_record(sim.items, sim.of(partner, Cargo))
+        goods += sim.of(partner, Cargo).items
+    me["listings"] = {id: _listing(sim.items[id]) for id in goods}
     return cast(view.Me, me)
+
+
+def _listing(item: Item) -> view.Listing:
+    return {
+        "category": item.category.value,
+        "mass_g": item.mass_g,
+        "ask_cr": item.ask_cr,
+        "bid_cr": item.bid_cr,
+        "price_lot": item.price_lot,
+    }
 
 
 def fleet(lookout: Lookout) -> list[view.FleetShip]:

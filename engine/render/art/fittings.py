@@ -7,6 +7,7 @@ from components.cargo import CANISTER_DESIGN
 from components.vec import ZERO, Vec
 from content.defs import sections as kinds
 from engine.render.art.cargo import THROAT_SHARE, fit_canister, fit_emitter, fit_intake
+from engine.render.art.framework import fit_framework
 from engine.render.art.kit import UPRIGHT, Kit, Paint, lamp
 from engine.render.art.styles import COPPER, GUNMETAL, HAZARD, SOOT, STEEL, Livery
 from engine.render.art.textures import Tile
@@ -50,6 +51,8 @@ class Fitter:
                 moving = fit_emitter(self._kit, part.half)
             case _ if blueprint.key == CANISTER_DESIGN:
                 fit_canister(self._kit, part.half)
+            case _ if part.shape is Shape.BOX:
+                fit_framework(self._kit, part, self._livery)
             case _:
                 self._round(part)
         return {name: kit.model(self._livery.accent, self._livery.gloss) for name, kit in moving.items()}

@@ -18,7 +18,7 @@ from engine.render.art.kit import NO_PART, SQUARE, Kit, Paint, lamp
 from engine.render.art.styles import COPPER, GUNMETAL, STEEL, Livery
 from engine.render.art.textures import Tile
 from engine.render.scene import facing
-from systems.hulls.blueprint import PLATE_M, Blueprint
+from systems.hulls.blueprint import PLATE_M, Blueprint, is_bare
 from systems.hulls.parts import Part, Shape
 
 AXES: tuple[Vec, ...] = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
@@ -75,6 +75,8 @@ def _facet(owner: int, section: int, part: Part, centre: Vec, normal: Vec, heigh
 def is_plated(blueprint: Blueprint, number: int) -> bool:
     kind = blueprint.design.sections[number].kind
     if blueprint.key == CANISTER_DESIGN or not isinstance(kind, kinds.Hull | kinds.Controller):
+        return False
+    if is_bare(blueprint.design.sections[number].base):
         return False
     return blueprint.design.presentation.skin or blueprint.parts[number].shape is Shape.BOX
 

@@ -79,6 +79,17 @@ LIVERIES = {
         mottle=0.03,
         blisters=0.05,
     ),
+    "station": Livery(
+        hull=Paint((0.33, 0.35, 0.37)),
+        deck=Paint((0.15, 0.19, 0.21)),
+        accent=(0.02, 0.36, 0.33),
+        gloss=0.7,
+        tiles=(Tile.PANEL, Tile.WINDOWS, Tile.SPLIT, Tile.PANEL, Tile.HATCH, Tile.VENT),
+        flank=Tile.WINDOWS,
+        trim=Paint((0.02, 0.36, 0.33)),
+        pipes=0.15,
+        blisters=0.15,
+    ),
     "salvage": Livery(
         hull=Paint((0.19, 0.11, 0.065)),
         deck=Paint((0.2, 0.19, 0.16)),
