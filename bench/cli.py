@@ -12,17 +12,19 @@ from typing import NoReturn
 from bench import agents
 from bench.agents.agent import THINKING_LEVELS
 from bench.commands import deck
+from bench.commands.filming import movie_path
 from bench.commands.play import DEFAULT_GOAL, Entrant, play, play_seats
 from bench.display.console import UI_MODES, Console
 from bench.referee.process import Launch
 from bench.runs import newgame
 from bench.runs.audit import MAX_SEED, read_start
-from bench.runs.rundir import AUDIT, Recording, movie_path
+from bench.runs.rundir import AUDIT
 from bench.runs.target import Target
 from bench.support import masking
 from bench.support.budget import Budget
 from bench.support.errors import BenchError, UsageError, explain
 from bench.support.interrupts import Interrupted, Interrupts
+from engine.protocol import filming
 
 MAX_BUDGET = 10**9
 MAX_JOBS = 1024
@@ -44,7 +46,7 @@ EXAMPLES = {
     ),
     "report": ("sweep", "mine --baseline sweep"),
     "plays": ("--list", "dock carve --model PROVIDER/MODEL"),
-    "replay": ("first", "first --record film"),
+    "replay": ("first", "first --movie first.mp4", "first --record film --from-tick 600 --to-tick 900"),
     "movie": ("first --frames film --plain --out plain.mp4",),
 }
 
@@ -79,7 +81,7 @@ def main(argv: list[str]) -> int:
 def _play(args: argparse.Namespace, console: Console) -> int:
     agent = agents.parse_agent(args.agent, args.model, args.thinking)
     seed = _seed(args)
-    launch = Launch(_target(args, seed), seed, _recording(args), args.trace_script, args.audit_raw)
+    launch = Launch(_target(args, seed), seed, args.trace_script, args.audit_raw)
     if launch.target.arena is not None:
         raise BenchError(f"an arena has several seats: use `bench match {args.scenario} --seat A --seat B`")
     agent.check_seat(launch.target)
@@ -89,7 +91,9 @@ def _play(args: argparse.Namespace, console: Console) -> int:
     budget = (task.budget if task else Budget()).but(args.ticks, args.turns, args.deadline)
     # An MCP client reads stdout as the protocol, so there the score goes to stderr.
     with redirect_stdout(sys.stderr if agent.owns_stdout else sys.stdout):
-        return play(launch, agent, agent.budget(budget), goal, args.out, console, args.resume)
+        return play(
+            launch, agent, agent.budget(budget), goal, args.out, console, args.resume, _recording(args)
+        )
 
 
 def _match(args: argparse.Namespace, console: Console) -> int:
@@ -97,16 +101,14 @@ def _match(args: argparse.Namespace, console: Console) -> int:
 
     seated = [agents.parse_agent(line) for line in args.seat]
     seed = _seed(args)
-    launch = Launch(
-        Target.parse(args.scenario, args.mod, seed), seed, None, args.trace_script, args.audit_raw
-    )
+    launch = Launch(Target.parse(args.scenario, args.mod, seed), seed, args.trace_script, args.audit_raw)
     check_seating(launch.target, seated)
     terms = terms_of(launch.target, len(seated))
     budget = terms.budget.but(args.ticks, args.turns, args.deadline)
     entrants = [Entrant(agent, agent.budget(budget)) for agent in seated]
     goal = terms.goal if args.goal is None else args.goal
     with redirect_stdout(sys.stderr if any(agent.owns_stdout for agent in seated) else sys.stdout):
-        return play_seats(launch, entrants, goal, args.out, console, args.resume)
+        return play_seats(launch, entrants, goal, args.out, console, args.resume, _recording(args))
 
 
 def _seed(args: argparse.Namespace) -> int:
@@ -185,10 +187,11 @@ def _audit(args: argparse.Namespace) -> Path:
     return audit / AUDIT if audit.is_dir() else audit
 
 
-def _recording(args: argparse.Namespace) -> Recording | None:
-    if args.record is None and (args.size or args.graphics):
-        raise BenchError("--size and --graphics describe a recording: add --record DIR")
-    return None if args.record is None else Recording(args.record, args.size, args.graphics)
+def _recording(args: argparse.Namespace) -> filming.Recording | None:
+    try:
+        return filming.recording_from(args, args.follow or 0, also=("size", "graphics", "follow"))
+    except filming.RecordingError as error:
+        raise BenchError(str(error)) from None
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -242,17 +245,20 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--seat", action="append", required=True, metavar="AGENT", help=f"once for each seat: {agents.USAGE}")
     _add_run(add, "arena")
+    _add_recording(add)
 
     _add_sweep(command("run", _run, "Play each target with each agent on many seeds, and report."))
 
     add = command("report", _report, "Write a sweep's report again, without playing anything.")
-    add("sweep", type=_path, metavar="DIR", help="the sweep's folder, from this or an earlier release")
+    add("sweep", type=filming.path, metavar="DIR", help="the sweep's folder, from this or an earlier release")
     _add_baseline(add)
 
     add = command("plays", _plays, "Run named plays from the deck, and film each.")
     add("names", nargs="*", metavar="NAME", help=f"plays, or {deck.EVERY_PLAY}")
     add("--list", action="store_true", help="show the deck, or the goals of the named plays")
-    add("--out", type=_path, metavar="DIR", help="for the runs and movies (default: under bench-runs/)")
+    add(
+        "--out", type=filming.path, metavar="DIR", help="for the runs and movies (default: under bench-runs/)"
+    )
     add("--agent", default=deck.DEFAULT_AGENT, help="as for `play`, but not mcp (default: %(default)s)")
     _add_model(add)
     add(
@@ -267,20 +273,20 @@ def _parser() -> argparse.ArgumentParser:
     add = command(
         "replay", _replay, "Play an audit again, and check that the same run comes out.", dashboard=True
     )
-    add("audit", type=_path, help="an audit.jsonl, or its run directory")
+    add("audit", type=filming.path, help="an audit.jsonl, or its run directory")
     add(
         "--out",
-        type=_path,
+        type=filming.path,
         metavar="DIR",
         help="the replay's own directory (default: replay/ beside the audit)",
     )
     _add_recording(add)
 
     add = command("movie", _movie, "Make the movie again from recorded frames.")
-    add("audit", type=_path, help="an audit.jsonl, or its run directory")
-    add("--frames", type=_path, required=True, metavar="DIR", help="the directory that --record wrote")
-    add("--out", type=_path, metavar="FILE", help="the MP4 to write (default: DIR.mp4)")
-    add("--font", type=_path, metavar="FILE", help="a monospaced font for the rail")
+    add("audit", type=filming.path, help="an audit.jsonl, or its run directory")
+    add("--frames", type=filming.path, required=True, metavar="DIR", help="the directory that --record wrote")
+    add("--out", type=filming.path, metavar="FILE", help="the MP4 to write (default: DIR.mp4)")
+    add("--font", type=filming.path, metavar="FILE", help="a monospaced font for the rail")
     add("--plain", action="store_true", help="leave out the rail")
     return parser
 
@@ -307,7 +313,9 @@ def _add_run(add: Callable[..., object], owner: str) -> None:
         metavar="S",
         help=f"the agent's own wall seconds (default: {budget.deadline})",
     )
-    add("--out", type=_path, metavar="DIR", help="run directory (default: a new one under bench-runs/)")
+    add(
+        "--out", type=filming.path, metavar="DIR", help="run directory (default: a new one under bench-runs/)"
+    )
     add("--resume", action="store_true", help="go on with the unfinished run in --out, from where it stopped")
     add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
     add("--trace-script", action="store_true", help="print each script event, verdict and action")
@@ -318,7 +326,13 @@ def _add_sweep(add: Callable[..., object]) -> None:
     add("targets", nargs="+", metavar="TARGET", help="whatever `play` takes as its scenario")
     add("--agent", action="append", help="as for `play`, but not mcp; repeatable (default: baseline)")
     add("--seeds", default="0-9", metavar="LIST", help="such as 7, 0-49 or 1,5,20-29 (default: 0-9)")
-    add("--out", type=_path, required=True, metavar="DIR", help="a new folder, or that of a sweep to resume")
+    add(
+        "--out",
+        type=filming.path,
+        required=True,
+        metavar="DIR",
+        help="a new folder, or that of a sweep to resume",
+    )
     add(
         "--jobs",
         type=_whole(1, MAX_JOBS),
@@ -343,7 +357,7 @@ def _add_sweep(add: Callable[..., object]) -> None:
 def _add_baseline(add: Callable[..., object]) -> None:
     add(
         "--baseline",
-        type=_path,
+        type=filming.path,
         metavar="INDEX",
         help="an earlier sweep's index.json or folder, to compare with",
     )
@@ -355,20 +369,12 @@ def _add_model(add: Callable[..., object]) -> None:
 
 
 def _add_recording(add: Callable[..., object]) -> None:
-    add("--record", type=_path, metavar="DIR", help="film into this new or empty directory, and make DIR.mp4")
-    add("--size", type=_size, metavar="WxH", help="of the recording (default: 1280x720)")
-    add(
-        "--graphics", choices=("low", "medium", "high"), help="of the recording (default: chosen by renderer)"
-    )
+    filming.add_flags(add, "film into this new or empty directory, and make DIR.mp4")
+    add("--follow", type=_whole(0), metavar="SEAT", help="the seat that a film follows (default: 0)")
 
 
 def _whole(least: int, most: int = MAX_BUDGET) -> Callable[[str], int]:
-    def parse(typed: str) -> int:
-        if not re.fullmatch(r"[0-9]{1,30}", typed) or not least <= int(typed) <= most:
-            raise argparse.ArgumentTypeError(f"{typed!r} is not a whole number from {least} to {most}")
-        return int(typed)
-
-    return parse
+    return filming.whole(least, most)
 
 
 def _seconds(typed: str) -> float:
@@ -383,15 +389,3 @@ def _dollars(typed: str) -> float:
     if not re.fullmatch(r"\$?[0-9]*\.?[0-9]+", typed):
         raise argparse.ArgumentTypeError(f"{typed!r} is not an amount such as 5 or 0.50")
     return float(typed.removeprefix("$"))
-
-
-def _size(typed: str) -> str:
-    if not re.fullmatch(r"[0-9]+[xX][0-9]+", typed):
-        raise argparse.ArgumentTypeError(f"{typed!r} is not a size such as 1280x720")
-    return typed.lower()
-
-
-def _path(typed: str) -> Path:
-    if not typed:
-        raise argparse.ArgumentTypeError("the path is empty")
-    return Path(typed)

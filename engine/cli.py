@@ -6,20 +6,21 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from engine.protocol import filming
 from engine.protocol.release import VERSION
 
 if TYPE_CHECKING:
     from engine.core.game import CoreGame
+    from engine.fronts.record.recorder import Recorder
 
 DEMO_SCENARIO = "hunt"
 DEMO_TICKS = 1800
 TEXT_SCENARIO = "tutorial"
-DEFAULT_SIZE = (1280, 720)
 INTERRUPTED = 130
 EPILOG = """subcommands, each with its own --help:
   bench    seat agents, score them, and replay and film their runs
@@ -30,7 +31,7 @@ examples:
   voidhelm
   voidhelm --scenario hunt --size 1920x1080
   voidhelm --agent --scenario hunt --seed 7
-  voidhelm --record film --seed 7
+  voidhelm --movie hunt.mp4 --seed 7
   voidhelm --norender --channel step --scenario hunt --snapshot lean
   voidhelm bench play hunt --seed 7"""
 
@@ -47,17 +48,11 @@ def _world_seed(text: str) -> int:
     return int(text)
 
 
-def _size(text: str) -> tuple[int, int]:
-    if not (size := re.fullmatch(r"([0-9]{1,6})[xX]([0-9]{1,6})", text)):
-        raise argparse.ArgumentTypeError(f"a size is written like 1280x720, not {text!r}")
-    return int(size[1]), int(size[2])
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="voidhelm",
         description="A 3D space game engine that programs can play. It opens a window, unless\n"
-        "--agent, --channel or --record asks for another way to play.",
+        "--agent, --channel, --movie or --record asks for another way to play.",
         epilog=EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -69,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
         "--scenario",
         metavar="ID",
         help=f"start in this scenario (default: the main menu; with --agent, {TEXT_SCENARIO}; "
-        f"with --record alone, {DEMO_SCENARIO})",
+        f"with --movie or --record alone, {DEMO_SCENARIO})",
     )
     add(
         "--scenario-file",
@@ -110,16 +105,16 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     add = parser.add_argument_group("picture and sound").add_argument
-    add(
-        "--record",
-        metavar="DIR",
-        type=Path,
-        help="film each tick into this new or empty directory. Alone, with no --agent or --channel, "
-        "it films the baseline pilot and makes DIR.mp4",
+    filming.add_flags(
+        add,
+        "film each tick into this new or empty directory. Alone, with no --agent or --channel, "
+        "this and --movie film the baseline pilot, and this makes DIR.mp4 too",
     )
-    add("--ticks", metavar="N", help=f"with --record alone, film at most this many (default: {DEMO_TICKS})")
-    add("--size", metavar="WxH", type=_size, help="of the window or the film (default: 1280x720)")
-    add("--graphics", choices=("low", "medium", "high"), help="for this run, in place of the setting")
+    add(
+        "--ticks",
+        metavar="N",
+        help=f"with --movie or --record alone, film at most this many (default: {DEMO_TICKS})",
+    )
     add("--seat", type=int, default=0, metavar="N", help="the seat to play, or to show in a channel's film")
     add("--mute", action="store_true", help="play no sound in the window; a film keeps its own")
     return parser
@@ -162,19 +157,14 @@ def _pipes() -> Iterator[tuple[BinaryIO, BinaryIO]]:
 
 
 @contextmanager
-def _recording(
-    options: argparse.Namespace, game: "CoreGame"
-) -> Iterator[Callable[["CoreGame"], None] | None]:
-    """What to call after each tick."""
-    if options.record is None:
+def _recorder(options: argparse.Namespace, game: "CoreGame") -> Iterator["Recorder | None"]:
+    if options.recording is None:
         yield None
         return
-    from engine.fronts.record import Recorder
+    from engine.fronts.record.recorder import Recorder
 
-    with closing(
-        Recorder(options.record, options.size or DEFAULT_SIZE, game.preferences.preset, options.seat)
-    ) as recorder:
-        yield recorder.capture
+    with closing(Recorder(options.recording._replace(graphics=game.preferences.preset))) as recorder:
+        yield recorder
 
 
 def _serve_channel(options: argparse.Namespace) -> None:
@@ -186,12 +176,13 @@ def _serve_channel(options: argparse.Namespace) -> None:
             game = _launch(options)
             from engine.fronts.channel import Channel
 
-            with _recording(options, game) as after_tick:
+            with _recorder(options, game) as recorder:
                 channel = Channel(
                     game,
                     output,
                     lean=options.snapshot == "lean",
-                    after_tick=after_tick,
+                    after_tick=recorder.capture if recorder else None,
+                    after_step=recorder.hand_over if recorder else None,
                     stop_at_outcome=options.stop_at_outcome,
                 )
                 (channel.serve_steps if options.channel == "step" else channel.serve_freely)(source)
@@ -215,8 +206,8 @@ def _serve_text(options: argparse.Namespace) -> None:
 
         if source.isatty():
             print("Type `look` to see, `help` for the verbs, `quit` to leave.", file=sys.stderr)
-        with _recording(options, game) as after_tick:
-            serve(game, source, output, after_tick, options.seat)
+        with _recorder(options, game) as recorder:
+            serve(game, source, output, recorder.capture_at_once if recorder else None, options.seat)
 
 
 def _film_baseline(options: argparse.Namespace) -> int:
@@ -224,12 +215,12 @@ def _film_baseline(options: argparse.Namespace) -> int:
 
     target = options.scenario_file or options.scenario or DEMO_SCENARIO
     flags = {
-        "--record": options.record,
         "--ticks": options.ticks or DEMO_TICKS,
         "--seed": options.seed,
         "--size": options.size and "x".join(map(str, options.size)),
-        "--graphics": options.graphics,
     }
+    passed_on = ("record", "movie", "graphics", *filming.FILM_FLAGS)
+    flags |= {f"--{name.replace('_', '-')}": getattr(options, name) for name in passed_on}
     arguments = [f"{flag}={value}" for flag, value in flags.items() if value is not None]
     arguments += [f"--mod={mod}" for mod in options.mod] + ["--trace-script"] * options.trace_script
     return bench(["play", "--agent=baseline", *arguments, "--", str(target)])
@@ -244,21 +235,27 @@ def _play(arguments: Sequence[str]) -> int:
         parser.error("--channel needs --norender")
     if options.agent and options.channel:
         parser.error("give --agent or --channel, not both")
-    filming = options.record is not None and not (options.channel or options.agent)
-    if options.world_seed is not None and (options.scenario or filming):
-        parser.error("--world-seed goes with neither --scenario nor --record alone")
-    if options.seats is not None and (filming or not (options.scenario or options.scenario_file)):
-        parser.error("--seats goes with --scenario or --scenario-file, and not with --record alone")
-    if options.ticks is not None and not filming:
-        parser.error("--ticks goes with --record alone")
-    if filming and options.scenario and options.scenario_file:
-        parser.error("with --record alone, give --scenario or --scenario-file, not both")
-    if options.seat and (filming or (options.channel and not options.record)):
-        parser.error("--seat goes with the window, with --agent, or with --channel and --record")
-    if filming:
+    try:
+        options.recording = filming.recording_from(options, options.seat)
+    except filming.RecordingError as error:
+        parser.error(str(error))
+    films_baseline = options.recording is not None and not (options.channel or options.agent)
+    if options.jobs is not None and not films_baseline:
+        parser.error("--jobs goes with --movie or --record alone: a driver's game is filmed as it is played")
+    if options.world_seed is not None and (options.scenario or films_baseline):
+        parser.error("--world-seed goes with neither --scenario nor --movie or --record alone")
+    if options.seats is not None and (films_baseline or not (options.scenario or options.scenario_file)):
+        parser.error("--seats goes with --scenario or --scenario-file, and not with a film alone")
+    if options.ticks is not None and not films_baseline:
+        parser.error("--ticks goes with --movie or --record alone")
+    if films_baseline and options.scenario and options.scenario_file:
+        parser.error("with --movie or --record alone, give --scenario or --scenario-file, not both")
+    if options.seat and (films_baseline or (options.channel and not options.recording)):
+        parser.error("--seat goes with the window, with --agent, or with --channel and a film")
+    if films_baseline:
         return _film_baseline(options)
     if options.norender and not (options.channel or options.agent):
-        parser.error("--norender needs --channel, --agent or --record")
+        parser.error("--norender needs --channel, --agent, --movie or --record")
     try:
         if options.channel:
             _serve_channel(options)
@@ -270,7 +267,7 @@ def _play(arguments: Sequence[str]) -> int:
             game = _launch(options)
             run_window(
                 game,
-                options.size or DEFAULT_SIZE,
+                options.size or filming.DEFAULT_SIZE,
                 game.preferences.preset,
                 mute=options.mute,
                 seat=options.seat,

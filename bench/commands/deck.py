@@ -11,16 +11,17 @@ import msgspec
 
 from bench import agents
 from bench.agents.agent import Agent
+from bench.commands.filming import checked
 from bench.commands.play import play
 from bench.display.console import Console
 from bench.referee.process import Launch
 from bench.runs import rundir
-from bench.runs.rundir import Recording
 from bench.runs.target import Target
 from bench.support.budget import Budget
 from bench.support.errors import BenchError, UsageError
 from bench.support.interrupts import SIGNALLED, Interrupts
 from components.text import clip
+from engine.protocol.filming import Recording
 from engine.protocol.report import Json
 
 DECK = Path(__file__).with_suffix(".toml")
@@ -125,17 +126,17 @@ def _check_free(out: Path, name: str, record: bool) -> None:
     if os.path.lexists(run_dir) or os.path.lexists(log):
         raise BenchError(f"{out} already holds the play {name}; choose another --out")
     if record:
-        Recording(frames).check_free(run_dir)
+        checked(Recording(frames), run_dir)
 
 
 def _stage(deck: Deck, name: str, options: PlayOptions, agent: Agent, out: Path) -> int:
     """As `bench play` would, with all that it prints going to the play's log."""
     entry, (run_dir, frames, log) = deck.plays[name], _places(out, name)
     recording = Recording(frames) if options.record else None
-    launch = Launch(Target.parse(entry.scenario, []), options.seed, recording)
+    launch = Launch(Target.parse(entry.scenario, []), options.seed)
     budget = agent.budget(Budget(entry.ticks, entry.turns))
     with log.open("x", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
-        return play(launch, agent, budget, deck.goal(name), run_dir, Console("log"))
+        return play(launch, agent, budget, deck.goal(name), run_dir, Console("log"), recording=recording)
 
 
 def _score_line(run_dir: Path, status: int, log: Path) -> str:

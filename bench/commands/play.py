@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.agents.agent import Agent
-from bench.commands.filming import film
+from bench.commands.filming import Film, checked, filming
 from bench.display.console import Console
 from bench.referee.process import Launch
 from bench.referee.referee import Referee, close
@@ -22,6 +22,7 @@ from bench.runs.target import short_name
 from bench.support.budget import Budget, overrides
 from bench.support.errors import BenchError, CannotResume, GameError, explain
 from bench.support.interrupts import Interrupted, Interrupts
+from engine.protocol.filming import Recording
 
 DEFAULT_GOAL = "Win the objectives with little damage and no wasted ammunition."
 
@@ -39,9 +40,10 @@ def play(
     out: Path | None,
     console: Console,
     resume: bool = False,
+    recording: Recording | None = None,
 ) -> int:
     """`play_seats` for a run with one seat."""
-    return play_seats(launch, [Entrant(agent, budget)], goal, out, console, resume)
+    return play_seats(launch, [Entrant(agent, budget)], goal, out, console, resume, recording)
 
 
 def play_seats(
@@ -51,16 +53,19 @@ def play_seats(
     out: Path | None,
     console: Console,
     resume: bool = False,
+    recording: Recording | None = None,
 ) -> int:
     """Plays a run, or with `resume` goes on with the one in `out`, and returns the exit status.
 
     A score is written only after the audit's end, and no process is left.
     """
-    if launch.recording is not None:
-        launch.recording.check_free(out)
+    recording = checked(recording, out)
     launch, agents = launch._replace(seats=len(entrants)), [entrant.agent for entrant in entrants]
     start = _start(launch, entrants, goal)
-    with Interrupts() as interrupts:
+    with Interrupts() as interrupts, filming(recording, start.budget.ticks, console, interrupts) as film:
+        # A script's run costs nothing to repeat, and need not wait to hear that it can be filmed.
+        if film and not all(agent.is_scripted for agent in agents):
+            film.check_ready()
         if not resume:
             host = max(agents, key=lambda agent: agent.owns_stdout)
             out = host.claim_run_dir(out, short_name(start.scenario), start.agent)
@@ -72,17 +77,20 @@ def play_seats(
                 rundir.write_score(out, past.ledgers.score)
                 console.result(f"{out}\n{score_table(past.ledgers.score)}")
                 console.tell("this run was over already, and stays as it ended")
-                return 0
+                failures = film.make(out / rundir.AUDIT, lambda _: None) if film else []
+                for failure in failures:
+                    console.tell(f"error: {failure}")
+                return interrupts.exit_status(int(bool(failures)))
             if past and (past.is_over or not all(agent.is_scripted for agent in agents)):
                 make_room(out)
                 return _sit(
-                    launch._replace(target=past.target), agents, start, out, console, interrupts, past
+                    launch._replace(target=past.target), agents, start, out, console, interrupts, past, film
                 )
             if resume:
                 make_room(out)
                 (out / rundir.SCORE).unlink(missing_ok=True)
             launch = launch._replace(target=launch.target.written_in(out))
-            return _sit(launch, agents, start, out, console, interrupts, None)
+            return _sit(launch, agents, start, out, console, interrupts, None, film)
 
 
 def _start(launch: Launch, entrants: list[Entrant], goal: str) -> RunStart:
@@ -109,6 +117,7 @@ def _sit(
     console: Console,
     interrupts: Interrupts,
     past: Past | None,
+    film: Film | None,
 ) -> int:
     """Plays from the run's start, or from where its audit stops, until it ends or is interrupted."""
     with (

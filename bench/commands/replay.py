@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from bench.commands.filming import film
+from bench.commands.filming import checked, filming
 from bench.display.console import Console
 from bench.referee.process import Launch
 from bench.referee.stage import Stage
@@ -16,12 +16,12 @@ from bench.runs.consistency import contradictions
 from bench.runs.labels import departures_from_task, mislabellings
 from bench.runs.ledger import DAMAGE, Ledgers, Step
 from bench.runs.matches import of_seat
-from bench.runs.rundir import Recording
 from bench.runs.target import Target
 from bench.runs.verdict import CLOSE, MATCH, MISMATCH, UNVERIFIED, are_close, last_view
 from bench.support.errors import BenchError, GameError
 from bench.support.interrupts import Interrupted, Interrupts
 from components.text import first_line
+from engine.protocol.filming import Recording
 from engine.protocol.release import VERSION, rules_digest
 from engine.protocol.report import Json
 
@@ -47,17 +47,16 @@ def replay(audit: Path, out: Path | None, recording: Recording | None, console: 
         raise BenchError(f"{audit} holds no steps, so there is nothing to replay")
     target = Target.kept_in(audit.parent, start.scenario, start.content, start.world_seed)
     past_outcome = start.format == 1 or start.past_outcome
-    launch = Launch(target, start.seed, recording, was_task=start.task is not None, past_outcome=past_outcome)
+    launch = Launch(target, start.seed, was_task=start.task is not None, past_outcome=past_outcome)
     launch = launch._replace(seats=len(start.by_seat()))
-    if recording is not None:
-        recording.check_free(out or audit.parent / "replay")
-    with Interrupts() as interrupts:
+    recording = checked(recording, out or audit.parent / "replay")
+    with Interrupts() as interrupts, filming(recording, last_tick, console, interrupts) as film:
         run_dir = rundir.claim(out) if out else rundir.claim_for_replay(audit.parent)
         with Stage(launch, run_dir, console, interrupts) as stage:
             rerun = _Rerun(stage, audit, start)
             failure = None
             try:
-                stage.open(start, last_tick)
+                stage.open(start)
                 rerun.run()
             except (GameError, Interrupted) as error:
                 failure = str(error)

@@ -85,12 +85,12 @@ class Console:
     def mute_events(self) -> None:
         self._logs_events = False
 
-    def start_progress(self, label: str, total: int | None, frames: Path | None = None) -> None:
-        """Counts calls of `advance_progress`, or the frames that appear in a directory."""
+    def start_progress(self, label: str, total: int) -> None:
+        """Counts calls of `advance_progress`."""
         if self._shows_progress and self._dashboard is None:
             from bench.display.progress import Bar
 
-            self._bar = Bar(label, total, frames)
+            self._bar = Bar(label, total)
 
     def advance_progress(self) -> None:
         if self._bar is not None:

@@ -1,1 +1,1 @@
-"""The movie of a run: its recorded frames, with the action rail painted on."""
+"""The movie of a run: filmed from its audit, with the action rail painted on."""

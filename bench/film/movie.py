@@ -1,4 +1,4 @@
-"""Makes the movie of a run: the recorded frames, with the rail painted on, streamed into an MP4."""
+"""`bench movie`: makes a run's movie again from its recorded frames, with the rail painted on."""
 
 import os
 from collections import deque
@@ -6,21 +6,20 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-import av
+import numpy as np
 
 from bench.display.console import Console
-from bench.film.footage import count_frames, find_sound
+from bench.film.footage import count_frames, find_sound, read_clip, sound_by_frame
 from bench.film.rail import Layer, Rail
-from bench.film.timeline import Story, Timeline
+from bench.film.timeline import Story, Timeline, movie_line
 from bench.support.errors import BenchError
 from bench.support.interrupts import Interrupts
 from engine.media.glyphs import FontError
-from engine.media.mp4 import Mp4, SoundError, to_video_frame
-from engine.media.png import read_png
+from engine.media.png import Image, read_png
+from engine.media.video import AUDIO_HZ, MP4, EncodingError, VideoFile
 from engine.protocol import disk
 from engine.protocol.files import replacing
 from engine.protocol.recording import frame_path, stopped_early
-from engine.protocol.units import TICKS_PER_S
 
 PAINTERS = min(4, os.cpu_count() or 1)
 FRAMES_IN_FLIGHT = 2 * PAINTERS
@@ -41,15 +40,16 @@ def make_movie(
     """
     if out.exists() and not (out.is_file() and out.suffix.lower() == ".mp4"):
         raise BenchError(f"{out} exists and is not an MP4, so it is not replaced")
+    clip = read_clip(frames)
     if stopped_early(frames):
         recorded = count_frames(frames, 1)
-        story = Story(audit, until_tick=recorded)
+        story = Story(audit, until_tick=clip.tick_of(recorded - 1))
     else:
-        story = Story(audit)
-        recorded = count_frames(frames, story.last_tick)
+        story = Story(audit, until_tick=clip.to_tick)
+        recorded = count_frames(frames, clip.frames(story.last_tick))
     sound = find_sound(frames)
     height, width, _ = shape = read_png(frame_path(frames, 0)).shape
-    timeline = Timeline(story, recorded)
+    timeline = Timeline(story, recorded, clip)
     rail = None if plain else _load_rail(timeline, width, font, console)
     total = recorded if rail is None else timeline.frames
     jobs = (
@@ -60,26 +60,24 @@ def make_movie(
     _check_room(out)
     out.parent.mkdir(parents=True, exist_ok=True)
     console.start_progress("painting", total)
+    size = width + width % 2, height + height % 2
+    sounds = sound and sound_by_frame(sound, recorded)
     try:
-        with (
-            replacing(out) as draft,
-            ThreadPoolExecutor(PAINTERS) as painters,
-            Mp4(draft, width, height, sound, recorded) as mp4,
-        ):
-            for frame in _painted(jobs, shape, painters):
+        with replacing(out) as draft, ThreadPoolExecutor(PAINTERS) as painters:
+            mp4 = VideoFile(draft, MP4, size, sound=sound is not None, threads=PAINTERS)
+            for image in _painted(jobs, shape, painters):
                 interrupts.check()
                 _check_room(out)
-                mp4.add(frame)
+                mp4.add_picture(image)
+                if sounds:
+                    mp4.add_sound(next(sounds), AUDIO_HZ)
                 console.advance_progress()
             mp4.finish()
-    except SoundError as error:
-        raise BenchError(str(error)) from None
-    except av.FFmpegError as error:
-        raise BenchError(f"cannot encode {out}: {error.strerror}") from None
+    except EncodingError as error:
+        raise BenchError(f"cannot write {out}: {error}") from None
     finally:
         console.stop_progress()
-    part = f"; only {recorded} of {story.last_tick} ticks were filmed" if recorded < story.last_tick else ""
-    return f"movie {out} ({total} frames, {total / TICKS_PER_S:.1f} s{part})"
+    return movie_line(out, total, recorded, clip.frames(story.last_tick))
 
 
 def _check_room(out: Path) -> None:
@@ -99,9 +97,9 @@ def _load_rail(timeline: Timeline, width_px: int, font: Path | None, console: Co
 
 def _painted(
     jobs: Iterator[tuple[Path, tuple[Layer, ...]]], shape: tuple[int, ...], painters: ThreadPoolExecutor
-) -> Iterator[av.VideoFrame]:
+) -> Iterator[Image]:
     """Paints the frames on threads and yields them in order, keeping a few ahead of the encoder."""
-    ahead: deque[Future[av.VideoFrame]] = deque()
+    ahead: deque[Future[Image]] = deque()
     for path, layers in jobs:
         ahead.append(painters.submit(_paint, path, shape, layers))
         if len(ahead) > FRAMES_IN_FLIGHT:
@@ -110,7 +108,7 @@ def _painted(
         yield ahead.popleft().result()
 
 
-def _paint(path: Path, shape: tuple[int, ...], layers: tuple[Layer, ...]) -> av.VideoFrame:
+def _paint(path: Path, shape: tuple[int, ...], layers: tuple[Layer, ...]) -> Image:
     image = read_png(path)
     if image.shape != shape:
         raise BenchError(
@@ -118,4 +116,5 @@ def _paint(path: Path, shape: tuple[int, ...], layers: tuple[Layer, ...]) -> av.
         )
     for layer in layers:
         layer.paint(image)
-    return to_video_frame(image)
+    # An odd side gains one pixel, since 4:2:0 colour comes in pairs.
+    return np.pad(image, ((0, shape[0] % 2), (0, shape[1] % 2), (0, 0)), mode="edge")

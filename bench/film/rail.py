@@ -1,4 +1,4 @@
-"""Draws the action rail: a header and six lines on a dark panel, as layers to lay over a frame."""
+"""Draws the action rail: a header and up to six lines on a dark panel, as layers to lay over a frame."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.film.timeline import LINES, Timeline
+from bench.film.timeline import Timeline
 from bench.runs.rows import LANE_COLOURS
 from engine.media.glyphs import Coverage, Font
 from engine.media.png import Image
@@ -50,12 +50,11 @@ class Layer(NamedTuple):
 
 
 class _Canvas:
-    def __init__(self, height: int, width: int, opacity: float) -> None:
-        self._keep = np.full((height, width, 3), round((1 - opacity) * 256), np.uint16)
-        self._add = np.empty((height, width, 3), np.uint16)
-        self._add[:] = np.tile(
-            np.array([round(opacity * 256 * c) + 128 for c in PANEL], np.uint16), (width, 1)
-        )
+    def __init__(self, height: int, width: int, channels: int, opacity: float) -> None:
+        self._keep = np.full((height, width, channels), round((1 - opacity) * 256), np.uint16)
+        self._add = np.empty((height, width, channels), np.uint16)
+        panel = [round(opacity * 256 * c) + 128 for c in (*PANEL, 0)[:channels]]
+        self._add[:] = np.tile(np.array(panel, np.uint16), (width, 1))
 
     def ink(self, left: int, top: int, coverage: Coverage, colour: Colour, opacity: float) -> None:
         """Draws a coverage mask in a colour. Whatever falls outside the canvas is cut off."""
@@ -63,7 +62,7 @@ class _Canvas:
         coverage = coverage[max(0, -top) : max(0, height - top), : max(0, width - left)]
         rows, columns = np.nonzero(coverage)
         alpha = (coverage[rows, columns] * (opacity / 255))[:, None]
-        at = rows + max(0, top), columns + left
+        at = rows + max(0, top), columns + left, slice(3)
         self._keep[at] = self._keep[at] * (1 - alpha)
         self._add[at] = self._add[at] * (1 - alpha) + (np.array(colour) * 256 + 128) * alpha
 
@@ -77,8 +76,9 @@ class Rail:
     As wide as the movie's longest line needs, so that it hides no more than it must and never jumps.
     """
 
-    def __init__(self, timeline: Timeline, frame_width_px: int, font: Path | None) -> None:
-        self._timeline = timeline
+    def __init__(self, timeline: Timeline, frame_width_px: int, font: Path | None, channels: int = 3) -> None:
+        """`channels` is 4 for pictures in RGBA."""
+        self._timeline, self._channels = timeline, channels
         self._scale = frame_width_px / DESIGN_WIDTH_PX
         self._header_font = Font(self._px(HEADER_TEXT_PX), font)
         self._line_font = Font(self._px(LINE_TEXT_PX), font)
@@ -103,7 +103,7 @@ class Rail:
     def _draw_header(self, frame: int) -> Layer:
         font, height, rule = self._header_font, self._px(HEADER_PX), self._px(1)
         colour = AMBER if self._timeline.is_cheated(frame) else GREEN
-        canvas = _Canvas(height, self._width_px, HEADER_OPACITY)
+        canvas = _Canvas(height, self._width_px, self._channels, HEADER_OPACITY)
         text = font.line(self._timeline.header(frame))
         canvas.ink(self._px(PADDING_PX), (height - font.height_px) // 2, text, colour, 1.0)
         canvas.ink(0, height - rule, np.full((rule, self._width_px), 255, np.uint8), colour, RULE_OPACITY)
@@ -111,8 +111,10 @@ class Rail:
 
     def _draw_panel(self, frame: int) -> Layer:
         font, pitch, padding = self._line_font, self._px(LINE_PX), self._px(PADDING_PX)
-        canvas = _Canvas(LINES * pitch + 2 * padding, self._width_px, PANEL_OPACITY)
-        for number, line in enumerate(self._timeline.lines(frame)):
+        lines = self._timeline.lines(frame)
+        height = len(lines) * pitch + 2 * padding if lines else 0
+        canvas = _Canvas(height, self._width_px, self._channels, PANEL_OPACITY)
+        for number, line in enumerate(lines):
             top = padding + number * pitch + (pitch - font.height_px) // 2
             canvas.ink(padding, top, font.line(line.text), LANE_COLOURS[line.lane], ROW_OPACITY[line.age])
         return canvas.layer(self._px(LEFT_PX), self._px(TOP_PX) + self._px(HEADER_PX))

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from bench.runs.audit import read_events, read_start
 from bench.runs.rows import Narrator, Row, joined_waits
 from bench.runs.target import short_name
-from components.text import ELLIPSIS, clip
+from components.text import ELLIPSIS
+from components.text import clip as shortened
 from engine.media.glyphs import cells
+from engine.protocol.recording import WHOLE_RUN, Clip
 from engine.protocol.units import TICKS_PER_S
 
 LINES = 6
@@ -32,39 +34,53 @@ class Line(NamedTuple):
 class Story:
     """A run as the rail tells it."""
 
-    def __init__(self, audit: Path, until_tick: int | None = None) -> None:
-        """With `until_tick`, what happened later is left out."""
+    def __init__(self, audit: Path, until_tick: int | None = None, seat: int = 0) -> None:
+        """It has the rows of one seat. With `until_tick`, what happened later is left out."""
         start = read_start(audit)
         narrator = Narrator()
         # More than can be shown is dropped early, so that a wordy agent costs no memory.
         most_chars = 2 * LINES * TEXT_COLUMNS
         self.versions: list[list[Row]] = []
         """What each row says as time passes. Only a wait has more than one: it takes in those after it."""
+        self.last_tick = narrator.tick
         for event in read_events(audit):
+            if event["event"] == "channel_in" and isinstance(tick := event.get("tick"), int):
+                self.last_tick = tick
+            if start.seats and event.get("seat", seat) != seat:
+                continue
             for row in narrator.rows(event):
                 if until_tick is not None and row.tick > until_tick:
                     continue
                 if self.versions and (total := joined_waits(self.versions[-1][-1], row)):
                     self.versions[-1].append(total)
                 else:
-                    self.versions.append([row._replace(text=cells(clip(row.text, most_chars)))])
+                    self.versions.append([row._replace(text=cells(shortened(row.text, most_chars)))])
         self.rows = [versions[0] for versions in self.versions]
-        self.last_tick = narrator.tick
         self.turn_ticks = narrator.turn_ticks
         self.cheated_tick = narrator.cheated_tick
-        names = (clip(cells(name), NAME_COLUMNS) for name in (short_name(start.scenario), start.agent))
+        names = (shortened(cells(name), NAME_COLUMNS) for name in (short_name(start.scenario), start.agent))
         self.title = "   ".join([*names, f"seed {'os' if start.seed is None else start.seed}"])
 
 
 class Timeline:
-    def __init__(self, story: Story, recorded_frames: int) -> None:
-        self._story = story
-        self._last_recorded = last = recorded_frames - 1
-        self._row_frames = _schedule([row.tick - 1 for row in story.rows], last)
-        self.frames = recorded_frames
+    def __init__(
+        self, story: Story, run_frames: int, clip: Clip = WHOLE_RUN, aftermath_frames: int = 0
+    ) -> None:
+        """A film that reaches the run's end has its aftermath, and goes on until the last row is read."""
+        self._story, self._clip = story, clip
+        self._last_run_frame = last = run_frames - 1
+        due = [min(-((clip.from_tick - row.tick) // clip.speed), last) for row in story.rows]
+        earlier = sum(row.tick < clip.from_tick for row in story.rows)
+        # A time-lapse has no time to bring rows in one by one.
+        self._row_frames = due if clip.speed > 1 else due[:earlier] + _schedule(due[earlier:], last)
+        self.frames = run_frames
+        if not clip.reaches(story.last_tick):
+            return
+        self.frames += aftermath_frames
         if not story.rows or self._row_frames[-1] <= last:
             return
-        self.frames += min(self._row_frames[-1] + READ_LAST_ROW_FRAMES - last, MAX_HELD_FRAMES)
+        held = min(self._row_frames[-1] + READ_LAST_ROW_FRAMES - last, MAX_HELD_FRAMES)
+        self.frames = max(self.frames, run_frames + held)
         # Rows that even the longest hold has no time for arrive together, so the ending is always read.
         latest = self.frames - 1 - READ_LAST_ROW_FRAMES
         self._row_frames = [min(frame, latest) for frame in self._row_frames]
@@ -104,7 +120,13 @@ class Timeline:
         return lines[-LINES:]
 
     def _tick(self, frame: int) -> int:
-        return min(frame, self._last_recorded) + 1
+        return self._clip.tick_of(min(frame, self._last_run_frame))
+
+
+def movie_line(movie: Path, frames: int, filmed: int, run_frames: int) -> str:
+    """Says where a movie is, and whether it has all of the run's frames."""
+    part = f"; only {filmed} of the run's {run_frames} frames were filmed" if filmed < run_frames else ""
+    return f"movie {movie} ({frames} frames, {frames / TICKS_PER_S:.1f} s{part})"
 
 
 def _schedule(due: list[int], last: int) -> list[int]:

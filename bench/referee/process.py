@@ -15,7 +15,7 @@ from typing import NamedTuple
 import msgspec
 
 from bench.referee.gamelog import GameLog
-from bench.runs.rundir import GAME_LOG, PROFILE_DIR, Recording
+from bench.runs.rundir import GAME_LOG, PROFILE_DIR
 from bench.runs.target import Target
 from bench.support.errors import GameError
 from bench.support.interrupts import SIGNALLED, Interrupts
@@ -25,9 +25,7 @@ from engine.protocol.report import Ask, ErrorLine, Json, Report, decode_error_li
 FIRST_ANSWER_S = 300.0
 STEP_S = 120.0
 STEP_S_PER_TICK = 0.04
-RECORDED_STEP_S_PER_TICK = 2.0
 EXIT_S = 30.0
-EXIT_S_PER_FRAME = 0.2
 # A game that has closed its output, or whose user has pressed Ctrl-C, gets no longer than this to exit.
 BRIEF_EXIT_S = 5.0
 READ_BYTES = 1 << 16
@@ -39,7 +37,6 @@ _encode_lines = msgspec.json.Encoder().encode_lines
 class Launch(NamedTuple):
     target: Target
     seed: int
-    recording: Recording | None = None
     trace_script: bool = False
     full_snapshots: bool = False
     was_task: bool = False
@@ -65,8 +62,6 @@ class Launch(NamedTuple):
             argv.append("--one-attempt")
         if self.target.arena is not None:
             argv += ["--seats", str(self.seats)]
-        if self.recording is not None:
-            argv += self.recording.game_flags()
         if self.trace_script:
             argv.append("--trace-script")
         return argv
@@ -83,7 +78,6 @@ class GameProcess:
     def __init__(self, launch: Launch, run_dir: Path, interrupts: Interrupts) -> None:
         self.lines_sent = 0
         self.log = GameLog(run_dir / GAME_LOG)
-        self._recording = launch.recording is not None
         self._interrupts = interrupts
         self._tick = 0
         self._patience_s = FIRST_ANSWER_S
@@ -93,12 +87,7 @@ class GameProcess:
         self._lines: deque[bytes] = deque()
         profile = (run_dir / PROFILE_DIR).absolute()
         profile.mkdir()
-        environment = os.environ | {
-            "NOVA_SEED": str(launch.seed),
-            "NOVA_CONFIG_ROOT": str(profile / "config"),
-            "XDG_CONFIG_HOME": str(profile / "config"),
-            "XDG_DATA_HOME": str(profile / "data"),
-        }
+        environment = os.environ | {"NOVA_SEED": str(launch.seed)} | profile_environment(profile)
         with self.log.path.open("wb") as log:
             # In its own session, so that Ctrl-C reaches only the referee, which ends things in order.
             self._process = subprocess.Popen(
@@ -116,15 +105,10 @@ class GameProcess:
         self.output_fd = self._stdout.fileno()
         os.set_blocking(self._stdin.fileno(), False)
 
-    @property
-    def exited_cleanly(self) -> bool:
-        return self._process.returncode == 0 and not self._stepping
-
     def send(self, lines: list[Json]) -> None:
         """Starts a step. The last line is its bare tick."""
         if self._tick:
-            per_tick_s = RECORDED_STEP_S_PER_TICK if self._recording else STEP_S_PER_TICK
-            self._patience_s = max(STEP_S, (lines[-1]["tick"] - self._tick) * per_tick_s)
+            self._patience_s = max(STEP_S, (lines[-1]["tick"] - self._tick) * STEP_S_PER_TICK)
         self._tick = lines[-1]["tick"]
         self.lines_sent += len(lines)
         self._stepping = True
@@ -159,7 +143,7 @@ class GameProcess:
             raise GameError(f"the game spoke out of turn: {_excerpt(self._lines[0])}")
 
     def hang_up(self) -> None:
-        """Closes the game's stdin, which tells it to finish its recording and exit."""
+        """Closes the game's stdin, which tells it to exit."""
         self._stdin.close()
 
     def wait(self) -> None:
@@ -167,9 +151,7 @@ class GameProcess:
         self.hang_up()
         if self._stepping:
             return
-        patience_s = EXIT_S + (self._tick * EXIT_S_PER_FRAME if self._recording else 0.0)
-        if self._interrupts.first is not None:
-            patience_s = BRIEF_EXIT_S
+        patience_s = EXIT_S if self._interrupts.first is None else BRIEF_EXIT_S
         give_up_at = time.monotonic() + patience_s
         self._unsent = memoryview(b"")
         while self._ready(give_up_at) and os.read(self.output_fd, READ_BYTES):
@@ -238,6 +220,12 @@ class GameProcess:
         how = "closed its output" if status is None else describe_exit(status)
         said = self.log.last_words()
         return f"the game {how}{': ' if said else ''}{said}\nits log is {self.log.path}"
+
+
+def profile_environment(profile: Path) -> dict[str, str]:
+    """Keeps a game from the user's own settings, saves and mods."""
+    config, data = str(profile / "config"), str(profile / "data")
+    return {"NOVA_CONFIG_ROOT": config, "XDG_CONFIG_HOME": config, "XDG_DATA_HOME": data}
 
 
 def describe_exit(status: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
 import msgspec
 
@@ -12,15 +12,22 @@ from bench.referee.process import Answer, GameProcess, Launch
 from bench.runs.audit import Audit, Copies, RunStart, as_utf8
 from bench.runs.ledger import FIRST_STEP, Ledgers, Step
 from bench.runs.newgame import SESSION
-from bench.runs.rundir import AUDIT, movie_path
-from bench.support.errors import BenchError, GameError
+from bench.runs.rundir import AUDIT
+from bench.support.errors import GameError
 from bench.support.interrupts import Interrupted, Interrupts
-from engine.protocol.recording import stopped_early
 from engine.protocol.release import VERSION, rules_digest
 from engine.protocol.report import Json, Report
 
-MovieMaker = Callable[[Path, Path, Path, Console, Interrupts], str]
-"""Takes an audit, its frames and the movie's path, and returns the line that says where the movie is."""
+
+class Filmer(Protocol):
+    def make(self, audit: Path, note: Callable[[str], None]) -> list[str]:
+        """Films the run, and returns whatever fails the command."""
+
+    def warnings(self) -> list[str]: ...
+
+
+def no_movie(run_dir: Path) -> str:
+    return f"there is no movie; `bench replay {run_dir} --movie FILE.mp4` can film the run"
 
 
 class Stage:
@@ -47,11 +54,10 @@ class Stage:
 
     def __exit__(self, *exception: object) -> None:
         self.game.kill()
-        self._console.stop_progress()
         self._console.close_dashboard()
         self.audit.close()
 
-    def open(self, start: RunStart, frames_expected: int | None = None) -> None:
+    def open(self, start: RunStart) -> None:
         """Loads the world and steps to tick 1. The audit begins whether or not that works."""
         self.game.send(self.launch.asking(FIRST_STEP, range(self.launch.seats)))
         fields = msgspec.structs.asdict(start) | {
@@ -85,9 +91,6 @@ class Stage:
                 f"the scenario has {count} seats, and the match has agents for {len(start.seats)}"
             )
         self._take(answer, [])
-        if self.launch.recording is not None:
-            self._console.tell(self.launch.recording.forecast(frames_expected or start.budget.ticks))
-            self._console.start_progress("filming", frames_expected, self.launch.recording.frames)
 
     def advance(self) -> None:
         """Runs the world until the first of the acts in flight ends, and answers each that has."""
@@ -136,37 +139,23 @@ class Stage:
             pass
         finally:
             self.game.kill()
-            self._console.stop_progress()
             self._show_traces()
 
-    def wrap_up(self, failure: str | None, make_movie: MovieMaker) -> int:
+    def wrap_up(self, failure: str | None, film: Filmer | None) -> int:
         """Makes the movie, tells the game's warnings and any errors, and returns the exit status."""
         failures = [failure, self.audit.failure, *self._mishaps]
-        recording = self.launch.recording
-        if recording is not None and self.tick:
-            whole = self.game.exited_cleanly and self.interrupts.first is None and not self.audit.failure
-            try:
-                if whole:
-                    self._film(recording.frames, make_movie)
-            except (BenchError, OSError, Interrupted) as error:
-                whole = False
-                failures.append(str(error))
-                self.audit.note(f"no movie: {error}")
-            if not whole:
-                failures.append(f"there is no movie; the frames are kept in {recording.frames}")
-            if stopped_early(recording.frames):
-                failures.append("the disk ran short, so the end of the run was not filmed")
-        warnings = [warning for warning in self.game.log.warnings() if warning not in (failure or "")]
+        warnings = self.game.log.warnings()
+        if film is not None and self.tick:
+            if self.interrupts.first is None and not self.audit.failure:
+                failures += film.make(self.audit.path, self.audit.note)
+            else:
+                failures.append(no_movie(self.run_dir))
+            warnings += film.warnings()
+        warnings = [warning for warning in dict.fromkeys(warnings) if warning not in (failure or "")]
         self._console.tell_warnings(warnings, self.game.log.path)
         for message in dict.fromkeys(filter(None, failures)):
             self._console.tell(f"error: {message}")
         return self.interrupts.exit_status(1 if any(failures) else 0)
-
-    def _film(self, frames: Path, make_movie: MovieMaker) -> None:
-        self._console.mute_events()
-        line = make_movie(self.audit.path, frames, movie_path(frames), self._console, self.interrupts)
-        self.audit.note(line)
-        self._console.result(line)
 
     def _take(self, answer: Answer, senders: list[Place]) -> None:
         """`senders` has the seat of each line of the step."""

@@ -1,4 +1,4 @@
-"""Where a run's files and its recording go. Nothing that is already there is overwritten."""
+"""Where a run's files go. Nothing that is already there is overwritten."""
 
 import itertools
 import os
@@ -7,13 +7,11 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 
 from bench.runs.target import CONTENT_DIR
 from bench.support.errors import BenchError, cannot_write
-from engine.protocol import disk
 from engine.protocol.files import lock, write_atomically
 
 AUDIT = "audit.jsonl"
@@ -23,45 +21,11 @@ AGENT_LOG = "agent.log"
 PROFILE_DIR = "profile"
 RUNS_DIR = "bench-runs"
 MAX_NAME_CHARS = 60
-GAMES_DEFAULT_SIZE = "1280x720"
-
-
-class Recording(NamedTuple):
-    frames: Path
-    size: str | None = None
-    graphics: str | None = None
-
-    def check_free(self, run_dir: Path | None) -> None:
-        if self.frames.exists() and not (self.frames.is_dir() and not any(self.frames.iterdir())):
-            raise BenchError(f"cannot record into {self.frames}: it exists and is not an empty directory")
-        if os.path.lexists(movie_path(self.frames)):
-            raise BenchError(f"cannot record into {self.frames}: {movie_path(self.frames)} exists already")
-        if (run_dir or Path(RUNS_DIR)).resolve().is_relative_to(self.frames.resolve()):
-            raise BenchError(f"cannot record into {self.frames}: the run directory would be inside it")
-        if disk.room_bytes(self.frames) < 0:
-            raise BenchError(f"cannot record into {self.frames}: {disk.NO_ROOM}")
-
-    def forecast(self, most_ticks: int | None) -> str:
-        width, height = map(int, (self.size or GAMES_DEFAULT_SIZE).split("x"))
-        return disk.forecast(self.frames, (width, height), most_ticks)
-
-    def game_flags(self) -> list[str]:
-        flags = ["--record", str(self.frames.absolute())]
-        if self.size is not None:
-            flags += ["--size", self.size]
-        if self.graphics is not None:
-            flags += ["--graphics", self.graphics]
-        return flags
 
 
 def agent_log(seat: int | None) -> str:
     """The name of an agent's log. Only in a match is there a seat to name."""
     return AGENT_LOG if seat is None else f"{Path(AGENT_LOG).stem}.seat{seat}.log"
-
-
-def movie_path(frames: Path) -> Path:
-    named = frames.resolve() if frames.name in ("", os.pardir) else frames
-    return named.parent / f"{named.name}.mp4"
 
 
 def claim(run_dir: Path) -> Path:

@@ -86,9 +86,15 @@ class Target(NamedTuple):
         path.write_bytes(self.task.text.encode())
         return self._replace(path=path)
 
+    @property
+    def scenario_id(self) -> str | None:
+        """The installed scenario that it starts in. None for a file, and for New Game."""
+        if self.path is not None or self.world_seed is not None:
+            return None
+        return self.typed if self.arena is None else f"arena_{self.arena}"
+
     def game_flags(self) -> list[str]:
-        id = self.typed if self.arena is None else f"arena_{self.arena}"
-        flags = ["--scenario", id] if self.world_seed is None else []
+        flags = [] if self.scenario_id is None else ["--scenario", self.scenario_id]
         if self.path is not None:
             flags = ["--scenario-file", _as_argument(self.path)]
         for mod in self.mods:

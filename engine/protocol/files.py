@@ -7,6 +7,13 @@ from io import FileIO
 from pathlib import Path
 from typing import IO
 
+DRAFTS = ".*.part"
+
+
+def draft_for(path: Path, drafts: Path | None = None) -> Path:
+    """A new name for a file that is not yet whole, beside `path` or in the folder `drafts`."""
+    return (drafts or path.parent) / DRAFTS.replace("*", os.urandom(4).hex())
+
 
 @contextmanager
 def replacing(path: Path, drafts: Path | None = None) -> Iterator[Path]:
@@ -14,7 +21,7 @@ def replacing(path: Path, drafts: Path | None = None) -> Iterator[Path]:
 
     The draft is beside `path`, or in the folder `drafts`. A link at `path` is replaced, not followed.
     """
-    draft = (drafts or path.parent) / f".{os.urandom(4).hex()}.part"
+    draft = draft_for(path, drafts)
     try:
         yield draft
         draft.replace(path)

@@ -15,10 +15,11 @@ import pytest
 from engine.audio.limiter import CEILING, STEP_FRAMES
 from engine.audio.samples import RATE_HZ, TICK_FRAMES
 from engine.core.errors import UserError
-from engine.fronts import webm
-from engine.fronts.record import Recorder
-from engine.fronts.soundtrack import FADED_TICKS
+from engine.fronts.record.recorder import Recorder
+from engine.fronts.record.soundtrack import FADED_TICKS
+from engine.media import video
 from engine.media.png import read_png
+from engine.protocol.filming import Recording
 from tests.audio.listening import rms
 from tests.support import DRIVE, GUNSHIP_PDCS, STANCE, player, scenario_text, scene, ship
 
@@ -153,9 +154,9 @@ def test_the_mp4_carries_the_same_sound_in_step(frames, tmp_path):
 
 @pytest.mark.parametrize("colour", [(220, 30, 30), (20, 200, 60), (0, 0, 0), (255, 255, 255)])
 def test_the_webms_colours_are_what_its_tags_say(tmp_path, colour):
-    movie = webm.Webm(tmp_path / "flat.webm", (64, 64))
-    movie.add(av.VideoFrame.from_ndarray(np.full((64, 64, 3), colour, np.uint8), format="rgb24"), [])
-    movie.close([])
+    movie = video.VideoFile(tmp_path / "flat.webm", video.WEBM, (64, 64), sound=False)
+    movie.add_picture(np.full((64, 64, 3), colour, np.uint8))
+    movie.finish()
     with av.open(str(tmp_path / "flat.webm")) as file:
         codec = file.streams.video[0].codec_context
         assert (codec.color_range, codec.color_primaries, codec.color_trc) == (1, 1, 1)
@@ -167,7 +168,7 @@ def test_the_webms_colours_are_what_its_tags_say(tmp_path, colour):
 def test_a_drive_to_port_is_louder_on_the_left_of_a_recording(tmp_path):
     patrol = "AI((patrol: [(-300, 0, -5000)]))"
     play = scene(player(), ship("tug", at=(-300, 0, 0), controller=patrol, extra="allegiance: Some(Neutral)"))
-    with closing(Recorder(tmp_path, SMALL, "low")) as recorder:
+    with closing(Recorder(Recording(tmp_path, None, SMALL, "low"))) as recorder:
         for _ in range(30):
             recorder.capture(play.run().game)
     left, right = rms(mix_of(tmp_path))
@@ -175,7 +176,7 @@ def test_a_drive_to_port_is_louder_on_the_left_of_a_recording(tmp_path):
 
 
 def test_a_recording_of_no_ticks_closes_cleanly(tmp_path):
-    Recorder(tmp_path, SMALL, "low").close()
+    Recorder(Recording(tmp_path, None, SMALL, "low")).close()
     assert len(mix_of(tmp_path)) == len(cues_of(tmp_path)) == 0
 
 
@@ -188,7 +189,7 @@ def fill_disk_under(path):
 
 def film(directory, mishap):
     play = scene(player()).press(DRIVE)
-    with closing(Recorder(directory, SMALL, "low")) as recorder:
+    with closing(Recorder(Recording(directory, None, SMALL, "low"))) as recorder:
         for tick in range(12):
             recorder.capture(play.run().game)
             if tick == 7:
@@ -204,15 +205,15 @@ def test_a_full_disk_is_named_and_the_frames_are_kept(tmp_path, name):
 
 
 def test_an_encoder_that_cannot_start_is_named(tmp_path, monkeypatch):
-    monkeypatch.setitem(webm.VP8_OPTIONS, "crf", "63")
-    monkeypatch.setitem(webm.VP8_OPTIONS, "qmax", "20")
-    with pytest.raises(UserError, match=r"cannot encode .*bench\.webm"):
-        Recorder(tmp_path, SMALL, "low")
+    monkeypatch.setitem(video.WEBM.video_options, "crf", "63")
+    monkeypatch.setitem(video.WEBM.video_options, "qmax", "20")
+    with pytest.raises(UserError, match="cannot encode the WEBM"):
+        Recorder(Recording(tmp_path, None, SMALL, "low"))
     assert not any(tmp_path.iterdir())
 
 
 def test_a_failed_encode_is_named_and_the_frames_are_kept(tmp_path, monkeypatch):
-    with pytest.raises(UserError, match=r"cannot encode .*bench\.webm"):
+    with pytest.raises(UserError, match="cannot encode the WEBM"):
         # Time now runs backwards for the muxer.
-        film(tmp_path, lambda: monkeypatch.setattr(webm, "TICKS_PER_S", 6000))
+        film(tmp_path, lambda: monkeypatch.setattr(video, "FRAME_S", video.FRAME_S / 100))
     assert read_png(tmp_path / "frame_000007.png").shape == (72, 128, 3)

@@ -9,7 +9,7 @@ import pytest
 from bench.film import rail
 from bench.film.timeline import Story, Timeline
 from bench.runs.rows import LANE_COLOURS
-from engine.media import mp4
+from engine.media import video
 from engine.media.png import write_png
 from engine.protocol import disk
 
@@ -205,7 +205,8 @@ def test_text_wraps_under_itself_and_older_rows_fade():
     image = painted(timeline, 99)
     older, newest = (image[53 + 22 * line :][:22, 33:100] for line in (1, 3))
     assert (has_colour(older, LANE_COLOURS["say"]), has_colour(newest, LANE_COLOURS["say"])) == (False, True)
-    assert np.abs(image[190, 30] - (0.66 * np.array(rail.PANEL) + 0.34 * np.array(SKY))).max() <= 1
+    assert np.abs(image[149, 30] - (0.66 * np.array(rail.PANEL) + 0.34 * np.array(SKY))).max() <= 1
+    assert (image[150:] == SKY).all(), "the panel takes only the rows that it has"
 
 
 def test_the_header_turns_amber_on_the_marked_frame_and_not_for_command_text():
@@ -230,34 +231,6 @@ def test_any_text_stays_inside_the_panel(width, text):
     assert rows.max() <= 194 * scale + 8
 
 
-def test_a_recorded_play_gives_one_frame_per_tick_in_order_and_so_does_its_replay(bench):
-    run = bench.play("--record", "out", "--size", "320x180", "--graphics", "low")
-    assert (run.status, run.out.splitlines()[-1]) == (0, "movie out.mp4 (147 frames, 2.5 s)")
-    assert run.game_launch["argv"][-4:] == ["--size", "320x180", "--graphics", "low"]
-    assert run.events("note")[-1]["text"] == run.out.splitlines()[-1]
-    frames = pictures()
-    assert max(np.abs(frame[170, 310] - (tick, 90, 160)).max() for tick, frame in enumerate(frames, 1)) <= 4
-    assert frames[0][40, 10].sum() < 0.6 * frames[0][170, 310].sum()
-    replay = bench("replay", run.audit, "--record", "again")
-    assert (replay.status, len(pictures("again.mp4"))) == (0, 147)
-    assert Story(replay.audit).rows[:-1] == Story(run.audit).rows[:-1]
-
-
-@pytest.mark.parametrize(
-    ("faults", "cause"),
-    [
-        ({"drop_frame_at": 9}, "frame_000008.png is missing"),
-        ({"exit_error": "No space left"}, "No space left"),
-    ],
-)
-def test_a_failed_recording_keeps_the_frames_and_the_score(bench, script_game, faults, cause):
-    script_game(**faults)
-    run = bench.play("--record", "out")
-    run.assert_whole("outcome")
-    assert (run.status, cause in run.err, list(Path().glob("*.mp4"))) == (1, True, [])
-    assert Path("out/frame_000146.png").exists()
-
-
 def test_bare_frames_give_a_silent_movie_with_true_colours_at_any_size(movie):
     write_audit()
     with Path("audit.jsonl").open("a") as audit:
@@ -265,11 +238,11 @@ def test_bare_frames_give_a_silent_movie_with_true_colours_at_any_size(movie):
     write_frames(size=(127, 71))
     assert movie("--plain").status == 0
     with av.open("out.mp4") as made:
-        (video,) = made.streams
-        codec = video.codec_context
-        assert (codec.name, codec.pix_fmt, video.average_rate, video.frames) == ("h264", "yuv420p", 60, 30)
+        (stream,) = made.streams
+        codec = stream.codec_context
+        assert (codec.name, codec.pix_fmt, stream.average_rate, stream.frames) == ("h264", "yuv420p", 60, 30)
         assert (codec.color_range, codec.colorspace, codec.color_primaries, codec.color_trc) == (1, 1, 1, 1)
-        luma = next(made.decode(video)).to_ndarray()[0, 0]
+        luma = next(made.decode(stream)).to_ndarray()[0, 0]
     assert abs(luma - (16 + 219 / 255 * np.dot(SKY, (0.2126, 0.7152, 0.0722)))) <= 1
     assert np.abs(pictures()[29] - SKY).max() <= 3
 
@@ -324,9 +297,9 @@ def test_sound_that_stops_early_is_an_error(movie):
 def test_a_failed_encode_is_named_and_leaves_no_file(movie, monkeypatch):
     write_audit()
     write_frames()
-    monkeypatch.setitem(mp4.X264_OPTIONS, "preset", "no such preset")
+    monkeypatch.setitem(video.MP4.video_options, "preset", "no such preset")
     run = movie()
-    assert (run.status, "cannot encode out.mp4" in run.err, list(Path().glob("*.mp4"))) == (1, True, [])
+    assert (run.status, "out.mp4: cannot encode" in run.err, list(Path().glob("*.mp4"))) == (1, True, [])
 
 
 def test_a_font_and_an_output_that_will_not_do_are_refused(movie):
@@ -344,7 +317,7 @@ def test_a_recording_that_stopped_early_makes_a_movie_of_what_it_shows(movie):
     write_frames(20)
     assert "frame_000020.png is missing" in movie().err
     Path("out/stopped.txt").touch()
-    assert movie().out == "movie out.mp4 (20 frames, 0.3 s; only 20 of 30 ticks were filmed)\n"
+    assert movie().out == "movie out.mp4 (20 frames, 0.3 s; only 20 of the run's 30 frames were filmed)\n"
     assert len(pictures()) == 20
 
 
@@ -358,21 +331,3 @@ def test_a_movie_stops_before_the_disk_is_short_and_keeps_the_old_one(movie, mon
     run = movie()
     assert run.status == 1 and run.err.index("will take about 1 MB") < run.err.index("less than 1 GB free")
     assert [path.read_text() for path in Path().glob("*.mp4")] == ["old"]
-
-
-def test_a_play_and_its_replay_say_the_likely_size_and_refuse_a_short_disk(bench, monkeypatch):
-    played = bench.play("--record", "out", "--size", "320x180", "--ticks", 3000, agent="Client().act()")
-    assert "328 MB if it lasts all 3000 ticks" in played.err
-    replayed = bench("replay", played.audit, "--record", "again", "--size", "320x180")
-    assert "3 MB if it lasts all 31 ticks" in replayed.err
-    monkeypatch.setattr(disk, "free_bytes", lambda _: disk.KEPT_FREE_BYTES)
-    refused = bench("replay", played.audit, "--record", "never", "--out", "no-run")
-    assert refused.status == 1 and "less than 1 GB free" in refused.err
-    assert not Path("never").exists() and not Path("no-run").exists()
-
-
-def test_a_play_whose_filming_stopped_keeps_its_score_and_fails(bench):
-    agent = "Client().act(); open('out/stopped.txt', 'w').close()"
-    run = bench.play("--record", "out", "--size", "320x180", agent=agent)
-    assert (run.status, run.score["ticks"]) == (1, 31) and Path("out.mp4").exists()
-    assert "the end of the run was not filmed" in run.err

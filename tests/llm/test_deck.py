@@ -1,4 +1,5 @@
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,9 @@ def test_the_deck_has_twelve_plays_on_installed_scenarios(real_bench):
     assert {play.scenario for play in plays.values()} <= set(load_catalog().scenarios)
 
 
-def test_a_play_leaves_its_run_frames_movie_and_log(bench):
+def test_a_play_leaves_its_run_frames_movie_and_log(real_bench, monkeypatch):
+    bench = real_bench
+    monkeypatch.setattr(deck, "Recording", partial(deck.Recording, size=(64, 64), graphics="low"))
     run = bench("plays", "dock", "--agent", bench.agent(QUITTER), "--out", "deck")
     left = sorted(path.name for path in Path("deck").iterdir())
     assert (run.status, left) == (0, ["dock", "dock-launch.log", "dock-run", "dock.mp4"])

@@ -60,10 +60,11 @@ class Channel:
         *,
         lean: bool,
         after_tick: Callable[[CoreGame], None] | None = None,
+        after_step: Callable[[], None] | None = None,
         stop_at_outcome: bool = False,
     ) -> None:
         """With `stop_at_outcome`, a step ends at the tick in which any seat gets a Victory or Defeat."""
-        self._stop_at_outcome = stop_at_outcome
+        self._stop_at_outcome, self._after_step = stop_at_outcome, after_step
         self._game, self._output, self._lean, self._after_tick = game, output, lean, after_tick
         self._queued: dict[int, list[Line]] = {}
         self._reader = Reader(output)
@@ -81,6 +82,8 @@ class Channel:
             if line is not None and line.input is None:
                 if line.tick is not None:
                     self._run_step()
+                    if self._after_step:
+                        self._after_step()
                 self._write(self._report(line.ask, line.tick) if line.ask else self._snapshot("step"))
                 if self._game.exiting:
                     return

@@ -73,14 +73,6 @@ class Duel:
             if self.raider_hp <= 0:
                 self.outcome = {"kind": "Victory", "message": "Down."}
                 self.tally |= {"kills": ["raider"], "outcome_tick": self.tick}
-        if self.args.record and self.tick != SCRIPT.get("drop_frame_at"):
-            from PIL import Image
-
-            self.args.record.mkdir(parents=True, exist_ok=True)
-            size = tuple(map(int, self.args.size.split("x")))
-            Image.new("RGB", size, (self.tick % 256, 90, 160)).save(
-                self.args.record / f"frame_{self.tick - 1:06d}.png"
-            )
 
     def report(self, ask):
         won = self.outcome is not None
@@ -132,9 +124,7 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--scenario")
     parser.add_argument("--scenario-file", type=Path)
-    parser.add_argument("--record", type=Path)
     parser.add_argument("--mod", type=Path, action="append", default=[])
-    parser.add_argument("--size", default="64x36")
     parser.add_argument("--trace-script", action="store_true")
     parser.add_argument("--stop-at-outcome", action="store_true")
     args, _ = parser.parse_known_args()
