@@ -1,9 +1,10 @@
-"""What `bench match` and `bench ladder` settle before anything starts: who may sit, and on what terms."""
+"""What is settled before anything starts: who may sit, and on what terms."""
 
 from typing import NamedTuple
 
 from bench.agents.agent import Agent
 from bench.commands.play import DEFAULT_GOAL
+from bench.runs import newgame
 from bench.runs.target import Target
 from bench.support.budget import Budget
 from bench.support.errors import BenchError
@@ -26,11 +27,19 @@ def check_seating(target: Target, agents: list[Agent]) -> None:
 
 
 def terms_of(target: Target, seats: int) -> Terms:
-    """An arena's own goal and budget, or the usual ones for any other scenario."""
+    """A task's or an arena's own goal and budget, or else the usual ones."""
     if target.task is not None:
-        raise BenchError(f"{target.typed} is a task, which has one seat: name an arena, such as arena:duel")
+        if seats > 1:
+            raise BenchError(
+                f"{target.typed} is a task, which has one seat: name an arena, such as arena:duel"
+            )
+        return Terms(target.task.goal, target.task.budget)
+    if target.world_seed is not None:
+        return Terms(newgame.DEFAULT_GOAL, Budget())
     if target.arena is None:
         return Terms(DEFAULT_GOAL, Budget())
+    if seats == 1:
+        raise BenchError(f"{target.typed} has several seats: play it with `bench match` or `bench ladder`")
     from content.arenas import find_arena
     from content.catalog import load_catalog
     from content.errors import ContentError

@@ -18,7 +18,7 @@ from bench.runs.rundir import AUDIT, SCORE
 from bench.runs.target import CONTENT_DIR
 from bench.support.errors import BenchError
 from bench.support.secrets import Secrets
-from bench.sweep.index import Failure, Run, Score, TargetEntry
+from bench.sweep.index import Failure, MatchScore, Run, Score, TargetEntry
 from bench.sweep.job import Files, Result, read_files
 from bench.sweep.story import STORY, Chart, Story, transcript
 from components.text import clip, first_line
@@ -47,7 +47,11 @@ def collect(
     failure: Failure | None = cause
     if SCORE in files:
         score = msgspec.json.decode(files[SCORE])
-        story.report, run = score["agent_report"], replace(run, score=msgspec.convert(score, Score))
+        if "seats" in score:
+            match = msgspec.convert(score, MatchScore)
+            run = replace(run, score=match.seats[0], match=match)
+        else:
+            story.report, run = score["agent_report"], replace(run, score=msgspec.convert(score, Score))
         failure = Failure(why.kind, why.message) if (why := why_unfinished(score)) else None
     run = _read_audit(files, folder, run, story, unfinished=failure is not None)
     if failure is None and target.task is None and run.content_hash != target.content_hash:
@@ -68,7 +72,7 @@ def _read_audit(files: Files, folder: Path, run: Run, story: Story, unfinished: 
         # A referee that was killed may have left less than one whole line.
         with suppress(BenchError):
             content_hash, story.rows = read_start(scrubbed).content_hash, transcript(scrubbed)
-            tick = _last_tick(scrubbed) if unfinished or run.score is None else run.score.ticks
+            tick = _last_tick(scrubbed) if unfinished or run.score is None else (run.match or run.score).ticks
             return replace(run, content_hash=content_hash, audited_tick=tick)
     return run
 

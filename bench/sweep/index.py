@@ -1,6 +1,7 @@
 """The shape of `index.json`. Every later release must open it: fields may be added, with a default."""
 
 from collections import Counter
+from itertools import permutations
 from pathlib import Path
 from typing import Literal
 
@@ -13,9 +14,11 @@ from bench.support.errors import BenchError
 
 FORMAT = 2
 INDEX = "index.json"
+VERSUS = "~"
+"""In a ladder it joins the ids of two agents, by seat, into that of their line-up. No id holds one."""
 
 Key = tuple[str, str, int]
-"""The ids of a target and an agent, and a seed."""
+"""The ids of a target and a line-up, and a seed."""
 FailureKind = Literal["agent", "game", "bench", "interrupted", "lost"]
 """`lost` is for a try that left no audit to resume from."""
 
@@ -74,6 +77,13 @@ class Score(Struct, frozen=True, kw_only=True):
     agent_status: str | None = None
 
 
+class MatchScore(Struct, frozen=True):
+    winner: Literal[0, 1] | None
+    forfeits: tuple[int, ...]
+    ticks: int
+    seats: tuple[Score, Score]
+
+
 class Failure(Struct, frozen=True):
     kind: FailureKind
     message: str
@@ -87,6 +97,8 @@ class Run(Struct, frozen=True, kw_only=True):
     """From the sweep's folder."""
     content_hash: str | None = None
     score: Score | None = None
+    """In a ladder, that of seat 0."""
+    match: MatchScore | None = None
     failure: Failure | None = None
     audited_tick: int = 0
     """How far its audit went."""
@@ -96,6 +108,11 @@ class Run(Struct, frozen=True, kw_only=True):
     @property
     def key(self) -> Key:
         return self.target, self.agent, self.seed
+
+    @property
+    def seated(self) -> list[str]:
+        """The ids of its agents, by seat."""
+        return self.agent.split(VERSUS)
 
     @property
     def won(self) -> bool:
@@ -113,7 +130,8 @@ class Run(Struct, frozen=True, kw_only=True):
 
     @property
     def cost(self) -> float:
-        return self.score.llm.cost if self.score and self.score.llm else 0.0
+        scores = self.match.seats if self.match else [self.score]
+        return sum((score.llm.cost for score in scores if score and score.llm), 0.0)
 
 
 class Index(Struct, kw_only=True):
@@ -125,14 +143,21 @@ class Index(Struct, kw_only=True):
     targets: list[TargetEntry]
     agents: list[AgentEntry]
     seeds: list[int]
+    ladder: bool = False
     runs: list[Run] = []
-    """Those that were played out, at most one for each target, agent and seed."""
+    """Those that were played out, at most one for each target, line-up and seed."""
     failures: list[Run] = []
     """Every try that was not, whether or not a later one was."""
 
     @property
+    def lineups(self) -> dict[str, tuple[AgentEntry, ...]]:
+        """Who sits down together, by the id that their runs have as `agent`."""
+        seated = permutations(self.agents, 2 if self.ladder else 1)
+        return {VERSUS.join(agent.id for agent in agents): agents for agents in seated}
+
+    @property
     def planned(self) -> int:
-        return len(self.targets) * len(self.agents) * len(self.seeds)
+        return len(self.targets) * len(self.lineups) * len(self.seeds)
 
     @property
     def cost(self) -> float:
@@ -147,7 +172,7 @@ class Index(Struct, kw_only=True):
 
     def unfinished(self) -> list[Run]:
         """The latest failure of each run that has not been played out since."""
-        finished, agents = {run.key for run in self.runs}, {agent.id for agent in self.agents}
+        finished, agents = {run.key for run in self.runs}, self.lineups
         latest = {run.key: run for run in self.failures if run.agent in agents}
         return [latest[key] for key in sorted(latest.keys() - finished)]
 
@@ -166,6 +191,9 @@ def read_index(path: Path) -> Index:
         raise BenchError(f"{path} is not the index of a sweep, or is damaged ({error})") from None
     if any(run.score is None for run in index.runs) or any(run.failure is None for run in index.failures):
         raise BenchError(f"{path} is damaged: a run lacks its score, or a failure its cause")
+    lineups = index.lineups
+    if index.ladder and any(run.match is None or run.agent not in lineups for run in index.runs):
+        raise BenchError(f"{path} is damaged: a match lacks its score or its agents")
     if index.format == 1:
         count_restarts_of_format_1(index)
     return index

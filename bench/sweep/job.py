@@ -32,17 +32,22 @@ class Content(Struct, frozen=True):
         return Target.kept_in(folder, self.typed, self.copies, None)
 
 
+class Player(Struct, frozen=True):
+    line: str
+    """As typed, with any key."""
+    program: str | None
+
+
 class Job(Struct, frozen=True):
     target: TargetEntry
     content: Content
     agent_id: str
-    agent_line: str
-    """As typed, with any key."""
+    players: tuple[Player, ...]
+    """By seat."""
     secrets: tuple[str, ...]
     seed: int
     version: str
     rules: str
-    program: str | None
 
     @property
     def key(self) -> Key:

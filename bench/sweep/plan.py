@@ -5,21 +5,23 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from hashlib import blake2b
+from itertools import product
+from math import perm
 from typing import NamedTuple
 
 import msgspec
 
 from bench import agents, tasks
-from bench.commands.play import DEFAULT_GOAL
+from bench.commands.match import Terms, terms_of
 from bench.runs.audit import MAX_SEED, as_utf8
 from bench.runs.target import Target, short_name
 from bench.support import secrets
-from bench.support.budget import Budget
 from bench.support.errors import BenchError
 from bench.support.scratch import Scratch
 from bench.sweep.index import FORMAT, AgentEntry, Index, TargetEntry
-from bench.sweep.job import Content, Job, read_files
+from bench.sweep.job import Content, Job, Player, read_files
 from bench.sweep.probe import probe
 from engine.protocol.release import VERSION, rules_digest
 
@@ -38,6 +40,11 @@ class SweepSpec(NamedTuple):
     ticks: int | None
     turns: int | None
     deadline: float | None
+    ladder: bool = False
+
+    @property
+    def seats(self) -> int:
+        return 2 if self.ladder else 1
 
 
 class Plan(NamedTuple):
@@ -46,6 +53,7 @@ class Plan(NamedTuple):
     """With the line as typed."""
     seeds: list[int]
     warnings: list[str]
+    ladder: bool
 
     def with_programs(self, digest: Callable[[str], str | None]) -> "Plan":
         """This plan, with each agent's program as it is where the runs will be played."""
@@ -62,25 +70,20 @@ class Plan(NamedTuple):
             targets=[*self.targets],
             agents=[*self.agents],
             seeds=self.seeds,
+            ladder=self.ladder,
         )
 
     def jobs(self) -> Iterator[Job]:
         """Seed by seed, so that a sweep that stops early has treated every target and agent alike."""
         keys = {agent: tuple(secrets.found_in(line)) for agent, line in self.agents.items()}
-        for seed in self.seeds:
-            for target, content in self.targets.items():
-                for agent, line in self.agents.items():
-                    yield Job(
-                        target,
-                        content,
-                        agent.id,
-                        line,
-                        keys[agent],
-                        seed,
-                        VERSION,
-                        rules_digest(),
-                        agent.program,
-                    )
+        players = {agent: Player(line, agent.program) for agent, line in self.agents.items()}
+        lineups = self.empty_index().lineups
+        for seed, (target, content), (id, seated) in product(
+            self.seeds, self.targets.items(), lineups.items()
+        ):
+            own_keys = tuple(key for agent in seated for key in keys[agent])
+            sitting = tuple(players[agent] for agent in seated)
+            yield Job(target, content, id, sitting, own_keys, seed, VERSION, rules_digest())
 
 
 def parse_seeds(typed: str) -> list[int]:
@@ -109,17 +112,20 @@ def spell_seeds(seeds: list[int]) -> str:
 
 def make_plan(spec: SweepSpec, on_this_machine: bool) -> Plan:
     seeds = parse_seeds(spec.seeds)
-    if (count := len(seeds) * len(spec.targets) * len(spec.agents)) > MAX_RUNS:
+    if len(spec.agents) < spec.seats:
+        raise BenchError("a ladder needs two agents or more: give --agent once for each, such as rung:3")
+    if (count := len(seeds) * len(spec.targets) * perm(len(spec.agents), spec.seats)) > MAX_RUNS:
         raise BenchError(f"that is {count:,} runs; a sweep holds at most {MAX_RUNS:,}")
     targets = [Target.parse(typed, spec.mods) for typed in spec.targets]
     entries = [_agent(line, targets, on_this_machine) for line in spec.agents]
     _refuse_twins("agents", [entry.line for entry in entries], [entry.id for entry in entries])
     _refuse_twins("targets", spec.targets, list(map(_target_id, targets)))
+    terms = [terms_of(target, spec.seats) for target in targets]
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        loaded = list(threads.map(lambda target: _load(target, spec), targets))
+        loaded = list(threads.map(partial(_load, spec), targets, terms))
     warnings = dict.fromkeys(warning for _, _, warnings in loaded for warning in warnings)
     contents = {entry: content for entry, content, _ in loaded}
-    return Plan(contents, dict(zip(entries, spec.agents, strict=True)), seeds, [*warnings])
+    return Plan(contents, dict(zip(entries, spec.agents, strict=True)), seeds, [*warnings], spec.ladder)
 
 
 def _agent(line: str, targets: list[Target], on_this_machine: bool) -> AgentEntry:
@@ -134,30 +140,31 @@ def _agent(line: str, targets: list[Target], on_this_machine: bool) -> AgentEntr
         raise BenchError(secrets.Secrets.around(line).scrub_text(str(error))) from None
     name = _slug(secrets.Secrets.around(line).scrub_text(agent.name))
     return AgentEntry(
-        name if name == line else f"{name}-{_digest(secrets.without_keys(line))}", secrets.shown(line)
+        name if name == line.replace("rung:", "rung-") else f"{name}-{_digest(secrets.without_keys(line))}",
+        secrets.shown(line),
     )
 
 
 def _target_id(target: Target) -> str:
     if target.task:
         return f"task-{target.task.name}-{target.task.difficulty}"
-    name = short_name(target.typed)
+    name = short_name(target.typed) if target.arena is None else f"arena-{target.arena}"
     return name if name == _slug(name) else f"{_slug(name)}-{_digest(name)}"
 
 
-def _load(target: Target, spec: SweepSpec) -> tuple[TargetEntry, Content, list[str]]:
-    found, task = probe(target), target.task
+def _load(spec: SweepSpec, target: Target, terms: Terms) -> tuple[TargetEntry, Content, list[str]]:
+    found, task = probe(target, spec.seats), target.task
     content = Content(as_utf8(target.typed))
     if task is None:
         with Scratch() as scratch:
             content = Content(content.typed, target.keep_copy(scratch.path), read_files(scratch.path))
-    usual_goal = None if task else DEFAULT_GOAL
+    usual_goal = None if task else terms.goal
     entry = TargetEntry(
         id=_target_id(target),
         name=f"{tasks.PREFIX}{task.name}:{task.difficulty}" if task else as_utf8(short_name(target.typed)),
         content_hash=found.content_hash,
         winnable=found.winnable or task is not None,
-        budget=(task.budget if task else Budget()).but(spec.ticks, spec.turns, spec.deadline),
+        budget=terms.budget.but(spec.ticks, spec.turns, spec.deadline),
         goal=usual_goal if spec.goal is None else secrets.Secrets.around().scrub_text(spec.goal),
         task=target.task_played,
     )

@@ -16,9 +16,9 @@ class Probe(msgspec.Struct):
     warnings: list[str] = []
 
 
-def probe(target: Target) -> Probe:
+def probe(target: Target, seats: int = 1) -> Probe:
     with Scratch() as scratch, Interrupts() as interrupts:
-        launch = Launch(target.written_in(scratch.path), 0)
+        launch = Launch(target.written_in(scratch.path), 0, seats=seats)
         game = GameProcess(launch, scratch.path, interrupts)
         try:
             game.send(launch.asking(FIRST_STEP))
@@ -28,4 +28,8 @@ def probe(target: Target) -> Probe:
             raise BenchError(f"cannot play {target.typed}: {cause}") from None
         finally:
             game.kill()
+        if 1 < seats != report.seat_count:
+            raise BenchError(
+                f"a ladder is played in pairs, and the seats of {target.typed} are {report.seat_count}"
+            )
         return Probe(report.content_hash, report.winnable, game.log.warnings())

@@ -3,7 +3,7 @@
 import shlex
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from bench.runs.audit import as_utf8
 from bench.runs.rows import Row
@@ -19,6 +20,7 @@ from bench.sweep.compare import WINS, compare, rules_notice
 from bench.sweep.index import Failure, Index, Run
 from bench.sweep.plan import spell_seeds
 from bench.sweep.results import SPENDING, TICKS_TO_WIN, Cell, cells
+from bench.sweep.standings import Ladder
 from bench.sweep.story import STORY, Story
 from components.text import clip, displayable, displayable_lines
 from engine.protocol.report import Json
@@ -31,10 +33,13 @@ MAX_TRANSCRIPT_CHARS = 600_000
 ROW_OVERHEAD_CHARS = 16
 MIN_ROW_CHARS = 200
 AGENT_COLOURS = 8
+RATING_STEP = 100
 SCRIPT_SAFE = {ord(char): f"\\u{ord(char):04x}" for char in "<>&"}
 
 
-def render(index: Index, folder: Path, baseline: Index | None) -> Iterator[bytes]:
+def render(
+    index: Index, folder: Path, baseline: Index | None, ladders: Sequence[Ladder] = ()
+) -> Iterator[bytes]:
     comparisons = [] if baseline is None else compare(index, baseline)
     environment = Environment(
         loader=FileSystemLoader(PAGE),
@@ -54,10 +59,15 @@ def render(index: Index, folder: Path, baseline: Index | None) -> Iterator[bytes
         "displayable": displayable,
         "verdict": wording.verdict,
         "anchor": anchor,
+        "rating": wording.rating,
+        "ratings": wording.ratings,
+        "score_line": wording.score_line,
+        "counts_shown": wording.counts_shown,
     }
     every_cell, failed = cells(index), index.unfinished()
     rivals = [comparison.old.agent for comparison in comparisons if comparison.old]
     labels = wording.labels(list({agent.id: agent for agent in rivals + index.agents}.values()))
+    labels = wording.lineup_labels(index, labels)
     script = (PAGE / "report.js").read_text(encoding="utf-8")
     pieces = environment.get_template("report.html.j2").generate(
         title=as_utf8(folder.resolve().name),
@@ -66,6 +76,8 @@ def render(index: Index, folder: Path, baseline: Index | None) -> Iterator[bytes
         labels=labels,
         colours={agent.id: at % AGENT_COLOURS for at, agent in enumerate(index.agents)},
         sections=[_section([*group]) for _, group in groupby(every_cell, lambda cell: cell.target.id)],
+        ladders=ladders,
+        rating_scale=_rating_scale,
         comparisons=comparisons,
         rules_notice=baseline and rules_notice(index, baseline),
         failed=failed,
@@ -105,6 +117,12 @@ def _section(row: list[Cell]) -> Json:
         },
         "race": TICKS_TO_WIN if values.get(TICKS_TO_WIN) else None,
     }
+
+
+def _rating_scale(ladder: Ladder) -> tuple[float, float]:
+    """Round ratings below and above all that are drawn."""
+    drawn = [end for each in ladder.standings for end in each.interval or each.bounds or ()] or [0.0]
+    return (min(drawn) - 1) // RATING_STEP * RATING_STEP, (max(drawn) // RATING_STEP + 1) * RATING_STEP
 
 
 def _causes(failed: list[Run]) -> dict[Failure | None, list[Run]]:
@@ -153,6 +171,14 @@ def _run_page(run: Run, folder: Path, room: int) -> Json:
 def _facts(run: Run) -> list[tuple[str, str]]:
     if (score := run.score) is None:
         return []
+    if run.match is not None:
+        by_seat = [dict(_facts(replace(run, score=seat, match=None))) for seat in run.match.seats]
+        titles = {title: None for facts in by_seat for title in facts}
+        told = {title: [facts.get(title, wording.NOTHING) for facts in by_seat] for title in titles}
+        return [
+            (title, " : ".join(dict.fromkeys(both) if title == "Ticks" else both))
+            for title, both in told.items()
+        ]
     ticks = score.outcome_tick or score.ticks
     facts = [
         ("Ticks", f"{ticks:,} ({ticks / TICKS_PER_S:,.1f} s)"),

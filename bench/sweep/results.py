@@ -102,7 +102,8 @@ class Cell:
 
 
 def cells(index: Index) -> list[Cell]:
-    """A cell for each target and agent, target by target, in the order typed."""
+    """A cell for each target and line-up, target by target, in the order typed."""
+    agents = [each[0] if len(each) == 1 else AgentEntry(id, id) for id, each in index.lineups.items()]
     runs, unfinished = defaultdict(list), defaultdict(list)
     for run in index.runs:
         runs[run.target, run.agent].append(run)
@@ -118,7 +119,7 @@ def cells(index: Index) -> list[Cell]:
             target.winnable or target.id in won,
         )
         for target in index.targets
-        for agent in index.agents
+        for agent in agents
     ]
 
 

@@ -19,7 +19,7 @@ from msgspec import Struct
 
 from bench.agents import parse_agent
 from bench.agents.agent import Agent
-from bench.commands.play import play
+from bench.commands.play import Entrant, play_seats
 from bench.display.console import Console
 from bench.referee.process import Launch
 from bench.referee.referee import Referee
@@ -48,13 +48,11 @@ class Reply(Struct):
     cannot_resume: bool = False
 
 
-class _Witness(Console, Agent):
-    """Takes the places of both the console and the agent, which lets it see each report."""
+class _Watched(Agent):
+    """Takes an agent's place, to learn when it begins and why its run failed."""
 
     def __init__(self, agent: Agent, folder: Path) -> None:
-        super().__init__("quiet")
         self.name, self.is_scripted = agent.name, agent.is_scripted
-        self.chart_builder = ChartBuilder()
         self.referee: Referee | None = None
         self._agent = agent
         self._folder = folder
@@ -63,6 +61,14 @@ class _Witness(Console, Agent):
         self.referee = referee
         (self._folder / BEGUN).touch()
         self._agent.play(referee)
+
+
+class _Witness(Console):
+    """Takes the console's place, which lets it see each report."""
+
+    def __init__(self) -> None:
+        super().__init__("quiet")
+        self.chart_builder = ChartBuilder()
 
     def show_report(self, report: Report) -> None:
         self.chart_builder.take(report)
@@ -96,22 +102,18 @@ def _play(job: Job, scratch: Path, folder: Path) -> Reply:
     target = job.content.unpack(scratch / SOURCE_DIR, job.seed)
     goal = target.task.goal if target.task and job.target.goal is None else job.target.goal or ""
     try:
-        agent = parse_agent(job.agent_line)
+        agents = [parse_agent(player.line) for player in job.players]
     except BenchError as error:
         return Reply(Failure("agent", str(error)))
-    if program_digest(job.agent_line) != job.program:
+    if any(program_digest(player.line) != player.program for player in job.players):
         return Reply(Failure("agent", "the agent's program is not the one that the sweep began with"))
-    witness, budget, run_dir = _Witness(agent, folder), agent.budget(job.target.budget), folder / RUN_DIR
-    play(
-        Launch(target, job.seed, surveyed=True),
-        witness,
-        budget,
-        goal,
-        run_dir,
-        witness,
-        resume=(run_dir / AUDIT).exists(),
-    )
-    said = witness.referee and witness.referee.failure
+    witness, watched, run_dir = _Witness(), [_Watched(agent, folder) for agent in agents], folder / RUN_DIR
+    entrants = [
+        Entrant(each, agent.budget(job.target.budget)) for each, agent in zip(watched, agents, strict=True)
+    ]
+    launch = Launch(target, job.seed, surveyed=True)
+    play_seats(launch, entrants, goal, run_dir, witness, resume=(run_dir / AUDIT).exists())
+    said = next((each.referee.failure for each in watched if each.referee and each.referee.failure), None)
     return Reply(Failure("bench", said or "the play left no score"), witness.chart_builder.chart())
 
 

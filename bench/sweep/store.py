@@ -9,13 +9,14 @@ import shlex
 import shutil
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
 from bench.support.errors import BenchError, cannot_write
+from bench.sweep import standings
 from bench.sweep.collect import BEGUN, RECORD, RUN_DIR, collect, read_record
 from bench.sweep.index import INDEX, Failure, Index, Key, Run, count_restarts_of_format_1, read_index
 from bench.sweep.job import Files, Job, Result, write_files
@@ -85,11 +86,13 @@ class Store:
             (self.folder / home).parent.mkdir(parents=True, exist_ok=True)
             incoming.rename(self.folder / home)
 
-    def save_index(self) -> None:
+    def save_index(self, tables: Sequence[standings.Ladder] = ()) -> None:
+        """A ladder's ratings take a second to work out, so it has them only once they are passed in."""
         self.index.runs.sort(key=lambda run: run.key)
         fields = msgspec.structs.asdict(self.index)
         runs = {name: fields.pop(name) for name in ("runs", "failures")}
-        document = fields | {"results": summary(self.index)} | runs
+        figures = standings.summary(tables) if self.index.ladder else {"results": summary(self.index)}
+        document = fields | figures | runs
         self.save(INDEX, [msgspec.json.format(msgspec.json.encode(document), indent=1), b"\n"])
 
     def save(self, name: str, pieces: Iterable[bytes]) -> None:
@@ -224,6 +227,8 @@ def _read(folder: Path) -> Index:
 
 
 def _differences(held: Index, wanted: Index) -> Iterator[str]:
+    if held.ladder != wanted.ladder:
+        yield f"it was played by `bench {'ladder' if held.ladder else 'run'}`"
     if held.version != wanted.version:
         yield f"it was played by Voidhelm {held.version}, and this is {wanted.version}"
     elif held.rules != wanted.rules:
@@ -244,7 +249,8 @@ def _differences(held: Index, wanted: Index) -> Iterator[str]:
             yield f"it played {old.name} with another --goal"
     agents = {agent.id: agent for agent in wanted.agents}
     # An agent that never got to act, such as a mistyped one, may be dropped or mended.
-    played = {run.agent for run in held.runs} | {run.agent for run in held.failures if run.audited_tick > 1}
+    begun = held.runs + [run for run in held.failures if run.audited_tick > 1]
+    played = {id for run in begun for id in run.seated}
     for agent in held.agents:
         if agent.id in played and agent.id not in agents:
             yield f"it has the agent {agent.line!r}"

@@ -1,6 +1,7 @@
 """What the report tells of one run beyond its score: a map of what moved where, and a transcript."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -114,8 +115,15 @@ class ChartBuilder:
 
 
 def transcript(audit: Path) -> list[Row]:
-    narrator = Narrator()
-    return [row for event in read_events(audit) for row in narrator.rows(event)]
+    """In a match, each row begins with its seat."""
+    narrators: dict[int | None, Narrator] = defaultdict(Narrator)
+    rows: list[Row] = []
+    for event in read_events(audit):
+        seat = event.get("seat")
+        for row in narrators[seat].rows(event):
+            tick = max(row.tick, rows[-1].tick) if rows else row.tick
+            rows.append(Row(tick, row.lane, row.text if seat is None else f"seat {seat}: {row.text}"))
+    return rows
 
 
 def _rounded(position: Vec) -> Vec:

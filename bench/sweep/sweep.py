@@ -1,4 +1,4 @@
-"""`bench run` plays what a plan still lacks, and keeps each result as it comes. `bench report` reports."""
+"""`bench run` and `bench ladder` play what a plan lacks, and keep each result. `bench report` reports."""
 
 import sys
 import time
@@ -18,6 +18,7 @@ from bench.sweep.job import Job
 from bench.sweep.plan import Plan, SweepSpec, make_plan
 from bench.sweep.pools import NO_WORKER, LocalPool, Pool
 from bench.sweep.report import render
+from bench.sweep.standings import Ladder, ladders
 from bench.sweep.store import REPORT, Store, open_as_it_is, open_store
 
 WAIT_S = 0.2
@@ -57,7 +58,9 @@ def sweep(spec: SweepSpec, options: SweepOptions, console: Console) -> int:
                 status = 1
             finally:
                 store.save_index()
-            _report(store, baseline, console)
+            if tables := ladders(index):
+                store.save_index(tables)
+            _report(store, tables, baseline, console)
     if left := index.planned - len(index.runs) - len(index.unfinished()):
         why = (
             "the sweep was stopped"
@@ -71,20 +74,25 @@ def sweep(spec: SweepSpec, options: SweepOptions, console: Console) -> int:
 def rebuild_report(folder: Path, baseline: Path | None, console: Console) -> int:
     """Writes a sweep's report again, whichever release played it, and leaves its index as it is."""
     with open_as_it_is(folder.parent if folder.name == INDEX else folder) as store:
-        _report(store, _read_baseline(baseline), console)
+        if baseline and store.index.ladder:
+            raise BenchError("a ladder takes no --baseline: its ratings compare as they are")
+        _report(store, ladders(store.index), _read_baseline(baseline), console)
     return 0
 
 
 def _read_baseline(path: Path | None) -> Index | None:
-    return None if path is None else read_index(path / INDEX if path.is_dir() else path)
+    baseline = None if path is None else read_index(path / INDEX if path.is_dir() else path)
+    if baseline and baseline.ladder:
+        raise BenchError(f"{path} is a ladder, and a baseline is a sweep of `bench run`")
+    return baseline
 
 
-def _report(store: Store, baseline: Index | None, console: Console) -> None:
+def _report(store: Store, tables: list[Ladder], baseline: Index | None, console: Console) -> None:
     index = store.index
-    store.save(REPORT, render(index, store.folder, baseline))
+    store.save(REPORT, render(index, store.folder, baseline, tables))
     if baseline and (notice := rules_notice(index, baseline)):
         console.result(f"{notice}\n")
-    console.result(terminal.results_table(index))
+    console.result(terminal.ladder_tables(index, tables) if tables else terminal.results_table(index))
     if baseline:
         changes = terminal.changes(compare(index, baseline))
         console.result("\n".join(["", "Against the baseline:", *changes, ""]))

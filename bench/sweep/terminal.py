@@ -9,6 +9,7 @@ from bench.sweep import wording
 from bench.sweep.compare import WINS, Comparison
 from bench.sweep.index import Index, Run
 from bench.sweep.results import cells
+from bench.sweep.standings import Ladder
 from components.text import displayable
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class Ticker:
         self._quiet = quiet
         self._done = len(index.runs)
         self._names = {target.id: target.name for target in index.targets}
-        self._labels = wording.labels(index.agents)
+        self._labels = wording.lineup_labels(index, wording.labels(index.agents))
         self._bar = _start_bar(self._done, index.planned) if on_terminal and not quiet else None
 
     def say(self, text: str) -> None:
@@ -86,9 +87,35 @@ def results_table(index: Index) -> str:
         rows.append([displayable(cell.target.name), labels[cell.agent.id], *wins, *counts, *figures])
     if not any(run.score and run.score.llm for run in index.runs):
         rows = [row[: rows[0].index("tokens")] for row in rows]
+    return _aligned(rows, names=2)
+
+
+def ladder_tables(index: Index, ladders: list[Ladder]) -> str:
+    labels, parts = wording.labels(index.agents), []
+    for ladder in ladders:
+        standings, shown = ladder.standings, wording.counts_shown(ladder)
+        rated = [[displayable(ladder.target.name), "rating", "95% interval", *shown]]
+        met = [["wins-draws-losses", *(labels[each.agent.id] for each in standings)]]
+        for each in standings:
+            interval = "fixed" if each.is_anchor else wording.ratings(each.interval)
+            counts = [f"{each.record.counts[title]:,}" for title in shown]
+            rated.append([labels[each.agent.id], wording.ratings(each.bounds), interval, *counts])
+            records = (each.against[rival.agent.id] for rival in standings)
+            lines = (wording.score_line(record) if record.runs else wording.NOTHING for record in records)
+            met.append([labels[each.agent.id], *lines])
+        parts += [_aligned(rated, names=1), _aligned(met, names=1)]
+        if not ladder.is_anchored:
+            parts.append("No rung played, so the mean is 0, and these ratings compare with no others.")
+    return "\n\n".join(parts)
+
+
+def _aligned(rows: list[list[str]], names: int) -> str:
+    """The first columns hold names, and are set to the left."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
-        "  ".join(text.ljust(widths[at]) if at < 2 else text.rjust(widths[at]) for at, text in enumerate(row))
+        "  ".join(
+            text.ljust(widths[at]) if at < names else text.rjust(widths[at]) for at, text in enumerate(row)
+        )
         for row in rows
     )
 

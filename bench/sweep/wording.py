@@ -5,8 +5,9 @@ from collections import Counter
 
 from bench.support.secrets import MASK
 from bench.sweep.compare import WINS, Bounds, Change
-from bench.sweep.index import AgentEntry, Run
+from bench.sweep.index import AgentEntry, Index, Run
 from bench.sweep.results import Cell
+from bench.sweep.standings import Ladder, Record
 from components.text import clip, displayable
 
 NOTHING = "\N{EN DASH}"
@@ -48,6 +49,30 @@ def span(bounds: Bounds, key: str = WINS) -> str:
     return " to ".join(figure(value, key) for value in dict.fromkeys(bounds))
 
 
+def rating(points: float) -> str:
+    return str(round(points))
+
+
+def ratings(bounds: Bounds | None) -> str:
+    """Both extremes, or the one rating if they meet."""
+    return " to ".join(dict.fromkeys(map(rating, bounds))) if bounds else NOTHING
+
+
+def score_line(record: Record) -> str:
+    """Wins, draws and losses."""
+    counts = record.counts
+    return ("{wins}-{draws}-{losses}" + (", {unfinished} open" if counts["unfinished"] else "")).format_map(
+        counts
+    )
+
+
+def counts_shown(ladder: Ladder) -> list[str]:
+    """The titles of a ladder's counts, less the exceptions that nobody has."""
+    every = [standing.record.counts for standing in ladder.standings]
+    usual = ("wins", "draws", "losses")
+    return [title for title in every[0] if title in usual or any(each[title] for each in every)]
+
+
 def seeds_compared(change: Change) -> str:
     unfinished = f" ({change.unfinished:,} unfinished)" if change.unfinished else ""
     return count(change.pairs, "seed") + unfinished
@@ -81,6 +106,13 @@ def verdict(run: Run) -> tuple[str, str]:
     """A class of ending, and the ending in words."""
     if run.failure or run.score is None:
         return "failed", "unfinished"
+    if match := run.match:
+        if match.winner is None:
+            return "none", "a draw"
+        return (
+            "victory",
+            f"seat {match.winner} wins{' by forfeit' if 1 - match.winner in match.forfeits else ''}",
+        )
     if run.score.cheated:
         return "cheated", "cheated"
     if run.won_later:
@@ -105,3 +137,10 @@ def labels(agents: list[AgentEntry]) -> dict[str, str]:
     names = {agent.id: short(agent.line) for agent in agents}
     uses = Counter(names.values())
     return {id: name if uses[name] == 1 else f"{name} ({id[-8:]})" for id, name in names.items()}
+
+
+def lineup_labels(index: Index, names: dict[str, str]) -> dict[str, str]:
+    """The agents' `names`, and with them one for each line-up."""
+    return names | {
+        id: " vs ".join(names[each.id] for each in seated) for id, seated in index.lineups.items()
+    }
