@@ -3,7 +3,7 @@
 from dataclasses import field
 from math import ceil
 
-from components.registry import run_state
+from components.registry import component, run_state
 from components.rng import Rng
 
 TICK_S = 0.016667
@@ -25,3 +25,12 @@ class Clock:
 @run_state("dice")
 class Dice:
     rng: Rng = field(default_factory=Rng)
+    seed: int = 0
+    """That of `rng`, from which each ship's own stream follows too."""
+
+
+@component("own_dice")
+class OwnDice:
+    """A ship's own stream, in a scenario with fog or several seats."""
+
+    rng: Rng

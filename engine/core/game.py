@@ -13,6 +13,7 @@ from components.orders import Receipt
 from components.rng import Rng
 from components.run import Clock, Dice
 from components.screens import Session
+from components.world import NOBODY
 from content.catalog import Catalog
 from engine.core.errors import InputError
 from engine.core.inputs import Input, InputTick
@@ -70,7 +71,7 @@ class CoreGame:
         """With `hold_outcome`, saves are kept here and never on disk."""
         self._sim = Sim(catalog)
         schedule.install(self._sim)
-        self._sim.one(Dice).rng = Rng.stream(seed, "gameplay")
+        self._sim.add(NOBODY, Dice(Rng.stream(seed, "gameplay"), seed))
 
     @classmethod
     def decode(

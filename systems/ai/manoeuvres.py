@@ -5,7 +5,7 @@ from math import pi, sqrt
 from components.ai import Mind, Mode
 from components.body import Body
 from components.flight import Autopilot, Course, Handling, Manoeuvre
-from components.run import TICK_S, Dice, ticks_in
+from components.run import TICK_S, ticks_in
 from components.ship import Hull, Ship
 from components.trig import DEGREE, cosine
 from components.vec import (
@@ -27,6 +27,7 @@ from components.vec import (
 from systems.ai.targeting import stung
 from systems.flight.courses import engage, helm_refusal
 from systems.flight.piloting import closing_limit_mps, turn_time_s
+from systems.ship.dice import dice_of
 from systems.sim import Sim
 
 BAND_M = 250.0
@@ -41,9 +42,9 @@ LONGEST_LEG_TICKS = ticks_in(5.0)
 EVADE_REST_TICKS = ticks_in(1.5)
 
 
-def _start_leg(sim: Sim, mind: Mind, toward: Vec) -> None:
+def _start_leg(sim: Sim, serial: int, mind: Mind, toward: Vec) -> None:
     """Sideways, and at least a right angle from the last leg."""
-    side = square_to(sim.one(Dice).rng.direction(), toward)
+    side = square_to(dice_of(sim, serial).direction(), toward)
     mind.leg_direction = scale(side, -1.0) if dot(side, mind.leg_direction) > 0.0 else side
     mind.leg_m, mind.leg_until_tick = 0.0, sim.now + LONGEST_LEG_TICKS
 
@@ -52,7 +53,7 @@ def _evade(sim: Sim, serial: int, mind: Mind, toward: Vec, threatened: bool, str
     """The velocity to add for a jink, if one is on. `stray` is how the ship moves off its fighting course."""
     if mind.mode is Mode.ENGAGE and threatened and sim.now >= mind.evade_after_tick:
         mind.mode, mind.legs_left = Mode.EVADE, LEGS
-        _start_leg(sim, mind, toward)
+        _start_leg(sim, serial, mind, toward)
     if mind.mode is not Mode.EVADE:
         return ZERO
     mind.leg_m += dot(stray, mind.leg_direction) * ticks * TICK_S
@@ -61,7 +62,7 @@ def _evade(sim: Sim, serial: int, mind: Mind, toward: Vec, threatened: bool, str
         if not mind.legs_left:
             mind.mode, mind.evade_after_tick = Mode.ENGAGE, sim.now + EVADE_REST_TICKS
             return ZERO
-        _start_leg(sim, mind, toward)
+        _start_leg(sim, serial, mind, toward)
     return scale(mind.leg_direction, LEG_MPS)
 
 

@@ -11,6 +11,7 @@ from systems.ai.manoeuvres import fight
 from systems.ai.routine import follow_routine
 from systems.ai.targeting import choose_target
 from systems.combat.locks import set_lock
+from systems.ship.dice import has_secrets, own_beat
 from systems.sim import Sim, System
 
 THINK_TICKS = 6
@@ -20,10 +21,12 @@ class AiPilots(System):
     """A pilot fights its chosen target, or follows its routine, unless a script has the helm."""
 
     def process(self, sim: Sim) -> None:
-        now = sim.now
-        for serial, body, hull, ship, mind in sim.query(Body, Hull, Ship, Mind):
-            # Pilots take turns by serial, so that a fleet's thinking is spread over the ticks.
-            if (now + serial) % THINK_TICKS or ship.neutralized or hull.breaking_up:
+        now, pilots = sim.now, sim.query(Body, Hull, Ship, Mind)
+        by_id = pilots and has_secrets(sim)
+        for serial, body, hull, ship, mind in pilots:
+            # Pilots take turns, so that a fleet's thinking is spread over the ticks.
+            beat = own_beat(sim, serial) if by_id else serial
+            if (now + beat) % THINK_TICKS or ship.neutralized or hull.breaking_up:
                 continue
             target = choose_target(sim, serial, body, ship, mind)
             if target != mind.target:

@@ -2,7 +2,7 @@
 
 from components.body import Body, Free, Identity
 from components.events import Cue, Fired
-from components.run import TICK_S, Dice
+from components.run import TICK_S
 from components.sensors import Radar, Signature
 from components.ship import CELL_M, Hull, Ship
 from components.vec import (
@@ -25,6 +25,7 @@ from systems.combat.rounds import launch_round, round_figures
 from systems.combat.sight import heart_of
 from systems.hulls.measure import to_world
 from systems.physics.bodies import push, velocity_at
+from systems.ship.dice import dice_of
 from systems.sim import Sim, System
 
 IMPULSE_PER_RECOIL = 10.0
@@ -77,7 +78,7 @@ def _launch(sim: Sim, serial: int, body: Body, hull: Hull, mount: BayMount, bay:
     velocity = along(velocity_at(body, place), ahead, bay.spawner_speed)
     target = mount.ordered_target or (lock.target if lock else NOBODY)
     target = target if sim.exists(target) else NOBODY
-    weave_axis = square_to(sim.one(Dice).rng.direction(), ahead)
+    weave_axis = square_to(dice_of(sim, serial).direction(), ahead)
     sim.spawn(
         Identity("", bay.torpedo_type.name, "torpedo"),
         Body(place, compose(body.rotation, arc(FORWARD, out)), velocity, radius_m=TORPEDO_RADIUS_M),

@@ -40,6 +40,7 @@ from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import to_world
 from systems.hulls.rigs import Hinge, TurretRig
 from systems.physics.bodies import velocity_at
+from systems.ship.dice import dice_of
 from systems.sim import Sim, System
 
 STOW_AFTER_S = 4.0
@@ -221,6 +222,20 @@ def _work(sim: Sim, battery: Battery, body: Body, hull: Hull) -> None:
             _shoot(sim, battery, turret, pivot, up, ahead, velocity)
 
 
+class SpreadsByShip(dict[int, DiscPoints]):
+    """For the ships that have a stream of their own, since a memo serves one stream."""
+
+
+def _spreads(sim: Sim, ship: int, rng: Rng) -> DiscPoints:
+    if rng is sim.one(Dice).rng:
+        return sim.cached(DiscPoints)
+    memos = sim.cached(SpreadsByShip)
+    if ship not in memos:
+        kept = {other: memo for other, memo in memos.items() if sim.exists(other)}
+        memos = sim.remember(SpreadsByShip(kept | {ship: DiscPoints()}))
+    return memos[ship]
+
+
 class Turrets(System):
     """A turret rises while it has a quarry, tracks it, and fires while triggered and on the lead point."""
 
@@ -228,6 +243,7 @@ class Turrets(System):
         for serial, body, hull, ship, weapons in sim.query(Body, Hull, Ship, Weapons):
             awake, weapons.turrets_awake = weapons.turrets_awake, False
             if awake and weapons.turrets:
-                rounds, rng, spreads = sim.one(Rounds), sim.one(Dice).rng, sim.cached(DiscPoints)
+                rounds, rng = sim.one(Rounds), dice_of(sim, serial)
+                spreads = _spreads(sim, serial, rng)
                 blueprint = sim.blueprint(hull.design)
                 _work(sim, Battery(serial, ship.side, blueprint, weapons, rounds, rng, spreads), body, hull)

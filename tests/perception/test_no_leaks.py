@@ -12,6 +12,7 @@ from bench.tasks import make_task
 from components.body import Body, Identity
 from components.controls import Pause
 from components.ship import Hull
+from engine import Game
 from engine.core.game import FromSeat
 from engine.core.inputs import Button, Give
 from engine.core.session import show
@@ -172,3 +173,25 @@ def test_every_reader_tells_of_a_ship_that_comes_into_range():
     sim.of(sim.find("runaway"), Body).position = (-200.0, 0.0, -400.0)
     one, other = (world.shown() for world in worlds)
     assert [reader for reader in one if one[reader] == other[reader]] == []
+
+
+def test_unseen_fire_and_unseen_ships_change_no_fight_that_a_seat_can_see():
+    """Ships would otherwise share one stream of luck, and pilots would think on the beat of their serials."""
+
+    def views(*unseen):
+        armed = "inventory: {PdcRound: 8000, Torpedo: 4}"
+        own = ship("player", "block_line_warship", controller="Player(())", extra=armed)
+        foe = ship("foe", at=(0.0, 0.0, -900.0), rotation=ABOUT_FACE, controller="AI(())", extra=armed)
+        far = [
+            ship(team, at=(900.0 * at, 5e5, 0.0), controller="AI(())", extra=f'{armed}, team: "{team}"')
+            for at, team in enumerate(unseen)
+        ]
+        game = Game(ron=fog_text(*far, own, foe))
+        game.step(1)
+        game.order("attack", target="#2")
+        game.step(400)
+        return game.view(), [each["health"] for each in game.snapshot()["ships"] if each["id"] in unseen]
+
+    (alone, _), (beside, healths) = views(), views("red", "blue")
+    assert alone == beside
+    assert all(each["current"] < each["max"] for each in [alone["me"]["health"], *healths])

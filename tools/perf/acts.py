@@ -16,22 +16,43 @@ from time import perf_counter
 from bench.client import Client, aim, press
 
 ACTS = 1000
+SHIP = """SpawnScenarioObject((
+  base: (id: "ship{0}", name: "Ship", position: ({0}000, 0, 0), rotation: (0, 0, 0, 1)),
+  kind: Spaceship((design: Prototype(id: "block_gunship"), controller: Player((seat: {0})), team: "team{0}")),
+))"""
+TWO_SEATS = f"""[Scenario((
+  id: "two_seats", name: "Two seats", description: "", cubemap: "base/textures/cubemap.png", fog: true,
+  events: [(name: OnStart, actions: [{SHIP.format(0)}, {SHIP.format(1)}])],
+))]"""
 
 
-def one_tick_act_s(file: Path) -> float:
-    """The median, from sending the act to holding the decoded view. The log is on, as by default."""
+def one_tick_act_s(file: Path, seats: int = 1) -> float:
+    """The median, from sending the act to holding the decoded view. The log is on, as by default.
+
+    With several seats, each has this agent, and the time is seat 0's.
+    """
     agent = "cmd:" + shlex.join([sys.executable, __file__])
-    flags = ["--agent", agent, "--seed", "7", "--turns", str(ACTS + 1), "--out", "run"]
+    seated = ["play", "--agent", agent] if seats == 1 else ["match", *["--seat", agent] * seats]
+    flags = ["--seed", "7", "--turns", str(ACTS + 1), "--out", "run"]
     with TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
         subprocess.run(
-            [sys.executable, "-m", "engine", "bench", "play", str(file), *flags],
+            [sys.executable, "-m", "engine", "bench", *seated, str(file), *flags],
             cwd=folder,
             env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
             stdout=log,
             stderr=log,
             check=True,
         )
-        return float(json.loads(Path(folder, "run", "score.json").read_bytes())["agent_report"])
+        score = json.loads(Path(folder, "run", "score.json").read_bytes())
+        return float(score.get("seats", [score])[0]["agent_report"])
+
+
+def two_seats_over_one(repeats: int = 3) -> float:
+    """What an act costs when two seats make one on each tick, over its cost when one does, in one scene."""
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "two_seats.content.ron")
+        file.write_text(TWO_SEATS)
+        return median(one_tick_act_s(file, 2) / one_tick_act_s(file) for _ in range(repeats))
 
 
 def _fly() -> None:

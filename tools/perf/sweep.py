@@ -8,6 +8,7 @@ from time import perf_counter
 
 import msgspec
 
+from bench.rungs import RUNGS
 from bench.runs.rows import Row
 from bench.sweep.index import INDEX, Usage, read_index
 from bench.sweep.job import write_files
@@ -44,6 +45,13 @@ def speed_up() -> float:
         _run("hunt", "--seeds", f"1-{SEEDS_TIMED}", "--jobs", jobs, "--out", "out").seconds for jobs in "12"
     )
     return one / two
+
+
+def ladder_s() -> float:
+    """All the rungs against each other in the duel, with two jobs, from command to exit."""
+    rungs = [f"--agent=rung:{level}" for level in RUNGS]
+    flags = ["--seeds", f"1-{SEEDS_TIMED}", "--jobs", "2", "--out", "out"]
+    return commands.python("-m", "engine", "bench", "ladder", "arena:duel", *rungs, *flags).seconds
 
 
 def build_report(folder: Path, runs: int) -> commands.Cost:
