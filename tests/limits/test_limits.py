@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 from bench.agents import fitting, process
+from bench.referee import place, referee, switchboard
 from bench.referee import process as game
-from bench.referee import referee, stage, switchboard
 from bench.requests import gestures, reading
 from bench.requests import parsing as requests
 from bench.runs import audit, clock
@@ -81,7 +81,7 @@ FIGURES = [
     [gestures.MAX_NAME_CHARS, gestures.MAX_TEXT_CHARS],
     [gestures.MAX_ORDER_BYTES],
     [requests.MAX_PROSE_CHARS],
-    [stage.MAX_REFUSALS_TOLD],
+    [place.MAX_REFUSALS_TOLD],
     [fitting.MAX_REPLY_CHARS],
     [requests.MAX_EXPAND_KEYS],
     [switchboard.MAX_CONNECTIONS],

@@ -151,6 +151,14 @@ def sweeps(_: dict[str, Path]) -> None:
         row("Chromium opens it, and its last run", sweep.opening_s(Path(folder)), "s", 1)
 
 
+def matches(_: dict[str, Path]) -> None:
+    row("An act of two seats, over an act of one", acts.two_seats_over_one(), "times", 2.2)
+
+
+def ladder(_: dict[str, Path]) -> None:
+    timed("A ladder of five rungs on 20 seeds of the duel", 4_000_000, sweep.ladder_s, repeats=1)
+
+
 def training(_: dict[str, Path]) -> None:
     from tools.perf import gym
 
@@ -168,10 +176,14 @@ GROUPS = {
     "text": words,
     "content": content,
     "sweeps": sweeps,
+    "matches": matches,
+    "ladder": ladder,
     "training": training,
     "film": film,
     "long-film": long_film,
 }
+
+ONLY_IF_ASKED = ("long-film", "ladder")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
@@ -180,12 +192,14 @@ if __name__ == "__main__":
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--only", choices=GROUPS, action="append", help="by default, all but long-film")
+    parser.add_argument(
+        "--only", choices=GROUPS, action="append", help=f"by default, all but {' and '.join(ONLY_IF_ASKED)}"
+    )
     parser.add_argument(
         "--scenarios", type=Path, default=BASE_FOLDER / "scenarios", help="another set of fixtures"
     )
     options = parser.parse_args()
     names = ("hunt", "range", "arsenal", "slingshot", "docking", "docking_warship_tender")
     fixtures = {name: options.scenarios.resolve() / f"{name}.content.ron" for name in names}
-    for group in options.only or [name for name in GROUPS if name != "long-film"]:
+    for group in options.only or [name for name in GROUPS if name not in ONLY_IF_ASKED]:
         GROUPS[group](fixtures)
