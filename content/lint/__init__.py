@@ -19,6 +19,7 @@ from content.lint.payloads import check_payloads
 from content.lint.report import Report
 from content.lint.script import ScriptIndex
 from content.lint.seats import check_seats
+from content.lint.station_orbits import check_station_orbits
 from content.lint.values import check_values
 from content.lint.world import check_world
 
@@ -124,6 +125,7 @@ def _check_scenario(report: Report, scenario: Scenario) -> None:
         check_bodies(report, script)
         check_orders(report, script)
         _check_stations(report, script)
+        check_station_orbits(report, script)
     if scenario.generated is not None:
         _check_economy(report)
 

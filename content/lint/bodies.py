@@ -8,7 +8,8 @@ from content.defs.actions import CreateScenarioArea, ScatterObjects, SpawnScenar
 from content.defs.events import Event
 from content.defs.objects import ASTEROID_REACH, ORE_BY_ASTEROID_KIND, Asteroid, Box, ObjectKind, Planet, Ring
 from content.defs.sections import Railgun, SectionKind, Torpedo, Turret
-from content.defs.ships import AI, DesignPrototype, DesignSource, Player, Spaceship
+from content.defs.ships import AI, Design, DesignPrototype, DesignSource, Player, Spaceship
+from content.defs.stations import StationObject, StationPrototype, StationSource
 from content.errors import quote
 from content.lint.designs import check_design
 from content.lint.report import Report
@@ -33,6 +34,8 @@ def check_bodies(report: Report, script: ScriptIndex) -> None:
         check_spaceship(report, ship)
     for rock in script.all(Asteroid):
         _check_rock_kind(report, rock.kind, rock.where("kind"))
+        if rock.lock_signature == 0.0:
+            report.warn("out-of-range", rock.where("lock_signature"), "`lock_signature` should be above 0")
     for planet in script.all(Planet):
         if planet.relief is not None and not 0.0 < planet.relief < planet.radius:
             report.error(
@@ -112,6 +115,12 @@ def _section_count(report: Report, source: DesignSource) -> int:
     return len(ship.design.sections) if ship else 0
 
 
+def _hull_of(report: Report, source: StationSource) -> Design:
+    if isinstance(source, StationPrototype) and source.id not in report.catalog.stations:
+        return Design()
+    return report.catalog.station_design(source).hull
+
+
 def within_limits(report: Report, script: ScriptIndex) -> bool:
     """Whether the scenario is within the limits on its size.
 
@@ -120,6 +129,11 @@ def within_limits(report: Report, script: ScriptIndex) -> bool:
     placed = [(spawn.kind, 1) for spawn in script.all(SpawnScenarioObject)]
     placed += [(scatter.template.kind, scatter.count) for scatter in script.all(ScatterObjects)]
     ships = [(kind.design, max(count, 1)) for kind, count in placed if isinstance(kind, Spaceship)]
+    ships += [
+        (_hull_of(report, kind.design), max(count, 1))
+        for kind, count in placed
+        if isinstance(kind, StationObject)
+    ]
     totals = (
         ("objects", sum(count for _, count in placed) + len(script.all(CreateScenarioArea)), MOST_OBJECTS),
         ("ships", sum(count for _, count in ships), MOST_SHIPS),

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from components.ship import CELL_M
+from content.defs.objects import ObjectBase
 from content.defs.sections import Section
-from content.defs.ships import STOCK_STYLES, Design, DesignSource, InlineSection
+from content.defs.ships import STOCK_STYLES, Design, DesignSource, InlineSection, PlacedSection
 from content.design import Resolution, ResolvedDesign
 from content.errors import ContentError, quote
 from content.lint.report import Report
@@ -19,6 +20,12 @@ def check_prototype(report: Report, section: Section) -> None:
         report.prototypes.add(section.id)
         check_values(report, section)
         check_section(report, section.base, section.kind)
+
+
+def check_slash(report: Report, named: ObjectBase | PlacedSection) -> None:
+    if "/" in named.id:
+        message = f"the id {quote(named.id)} has a `/`, which Nova Protocol refuses from format 0.16 on"
+        report.warn("slash-in-id", named.where("id"), message)
 
 
 def check_design(report: Report, source: DesignSource) -> ResolvedDesign | None:
@@ -50,6 +57,7 @@ def _checked(report: Report, source: DesignSource, key: str) -> ResolvedDesign |
         if placed.id in seen:
             report.error("repeated-section", placed.at, f"the section id {quote(placed.id)} is used twice")
         seen.add(placed.id)
+        check_slash(report, placed)
         if isinstance(placed.source, InlineSection):
             original = placed.source.kind
             check_section(report, placed.source.base, original)

@@ -27,11 +27,12 @@ from content.defs.economy_actions import SetTradeProfile
 from content.defs.events import CinematicFilter, EntityFilter, Event, ShipOrderFilter, TimerFilter
 from content.defs.expressions import Name, Query
 from content.defs.node import Mark, Node
-from content.defs.objects import TYPE_NAMES
+from content.defs.objects import TYPE_NAMES, ObjectBase
 from content.defs.payloads import BINDINGS, PAYLOADS
 from content.defs.scenario import Handler
 from content.defs.ship_actions import HelmOrder
 from content.errors import Finding, Level, quote
+from content.lint.designs import check_slash
 from content.lint.report import Report
 from content.lint.script import ScriptIndex
 from content.lint.values import marked_fields
@@ -45,6 +46,8 @@ _COPY_NUMBER = re.compile("0|[1-9][0-9]{0,8}")
 def check_names(report: Report, script: ScriptIndex) -> None:
     _check_object_ids(report, script)
     _check_spawns(report, script)
+    for base in script.all(ObjectBase):
+        check_slash(report, base)
     _check_variables(report, script)
     timers = {start.key for start in script.all(TimerStart)}
     scenes = {scene.key for scene in script.all(Cinematic)}

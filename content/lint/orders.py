@@ -16,10 +16,12 @@ from content.defs.ship_actions import (
     ShipAction,
 )
 from content.defs.ships import AI, Pilot, Spaceship, Unpiloted
+from content.defs.stations import StationObject
 from content.errors import Level, quote
 from content.lint.designs import check_design
 from content.lint.report import Report
 from content.lint.script import ScriptIndex
+from content.source import NOWHERE
 
 # The first row that an action matches says which pilots it suits.
 _SUITS: tuple[tuple[type | UnionType, type | UnionType, str], ...] = (
@@ -52,6 +54,8 @@ def check_orders(report: Report, script: ScriptIndex) -> None:
         ships = [
             k for k in script.kinds_of(name) if isinstance(k, Spaceship) and isinstance(k.controller, pilots)
         ]
+        if pilots is Pilot and any(isinstance(kind, StationObject) for kind in script.kinds_of(name)):
+            continue
         if not ships:
             message = f"`{cls.spelling()}` needs {wanted}, which {quote(name)} is not"
             for action in actions:
@@ -61,6 +65,8 @@ def check_orders(report: Report, script: ScriptIndex) -> None:
 
 
 def _check_weapons(report: Report, actions: list[ShipAction], ships: list[Spaceship]) -> None:
+    # A start role's ship has no design until it is played.
+    ships = [ship for ship in ships if ship.at is not NOWHERE]
     designs = [design for ship in ships if (design := check_design(report, ship.design))]
     kind, noun, level = _WEAPONS[type(actions[0])]
     known = {

@@ -32,6 +32,13 @@ BUTTON_NAMES = {
         "DPadLeft", "DPadRight",
     ),
 }  # fmt: skip
+FLIGHT_BUTTONS = frozenset(
+    {
+        "KeyW", "Space", "KeyX", "KeyG", "KeyO", "KeyZ", "KeyD", "KeyH", "ShiftLeft", "ShiftRight",
+        "ControlLeft", "ControlRight", "AltLeft", "BracketLeft", "BracketRight", "MouseRight",
+    }
+)  # fmt: skip
+"""By default these fly the ship or the camera. Q and E are not among them: a section takes those over."""
 _MOST_NAMED = 4
 
 
@@ -68,6 +75,10 @@ def _check_buttons(report: Report, player: Player, design: ResolvedDesign) -> No
         report.unknown("warning", "unknown-section", at.of_string(name), message, name, worked)
         for button in buttons:
             known = BUTTON_NAMES[type(button)]
+            key = f"Mouse{button.name}" if isinstance(button, Mouse) else button.name
+            if key in FLIGHT_BUTTONS and not (key == "Space" and isinstance(worked.get(name), Thruster)):
+                message = f"{quote(button.name)} is also a flight control"
+                report.warn("flight-button", button.where("name"), message, "choose another, such as `KeyU`")
             # By spelling alone, `F` is nearer to `F9` than to `KeyF`.
             meant = [key for key in (f"Key{button.name.upper()}", f"Digit{button.name}") if key in known]
             if meant:

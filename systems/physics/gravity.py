@@ -7,6 +7,7 @@ from math import sqrt
 import numpy as np
 
 from components.body import Body, Free
+from components.pull import FADE_FROM, well_size
 from components.run import TICK_S
 from components.scenery import Well
 from components.vec import TINY, ZERO, Vec, along
@@ -16,11 +17,6 @@ from systems.hulls.measure import column, squared_lengths
 from systems.physics.resting import stays_asleep
 from systems.sim import Sim, System
 
-MU_PER_MASS = 1000.0
-MOST_SURFACE_PULL = 100.0
-EDGE_PULL = 2.5
-"""The pull, in m/s², at which a well ends."""
-FADE_FROM = 0.85
 CORE_M = 10.0
 TAKEOVER = 1.10
 LEEWAY_M = 500.0
@@ -31,8 +27,8 @@ Wells = list[tuple[int, Body, Well]]
 
 def well_for(mass: float | None, surface_m: float) -> list[Well]:
     """The well of an authored mass, if that makes one."""
-    mu = min(MU_PER_MASS * (mass or 0.0), MOST_SURFACE_PULL * surface_m * surface_m)
-    return [Well(mu, surface_m, max(sqrt(mu / EDGE_PULL), surface_m))] if mu > 0.0 else []
+    mu, reach_m = well_size(mass, surface_m)
+    return [Well(mu, surface_m, reach_m)] if mu > 0.0 else []
 
 
 def strength(well: Well, range_m: float) -> float:

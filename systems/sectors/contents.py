@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 from components.noise import node_stream
+from components.pull import MU_PER_MASS
 from components.rng import Rng
 from components.sectors import Sector
 from components.vec import FORWARD, ZERO, Vec, along, scale, square_to
 from content.catalog import Catalog
 from content.defs.objects import RELIEF_FRACTION, Asteroid, ObjectBase, ObjectKind, Planet, PlanetType
-from systems.physics.gravity import MU_PER_MASS
 from systems.physics.rocks import FARTHEST_RADIUS
 from systems.sectors.civilizations import Civilization, civilization_near, civilization_of
 from systems.sectors.draws import attitude, count_between, one_of, proper_name, weighted

@@ -7,6 +7,7 @@ rest or drifting straight away from the centre at a speed in proportion to its d
 from dataclasses import dataclass, field
 from math import sqrt, tau
 
+from components.pull import EDGE_PULL
 from components.rng import Rng
 from components.trig import cube_root, sin_cos
 from components.vec import (
@@ -25,7 +26,6 @@ from components.vec import (
     unit,
 )
 from systems.flight.courses import HIGHEST_RING
-from systems.physics.gravity import EDGE_PULL
 from systems.sectors.draws import attitude
 from systems.sectors.grid import CLUSTER_RADIUS_M
 
