@@ -3,6 +3,7 @@
 from dataclasses import field
 from enum import StrEnum
 
+from components.flight import AVOID_M
 from components.registry import component
 from components.vec import ZERO, Vec
 
@@ -19,7 +20,7 @@ class Mind:
     engage_range_m: float = 4000.0
     clearance_m: float = 1000.0
     slack_m: float = 250.0
-    avoid_m: float = 200.0
+    avoid_m: float = AVOID_M
     non_combatant: bool = False
     home: Vec = ZERO
     leash_m: float | None = None

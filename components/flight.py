@@ -7,6 +7,8 @@ from components.registry import component
 from components.vec import IDENTITY, ZERO, Quat, Vec
 
 RCS_BUDGET_MPS = 300.0
+AVOID_M = 200.0
+"""The gap that a Goto keeps from what it goes round, unless its AI pilot has another."""
 
 
 @component("intent")
@@ -18,6 +20,8 @@ class Intent:
     radar: bool = False
     free_look: bool = False
     rcs: bool = False
+    roll_left: bool = False
+    roll_right: bool = False
     held: list[int] = field(default_factory=list)
     """The sections whose button is down, by part."""
     # The rest last for one tick.
@@ -99,6 +103,8 @@ class Manoeuvre(StrEnum):
     ORBIT = "Orbit"
     GOTO_POSITION = "GotoPos"
     MATCH_VELOCITY = "MatchVelocity"
+    MATCH_TARGET = "MatchTarget"
+    APPROACH = "Approach"
 
 
 class Phase(StrEnum):
@@ -114,6 +120,10 @@ class BreakOff(StrEnum):
     TOO_LOW = "TooLow"
     TOO_WEAK = "TooWeak"
     TOO_LATE = "TooLate"
+    RCS_EMPTY = "RcsEmpty"
+    NO_RCS = "NoRcs"
+    TURNED_AWAY = "TurnedAway"
+    OUT_OF_REACH = "OutOfReach"
 
     @property
     def words(self) -> str:
@@ -121,10 +131,14 @@ class BreakOff(StrEnum):
 
 
 BREAK_OFF_WORDS = {
-    BreakOff.IN_THE_WAY: "the ground is in the way",
+    BreakOff.IN_THE_WAY: "there is no way round what is in the way",
     BreakOff.TOO_LOW: "the course keeps leading into the ground",
     BreakOff.TOO_WEAK: "the engines are too weak for this gravity",
     BreakOff.TOO_LATE: "the ship cannot pull clear of the ground",
+    BreakOff.RCS_EMPTY: "the RCS budget is spent",
+    BreakOff.NO_RCS: "rcs is withheld",
+    BreakOff.TURNED_AWAY: "no port will take the ship",
+    BreakOff.OUT_OF_REACH: "the port cannot be reached",
 }
 
 
@@ -134,7 +148,7 @@ class Course:
 
     action: Manoeuvre
     target: int = 0
-    """What a Goto flies to, an Orbit circles or a MatchVelocity keeps its nose on."""
+    """What it flies to, circles or matches, or what a MatchVelocity keeps its nose on."""
     vector: Vec = ZERO
     """A GotoPos's point, a MatchVelocity's velocity or an Orbit's normal."""
     radius_m: float = 0.0
@@ -163,6 +177,21 @@ class Course:
     stalled_s: float = 0.0
     lost: BreakOff | None = None
     """Why the course will be broken off as soon as the ship can safely coast."""
+    proven_mps2: float | None = None
+    """The engines with which a Stop has been rehearsed, and found to end above the ground."""
+    plan_in_ticks: int = 0
+    """The ticks until a Goto's way is next planned."""
+    corner: Vec | None = None
+    """Where it makes for first, to go round something."""
+    corners: int = 0
+    shift: Vec = ZERO
+    """How far its goal has been moved to bring it out of a body."""
+    hazards: list[int] = field(default_factory=list)
+    """The obstacles near its drift. Some may have left the world since."""
+    beside: int = 0
+    """An obstacle that is too near for the hull to turn."""
+    berthing_s: float = 0.0
+    """For how long an Approach has been on its last stretch, on RCS."""
 
 
 @component("autopilot")

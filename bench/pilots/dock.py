@@ -7,7 +7,8 @@ from bench.pilots.pilot import GaveUp, Pilot
 from bench.pilots.space import NOSE, STARBOARD, UP, Vec, toward
 from bench.pilots.travel import close_in, fly_to, goto, steer
 from bench.shapes import Approach
-from engine.protocol.guidance import TOP_MPS, DockingApproach, Leg
+from components.dock_path import DockingApproach, Leg
+from engine.protocol.guidance import TOP_MPS
 
 GOTO_BEYOND_M = 900.0
 HULLS_M = 230.0

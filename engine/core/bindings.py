@@ -28,7 +28,8 @@ def key_refusal(bindings: Mapping[str, str], key: str, context: str, user: Wire 
         return f"{key} works the menus"
     for wire in WIRES.values():
         rival = wire is not user and not wire.follows and _overlap(wire.context, context)
-        if rival and key in bound_keys(bindings, wire):
+        gives_way = wire.yields and wire.name not in bindings
+        if rival and not gives_way and key in bound_keys(bindings, wire):
             return f"{key} is taken by {wire.action}"
     return None
 

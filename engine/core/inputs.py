@@ -172,7 +172,11 @@ class InputTick:
         """Releases the keys that would fight an order."""
         seat, held = self.seat, self.seat.one(Controls)
         if held.down or self.struck:
-            keys = [key for name, wire in HELD_WIRES if name in controls for key in keys_of(seat, wire)]
+            aims = Control.AIM in controls
+            wires = [
+                wire for name, wire in HELD_WIRES if name in controls or (aims and Control.AIM in wire.takes)
+            ]
+            keys = [key for wire in wires for key in keys_of(seat, wire)]
             keys += [key for part in parts for key in seat.keys.get(part, ())]
             held.down = [key for key in held.down if key not in keys]
             self.struck = [key for key in self.struck if key not in keys]
@@ -218,7 +222,7 @@ class InputTick:
         elif (wire := _wire(name)).is_axis:
             raise InputError(f"{name} is an axis: send it as an aim")
         else:
-            key, live = keys_of(self.seat, wire)[0], self._is_live(wire)
+            key, live = keys_of(self.seat, wire)[-1 if wire.yields else 0], self._is_live(wire)
         if key is not None and (live or not down):
             self._key(key, down)
 
@@ -295,7 +299,8 @@ class InputTick:
             return
         down, bindings = {*controls.down, *self.struck}, sim.of_seat(number, Bindings).keys
         for name, wire in HELD_WIRES:
-            setattr(intent, name, not down.isdisjoint(bound_keys(bindings, wire) if bindings else wire.keys))
+            is_down = not down.isdisjoint(bound_keys(bindings, wire) if bindings else wire.keys)
+            setattr(intent, name, is_down and not (wire.yields and down.isdisjoint(keys_of(self.seat, wire))))
         intent.held = [
             part for part, keys in sim.of(fleet.flown, Crew).keys.items() if not down.isdisjoint(keys)
         ]

@@ -46,6 +46,8 @@ class Wire:
     """A scene that suspends the player's control blocks it."""
     takes: tuple[Control, ...] = ()
     """What working it takes back from orders."""
+    yields: bool = False
+    """Its key gives way to sections and other wires. So that it still works, its name is its last key."""
 
     @property
     def is_axis(self) -> bool:
@@ -58,17 +60,27 @@ class Wire:
 
 def bound_keys(bindings: Mapping[str, str], wire: Wire) -> tuple[str, ...]:
     key = bindings.get(wire.follows or wire.name)
-    return wire.keys if key is None else (key,)
+    if not wire.yields:
+        return wire.keys if key is None else (key,)
+    if key is not None:
+        return (key, wire.name)
+    taken = [
+        each for name, each in bindings.items() if name in WIRES and WIRES[name].context in (ALWAYS, FLIGHT)
+    ]
+    return tuple(each for each in wire.keys if each not in taken)
 
 
 def keys_of(seat: Seat, wire: Wire) -> tuple[str, ...]:
-    return bound_keys(seat.one(Bindings).keys, wire)
+    keys = bound_keys(seat.one(Bindings).keys, wire)
+    if wire.yields:
+        return tuple(key for key in keys if not any(key in bound for bound in seat.keys.values()))
+    return keys
 
 
 @cache
 def key_label(key: str) -> str | None:
-    """What is printed on a key. None for a section that has only a wire."""
-    if key.startswith(SECTION_PREFIX):
+    """What is printed on a key. None for what has only a wire."""
+    if key.startswith(SECTION_PREFIX) or key in WIRES:
         return None
     return KEY_LABELS.get(key) or key.removeprefix("Key").removeprefix("Digit").removeprefix("Gamepad")
 
@@ -82,7 +94,10 @@ def _order_wire(kind: type[Order], key: Key) -> Wire:
     if Control.COURSE in kind.takes and not takes and key.keys:
         takes = [Control.SECTIONS]  # Only a standing order uses them, so this ends one and nothing else.
     on_press = tap if key.is_tapped else None
-    return Wire(key.wire, FLIGHT, key.keys, key.holds, on_press, key.follows, takes=tuple(takes))
+    keys = (*key.keys, key.wire) if key.yields else key.keys
+    return Wire(
+        key.wire, FLIGHT, keys, key.holds, on_press, key.follows, takes=tuple(takes), yields=key.yields
+    )
 
 
 def _toggle_interface(seat: Seat) -> None:
@@ -160,9 +175,8 @@ def contexts(seat: Seat) -> list[str]:
 
 def wires_on(seat: Seat, key: str) -> list[Wire]:
     """Those that are bound to a key, live or not."""
-    if bindings := seat.one(Bindings).keys:
-        return [wire for wire in WIRES.values() if key in bound_keys(bindings, wire)]
-    return _STOCK_WIRES_ON.get(key, [])
+    among = WIRES.values() if seat.one(Bindings).keys else _STOCK_WIRES_ON.get(key, [])
+    return [wire for wire in among if key in keys_of(seat, wire)]
 
 
 def live_wires(seat: Seat, among: Iterable[Wire] = WIRES.values()) -> list[Wire]:

@@ -8,10 +8,10 @@ from engine.core.wires import WIRES, key_label, keys_of
 from engine.perception.facts import Action
 from systems.orders.jobs import seat_refusal
 from systems.orders.order import Recipient
-from systems.orders.registry import KEYS
+from systems.orders.registry import ORDERS
 from systems.seats import Seat
 
-HINTED = [(kind, key) for kind, key in KEYS.values() if key.hint]
+HINTED = [(kind, key) for kind in ORDERS.values() for key in (*kind.keys, *kind.chords) if key.hint]
 PAUSED = Refusal(Reason.PAUSED, "the game is paused")
 
 
@@ -31,5 +31,9 @@ def read_actions(seat: Seat, ship: int) -> tuple[Action, ...]:
     for kind, key in HINTED:
         verb, refusal = kind.hint(to, key), blocked or kind.for_key(to, key).refusal(to)
         label = key_of(seat, key.wire)
+        if key.modifier:
+            label = f"{key_of(seat, key.modifier)}+{label}"
+        elif key.yields and label == key.wire:
+            continue  # Its key works something else.
         actions.append(Action(verb, key.wire, label, refusal, kind.is_active(to), verb in emphasis))
     return tuple(actions)

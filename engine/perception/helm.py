@@ -80,7 +80,7 @@ def _leg(sim: Sim, ship: int, course: flight.Course) -> Leg:
         return Leg(park, gap_m, 0.0, None)
     nose = rotate(body.rotation, FORWARD)
     off_rad = angle_between(nose, toward)
-    if course.braking:
+    if course.braking and not course.corner:
         coast_s = 0.0 if course.lit else (pi - off_rad) / handling.turn_rate
         even_s = 2.0 * gap_m / max(closing_mps, SLOWEST_MPS)
         return Leg(park, gap_m, max(even_s - coast_s, even_s / 2.0), None)
@@ -101,7 +101,8 @@ def read_course(sim: Sim, ship: int, contacts: Contacts) -> Course | None:
         return None
     target = contacts.recall(course.target)
     leg = ring = None
-    if course.action is Manoeuvre.GOTO_POSITION or (course.action is Manoeuvre.GOTO and target):
+    flies_to = course.action in (Manoeuvre.GOTO, Manoeuvre.APPROACH) and not course.berthing_s
+    if course.action is Manoeuvre.GOTO_POSITION or (flies_to and target):
         leg = _leg(sim, ship, course)
     elif course.action is Manoeuvre.ORBIT and target:
         ring = Ring(target.position, course.vector, course.radius_m)

@@ -1,13 +1,11 @@
-"""Where to fly by the jets: to a docking port, up to a rock, and under a canister.
+"""Where to fly by the jets: to a place, up to a rock, and under a canister.
 
 Text mode's advice and the reference pilots both fly by it. Offsets run from the ship, in any one frame.
 """
 
-from enum import Enum
-from math import radians
 from typing import NamedTuple
 
-from components.vec import ZERO, Vec, across, add, along, clamp, dot, length, scale, square_to, sub, unit
+from components.vec import ZERO, Vec, across, add, along, clamp, dot, length, scale, sub, unit
 
 TOP_MPS, SLOWEST_MPS, CREEP_MPS = 25.0, 1.5, 8.0
 ARRIVAL_S = 5.0
@@ -15,9 +13,6 @@ ARRIVAL_S = 5.0
 FLOWN_SHARE = 0.7
 """How much of the way is flown before the next correction."""
 SHORTEST_S, LONGEST_S, LONGEST_DRIFT_S = 1.0, 20.0, 10.0
-SQUARE_DEG = 8.0
-FINAL_GAP_M, FUNNEL_M = 4.0, 40.0
-CLEARANCE_M = 60.0
 BEAM_WORK_M = 120.0
 """A rock may be in the beam's reach once its bounding sphere is this near the hull's."""
 DOOR_HEIGHT_M, DOOR_SLACK_M = 25.0, 5.0
@@ -38,54 +33,6 @@ def slide_to(offset: Vec) -> Slide:
     speed_mps = clamp(range_m / ARRIVAL_S, SLOWEST_MPS, TOP_MPS)
     seconds = clamp(FLOWN_SHARE * range_m / speed_mps, SHORTEST_S, LONGEST_S)
     return Slide(scale(unit(offset), speed_mps), seconds)
-
-
-class Leg(Enum):
-    """The parts of a docking approach. The first three go round the host to the front of its port."""
-
-    BESIDE = 1
-    QUARTER = 2
-    IN_FRONT = 3
-    SQUARE_UP = 4
-    CLOSE = 5
-
-
-class DockingApproach(NamedTuple):
-    gap: Vec
-    """From our port's face to theirs."""
-    inward: Vec
-    """The unit vector into their port."""
-    facing_deg: float
-    """How far our port points from `inward`."""
-    host: Vec
-    hulls_m: float
-    """The radii of the two ships, added."""
-
-    @property
-    def leg(self) -> Leg:
-        """The one to fly now."""
-        out_m, frontness = dot(self.gap, self.inward), dot(unit(self.host), self.inward)
-        in_funnel = out_m >= min(self._off_axis_m / 2.0 - FINAL_GAP_M, FUNNEL_M)
-        if self.facing_deg <= SQUARE_DEG:
-            if in_funnel:
-                return Leg.CLOSE
-        else:
-            clear = frontness > 0.7 and length(self.host) > self.hulls_m + CLEARANCE_M / 2.0
-            if clear or (in_funnel and self.hulls_m * radians(self.facing_deg) < out_m):
-                return Leg.SQUARE_UP
-        return Leg.IN_FRONT if frontness > 0.3 else Leg.BESIDE if frontness < -0.4 else Leg.QUARTER
-
-    @property
-    def _off_axis_m(self) -> float:
-        return length(across(self.gap, self.inward))
-
-    def mark(self, leg: Leg) -> Vec:
-        """Where a leg ends. Closing follows a funnel: the farther off their port's axis, the farther out."""
-        if leg is Leg.CLOSE:
-            return along(self.gap, self.inward, -FINAL_GAP_M - min(self._off_axis_m, FUNNEL_M))
-        side = square_to(self.host, self.inward)
-        way = {Leg.BESIDE: side, Leg.QUARTER: unit(along(side, self.inward, 0.6))}.get(leg, self.inward)
-        return along(self.host, way, -self.hulls_m - 2.0 * CLEARANCE_M)
 
 
 def beam_mark(rock: Vec, radii_m: float) -> Vec:

@@ -80,7 +80,7 @@ class Listing(TypedDict):
 
 
 class Engaged(TypedDict):
-    action: Literal["Stop", "Goto", "Orbit", "GotoPos", "MatchVelocity"]
+    action: Literal["Stop", "Goto", "Orbit", "GotoPos", "MatchVelocity", "MatchTarget", "Approach"]
     target: Any
     phase: Literal["Align", "Burn", "Hold"]
 

@@ -70,7 +70,7 @@ def drop_lock(sim: Sim, serial: int, slot: Slot) -> None:
     """A flight to the travel lock ends with it."""
     set_lock(sim, serial, sim.of(serial, Radar), slot, NOBODY)
     course = sim.of(serial, Autopilot).course
-    if slot is Slot.TRAVEL and course and course.action is Manoeuvre.GOTO:
+    if slot is Slot.TRAVEL and course and course.action in (Manoeuvre.GOTO, Manoeuvre.MATCH_TARGET):
         disengage(sim, serial)
 
 

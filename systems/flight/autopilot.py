@@ -3,20 +3,22 @@
 from dataclasses import replace
 
 from components.body import Body, Free
-from components.flight import Autopilot, Handling, Helm, Manoeuvre, Phase
+from components.flight import Autopilot, BreakOff, Handling, Helm, Manoeuvre, Phase
 from components.scenery import Well
 from components.ship import Capability, Ship
-from components.vec import FORWARD, ZERO, Vec, along, clamp, dot, length, rotate, sub, unit
-from systems.flight.courses import disengage, engage_orbit, orbit_refusal
-from systems.flight.goto import approach, target_pull
+from components.vec import FORWARD, ZERO, along, clamp, dot, length, rotate, sub, unit
+from systems.flight.berthing import berth, is_alongside
+from systems.flight.courses import break_off, disengage, engage_orbit, orbit_refusal
+from systems.flight.detours import back_off, plan
+from systems.flight.goto import approach, is_outrun, target_pull
 from systems.flight.lookout import keep_clear
 from systems.flight.orbit import circle
 from systems.flight.piloting import (
     LIGHTS_WITHIN,
-    RCS_MOST_PULL_MPS2,
     Craft,
     burn_off,
     come_to_rest,
+    jets_serve,
     note_progress,
     nudge,
     point,
@@ -27,6 +29,8 @@ from systems.sim import Sim, System
 MATCH_ON_JETS_MPS = (4.0, 45.0)
 MATCH_ON_ENGINES_MPS = (8.0, 20.0)
 """Two errors of velocity: a correction ends below the first, and turns the ship above the second."""
+MATCHED_MPS = 0.5
+GOTOS = (Manoeuvre.GOTO, Manoeuvre.GOTO_POSITION, Manoeuvre.APPROACH)
 
 
 def _match_velocity(sim: Sim, craft: Craft) -> None:
@@ -52,15 +56,35 @@ def _match_velocity(sim: Sim, craft: Craft) -> None:
         )
 
 
+def _match_target(sim: Sim, craft: Craft) -> None:
+    """Takes up the target's velocity on RCS alone."""
+    change = sub(sim.of(craft.course.target, Body).velocity, craft.mover.velocity)
+    if length(change) <= MATCHED_MPS:
+        disengage(sim, craft.serial, arrived=True)
+    elif not craft.rcs_mps:
+        break_off(sim, craft.serial, BreakOff.RCS_EMPTY if craft.has_rcs else BreakOff.NO_RCS)
+    else:
+        craft.helm.aim = craft.helm.command
+        nudge(craft, change)
+
+
 def _goto(sim: Sim, craft: Craft) -> None:
     course, serial = craft.course, craft.serial
-    falling = target_pull(sim, course) if sim.query(Body, Well) else ZERO
-    if falling != ZERO:
+    if back_off(sim, craft):
+        return
+    falling = target_pull(sim, course) if sim.query(Body, Well) and not course.corner else ZERO
+    outrun = falling != ZERO and is_outrun(sim, craft, falling)
+    if outrun:
+        falling = ZERO
+    elif falling != ZERO:
         # Only the difference between the two pulls moves the ship off a target that is falling too.
         pull = sub(craft.pull, falling)
-        craft = replace(craft, pull=pull, jets=_jets_serve(craft.has_rcs, craft.helm, pull))
-    drift = approach(sim, craft, falling)
+        craft = replace(craft, pull=pull, jets=jets_serve(craft.has_rcs, craft.helm, pull))
+    drift = approach(sim, craft, falling, outrun)
     if drift is None:
+        return
+    if course.action is Manoeuvre.APPROACH:
+        come_to_rest(craft, drift)
         return
     at_body = course.action is Manoeuvre.GOTO
     orbits = at_body and orbit_refusal(sim, serial, course.target) is None
@@ -82,10 +106,6 @@ def _stop(sim: Sim, craft: Craft) -> None:
             sim.signal_about("OnStopComplete", craft.serial)
 
 
-def _jets_serve(granted: bool, helm: Helm, pull: Vec) -> bool:
-    return granted and not helm.rcs_spent and length(pull) < RCS_MOST_PULL_MPS2
-
-
 def _fly(sim: Sim, craft: Craft) -> bool:
     """Flies one tick of the course. True while it holds an orbit."""
     action = craft.course.action
@@ -96,6 +116,11 @@ def _fly(sim: Sim, craft: Craft) -> bool:
         _match_velocity(sim, craft)
     elif action is Manoeuvre.STOP:
         _stop(sim, craft)
+    elif action is Manoeuvre.MATCH_TARGET:
+        _match_target(sim, craft)
+    elif action is Manoeuvre.APPROACH and (craft.course.berthing_s or is_alongside(sim, craft)):
+        craft.course.hazards = []
+        berth(sim, craft)
     else:
         _goto(sim, craft)
     return False
@@ -109,15 +134,17 @@ class Autopilots(System):
             course = autopilot.course
             if course is None:
                 continue
-            if not (handling.steerable and handling.thrusters):
+            if not (handling.steerable and (handling.thrusters or course.action is Manoeuvre.MATCH_TARGET)):
                 disengage(sim, serial)
                 continue
             pull = sim.of(body.carrier or serial, Free).pull
             granted = Capability.RCS not in sim.of(serial, Ship).withheld
-            jets = _jets_serve(granted, helm, pull)
+            jets = jets_serve(granted, helm, pull)
             most_mps2 = max([group.acceleration for group in handling.groups])
             craft = Craft(
                 serial, body, sim.mover(body), helm, handling, course, pull, jets, granted, most_mps2
             )
+            if course.action in GOTOS and not course.berthing_s:
+                plan(sim, craft)
             holding = not keep_clear(sim, craft) and _fly(sim, craft)
             course.phase = Phase.HOLD if holding else Phase.BURN if helm.throttle else Phase.ALIGN

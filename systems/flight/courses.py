@@ -4,8 +4,10 @@ from components.body import Body
 from components.flight import Autopilot, BreakOff, Course, Handling, Helm, Manoeuvre
 from components.refusals import Reason, Refusal
 from components.scenery import Well
+from components.sectors import OpenWorld
 from components.sensors import Radar
 from components.ship import Capability, Ship
+from components.stations import Station
 from components.vec import (
     UP,
     ZERO,
@@ -59,6 +61,28 @@ def goto_refusal(sim: Sim, ship: int, target: int = NOBODY) -> Refusal | None:
         return refusal
     joined = carrier and sim.of(target, Body).carrier == carrier
     return Refusal(Reason.DOCKED, "docked to it") if joined else None
+
+
+def jets_refusal(sim: Sim, ship: int) -> Refusal | None:
+    if Capability.RCS in sim.of(ship, Ship).withheld:
+        return Refusal(Reason.WITHHELD, "rcs is withheld")
+    return NOT_AT_HELM.unless(sim.of(ship, Handling).at_helm)
+
+
+def match_refusal(sim: Sim, ship: int, target: int) -> Refusal | None:
+    """It flies on RCS alone, so it needs no thruster."""
+    refusal = jets_refusal(sim, ship) or stop_refusal(sim, ship)
+    if refusal and refusal is not NO_THRUSTER:
+        return refusal
+    if sim.of(ship, Helm).rcs_budget_mps == 0.0:
+        return Refusal(Reason.COURSE_FAILED, BreakOff.RCS_EMPTY.words)
+    return NO_TRAVEL_LOCK.unless(target)
+
+
+def guides(sim: Sim, host: int) -> bool:
+    """Whether this is a port of call, at which the autopilot may dock."""
+    in_open_world = sim.one(OpenWorld).seed is not None
+    return bool(sim.get(host, Station) or (in_open_world and sim.get(host, Ship)))
 
 
 def travel_lock(sim: Sim, ship: int) -> int:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from components.ai import Mind, Mode
 from components.body import Berth, Body, Free, Joint
 from components.events import Cue
-from components.flight import Helm
+from components.flight import Autopilot, Helm, Manoeuvre
 from components.refusals import Reason, Refusal
 from components.sensors import Radar
 from components.ship import Capability, Hull, Ship
@@ -24,6 +24,7 @@ from systems.sim import Sim
 
 NO_PORT = Refusal(Reason.NO_PORT, "no travel lock on a ship with a free port")
 NOT_DOCKED = Refusal(Reason.NOT_DOCKED, "not docked")
+UNWILLING = Refusal(Reason.UNWILLING, "the other ship refuses")
 
 
 class Port(Struct, frozen=True):
@@ -84,7 +85,7 @@ def free_ports(sim: Sim, serial: int) -> list[Port]:
     return ports
 
 
-def _approach(mine: Port, theirs: Port, me: Body, them: Body) -> Approach:
+def measure(mine: Port, theirs: Port, me: Body, them: Body) -> Approach:
     a, b = mine.limits, theirs.limits
     return Approach(
         mine,
@@ -106,16 +107,16 @@ def nearest_approach(sim: Sim, serial: int) -> Approach | None:
     if lock is None:
         return None
     me, them, theirs = sim.of(serial, Body), sim.of(lock.target, Body), free_ports(sim, lock.target)
-    pairs = [_approach(mine, other, me, them) for mine in free_ports(sim, serial) for other in theirs]
+    pairs = [measure(mine, other, me, them) for mine in free_ports(sim, serial) for other in theirs]
     return min(pairs, key=lambda pair: (not pair.holds, pair.gap_m), default=None)
 
 
-def _admits(sim: Sim, host: int, guest: int) -> bool:
+def welcome_refusal(sim: Sim, host: int, guest: int) -> Refusal | None:
     ship, mind = sim.of(host, Ship), sim.get(host, Mind)
     if station := sim.get(host, Station):
-        return ship.neutralized or station.owner is not None or not shuns(sim, host, guest)
+        return UNWILLING.unless(ship.neutralized or station.owner is not None or not shuns(sim, host, guest))
     fighting = ship.grudge or (mind is not None and mind.mode is not Mode.ROUTINE)
-    return ship.neutralized or not (fighting or shuns(sim, host, guest))
+    return UNWILLING.unless(ship.neutralized or not (fighting or shuns(sim, host, guest)))
 
 
 def dock_refusal(sim: Sim, serial: int, approach: Approach | None) -> Refusal | None:
@@ -124,8 +125,8 @@ def dock_refusal(sim: Sim, serial: int, approach: Approach | None) -> Refusal | 
         return Refusal(Reason.WITHHELD, "docking is withheld")
     if approach is None:
         return NO_PORT
-    if not _admits(sim, approach.theirs.ship, serial):
-        return Refusal(Reason.UNWILLING, "the other ship refuses")
+    if refusal := welcome_refusal(sim, approach.theirs.ship, serial):
+        return refusal
     if not approach.gap_holds:
         return Refusal(Reason.TOO_FAR, "the ports are too far apart")
     if not approach.facing_holds:
@@ -171,6 +172,13 @@ def clamp(sim: Sim, guest: Berth, host: Berth) -> None:
         sim.of(ship, Body).carrier = carrier
         sim.remove(ship, Free)
     weld(sim, carrier)
+    course = sim.of(guest.ship, Autopilot).course
+    if (
+        course
+        and course.target == host.ship
+        and course.action in (Manoeuvre.MATCH_TARGET, Manoeuvre.APPROACH)
+    ):
+        disengage(sim, guest.ship, arrived=True)
     rest_helms(sim, [guest.ship, host.ship])
     sim.signal_about("OnDocked", host.ship, guest.ship)
     sim.notice(Cue.DOCKED, guest.ship, guest.port, host.ship)

@@ -5,7 +5,19 @@ from math import pi, sqrt
 
 from components.scenery import Well
 from components.trig import angle_between, sin_cos
-from components.vec import UP, Vec, across, along, clamp, dot, length, rotate, scale, square_to, unit
+from components.vec import (
+    UP,
+    Vec,
+    across,
+    along,
+    clamp,
+    dot,
+    length,
+    rotate,
+    scale,
+    square_to,
+    unit,
+)
 from systems.flight.motors import RCS_MPS2
 from systems.flight.piloting import Craft, quickest_group, turn_time_s
 from systems.physics.gravity import strength

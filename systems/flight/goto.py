@@ -6,7 +6,7 @@ from components.body import Body, Free
 from components.flight import Course, Handling, Manoeuvre
 from components.scenery import Well
 from components.ship import Hull
-from components.vec import ZERO, Vec, along, dot, length, scale, sub, unit
+from components.vec import ZERO, Vec, add, along, distance, dot, length, scale, sub, unit
 from systems.flight.motors import RCS_MPS2
 from systems.flight.piloting import (
     RCS_BELOW_MPS,
@@ -33,6 +33,8 @@ SIDEWAYS_S = (1.0, 4.0)
 """While braking, sideways drift is worked off over about this long."""
 PARK_PULL_SHARE = 0.5
 """At a well, a ship parks no lower than where the pull is this share of what its engines give."""
+FAR_ORBITS = 3.0
+"""A ship is far from an orbit beyond this many of its radii."""
 
 
 def target_pull(sim: Sim, course: Course) -> Vec:
@@ -43,17 +45,32 @@ def target_pull(sim: Sim, course: Course) -> Vec:
     return free.pull if free and not free.bed else ZERO
 
 
+def is_outrun(sim: Sim, craft: Craft, falling: Vec) -> bool:
+    """Whether a target is far off, in an orbit that turns it faster than the engines can follow."""
+    target = sim.of(craft.course.target, Body)
+    well = sim.get(sim.of(target.carrier or craft.course.target, Free).well, Body)
+    if well is None or distance(craft.pull, falling) < craft.acceleration:
+        return False
+    return distance(craft.body.position, well.position) > FAR_ORBITS * distance(
+        target.position, well.position
+    )
+
+
+def hover_m(well: Well, acceleration: float) -> float:
+    """The least distance from a well's centre at which engines this strong may bring a ship to rest."""
+    return min(sqrt(well.mu / max(PARK_PULL_SHARE * acceleration, 1e-6)), well.reach_m)
+
+
 def destination(sim: Sim, ship: int, course: Course) -> tuple[Vec, Vec, float]:
     """Where a Goto is going, how that moves, and the distance between centres at which it parks."""
     park_m = sim.of(ship, Hull).arm_m + course.radius_m
     if course.action is Manoeuvre.GOTO_POSITION:
-        return course.vector, ZERO, park_m
+        return add(course.vector, course.shift), ZERO, park_m
     body, hull = sim.of(course.target, Body), sim.get(course.target, Hull)
     park_m += hull.arm_m if hull else body.radius_m
     if hull is None and (well := sim.get(course.target, Well)):
-        most_pull = PARK_PULL_SHARE * max(group.acceleration for group in sim.of(ship, Handling).groups)
-        park_m = max(park_m, min(sqrt(well.mu / max(most_pull, 1e-6)), well.reach_m))
-    return body.position, body.velocity, park_m
+        park_m = max(park_m, hover_m(well, max(each.acceleration for each in sim.of(ship, Handling).groups)))
+    return add(body.position, course.shift), body.velocity, park_m
 
 
 def _brake(craft: Craft, toward: Vec, drift: Vec, gap_m: float, jets_mps2: float) -> None:
@@ -70,16 +87,18 @@ def _brake(craft: Craft, toward: Vec, drift: Vec, gap_m: float, jets_mps2: float
     burn(craft, sub(wanted, craft.pull), closing_mps)
 
 
-def approach(sim: Sim, craft: Craft, falling: Vec) -> Vec | None:
+def approach(sim: Sim, craft: Craft, falling: Vec, outrun: bool) -> Vec | None:
     """Flies one tick of the leg. Once at the park point it returns the drift that is left to stop.
 
-    `falling` is the pull on the target."""
+    `falling` is the pull on the target. The velocity of one that has `outrun` the ship is not followed."""
     course = craft.course
-    place, velocity, park_m = destination(sim, craft.serial, course)
-    offset, drift = sub(place, craft.body.position), sub(craft.mover.velocity, velocity)
+    place, velocity, park_m = (
+        (course.corner, ZERO, 0.0) if course.corner else destination(sim, craft.serial, course)
+    )
+    offset, drift = sub(place, craft.body.position), sub(craft.mover.velocity, ZERO if outrun else velocity)
     toward, gap_m = unit(offset), length(offset) - park_m
     closing_mps = dot(drift, toward)
-    if (
+    if course.corner is None and (
         course.trimming
         or gap_m <= 1.0
         or (course.braking and gap_m < NEAR_ENOUGH_M and closing_mps < REST_MPS)

@@ -11,7 +11,6 @@ from components.ship import Hull
 from components.vec import (
     ZERO,
     Vec,
-    across,
     add,
     along,
     clamp,
@@ -19,16 +18,15 @@ from components.vec import (
     length,
     rotate,
     scale,
-    sphere_entry,
     sub,
     unit,
     unrotate,
 )
 from systems.flight.courses import GROUND_CLEARANCE_M, break_off
 from systems.flight.escape import Fall
-from systems.flight.goto import destination
 from systems.flight.motors import RCS_MPS2
-from systems.flight.piloting import Craft, burn, turn_time_s
+from systems.flight.piloting import Craft, burn, come_to_rest, turn_time_s
+from systems.flight.rehearsal import rehearse
 from systems.physics.gravity import strength
 from systems.sim import Sim
 
@@ -41,22 +39,23 @@ TOUCHDOWN_MPS = 4.0
 """Slower than this, the ground does no harm."""
 BRAKING_CAUTION = 0.25
 """A course that is braking has its engines turned already, so its own burn is judged with less caution."""
-HULL_SHARE = 0.7
-"""The share of a ship's radius that a forecast must leave above the ground. No hull fills its sphere."""
 MOST_SWERVES = 8
 ONE_SWERVE_TICKS = ticks_in(3.0)
 """Swerves that begin within this of each other count as one."""
 STALLED_S = 300.0
-GOTOS = (Manoeuvre.GOTO, Manoeuvre.GOTO_POSITION)
 
 
 def _grounds(sim: Sim) -> list[tuple[int, Body, Well]]:
     """Every planet, and every rock that has a well."""
     planets = [
-        (serial, body, sim.get(serial, Well) or Well(0.0, body.radius_m, body.radius_m))
+        (serial, body, sim.get(serial, Well) or _weightless(body))
         for serial, body, _ in sim.query(Body, Globe)
     ]
     return planets + [(serial, body, well) for serial, body, well, _ in sim.query(Body, Well, Rock)]
+
+
+def _weightless(body: Body) -> Well:
+    return Well(0.0, body.radius_m, body.radius_m)
 
 
 def _fall(craft: Craft, ground: Body, well: Well) -> Fall:
@@ -72,21 +71,6 @@ def _soon(craft: Craft, fall: Fall) -> Fall:
     pull = scale(unit(fall.offset), -strength(fall.well, length(fall.offset)))
     velocity = along(fall.velocity, add(pull, rotate(craft.body.rotation, push)), AHEAD_S)
     return Fall(along(fall.offset, fall.velocity, AHEAD_S), velocity, fall.well, fall.floor_m)
-
-
-def _in_the_way(sim: Sim, craft: Craft, fall: Fall) -> bool:
-    """Whether a Goto to a still place would run through the planet, wherever its drift takes it first."""
-    course, range_m = craft.course, length(fall.offset)
-    if course.action not in GOTOS or course.trimming or range_m < fall.well.reach_m:
-        return False
-    place, velocity, park_m = destination(sim, craft.serial, course)
-    line = sub(place, craft.mover.position)
-    toward = unit(line)
-    drifts_s = turn_time_s(craft.handling, pi) + sqrt(range_m / max(craft.acceleration, 1e-6))
-    stray_m = length(across(fall.velocity, toward)) * drifts_s
-    leg = scale(toward, max(length(line) - park_m, 0.0))
-    core_m = fall.well.surface_m - stray_m
-    return velocity == ZERO and core_m > 0.0 and sphere_entry(fall.offset, leg, core_m) is not None
 
 
 def _climb(craft: Craft, fall: Fall) -> Vec:
@@ -128,6 +112,7 @@ def _swerve(sim: Sim, craft: Craft, fall: Fall, so_far: Vec | None) -> Vec:
     """The way to burn. A burn that still serves is kept, since every change of it costs a turn."""
     if so_far is None:
         course, craft.helm.aim = craft.course, craft.helm.command
+        course.proven_mps2 = None
         if not course.swerves or sim.now - course.swerved_tick >= ONE_SWERVE_TICKS:
             course.swerves, course.swerved_tick = course.swerves + 1, sim.now
     if dot(fall.velocity, fall.offset) >= 0.0:
@@ -143,13 +128,57 @@ def _swerve(sim: Sim, craft: Craft, fall: Fall, so_far: Vec | None) -> Vec:
     return direction
 
 
+def _burn_clear(craft: Craft, escape: Vec) -> None:
+    burn(craft, scale(escape, craft.acceleration), length(craft.mover.velocity))
+    craft.helm.rcs = unrotate(craft.body.rotation, escape) if craft.rcs_mps else ZERO
+
+
+def _stops_clear(sim: Sim, craft: Craft, ground: Body, well: Well) -> bool:
+    """Whether the course is a Stop that, left alone, comes to rest above the floor."""
+    course, too_low = craft.course, False
+
+    def stopping(double: Craft, tick: int) -> bool:
+        nonlocal too_low
+        fall = _fall(double, ground, well)
+        too_low = length(fall.offset) < fall.floor_m
+        return too_low or come_to_rest(double, double.mover.velocity)
+
+    if course.action is not Manoeuvre.STOP or craft.body.carrier:
+        return False
+    if course.proven_mps2 != craft.acceleration and rehearse(sim, craft, ground, well, stopping):
+        course.proven_mps2 = None if too_low else craft.acceleration
+    return course.proven_mps2 == craft.acceleration
+
+
+def _is_too_late(sim: Sim, craft: Craft, ground: Body, fall: Fall, first: bool) -> bool:
+    """A new course is refused unless its swerve clears. Under way, a scrape is worth trying for."""
+
+    def swerving(double: Craft, tick: int) -> bool:
+        course = double.course
+        if tick % LOOK_TICKS == 0:
+            now = _fall(double, ground, fall.well)
+            if tick and now.coasts_clear():
+                return True
+            course.escape = _swerve(sim, double, now, course.escape)
+        _burn_clear(double, course.escape or ZERO)
+        return False
+
+    lowest_m, radius_m = fall.best_escape(craft, caution=0.0)[0], craft.mover.radius_m
+    needs_m = min(ground.radius_m + (radius_m if first else 0.0), length(fall.offset))
+    # No hull fills its sphere, so within that only the hull's own shape and turn can tell.
+    if first and not craft.body.carrier and ground.radius_m - radius_m / 2.0 < lowest_m < needs_m:
+        return not rehearse(sim, craft, ground, fall.well, swerving)
+    return lowest_m < needs_m
+
+
 def _dodge_target(sim: Sim, craft: Craft, so_far: Vec | None) -> None:
     """Steers a Goto past the side of its target, when gravity or a swerve has spoiled its braking."""
     course = craft.course
-    if course.action is not Manoeuvre.GOTO or sim.get(course.target, Hull) is None:
+    flies_to = course.action in (Manoeuvre.GOTO, Manoeuvre.APPROACH) and not course.berthing_s
+    if not flies_to or sim.get(course.target, Hull) is None:
         return
     target = sim.of(course.target, Body)
-    fall = _fall(craft, target, Well(0.0, target.radius_m, target.radius_m))
+    fall = _fall(craft, target, _weightless(target))
     if so_far and course.ground == course.target:
         threat = dot(fall.velocity, fall.offset) < 0.0 and not fall.coasts_clear()
     else:
@@ -161,9 +190,12 @@ def _dodge_target(sim: Sim, craft: Craft, so_far: Vec | None) -> None:
 def _look(sim: Sim, craft: Craft, first: bool) -> BreakOff | None:
     """Decides whether to swerve, and which way. Returns the reason, if the course is to end now."""
     course, grounds = craft.course, _grounds(sim)
+    grounds += [(each, body, _weightless(body)) for each in course.hazards if (body := sim.get(each, Body))]
     so_far, course.escape = course.escape, None
     falls = [(ground, body, _fall(craft, body, well)) for ground, body, well in grounds]
-    if not (course.swerves or course.stalled_s) and all(_far_off(craft, fall) for _, _, fall in falls):
+    if not (course.swerves or course.stalled_s or course.hazards) and all(
+        _far_off(craft, fall) for _, _, fall in falls
+    ):
         course.look_in_ticks = FAR_LOOK_TICKS
     # An AI pilot has nobody to hand the ship to.
     mind = sim.get(craft.serial, Mind)
@@ -174,18 +206,15 @@ def _look(sim: Sim, craft: Craft, first: bool) -> BreakOff | None:
         elif course.swerves >= MOST_SWERVES:
             course.lost = BreakOff.TOO_LOW
     for ground, body, fall in falls:
-        if may_end and not course.lost and _in_the_way(sim, craft, fall):
-            course.lost = BreakOff.IN_THE_WAY
         if course.lost or (so_far and course.ground == ground):
             threat = not (fall.coasts_clear() and (so_far or _soon(craft, fall).coasts_clear()))
         else:
             threat = _threat(sim, craft, ground, fall)
+            threat = threat and not (may_end and _stops_clear(sim, craft, body, fall.well))
         if not threat:
             continue
-        # A course is refused unless the hull can clear. Under way, a scrape is worth trying for.
-        hull_m = HULL_SHARE * craft.mover.radius_m if first else 0.0
-        needs_m = min(body.radius_m + hull_m, length(fall.offset))
-        if may_end and not so_far and fall.best_escape(craft, caution=0.0)[0] < needs_m:
+        judged = may_end and not so_far and ground not in course.hazards
+        if judged and _is_too_late(sim, craft, body, fall, first):
             return BreakOff.TOO_LATE
         course.escape, course.ground = _swerve(sim, craft, fall, so_far), ground
     if course.escape is None:
@@ -195,7 +224,7 @@ def _look(sim: Sim, craft: Craft, first: bool) -> BreakOff | None:
 
 def keep_clear(sim: Sim, craft: Craft) -> bool:
     """Takes the helm for as long as a swerve lasts. True if the course is not to be flown in this tick."""
-    course, helm = craft.course, craft.helm
+    course = craft.course
     course.look_in_ticks -= 1
     if course.look_in_ticks <= 0:
         first, course.look_in_ticks = course.look_in_ticks < 0, LOOK_TICKS
@@ -204,6 +233,5 @@ def keep_clear(sim: Sim, craft: Craft) -> bool:
             return True
     if course.escape is None:
         return False
-    burn(craft, scale(course.escape, craft.acceleration), length(craft.mover.velocity))
-    helm.rcs = unrotate(craft.body.rotation, course.escape) if craft.rcs_mps else ZERO
+    _burn_clear(craft, course.escape)
     return True

@@ -20,6 +20,28 @@ RCS_REST_S = 2.0
 RCS_REFILL_MPS2 = 100.0
 
 
+def steer(body: Body, mover: Body, helm: Helm, handling: Handling) -> None:
+    """One tick of `Steering` for one ship. `mover` is its body, or the joined one that carries it."""
+    if helm.command != helm.aim:
+        gap = turn_between(helm.command, helm.aim)
+        reach = handling.turn_rate * TICK_S
+        helm.command = helm.aim if length(gap) <= reach else turned(helm.command, limit(gap, reach))
+    error = turn_between(body.rotation, helm.command)
+    error_rad, spin = length(error), length(mover.spin)
+    if error_rad < SETTLED_RAD and spin < SETTLED_RAD and helm.command == helm.aim:
+        helm.aim = helm.command = body.rotation
+        mover.spin = ZERO
+        return
+    structure, most = handling.structural_limit, handling.angular_limit
+    top = min(sqrt(structure), sqrt(2.0 * BRAKING_SHARE * most * error_rad))
+    change = sub(limit(scale(error, 1.0 / max(handling.lag_s, TICK_S)), top), mover.spin)
+    if dot(change, mover.spin) >= 0.0:
+        # The load of spinning leaves less for turning faster. Slowing down is always allowed.
+        load = spin * spin
+        most = min(most, sqrt(max(structure * structure - load * load, 0.0)))
+    mover.spin = add(mover.spin, limit(change, most * TICK_S))
+
+
 class Steering(System):
     """Turns each hull. Its commanded attitude nears the aim at the turn rate, and the hull follows that."""
 
@@ -28,26 +50,32 @@ class Steering(System):
             if not (handling.steerable and handling.at_helm):
                 continue
             mover = sim.mover(body)
-            if helm.command != helm.aim:
-                gap = turn_between(helm.command, helm.aim)
-                reach = handling.turn_rate * TICK_S
-                helm.command = helm.aim if length(gap) <= reach else turned(helm.command, limit(gap, reach))
-            elif mover.spin == ZERO and helm.command == body.rotation:
-                continue
-            error = turn_between(body.rotation, helm.command)
-            error_rad, spin = length(error), length(mover.spin)
-            if error_rad < SETTLED_RAD and spin < SETTLED_RAD and helm.command == helm.aim:
-                helm.aim = helm.command = body.rotation
-                mover.spin = ZERO
-                continue
-            structure, most = handling.structural_limit, handling.angular_limit
-            top = min(sqrt(structure), sqrt(2.0 * BRAKING_SHARE * most * error_rad))
-            change = sub(limit(scale(error, 1.0 / max(handling.lag_s, TICK_S)), top), mover.spin)
-            if dot(change, mover.spin) >= 0.0:
-                # The load of spinning leaves less for turning faster. Slowing down is always allowed.
-                load = spin * spin
-                most = min(most, sqrt(max(structure * structure - load * load, 0.0)))
-            mover.spin = add(mover.spin, limit(change, most * TICK_S))
+            if not (helm.command == helm.aim == body.rotation and mover.spin == ZERO):
+                steer(body, mover, helm, handling)
+
+
+def thrust(body: Body, mover: Body, helm: Helm, handling: Handling, held: list[int]) -> None:
+    """One tick of `Thrust` for one ship. `held` are the sections whose buttons are down."""
+    shares = handling.groups[min(helm.group, len(handling.groups) - 1)].shares
+    push = twist = ZERO
+    handling.burning = False
+    for thruster, share in zip(handling.thrusters, shares, strict=True):
+        wanted = 1.0 if thruster.part in held else share * helm.throttle
+        gap = (wanted if handling.at_helm else 0.0) - thruster.level
+        thruster.level += gap * (1.0 if abs(gap) < SPOOLED else SPOOL_UP if gap > 0.0 else SPOOL_DOWN)
+        if thruster.level > 0.0:
+            handling.burning = True
+            push, twist = (
+                along(push, thruster.push, thruster.level),
+                along(twist, thruster.twist, thruster.level),
+            )
+    if not handling.burning:
+        return
+    mover.velocity = along(mover.velocity, rotate(body.rotation, push), TICK_S)
+    if handling.steerable:
+        twist = sub(twist, limit(twist, handling.angular_limit))
+    if twist != ZERO:
+        mover.spin = along(mover.spin, rotate(body.rotation, twist), TICK_S)
 
 
 class Thrust(System):
@@ -55,29 +83,17 @@ class Thrust(System):
 
     def process(self, sim: Sim) -> None:
         for _, body, intent, helm, handling in sim.query(Body, Intent, Helm, Handling):
-            if not (helm.throttle or handling.burning or intent.held):
-                continue
-            shares = handling.groups[min(helm.group, len(handling.groups) - 1)].shares
-            push = twist = ZERO
-            handling.burning = False
-            for thruster, share in zip(handling.thrusters, shares, strict=True):
-                wanted = 1.0 if thruster.part in intent.held else share * helm.throttle
-                gap = (wanted if handling.at_helm else 0.0) - thruster.level
-                thruster.level += gap * (1.0 if abs(gap) < SPOOLED else SPOOL_UP if gap > 0.0 else SPOOL_DOWN)
-                if thruster.level > 0.0:
-                    handling.burning = True
-                    push, twist = (
-                        along(push, thruster.push, thruster.level),
-                        along(twist, thruster.twist, thruster.level),
-                    )
-            if not handling.burning:
-                continue
-            mover = sim.mover(body)
-            mover.velocity = along(mover.velocity, rotate(body.rotation, push), TICK_S)
-            if handling.steerable:
-                twist = sub(twist, limit(twist, handling.angular_limit))
-            if twist != ZERO:
-                mover.spin = along(mover.spin, rotate(body.rotation, twist), TICK_S)
+            if helm.throttle or handling.burning or intent.held:
+                thrust(body, sim.mover(body), helm, handling, intent.held)
+
+
+def push_on_jets(body: Body, mover: Body, helm: Helm) -> None:
+    asked_mps = length(helm.rcs) * RCS_MPS2 * TICK_S
+    share = 1.0 if asked_mps <= helm.rcs_budget_mps else helm.rcs_budget_mps / asked_mps
+    helm.rcs_budget_mps = max(helm.rcs_budget_mps - asked_mps, 0.0)
+    helm.rcs_spent = helm.rcs_spent or helm.rcs_budget_mps == 0.0
+    helm.rcs_push, helm.rcs_idle_s = scale(helm.rcs, share), 0.0
+    mover.velocity = along(mover.velocity, rotate(body.rotation, helm.rcs_push), RCS_MPS2 * TICK_S)
 
 
 class Jets(System):
@@ -86,15 +102,7 @@ class Jets(System):
     def process(self, sim: Sim) -> None:
         for _, body, helm, handling in sim.query(Body, Helm, Handling):
             if helm.rcs != ZERO and handling.at_helm:
-                asked_mps = length(helm.rcs) * RCS_MPS2 * TICK_S
-                share = 1.0 if asked_mps <= helm.rcs_budget_mps else helm.rcs_budget_mps / asked_mps
-                helm.rcs_budget_mps = max(helm.rcs_budget_mps - asked_mps, 0.0)
-                helm.rcs_spent = helm.rcs_spent or helm.rcs_budget_mps == 0.0
-                helm.rcs_push, helm.rcs_idle_s = scale(helm.rcs, share), 0.0
-                mover = sim.mover(body)
-                mover.velocity = along(
-                    mover.velocity, rotate(body.rotation, helm.rcs_push), RCS_MPS2 * TICK_S
-                )
+                push_on_jets(body, sim.mover(body), helm)
             elif helm.rcs_budget_mps < RCS_BUDGET_MPS:
                 helm.rcs_push = ZERO
                 helm.rcs_idle_s += TICK_S

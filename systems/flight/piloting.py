@@ -72,6 +72,10 @@ class Craft:
         return self.helm.rcs_budget_mps if self.has_rcs else 0.0
 
 
+def jets_serve(granted: bool, helm: Helm, pull: Vec) -> bool:
+    return granted and not helm.rcs_spent and length(pull) < RCS_MOST_PULL_MPS2
+
+
 def turn_time_s(handling: Handling, angle: float) -> float:
     """The time that it takes to swing through an angle and settle."""
     return angle / handling.turn_rate + handling.lag_s

@@ -159,6 +159,28 @@ class Turn(Order, frozen=True, tag="turn"):
         _set_attitude(to, compose(_attitude(to), turn((self.up_deg * DEGREE, -self.right_deg * DEGREE, 0.0))))
 
 
+class Roll(Order, frozen=True, tag="roll"):
+    """Roll about the nose by so many degrees. Negative ones roll left."""
+
+    right_deg: Degrees
+
+    keys = (
+        Key("flight.roll_left", ("KeyQ",), "ROLL L", holds="roll_left", yields=True),
+        Key("flight.roll_right", ("KeyE",), "ROLL R", holds="roll_right", yields=True),
+    )
+    takes = (Control.AIM,)
+
+    @classmethod
+    def for_key(cls, to: Recipient, key: Key) -> Order:
+        return cls(-1.0 if key.holds == "roll_left" else 1.0)
+
+    def refusal(self, to: Recipient) -> Refusal | None:
+        return _aim_refusal(to)
+
+    def begin(self, to: Recipient) -> None:
+        _set_attitude(to, compose(_attitude(to), turn((0.0, 0.0, -self.right_deg * DEGREE))))
+
+
 class FreeLook(HeldSwitch, frozen=True, tag="freelook"):
     """While on, the aim turns the radar but not the ship."""
 

@@ -1,33 +1,37 @@
 """Turns a pilot's intent into the helm's settings, and gives the orders of the keys that were tapped."""
 
 from components.body import Body
-from components.flight import Autopilot, Handling, Helm, Intent
+from components.flight import Autopilot, Handling, Helm, Intent, Manoeuvre
 from components.orders import Job
+from components.run import TICK_S
 from components.ship import Capability, Ship
-from components.trig import turn
+from components.trig import DEGREE, turn
 from components.vec import ZERO, Quat, clamp, compose, length, limit, normalized, scale
 from systems.flight.courses import disengage
 from systems.orders.order import Recipient
-from systems.orders.registry import KEYS
+from systems.orders.registry import CHORDS, KEYS
 from systems.sim import Sim, System
 
 RADIANS_PER_PIXEL = 1.0 / 1500.0
+FASTEST_ROLL_RAD_S = 90.0 * DEGREE
 RCS_PER_PIXEL = 0.03
 RCS_PER_NOTCH = 0.75
 RCS_FADE = 0.4
 RCS_FLOOR = 0.01
 
 
-def _swing(attitude: Quat, pixels: tuple[float, float]) -> Quat:
-    if pixels == (0.0, 0.0):
+def _swing(attitude: Quat, pixels: tuple[float, float], left_rad: float) -> Quat:
+    if pixels == (0.0, 0.0) and not left_rad:
         return attitude
-    by = (-pixels[1] * RADIANS_PER_PIXEL, -pixels[0] * RADIANS_PER_PIXEL, 0.0)
+    by = (-pixels[1] * RADIANS_PER_PIXEL, -pixels[0] * RADIANS_PER_PIXEL, left_rad)
     return normalized(compose(attitude, turn(by)))
 
 
 def _tap(to: Recipient, wire: str) -> None:
     """A key's order is not answered, and nothing follows it up."""
-    kind, key = KEYS[wire]
+    kind, key = CHORDS.get(wire) or KEYS[wire]
+    if key.modifier and not getattr(to.of(Intent), KEYS[key.modifier][1].holds or ""):
+        kind, key = KEYS[wire]
     order = kind.for_key(to, key)
     if order.refusal(to) is None:
         order.begin(to)
@@ -57,18 +61,24 @@ class FlightControls(System):
                 _tap(Recipient(sim, serial, Job()), wire)
             jets = intent.rcs and Capability.RCS not in sim.of(serial, Ship).withheld
             if autopilot.course and (
-                intent.drive or jets or any(thruster.part in intent.held for thruster in handling.thrusters)
+                intent.drive
+                or (jets and autopilot.course.action is not Manoeuvre.MATCH_TARGET)
+                or any(thruster.part in intent.held for thruster in handling.thrusters)
             ):
                 disengage(sim, serial)
             pixels = (0.0, 0.0) if jets else intent.aim_px
+            roll_rad = 0.0
+            if way := intent.roll_left - intent.roll_right:
+                # No faster than the hull can follow, or the aim would lap it.
+                roll_rad = way * min(handling.turn_rate, FASTEST_ROLL_RAD_S) * TICK_S
             if intent.stance or intent.free_look:
-                helm.look = _swing(helm.look or helm.aim, pixels)
+                helm.look = _swing(helm.look or helm.aim, pixels, roll_rad)
             else:
                 helm.look = None
                 if not handling.at_helm or not handling.steerable:
                     helm.aim = helm.command = sim.of(serial, Body).rotation
                 elif autopilot.course is None:
-                    helm.aim = _swing(helm.aim, pixels)
+                    helm.aim = _swing(helm.aim, pixels, roll_rad)
             if autopilot.course is None:
                 helm.group, helm.throttle = 0, float(intent.drive)
                 _nudge(helm, intent, jets)

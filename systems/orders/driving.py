@@ -6,8 +6,7 @@ from components.flight import Handling, Intent
 from components.orders import Control, Orders, Progress
 from components.refusals import Reason, Refusal
 from components.seat import Crew
-from components.ship import Capability, Ship
-from systems.flight.courses import NO_THRUSTER, NOT_AT_HELM, disengage
+from systems.flight.courses import NO_THRUSTER, NOT_AT_HELM, disengage, jets_refusal
 from systems.orders.order import HeldSwitch, Id, Key, Order, Recipient, Review, Switch, Ticks
 
 MOST_QUEUED_JETS = 100
@@ -60,12 +59,6 @@ class Burn(HeldSwitch, frozen=True, tag="burn"):
             to.release(Control.DRIVE)
 
 
-def _jets_refusal(to: Recipient) -> Refusal | None:
-    if Capability.RCS in to.of(Ship).withheld:
-        return Refusal(Reason.WITHHELD, "rcs is withheld")
-    return NOT_AT_HELM.unless(to.of(Handling).at_helm)
-
-
 class Jets(Order, frozen=True, tag="rcs"):
     """The jets, at 0.8 m/s a tick along the hull. Several run one after another."""
 
@@ -91,7 +84,7 @@ class Jets(Order, frozen=True, tag="rcs"):
         orders = to.sim.get(to.ship, Orders)
         if orders and [job.do for job in orders.jobs].count(self.name()) >= MOST_QUEUED_JETS:
             return Refusal(Reason.TOO_MANY, f"{MOST_QUEUED_JETS} of those are queued already")
-        return _jets_refusal(to)
+        return jets_refusal(to.sim, to.ship)
 
     def begin(self, to: Recipient) -> None:
         disengage(to.sim, to.ship)
@@ -102,7 +95,11 @@ class Jets(Order, frozen=True, tag="rcs"):
         to.job.ticks += 1
 
     def review(self, to: Recipient) -> Review:
-        return Progress.DONE if to.job.ticks >= self.ticks else _jets_refusal(to) or Progress.UNDER_WAY
+        return (
+            Progress.DONE
+            if to.job.ticks >= self.ticks
+            else jets_refusal(to.sim, to.ship) or Progress.UNDER_WAY
+        )
 
     def end(self, to: Recipient) -> None:
         to.release(Control.RCS)

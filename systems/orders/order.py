@@ -44,6 +44,10 @@ class Key:
     """The field of `Intent` that is true while it is down, or that an axis adds to. Others are tapped."""
     follows: str | None = None
     """The wire whose key it shares, and whose system acts for it."""
+    yields: bool = False
+    """Its key gives way to any section or other wire that is bound to it. The wire itself still works."""
+    modifier: str | None = None
+    """For a chord, the held wire with which a tap of `wire` gives this order in place of its own."""
 
     @property
     def is_tapped(self) -> bool:
@@ -133,6 +137,7 @@ class Order(
     ship: Id | None = None
 
     keys: ClassVar[tuple[Key, ...]] = ()
+    chords: ClassVar[tuple[Key, ...]] = ()
     takes: ClassVar[tuple[Control, ...]] = ()
     """Giving it releases these controls, and breaks off the orders that use them."""
     uses: ClassVar[tuple[Control, ...]] = ()

@@ -22,6 +22,7 @@ ORDERS: dict[str, type[Order]] = {
 }
 """In the order of the HUD's hints. A class with no tag of its own is only a base for others."""
 KEYS = {key.wire: (kind, key) for kind in ORDERS.values() for key in kind.keys}
+CHORDS = {key.wire: (kind, key) for kind in ORDERS.values() for key in kind.chords}
 
 
 def _bad(words: str) -> Refusal:

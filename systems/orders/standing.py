@@ -97,7 +97,7 @@ class StandingOrder(Order, frozen=True):
         if (to.sim.now + job.number) % THINK_TICKS == 0 or lost_foe or job.ticks == 1:
             _take_on(to, mind, NOBODY if job.ticks else self.choose_foe(to, mind))
             if job.ticks:
-                _head_for(to, mind, job.vector, mind.clearance_m)
+                head_for(to.sim, to.ship, job.vector, mind.clearance_m)
             else:
                 self.steer(to, mind)
 
@@ -133,10 +133,6 @@ def _take_on(to: Recipient, mind: Mind, foe: int) -> None:
         due = triggers(sim, ship, to.of(Body), mind, partial(senses, to.seat))
         to.hold_parts(due)
         to.of(Intent).pressed += due
-
-
-def _head_for(to: Recipient, mind: Mind, goal: Vec, standoff_m: float) -> None:
-    head_for(to.sim, to.ship, to.of(Body), mind, goal, standoff_m, partial(senses, to.seat))
 
 
 def _fight(to: Recipient, mind: Mind) -> None:
@@ -215,7 +211,7 @@ class Hold(StandingOrder, frozen=True, tag="hold"):
         body = to.of(Body)
         strayed = distance(body.position, mind.home) > to.of(Hull).arm_m + mind.slack_m
         if to.of(Autopilot).course or strayed or length(body.velocity) > IDLE_BRAKES_MPS:
-            _head_for(to, mind, mind.home, 0.0)
+            head_for(to.sim, to.ship, mind.home, 0.0)
 
 
 class Move(StandingOrder, frozen=True, tag="move"):
@@ -224,8 +220,7 @@ class Move(StandingOrder, frozen=True, tag="move"):
     point: Point
 
     def steer(self, to: Recipient, mind: Mind) -> None:
-        _head_for(to, mind, self.point, 0.0)
+        head_for(to.sim, to.ship, self.point, 0.0)
 
     def review(self, to: Recipient) -> Review:
-        arrived = to.of(Autopilot).arrived and to.job.mind is not None and to.job.mind.detour is None
-        return Progress.DONE if arrived else super().review(to)
+        return Progress.DONE if to.of(Autopilot).arrived else super().review(to)

@@ -26,13 +26,12 @@ class HeavingTo(System):
         hosts = sim.query(Body, Ship, Mind, Native)
         if not hosts:
             return
-        for _, visitor, radar, crew in sim.query(Body, Radar, Crew):
-            lock = radar.travel
-            for serial, body, ship, mind, _ in hosts if lock or visitor.carrier else ():
+        for _, visitor, radar, autopilot, crew in sim.query(Body, Radar, Autopilot, Crew):
+            lock, course = radar.travel, autopilot.course
+            wanted = course.target if course and course.action is Manoeuvre.APPROACH else lock and lock.target
+            for serial, body, ship, mind, _ in hosts if wanted or visitor.carrier else ():
                 docked = visitor.carrier and body.carrier == visitor.carrier
-                hailed = (
-                    lock and lock.target == serial and distance(body.position, visitor.position) <= HAIL_M
-                )
+                hailed = wanted == serial and distance(body.position, visitor.position) <= HAIL_M
                 if (docked or hailed) and _is_calm(Seat(sim, crew.seat), ship, mind):
                     _heave_to(sim, serial, body, mind)
 

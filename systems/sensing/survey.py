@@ -5,7 +5,7 @@ from components.flight import Autopilot, Course, Manoeuvre
 from components.sensors import Kind, Sighting, Tracks
 from components.vec import ZERO, Vec, distance
 from systems.combat.sight import target_radius_m
-from systems.flight.courses import engage
+from systems.flight.courses import disengage, engage
 from systems.seats import Seat, seats
 from systems.sensing.coverage import sweep, under_fog
 from systems.sensing.naming import is_known, kind_of, names_of, relation_of
@@ -35,10 +35,14 @@ def _sighting(seat: Seat, serial: int, position: Vec, velocity: Vec) -> Sighting
 
 
 def _fly_to_last_known(seat: Seat, serial: int, sighting: Sighting) -> None:
-    """A Goto that kept after a lost contact would show where it has gone."""
+    """A course that kept after a lost contact would show where it has gone."""
     for ship in seat.ships:
         course = seat.sim.of(ship, Autopilot).course
-        if course and course.action is Manoeuvre.GOTO and course.target == serial:
+        if course is None or course.target != serial:
+            continue
+        if course.action in (Manoeuvre.MATCH_TARGET, Manoeuvre.APPROACH):
+            disengage(seat.sim, ship)
+        elif course.action is Manoeuvre.GOTO:
             clearance_m = course.radius_m + sighting.radius_m
             engage(
                 seat.sim,

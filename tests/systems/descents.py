@@ -19,7 +19,7 @@ from components.vec import (
 )
 from systems.flight.courses import engage, engage_orbit, engage_stop
 from systems.seats import Seat
-from tests.support import DRIVE, beacon, planet, player, scene, ship
+from tests.support import DRIVE, beacon, planet, player, rock, scene, ship
 
 WELLS = [(150, 2000), (300, 9000), (500, 9000), (600, 40000), (600, 20000), (1000, 100000), (1500, 90000)]
 """Radius and mass."""
@@ -39,6 +39,8 @@ class Descent:
     nose: tuple
     mark: tuple
     """Where the beacon or the satellite starts."""
+    rocks: tuple = ()
+    """The radius and place of each."""
 
 
 def _direction(rng):
@@ -60,12 +62,28 @@ def draw(seed, design, errand):
     return Descent(design, errand, rng.random() < 0.7, radius_m, mass, range_m, velocity, nose, mark)
 
 
+def draw_field(seed, design):
+    """A flight to a beacon through a field of rocks, two of them on the line, far from any planet."""
+    rng = random.Random(f"{seed} {design} field")
+    start, mark = (0.0, 0.0, 50000.0), (0.0, 0.0, 50000.0 - rng.uniform(4000, 6000))
+    rocks = tuple(
+        (
+            rng.randint(15, 60),
+            along((0.0, 0.0, start[2] - rng.uniform(1500, 4500)), _direction(rng), rng.uniform(0, spread_m)),
+        )
+        for spread_m in [100] * 2 + [1100] * 10
+    )
+    velocity, nose = scale(_direction(rng), rng.choice([0, 60, 120])), _direction(rng)
+    return Descent(design, "beyond", rng.random() < 0.7, *WELLS[0], start[2], velocity, nose, mark, rocks)
+
+
 def begin(case):
     """The scene, with the manoeuvre engaged."""
     extra = f"capabilities: (rcs_enabled: {str(case.rcs).lower()}), initial_velocity: {case.velocity}"
     cast = [
         player(case.design, (0, 0, case.range_m), arc(FORWARD, case.nose), extra),
         planet("planet", case.radius_m, ZERO, case.mass),
+        *(rock(f"rock_{n}", *each) for n, each in enumerate(case.rocks)),
     ]
     if case.errand == "satellite":
         circular = scale(

@@ -5,11 +5,10 @@ import pytest
 from components.flight import Autopilot, BreakOff, Course, Handling, Manoeuvre
 from components.vec import FORWARD, ZERO, distance, length
 from content.catalog import load_catalog
-from engine.perception import perceive
 from systems.flight.courses import engage, engage_orbit
 from tests.hud.test_layout import laid_out, words
 from tests.support import Play, beacon, destroy, planet, player, rock, scene, ship, spawn
-from tests.systems.descents import ERRANDS, Descent, begin, damage, draw, escapes, fly
+from tests.systems.descents import ERRANDS, Descent, begin, damage, draw, draw_field, escapes, fly
 from tests.text.typist import Typist
 
 STOCK = [
@@ -35,6 +34,25 @@ def test_every_flight_arrives_unharmed_or_ends_while_the_pilot_can_still_escape(
         if reason:
             # Only a ship that was lost before the key was pressed may fail to get away.
             assert escapes(play) != ((ending, reason) == ("refused", BreakOff.TOO_LATE)), case
+
+
+@pytest.mark.parametrize(
+    ("seed", "design", "errand"),
+    [
+        (7, "block_frame_tender", "stop"),
+        (16, "block_picket", "stop"),
+        (17, "block_line_warship", "satellite"),
+        (54, "block_gunship", "orbit"),
+        (46, "block_frame_tender", "satellite"),
+    ],
+)
+def test_a_stop_deep_in_a_well_a_near_miss_and_a_weak_chase_all_complete(seed, design, errand):
+    assert fly(begin(draw(seed, design, errand))) == "arrived"
+
+
+@pytest.mark.parametrize("design", STOCK)
+def test_every_flight_through_a_field_of_rocks_arrives_unharmed(design):
+    assert fly(begin(case := draw_field(0, design))) == "arrived", case
 
 
 @pytest.mark.parametrize("design", STOCK)
@@ -66,8 +84,7 @@ def test_goto_completes_beside_a_ship_in_orbit(ring_m):
 def test_a_planet_without_a_well_and_a_rock_with_one_are_ground(ground):
     play = scene(player(extra="initial_velocity: (0, 0, -300)"), BEHIND[0], ground).run()
     engage(play.sim, play.game.seat(0).ship, Course(Manoeuvre.GOTO, play.sim.find("mark")))
-    assert fly(play) == "broken off"
-    assert not damage(play.run(2400))
+    assert fly(play) == "arrived"
 
 
 def test_a_ship_too_weak_to_hover_gives_up_on_a_place_deep_in_the_well():
@@ -101,16 +118,6 @@ def test_every_front_gives_the_reason():
     assert play.seen()["autopilot"] == {"engaged": None, "completed": None, "broke_off": told}
 
 
-def test_goto_through_a_planet_is_refused_and_the_reason_lasts_until_the_next_course():
-    play = scene(player(), *BEHIND).run()
-    engage(play.sim, play.game.seat(0).ship, Course(Manoeuvre.GOTO, play.sim.find("mark")))
-    assert fly(play) == "refused"
-    assert perceive(play.run(900).sim, 0).vessel.broke_off is None
-    assert play.of("player").velocity == ZERO
-    assert play.seen()["autopilot"]["broke_off"]["reason"] == "InTheWay"
-    assert "broke_off" not in play.tap("flight.autopilot_stop").seen()["autopilot"]
-
-
 @pytest.mark.parametrize("rcs", [True, False])
 def test_the_autopilot_takes_off_from_the_ground(rcs):
     play = begin(Descent("block_gunship", "stop", rcs, 500, 9000, 580, ZERO, (0, 0, 1), ZERO))
@@ -118,13 +125,6 @@ def test_the_autopilot_takes_off_from_the_ground(rcs):
     assert length(play.of("player").velocity) < 1
     engage_orbit(play.sim, play.game.seat(0).ship, play.sim.find("planet"))
     assert fly(play) == "arrived"
-
-
-def test_an_order_through_a_planet_fails():
-    order = 'MoveShipTo((order: "go", ship: "boat", position: (0, 0, -14000)))'
-    play = scene(ship("boat"), *BEHIND, order).run(10)
-    assert play.heard("OnShipOrderFailed") == ["boat"]
-    assert play.of("boat", Autopilot).course is None
 
 
 def test_an_ai_pilot_that_idles_in_a_well_keeps_off_the_ground():

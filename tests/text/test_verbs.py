@@ -95,7 +95,13 @@ def test_every_wire_that_a_pilot_needs_is_worked_by_the_verb_that_is_named_for_i
     typist.do("weapons down")
     typist.lock("tender")
     work("flight.dock", "flight.dock_helm")
-    work(*(wire for wire in list(lines) if wire.startswith(("camera.", "flight.rcs", "flight.main"))))
+    work(
+        *(
+            wire
+            for wire in list(lines)
+            if wire.startswith(("camera.", "flight.rcs", "flight.main", "flight.roll"))
+        )
+    )
     work("flight.autopilot_stop", "flight.autopilot_orbit", "flight.autopilot_off", "map.map_goto")
     typist.do("dock", "wait 1")
     work(

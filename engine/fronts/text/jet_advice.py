@@ -3,6 +3,7 @@
 from math import ceil
 from typing import NamedTuple
 
+from components.dock_path import DockingApproach, Leg
 from components.run import TICK_S, ticks_in
 from components.vec import FORWARD, ZERO, Vec, across, add, along, dot, length, rotate, sub, unit, unrotate
 from engine.fronts.text.anchors import named
@@ -10,16 +11,7 @@ from engine.fronts.text.bearings import AXES, degrees_apart
 from engine.fronts.text.blocks import is_turning
 from engine.perception.facts import Contact, Flight, Kind, Load, Ports
 from engine.perception.vessel import Vessel
-from engine.protocol.guidance import (
-    ARRIVAL_S,
-    CREEP_MPS,
-    SLOWEST_MPS,
-    DockingApproach,
-    Leg,
-    beam_mark,
-    scoop,
-    slide_to,
-)
+from engine.protocol.guidance import ARRIVAL_S, CREEP_MPS, SLOWEST_MPS, beam_mark, scoop, slide_to
 from systems.flight.motors import RCS_MPS2
 
 TICK_MPS = RCS_MPS2 * TICK_S

@@ -232,7 +232,7 @@ class Journal:
         if course is not None:
             holding = course.action is Manoeuvre.ORBIT and course.phase is Phase.HOLD
             flying = f"autopilot: {course_name(course.action)} {'holding' if holding else 'engaged'}"
-        done = f"autopilot: {(autopilot.completed or '').lower()} complete"
+        done = f"autopilot: {autopilot.completed and course_name(autopilot.completed)} complete"
         off = f"autopilot off: {autopilot.broke_off.words}" if autopilot.broke_off else "autopilot off"
         orders = self._sim.get(vessel.serial, Orders)
         # Under a standing order the AI changes course many times a minute.

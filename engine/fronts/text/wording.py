@@ -9,7 +9,11 @@ from engine.fronts.text.page import safe
 
 VERB_OF_WIRE: dict[str, str] = {}
 """The line that a text player is told where a scenario names the wire. Each verb adds its own."""
-COURSES = {Manoeuvre.GOTO_POSITION: "goto point", Manoeuvre.MATCH_VELOCITY: "match velocity"}
+COURSES = {
+    Manoeuvre.GOTO_POSITION: "goto point",
+    Manoeuvre.MATCH_VELOCITY: "match velocity",
+    Manoeuvre.MATCH_TARGET: "match",
+}
 ASIDE = re.compile(r"\([^()]*\)")
 
 

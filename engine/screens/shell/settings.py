@@ -8,7 +8,7 @@ from components.text import counted
 from content.errors import quote
 from engine.core.bindings import KEYS, key_named
 from engine.core.preferences import BUSES, GRAPHICS, WINDOWS
-from engine.core.wires import WIRES, Wire, keys_of, live_wires
+from engine.core.wires import WIRES, Wire, key_label, keys_of, live_wires
 from engine.screens.keys import bind_wire
 from engine.screens.preferences import preferences_of, preferences_refusal
 from engine.screens.shell.registry import (
@@ -51,7 +51,8 @@ def _wire(name: str) -> Wire:
 
 
 def _keys(call: Call, wire: Wire) -> str:
-    return ", ".join(keys_of(call.seat, wire)) or "mouse motion"
+    keys = ", ".join(filter(key_label, keys_of(call.seat, wire)))
+    return "mouse motion" if wire.is_axis else keys or "no key"
 
 
 @command("settings", READONLY, "Every setting")

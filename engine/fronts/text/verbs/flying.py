@@ -7,12 +7,12 @@ from typing import Literal
 
 from content.errors import quote
 from engine.fronts.text.anchors import named
-from engine.fronts.text.arguments import last_known, own_ship, target
+from engine.fronts.text.arguments import DECIMAL, keyword, last_known, own_ship, place, target
 from engine.fronts.text.cockpit import Cockpit, Refused
 from engine.fronts.text.verbs.fields import plan_order
 from engine.fronts.text.verbs.queueing import queue, queued
 from engine.fronts.text.verbs.registry import MANY, Deed, Words, gate, in_turn, saying, verb
-from systems.orders.aiming import Face, Turn
+from systems.orders.aiming import Face, Roll, Turn
 from systems.orders.cargo import Take, TakeCredits
 from systems.orders.courses import Goto
 from systems.orders.docking import Dock, TakeHelm, Undock
@@ -41,13 +41,17 @@ def face(cockpit: Cockpit, words: Words) -> Deed:
     return queue(cockpit, Face(point=lost.position) if lost else Face(target=target(cockpit, words).ref))
 
 
-def _swing(way: tuple[float, float], cockpit: Cockpit, words: Words) -> Deed:
-    """Swings that are typed one after another add up to one, as a bearing's two figures do."""
+def _degrees(words: Words) -> float:
     if words and not (
         re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,9})?|\.[0-9]{1,9}", words[0]) and float(words[0]) <= MOST_DEG
     ):
         raise Refused(f"DEG is a number from 0 to {MOST_DEG:g}, not {quote(words[0])}")
-    degrees = float(words[0]) if words else DEFAULT_DEG
+    return float(words[0]) if words else DEFAULT_DEG
+
+
+def _swing(way: tuple[float, float], cockpit: Cockpit, words: Words) -> Deed:
+    """Swings that are typed one after another add up to one, as a bearing's two figures do."""
+    degrees = _degrees(words)
     turn = Turn(right_deg=way[0] * degrees, up_deg=way[1] * degrees)
     apart, last = queue(cockpit, turn), (queued(cockpit, Face, Turn) or [{}])[-1]
     if isinstance(before := read_order(last), Turn):
@@ -65,13 +69,26 @@ for _name, _way in SWINGS.items():
 
 
 @verb(
+    "roll left|right [DEG]",
+    f"Roll about the nose, by {DEFAULT_DEG:g} degrees unless told",
+    gives=(Roll,),
+    works={"flight.roll_left": "left", "flight.roll_right": "right"},
+)
+def roll(cockpit: Cockpit, words: Words) -> Deed:
+    way = SWINGS[keyword(words[0], ("left", "right"))][0]
+    return queue(cockpit, Roll(way * _degrees(words[1:])))
+
+
+@verb(
     "goto [TARGET]",
-    Goto.summary(),
+    "Autopilot: fly to it, to X Y Z or else to the travel lock, and park",
     gives=(Goto,),
     works={"flight.autopilot_goto": "", "map.map_goto": "TARGET"},
     most=MANY,
 )
 def goto(cockpit: Cockpit, words: Words) -> Deed:
+    if words[2:] and all(map(DECIMAL.fullmatch, words)):
+        return queue(cockpit, Goto(point=place(cockpit, words)))
     chosen, lock = target(cockpit, words) if words else None, cockpit.travel_lock
     if chosen and chosen is not lock:
         return queue(cockpit, Goto(target=chosen.ref))

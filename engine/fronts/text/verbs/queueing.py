@@ -8,8 +8,8 @@ from components.refusals import Reason, Refusal
 from engine.fronts.text.cockpit import Cockpit, Refused
 from engine.fronts.text.run import TextRun
 from engine.fronts.text.verbs.registry import Deed, gate
-from systems.orders.aiming import Face, FreeLook, Turn
-from systems.orders.courses import CourseOrder, Goto, Manual, Orbit, Stop
+from systems.orders.aiming import Face, FreeLook, Roll, Turn
+from systems.orders.courses import Approach, CourseOrder, Goto, Manual, Match, Orbit, Stop
 from systems.orders.docking import TakeHelm, Undock
 from systems.orders.driving import Burn, Jets
 from systems.orders.fighting import Stance
@@ -37,7 +37,7 @@ HINTS = {
 LIFTED_BY: dict[Reason, tuple[type[Order], ...]] = {
     Reason.AUTOPILOT_STEERING: (Stance, FreeLook, Manual, Burn, Jets),
     Reason.NOT_AT_HELM: (Stance, FreeLook, TakeHelm, Undock),
-    Reason.AUTOPILOT_OFF: (Stop, Goto, Orbit),
+    Reason.AUTOPILOT_OFF: (Stop, Match, Goto, Approach, Orbit),
 }
 """The refusals that an order earlier in the queue would lift, unless it switches something off."""
 
@@ -58,7 +58,7 @@ def will_be_on(cockpit: Cockpit, kind: type[Switch]) -> bool:
 
 def _check(cockpit: Cockpit, order: Order) -> None:
     refusal = order_refusal(cockpit.seat, order)
-    if isinstance(order, Face | Turn) and cockpit.vessel.course and not refusal:
+    if isinstance(order, Face | Turn | Roll) and cockpit.vessel.course and not refusal:
         refusal = STEERING.unless(will_be_on(cockpit, Stance) or will_be_on(cockpit, FreeLook))
     lifters = queued(cockpit, *LIFTED_BY.get(refusal.reason, ())) if refusal else []
     if refusal and not any(each.get("on", True) for each in lifters):
@@ -81,7 +81,7 @@ def queue(cockpit: Cockpit, order: Order) -> Deed:
         # Left on, it would lock whatever the nose swept across at the flip.
         orders.insert(0, Sweep(on=False, ship=order.ship))
     # The stance and free look decide what a swing moves, so they go before it however they were typed.
-    swings = queued(cockpit, Face, Turn) if isinstance(order, Stance | FreeLook) else []
+    swings = queued(cockpit, Face, Turn, Roll) if isinstance(order, Stance | FreeLook) else []
 
     def deed(run: TextRun) -> None:
         others = [each for each in run.notes.orders if each not in swings]
