@@ -11,7 +11,7 @@ BROWSER_PACKAGES := chromium chromium-driver
 demo: .venv/installed
 	@tools/need-packages $(FILM_PACKAGES)
 	@mkdir -p bench-runs
-	$(BIN)/python -m engine --seed 7 --record "$$(mktemp -d bench-runs/demo-XXXX)/hunt"
+	$(BIN)/python -m engine --seed 7 --movie "$$(mktemp -d bench-runs/demo-XXXX)/hunt.mp4"
 
 test: .venv/dev-installed
 	@$(MAKE) --no-print-directory pi INSTALL_PI=--if-possible

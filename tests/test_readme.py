@@ -22,9 +22,9 @@ SMALL_PICTURE = "--size 64x64 --graphics low"
 SCALED_DOWN = {
     r'tasks="(\S+) .*"': r'tasks="\1"',
     r"--seeds \S+": "--seeds 0 --ticks 30",
-    r"-m engine (.*--record \S+.*)": rf"-m engine \1 --ticks 3 {SMALL_PICTURE}",
-    r"(replay .*--record \S+)": rf"\1 {SMALL_PICTURE}",
-    r"(bench play hunt)(?=.*\n.* --record )": r"\1 --ticks 10",
+    r"-m engine (.*--(?:record|movie) \S+.*)": rf"-m engine \1 --ticks 3 {SMALL_PICTURE}",
+    r"(replay .*--(?:record|movie) \S+)": rf"\1 {SMALL_PICTURE}",
+    r"(bench play hunt)(?=.*\n.* --(?:record|movie) )": r"\1 --ticks 10",
     r"pi:PROVIDER/MODEL": "pi:scripted/ace --turns 1",
     r"^voidhelm$": f"voidhelm {SMALL_PICTURE}",
 }
@@ -96,7 +96,7 @@ def my_agent():
 
 
 def test_the_agent_wins_the_whole_hunt(my_agent):
-    assert "victory" in run(re.sub(r".* --record .*", "", AGENT))
+    assert "victory" in run(re.sub(r".* --(record|movie) .*", "", AGENT))
     assert json.loads(Path("first/score.json").read_text())["outcome"] == "victory"
 
 

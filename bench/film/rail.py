@@ -66,6 +66,10 @@ class _Canvas:
         self._keep[at] = self._keep[at] * (1 - alpha)
         self._add[at] = self._add[at] * (1 - alpha) + (np.array(colour) * 256 + 128) * alpha
 
+    def spread(self, coverage: Coverage, left: int, top: int) -> Layer:
+        """For a canvas that is one row, with a pixel for each coverage: the layer that this mask picks."""
+        return Layer(left, top, self._keep[0].take(coverage, axis=0), self._add[0].take(coverage, axis=0))
+
     def layer(self, left: int, top: int) -> Layer:
         return Layer(left, top, self._keep, self._add)
 
@@ -89,6 +93,10 @@ class Rail:
         self._width_px = max(
             1, min(text_px + 2 * self._px(PADDING_PX), frame_width_px - 2 * self._px(LEFT_PX))
         )
+        # The header changes with every frame, so its pixels are looked up and not blended.
+        self._header_shades = {colour: _Canvas(1, 256, channels, HEADER_OPACITY) for colour in (GREEN, AMBER)}
+        for colour, shades in self._header_shades.items():
+            shades.ink(0, 0, np.arange(256, dtype=np.uint8)[None], colour, 1.0)
         self._rows = timeline.rows(0)
         self._panel = self._draw_panel(0)
 
@@ -103,11 +111,12 @@ class Rail:
     def _draw_header(self, frame: int) -> Layer:
         font, height, rule = self._header_font, self._px(HEADER_PX), self._px(1)
         colour = AMBER if self._timeline.is_cheated(frame) else GREEN
-        canvas = _Canvas(height, self._width_px, self._channels, HEADER_OPACITY)
-        text = font.line(self._timeline.header(frame))
-        canvas.ink(self._px(PADDING_PX), (height - font.height_px) // 2, text, colour, 1.0)
-        canvas.ink(0, height - rule, np.full((rule, self._width_px), 255, np.uint8), colour, RULE_OPACITY)
-        return canvas.layer(self._px(LEFT_PX), self._px(TOP_PX))
+        left, top = self._px(PADDING_PX), max(0, (height - font.height_px) // 2)
+        coverage = np.zeros((height, self._width_px), np.uint8)
+        text = font.line(self._timeline.header(frame))[: height - top, : max(0, self._width_px - left)]
+        coverage[top : top + text.shape[0], left : left + text.shape[1]] = text
+        coverage[-rule:] = round(255 * RULE_OPACITY)
+        return self._header_shades[colour].spread(coverage, self._px(LEFT_PX), self._px(TOP_PX))
 
     def _draw_panel(self, frame: int) -> Layer:
         font, pitch, padding = self._line_font, self._px(LINE_PX), self._px(PADDING_PX)

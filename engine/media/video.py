@@ -40,7 +40,7 @@ MP4 = Format(
     {"movflags": "+faststart"},
     "libx264",
     # A fixed quantiser needs no look-ahead, and gives every part of a movie the same quality up to its edges.
-    {"preset": "ultrafast", "qp": "21", "x264-params": "stitchable=1:bframes=0"},
+    {"preset": "ultrafast", "qp": "21", "x264-params": "stitchable=1:bframes=0:deblock=0,0"},
     0.0,
     Colorspace.ITU709,
     BT709,

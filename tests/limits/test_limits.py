@@ -27,7 +27,7 @@ from engine.core.saves import envelope, slots
 from engine.fronts import channel, text
 from engine.fronts.channel import lines
 from engine.fronts.text.verbs import basics, queueing
-from engine.protocol import disk
+from engine.protocol import disk, filming
 from engine.render.depict import heavens
 from systems.combat import rounds
 from systems.lifecycle import spawn
@@ -86,8 +86,8 @@ FIGURES = [
     [requests.MAX_EXPAND_KEYS],
     [switchboard.MAX_CONNECTIONS],
     [game.FIRST_ANSWER_S],
-    [game.STEP_S, game.STEP_S_PER_TICK, game.RECORDED_STEP_S_PER_TICK],
-    [game.EXIT_S, game.EXIT_S_PER_FRAME],
+    [game.STEP_S, game.STEP_S_PER_TICK],
+    [game.EXIT_S],
     [game.MAX_LINE_BYTES >> 20],
     [clock.MAX_DEADLINES_GIVEN_BACK],
     [referee.FREE_AUDIT_BYTES >> 20, referee.FREE_AUDIT_BYTES_PER_TURN >> 10],
@@ -96,6 +96,7 @@ FIGURES = [
     [audit.MAX_EVENT_BYTES >> 20],
     [envelope.MOST_BYTES >> 20],
     [slots.MOST_KEPT],
+    [filming.MOST_JOBS],
     [disk.KEPT_FREE_BYTES >> 30],
     [preferences.MOST_FILE_BYTES >> 10],
 ]

@@ -1,7 +1,10 @@
 """Measures each figure, with a fresh yardstick beside it, and prints the table."""
 
 import argparse
+import shlex
+import sys
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
@@ -114,20 +117,26 @@ def content(files: dict[str, Path]) -> None:
 
 
 def film(files: dict[str, Path]) -> None:
+    """The encoders were chosen on the hunt. Each figure is the whole command over the frames of its movie."""
+    docker = f"--agent=cmd:{shlex.join([sys.executable, '-m', 'bench.pilots', 'dock'])}"
     costs = []
 
-    def frame_s() -> float:
-        costs.append(commands.play(files["hunt"], "--record", "frames"))
+    def frame_s(name: str, *flags: str) -> float:
+        costs.append(commands.play(files[name], *flags))
         return costs[-1].seconds / costs[-1].frames
 
-    timed("A recorded frame, with sound and both videos", 450, frame_s, repeats=5)
-    row("Peak memory of that recording", max(cost.megabytes for cost in costs), "MB", 800)
+    for name, agent, repeats in (("hunt", "--agent=baseline", 3), ("docking", docker, 1)):
+        for flag, target, most in (("--record", "film", 230), ("--movie", "film.mp4", 160)):
+            timed(
+                f"A frame of {name}, with {flag}", most, partial(frame_s, name, agent, flag, target), repeats
+            )
+    row("Peak memory of a process that films them", max(cost.megabytes for cost in costs), "MB", 600)
 
 
 def long_film(files: dict[str, Path]) -> None:
-    for frames in (600, 6000):
-        cost = commands.play(files["range"], "--record", "frames", "--ticks", str(frames))
-        row(f"Peak memory, recording {cost.frames:,} frames", cost.megabytes, "MB", 800)
+    for ticks_played in (600, 6000):
+        cost = commands.play(files["range"], "--record", "film", "--ticks", str(ticks_played))
+        row(f"Peak memory, recording {cost.frames:,} frames", cost.megabytes, "MB", 600)
 
 
 def sweeps(_: dict[str, Path]) -> None:

@@ -32,7 +32,7 @@ class Cost:
 
 
 def python(*arguments: str) -> Cost:
-    """Runs Python in an empty folder, and counts the frames that it leaves in `frames/`."""
+    """Runs Python in an empty folder, and counts the frames of the movie that it says it made."""
     with TemporaryDirectory() as folder, Path(folder, "log").open("w+") as log:
         environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
         meter = [sys.executable, "-S", "-c", METER, sys.executable, *arguments]
@@ -40,7 +40,8 @@ def python(*arguments: str) -> Cost:
         if done.returncode:
             raise SystemExit(f"{' '.join(arguments)} failed:\n{Path(log.name).read_text()}")
         seconds, kib = map(float, done.stdout.split())
-        return Cost(seconds, kib / KIB_PER_MB, len(list(Path(folder, "frames").glob("*.png"))))
+        movie = re.search(r"^movie .* \((\d+) frames", Path(log.name).read_text(), re.MULTILINE)
+        return Cost(seconds, kib / KIB_PER_MB, int(movie[1]) if movie else 0)
 
 
 def play(file: Path, *flags: str) -> Cost:
