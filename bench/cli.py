@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,7 +14,8 @@ from bench import agents
 from bench.agents.agent import THINKING_LEVELS
 from bench.commands import deck
 from bench.commands.filming import movie_path
-from bench.commands.play import DEFAULT_GOAL, Entrant, play, play_seats
+from bench.commands.match import check_seating, terms_of
+from bench.commands.play import Entrant, play, play_seats
 from bench.display.console import UI_MODES, Console
 from bench.referee.process import Launch
 from bench.runs import newgame
@@ -43,6 +45,10 @@ EXAMPLES = {
     "run": (
         "task:park task:dock --agent reference --agent random --out sweep",
         "task:dock --agent 'cmd:python my_agent.py' --jobs 4 --out mine --baseline sweep",
+    ),
+    "ladder": (
+        "arena:duel --agent random --agent rung:1 --agent rung:2 --out ladder",
+        "arena:duel --agent 'cmd:python my_agent.py' --agent rung:3 --seeds 0-19 --jobs 2 --out mine",
     ),
     "report": ("sweep", "mine --baseline sweep"),
     "plays": ("--list", "dock carve --model PROVIDER/MODEL"),
@@ -82,13 +88,10 @@ def _play(args: argparse.Namespace, console: Console) -> int:
     agent = agents.parse_agent(args.agent, args.model, args.thinking)
     seed = _seed(args)
     launch = Launch(_target(args, seed), seed, args.trace_script, args.audit_raw)
-    if launch.target.arena is not None:
-        raise BenchError(f"an arena has several seats: use `bench match {args.scenario} --seat A --seat B`")
     agent.check_seat(launch.target)
-    task = launch.target.task
-    usual_goal = task.goal if task else newgame.DEFAULT_GOAL if args.session else DEFAULT_GOAL
-    goal = usual_goal if args.goal is None else args.goal
-    budget = (task.budget if task else Budget()).but(args.ticks, args.turns, args.deadline)
+    terms = terms_of(launch.target, 1)
+    goal = terms.goal if args.goal is None else args.goal
+    budget = terms.budget.but(args.ticks, args.turns, args.deadline)
     # An MCP client reads stdout as the protocol, so there the score goes to stderr.
     with redirect_stdout(sys.stderr if agent.owns_stdout else sys.stdout):
         return play(
@@ -97,8 +100,6 @@ def _play(args: argparse.Namespace, console: Console) -> int:
 
 
 def _match(args: argparse.Namespace, console: Console) -> int:
-    from bench.commands.match import check_seating, terms_of
-
     seated = [agents.parse_agent(line) for line in args.seat]
     seed = _seed(args)
     launch = Launch(Target.parse(args.scenario, args.mod, seed), seed, args.trace_script, args.audit_raw)
@@ -142,17 +143,16 @@ def _target(args: argparse.Namespace, seed: int) -> Target:
     return Target.new_game(args.world_seed, args.mod)
 
 
-def _run(args: argparse.Namespace, console: Console) -> int:
+def _run(args: argparse.Namespace, console: Console, ladder: bool = False) -> int:
     from bench.sweep.plan import SweepSpec
     from bench.sweep.sweep import SweepOptions, sweep
 
     lines = args.agent or ["baseline"]
     spec = SweepSpec(
-        args.targets, lines, args.seeds, args.mod, args.goal, args.ticks, args.turns, args.deadline
+        args.targets, lines, args.seeds, args.mod, args.goal, args.ticks, args.turns, args.deadline, ladder
     )
-    options = SweepOptions(
-        args.out, args.jobs, args.scheduler, args.max_cost, args.baseline, args.ui == "quiet"
-    )
+    baseline = None if ladder else args.baseline
+    options = SweepOptions(args.out, args.jobs, args.scheduler, args.max_cost, baseline, args.ui == "quiet")
     return sweep(spec, options, console)
 
 
@@ -247,7 +247,18 @@ def _parser() -> argparse.ArgumentParser:
     _add_run(add, "arena")
     _add_recording(add)
 
-    _add_sweep(command("run", _run, "Play each target with each agent on many seeds, and report."))
+    add = command("run", _run, "Play each target with each agent on many seeds, and report.")
+    add("targets", nargs="+", metavar="TARGET", help="whatever `play` takes as its scenario")
+    add("--agent", action="append", help="as for `play`, but not mcp; repeatable (default: baseline)")
+    _add_sweep(add)
+    _add_baseline(add)
+
+    add = command(
+        "ladder", partial(_run, ladder=True), "Match all pairs of agents on many seeds, and rate them."
+    )
+    add("targets", nargs="+", metavar="ARENA", help="arena:NAME, or any scenario with two seats")
+    add("--agent", action="append", required=True, help="as a seat of `match`, but not mcp; give two or more")
+    _add_sweep(add)
 
     add = command("report", _report, "Write a sweep's report again, without playing anything.")
     add("sweep", type=filming.path, metavar="DIR", help="the sweep's folder, from this or an earlier release")
@@ -323,8 +334,6 @@ def _add_run(add: Callable[..., object], owner: str) -> None:
 
 
 def _add_sweep(add: Callable[..., object]) -> None:
-    add("targets", nargs="+", metavar="TARGET", help="whatever `play` takes as its scenario")
-    add("--agent", action="append", help="as for `play`, but not mcp; repeatable (default: baseline)")
     add("--seeds", default="0-9", metavar="LIST", help="such as 7, 0-49 or 1,5,20-29 (default: 0-9)")
     add(
         "--out",
@@ -340,7 +349,6 @@ def _add_sweep(add: Callable[..., object]) -> None:
         help="runs at once (default: 1; on a cluster, its threads)",
     )
     add("--scheduler", metavar="ADDRESS", help="play on the Dask cluster at this address")
-    _add_baseline(add)
     add("--max-cost", type=_dollars, metavar="USD", help="start no run once the sweep has cost this much")
     add("--goal", metavar="TEXT", help="what the agents are asked to do (default: as for `play`)")
     add("--ticks", type=_whole(1), metavar="N", help="game ticks in a run (default: as for `play`)")
