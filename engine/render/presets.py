@@ -20,13 +20,15 @@ class Preset:
     """The side of one of the six faces of the sky or of a near planet."""
     inset_ticks: int = 1
     """The HUD's target inset is drawn afresh once in this many ticks."""
+    feathered: bool = False
+    """Uncarved rocks are not multisampled, and soften their own outlines."""
 
 
 PRESETS = {
     preset.name: preset
     for preset in (
-        Preset("low", samples=1, shadow_px=0, bloom=False, map_px=256, inset_ticks=3),
-        Preset("medium", samples=4, shadow_px=512, bloom=False, map_px=512, inset_ticks=3),
+        Preset("low", samples=1, shadow_px=0, bloom=False, map_px=256, inset_ticks=3, feathered=True),
+        Preset("medium", samples=4, shadow_px=512, bloom=False, map_px=512, inset_ticks=3, feathered=True),
         Preset("high", samples=4, shadow_px=2048, bloom=True, map_px=1024),
     )
 }

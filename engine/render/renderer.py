@@ -1,16 +1,17 @@
 """Draws a `Scene` into a `Viewport`. This is the one place that orders the passes and owns OpenGL's state."""
 
+from components import vec
 from engine.render.art.textures import stone_texture
 from engine.render.gpu import Size, Target, Texture, gl
 from engine.render.passes.bloom import BloomPass, bloom_targets
-from engine.render.passes.common import camera_uniforms
+from engine.render.passes.common import Uniforms, camera_uniforms
 from engine.render.passes.planets import PlanetPass
 from engine.render.passes.props import PropPass
 from engine.render.passes.sky import Backdrop, SkyPass
 from engine.render.passes.smoothing import Layer, SmoothingPass
 from engine.render.passes.sprites import SpritePass
 from engine.render.presets import Preset
-from engine.render.scene import Scene
+from engine.render.scene import Pebbles, Scene, Surface
 
 
 class Viewport:
@@ -41,7 +42,8 @@ class Renderer:
         self._stone.set(gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_TEXTURE_MIN_FILTER)
         self._sky = SkyPass(preset.map_px)
         self._planets = PlanetPass(preset.map_px, self._stone)
-        self._props = PropPass(preset.shadow_px, self._stone)
+        self._props = PropPass(preset.shadow_px, self._stone, preset.feathered)
+        self._feathered = preset.feathered
         self._smoothing = SmoothingPass(preset.samples)
         self._sprites = SpritePass()
         self._bloom = BloomPass()
@@ -60,26 +62,38 @@ class Renderer:
         self._sky.draw(scene, view, viewport.backdrop, viewport.target)
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
 
-        layer = viewport.layer if scene.props or scene.pebbles.models else None
         self._set_solid(True)
         self._props.cast_shadows(scene, self._depth_floor)
-        if layer:
-            self._smoothing.begin(scene, layer)
-            self._props.draw(scene, view)
         self._set_solid(False)
-
         viewport.target.bind()
         self._planets.draw(scene, view)
-        if layer:
-            self._smoothing.finish(layer, view)
-        else:
-            self._set_solid(True)
-            self._props.draw(scene, view)
-            self._set_solid(False)
+        self._draw_props(scene, view, viewport)
         self._sprites.draw(scene, view)
         gl.glDisable(gl.GL_DEPTH_TEST)
         if viewport.bloom:
             self._bloom.draw(viewport.target, viewport.bloom)
+
+    def _draw_props(self, scene: Scene, view: Uniforms, viewport: Viewport) -> None:
+        lights, eye = view | self._props.lights(scene), scene.camera.position
+        nearest_first = sorted(scene.props, key=lambda prop: vec.distance(prop.position, eye))
+        rocks = [prop for prop in nearest_first if prop.pieces[0].model.surface is Surface.BOULDER]
+        others = [prop for prop in nearest_first if prop.pieces[0].model.surface is not Surface.BOULDER]
+        if self._feathered:
+            gl.glEnable(gl.GL_CULL_FACE)
+            self._props.draw_rocks(rocks, scene, lights)
+        solids, pebbles = (others, Pebbles()) if self._feathered else (nearest_first, scene.pebbles)
+        layer = viewport.layer if solids or pebbles.models else None
+        self._set_solid(True)
+        if layer:
+            self._smoothing.begin(scene.camera, solids, pebbles, layer)
+        self._props.draw(others, scene, lights)
+        if not self._feathered:
+            self._props.draw_rocks(rocks, scene, lights)
+        self._set_solid(False)
+        if layer:
+            viewport.target.bind()
+            self._smoothing.finish(layer, view)
+        self._props.free_unused()
 
     @staticmethod
     def _set_solid(solid: bool) -> None:

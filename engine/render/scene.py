@@ -104,6 +104,8 @@ class Camera:
 class Surface(Enum):
     PLATING = auto()
     STONE = auto()
+    BOULDER = auto()
+    """Uncarved stone, which is round enough to smooth its own outline."""
 
 
 class Vertex:
@@ -117,6 +119,8 @@ class Vertex:
     """How much of its colour it gives off by itself."""
     WEAR = 12
     """From 0, as built, to 1, burnt through."""
+    OUTLINE = slice(10, 13)
+    """A boulder has this in place of the last three: the normal of its triangles, which finds its outline."""
     COLUMNS = 13
 
 

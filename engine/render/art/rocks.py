@@ -4,7 +4,7 @@ The fine surface is a surface net, made brick by brick and remade only where vox
 carved bricks and their neighbours, and the ball is cut away inside that, so the two overlap where they meet.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations, product
 
@@ -124,7 +124,12 @@ def _finish(rock: Rock, size_m: float, rows: Floats, triangles: Ints) -> Model:
 def uncarved_model(rock: Rock, level: int) -> Model:
     """20 triangles at level 0, and four times as many at each further one."""
     directions, triangles = _ball(level)
-    return _finish(rock, 4.0 * rock.nominal_m, _seeded_surface(rock, directions), triangles)
+    model = _finish(rock, 4.0 * rock.nominal_m, _seeded_surface(rock, directions), triangles)
+    a, b, c = model.vertices[:, Vertex.POSITION][triangles.T]
+    normals = np.cross(b - a, c - a).repeat(3, axis=0)
+    sums = [np.bincount(triangles.ravel(), column) for column in normals.T]
+    model.vertices[:, Vertex.OUTLINE] = _units(np.column_stack(sums))
+    return replace(model, surface=Surface.BOULDER)
 
 
 def _blur(field: Floats) -> Floats:

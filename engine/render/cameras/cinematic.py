@@ -32,7 +32,9 @@ UNDER_WAY_MPS = 25.0
 SMALLEST_M = 12.0
 KILL_PULL = 0.7
 """The camera backs off from a kill by this share."""
-RAISED = 0.06
+KILL_LIFT = 0.08
+"""And the wreck rises by this share of the picture, clear of the outcome's banner."""
+RAISED = 0.04
 """The share of the picture's height by which the star lies below the middle, clear of the action rail."""
 
 
@@ -176,7 +178,10 @@ class Cinematic:
             look = _leaning(
                 look, vec.unit(vec.sub(shot.foil.position, position)) if shot.foil else ahead, fov_rad
             )
-        rotation = vec.compose(facing(look, vec.rotate(shot.axes, UP)), turn(STARBOARD, RAISED * fov_rad))
+        rotation = vec.compose(
+            facing(look, vec.rotate(shot.axes, UP)),
+            turn(STARBOARD, (RAISED - KILL_LIFT * _aftermath(shot)) * fov_rad),
+        )
         return Camera(position, rotation, fov_rad=fov_rad)
 
 
@@ -217,6 +222,11 @@ def _framed(shot: _Shot) -> tuple[Vec, float]:
     return vec.along(star.position, vec.unit(offset), half_m - shot.radius_m), radius_m
 
 
+def _aftermath(shot: _Shot) -> float:
+    """From 0 until the star is put out, easing to 1 within a second or two."""
+    return 1.0 - 1.0 / (1.0 + 4.0 * (shot.killed_s or 0.0) ** 2)
+
+
 def _boom(shot: _Shot) -> Vec:
     """From the star to the camera."""
     angle, (centre, radius_m) = shot.angle, _framed(shot)
@@ -224,7 +234,7 @@ def _boom(shot: _Shot) -> Vec:
     stand = vec.compose(
         shot.axes, vec.compose(turn(UP, round_rad), turn(STARBOARD, -radians(angle.above_deg)))
     )
-    pulled = 1.0 + KILL_PULL * (1.0 - 1.0 / (1.0 + 2.0 * (shot.killed_s or 0.0) ** 2))
+    pulled = 1.0 + KILL_PULL * _aftermath(shot)
     away_m = pulled * radius_m / (angle.fill * tan(radians(angle.fov_deg) / 2))
     return vec.along(vec.sub(centre, shot.star.position), vec.rotate(stand, FORWARD), -away_m)
 

@@ -16,7 +16,7 @@ TILT_RAD = radians(24.0)
 """From straight down, so that hulls keep their depth."""
 RAISED_RAD = radians(1.5)
 """The top of a film belongs to the action rail."""
-WIDTH_SHARE = 1.2
+WIDTH_SHARE = 1.3
 """What is framed reaches this many half heights to either side of the middle."""
 HEIGHT_SHARE = 0.6
 ALONE_RADII = 3.2

@@ -13,7 +13,7 @@ from engine.render.scene import Camera
 
 class Hud:
     def __init__(self, *, rail: bool, helm: bool = True) -> None:
-        """With `rail`, it keeps clear of a film's action rail. Without `helm`, it has no aids to steering."""
+        """With `rail`, it keeps clear of a film's action rail. Without `helm`, no aids to steering or aim."""
         self._rail, self._helm = rail, helm
         self._painter = Painter()
 

@@ -44,7 +44,7 @@ def _instruments(frame: Frame, seen: Perception, memory: Memory, helm: bool) -> 
         draw_ship(frame, vessel.flight, vessel.armament, memory)
         draw_hold(frame, vessel)
         draw_fleet(frame, vessel)
-        draw_target(frame, vessel, memory)
+        draw_target(frame, vessel, memory, inset=helm)
         if not mission.outcome:
             draw_helm(frame, vessel, close_ports(vessel), seen.tick, keys=helm)
         frame.panels.opacity = 1.0

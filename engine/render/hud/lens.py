@@ -1,11 +1,20 @@
 """Puts the world's places on the screen, in UI units, as one camera sees them."""
 
-from math import hypot, sqrt
+from functools import cache
+from math import ceil, cos, hypot, sin, sqrt, tau
 
 from components import vec
 from components.vec import ZERO, Vec
 from engine.render.hud.sheet import Box, Point
 from engine.render.scene import NEAR_M, Camera
+
+LEAST_STEPS, MOST_STEPS, STEPS_PER_ROOT_UNIT = 12, 32, 4.0
+"""Of a circle, whose chords then stray by about a third of a unit."""
+
+
+@cache
+def _spokes(steps: int) -> list[Point]:
+    return [(cos(tau * step / steps), sin(tau * step / steps)) for step in range(steps + 1)]
 
 
 class Lens:
@@ -35,6 +44,23 @@ class Lens:
         """None unless it is in the picture."""
         at = self.project(point, velocity)
         return at if at and self.box.holds(at) else None
+
+    def circle(self, centre: Vec, axis: Vec, radius_m: float) -> list[Point] | None:
+        """A closed path round a unit axis, as coarse as the eye allows. None unless all is in the picture."""
+        first = vec.scale(vec.perpendicular(axis), radius_m)
+        (a, b, c), (d, e, f) = (vec.apply(self._into_view, way) for way in (first, vec.cross(axis, first)))
+        x, y, z = self._local(centre)
+        if z + hypot(c, f) > -NEAR_M:
+            return None
+        (middle_x, middle_y), focal = self._centre, self._focal
+        steps = min(max(ceil(STEPS_PER_ROOT_UNIT * sqrt(radius_m * focal / -z)), LEAST_STEPS), MOST_STEPS)
+        points = []
+        for u, v in _spokes(steps):
+            k = focal / (z + c * u + f * v)
+            points.append((middle_x - (x + a * u + d * v) * k, middle_y + (y + b * u + e * v) * k))
+        across, down = zip(*points, strict=True)
+        inside = self.box.holds((min(across), min(down))) and self.box.holds((max(across), max(down)))
+        return points if inside else None
 
     def reach(self, centre: Vec, radius_m: float) -> float:
         """About the radius of a sphere on the screen."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import pairwise
 from math import ceil, cos, hypot, sin, sqrt, tau
 from typing import NamedTuple
@@ -90,6 +91,13 @@ class Column:
     COUNT = 15
 
 
+@lru_cache(maxsize=64)
+def _metrics(type: Type, scale: float) -> tuple[Font, int, int]:
+    """The font, and in pixels the gap between its cells and the step from one to the next."""
+    font, tracking = stock_font(max(round(type.size * scale), 1)), round(type.tracking * scale)
+    return font, tracking, font.advance_px + tracking
+
+
 class Sheet:
     def __init__(self, scale: float) -> None:
         self.scale = scale
@@ -141,26 +149,36 @@ class Sheet:
     def bar(self, box: Box, share: float, colour: Colour) -> None:
         """Fills that much of a box, from the left."""
         if share > 0.0:
-            self.box(box._replace(right=box.left + box.width * min(share, 1.0)), colour, 1.0)
+            self.box(Box(box.left, box.top, box.left + box.width * min(share, 1.0), box.bottom), colour, 1.0)
 
     def line(
         self, start: Point, end: Point, colour: Colour, width: float = 1.5, form: Form = Form.BOX
     ) -> None:
-        k = self.scale
-        x, y = (end[0] - start[0]) * k, (end[1] - start[1]) * k
-        length = hypot(x, y)
-        if length > 1e-6:
-            # A line that would be thinner than a pixel is fainter instead.
-            half = max(width * k, 1.0) / 2
-            cap, rim = (half, 0.0) if form is Form.BOX else (0.0, RIM)
-            place = (start[0] * k + x / 2, start[1] * k + y / 2, x / length, y / length)
-            self._add((*place, length / 2 + cap, half, cap, 0.0, form, 1.0, rim), colour, min(width * k, 1.0))
+        self.path((start, end), colour, width, form)
 
     def path(
         self, points: Sequence[Point], colour: Colour, width: float = 1.5, form: Form = Form.BOX
     ) -> None:
-        for start, end in pairwise(points):
-            self.line(start, end, colour, width, form)
+        k, rows = self.scale, self.rows
+        # A line that would be thinner than a pixel is fainter instead.
+        half = max(width * k, 1.0) / 2
+        cap, rim = (half, 0.0) if form is Form.BOX else (0.0, RIM)
+        rest = (
+            half,
+            cap,
+            0.0,
+            float(form),
+            1.0,
+            rim,
+            *colour[:3],
+            colour[3] * min(width * k, 1.0) * self.opacity,
+        )
+        for (left, top), (right, bottom) in pairwise(points):
+            x, y = (right - left) * k, (bottom - top) * k
+            if (length := hypot(x, y)) > 1e-6:
+                rows.append(
+                    (left * k + x / 2, top * k + y / 2, x / length, y / length, length / 2 + cap, *rest)
+                )
 
     def arc(self, centre: Point, radius: float, turns: Point, colour: Colour, width: float = 1.5) -> None:
         """From one share of a turn to another, clockwise from the top."""
@@ -187,20 +205,19 @@ class Sheet:
         self._add((centre[0] * k, centre[1] * k, *way, *shape), colour)
 
     def font(self, type: Type) -> Font:
-        return stock_font(max(round(type.size * self.scale), 1))
+        return _metrics(type, self.scale)[0]
 
     def cell_width(self, type: Type) -> float:
         """Type comes in whole pixels, so this differs a little from one scale to another."""
-        return (self.font(type).advance_px + round(type.tracking * self.scale)) / self.scale
+        return _metrics(type, self.scale)[2] / self.scale
 
     def columns(self, width: float, type: Type) -> int:
         return int(width / self.cell_width(type) + 1e-6)
 
     def text(self, at: Point, text: str, type: Type, colour: Colour, align: float = LEFT) -> float:
         """One line, with `at` halfway up it. Returns its width."""
-        k, font, shown = self.scale, self.font(type), fit(text, LONGEST_LINE)
-        tracking = round(type.tracking * k)
-        step = font.advance_px + tracking
+        k, shown = self.scale, fit(text, LONGEST_LINE)
+        font, tracking, step = _metrics(type, k)
         if shown:
             left = round(at[0] * k - (len(shown) * step - tracking) * align)
             top = round(at[1] * k - font.height_px / 2)

@@ -14,6 +14,8 @@ def fit(text: str, columns: int) -> str:
     """One line of at most `columns` cells, ending in an ellipsis if anything was cut."""
     if columns < 1:
         return ""
+    if len(text) <= columns and text.isascii() and text.isprintable():
+        return text
     read = text[: (columns + 1) * CHARACTERS_PER_CELL]
     shown = cells(read)
     return shown if len(shown) <= columns and len(read) == len(text) else shown[: columns - 1] + ELLIPSIS

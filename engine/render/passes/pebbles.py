@@ -9,11 +9,12 @@ from engine.render.scene import Model, Pebble, Scene, Vertex
 
 MOST_SHAPES = 2048
 MOST_VERTICES = 42
-"""Each takes three texels: its position, its normal and its colour, with the gloss beside them."""
+"""Each takes three texels: its position, its normal and its colour, with its outline's normal beside them."""
 
 
 class PebblePass:
-    def __init__(self) -> None:
+    def __init__(self, feathered: bool) -> None:
+        self._feathered = feathered
         self._made: tuple[Program, Texture] | None = None
         self._rows: dict[Model, int] = {}
         self._meshes: dict[int, Mesh] = {}
@@ -24,19 +25,24 @@ class PebblePass:
         if not models:
             return
         if self._made is None:
-            self._made = pebble_program(), Texture((3 * MOST_VERTICES, MOST_SHAPES), gl.GL_RGBA32F)
+            self._made = (
+                pebble_program(self._feathered),
+                Texture((3 * MOST_VERTICES, MOST_SHAPES), gl.GL_RGBA32F),
+            )
         program, shapes = self._made
-        instances = np.empty((len(models), 9), np.float32)
+        instances = np.empty((len(models), 10), np.float32)
         instances[:, :8] = scene.pebbles.table[:, : Pebble.ROTATION.stop]
         instances[:, :3] = scene.pebbles.table[:, Pebble.POSITION] - scene.camera.position
+        instances[:, 9] = [model.gloss for model in models]
         counts = np.array([len(model.vertices) for model in models])
+        farthest_first = np.argsort(-np.einsum("ij,ij->i", instances[:, :3], instances[:, :3]), kind="stable")
         for count in sorted(set(counts.tolist())):
-            alike = np.flatnonzero(counts == count)
+            alike = farthest_first[counts[farthest_first] == count]
             for start in range(0, len(alike), MOST_SHAPES):
                 batch = alike[start : start + MOST_SHAPES]
                 instances[batch, 8] = self._store([models[number] for number in batch.tolist()], shapes)
                 if count not in self._meshes:
-                    self._meshes[count] = Mesh([4, 4, 1], instanced=True).fill([], models[batch[0]].triangles)
+                    self._meshes[count] = Mesh([4, 4, 2], instanced=True).fill([], models[batch[0]].triangles)
                 program.use(**lights, shapes=shapes)
                 self._meshes[count].draw_instances(instances[batch])
 
@@ -46,7 +52,8 @@ class PebblePass:
         if len(self._rows) + len(new) > MOST_SHAPES:
             self._rows, new = {}, set(models)
         for model in new:
-            texels = np.full((len(model.vertices), 3, 4), model.gloss, np.float32)
+            texels = np.empty((len(model.vertices), 3, 4), np.float32)
+            texels[:, :, 3] = model.vertices[:, Vertex.OUTLINE]
             texels[:, :, :3] = model.vertices[:, : Vertex.COLOUR.stop].reshape(-1, 3, 3)
             self._rows[model] = len(self._rows)
             shapes.write(texels.reshape(1, -1, 4), row=self._rows[model])

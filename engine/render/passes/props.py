@@ -31,15 +31,17 @@ def _padded(rows: list[tuple[float, ...]], count: int, filler: tuple[float, ...]
 
 
 class PropPass:
-    def __init__(self, shadow_px: int, stone: Texture) -> None:
+    def __init__(self, shadow_px: int, stone: Texture, feathered: bool) -> None:
+        self._feathered = feathered
         self._maps = {
             Surface.PLATING: Texture.of(plating_atlas(), mipmaps=True, repeat=True),
             Surface.STONE: stone,
+            Surface.BOULDER: stone,
         }
         self._programs: dict[tuple[Surface, bool, bool], Program] = {}
         self._meshes: dict[Model, tuple[Mesh, int]] = {}
         self._maps[Surface.PLATING].set(gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_TEXTURE_MIN_FILTER)
-        self._pebbles = PebblePass()
+        self._pebbles = PebblePass(feathered)
         self._draws = 0
         self._shadow_px = shadow_px
         self._caster = Program(_SHADOW_VERTEX, "void main() {}")
@@ -80,29 +82,37 @@ class PropPass:
         for prop in casters:
             self._draw_pieces(prop, scene, self._caster)
 
-    def draw(self, scene: Scene, view: Uniforms) -> None:
-        lights = view | self._lights(scene)
+    def draw_rocks(self, rocks: list[Prop], scene: Scene, lights: Uniforms) -> None:
+        """Boulders and pebbles. Feathered ones are blended, so the farthest go first."""
+        self._pebbles.draw(scene, lights)
+        self.draw(rocks[::-1] if self._feathered else rocks, scene, lights)
+
+    def draw(self, props: list[Prop], scene: Scene, lights: Uniforms) -> None:
         groups: dict[tuple[Surface, bool, bool], list[Prop]] = {}
-        for prop in sorted(scene.props, key=lambda each: vec.distance(each.position, scene.camera.position)):
+        for prop in props:
             main = prop.pieces[0].model
             groups.setdefault((main.surface, self._is_shaded(prop, scene), main.worn), []).append(prop)
-        for key, props in groups.items():
+        for key, alike in groups.items():
             surface, shaded, worn = key
             if key not in self._programs:
                 taps = 0 if not shaded else 4 if self._shadow_px > SOFT_SHADOWS_FROM_PX else 1
-                self._programs[key] = surface_program(surface, taps, worn)
+                feathered = self._feathered and surface is Surface.BOULDER
+                self._programs[key] = surface_program(surface, taps, worn, feathered)
             program = self._programs[key]
             program.use(**lights, map=self._maps[surface], shadow_map=self._shadows.texture)
-            for prop in props:
+            for prop in alike:
                 self._draw_pieces(prop, scene, program)
-        self._pebbles.draw(scene, lights)
+
+    def free_unused(self) -> None:
+        """Call it once for each picture."""
         self._draws += 1
         for model in [
             model for model, (_, last) in self._meshes.items() if self._draws - last > UNUSED_DRAWS
         ]:
             self._meshes.pop(model)[0].release()
 
-    def _lights(self, scene: Scene) -> Uniforms:
+    def lights(self, scene: Scene) -> Uniforms:
+        """Call it after `cast_shadows`."""
         camera = scene.camera
         backlit = max(0.3 + vec.dot(scene.suns[0].towards, vec.rotate(camera.rotation, vec.FORWARD)), 0.0)
         lamp = (vec.rotate(camera.rotation, CAMERA_LAMP_TOWARDS), vec.scale(CAMERA_LAMP, 1.0 + 1.5 * backlit))
@@ -129,7 +139,8 @@ class PropPass:
 
     def _draw_pieces(self, prop: Prop, scene: Scene, program: Program) -> None:
         origin, set_piece = vec.sub(prop.position, scene.camera.position), program.setter("piece")
-        for piece in prop.pieces:
+        # Turrets and doors first: they hide part of the hull, which then need not be shaded.
+        for piece in reversed(prop.pieces):
             model = piece.model
             kept = self._meshes.get(model)
             mesh = kept[0] if kept else Mesh([3, 3, 3, 4]).fill(model.vertices, model.triangles)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from components import vec
 from engine.render.gpu import Mesh, Program, Size, Target, Texture, gl
 from engine.render.passes.common import SCREEN_VERTEX, Uniforms, fill_boxes, sphere_boxes
-from engine.render.scene import NEAR_M, Camera, Floats, Pebble, Prop, Scene
+from engine.render.scene import NEAR_M, Camera, Floats, Pebble, Pebbles, Prop
 
 TILE_PX = 8
 SNUG_FROM_TILES = 150
@@ -52,32 +52,37 @@ class Layer:
 def _reaches_px(camera: Camera, prop: Prop) -> NDArray[np.float32] | None:
     """How far the prop reaches from the picture's middle in each of `WAYS`. None if it passes the camera."""
     to_camera = vec.compose(vec.inverse(camera.rotation), prop.rotation)
-    origin, points = camera.local(prop.position), []
-    for piece in prop.pieces:
-        turning = np.array(vec.matrix(vec.compose(to_camera, piece.rotation)), np.float32) * piece.scale
-        place = np.array(vec.add(origin, vec.rotate(to_camera, piece.offset)), np.float32)
-        points.append(turning @ piece.model.points + place[:, None])
-    local = np.hstack(points)
+    origin, main = camera.local(prop.position), prop.pieces[0]
+    places = [vec.add(origin, vec.rotate(to_camera, piece.offset)) for piece in prop.pieces]
+    turning = np.array(vec.matrix(vec.compose(to_camera, main.rotation)), np.float32) * main.scale
+    local = turning @ main.model.points + np.array(places[0], np.float32)[:, None]
     if not local.size or local[2].max() > -NEAR_M:
         return None
-    reaches: NDArray[np.float32] = (WAYS @ (local[:2] / -local[2])).max(axis=1) * camera.focal_px
-    return reaches
+    reaches: NDArray[np.float32] = (WAYS @ (local[:2] / -local[2])).max(axis=1)
+    if len(prop.pieces) > 1:
+        # The moving parts are small, and each counts as the box about its sphere.
+        radii = np.array([piece.model.reach_m * piece.scale for piece in prop.pieces[1:]])
+        centres = np.array(places[1:]).T
+        if (centres[2] + radii).max() > -NEAR_M:
+            return None
+        out = WAYS @ centres[:2] + radii
+        reaches = np.maximum(reaches, (out / (-centres[2] - np.copysign(radii, out))).max(axis=1))
+    return reaches * camera.focal_px
 
 
-def _touched_boxes(scene: Scene) -> Floats:
+def _touched_boxes(camera: Camera, props: list[Prop], pebbles: Pebbles) -> Floats:
     """Runs of tiles that cover every prop, and no pixel twice."""
-    camera = scene.camera
-    props = np.array([(*prop.position, prop.radius_m) for prop in scene.props]).reshape(-1, 4)
-    spheres = np.vstack([props, scene.pebbles.table[:, [0, 1, 2, Pebble.RADIUS_M]]])
+    spheres = np.array([(*prop.position, prop.radius_m) for prop in props]).reshape(-1, 4)
+    spheres = np.vstack([spheres, pebbles.table[:, [0, 1, 2, Pebble.RADIUS_M]]])
     centres, radii = spheres[:, :3], spheres[:, 3]
     tiles = np.tile(camera.size, 2) / TILE_PX
     boxes = (sphere_boxes(camera, centres, radii) * tiles).astype(int) + np.array([0, 0, 1, 1])
     # An empty column on each side gives every run both its edges.
     padded = np.zeros((int(tiles[1]) + 1, int(tiles[0]) + 3), np.bool_)
     touched = padded[:, 1:-1]
-    for (left, bottom, right, top), prop in zip_longest(boxes.tolist(), scene.props):
-        large = prop is not None and (right - left) * (top - bottom) > SNUG_FROM_TILES
-        if not large or (reaches := _reaches_px(camera, prop)) is None:
+    for (left, bottom, right, top), prop in zip_longest(boxes.tolist(), props):
+        large = (right - left) * (top - bottom) > SNUG_FROM_TILES
+        if prop is None or not large or (reaches := _reaches_px(camera, prop)) is None:
             touched[bottom:top, left:right] = True
             continue
         x = (np.arange(left, right) + 0.5) * TILE_PX - camera.size[0] / 2
@@ -95,9 +100,9 @@ class SmoothingPass:
         self._resolve = Program(SCREEN_VERTEX, f"#define SAMPLES {samples}\n{_RESOLVE}")
         self._tiles = Mesh([2])
 
-    def begin(self, scene: Scene, layer: Layer) -> None:
+    def begin(self, camera: Camera, props: list[Prop], pebbles: Pebbles, layer: Layer) -> None:
         """Binds the layer, wiped wherever a prop may fall."""
-        fill_boxes(self._tiles, _touched_boxes(scene))
+        fill_boxes(self._tiles, _touched_boxes(camera, props, pebbles))
         layer.target.bind()
         gl.glDepthFunc(gl.GL_ALWAYS)
         self._wipe.use()

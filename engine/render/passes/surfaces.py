@@ -3,6 +3,9 @@
 Plating is flat, so all its light is worked out by the vertex and a pixel only adds paint and shadow. On a
 software renderer that halves its cost. Stone is bumpy, and takes the brightest sun by the pixel. A pebble's
 triangles are a few pixels each, so its vertices work out everything.
+
+Multisampling costs a software renderer more than all the rest of a field of rocks. With `FEATHERED`, boulders
+and pebbles do without it, and fade out over the last pixel before their outline.
 """
 
 from engine.render.gpu import Program
@@ -36,20 +39,23 @@ vec2 sunshine(vec3 normal, vec3 halfway) {
 _PEBBLE_SHAPE = """
 layout(location = 0) in vec4 place;
 layout(location = 1) in vec4 turn;
-layout(location = 2) in float row;
+layout(location = 2) in vec2 row_and_gloss;
 uniform sampler2D shapes;
 vec3 position, normal, paint;
+vec4 marks;
 vec3 unturned(vec3 v) { return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) - turn.w * v); }
 void fetch() {
-    ivec2 at = ivec2(3 * gl_VertexID, int(row));
+    ivec2 at = ivec2(3 * gl_VertexID, int(row_and_gloss.x));
     vec4 first = texelFetch(shapes, at, 0);
     position = first.xyz;
-    normal = texelFetch(shapes, at + ivec2(1, 0), 0).xyz;
-    paint = texelFetch(shapes, at + ivec2(2, 0), 0).xyz;
+    vec4 second = texelFetch(shapes, at + ivec2(1, 0), 0), third = texelFetch(shapes, at + ivec2(2, 0), 0);
+    normal = second.xyz;
+    paint = third.xyz;
+    marks.yzw = vec3(first.w, second.w, third.w);
     piece[0] = vec4(unturned(vec3(place.w, 0.0, 0.0)), place.x);
     piece[1] = vec4(unturned(vec3(0.0, place.w, 0.0)), place.y);
     piece[2] = vec4(unturned(vec3(0.0, 0.0, place.w)), place.z);
-    piece[3] = vec4(0.0, first.w, 0.0, 0.0);
+    piece[3] = vec4(0.0, row_and_gloss.y, place.w, 0.0);
     piece[4] = vec4(0.0);
 }
 """
@@ -65,11 +71,14 @@ _VERTEX = f"""
 uniform mat4 projection, to_shadow;
 uniform vec3 fill_towards[{FILL_SUNS}], fill_colour[{FILL_SUNS}], bulb_colour[{BULBS}];
 uniform vec4 bulb[{BULBS}];
-uniform float shadow_lift_m;
+uniform float shadow_lift_m, focal_px;
+#ifdef FEATHERED
+out float inside_px;
+#endif
 #if defined(PEBBLE)
 vec3 soft, shadow_at;
 out vec3 shown;
-#elif defined(STONE)
+#elif defined(STONE) || defined(BOULDER)
 out vec3 soft, shadow_at, albedo, grain_at, own_normal, halfway;
 #else
 out vec3 soft, shadow_at;
@@ -91,11 +100,19 @@ void main() {{
     float edge = 1.0 - abs(dot(facing, look));
     soft += spotlight * (1.0 - 0.7 * edge) + vec3(0.16, 0.24, 0.38) * edge * edge * edge * finish.y;
     shadow_at = (to_shadow * vec4(at + facing * shadow_lift_m, 1.0)).xyz;
+#ifdef FEATHERED
+    // On a ball, the distance to the outline is half the radius times this squared.
+    float slant = max(-dot(normalize(placed(vec4(marks.yzw, 0.0))), look), 0.0);
+    inside_px = slant * slant * (1.0 + 0.6 * length(position) * finish.z * focal_px / length(at));
+#endif
 #if defined(PEBBLE)
     vec2 direct = sunshine(facing, normalize(sun - look));
     shown = display(paint * (soft + sunlight * direct.x) + sunlight * direct.y);
-#elif defined(STONE)
-    albedo = paint * mix(vec3(1.0), accent, marks.w);
+#elif defined(STONE) || defined(BOULDER)
+    albedo = paint;
+#ifndef BOULDER
+    albedo *= mix(vec3(1.0), accent, marks.w);
+#endif
     grain_at = position * marks.x;
     own_normal = normal;
     halfway = normalize(sun - look);
@@ -108,6 +125,16 @@ void main() {{
 #endif
     gl_Position = projection * vec4(at, 1.0);
 }}
+"""
+
+_COVER = """
+out vec4 colour;
+#ifdef FEATHERED
+in float inside_px;
+float cover() { return clamp(inside_px - 0.1, 0.0, 1.0); }
+#else
+float cover() { return 1.0; }
+#endif
 """
 
 _SHADING = """
@@ -162,18 +189,20 @@ void main() {
     vec2 direct = sunshine(normalize(placed(vec4(own_normal - 1.7 * bump, 0.0))), halfway) * sunlit();
     vec3 base = albedo * (1.0 + 1.1 * dot(vec3(x.b, y.b, z.b), share));
     vec3 ambient = soft * (1.0 - dot(bump, vec3(0.75, 1.05, 0.6)));
-    colour = vec4(display(base * (ambient + sunlight * direct.x) + sunlight * direct.y), 1.0);
+    colour = vec4(display(base * (ambient + sunlight * direct.x) + sunlight * direct.y), 1.0) * cover();
 }
 """,
 }
 
 
-def surface_program(surface: Surface, shadow_taps: int, worn: bool) -> Program:
+def surface_program(surface: Surface, shadow_taps: int, worn: bool, feathered: bool) -> Program:
     head = f"#define {surface.name}\n#define SHADOW_TAPS {shadow_taps}\n" + "#define WORN\n" * worn
-    head += PLACING + _COMMON + TONE
-    return Program(head + _MESH_SHAPE + _VERTEX, head + "out vec4 colour;\n" + _FRAGMENTS[surface])
+    head += "#define FEATHERED\n" * feathered + PLACING + _COMMON + TONE
+    fragment = _FRAGMENTS[Surface.STONE if surface is Surface.BOULDER else surface]
+    return Program(head + _MESH_SHAPE + _VERTEX, head + _COVER + fragment)
 
 
-def pebble_program() -> Program:
-    vertex = "#define PEBBLE\n" + _PIECE + _COMMON + TONE + _PEBBLE_SHAPE + _VERTEX
-    return Program(vertex, "in vec3 shown;\nout vec4 colour;\nvoid main() { colour = vec4(shown, 1.0); }")
+def pebble_program(feathered: bool) -> Program:
+    head = "#define PEBBLE\n" + "#define FEATHERED\n" * feathered
+    fragment = "in vec3 shown;\nvoid main() { colour = vec4(shown, 1.0) * cover(); }"
+    return Program(head + _PIECE + _COMMON + TONE + _PEBBLE_SHAPE + _VERTEX, head + _COVER + fragment)

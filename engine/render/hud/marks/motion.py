@@ -26,18 +26,11 @@ MOVING_MPS = (0.3, 2.0)
 PARALLELS = ((0.07, 0.95, 1.6), (0.17, 0.45, 1.2), (0.29, 0.18, 1.0))
 """The circles on the sphere about the velocity: their angle from it, opacity and width."""
 HELM_CLEARANCE = 60.0
-CIRCLE_STEPS = 32
+OUTLINE_STEP_TURNS = 0.014
 RING_STEPS = 60
 """For each half of an orbit."""
 LIMB_STEPS = 24
 """For the one step that goes behind a planet."""
-
-
-def _circle(centre: Vec, axis: Vec, radius_m: float) -> list[Vec]:
-    u = vec.perpendicular(axis)
-    v = vec.cross(axis, u)
-    angles = (tau * step / CIRCLE_STEPS for step in range(CIRCLE_STEPS + 1))
-    return [vec.along(vec.along(centre, u, radius_m * cos(a)), v, radius_m * sin(a)) for a in angles]
 
 
 def _needle(frame: Frame, centre: Vec, root: Vec, tip: Vec, colour: Colour) -> Point | None:
@@ -69,9 +62,7 @@ def _velocity(frame: Frame, flight: Flight, centre: Vec, radius_m: float) -> Non
     )
     behind = max(vec.dot(way, vec.unit(vec.sub(centre, lens.camera.position))), 0.0)
     for angle, opacity, width in PARALLELS:
-        circle = _circle(vec.along(centre, way, radius_m * cos(angle)), way, radius_m * sin(angle))
-        points = [at for point in circle if (at := lens.spot(point))]
-        if len(points) == len(circle):
+        if points := lens.circle(vec.along(centre, way, radius_m * cos(angle)), way, radius_m * sin(angle)):
             frame.marks.path(
                 points, faded(colour, opacity * (1.0 - (1.0 - FAR_SIDE) * behind)), width, Form.STRIP
             )
@@ -80,9 +71,10 @@ def _velocity(frame: Frame, flight: Flight, centre: Vec, radius_m: float) -> Non
         # Only the side of the outline that the ship is moving towards is drawn, fading away from there.
         x, y = lens.heading(way)
         turn = atan2(x, -y) / tau
-        for step in range(-10, 10):
-            turns = (turn + step * 0.014, turn + (step + 1) * 0.014)
-            frame.marks.arc(middle, reach, turns, faded(colour, 0.4 * cos((step + 0.5) / 20 * pi) ** 2), 1.2)
+        angles = [tau * (turn + step * OUTLINE_STEP_TURNS) for step in range(-10, 11)]
+        limb = [moved(middle, (sin(angle), -cos(angle)), reach) for angle in angles]
+        for step, ends in enumerate(pairwise(limb), -10):
+            frame.marks.path(ends, faded(colour, 0.4 * cos((step + 0.5) / 20 * pi) ** 2), 1.2, Form.STRIP)
     tip_m = radius_m * (1.08 + 0.11 * log10(1.0 + flight.speed_mps))
     _needle(frame, centre, vec.along(centre, way, radius_m), vec.along(centre, way, tip_m), colour)
 

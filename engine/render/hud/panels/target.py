@@ -65,13 +65,16 @@ def _annotate(sheet: Sheet, lens: Lens, vessel: Vessel, target: Contact, killed:
         _caption(sheet, lens.box, aimed.name, False)
 
 
-def draw_target(frame: Frame, vessel: Vessel, memory: Memory) -> None:
+def draw_target(frame: Frame, vessel: Vessel, memory: Memory, *, inset: bool) -> None:
     target, sheet, k = memory.target, frame.panels, frame.scale
     if target is None:
         return
-    box = frame.stack(BOTTOM_RIGHT, WIDTH, HEADER + VIEW + FOOTER + (HEALTH_HEIGHT if target.health else 0.0))
+    height = VIEW if inset else 0.0
+    box = frame.stack(
+        BOTTOM_RIGHT, WIDTH, HEADER + height + FOOTER + (HEALTH_HEIGHT if target.health else 0.0)
+    )
     pixels = Box(
-        *(round(edge * k) for edge in (box.left, box.top + HEADER, box.right, box.top + HEADER + VIEW))
+        *(round(edge * k) for edge in (box.left, box.top + HEADER, box.right, box.top + HEADER + height))
     )
     view = Box(*(edge / k for edge in pixels))
     sheet.box(box._replace(bottom=view.top), PANEL, CORNER)
