@@ -4,9 +4,9 @@ from components.mission import Mission
 from engine.core.errors import UserError
 from engine.core.game import CoreGame
 from engine.perception import Perception
+from engine.protocol.filming import CAMERAS
 from engine.render.builder import SceneBuilder
 from engine.render.hud_memory import Memory
-from engine.render.presets import CAMERAS
 from engine.render.scene import Camera, Scene
 
 

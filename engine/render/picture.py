@@ -56,14 +56,15 @@ class Picture:
         """`piloted` keeps the camera behind the aim. `onlooker` is one that already follows a seat."""
         self.renderer_name = renderer_name()
         self.preset = choose_preset(graphics, self.renderer_name)
-        self._renderer = Renderer(self.preset)
+        self._software = is_software(self.renderer_name)
+        self._renderer = Renderer(self.preset, software=self._software)
         self._onlooker = onlooker or Onlooker(seat, camera=camera, piloted=piloted)
         self._view = Viewport(size, self.preset)
         self._inset: Viewport | None = None
         self._inset_shows: Scene | None = None
         self._hud = Hud(rail=not piloted, helm=self._onlooker.camera != "cinematic")
         self._pages = PagePainter()
-        self._reader = Reader(buffered=not is_software(self.renderer_name))
+        self._reader = Reader(buffered=not self._software)
         self.unreleased.add(self)
 
     @property
@@ -107,7 +108,8 @@ class Picture:
             if each is not None:
                 each.release()
         self.preset = preset
-        self._renderer, self._view = Renderer(self.preset), Viewport(self.size, self.preset)
+        self._renderer = Renderer(preset, software=self._software)
+        self._view = Viewport(self.size, preset)
         self._inset = self._inset_shows = None
 
     def _draw_overlay(self, game: CoreGame, scene: Scene) -> None:

@@ -1,10 +1,9 @@
-"""What a user chooses of a picture: its camera, and its graphics preset, whose default suits the renderer."""
+"""The graphics presets, and which of them a renderer gets by default."""
 
 from dataclasses import dataclass
 
 from engine.core.errors import UserError
 
-CAMERAS = ("chase", "cinematic", "overhead")
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 

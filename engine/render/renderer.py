@@ -31,7 +31,8 @@ class Viewport:
 
 
 class Renderer:
-    def __init__(self, preset: Preset) -> None:
+    def __init__(self, preset: Preset, *, software: bool = True) -> None:
+        """For `software` it spends some Python to save pixels and points. The picture is the same."""
         # Depth runs from 1 near the camera to 0 at infinity, where floats are densest. That holds a
         # millimetre at 10 km, but only where OpenGL can be told not to squeeze it into 0.5 to 1.
         exact = gl.gl_info.have_extension("GL_ARB_clip_control")
@@ -40,11 +41,11 @@ class Renderer:
         self._depth_floor = 0.0 if exact else 0.5
         self._stone = Texture.of(stone_texture(), mipmaps=True, repeat=True)
         self._stone.set(gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_TEXTURE_MIN_FILTER)
-        self._sky = SkyPass(preset.map_px)
+        self._sky = SkyPass(preset.map_px, sifted=software)
         self._planets = PlanetPass(preset.map_px, self._stone)
         self._props = PropPass(preset.shadow_px, self._stone, preset.feathered)
         self._feathered = preset.feathered
-        self._smoothing = SmoothingPass(preset.samples)
+        self._smoothing = SmoothingPass(preset.samples, tiled=software)
         self._sprites = SpritePass()
         self._bloom = BloomPass()
 

@@ -25,6 +25,7 @@ HOTTER = 0.5
 """By how much another ship's heat must pass the star's to take the camera early."""
 PAIR_RADII, PARTED_RADII = 3.0, 4.5
 """Two hulls within the first of these many of their joint radii share a shot, until they pass the second."""
+LONG_LENS_RADII = 10.0
 LAG_S = 0.6
 SWING_S = 90.0
 """The period of the camera's swing round its star: slow enough for a time-lapse."""
@@ -54,7 +55,7 @@ SHOULDER = Angle(10.0, 4.5, 20.0, 0.6, 5.0)
 FACE = Angle(138.0, 14.0, 40.0, 0.78, -50.0)
 FLANK = Angle(62.0, 24.0, 44.0, 0.72, 50.0)
 PAIR = Angle(68.0, 24.0, 42.0, 0.95, 40.0)
-VOYAGE = Angle(30.0, 13.0, 50.0, 0.5, 18.0)
+VOYAGE = Angle(30.0, 13.0, 50.0, 0.58, 18.0)
 
 
 @dataclass(slots=True)
@@ -144,16 +145,18 @@ class Cinematic:
         sim, foil = seen.seat.sim, Subject.of(seen, foil_of(seen, star.serial))
         own = seen.spectating or star.serial in seen.seat.ships
         heat = self._drama.heat
+        # Through a long lens, a foil that is close would be hidden behind the star.
+        behind = VOYAGE if _is_pair(star, foil, LONG_LENS_RADII) else SHOULDER
         if star.serial in self._drama.killed:
             angles = [FACE]
         elif _is_pair(star, foil, PAIR_RADII):
             angles = [PAIR]
         elif star.serial in heat:
-            angles = [FACE, SHOULDER, FLANK] if foil and foil.is_hull else [FLANK, VOYAGE]
+            angles = [FACE, behind, FLANK] if foil and foil.is_hull else [FLANK, VOYAGE]
         elif not own:
             angles = [FACE]
         else:
-            angles = [SHOULDER if foil and _is_rival(seen, star, foil) else VOYAGE]
+            angles = [behind if foil and _is_rival(seen, star, foil) else VOYAGE]
         before = self._last_angles.get(star.serial)
         angle = angles[(angles.index(before) + 1) % len(angles) if before in angles else 0]
         self._last_angles = {ship: each for ship, each in self._last_angles.items() if ship in heat}

@@ -4,7 +4,7 @@ from engine.perception import Perception
 from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.marks.cargo import draw_cargo
-from engine.render.hud.marks.contacts import draw_contacts, draw_lost
+from engine.render.hud.marks.contacts import draw_contacts, draw_lost, tag_contacts
 from engine.render.hud.marks.gunnery import draw_gunnery
 from engine.render.hud.marks.locks import draw_locks
 from engine.render.hud.marks.motion import draw_motion
@@ -20,12 +20,9 @@ from engine.render.hud.panels.target import draw_target
 from engine.render.hud_memory import Memory
 
 
-def _marks(frame: Frame, vessel: Vessel, helm: bool) -> None:
+def _marks(frame: Frame, vessel: Vessel) -> None:
     ports = close_ports(vessel)
     docking = ports is not None or vessel.docked is not None
-    if not helm:
-        draw_contacts(frame, vessel, set(), docking=docking, arrows=False)
-        return
     draw_gunnery(frame, vessel)
     if ports:
         draw_ports(frame, vessel, ports)
@@ -59,7 +56,7 @@ def _instruments(frame: Frame, seen: Perception, memory: Memory, helm: bool) -> 
         draw_objectives(frame, mission.objectives)
         frame.panels.opacity = 1.0
     if vessel and not (mission.outcome or seen.resume_key):
-        _marks(frame, vessel, helm)
+        (_marks if helm else tag_contacts)(frame, vessel)
 
 
 def _spectacle(frame: Frame, seen: Perception) -> None:

@@ -157,8 +157,8 @@ def sphere_boxes(camera: Camera, centres: Floats, radii: Floats) -> NDArray[np.f
     middle = np.arctan2(sideways, ahead)
     reach = radii[:, None] / np.maximum(np.hypot(sideways, ahead), 1e-9)
     half = np.where(reach < 1.0, np.arcsin(np.minimum(reach, 1.0)), 2 * np.pi)
-    angles = np.clip(np.hstack([middle - half, middle + half]), -1.57, 1.57)
-    boxes: Floats = np.clip(0.5 + np.tan(angles) * camera.focal_px / np.tile(camera.size, 2), 0.0, 1.0)
+    angles = np.concatenate([middle - half, middle + half], axis=1).clip(-1.57, 1.57)
+    boxes: Floats = np.clip(0.5 + np.tan(angles) * camera.focal_px / (camera.size * 2), 0.0, 1.0)
     return boxes
 
 

@@ -123,13 +123,15 @@ class Backdrop:
 
 
 class SkyPass:
-    def __init__(self, side_px: int) -> None:
-        self._side_px = side_px
+    def __init__(self, side_px: int, sifted: bool) -> None:
+        """If `sifted`, only the stars in view are sent with each frame. Otherwise all stay on the card."""
+        self._side_px, self._sifted = side_px, sifted
         self._dome = Program(_DOME_VERTEX, _DOME_FRAGMENT)
         self._star = Program(_STAR_VERTEX, _STAR_FRAGMENT)
         self._cube = cube_mesh()
         self._stars = Mesh([3, 4])
         self._star_rows = np.zeros((0, 7), np.float32)
+        self._star_ways = self._star_rows[:, :3].T
         self._sky: Sky | None = None
         self._faces = Target(Texture((1, 1)))
 
@@ -149,6 +151,8 @@ class SkyPass:
         self._faces = bake(self._side_px)
         nebula.release()
         self._star_rows = _star_rows(sky.seed).astype(np.float32)
+        self._star_ways = np.ascontiguousarray(self._star_rows[:, :3].T)
+        self._stars.fill(self._star_rows)
 
     def draw(self, scene: Scene, view: Uniforms, backdrop: Backdrop, target: Target) -> None:
         """Covers the target, and leaves it bound with blending on."""
@@ -171,13 +175,13 @@ class SkyPass:
             self._draw_stars(scene, view)
 
     def _draw_stars(self, scene: Scene, view: Uniforms) -> None:
-        """Only those in the cone that holds the picture."""
-        forward = np.array(view["ahead"], np.float32)
-        least_cosine = (1.0 + sum(zoom**-2 for zoom in view["zoom"])) ** -0.5
-        seen = self._star_rows.compress(self._star_rows[:, :3] @ forward >= least_cosine - 1e-3, axis=0)
+        if self._sifted:
+            cosines = np.array(view["ahead"], np.float32) @ self._star_ways
+            least_cosine = (1.0 + sum(zoom**-2 for zoom in view["zoom"])) ** -0.5
+            self._stars.fill(self._star_rows.compress(cosines >= least_cosine - 1e-3, axis=0))
         gl.glEnable(gl.GL_PROGRAM_POINT_SIZE)
         self._star.use(**view, gain=scene.sky_gain)
-        self._stars.fill(seen).draw(gl.GL_POINTS)
+        self._stars.draw(gl.GL_POINTS)
 
     def release(self) -> None:
         for each in (self._dome, self._star, self._cube, self._stars, self._faces):

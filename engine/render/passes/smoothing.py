@@ -15,10 +15,11 @@ from engine.render.passes.common import SCREEN_VERTEX, Uniforms, fill_boxes, sph
 from engine.render.scene import NEAR_M, Camera, Floats, Pebble, Pebbles, Prop
 
 TILE_PX = 8
+WHOLE = np.array([(0.0, 0.0, 1.0, 1.0)])
 SNUG_FROM_TILES = 150
 """A prop whose sphere's box has more tiles than this is worth a closer fit."""
-WAYS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(12) * np.pi / 6], np.float32)
-"""The sides of that fit face these ways."""
+WAYS = np.array([(np.cos(angle), np.sin(angle)) for angle in (np.arange(12) - 2.5) * np.pi / 6], np.float32)
+"""The sides of that fit face these ways: the first half to the right, and none straight up or down."""
 TILE_REACHES = np.abs(WAYS).sum(axis=1) * TILE_PX / 2
 """How far a tile reaches from its middle in each of them."""
 
@@ -75,7 +76,7 @@ def _touched_boxes(camera: Camera, props: list[Prop], pebbles: Pebbles) -> Float
     spheres = np.array([(*prop.position, prop.radius_m) for prop in props]).reshape(-1, 4)
     spheres = np.vstack([spheres, pebbles.table[:, [0, 1, 2, Pebble.RADIUS_M]]])
     centres, radii = spheres[:, :3], spheres[:, 3]
-    tiles = np.tile(camera.size, 2) / TILE_PX
+    tiles = np.array(camera.size * 2) / TILE_PX
     boxes = (sphere_boxes(camera, centres, radii) * tiles).astype(int) + np.array([0, 0, 1, 1])
     # An empty column on each side gives every run both its edges.
     padded = np.zeros((int(tiles[1]) + 1, int(tiles[0]) + 3), np.bool_)
@@ -85,24 +86,29 @@ def _touched_boxes(camera: Camera, props: list[Prop], pebbles: Pebbles) -> Float
         if prop is None or not large or (reaches := _reaches_px(camera, prop)) is None:
             touched[bottom:top, left:right] = True
             continue
-        x = (np.arange(left, right) + 0.5) * TILE_PX - camera.size[0] / 2
         y = (np.arange(bottom, top) + 0.5) * TILE_PX - camera.size[1] / 2
-        room = (reaches + TILE_REACHES)[:, None] - np.outer(WAYS[:, 1], y)
-        touched[bottom:top, left:right] |= (np.outer(WAYS[:, 0], x)[:, None] <= room[:, :, None]).all(axis=0)
-    rows, edges = np.nonzero(np.diff(padded, axis=1))
+        # Each side of the fit ends a row somewhere: on the right, or else on the left.
+        ends = ((reaches + TILE_REACHES)[:, None] - WAYS[:, 1:] * y) / WAYS[:, :1]
+        x = (np.arange(left, right) + 0.5) * TILE_PX - camera.size[0] / 2
+        first, last = ends[len(WAYS) // 2 :].max(axis=0), ends[: len(WAYS) // 2].min(axis=0)
+        touched[bottom:top, left:right] |= (first[:, None] <= x) & (x <= last[:, None])
+    cells = padded.ravel()
+    rows, edges = np.divmod(np.flatnonzero(cells[1:] != cells[:-1]), padded.shape[1])
     runs: Floats = np.column_stack([edges[::2], rows[::2], edges[1::2], rows[::2] + 1]) / tiles
     return runs
 
 
 class SmoothingPass:
-    def __init__(self, samples: int) -> None:
+    def __init__(self, samples: int, tiled: bool) -> None:
+        """A GPU is not `tiled`: it is through the whole picture before the tiles would be found."""
+        self._tiled = tiled
         self._wipe = Program(SCREEN_VERTEX, _WIPE)
         self._resolve = Program(SCREEN_VERTEX, f"#define SAMPLES {samples}\n{_RESOLVE}")
         self._tiles = Mesh([2])
 
     def begin(self, camera: Camera, props: list[Prop], pebbles: Pebbles, layer: Layer) -> None:
         """Binds the layer, wiped wherever a prop may fall."""
-        fill_boxes(self._tiles, _touched_boxes(camera, props, pebbles))
+        fill_boxes(self._tiles, _touched_boxes(camera, props, pebbles) if self._tiled else WHOLE)
         layer.target.bind()
         gl.glDepthFunc(gl.GL_ALWAYS)
         self._wipe.use()

@@ -10,7 +10,7 @@ from engine.perception.vessel import Vessel
 from engine.render.hud.frame import Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.lens import moved
-from engine.render.hud.marks.locks import reticle_reach
+from engine.render.hud.marks.locks import RETICLE_REACH, reticle_reach
 from engine.render.hud.sheet import Box, Point
 from engine.render.hud.style import AMBER, CAPTION, GREY, RED, SIDE_COLOURS, WHITE, faded, legible
 
@@ -88,9 +88,7 @@ def _arrows(frame: Frame, contacts: list[Contact], locks: dict[int, Colour]) -> 
         frame.labels.place(at, 12.0, _lines(contact))
 
 
-def draw_contacts(
-    frame: Frame, vessel: Vessel, labelled: set[int], *, docking: bool, arrows: bool = True
-) -> None:
+def draw_contacts(frame: Frame, vessel: Vessel, labelled: set[int], *, docking: bool) -> None:
     travel, combat = vessel.targeting.travel, vessel.targeting.combat
     locks = {lock.contact.number: colour for lock, colour in ((travel, WHITE), (combat, RED)) if lock}
     partner = travel.contact.number if travel and docking else None
@@ -109,11 +107,20 @@ def draw_contacts(
             away.append(contact)
         elif at and len(seen) < MOST_MARKS and _has_mark(contact):
             seen.append((contact, at, _mark(frame, contact, at, contact.number in labelled)))
-    if arrows:
-        _arrows(frame, away, locks)
+    _arrows(frame, away, locks)
     for contact, at, reach in seen:
         if contact.number not in labelled and contact.kind is not Kind.TORPEDO:
             frame.labels.place(at, reach, _lines(contact))
+
+
+def tag_contacts(frame: Frame, vessel: Vessel) -> None:
+    """For a camera that goes and looks: only what is in the picture, and too small to speak for itself."""
+    for contact in [each for each in vessel.traffic if _has_mark(each)][:MOST_MARKS]:
+        at = frame.lens.spot(contact.position, contact.velocity)
+        if at and frame.lens.reach(contact.position, contact.radius_m) < RETICLE_REACH[1]:
+            reach = _mark(frame, contact, at, locked=False)
+            if contact.kind is not Kind.TORPEDO:
+                frame.labels.place(at, reach, _lines(contact))
 
 
 def draw_lost(frame: Frame, vessel: Vessel) -> None:
