@@ -16,6 +16,7 @@ class Control(StrEnum):
     AIM = auto()
     COURSE = auto()
     SECTIONS = auto()
+    STRIP = auto()
     # The rest can be held, and are named as `Intent`'s fields.
     DRIVE = auto()
     RCS = auto()

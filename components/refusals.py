@@ -44,6 +44,11 @@ class Reason(StrEnum):
     NO_STOCK = auto()
     NO_ROOM = auto()
     NO_CREDITS = auto()
+    CONTRABAND = auto()
+    # Stations.
+    NO_SERVICE = auto()
+    NO_PLACE = auto()
+    UNSOUND = auto()
     # Ends of what was under way.
     REPLACED = auto()
     TAKEN_OVER = auto()

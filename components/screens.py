@@ -116,6 +116,12 @@ class Inventory:
     draft: Draft | None = None
 
 
+@seat_scene_state("station_pane", hashed=())
+class StationPane:
+    tab: str = ""
+    row: int = 0
+
+
 @dataclass(slots=True)
 class ShellLine:
     text: str

@@ -23,7 +23,8 @@ class Station:
     """The place that it keeps, or a point of its orbit."""
     attitude: Quat
     orbit_normal: Vec | None = None
-    """Set at its first tick if it was spawned moving in a well."""
+    settled: bool = False
+    """It has looked whether it is in a well, and so set `orbit_normal` or not."""
     hulls: list[str] = field(default_factory=list)
     """The catalog ships that it has for sale, one of each entry."""
     for_sale: bool = False

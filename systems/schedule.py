@@ -37,11 +37,14 @@ from systems.sectors.streaming import Streaming
 from systems.sectors.traffic import HeavingTo
 from systems.sensing.survey import Survey
 from systems.sim import Sim, System
+from systems.stations.keeping import StationKeeping
+from systems.stations.worth import book_station
 
 SCHEDULE: tuple[type[System], ...] = (
     Streaming,
     # Decide.
     HeavingTo,
+    StationKeeping,
     AiPilots,
     ShipOrders,
     CarryOutOrders,
@@ -80,7 +83,15 @@ SCHEDULE: tuple[type[System], ...] = (
     ScriptRunner,
     Survey,
 )
-ON_LEAVING = (forget_orders, cast_off, forget_target, forget_destination, forget_in_seats, note_taken)
+ON_LEAVING = (
+    book_station,
+    forget_orders,
+    cast_off,
+    forget_target,
+    forget_destination,
+    forget_in_seats,
+    note_taken,
+)
 """Whatever holds on to things lets go of one that leaves the world, in this order."""
 
 

@@ -17,11 +17,12 @@ from components.text import printable
 from components.world import NOBODY, World
 from content.catalog import Catalog
 from content.defs.items import Items
-from content.refits import design_of
+from content.refits import base_key, design_of
 from systems.hulls.blueprint import Blueprint, compile_blueprint
 from systems.hulls.canister_shell import CANISTER_SHELL
 
 MOST_WARNINGS = 1000
+MOST_REFITS_KEPT = 64
 MOST_OBJECTS = 10_000
 
 T = TypeVar("T")
@@ -86,9 +87,16 @@ class Sim(World):
     def blueprint(self, design: str) -> Blueprint:
         known = self._blueprints.get(design)
         if known is None:
+            if design != base_key(design):
+                self._forget_refits()
             resolved = CANISTER_SHELL if design == CANISTER_DESIGN else design_of(self.catalog, design)
             known = self._blueprints[design] = compile_blueprint(design, resolved)
         return known
+
+    def _forget_refits(self) -> None:
+        """Play can make any number of refitted designs, so only the latest stay compiled."""
+        for key in [key for key in self._blueprints if key != base_key(key)][:-MOST_REFITS_KEPT]:
+            del self._blueprints[key]
 
     def blueprint_of(self, serial: int) -> Blueprint:
         return self.blueprint(self.of(serial, Hull).design)

@@ -9,13 +9,15 @@ from components.flight import Intent
 from components.mission import Mission
 from components.orders import Control
 from components.screens import Bindings, Screens
+from components.stations import Station
 from engine.core.session import at_menu, show
+from systems.flight.docking import partner_of
 from systems.orders.order import Key, Order
 from systems.orders.registry import KEYS
 from systems.script.runner import confirm, skip
 from systems.seats import Seat
 
-PANES = ("map", "ship", "inventory")
+PANES = ("map", "ship", "inventory", "station")
 ALWAYS, FLIGHT, VIEWER = "always", "flight", "viewer"
 SECTION_PREFIX = "section."
 KEY_LABELS = {
@@ -117,8 +119,14 @@ def turn_pane(seat: Seat, pane: int) -> None:
     seat.one(Controls).pane, screens.message, screens.focus = pane, "", ""
 
 
+def open_panes(seat: Seat) -> list[int]:
+    """The Station pane is there only while the flown ship is docked at one."""
+    at_station = bool(seat.ship) and seat.sim.get(partner_of(seat.sim, seat.ship), Station) is not None
+    return [index for index, name in enumerate(PANES) if at_station or name != "station"]
+
+
 def _next_pane(seat: Seat) -> None:
-    turn_pane(seat, (seat.one(Controls).pane + 1) % len(PANES))
+    turn_pane(seat, next((index for index in open_panes(seat) if index > seat.one(Controls).pane), 0))
 
 
 RADAR_HOLD, ADVANCE = "targeting.radar_hold", "scenario.scenario_advance"

@@ -18,10 +18,12 @@ from engine.perception.facts import Briefing, Mission
 from engine.perception.mission import read_briefing, read_mission
 from engine.perception.sights import read_rounds, read_unseen
 from engine.perception.standings import Standing, read_standings
+from engine.perception.station import KnownStation, read_known_stations, read_worth
 from engine.perception.vessel import Vessel
 from systems.seats import Seat
 from systems.sensing.coverage import senses, under_fog
 from systems.sim import Sim
+from systems.stations.worth import NetWorth
 
 
 class Perception:
@@ -69,6 +71,14 @@ class Perception:
             flown if flown and flown.serial == ship else Vessel(self.seat, ship, self.fog, self._full)
             for ship in self.seat.ships
         )
+
+    @cached_property
+    def stations(self) -> list[KnownStation]:
+        return read_known_stations(self.seat)
+
+    @cached_property
+    def worth(self) -> NetWorth | None:
+        return read_worth(self.seat)
 
     @cached_property
     def events(self) -> list[Event]:

@@ -12,7 +12,8 @@ from engine.perception.contacts import Contacts
 from engine.perception.facts import Beam, Freight, Load, Stall
 from systems.cargo.faces import face_of
 from systems.cargo.mining import sight_beam
-from systems.cargo.trade import is_trader, partner_of
+from systems.cargo.trade import is_trader, price_list
+from systems.flight.docking import partner_of
 from systems.seats import Seat
 from systems.sensing.ids import number_for
 from systems.ship.hold import free_g, room_refusal
@@ -81,4 +82,5 @@ def read_stall(seat: Seat, ship: int) -> Stall | None:
         _contents(sim, cargo.items),
         free_g(sim.items, cargo),
         cargo.credits,
+        price_list(sim, partner, ship),
     )

@@ -14,6 +14,7 @@ from components.scenery import Colour
 from components.sensors import Kind as Kind
 from components.sensors import Relation as Relation
 from components.sensors import Slot
+from components.stations import Price
 from components.vec import Quat, Vec
 from content.defs.items import Item
 
@@ -307,6 +308,12 @@ class Stall(Struct, frozen=True):
     contents: tuple[tuple[Item, int], ...]
     free_g: int
     credits: int
+    prices: dict[str, Price]
+    """Of every item, if it trades."""
+
+    def price_of(self, item: Item) -> Price:
+        """The catalog's, where it has none."""
+        return self.prices.get(item.id) or Price(item.ask_cr, item.bid_cr, 0)
 
 
 class Briefing(Struct, frozen=True):

@@ -10,6 +10,7 @@ from engine.perception.contacts import Contacts, read_lost
 from engine.perception.facts import Contact
 from engine.perception.helm import read_break_off, read_course, read_docked, read_flight, read_ports
 from engine.perception.hull import read_parts
+from engine.perception.station import Host, read_host
 from engine.perception.targeting import read_targeting
 from engine.perception.weapons import read_armament
 from systems.seats import Seat
@@ -81,6 +82,11 @@ class Vessel:
     @cached_property
     def stall(self) -> facts.Stall | None:
         return read_stall(self._seat, self.serial)
+
+    @cached_property
+    def host(self) -> Host | None:
+        """The station at which it is docked."""
+        return read_host(self._seat.sim, self.serial)
 
     @cached_property
     def parts(self) -> tuple[facts.Part, ...]:

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any, Literal, NotRequired, TypedDict
 
+from engine.protocol.stations import KnownStation, NetWorth, Price, Station
+
 NEAR_SURFACE_M = 2000.0
 """A body whose surface is this close is always shown in full."""
 EVERY_GROUP = frozenset({"all", "bodies"})
@@ -139,6 +141,8 @@ class Docking(TypedDict):
     connection: Connection | None
     pair: Approach | None
     partner_cargo: NotRequired[Cargo]
+    partner_prices: NotRequired[dict[str, Price]]
+    """Of a ship that trades. A station's are under `station`."""
 
 
 class Ammo(TypedDict):
@@ -370,6 +374,11 @@ class SeatView(TypedDict):
     orders: Orders
     lost_contacts: NotRequired[list[LostContact]]
     """Only under fog."""
+    net_worth: NotRequired[NetWorth]
+    """This and the next are only in the open world, and in a scene that has a station."""
+    known_stations: NotRequired[list[KnownStation]]
+    station: NotRequired[Station]
+    """The one at which `me` is docked."""
     cinematic: NotRequired[Cinematic]
     cheats_marked: NotRequired[bool]
 

@@ -6,19 +6,26 @@ from components.controls import Controls, Pause
 from components.screens import Menu, Screens
 from engine.core.game import CoreGame
 from engine.core.session import at_menu, show
-from engine.core.wires import PANES, turn_pane
+from engine.core.wires import PANES, open_panes, turn_pane
 from engine.screens.menus import main_menu, new_game, outcome_banner, pause_menu
 from engine.screens.page import Page, Rect
 from engine.screens.panes.chart import map_pane
 from engine.screens.panes.frame import FOOT
 from engine.screens.panes.inventory import inventory_pane
 from engine.screens.panes.ship import ship_pane
+from engine.screens.panes.station import station_pane
 from engine.screens.scenarios import scenario_list
 from engine.screens.settings import settings
 from engine.screens.shell.terminal import terminal
 from systems.seats import Seat
 
-PANE_LAYOUTS = {"map": (map_pane, 0.97), "ship": (ship_pane, 0.2), "inventory": (inventory_pane, 0.6)}
+TAB_WIDTH = 124
+PANE_LAYOUTS = {
+    "map": (map_pane, 0.97),
+    "ship": (ship_pane, 0.2),
+    "inventory": (inventory_pane, 0.6),
+    "station": (station_pane, 0.6),
+}
 """Each with how much it darkens the picture."""
 
 
@@ -27,7 +34,10 @@ def _interface(page: Page, seat: Seat) -> None:
     lay_out, darkness = PANE_LAYOUTS[PANES[current]]
     page.cover(darkness, back=partial(show, seat, Pause.UNPAUSED))
     lay_out(page, seat)
-    for index, place in enumerate(Rect(FOOT.x, FOOT.y, 368, FOOT.h).split(len(PANES), 4)):
+    panes = open_panes(seat)
+    for index, place in zip(
+        panes, Rect(FOOT.x, FOOT.y, TAB_WIDTH * len(panes) - 4, FOOT.h).split(len(panes), 4), strict=True
+    ):
         title = PANES[index].title()
         page.tab(place, f"InterfaceTab{title}", title, partial(turn_pane, seat, index), index == current)
 

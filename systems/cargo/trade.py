@@ -5,11 +5,13 @@ from enum import StrEnum
 from components.body import Body
 from components.refusals import Reason, Refusal
 from components.ship import Cargo, Ship
-from components.world import NOBODY
+from components.stations import Price, Station
 from content.defs.events import Event
-from content.defs.items import Item
+from content.defs.stations import Service
+from systems.cargo.access import service_refusal
 from systems.cargo.jettison import pack, working_intake
-from systems.flight.docking import NOT_DOCKED, joint_of
+from systems.cargo.prices import ask_cr, bid_cr, is_banned, price_of
+from systems.flight.docking import NOT_DOCKED, partner_of
 from systems.ship.hold import item_refusal, room_refusal, stow, take
 from systems.ship.purse import Cause, pay
 from systems.sim import Sim
@@ -28,20 +30,17 @@ class Deal(StrEnum):
         return self in (Deal.TAKE, Deal.BUY)
 
 
-def partner_of(sim: Sim, ship: int) -> int:
-    """The ship with which this one is docked, or `NOBODY`."""
-    joint = joint_of(sim, ship)
-    return next(berth.ship for berth in joint.berths if berth.ship != ship) if joint else NOBODY
-
-
 def is_trader(sim: Sim, ship: int) -> bool:
     """Whether a ship buys and sells. One that can be looted does not."""
     return not (sim.of(ship, Ship).neutralized or sim.of(ship, Cargo).lootable)
 
 
-def price(deal: Deal, item: Item, count: int) -> int:
+def price(sim: Sim, ship: int, deal: Deal, item: str, count: int) -> int:
     """The credits that go the other way from the items."""
-    return item.cost_cr(count) if deal is Deal.BUY else item.worth_cr(count) if deal is Deal.SELL else 0
+    partner = partner_of(sim, ship)
+    if deal is Deal.BUY:
+        return ask_cr(sim, partner, item, count, ship)
+    return bid_cr(sim, partner, item, count) if deal is Deal.SELL else 0
 
 
 def offer_refusal(sim: Sim, ship: int, deal: Deal) -> Refusal | None:
@@ -53,6 +52,8 @@ def offer_refusal(sim: Sim, ship: int, deal: Deal) -> Refusal | None:
     partner = partner_of(sim, ship)
     if not partner:
         return NOT_DOCKED
+    if deal in (Deal.BUY, Deal.SELL) and sim.get(partner, Station) is not None:
+        return service_refusal(sim, ship, Service.TRADE)
     if deal is Deal.GIVE or is_trader(sim, partner) != (deal is Deal.TAKE):
         return None
     return Refusal(
@@ -61,13 +62,22 @@ def offer_refusal(sim: Sim, ship: int, deal: Deal) -> Refusal | None:
     )
 
 
+def price_list(sim: Sim, trader: int, ship: int) -> dict[str, Price]:
+    """Every item's prices at the ship's partner, or none if that will not trade."""
+    if offer_refusal(sim, ship, Deal.BUY):
+        return {}
+    return {item: price_of(sim, trader, item, ship) for item in sim.items}
+
+
 def deal_refusal(sim: Sim, ship: int, deal: Deal, item: str, count: int) -> Refusal | None:
     """Why the deal would be refused, or None if it would go through."""
     if refusal := item_refusal(sim.items, item) or offer_refusal(sim, ship, deal):
         return refusal
     if count < 1:
         return Refusal(Reason.BAD_COUNT, "the quantity must be at least 1")
-    mine, theirs = "your", "the other ship's"
+    if deal in (Deal.BUY, Deal.SELL) and is_banned(sim, partner_of(sim, ship), item):
+        return Refusal(Reason.CONTRABAND, "a lawful station neither buys nor sells contraband")
+    mine, theirs = "your", "the station's" if sim.get(partner_of(sim, ship), Station) else "the other ship's"
     giver, taker = (partner_of(sim, ship), ship) if deal.incoming else (ship, partner_of(sim, ship))
     givers, takers = (theirs, mine) if deal.incoming else (mine, theirs)
     stock = sim.of(giver, Cargo).items.get(item, 0)
@@ -75,7 +85,7 @@ def deal_refusal(sim: Sim, ship: int, deal: Deal, item: str, count: int) -> Refu
         return Refusal(Reason.NO_STOCK, f"{givers} hold has only {stock}")
     if deal is Deal.JETTISON:
         return None
-    cargo, cost = sim.of(taker, Cargo), price(deal, sim.items[item], count)
+    cargo, cost = sim.of(taker, Cargo), price(sim, ship, deal, item, count)
     if deal is Deal.SELL and not cost:
         return Refusal(Reason.BAD_COUNT, "so few would sell for nothing")
     if lack := room_refusal(sim.items, cargo, {item: count}):
@@ -96,7 +106,7 @@ def make_deal(sim: Sim, ship: int, deal: Deal, item: str, count: int) -> Refusal
         take(mine, item, count)
         pack(sim.items, intake.queue, item, count)
         return None
-    partner, cost = partner_of(sim, ship), price(deal, sim.items[item], count)
+    partner, cost = partner_of(sim, ship), price(sim, ship, deal, item, count)
     giver, taker = (partner, ship) if deal.incoming else (ship, partner)
     take(sim.of(giver, Cargo), item, count)
     stow(sim.of(taker, Cargo), item, count)

@@ -1,8 +1,10 @@
 """Ammunition: spending rounds, and reloading from the hold."""
 
 from components.events import Cue
+from components.items import PDC_ROUND
 from components.run import TICK_S
 from components.ship import Cargo
+from components.stations import Station
 from components.weapons import Magazine, Mount, Weapons
 from systems.seats import tally_of
 from systems.ship.hold import take
@@ -33,7 +35,7 @@ def spend(sim: Sim, serial: int, weapons: Weapons, mount: Mount, wanted: int) ->
 
 
 class Reloading(System):
-    """Refills magazines from the hold.
+    """Refills magazines from the hold, or a station's turrets from its reserve.
 
     Runs before the weapons do, so a magazine that fired in this tick shows no reload.
     """
@@ -48,10 +50,15 @@ class Reloading(System):
                 if magazine is None or not magazine.batch or magazine.rounds == magazine.capacity:
                     continue
                 weapons.reloading = True
-                stock = 0 if magazine.suspended else cargo.items.get(magazine.item, 0)
+                station = sim.get(serial, Station) if magazine.item == PDC_ROUND else None
+                stock = int(station.reserve_rounds) if station else cargo.items.get(magazine.item, 0)
+                stock = 0 if magazine.suspended else stock
                 magazine.reloading_s = magazine.reloading_s + TICK_S if stock else 0.0
                 if magazine.reloading_s >= magazine.delay_s:
                     moved = min(magazine.batch, magazine.capacity - magazine.rounds, stock)
                     magazine.rounds, magazine.reloading_s = magazine.rounds + moved, 0.0
-                    take(cargo, magazine.item, moved)
+                    if station:
+                        station.reserve_rounds -= moved
+                    else:
+                        take(cargo, magazine.item, moved)
                     sim.notice(Cue.RELOADED, serial, mount.part)

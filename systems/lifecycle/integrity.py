@@ -2,12 +2,13 @@
 
 from components.ai import Mind, Mode
 from components.body import Body
-from components.cargo import CargoGear
+from components.cargo import Canister, CargoGear
 from components.events import BrokeUp, Cue, PartLost
 from components.flight import Autopilot, Intent
 from components.run import ticks_in
 from components.sensors import Radar, Slot
 from components.ship import Hull, Ship
+from components.stations import Station
 from components.vec import distance
 from components.weapons import Weapons
 from components.world import NOBODY
@@ -17,6 +18,7 @@ from systems.flight.docking import joint_of, undock
 from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import health, is_low, live_sections, to_world
 from systems.lifecycle.kills import credit_kill
+from systems.lifecycle.salvage import close_station, scrap_sections, spill
 from systems.lifecycle.severing import drift_apart, pieces_of, sever
 from systems.physics.bodies import velocity_at
 from systems.physics.damage import wound
@@ -49,11 +51,13 @@ def _stand_down(sim: Sim, serial: int) -> None:
         sim.add(serial, Intent())
 
 
-def _is_helpless(hull: Hull, blueprint: Blueprint) -> bool:
+def is_helpless(sim: Sim, serial: int) -> bool:
+    hull, blueprint = sim.of(serial, Hull), sim.blueprint_of(serial)
+
     def all_gone(parts: list[int]) -> bool:
         return bool(parts) and all(hull.hp[part] <= 0.0 for part in parts)
 
-    if blueprint.weapons:
+    if blueprint.weapons or sim.get(serial, Station) is not None:
         return all_gone(blueprint.weapons) or all_gone([part for part, _ in blueprint.controllers])
     return all_gone([part for part, _ in blueprint.thrusters])
 
@@ -81,6 +85,8 @@ def _destroy(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint
         _defeat(sim, serial, ship)
         sim.signal_about("OnDestroyed", serial)
         sim.of(serial, Autopilot).course = None
+        close_station(sim, serial)
+    spill(sim, serial, hold=True)
     sim.retire(serial)
 
 
@@ -112,6 +118,8 @@ def _bury(sim: Sim, serial: int, body: Body, hull: Hull, blueprint: Blueprint) -
     for part in lost:
         place = to_world(body, hull, blueprint.parts[part].centre)
         sim.events.append(PartLost(serial, hull.design, part, place, body.rotation, velocity_at(body, place)))
+    if sim.get(serial, Canister) is None:
+        scrap_sections(sim, serial, hull, sections)
     if tally := tally_of(sim, serial):
         tally.sections_lost += len(sections)
     return bool(sections)
@@ -133,6 +141,8 @@ def _neutralize(sim: Sim, serial: int, ship: Ship) -> None:
     ship.neutralized = True
     _defeat(sim, serial, ship)
     sim.signal_about("OnNeutralized", serial)
+    close_station(sim, serial)
+    spill(sim, serial, hold=False)
     _stand_down(sim, serial)
 
 
@@ -150,7 +160,7 @@ def _settle(sim: Sim, serial: int, body: Body, hull: Hull) -> None:
         _warn_if_low(sim, serial, ship, hull, blueprint)
         if health(hull, blueprint) / blueprint.built_health < blueprint.design.integrity.collapse_threshold:
             _break_up(sim, serial, body, hull, blueprint)
-        elif lost_parts and not ship.neutralized and _is_helpless(hull, blueprint):
+        elif lost_parts and not ship.neutralized and is_helpless(sim, serial):
             _neutralize(sim, serial, ship)
     if lost_parts or hull.breaking_up != was_breaking_up:
         if ship:

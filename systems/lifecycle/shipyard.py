@@ -11,11 +11,14 @@ from components.run import ticks_in
 from components.seat import Crew
 from components.sensors import Radar, Signature
 from components.ship import Capability, Cargo, Hull, Pilot, Ship
+from components.stations import Station
 from components.vec import Vec
 from components.weapons import BayMount, Magazine, RailgunMount, TurretMount, Weapons
 from content.defs import sections as kinds
 from content.defs import ships as defs
+from content.defs.stations import StationObject
 from systems.hulls.blueprint import Blueprint
+from systems.lifecycle.salvage import close_station
 from systems.seats import enlist
 from systems.ship.refit import refit
 from systems.sim import Sim
@@ -32,7 +35,7 @@ def _magazine(weapon: kinds.Weapon, item: str) -> Magazine | None:
     return magazine
 
 
-def _weapons(blueprint: Blueprint) -> Weapons:
+def new_weapons(blueprint: Blueprint) -> Weapons:
     turrets = [
         TurretMount(
             part,
@@ -85,7 +88,7 @@ def build_ship(sim: Sim, serial: int, kind: defs.Spaceship) -> None:
     body.velocity = kind.initial_velocity
     withheld = [each for each in Capability if not getattr(kind.capabilities, f"{each.value}_enabled")]
     ship = Ship(Pilot.NONE, None if kind.side is None else str(kind.side), withheld)
-    weapons, radar, autopilot = _weapons(blueprint), Radar(0.0), Autopilot()
+    weapons, radar, autopilot = new_weapons(blueprint), Radar(0.0), Autopilot()
     controller = kind.controller
     if isinstance(controller, defs.AI):
         ship.pilot, radar.range_m = Pilot.AI, controller.sensor_range
@@ -99,8 +102,41 @@ def build_ship(sim: Sim, serial: int, kind: defs.Spaceship) -> None:
     hull = Hull(blueprint.key, [part.full_hp for part in blueprint.parts])
     sim.add(serial, hull, ship, cargo, weapons, radar, autopilot, Signature(0.0), Solid(), Free())
     sim.add(serial, Intent(), Helm(body.rotation, body.rotation), Handling())
-    intakes = [Intake(part) for part, _ in blueprint.sections_of(kinds.CargoIntake)]
-    emitters = [Emitter(part) for part, _ in blueprint.sections_of(kinds.Mining)]
+    fit_gear(sim, serial)
+    refit(sim, serial)
+
+
+def fit_gear(sim: Sim, serial: int) -> None:
+    """Gives a ship an idle intake or beam for each such section that is alive."""
+    blueprint, hp = sim.blueprint_of(serial), sim.of(serial, Hull).hp
+    intakes = [Intake(part) for part, _ in blueprint.sections_of(kinds.CargoIntake) if hp[part]]
+    emitters = [Emitter(part) for part, _ in blueprint.sections_of(kinds.Mining) if hp[part]]
     if intakes or emitters:
         sim.add(serial, CargoGear(intakes, emitters))
-    refit(sim, serial)
+    else:
+        sim.remove(serial, CargoGear)
+
+
+def build_station(sim: Sim, serial: int, kind: StationObject) -> None:
+    """A station is a ship with no drive. Only an armed one has a pilot, who shoots and does not steer."""
+    design = sim.catalog.station_design(kind.design)
+    is_manned = bool(sim.blueprint(sim.catalog.design_key(design.hull)).weapons) and not kind.derelict
+    pilot = defs.AI() if is_manned else defs.Unpiloted()
+    hull = defs.Spaceship(
+        design.hull,
+        pilot,
+        kind.allegiance,
+        kind.initial_velocity,
+        inventory=design.stock,
+        credits=design.credits,
+    )
+    build_ship(sim, serial, hull)
+    body, services = sim.of(serial, Body), [each.value for each in dict.fromkeys(design.services)]
+    sim.add(
+        serial, Station(services, list(design.builds), design.storage_cap_g, body.position, body.rotation)
+    )
+    if is_manned:
+        sim.of(serial, Mind).ordered = True
+    if kind.derelict:
+        sim.of(serial, Ship).defeated = True
+        close_station(sim, serial)

@@ -21,8 +21,9 @@ from content.defs.objects import (
     SalvageCrate,
 )
 from content.defs.ships import Spaceship
+from content.defs.stations import StationObject
 from systems.combat.sight import FAINT_SIGNATURE_M
-from systems.lifecycle.shipyard import build_ship
+from systems.lifecycle.shipyard import build_ship, build_station
 from systems.physics.carving import rock_signature_m
 from systems.physics.gravity import well_for
 from systems.physics.rocks import new_rock, weigh_rock
@@ -129,6 +130,8 @@ def spawn_object(sim: Sim, base: ObjectBase, kind: ObjectKind) -> int:
     )
     if isinstance(kind, Spaceship):
         build_ship(sim, serial, kind)
+    elif isinstance(kind, StationObject):
+        build_station(sim, serial, kind)
     return serial
 
 

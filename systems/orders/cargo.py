@@ -1,5 +1,6 @@
 """Orders that fill, empty or spend the hold."""
 
+from bisect import bisect_left
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
@@ -15,10 +16,10 @@ from systems.cargo.trade import (
     credits_refusal,
     deal_refusal,
     make_deal,
-    partner_of,
     price,
     take_credits,
 )
+from systems.flight.docking import partner_of
 from systems.orders.order import Id, Order, Recipient, Switch
 
 MOST_COUNT = 999_999_999
@@ -51,39 +52,64 @@ class Mine(Switch, frozen=True, tag="mine"):
             to.hold_parts(to.job.parts)
 
 
-class DealOrder(Order, frozen=True):
-    """Moves `count` of an item, or all that the giver has."""
+class CountedOrder(Order, frozen=True):
+    """Acts on `count` of an item: so many, `all` that there are, or the `max` that can go through."""
 
     item: Id
-    count: Count = 1
+    count: Annotated[int, Meta(ge=1, le=MOST_COUNT)] | Literal["all", "max"] = 1
 
+    def stock(self, to: Recipient) -> int:
+        """How many there are."""
+        raise NotImplementedError
+
+    def count_refusal(self, to: Recipient, count: int) -> Refusal | None:
+        raise NotImplementedError
+
+    def counted(self, to: Recipient) -> int:
+        """At least 1, so that the gate says what is lacking."""
+        if isinstance(self.count, int):
+            return self.count
+
+        def is_too_many(count: int) -> bool:
+            refusal = self.count_refusal(to, count)
+            return refusal is not None and refusal.reason is not Reason.BAD_COUNT
+
+        if self.count == "max" and is_too_many(1):
+            return 1
+        stock = max(self.stock(to), 1) if self.item in to.sim.items else 1
+        return stock if self.count == "all" else bisect_left(range(1, stock + 1), True, key=is_too_many)
+
+    def refusal(self, to: Recipient) -> Refusal | None:
+        return self.count_refusal(to, self.counted(to))
+
+
+class DealOrder(CountedOrder, frozen=True):
     deal: ClassVar[Deal]
     past_tense: ClassVar[str]
 
-    def _count(self, to: Recipient) -> int:
-        if self.count != "all":
-            return self.count
+    def stock(self, to: Recipient) -> int:
         cargo = to.sim.get(partner_of(to.sim, to.ship) if self.deal.incoming else to.ship, Cargo)
-        return cargo.items.get(self.item, 1) if cargo else 1
+        return cargo.items.get(self.item, 0) if cargo else 0
 
-    def refusal(self, to: Recipient) -> Refusal | None:
-        return deal_refusal(to.sim, to.ship, self.deal, self.item, self._count(to))
+    def count_refusal(self, to: Recipient, count: int) -> Refusal | None:
+        return deal_refusal(to.sim, to.ship, self.deal, self.item, count)
 
     def begin(self, to: Recipient) -> str:
-        count, item = self._count(to), to.sim.items[self.item]
+        count = self.counted(to)
+        credits = price(to.sim, to.ship, self.deal, self.item, count)
         make_deal(to.sim, to.ship, self.deal, self.item, count)
-        paid = f" for {credits} credits" if (credits := price(self.deal, item, count)) else ""
-        return f"{self.past_tense} {count} x {item.name}{paid}."
+        paid = f" for {credits} credits" if credits else ""
+        return f"{self.past_tense} {count} x {to.sim.items[self.item].name}{paid}."
 
 
 class Buy(DealOrder, frozen=True, tag="buy"):
-    """Buy from a docked trader."""
+    """Buy from a docked trader or station."""
 
     deal, past_tense = Deal.BUY, "Bought"
 
 
 class Sell(DealOrder, frozen=True, tag="sell"):
-    """Sell to a docked trader."""
+    """Sell to a docked trader or station."""
 
     deal, past_tense = Deal.SELL, "Sold"
 

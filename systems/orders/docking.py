@@ -14,6 +14,7 @@ from systems.flight.docking import (
     undock,
 )
 from systems.orders.order import Key, Order, Recipient, Switch
+from systems.stations.holdings import note_visit
 
 HELM = (Control.COURSE, Control.AIM, Control.RCS)
 """Each of these orders brings the helm to rest."""
@@ -53,6 +54,7 @@ class Undock(Order, frozen=True, tag="undock"):
         return NOT_DOCKED.unless(to.of(Body).carrier)
 
     def begin(self, to: Recipient) -> None:
+        note_visit(to.sim, to.ship)
         undock(to.sim, to.ship)
 
 

@@ -16,6 +16,10 @@ def kilograms(grams: int) -> str:
     return f"{grams // 1000} kg" if grams % 1000 == 0 else f"{grams / 1000:.1f} kg"
 
 
+def stacks_text(stacks: Stacks) -> str:
+    return ", ".join(f"{count} {item}" for item, count in stacks.items())
+
+
 def item_refusal(items: Items, id: str) -> Refusal | None:
     """Why this is no item's id, or None if it is one."""
     if id in items:

@@ -16,6 +16,7 @@ from msgspec import UNSET, Struct, msgpack, structs
 from components.cargo import CANISTER_DESIGN
 from components.sectors import Memory
 from components.ship import Hull
+from components.stations import Holdings
 from components.text import printable
 from components.weapons import Missile
 from content.bundles import BASE_ID, LOOSE_ID
@@ -30,6 +31,7 @@ from content.defs.stations import Station, StationPrototype
 from content.errors import quote
 from content.item_rules import own_items
 from content.lint import check_catalog_station, check_ship, check_start
+from content.refits import base_key, changes_of
 from content.shelf import Shelved, ShelvedBundle, Table
 from engine.core.saves.envelope import SaveError
 from systems.sim import Sim
@@ -165,8 +167,11 @@ def manifest_of(sim: Sim, scenario: str, state: bytes) -> ContentManifest:
     }
     in_play = [hull.design for _, hull in sim.query(Hull)] + [each.design for _, each in sim.query(Missile)]
     in_play += [each.design for sector in sim.one(Memory).frozen.values() for each in sector if each.design]
+    in_play += [
+        each.design for _, kept in sim.query(Holdings) for row in kept.parked.values() for each in row
+    ]
     stations: dict[str, str] = {}
-    for key in sorted({*in_play} - {*designs, CANISTER_DESIGN}):
+    for key in sorted({*map(base_key, in_play)} - {*designs, CANISTER_DESIGN}):
         source = catalog.design_source(key)
         if isinstance(source, DesignPrototype) and not source.section_patches:
             designs[key] = source.id
@@ -178,6 +183,7 @@ def manifest_of(sim: Sim, scenario: str, state: bytes) -> ContentManifest:
             designs[key] = _spawned(catalog, scenario).index(source)
     names: set[tuple[Kind, str]] = {("scenario", scenario), *_scripted(catalog, scenario)}
     names |= {("station", id) for id in stations.values()} | _own_items(catalog, state)
+    names |= {("section", each.prototype) for key in {*in_play} for each in changes_of(key) if each.prototype}
     for key in (*designs, *stations):
         if isinstance(source := catalog.design_source(key), DesignPrototype):
             names.add(("ship", source.id))

@@ -29,12 +29,13 @@ from components.seat import Crew
 from components.sectors import OpenWorld
 from components.sensors import Radar, Signature, Tracks
 from components.ship import Cargo, Hull, Ship
-from components.stations import Holdings, Market, Scrap
+from components.stations import Holdings, Market, Parked, Scrap, Station
 from components.vec import IDENTITY
 from components.weapons import Blast, Damage, Magazine, Missile, Rounds, Row, Weapons
 from components.world import NOBODY, Serials, seat_serial
 from content.catalog import Catalog
 from content.defs import sections as kinds
+from content.refits import base_key
 from engine.core.wires import PANES
 from systems.hulls.blueprint import Blueprint
 from systems.orders.soundness import orders_are_sound
@@ -42,6 +43,7 @@ from systems.physics.rocks import BRICK, VOXEL_M, span_for
 from systems.script.program import current_program
 from systems.seats import seats
 from systems.sim import Sim
+from systems.stations.soundness import joint_is_sound, stations_are_sound
 
 Range = tuple[float, float]
 
@@ -70,23 +72,34 @@ RANGES: dict[type, dict[str, Range]] = {
     Thruster: {"level": SHARE},
     Hull: {"hp": NOT_NEGATIVE},
     Magazine: {"rounds": COUNT, "capacity": COUNT, "batch": COUNT},
+    Market: {"roles": SHARE, "targets": COUNT},
+    Parked: {"hp": NOT_NEGATIVE, "items": COUNT},
+    Holdings: {"lockers": COUNT},
+    Scrap: {"stacks": COUNT},
+    Station: {"locker_g": COUNT, "reserve_rounds": NOT_NEGATIVE},
     OpenWorld: {"seed": SEED, "placed": COUNT},
     Rng: {"state": SEED},
     Rock: {"seed": SEED, "nominal_m": (0, LARGEST_ROCK_M), "span": (1, span_for(LARGEST_ROCK_M))},
     Script: {"variables": ANY_FLOAT, "timers": ANY_FLOAT},
     Well: {"mu": NOT_NEGATIVE, "surface_m": NOT_NEGATIVE, "reach_m": NOT_NEGATIVE},
 }
-ROTATIONS = {Body: ("rotation",), Helm: ("aim", "command", "look"), Berth: ("rotation",)}
+ROTATIONS = {
+    Body: ("rotation",),
+    Helm: ("aim", "command", "look"),
+    Berth: ("rotation",),
+    Station: ("attitude",),
+}
 ONE_OF_A_KIND = {*RUN_STATE, *SCENE_STATE}
 SEATS_OWN = {*SEAT_STATE, *SEAT_SCENE_STATE}
 SHIPS_OWN = (Cargo, Weapons, Radar, Autopilot, Intent, Helm, Handling)
 # What an entity with the first must have too. All but `Spoil` need a `Body`.
 NEEDS: dict[type, tuple[type, ...]] = {
     Ship: (Hull, *SHIPS_OWN),
-    **dict.fromkeys((*SHIPS_OWN, Mind, Order, Orders, CargoGear, Crew), (Ship,)),
+    **dict.fromkeys((*SHIPS_OWN, Mind, Order, Orders, CargoGear, Crew, Station, Market), (Ship,)),
     **dict.fromkeys((Hull, Rock, Globe), (Identity, Solid, Signature)),
     Missile: (Identity, Signature),
     Canister: (Hull,),
+    Scrap: (Hull,),
     Crumbling: (Rock,),
     Joint: (Free,),
     Signature: (Identity,),
@@ -108,6 +121,8 @@ _blueprints: WeakKeyDictionary[Catalog, dict[str, Blueprint]] = WeakKeyDictionar
 
 def _blueprint(sim: Sim, design: str) -> Blueprint:
     """A world that has just been decoded has compiled none, and that would be most of the cost of a load."""
+    if design != base_key(design):
+        return sim.blueprint(design)
     known = _blueprints.setdefault(sim.catalog, {})
     if design not in known:
         known[design] = sim.blueprint(design)
@@ -125,6 +140,7 @@ def check_state(sim: Sim) -> None:
     _check_seats(sim)
     _check_bodies(sim)
     _check_targets(sim)
+    _require(stations_are_sound(sim), "a station, a market or a parked ship cannot be as it is")
     _check_rounds(sim.one(Rounds))
     for _, body, rock in sim.query(Body, Rock):
         _check_rock(body, rock)
@@ -247,9 +263,9 @@ def _check_seats(sim: Sim) -> None:
 
 
 def _check_bodies(sim: Sim) -> None:
-    berthed = [(berth.ship, serial) for serial, joint in sim.query(Joint) for berth in joint.berths]
+    berthed = [(ship, serial) for serial, joint in sim.query(Joint) for ship in joint.ships]
     carried = [(serial, body.carrier) for serial, body in sim.query(Body) if body.carrier]
-    pairs = all(len(joint.berths) == 2 for _, joint in sim.query(Joint))
+    pairs = all(joint_is_sound(sim, joint) for _, joint in sim.query(Joint))
     ships = all(sim.get(ship, Ship) for ship, _ in berthed)
     _require(pairs and ships and sorted(berthed) == carried, "a docked pair is not two ships")
     for serial, body in sim.query(Body):

@@ -74,7 +74,7 @@ def connection_record(sim: Sim, serial: int, id_of: IdOf) -> Record | None:
     joint = joint_of(sim, serial)
     if joint is None:
         return None
-    mine, theirs = sorted(joint.berths, key=lambda berth: berth.ship != serial)
+    mine, theirs = joint.clamp_of(serial)
     return {
         "ship": id_of(theirs.ship),
         "my_port": _section_id(sim, serial, mine.port),

@@ -138,6 +138,14 @@ def section(cockpit: Cockpit, word: str) -> Part:
     return found[0]
 
 
+def completed(word: str, ids: Sequence[str]) -> str:
+    """The id that a word is or starts. A word that fits none is left for the order's gate to refuse."""
+    found = _matching(word, ((id, (id,)) for id in ids))
+    if found[1:]:
+        raise _ambiguous(word, [safe(id) for id in found])
+    return found[0] if found else word
+
+
 def item(cockpit: Cockpit, words: Sequence[str]) -> str:
     typed, items = " ".join(words), cockpit.seat.sim.items
     found = _matching(typed, ((id, (id, each.name, f"{each.name}s", f"{id}s")) for id, each in items.items()))

@@ -17,6 +17,7 @@ from engine.fronts.text.bearings import (
 )
 from engine.fronts.text.cockpit import BODIES, Cockpit
 from engine.fronts.text.page import clip, heading, only, row, safe, wrap
+from engine.fronts.text.stations import worth_rows
 from engine.fronts.text.wording import course_name
 from engine.perception.facts import Condition, Contact, Flight, Gate, Health, Kind, LastKnown, Mount, Ports
 from engine.perception.figures import closing_text, distance_text, percent_text, speed_text, time_text
@@ -277,5 +278,7 @@ def hull_block(cockpit: Cockpit) -> list[str]:
         heading("HULL"),
         *row("ship", f"{safe(flight.name)}: {state}"),
         *row("hold", hold),
+        *(row("cargo", stacks_text(freight.contents)) if cockpit.vessel.host else []),
+        *worth_rows(cockpit),
         *freight_rows(cockpit),
     ]

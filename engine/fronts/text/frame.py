@@ -11,6 +11,7 @@ from engine.fronts.text.cockpit import Cockpit
 from engine.fronts.text.page import COLUMNS, clip, heading, row, safe, wrap
 from engine.fronts.text.panels import Panel
 from engine.fronts.text.scope import scope
+from engine.fronts.text.stations import station_block
 from engine.fronts.text.wording import in_verbs
 from engine.perception.facts import Kind
 from engine.perception.figures import distance_text, time_text
@@ -81,6 +82,9 @@ def _summary(cockpit: Cockpit) -> list[str]:
 def _blocks(cockpit: Cockpit) -> list[str]:
     if cockpit.facts.vessel is None:
         return [heading("FLIGHT"), "  You have no ship."]
+    if host := cockpit.vessel.host:
+        middle = [*station_block(cockpit, host), *fleet_block(cockpit)]
+        return [*flight_block(cockpit), *middle, *contacts_block(cockpit), *hull_block(cockpit)]
     return [
         *flight_block(cockpit),
         *scope(cockpit.vessel.flight, cockpit.ranked, cockpit.cursor),

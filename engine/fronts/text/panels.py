@@ -9,6 +9,7 @@ from engine.fronts.text.blocks import contact_rows, freight_rows, hull_block, lo
 from engine.fronts.text.cockpit import BODIES, Cockpit
 from engine.fronts.text.page import clip, heading, row, safe, wrap
 from engine.fronts.text.wording import in_verbs
+from engine.perception.facts import Stall
 from engine.perception.figures import percent_text
 from systems.ship.hold import kilograms
 
@@ -46,6 +47,16 @@ def _lot(item: Item) -> str:
     return "each" if item.price_lot == 1 else f"per {item.price_lot}"
 
 
+def _bid(stall: Stall | None, item: Item) -> str:
+    bid_cr = stall.price_of(item).bid_cr if stall else item.bid_cr
+    return "not bought here" if bid_cr is None else f"sells for {bid_cr} {_lot(item)}"
+
+
+def _ask(stall: Stall, item: Item) -> str:
+    ask_cr = stall.price_of(item).ask_cr if stall.prices else None
+    return "" if ask_cr is None else f"costs {ask_cr} {_lot(item)}"
+
+
 def _stacks(contents: Iterable[tuple[Item, int]], price: Callable[[Item], str]) -> list[str]:
     rows = [
         clip(f"  {safe(item.id):<14}{count:>7}{kilograms(count * item.mass_g):>12}   {price(item)}").rstrip()
@@ -59,15 +70,15 @@ def cargo(cockpit: Cockpit) -> list[str]:
     room = f"{kilograms(freight.capacity_g - freight.used_g)} free, {freight.credits} credits"
     lines = [
         heading("CARGO", room),
-        *_stacks(freight.contents, lambda item: f"sells for {item.bid_cr} {_lot(item)}"),
+        *_stacks(freight.contents, lambda item: _bid(stall, item)),
     ]
     lines += freight_rows(cockpit, None)
     if stall is None:
         return [*lines, "  Dock to trade. `jettison ITEM [COUNT]` drops cargo."]
     lines.append(heading("THEIR CARGO", f"{kilograms(stall.free_g)} free, {stall.credits} credits"))
-    lines += _stacks(stall.contents, lambda item: f"costs {item.ask_cr} {_lot(item)}" if stall.trades else "")
-    verbs = "`buy`, `sell` or `give`" if stall.trades else "`take credits`; `take` or `give`"
-    return [*lines, f"  {verbs} ITEM [COUNT|all]"]
+    lines += _stacks(stall.contents, lambda item: _ask(stall, item))
+    verbs = "`buy`, `sell` or `give`" if stall.trades else "`strip on`, `take credits`; `take` or `give`"
+    return [*lines, f"  {verbs} ITEM [COUNT|all|max]"]
 
 
 def objective(cockpit: Cockpit) -> list[str]:

@@ -18,6 +18,7 @@ from engine.perception.view import traffic
 from engine.perception.view.bodies import Grouped, body_tiers, closest_bodies
 from engine.perception.view.lookout import Lookout
 from engine.perception.view.own import essentials, fleet, own_ship
+from engine.perception.view.stations import economy
 from engine.protocol.view import SeatView
 from systems.orders.status import ended, under_way
 from systems.script.objectives import terms_of
@@ -93,6 +94,7 @@ def read_view(game: CoreGame, seat: Seat, exchange: Exchange) -> tuple[SeatView,
             "ended": [receipt for receipt in ended(seat) if receipt.tick > exchange.since_tick],
         },
     }
+    view |= economy(lookout)
     if lookout.seen.fog:
         view["lost_contacts"] = traffic.lost_contacts(lookout)
     if mission.cinematic is not None:

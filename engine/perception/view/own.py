@@ -7,6 +7,7 @@ from components.body import Body, Identity
 from components.flight import RCS_BUDGET_MPS, Autopilot, Handling, Helm
 from components.sensors import Radar
 from components.ship import Capability, Cargo, Hull, Ship
+from components.stations import Station
 from components.vec import FORWARD, length, rotate, scale, sub, unrotate
 from components.weapons import Mount, RailgunMount, TurretMount, Weapons
 from content.defs import sections as kinds
@@ -16,8 +17,10 @@ from engine.core.snapshot.ships import autopilot_record, cargo_record, connectio
 from engine.core.snapshot.units import Record, health, number
 from engine.perception.view.eye import Eye, tenth
 from engine.perception.view.lookout import Lookout
+from engine.perception.view.stations import price_records
 from engine.protocol import view
-from systems.flight.docking import dock_refusal, joint_of, nearest_approach
+from systems.cargo.trade import price_list
+from systems.flight.docking import dock_refusal, nearest_approach, partner_of
 from systems.hulls import measure
 from systems.hulls.blueprint import Blueprint
 from systems.orders.status import active_orders
@@ -189,9 +192,10 @@ def own_ship(lookout: Lookout, ship: int, eye: Eye) -> view.Me:
     if sim.shared or len(lookout.seat.ships) > 1:
         me["axes"] = eye.axes()
     goods = list(sim.of(ship, Cargo).items)
-    if joint := joint_of(sim, ship):
-        partner = next(berth.ship for berth in joint.berths if berth.ship != ship)
+    if partner := partner_of(sim, ship):
         me["docking"]["partner_cargo"] = cargo_record(sim.items, sim.of(partner, Cargo))
+        if sim.get(partner, Station) is None and (prices := price_list(sim, partner, ship)):
+            me["docking"]["partner_prices"] = price_records(sim, prices)
         goods += sim.of(partner, Cargo).items
     me["listings"] = {id: _listing(sim.items[id]) for id in goods}
     return cast(view.Me, me)

@@ -26,6 +26,14 @@ def key_labels(seat: Seat, *wires: str) -> str:
     return " ".join(key_label(keys_of(seat, WIRES[wire])[0]) or "" for wire in wires)
 
 
+def pane_keys(seat: Seat) -> dict[str, str]:
+    """The hints of a pane that has no keys of its own."""
+    return {
+        "next pane": key_labels(seat, "interface.interface_next_tab"),
+        "close": key_labels(seat, "system.interface_toggle"),
+    }
+
+
 def hints(page: Page, keys: dict[str, str]) -> None:
     """Lays out what the keys do, ending at the foot's right edge."""
     right = FOOT.right

@@ -3,8 +3,10 @@
 from functools import partial
 
 from components.items import ItemCategory
+from components.orders import Job
 from components.screens import Draft, Inventory, Screens
 from components.ship import Cargo
+from components.stations import Price
 from content.defs.items import mass_g
 from engine.screens.editing import filled, whole_number
 from engine.screens.page import (
@@ -21,13 +23,16 @@ from engine.screens.page import (
     Tone,
     sentence,
 )
-from engine.screens.panes.frame import MAIN, SIDE, flown, hints, key_labels, order_from_pane
-from systems.cargo.trade import Deal, is_trader, partner_of, price
+from engine.screens.panes.frame import MAIN, SIDE, flown, hints, order_from_pane, pane_keys
+from systems.cargo.trade import Deal, is_trader, price
+from systems.flight.docking import partner_of
 from systems.orders.cargo import DEALS, TakeCredits
 from systems.orders.giving import order_refusal
-from systems.orders.order import Order
+from systems.orders.order import Order, Recipient
+from systems.orders.stations import Strip
 from systems.seats import Seat
 from systems.ship.hold import kilograms
+from systems.stations.stripping import wreck_refusal
 
 QUANTITY_CHARACTERS = 5
 FILTERS = (
@@ -102,10 +107,12 @@ def _inspect(page: Page, seat: Seat, inner: Rect, draft: Draft) -> None:
     page.text(inner.band(0, 16), item.category.upper(), Tone.ACCENT, Size.CAPTION)
     page.text(inner.band(20, 28), item.name, size=Size.HEADING)
     lot = f" per {item.price_lot}" if item.price_lot > 1 else ""
+    stall = flown(seat).stall
+    prices = stall.price_of(item) if stall else Price(item.ask_cr, item.bid_cr, 0)
     facts = {
         "Mass each": kilograms(item.mass_g),
-        "Buy for": f"{item.ask_cr} cr{lot}",
-        "Sell for": f"{item.bid_cr} cr{lot}",
+        "Buy for": "-" if prices.ask_cr is None else f"{prices.ask_cr} cr{lot}",
+        "Sell for": "-" if prices.bid_cr is None else f"{prices.bid_cr} cr{lot}",
     }
     page.facts(inner.band(60, 80), facts | {"In stock": str(_stock(seat, draft))})
     page.add(Node(Look.RULE, inner.band(160, 1)))
@@ -126,8 +133,10 @@ def _inspect(page: Page, seat: Seat, inner: Rect, draft: Draft) -> None:
     count, order = whole_number(draft.quantity.text) or 0, _order(draft)
     refusal = order_refusal(seat, order) if order else "the quantity must be a whole number"
     totals = {"Mass": kilograms(count * item.mass_g)}
-    if deal in (Deal.BUY, Deal.SELL):
-        totals["You pay" if deal is Deal.BUY else "You get"] = f"{price(deal, item, count)} cr"
+    if partner and deal in (Deal.BUY, Deal.SELL):
+        totals["You pay" if deal is Deal.BUY else "You get"] = (
+            f"{price(seat.sim, seat.ship, deal, item.id, count)} cr"
+        )
     page.facts(inner.band(310, 40), totals)
     page.submit = confirm = partial(_confirm, seat, draft)
     place = inner.band(368, BUTTON_HEIGHT)
@@ -168,10 +177,11 @@ def inventory_pane(page: Page, seat: Seat) -> None:
         take = partial(order_from_pane, seat, TakeCredits())
         place = inner.band(-BUTTON_HEIGHT, BUTTON_HEIGHT)
         page.button(place, "InventoryTakeCredits", "Take all credits", take, enabled=usable)
-    hints(
-        page,
-        {
-            "next pane": key_labels(seat, "interface.interface_next_tab"),
-            "close": key_labels(seat, "system.interface_toggle"),
-        },
-    )
+    if partner and not wreck_refusal(seat.sim, seat.ship):
+        strip = Strip(on=not Strip.is_active(Recipient(seat.sim, seat.ship, Job())))
+        begin = partial(
+            order_from_pane, seat, strip, "Stripping goes on in flight." if strip.on else "Stopped."
+        )
+        place = inner.band(-2 * BUTTON_HEIGHT - 8, BUTTON_HEIGHT)
+        page.button(place, "InventoryStrip", "Strip the wreck" if strip.on else "Stop stripping", begin)
+    hints(page, pane_keys(seat))

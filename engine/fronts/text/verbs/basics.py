@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.fronts.text import panels
+from engine.fronts.text import panels, stations
 from engine.fronts.text.arguments import whole
 from engine.fronts.text.cockpit import Cockpit
 from engine.fronts.text.verbs.registry import Deed, Words, verb
@@ -33,5 +33,7 @@ for _panel, _summary in (
     (panels.bodies, "Every planet, asteroid and wreck on the radar"),
     (panels.ship, "Your sections and their health"),
     (panels.cargo, "Your hold, and that of a ship you are docked with"),
+    (stations.yard, "What a docked station would rebuild, add, swap or sell you"),
+    (stations.stations, "The stations that you have docked at, and their prices then"),
 ):
     verb(_panel.__name__, _summary, queues=False)(partial(_show, _panel))

@@ -79,7 +79,7 @@ def _read(wanted: list[Argument], cockpit: Cockpit, words: Words) -> dict[str, A
 def _is_meant_for(argument: Argument, word: str) -> bool:
     if "|" in argument.usage:
         return word.lower() in argument.usage.split("|")
-    return word.lower() == "all" or not word[0].isalpha()
+    return word.lower() in ("all", "max") or not word[0].isalpha()
 
 
 @cache

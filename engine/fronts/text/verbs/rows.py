@@ -1,5 +1,6 @@
 """The numbered rows of `actions`. A row is a line to type, and is disabled when that would fail."""
 
+from functools import partial
 from typing import NamedTuple
 
 from components.mission import Story
@@ -7,18 +8,22 @@ from engine.fronts.text.anchors import OBJECTIVE, SECTION, anchor_of
 from engine.fronts.text.cockpit import Cockpit, Refused
 from engine.fronts.text.notes import Anchor
 from engine.fronts.text.page import only, safe
+from engine.fronts.text.stations import MOST_REBUILDS
 from engine.fronts.text.verbs.fields import arguments_of
 from engine.fronts.text.verbs.registry import VERBS, plan_line
 from engine.perception.facts import Contact, Kind
+from systems.cargo.trade import Deal, price
 from systems.orders.aiming import FreeLook
 from systems.orders.cargo import Mine
 from systems.orders.standing import StandingOrder
+from systems.orders.stations import Strip
 from systems.sensing.ids import number_for
 
 FREE, AMMUNITION = "no cost", "ammunition"
 LAID_OUT = {
     *("burn", "stop", "goto", "orbit", "manual", "dock", "undock", "helm", "fly", "take", "repair", "mine"),
     *("radar", "weapons", "component", "fire", "cease", "face", "left", "right", "up", "down", "freelook"),
+    *("rebuild", "delete", "board", "buy_station", "strip"),
 }
 """The verbs that this module places by hand. Any other verb of an order gets its rows from `_derived`."""
 MOST_SHIPS = 4
@@ -86,6 +91,24 @@ def _general(cockpit: Cockpit) -> list[Row]:
     ]
 
 
+def _services(cockpit: Cockpit) -> list[Row]:
+    if (host := cockpit.vessel.host) is None:
+        return []
+    rows = [
+        Row(f"rebuild {each.sections[0]}", f"{each.price_cr} credits")
+        for each in host.rebuild[:MOST_REBUILDS]
+    ]
+    rows += [Row(f"add {each.part}", f"{each.price_cr} credits") for each in host.add]
+    rows += [Row(f"swap {each.sections[0]} {each.part}", f"{each.price_cr} credits") for each in host.swap]
+    rows += [Row(f"refine {each.item}", f"{each.fee_cr} credits") for each in host.refine]
+    rows += [Row(f"buy_hull {each.hull}", f"{each.price_cr} credits") for each in host.hulls]
+    rows += [Row(f"board {each.berth}") for each in host.parked]
+    if host.locker:
+        rows += [Row(f"store {item.id} max") for item, _ in cockpit.vessel.freight.contents]
+        rows += [Row(f"withdraw {item} max") for item in host.locker.items]
+    return rows + ([] if host.price_cr is None else [Row("buy_station", f"{host.price_cr} credits")])
+
+
 def _trade(cockpit: Cockpit, contact: Contact) -> list[Row]:
     stall = cockpit.vessel.stall
     if stall is None or stall.number != contact.number:
@@ -95,10 +118,16 @@ def _trade(cockpit: Cockpit, contact: Contact) -> list[Row]:
         [Row("helm", control=True, active=cockpit.action("HELM").active)],
     )
     if stall.trades:
-        rows += [Row(f"buy {item.id}", f"{item.cost_cr(1)} credits") for item, _ in stall.contents]
-        return rows + [
-            Row(f"sell {item.id}", f"1 {item.id}, for {item.worth_cr(1)} credits") for item, _ in own
+        quote = partial(price, cockpit.seat.sim, cockpit.vessel.serial)
+        rows += [
+            Row(f"buy {item.id}", f"{quote(Deal.BUY, item.id, 1)} credits") for item, _ in stall.contents
         ]
+        rows += _services(cockpit)
+        return rows + [
+            Row(f"sell {item.id}", f"1 {item.id}, for {quote(Deal.SELL, item.id, 1)} credits")
+            for item, _ in own
+        ]
+    rows += _setting("strip on", "strip off", cockpit.is_active(Strip))
     rows += [Row("take credits"), *(Row(f"take {item.id} all") for item, _ in stall.contents)]
     return rows + [Row(f"give {item.id}", f"1 {item.id}") for item, _ in own]
 
@@ -138,6 +167,7 @@ def _contact(cockpit: Cockpit, contact: Contact) -> list[Row]:
 
 def _section(cockpit: Cockpit, id: str) -> list[Row]:
     rows = [Row(f"repair {id}", "1 HullPlate")]
+    rows += [Row(f"delete {id}")] if cockpit.vessel.host else []
     for mount in cockpit.vessel.armament.mounts:
         if mount.id == id:
             rows += _setting(f"fire {id}", f"cease {id}", mount.firing, AMMUNITION)

@@ -1,0 +1,1 @@
+"""The stock stations, one to a file."""

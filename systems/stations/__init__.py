@@ -1,0 +1,1 @@
+"""Stations: how they keep their place, and the services that they offer."""
