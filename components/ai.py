@@ -41,7 +41,6 @@ class Mind:
     """It broke off at the end of its leash and is not yet well back inside."""
     waypoint: int = 0
     wait_until_tick: int = 0
-    detour: Vec | None = None
     circle: Vec = ZERO
     """The normal of the plane in which it circles its target."""
     legs_left: int = 0

@@ -97,6 +97,11 @@ def _name_taps_by_wire(save: RawSave) -> None:
         intent["taps"] = [wires[tap] for tap in intent["taps"]]
 
 
+def _leave_detours_to_the_autopilot(save: RawSave) -> None:
+    for mind in save.tables.get("mind", {}).values():
+        del mind["detour"]
+
+
 def _queued_lines(queue: Record) -> list[str]:
     """The lines that would queue again what text mode had queued as keys, swings and errands."""
     held = {
@@ -147,6 +152,7 @@ STEPS: dict[int, tuple[Callable[[RawSave], None], ...]] = {
         _note_that_play_has_ended,
         _centre_the_world_on_the_seat,
         _name_taps_by_wire,
+        _leave_detours_to_the_autopilot,
         _queue_text_as_lines,
         _remember_the_surroundings,
     ),
