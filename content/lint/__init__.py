@@ -72,13 +72,20 @@ def check_bundle(catalog: Catalog, bundle: Bundle) -> list[Finding]:
         # A replaced section or ship can break whatever was built from the old one.
         for ship_id in catalog.ships:
             check_design(report, DesignPrototype(ship_id))
-        users: list[ContentItem] = [*catalog.stations.values(), *catalog.start_roles.values()]
-        for user in users:
-            _check_definition(report, user)
+        for station in catalog.stations.values():
+            _check_definition(report, station)
         for scenario in catalog.scenarios.values():
             _check_scenario(report, scenario)
         own = set(findings)
         findings += [f for f in report.findings() if f.level == "error" and f not in own]
+        # A ship that only shares its id with a start role's hull is still a sound ship.
+        own.update(findings)
+        roles = Report(catalog)
+        for role in catalog.start_roles.values():
+            check_role(roles, role)
+        findings += [
+            f._replace(level="warning") for f in roles.findings() if f.level == "error" and f not in own
+        ]
     return findings
 
 

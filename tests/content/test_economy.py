@@ -9,6 +9,7 @@ from content.lint.ships import FLIGHT_BUTTONS
 from content.recipes import recipe_of, strip_parts
 from engine.core.wires import WIRES
 from tests.content.pieces import (
+    catalog_ship,
     findings,
     load,
     on,
@@ -154,6 +155,7 @@ WARNINGS = [
     ("old-goal", role(goal="OwnYard")),
     ("old-goal", role(goal="MiningEmpire(jobs: 3)")),
     ("station-services", station("Trade, Trade")),
+    ("role-hull", catalog_ship(*(placed(f"c{z}", f"(0, 0, {z})") for z in range(4)), id="raider")),
     ("bounds", start(PLAYER, extra=BOUNDED)),
     ("slash-in-id", start(spawn("a/b", rock()))),
     ("out-of-range", start(spawn("a", rock('kind: "ice", lock_signature: 0')))),

@@ -169,7 +169,9 @@ def test_a_save_from_other_content_is_refused_naming_what_differs(tmp_path):
     moved = engine.Game(ron=SCENE.replace("500.0", "501.0"))
     assert "the scenario `test`, from a scenario file, has changed" in refusal(moved, data)
     drive = (BASE_FOLDER / "sections" / "basic_controller_section.content.ron").read_text()
-    tuned = engine.Game(ron=SCENE, mods=[mod(tmp_path, "tuned", drive.replace("Flight", "Fright"))])
+    tuned = engine.Game(
+        ron=SCENE, mods=[mod(tmp_path, "tuned", drive.replace("Flight Computer", "Fright Computer"))]
+    )
     cause = "the section `basic_controller_section` was from the base content and is now from the mod `tuned`"
     assert cause in refusal(tuned, data)
     assert "from the mod `tuned` and is now from the base" in refusal(engine.Game(ron=SCENE), tuned.save())
