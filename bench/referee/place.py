@@ -45,7 +45,8 @@ class Place:
         self.is_acting = False
         self.began_at: int | None = None
         self.last_tick = 0
-        """Of its latest act, as is `began_at`."""
+        self.act_bytes = 0
+        """What its lines took of the audit. This and the two above are of the latest act."""
         self.errors: list[ErrorLine] = []
         """What the game has refused of the act in flight."""
         self._payloads: list[Json] = []
@@ -55,8 +56,10 @@ class Place:
     def begin(self, lines: list[Json], audited: bool = False) -> None:
         """Puts an act in flight. The last line is its bare tick."""
         # The audit comes first, so that no kill and no full disk can take back a step that the game has seen.
+        written = self.audit.bytes_written
         if not audited:
             self.audit.write_each("channel_out", ({"line": line} for line in lines))
+        self.act_bytes = self.audit.bytes_written - written
         self._payloads = lines[:-1]
         if self.tag:
             self._payloads = sorted((line | self.tag for line in self._payloads), key=_tick_of)

@@ -66,6 +66,8 @@ class Referee:
         self._unaudited = 0
         self._request: object = None
         self._request_audited = False
+        self._request_bytes = 0
+        self._is_in_match = stage.launch.seats > 1
 
     @property
     def seconds_left(self) -> float:
@@ -176,11 +178,13 @@ class Referee:
             if not self._unaudited:
                 self.audit.note("too many free requests: those past the allowance are answered, not audited")
             self._unaudited += 1
-            if self.stage.launch.seats > 1:
-                # The seats share one disk and one referee.
-                self.end("flood")
         if self._spent.turns == turns:
             self._free_bytes += self.audit.bytes_written - written
+        elif self._is_in_match:
+            self._free_bytes += self._request_bytes + self._place.act_bytes
+        if self._is_in_match and not self._may_audit_free():
+            # A full disk would end the match for all.
+            self.end("flood")
         return reply
 
     def final_score(self) -> Json:
@@ -269,7 +273,9 @@ class Referee:
             if isinstance(request, bytes):
                 start = request[: 4 * MALFORMED_KEPT_CHARS + MAX_KEY_BYTES].decode(errors="replace")
                 request = clip(masked(start), MALFORMED_KEPT_CHARS)
+            written = self.audit.bytes_written
             self.audit.write("agent_request", request=request)
+            self._request_bytes = self.audit.bytes_written - written
 
     def _act(self, act: Act) -> bytes:
         if self._spent.turns >= self._budget.turns:

@@ -192,8 +192,11 @@ class CoreGame:
         return replies
 
     def _play_tick(self, sim: Sim, controls: dict[int, InputTick]) -> None:
-        """The world stands still only while every seat has a screen open."""
-        ticks, frozen = [], True
+        """The world stands still only while every seat has a screen open, and in a match never.
+
+        There it would tell a seat of its rival's screens, and let two of them run out the referee's ticks.
+        """
+        ticks, frozen = [], not (self.hold_outcome and sim.shared)
         for number in sim.seat_numbers:
             ticks.append(
                 controls.get(number) or InputTick(Seat(sim, number), self.hold_outcome, self.screens)

@@ -85,11 +85,17 @@ class Flood(LocalAgent):
             pass
 
 
-def test_a_seat_that_floods_forfeits(real_bench, monkeypatch):
+def test_a_seat_that_floods_with_looks_or_with_gestures_forfeits(real_bench, monkeypatch):
     monkeypatch.setattr("bench.referee.referee.FREE_AUDIT_BYTES", 50_000)
-    run = match("run", scenario(), Flood(), Scripted(60))
-    assert [seat["ended_by"] for seat in run.score["seats"]] == ["flood", "ticks"]
+    run = match("run", scenario(3), Flood(), Scripted(60, SWEEP), Scripted(25, *[SWEEP] * 100))
+    assert [seat["ended_by"] for seat in run.score["seats"]] == ["flood", "ticks", "flood"]
     assert run.score["winner"] == 1
+
+
+def test_the_world_goes_on_though_every_seat_has_paused(real_bench):
+    agents = [Scripted(TICKS, key("Escape")) for _ in range(2)]
+    assert match("run", scenario(endings=WON_BY_1), *agents).score["winner"] == 1
+    assert [agent.views[-1]["ui"]["pause"] for agent in agents] == ["Paused"] * 2
 
 
 def test_a_providers_fault_leaves_the_match_to_go_on_with_the_other_acts_in_flight(real_bench):
