@@ -162,8 +162,8 @@ def _run_page(run: Run, folder: Path, room: int) -> Json:
     if run.score and run.score.ticks:
         # A leading dash would read as a flag.
         home = folder.absolute() if str(folder).startswith("-") else folder
-        film = home / "films" / f"{run.target}-{run.agent}-{run.seed}"
-        replay = ["python", "-m", "engine", "bench", "replay", str(home / run.dir), "--record", str(film)]
+        film = home / "films" / f"{run.target}-{run.agent}-{run.seed}.mp4"
+        replay = ["python", "-m", "engine", "bench", "replay", str(home / run.dir), "--movie", str(film)]
         page["film"] = as_utf8(shlex.join(replay))
     return page
 

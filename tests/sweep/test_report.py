@@ -73,7 +73,7 @@ def test_a_click_leads_to_a_runs_map_transcript_and_film_and_markup_stays_text(s
     # Only the real game can be filmed, so the fake one's run gets as far as its workers.
     replayed = sweep.bench(*film[4:], "--jobs", 1)
     assert "replay_match" in replayed.out and "duel" in replayed.err.partition("error: ")[2]
-    assert (film[-2], Path(film[-1]).parent) == ("--record", Path(out, "films"))
+    assert (film[-2], Path(film[-1]).parent) == ("--movie", Path(out, "films"))
 
 
 def test_long_transcripts_keep_both_ends_and_the_report_stays_small(tmp_path, monkeypatch):
