@@ -43,7 +43,7 @@ class Offscreen:
             if self._picture is None:
                 if warning := fallback_warning():
                     warnings.warn(warning, RuntimeWarning, stacklevel=1)
-                self._picture = Picture(size, self.graphics, onlooker=self.onlooker)
+                self._picture = Picture(size, self.graphics, onlooker=self.onlooker, holds_inset=False)
                 weakref.finalize(self, release_soon, self._picture.release).atexit = False
             self._picture.resize(size)
             self._picture.draw(game)

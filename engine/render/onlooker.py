@@ -7,7 +7,6 @@ from engine.perception import Perception
 from engine.protocol.filming import CAMERAS
 from engine.render.builder import SceneBuilder
 from engine.render.hud_memory import Memory
-from engine.render.scene import Camera, Scene
 
 
 class Onlooker:
@@ -23,7 +22,6 @@ class Onlooker:
         self._read: tuple[Mission, int] | None = None
         """The scenario and the tick that the HUD's memory last took in."""
         self._seen: Perception | None = None
-        self._inset: tuple[object, Scene] | None = None
 
     def __getstate__(self) -> dict[str, object]:
         """A perception reads its world, which a copy does not share."""
@@ -51,15 +49,6 @@ class Onlooker:
         if is_new or self._seen is None:
             self._seen = self.builder.perceive(game.sim, hold_outcome=game.hold_outcome)
         if is_new:
-            if read and read[0] is not mission:
-                self._inset = None
             self._read = mission, game.tick
             self.hud_memory.advance(self._seen, over=over)
         return self._seen
-
-    def inset(self, game: CoreGame, scene: Scene, camera: Camera, subject: int, every_ticks: int) -> Scene:
-        """The scene as another camera sees it. While `subject` stays, one is kept for `every_ticks`."""
-        shows = (subject, camera.size, every_ticks, game.tick // every_ticks)
-        if self._inset is None or self._inset[0] != shows or every_ticks == 1:
-            self._inset = shows, self.builder.seen_from(game.sim, scene, camera)
-        return self._inset[1]

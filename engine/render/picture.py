@@ -15,6 +15,7 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import NDArray
 
+from components.mission import Mission
 from components.screens import Screens
 from engine.core.game import CoreGame
 from engine.core.screen_controller import in_flight
@@ -52,8 +53,14 @@ class Picture:
         camera: str = "chase",
         piloted: bool = False,
         onlooker: Onlooker | None = None,
+        holds_inset: bool = True,
     ) -> None:
-        """`piloted` keeps the camera behind the aim. `onlooker` is one that already follows a seat."""
+        """`piloted` keeps the camera behind the aim. `onlooker` is one that already follows a seat.
+
+        A frame depends on the run alone, but for one thing: a picture that `holds_inset` may show the inset
+        of a frame up to `preset.inset_ticks - 1` ticks old, so draw those ticks too before a stretch.
+        """
+        self._holds_inset = holds_inset
         self.renderer_name = renderer_name()
         self.preset = choose_preset(graphics, self.renderer_name)
         self._software = is_software(self.renderer_name)
@@ -61,7 +68,8 @@ class Picture:
         self._onlooker = onlooker or Onlooker(seat, camera=camera, piloted=piloted)
         self._view = Viewport(size, self.preset)
         self._inset: Viewport | None = None
-        self._inset_shows: Scene | None = None
+        self._inset_shows: tuple[Mission, int, int] | None = None
+        """The scenario, the subject and the run of ticks."""
         self._hud = Hud(rail=not piloted, helm=self._onlooker.camera != "cinematic")
         self._pages = PagePainter()
         self._reader = Reader(buffered=not self._software)
@@ -127,10 +135,13 @@ class Picture:
             if self._inset is not None:
                 self._inset.release()
             self._inset, self._inset_shows = Viewport((width, height), self.preset), None
-        seen = self._onlooker.inset(game, scene, camera, subject, self.preset.inset_ticks)
-        if seen is not self._inset_shows:
-            self._renderer.draw(seen, self._inset)
-            self._inset_shows = seen
+        shows, held = (
+            (game.sim.one(Mission), subject, game.tick // self.preset.inset_ticks),
+            self._inset_shows,
+        )
+        if not (held and held[0] is shows[0] and held[1:] == shows[1:]):
+            self._renderer.draw(self._onlooker.builder.seen_from(game.sim, scene, camera), self._inset)
+            self._inset_shows = shows if self._holds_inset and self.preset.inset_ticks > 1 else None
         self._inset.target.copy_to(self._view.target, left, self.size[1] - top - height)
         self._view.target.bind()
 

@@ -67,17 +67,29 @@ def _behind_cover(sim: Sim, eye: Vec, places: dict[int, Vec]) -> list[int]:
     return hidden
 
 
+class _Traffic:
+    """What has a signature and is not terrain, sifted again only when such a thing has come or gone."""
+
+    def __init__(self) -> None:
+        self._all: list[tuple[int, Body, Signature]] = []
+        self._rows = self._all
+
+    def rows(self, sim: Sim) -> list[tuple[int, Body, Signature]]:
+        if (rows := sim.query(Body, Signature)) is not self._all:
+            self._all, self._rows = rows, [row for row in rows if not is_terrain(sim, row[0])]
+        return self._rows
+
+
 def sweep(seat: Seat, *, terrain: bool = True) -> list[int]:
     """Works out all that the seat senses at this instant."""
     sim, found = seat.sim, dict.fromkeys(held(seat))
+    rows = sim.query(Body, Signature) if terrain else sim.cached(_Traffic).rows(sim)
     for ship in seat.ships:
         eye, radar, coverable = sim.of(ship, Body).position, sim.of(ship, Radar), {}
-        for serial, body, signature in sim.query(Body, Signature):
+        for serial, body, signature in rows:
             if serial not in found and distance(eye, body.position) < lock_range_m(radar, signature):
                 if not is_terrain(sim, serial):
                     coverable[serial] = body.position
-                elif not terrain:
-                    continue
                 found[serial] = None
         for serial in _behind_cover(sim, eye, coverable):
             del found[serial]

@@ -80,7 +80,7 @@ def test_a_pickle_draws_the_same_fight_in_another_process(tmp_path):
     game.press(*(f"section.{gun}" for gun in GUNSHIP_PDCS))
     game.step(50)
     game.render(SMALL, "low")
-    game.step()  # The target's inset is now a tick old.
+    game.step()
     (tmp_path / "game").write_bytes(pickle.dumps(game))
     python(f"""
         import pickle, sys, numpy

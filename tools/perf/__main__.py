@@ -1,6 +1,7 @@
 """Measures each figure, with a fresh yardstick beside it, and prints the table."""
 
 import argparse
+import os
 import shlex
 import sys
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from components.run import TICK_S
 from content.bundles import BASE_FOLDER
+from engine.render.presets import is_software
 from tools.perf import acts, commands, growth, shares, sweep, text, ticks, world
 from tools.perf.yardstick import yardstick_s
 
@@ -133,6 +135,34 @@ def film(files: dict[str, Path]) -> None:
     row("Peak memory of a process that films them", max(cost.megabytes for cost in costs), "MB", 600)
 
 
+def frames(files: dict[str, Path]) -> None:
+    from tools.perf import drawing
+
+    def fight_s() -> float:
+        return drawing.frame_s(drawing.fight(files["hunt"]), drawn=False)
+
+    timed("Python's share of a frame of the firefight", 35, fight_s, repeats=3)
+    bare_s, rocky_s = (drawing.frame_s(drawing.field(files["range"], n), drawn=True) for n in (0, 1000))
+    note = f"{rocky_s * 1e3:.1f} ms of CPU over {bare_s * 1e3:.1f}"
+    row("A frame among 1,000 rocks, over one with none", rocky_s / bare_s, "times", 2, note)
+
+
+def gpu(files: dict[str, Path]) -> None:
+    from tools.perf import drawing
+
+    renderer = drawing.renderer()
+    drawn = not is_software(renderer)
+    print(f"The renderer is {renderer}, on {os.cpu_count()} cores", flush=True)
+    if not drawn:
+        print(
+            "That is no GPU, so these are ceilings: every drawing call is left out, and the frames are blank"
+        )
+    for flag, target, least in (("--movie", "film.mp4", 240), ("--record", "film", 120)):
+        rate = drawing.frames_per_s(files["range"], flag, target, drawn=drawn)
+        verdict = f"at least {least} on 16 cores" + ("  MISSED" if drawn and rate < least else "")
+        row(f"{drawing.FILM_TICKS:,} ticks at high, with {flag}", rate, "frames/s", note=verdict)
+
+
 def long_film(files: dict[str, Path]) -> None:
     for ticks_played in (600, 6000):
         cost = commands.play(files["range"], "--record", "film", "--ticks", str(ticks_played))
@@ -189,10 +219,12 @@ GROUPS = {
     "ladder": ladder,
     "training": training,
     "film": film,
+    "frames": frames,
+    "gpu": gpu,
     "long-film": long_film,
 }
 
-ONLY_IF_ASKED = ("long-film", "ladder")
+ONLY_IF_ASKED = ("gpu", "long-film", "ladder")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
@@ -202,7 +234,7 @@ if __name__ == "__main__":
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
-        "--only", choices=GROUPS, action="append", help=f"by default, all but {' and '.join(ONLY_IF_ASKED)}"
+        "--only", choices=GROUPS, action="append", help=f"by default, all but {', '.join(ONLY_IF_ASKED)}"
     )
     parser.add_argument(
         "--scenarios", type=Path, default=BASE_FOLDER / "scenarios", help="another set of fixtures"

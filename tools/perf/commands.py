@@ -31,10 +31,16 @@ class Cost:
     frames: int
 
 
-def python(*arguments: str) -> Cost:
-    """Runs Python in an empty folder, and counts the frames of the movie that it says it made."""
+def python(*arguments: str, startup: str = "") -> Cost:
+    """Runs Python in an empty folder, and counts the frames of the movie that it says it made.
+
+    Every Python process under it first runs the code in `startup`.
+    """
     with TemporaryDirectory() as folder, Path(folder, "log").open("w+") as log:
         environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+        if startup:
+            Path(folder, "sitecustomize.py").write_text(startup)
+            environment["PYTHONPATH"] += os.pathsep + folder
         meter = [sys.executable, "-S", "-c", METER, sys.executable, *arguments]
         done = subprocess.run(meter, cwd=folder, stdout=subprocess.PIPE, stderr=log, env=environment)
         if done.returncode:
@@ -44,8 +50,8 @@ def python(*arguments: str) -> Cost:
         return Cost(seconds, kib / KIB_PER_MB, int(movie[1]) if movie else 0)
 
 
-def play(file: Path, *flags: str) -> Cost:
-    return python("-m", "engine", "bench", "play", str(file), "--seed", "7", *flags)
+def play(file: Path, *flags: str, startup: str = "") -> Cost:
+    return python("-m", "engine", "bench", "play", str(file), "--seed", "7", *flags, startup=startup)
 
 
 def parse_growth(file: Path, times: int) -> tuple[float, float]:

@@ -1,11 +1,9 @@
 """What a frame costs: Python's share, a field of rocks, and the frame rate on a GPU or its ceiling."""
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 from time import process_time
 from unittest.mock import patch
 
@@ -37,7 +35,7 @@ if "bench.film.worker" in sys.orig_argv:
     for name in {DRAWING_CALLS}:
         setattr(pyglet.gl, name, lambda *_: None)
 """
-"""A `sitecustomize` for the processes that draw."""
+"""Makes the drawing calls do nothing in the processes that film."""
 
 
 def renderer() -> str:
@@ -88,10 +86,6 @@ def frame_s(games: Iterable[CoreGame], *, drawn: bool) -> float:
 
 def frames_per_s(file: Path, *flags: str, drawn: bool) -> float:
     """Of a play that is filmed at `high`, from command to exit."""
-    with TemporaryDirectory() as folder, patch.dict(os.environ):
-        if not drawn:
-            Path(folder, "sitecustomize.py").write_text(LEAVE_OUT)
-            os.environ["PYTHONPATH"] = folder
-        return (
-            FILM_TICKS / commands.play(file, "--ticks", str(FILM_TICKS), "--graphics", "high", *flags).seconds
-        )
+    flags = ("--ticks", str(FILM_TICKS), "--graphics", "high", *flags)
+    cost = commands.play(file, *flags, startup="" if drawn else LEAVE_OUT)
+    return cost.frames / cost.seconds

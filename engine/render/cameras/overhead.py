@@ -18,7 +18,7 @@ RAISED_RAD = radians(1.5)
 """The top of a film belongs to the action rail."""
 WIDTH_SHARE = 1.3
 """What is framed reaches this many half heights to either side of the middle."""
-HEIGHT_SHARE = 0.6
+HEIGHT_SHARE = 0.5
 ALONE_RADII = 3.2
 FARTHEST_M = 4000.0
 """A subject beyond this is left out: the ship would be a speck."""

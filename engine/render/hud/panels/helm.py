@@ -36,7 +36,7 @@ STRIP_HEIGHT = 24.0
 NAME_COLUMNS = 22
 AT_REST_MPS = 0.5
 PULSE_PER_TICK = 0.1
-GOTOS = (Manoeuvre.GOTO, Manoeuvre.GOTO_POSITION)
+SHORT_NAMES = {Manoeuvre.GOTO_POSITION: "GOTO", Manoeuvre.MATCH_TARGET: "MATCH"}
 
 
 def chip_width(sheet: Sheet, action: Action) -> float:
@@ -107,7 +107,7 @@ def _strip(frame: Frame, words: Words, bottom: float) -> float:
 
 
 def _course_words(course: Course) -> Words:
-    words = [("GOTO" if course.action in GOTOS else course.action.upper(), CYAN)]
+    words = [(SHORT_NAMES.get(course.action, course.action.upper()), CYAN)]
     if course.destination:
         words.append((fit(course.destination, NAME_COLUMNS), WHITE))
     words.append((f"{course.phase.upper():5}", CYAN))

@@ -5,13 +5,14 @@ from engine.perception.standings import Standing
 from engine.render.hud.frame import BOTTOM_LEFT, PADDING, Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.marks.contacts import DOWN, MOST_MARKS
-from engine.render.hud.marks.locks import RETICLE_REACH
 from engine.render.hud.sheet import RIGHT, Box
 from engine.render.hud.style import AMBER, BLUE, BODY, CAPTION, CYAN, FAINT, GREEN, RED, VIOLET, WHITE, YELLOW
 from engine.render.hud.text import fit
 
 SEAT_COLOURS = (CYAN, AMBER, GREEN, VIOLET, RED, BLUE, YELLOW, WHITE)
 WIDTH, ROW_HEIGHT = 300.0, 36.0
+TAG_RADII = 0.75
+"""A hull is mostly longer than it is tall."""
 
 
 def draw_standings(frame: Frame, standings: tuple[Standing, ...]) -> None:
@@ -35,7 +36,7 @@ def tag_ships(frame: Frame, standings: tuple[Standing, ...]) -> None:
     for standing, colour in zip(standings, SEAT_COLOURS, strict=False):
         for ship in standing.ships[:MOST_MARKS]:
             if at := frame.lens.spot(ship.position, ship.velocity):
-                reach = min(frame.lens.reach(ship.position, ship.radius_m) + 8.0, 1.5 * RETICLE_REACH[1])
+                reach = TAG_RADII * frame.lens.reach(ship.position, ship.radius_m) + 12.0
                 above = (at[0], at[1] - reach)
                 frame.marks.arrow(above, DOWN, 6.0, colour)
                 frame.labels.place(above, 6.0, [Line(f"SEAT {standing.seat}", colour, CAPTION)])
