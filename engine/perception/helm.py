@@ -92,7 +92,10 @@ def _leg(sim: Sim, ship: int, course: flight.Course) -> Leg:
     eta_s = (
         align_s + max(top_mps - closing_mps, 0.0) / acceleration + 2.0 * (gap_m - run_m) / top_mps - flip_s
     )
-    return Leg(park, gap_m, max(eta_s, gap_m / top_mps), along(body.position, toward, run_m))
+    eta_s = max(eta_s, gap_m / top_mps)
+    if course.corner:  # It may have to brake for the corner first, so the last flip cannot be placed yet.
+        return Leg(park, gap_m, eta_s + flip_s, None)
+    return Leg(park, gap_m, eta_s, along(body.position, toward, run_m))
 
 
 def read_course(sim: Sim, ship: int, contacts: Contacts) -> Course | None:

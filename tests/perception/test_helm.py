@@ -4,6 +4,7 @@ import pytest
 
 from components.flight import Autopilot, Manoeuvre
 from components.run import TICK_S
+from components.scenery import Rock
 from components.vec import distance, dot, length
 from engine.core.inputs import KeyTap
 from engine.core.wires import WIRES
@@ -20,9 +21,19 @@ def test_the_jets_show_their_budget_and_colour_the_helm():
     assert flight.rcs_share == pytest.approx(1.0 - flight.speed_mps / 300.0, abs=0.01)
 
 
+def test_a_goto_that_is_going_round_a_rock_promises_no_flip():
+    play = Play(base_game("range")).lock("planetoid").tap(GOTO)
+    assert play.of("player", Autopilot).course.corner
+    assert vessel(play).course.leg.flip is None
+
+
 @pytest.mark.parametrize("target", ["derelict", "planetoid"])
 def test_a_goto_flips_and_arrives_about_where_and_when_it_says(target):
-    play = Play(base_game("range")).lock(target).tap(GOTO)
+    play = Play(base_game("range")).lock(target)
+    for serial, _ in list(play.sim.query(Rock)):
+        if serial != play.sim.find(target):
+            play.sim.despawn(serial)
+    play.tap(GOTO)
     assert vessel(play).flight.steering is Steering.AUTOPILOT
     began, leg, autopilot = play.tick, vessel(play).course.leg, play.of("player", Autopilot)
     play.until(lambda: autopilot.course.braking, 2000)
