@@ -96,8 +96,8 @@ def test_a_ping_is_answered_while_an_act_runs_and_half_a_surrogate_is_taken(benc
 
 
 def test_a_restart_with_the_same_out_keeps_the_earlier_runs(tmp_path):
-    (first := Mcp().claim_run_dir(tmp_path, "hunt") / "audit.jsonl").write_text("kept")
-    later = [Mcp().claim_run_dir(tmp_path, "hunt") for _ in range(2)]
+    (first := Mcp().claim_run_dir(tmp_path, "hunt", "mcp") / "audit.jsonl").write_text("kept")
+    later = [Mcp().claim_run_dir(tmp_path, "hunt", "mcp") for _ in range(2)]
     assert (first.read_text(), later) == ("kept", [tmp_path / "run-2", tmp_path / "run-3"])
 
 
@@ -105,4 +105,4 @@ def test_a_folder_that_cannot_be_written_sends_the_run_to_the_users_data(tmp_pat
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     Path("bench-runs").touch()
-    assert Mcp().claim_run_dir(None, "hunt").is_relative_to(tmp_path / "data" / "voidhelm")
+    assert Mcp().claim_run_dir(None, "hunt", "mcp").is_relative_to(tmp_path / "data" / "voidhelm")

@@ -13,6 +13,7 @@ from tests.llm.model import KEY, PROSE, THOUGHT, in_turn, refuser, text_of
 
 SEAT = ("--agent", "pi:scripted/ace@low")
 SYSTEM_PROMPT = (MANUAL / "manual.md").read_text()
+PARK_POLICY = Path(__file__).parents[2] / "examples" / "park_policy.py"
 
 
 def system_prompts(model):
@@ -61,6 +62,17 @@ def test_a_provider_error_ends_as_agent_error_and_the_key_it_quotes_is_masked(be
     assert pi_model.authorizations == {f"Bearer {KEY}"}
     assert "Incorrect key provided: [redacted]" in run.err
     assert_nowhere(KEY, run)
+
+
+def test_a_match_whose_provider_fails_goes_on_against_a_policy(real_bench, pi_model):
+    wait = {"calls": [("act", {"ticks": 40})]}
+    pi_model.script = in_turn(wait, {"status": 401, "error": "no such key"}, wait)
+    seats = ("--seat", "pi:scripted/ace", "--seat", f"policy:{PARK_POLICY}:act")
+    order = ("match", "arena:duel", *seats, "--ticks", 80, "--out", "run")
+    assert real_bench(*order).score["unfinished"]["message"].startswith("seat 0: the provider failed: 401")
+    run = real_bench(*order, "--resume")
+    assert (run.status, run.score["ended_by"], run.score["forfeits"]) == (0, "ticks", [])
+    assert "replay_match" in real_bench("replay", run.dir).out
 
 
 def test_a_passing_outage_is_outlived_and_a_model_that_stops_is_nudged_once(bench, pi_model):
