@@ -49,6 +49,8 @@ class Reason(StrEnum):
     NO_SERVICE = auto()
     NO_PLACE = auto()
     UNSOUND = auto()
+    NO_JOB = auto()
+    NOT_DONE = auto()
     # Ends of what was under way.
     REPLACED = auto()
     TAKEN_OVER = auto()

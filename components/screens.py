@@ -66,6 +66,8 @@ class Screens:
     """What came of the last thing that was done on this screen."""
     failed: bool = False
     seed: Entry = field(default_factory=Entry)
+    role: str | None = None
+    """The start role that is chosen in New Game."""
     scenario: int = 0
     """The selected row of the scenario list."""
 
@@ -99,6 +101,8 @@ class Viewer:
     """The ship of the fleet to which the map's buttons give orders."""
     part: int | None = None
     mates: bool = False
+    listed: str = ""
+    """The id of the job, station or civilization that is selected in the Jobs pane."""
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ Sector = tuple[int, int, int]
 @scene_state("open_world")
 class OpenWorld:
     seed: int | None = None
-    """None outside a world session."""
+    """None unless the world is generated."""
     centres: list[Sector] = field(default_factory=list)
     """The middle of each seat's live block, by seat. Blocks may overlap."""
     arriving: list[Sector] = field(default_factory=list)
@@ -22,6 +22,10 @@ class OpenWorld:
     """What was found outside every block and has yet to be removed."""
     entered: list[Sector] = field(default_factory=list)
     """The sector that each seat was last in, by seat."""
+    role: str | None = None
+    """The id of the start role."""
+    unsettled: list[Sector] = field(default_factory=list)
+    """The sectors that a format 1 save had loaded, until the next tick adds their stations."""
 
 
 @dataclass(slots=True)
@@ -33,6 +37,7 @@ class Frozen:
     """Of its hull. A save lists the designs that it needs without thawing anything."""
     components: bytes
     """As `encode_entity` gave them."""
+    id: str = ""
 
 
 @scene_state("memory", hashed=("digest",))

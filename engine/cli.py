@@ -73,6 +73,7 @@ def _parser() -> argparse.ArgumentParser:
         help="load a .content.ron or a mod's folder, and start in its first scenario",
     )
     add("--world-seed", metavar="N", type=_world_seed, help="start in the open world that this seed makes")
+    add("--role", metavar="ID", help="with --world-seed, start docked in this start role, such as industrial")
     add(
         "--mod", metavar="PATH", type=Path, action="append", default=[], help="also load this mod; repeatable"
     )
@@ -131,6 +132,7 @@ def _launch(options: argparse.Namespace) -> "CoreGame":
 
     flags = {"trace": options.trace_script, "hold_outcome": options.hold_outcome}
     flags |= {"world_seed": options.world_seed, "one_attempt": options.one_attempt, "seats": options.seats}
+    flags |= {"role": options.role}
     game = launch(
         options.scenario, options.scenario_file, options.mod, options.seed, screens=screens_of, **flags
     )
@@ -244,6 +246,8 @@ def _play(arguments: Sequence[str]) -> int:
         parser.error("--jobs goes with --movie or --record alone: a driver's game is filmed as it is played")
     if options.world_seed is not None and (options.scenario or films_baseline):
         parser.error("--world-seed goes with neither --scenario nor --movie or --record alone")
+    if options.role is not None and options.world_seed is None:
+        parser.error("--role goes with --world-seed")
     if options.seats is not None and (films_baseline or not (options.scenario or options.scenario_file)):
         parser.error("--seats goes with --scenario or --scenario-file, and not with a film alone")
     if options.ticks is not None and not films_baseline:

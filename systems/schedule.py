@@ -20,6 +20,7 @@ from systems.flight.autopilot import Autopilots
 from systems.flight.courses import forget_destination
 from systems.flight.docking import cast_off
 from systems.flight.motors import Jets, Steering, Thrust
+from systems.jobs.progress import Jobs, note_destroyed
 from systems.lifecycle.areas import Areas
 from systems.lifecycle.integrity import Integrity
 from systems.lifecycle.lifetimes import Expiry
@@ -33,6 +34,8 @@ from systems.script.orders import ShipOrders
 from systems.script.runner import ScriptRunner
 from systems.seats import forget_in_seats
 from systems.sectors.memory import note_taken
+from systems.sectors.restocking import Restock
+from systems.sectors.stance import Grievances, Stances
 from systems.sectors.streaming import Streaming
 from systems.sectors.traffic import HeavingTo
 from systems.sensing.survey import Survey
@@ -75,15 +78,20 @@ SCHEDULE: tuple[type[System], ...] = (
     # Take the consequences.
     Explosions,
     Carving,
+    Grievances,
     Integrity,
+    Stances,
+    Restock,
     Expiry,
     Areas,
+    Jobs,
     ReviewOrders,
     SpendIntent,
     ScriptRunner,
     Survey,
 )
 ON_LEAVING = (
+    note_destroyed,
     book_station,
     forget_orders,
     cast_off,

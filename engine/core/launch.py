@@ -13,7 +13,7 @@ from content.lint import check_start
 from engine.core.errors import UserError
 from engine.core.game import CoreGame, ScreensOf
 from engine.core.preferences import Preferences
-from engine.core.session import begin, open_menu
+from engine.core.session import begin, new_game_scenario, open_menu
 
 
 def _trace(text: str) -> None:
@@ -33,6 +33,7 @@ def launch(
     seed: int | None,
     *,
     world_seed: int | None = None,
+    role: str | None = None,
     seats: int | None = None,
     trace: bool = False,
     hold_outcome: bool = False,
@@ -44,7 +45,7 @@ def launch(
         catalog = load_catalog(file, mods)
         warnings = catalog.warnings
         if world_seed is not None:
-            scenario = catalog.new_game_scenario
+            scenario = new_game_scenario(catalog, role)
         elif file is not None and scenario is None:
             scenario = first_scenario(catalog, str(file))
         if scenario is not None:
@@ -66,5 +67,5 @@ def launch(
     if scenario is None:
         open_menu(game.sim)
     else:
-        begin(game.sim, scenario, world_seed, seated=seats)
+        begin(game.sim, scenario, world_seed, seated=seats, role=role)
     return game

@@ -6,19 +6,21 @@ from components.controls import Controls, Pause
 from components.mission import Mission
 from components.screens import Cheats, Inventory, Screens, Session
 from components.seat import Crew, Tally
-from components.sectors import OpenWorld
 from components.ship import Pilot, Ship
 from components.staging import Staging
 from components.text import counted
 from components.world import NOBODY
+from content.catalog import Catalog
+from content.defs.economy_actions import SpawnStartRole
 from content.defs.scenario import Role
 from content.errors import ContentError, quote
 from content.lint import check_start
 from engine.core.errors import UserError
-from systems.script.runner import start_scenario
+from systems.script.runner import NewGame, present_choice, start_scenario
 from systems.seats import Seat, discharge, seats
-from systems.sectors import start_world
 from systems.sim import Sim
+
+ROLE_SCENARIO = "open_world_role"
 
 
 def at_menu(sim: Sim) -> bool:
@@ -44,6 +46,17 @@ def start_refusal(sim: Sim, scenario_id: str) -> str | None:
     return None
 
 
+def new_game_scenario(catalog: Catalog, role: str | None) -> str:
+    """What New Game starts: with a start role, one that spawns it. Raises `UserError` for an unknown role."""
+    scenario = catalog.new_game_scenario or ""
+    if role is None:
+        return scenario
+    if role not in catalog.start_roles:
+        raise UserError(f"unknown start role {quote(role)}; the roles are {', '.join(catalog.start_roles)}")
+    spawns_role = any(isinstance(node, SpawnStartRole) for node in catalog.scenarios[scenario].walk())
+    return scenario if spawns_role else ROLE_SCENARIO
+
+
 def begin(
     sim: Sim,
     scenario_id: str,
@@ -51,6 +64,7 @@ def begin(
     *,
     again: bool = False,
     seated: int | None = None,
+    role: str | None = None,
 ) -> None:
     """Drops what was playing. With `again` it counts as a further attempt.
 
@@ -65,15 +79,13 @@ def begin(
     for seat in seats(sim):
         seat.one(Tally).attempts += again
         show(seat, Pause.UNPAUSED)
-    if world_seed is None:
-        start_scenario(sim, scenario_id, seated)
-    else:
-        start_world(sim, world_seed)
+    start_scenario(sim, scenario_id, seated, NewGame(world_seed, role))
 
 
 def retry(sim: Sim) -> None:
     if scenario_id := sim.one(Mission).scenario:
-        begin(sim, scenario_id, sim.one(OpenWorld).seed, again=True, seated=len(sim.seat_numbers))
+        world_seed, role = present_choice(sim)
+        begin(sim, scenario_id, world_seed, again=True, seated=len(sim.seat_numbers), role=role)
 
 
 def open_menu(sim: Sim) -> None:

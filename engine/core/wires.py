@@ -9,6 +9,7 @@ from components.flight import Intent
 from components.mission import Mission
 from components.orders import Control
 from components.screens import Bindings, Screens
+from components.sectors import OpenWorld
 from components.stations import Station
 from engine.core.session import at_menu, show
 from systems.flight.docking import partner_of
@@ -17,7 +18,7 @@ from systems.orders.registry import KEYS
 from systems.script.runner import confirm, skip
 from systems.seats import Seat
 
-PANES = ("map", "ship", "inventory", "station")
+PANES = ("map", "ship", "inventory", "station", "jobs")
 ALWAYS, FLIGHT, VIEWER = "always", "flight", "viewer"
 SECTION_PREFIX = "section."
 KEY_LABELS = {
@@ -120,9 +121,10 @@ def turn_pane(seat: Seat, pane: int) -> None:
 
 
 def open_panes(seat: Seat) -> list[int]:
-    """The Station pane is there only while the flown ship is docked at one."""
+    """The Station pane is there only while the flown ship is docked at one, and Jobs in a generated world."""
     at_station = bool(seat.ship) and seat.sim.get(partner_of(seat.sim, seat.ship), Station) is not None
-    return [index for index, name in enumerate(PANES) if at_station or name != "station"]
+    is_open = {"station": at_station, "jobs": seat.sim.one(OpenWorld).seed is not None}
+    return [index for index, name in enumerate(PANES) if is_open.get(name, True)]
 
 
 def _next_pane(seat: Seat) -> None:

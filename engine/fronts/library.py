@@ -24,7 +24,7 @@ from engine.core.launch import first_scenario
 from engine.core.saves import decode_save, encode_save
 from engine.core.saves.envelope import SaveError
 from engine.core.screen_controller import Answer
-from engine.core.session import begin
+from engine.core.session import begin, new_game_scenario
 from engine.core.snapshot import snapshot
 from engine.fronts.channel.lines import Line, parse_line
 from engine.protocol.view import SeatView, open_groups
@@ -104,20 +104,27 @@ class Game:
         ron: str | None = None,
         mods: Iterable[AnyPath] = (),
         world_seed: int | None = None,
+        role: str | None = None,
         seats: int | None = None,
         hold_outcome: bool = False,
     ) -> None:
         """Starts `scenario`, or the first one in `file` or `ron`, or the open world of `world_seed`.
 
+        `role` is the id of a start role in that world, in place of the warship.
         `seats` is how many play, where the scenario lets some stay empty.
         With `hold_outcome` a Victory or Defeat stands for good. Raises `UserError` for content with faults.
         """
         if world_seed is not None and scenario is not None:
             raise ValueError("give scenario or world_seed, not both")
+        if role is not None and world_seed is None:
+            raise ValueError("role goes with world_seed")
         try:
             catalog = _catalog(file, ron, mods)
             if world_seed is not None:
-                world_seed, scenario = _whole("world_seed", world_seed, 1 << 32), catalog.new_game_scenario
+                world_seed, scenario = (
+                    _whole("world_seed", world_seed, 1 << 32),
+                    new_game_scenario(catalog, role),
+                )
             elif scenario is None and (file is not None or ron is not None):
                 scenario = first_scenario(catalog, "the text" if file is None else str(file))
             scenario = DEFAULT_SCENARIO if scenario is None else scenario
@@ -132,6 +139,7 @@ class Game:
             self.core.sim,
             scenario,
             world_seed,
+            role=role,
             seated=None if seats is None else _whole("seats", seats, 1 << 32),
         )
 

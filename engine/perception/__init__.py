@@ -11,15 +11,18 @@ from numpy.typing import NDArray
 from components.controls import Controls, Pause
 from components.events import Event
 from components.run import Clock
+from components.sectors import OpenWorld
 from components.weapons import Rounds
 from engine.perception.actions import key_of
 from engine.perception.events import read_events
 from engine.perception.facts import Briefing, Mission
+from engine.perception.jobs import read_chart, read_jobs, read_stances
 from engine.perception.mission import read_briefing, read_mission
 from engine.perception.sights import read_rounds, read_unseen
 from engine.perception.standings import Standing, read_standings
 from engine.perception.station import KnownStation, read_known_stations, read_worth
 from engine.perception.vessel import Vessel
+from engine.protocol.jobs import ChartedStation, Jobs, Stance
 from systems.seats import Seat
 from systems.sensing.coverage import senses, under_fog
 from systems.sim import Sim
@@ -75,6 +78,20 @@ class Perception:
     @cached_property
     def stations(self) -> list[KnownStation]:
         return read_known_stations(self.seat)
+
+    @cached_property
+    def jobs(self) -> Jobs | None:
+        """None but for a seat with a ship in a generated world."""
+        is_generated = self.seat.sim.one(OpenWorld).seed is not None
+        return read_jobs(self.seat) if is_generated and self.seat.ship else None
+
+    @cached_property
+    def chart(self) -> list[ChartedStation]:
+        return read_chart(self.seat) if self.jobs else []
+
+    @cached_property
+    def stances(self) -> list[Stance]:
+        return read_stances(self.seat) if self.jobs else []
 
     @cached_property
     def worth(self) -> NetWorth | None:

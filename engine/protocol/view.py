@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any, Literal, NotRequired, TypedDict
 
+from engine.protocol.jobs import ChartedStation, Jobs, Stance
 from engine.protocol.stations import KnownStation, NetWorth, Price, Station
 
 NEAR_SURFACE_M = 2000.0
@@ -379,6 +380,10 @@ class SeatView(TypedDict):
     known_stations: NotRequired[list[KnownStation]]
     station: NotRequired[Station]
     """The one at which `me` is docked."""
+    jobs: NotRequired[Jobs]
+    """This and the next two are only for a seat with a ship in a generated world."""
+    chart: NotRequired[list[ChartedStation]]
+    stances: NotRequired[list[Stance]]
     cinematic: NotRequired[Cinematic]
     cheats_marked: NotRequired[bool]
 

@@ -12,6 +12,7 @@ from engine.screens.page import Page, Rect
 from engine.screens.panes.chart import map_pane
 from engine.screens.panes.frame import FOOT
 from engine.screens.panes.inventory import inventory_pane
+from engine.screens.panes.jobs import jobs_pane
 from engine.screens.panes.ship import ship_pane
 from engine.screens.panes.station import station_pane
 from engine.screens.scenarios import scenario_list
@@ -25,6 +26,7 @@ PANE_LAYOUTS = {
     "ship": (ship_pane, 0.2),
     "inventory": (inventory_pane, 0.6),
     "station": (station_pane, 0.6),
+    "jobs": (jobs_pane, 0.6),
 }
 """Each with how much it darkens the picture."""
 

@@ -7,10 +7,11 @@ from components.mission import Mission
 from components.run import Dice
 from components.screens import Menu, Screens, Session
 from components.sectors import OpenWorld
+from content.defs.economy import StartRole
 from engine.core.game import CoreGame
 from engine.core.saves.envelope import SaveError
 from engine.core.saves.slots import load_slot, save_slot, slot_names
-from engine.core.session import begin, open_menu, retry, show, start_refusal
+from engine.core.session import begin, new_game_scenario, open_menu, retry, show, start_refusal
 from engine.core.wires import ADVANCE
 from engine.screens.editing import filled, whole_number
 from engine.screens.page import (
@@ -44,11 +45,13 @@ def turn_to(seat: Seat, menu: Menu) -> None:
     screens.message = screens.chosen = screens.focus = screens.pressed = ""
 
 
-def start_from_menu(seat: Seat, scenario_id: str, world_seed: int | None = None) -> None:
+def start_from_menu(
+    seat: Seat, scenario_id: str, world_seed: int | None = None, role: str | None = None
+) -> None:
     if refusal := start_refusal(seat.sim, scenario_id):
         tell(seat.one(Screens), refusal)
     else:
-        begin(seat.sim, scenario_id, world_seed, again=seat.sim.one(Session).began_in is not None)
+        begin(seat.sim, scenario_id, world_seed, again=seat.sim.one(Session).began_in is not None, role=role)
 
 
 def _draw_seed(seat: Seat) -> None:
@@ -62,7 +65,29 @@ def _open_new_game(seat: Seat) -> None:
     _draw_seed(seat)
 
 
-def _create_world(seat: Seat, scenario_id: str) -> None:
+def _turn_role(seat: Seat, by: int) -> None:
+    screens, roles = seat.one(Screens), [None, *seat.sim.catalog.start_roles]
+    at = roles.index(screens.role) if screens.role in roles else 0
+    screens.role = roles[(at + by) % len(roles)]
+
+
+def _chosen_role(seat: Seat) -> StartRole | None:
+    return seat.sim.catalog.start_roles.get(seat.one(Screens).role or "")
+
+
+def _role_choice(page: Page, seat: Seat, place: Rect) -> None:
+    row, role = place.band(22, BUTTON_HEIGHT), _chosen_role(seat)
+    page.caption(place.band(0, 16), "Start as")
+    page.button(row._replace(w=40), "Previous Role Button", "<", partial(_turn_role, seat, -1))
+    page.text(row, role.name if role else "Free captain", Tone.ACCENT, align=CENTRE)
+    page.button(row._replace(x=row.right - 40, w=40), "Next Role Button", ">", partial(_turn_role, seat, 1))
+    about = (
+        f"{role.about} Goal: {role.goal.title}." if role else "The stock start: in open space, with no goal."
+    )
+    page.paragraph(place.band(70, 60), about)
+
+
+def _create_world(seat: Seat) -> None:
     screens = seat.one(Screens)
     seed = whole_number(screens.seed.text)
     if not screens.seed.text:
@@ -72,7 +97,8 @@ def _create_world(seat: Seat, scenario_id: str) -> None:
     elif seed > LARGEST_SEED:
         tell(screens, f"That seed is too large. The largest is {LARGEST_SEED}.")
     else:
-        start_from_menu(seat, scenario_id, seed)
+        id = role.id if (role := _chosen_role(seat)) else None
+        start_from_menu(seat, new_game_scenario(seat.sim.catalog, id), seed, id)
 
 
 def _save(game: CoreGame, seat: Seat) -> None:
@@ -122,11 +148,11 @@ def main_menu(page: Page, game: CoreGame, seat: Seat) -> None:
 
 
 def new_game(page: Page, game: CoreGame, seat: Seat) -> None:
-    panel = Rect(400, 232, 480, 300)
+    panel = Rect(400, 232, 480, 444)
     screens, inner = seat.one(Screens), panel.inset(28)
     cancel = partial(turn_to, seat, Menu.TOP)
     page.cover(0.6, "New Game Overlay", cancel)
-    page.submit = create = partial(_create_world, seat, seat.sim.catalog.new_game_scenario or "")
+    page.submit = create = partial(_create_world, seat)
     page.add(Node(Look.PANEL, panel, name="New Game Panel", tone=Tone.ACCENT))
     page.text(inner.band(0, 28), "NEW GAME", size=Size.HEADING)
     page.text(inner.band(32, 20), "One ship, and a world without edges.", Tone.DIM)
@@ -141,6 +167,7 @@ def new_game(page: Page, game: CoreGame, seat: Seat) -> None:
         row._replace(x=row.x + 284, w=140), "Randomize Seed Button", "Randomize", partial(_draw_seed, seat)
     )
     page.report(inner.band(144, 40), screens, "The same seed always makes the same world.")
+    _role_choice(page, seat, inner.band(196, 130))
     left, right = inner.band(-BUTTON_HEIGHT, BUTTON_HEIGHT).split(2)
     page.button(left, "Cancel New Game Button", "Cancel", cancel)
     page.button(right, "Create World Button", "Create world", create, Look.PRIMARY)

@@ -18,7 +18,7 @@ class Listed(NamedTuple):
 
 
 def listed(catalog: Catalog) -> list[Listed]:
-    """Each scenario once, in the first place that it has."""
+    """Each scenario once, in the first place that it has. A world without a fixed seed has none."""
     every = catalog.scenarios
     rows = [Listed(each, "Lesson") for each in every.values() if each.role is Role.LESSON]
     for campaign in catalog.campaigns.values():
@@ -27,7 +27,9 @@ def listed(catalog: Catalog) -> list[Listed]:
     rows += [Listed(each, "") for each in every.values() if each.role is Role.CHAPTER]
     unique: dict[str, Listed] = {}
     for row in rows:
-        unique.setdefault(row.scenario.id, row)
+        generated = row.scenario.generated
+        if generated is None or generated.seed is not None:
+            unique.setdefault(row.scenario.id, row)
     return list(unique.values())
 
 

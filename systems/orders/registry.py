@@ -8,14 +8,25 @@ from components.orders import Job
 from components.refusals import Reason, Refusal
 from components.text import clip, printable
 from content.errors import quote, suggest
-from systems.orders import aiming, cargo, courses, docking, driving, fighting, locking, standing, stations
+from systems.orders import (
+    aiming,
+    board,
+    cargo,
+    courses,
+    docking,
+    driving,
+    fighting,
+    locking,
+    standing,
+    stations,
+)
 from systems.orders.order import Order
 
 MOST_WORDS_CHARACTERS = 300
 
 ORDERS: dict[str, type[Order]] = {
     kind.name(): kind
-    for module in (driving, courses, docking, locking, fighting, aiming, cargo, stations, standing)
+    for module in (driving, courses, docking, locking, fighting, aiming, cargo, stations, board, standing)
     for kind in vars(module).values()
     if isinstance(kind, type) and issubclass(kind, Order) and kind.__module__ == module.__name__
     if kind.__struct_config__.tag != kind.__name__

@@ -1,13 +1,19 @@
 """Loads a scenario, gives its script each tick, and goes on to the next scenario when it asks."""
 
+from typing import NamedTuple
+
 from components.mission import Mission, Signals
-from components.run import Clock
+from components.run import Clock, Dice
 from components.script import Script
 from components.seat import Fleet, Tally
+from components.sectors import OpenWorld
 from components.staging import Staging
+from components.vec import IDENTITY
 from content.defs.events import Event
+from content.defs.scenario import BOUNDS_ID, Generated, Role, Scenario
 from content.errors import ContentError
 from content.lint import check_start
+from systems.lifecycle.spawn import spawn_area
 from systems.script import actions as actions  # Registers every action.
 from systems.script import trace
 from systems.script.camera import follow_anchors
@@ -15,6 +21,8 @@ from systems.script.chains import run_due_steps, skip_scene
 from systems.script.dispatch import UPDATE, Dispatch
 from systems.script.program import current_program
 from systems.script.queries import elapsed_s
+from systems.sectors.contents import SEEDS
+from systems.sectors.streaming import load_surroundings
 from systems.sensing.survey import survey
 from systems.sim import Sim, System
 
@@ -22,7 +30,37 @@ TIMER_SLACK_S = 1e-9
 """A timer of a whole number of ticks does not slip by one through rounding."""
 
 
-def start_scenario(sim: Sim, scenario_id: str, seats: int | None = None) -> None:
+class NewGame(NamedTuple):
+    """What was chosen for a generated world whose scenario does not fix it."""
+
+    world_seed: int | None = None
+    role: str | None = None
+
+
+NO_CHOICE = NewGame()
+
+
+def present_choice(sim: Sim) -> NewGame:
+    """What would start the world that is playing again."""
+    world = sim.one(OpenWorld)
+    return NewGame(world.seed, world.role)
+
+
+def _sow(sim: Sim, scenario: Scenario, generated: Generated, choice: NewGame) -> None:
+    """With no seed from either, New Game's own scenario has an empty sky, and any other draws one."""
+    world = sim.one(OpenWorld)
+    if generated.seed is not None:
+        world.seed = generated.seed
+    else:
+        world.seed, world.role = choice
+        is_new_games = scenario.role is Role.OPEN_WORLD or scenario.id == sim.catalog.new_game_scenario
+        if world.seed is None and not is_new_games:
+            world.seed = sim.one(Dice).rng.below(SEEDS)
+    if bounds := generated.bounds:
+        spawn_area(sim, BOUNDS_ID, "Bounds", bounds.position, IDENTITY, bounds.radius)
+
+
+def start_scenario(sim: Sim, scenario_id: str, seats: int | None = None, choice: NewGame = NO_CHOICE) -> None:
     """Drops whatever was playing. On return the scenario stands complete at time zero.
 
     It has so many `seats` if it can be played by that many, and otherwise all of its own.
@@ -36,10 +74,14 @@ def start_scenario(sim: Sim, scenario_id: str, seats: int | None = None) -> None
     staging = sim.one(Staging)
     staging.sky, staging.sky_brightness = program.scenario.cubemap, program.scenario.skybox_brightness
     trace.note(sim, f"{trace.line_of(program.scenario)}: scenario {trace.show_value(scenario_id)} starts")
+    if generated := program.scenario.generated:
+        _sow(sim, program.scenario, generated, choice)
     run = Dispatch(sim, program)
     run.sample_watches()
     sim.signal(Event.START.value)
     run.drain()
+    if (world_seed := sim.one(OpenWorld).seed) is not None:
+        load_surroundings(sim, world_seed)
     run.sample_watches()
     survey(sim)
     _note_outcome(sim)
@@ -124,7 +166,7 @@ def confirm(sim: Sim) -> None:
             tally.attempts += 1
     elif not _passes_lint(sim, switch.scenario):
         return
-    start_scenario(sim, switch.scenario, len(sim.seat_numbers))
+    start_scenario(sim, switch.scenario, len(sim.seat_numbers), present_choice(sim))
 
 
 class _RefusedScenarios(set[str]):

@@ -1,5 +1,1 @@
-"""The open world: what a seed puts in each sector of space, and the streaming of those round the player."""
-
-from systems.sectors.streaming import start_world
-
-__all__ = ["start_world"]
+"""A generated world: what its seed puts in each sector, what is loaded, and what it remembers."""

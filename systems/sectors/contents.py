@@ -1,27 +1,31 @@
 """What a sector holds: a function of the world seed and the sector's coordinates, and of nothing else."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from components.noise import node_stream
 from components.pull import MU_PER_MASS
 from components.rng import Rng
 from components.sectors import Sector
-from components.vec import FORWARD, ZERO, Vec, along, scale, square_to
+from components.vec import FORWARD, IDENTITY, ZERO, Vec, along, scale, square_to
 from content.catalog import Catalog
+from content.defs.economy import ClusterType
 from content.defs.objects import RELIEF_FRACTION, Asteroid, ObjectBase, ObjectKind, Planet, PlanetType
+from content.defs.ships import Allegiance
+from content.defs.stations import StationObject, StationPrototype
 from systems.physics.rocks import FARTHEST_RADIUS
 from systems.sectors.civilizations import Civilization, civilization_near, civilization_of
 from systems.sectors.draws import attitude, count_between, one_of, proper_name, weighted
-from systems.sectors.fields import Cluster, Fields, fields_at
+from systems.sectors.fields import Fields, fields_at
 from systems.sectors.grid import CLUSTER_RADIUS_M, HOME, SECTOR_M, cluster_site, middle_of
 from systems.sectors.layout import SPREAD_M, Layout, well_mu
 from systems.sectors.ships import UNARMED, Trade, draw_ship, draw_trade, ship_name
+from systems.sectors.sites import Site, sites_in
 
 ROCK_COUNTS = {
-    Cluster.ASTEROID_RICH: (12, 24),
-    Cluster.ROCK_ONLY: (10, 20),
-    Cluster.PLANET_HEAVY: (4, 10),
-    Cluster.DERELICT_FIELD: (6, 12),
+    ClusterType.ASTEROID_RICH: (12, 24),
+    ClusterType.ROCK_ONLY: (10, 20),
+    ClusterType.PLANET_HEAVY: (4, 10),
+    ClusterType.DERELICT_FIELD: (6, 12),
 }
 HEAVY_PLANETS = (2, 4)
 FIELD_SHIPS = (2, 3)
@@ -46,6 +50,8 @@ DRIFTING_SHARE = 0.3
 HOME_AHEAD_M = 4000.0
 HOME_ASIDE_M = 1000.0
 HOME_SPREAD_M = 2500.0
+YARD_WRECKS = 3
+YARD_SPREAD_M = 2500.0
 SEEDS = 1 << 32
 
 
@@ -53,6 +59,11 @@ SEEDS = 1 << 32
 class Member:
     base: ObjectBase
     kind: ObjectKind
+    owner: Civilization | None = None
+    market: ClusterType | None = None
+    """The rules by which it sets its prices."""
+    site: Site | None = None
+    """Of a station."""
 
 
 @dataclass(slots=True)
@@ -64,10 +75,14 @@ class _Draft:
     rng: Rng
     fields: Fields
     members: list[Member] = field(default_factory=list)
+    cluster: ClusterType | None = None
 
-    def add(self, prefix: str, name: str, position: Vec, kind: ObjectKind) -> None:
+    def add(
+        self, prefix: str, name: str, position: Vec, kind: ObjectKind, owner: Civilization | None = None
+    ) -> None:
         key = "_".join(map(str, (prefix, *self.sector, len(self.members))))
-        self.members.append(Member(ObjectBase(key, name, position, attitude(self.rng)), kind))
+        base = ObjectBase(key, name, position, attitude(self.rng))
+        self.members.append(Member(base, kind, owner, self.cluster))
 
     def add_planets(self, layout: Layout, count: int) -> None:
         planets = []
@@ -95,23 +110,26 @@ class _Draft:
             if at := layout.place(reach_m):
                 self.add_rock(size_m, at, layout.drift_at(at))
 
-    def add_ships(self, layout: Layout, civilization: Civilization, trades: list[Trade]) -> None:
+    def add_ships(
+        self, layout: Layout, civilization: Civilization, trades: list[Trade], prefix: str = "ship"
+    ) -> None:
         for trade in trades:
             if at := layout.place(SHIP_BERTH_M):
                 patrol = layout.plan_patrol(at) if civilization.side else []
                 ship = draw_ship(self.rng, self.catalog, civilization, trade, patrol, layout.drift_at(at))
-                self.add("ship", ship_name(civilization, trade), at, ship)
+                self.add(prefix, ship_name(civilization, trade), at, ship, civilization)
 
 
-def _fill_cluster(draft: _Draft, seed: int, site: Vec, cluster: Cluster) -> None:
+def _fill_cluster(draft: _Draft, seed: int, site: Vec, cluster: ClusterType) -> None:
     rng, fields = draft.rng, draft.fields
+    draft.cluster = cluster
     planets = ships = 0
-    if cluster is Cluster.ASTEROID_RICH:
+    if cluster is ClusterType.ASTEROID_RICH:
         planets = weighted(rng, fields.rich_planet_weights())
         ships = int(rng.uniform() < fields.rich_ship_chance)
-    elif cluster is Cluster.PLANET_HEAVY:
+    elif cluster is ClusterType.PLANET_HEAVY:
         planets = count_between(rng, *HEAVY_PLANETS)
-    elif cluster is Cluster.DERELICT_FIELD:
+    elif cluster is ClusterType.DERELICT_FIELD:
         ships = count_between(rng, *FIELD_SHIPS)
     makers = civilization_near(seed, site, rng) if ships else None
     layout = Layout(rng, site, rng.uniform(*SPREAD_M))
@@ -130,7 +148,7 @@ def _fill_home(draft: _Draft, seed: int) -> None:
     site = along(scale(FORWARD, HOME_AHEAD_M), square_to(rng.direction(), FORWARD), HOME_ASIDE_M)
     layout = Layout(rng, site, HOME_SPREAD_M)
     draft.add_ships(layout, civilization_of(seed, HOME), [one_of(rng, UNARMED)])
-    draft.add_rocks(layout, count_between(rng, *ROCK_COUNTS[Cluster.ASTEROID_RICH]))
+    draft.add_rocks(layout, count_between(rng, *ROCK_COUNTS[ClusterType.ASTEROID_RICH]))
 
 
 def _fill_loosely(draft: _Draft) -> None:
@@ -144,7 +162,7 @@ def _fill_loosely(draft: _Draft) -> None:
         draft.add_rocks(layout, 1)
 
 
-def sector_contents(catalog: Catalog, seed: int, sector: Sector) -> list[Member]:
+def cluster_members(catalog: Catalog, seed: int, sector: Sector) -> list[Member]:
     site = cluster_site(seed, sector)
     fields = fields_at(seed, ZERO if sector == HOME else site or middle_of(sector))
     draft = _Draft(catalog, sector, node_stream(seed, "sector", sector), fields)
@@ -155,3 +173,32 @@ def sector_contents(catalog: Catalog, seed: int, sector: Sector) -> list[Member]
     elif draft.rng.uniform() < fields.loose_rock_chance:
         _fill_loosely(draft)
     return draft.members
+
+
+def station_member(site: Site) -> Member:
+    side = site.civilization.side
+    station = StationObject(StationPrototype(site.design), side or Allegiance.NEUTRAL, derelict=side is None)
+    base = ObjectBase(site.id, site.name, site.position, IDENTITY)
+    return Member(base, station, site.civilization, site.market, site)
+
+
+def _wrecks_round(catalog: Catalog, seed: int, site: Site) -> list[Member]:
+    draft = _Draft(catalog, HOME, Rng.stream(seed, f"{site.id} wrecks"), fields_at(seed, site.position))
+    layout = Layout(draft.rng, site.position, YARD_SPREAD_M, taken=[(site.position, SHIP_BERTH_M)])
+    trades = [draw_trade(draft.rng, site.advancement) for _ in range(YARD_WRECKS)]
+    draft.add_ships(layout, replace(site.civilization, side=None), trades, "wreck")
+    return draft.members
+
+
+def station_members(catalog: Catalog, seed: int, sector: Sector) -> list[Member]:
+    """The stations. That of the home sector with a derelict field's market has the wrecks to go with it."""
+    sites = sites_in(seed, sector)
+    yards = [site for site in sites if sector == HOME and site.market is ClusterType.DERELICT_FIELD]
+    return [
+        *map(station_member, sites),
+        *(each for site in yards for each in _wrecks_round(catalog, seed, site)),
+    ]
+
+
+def sector_contents(catalog: Catalog, seed: int, sector: Sector) -> list[Member]:
+    return cluster_members(catalog, seed, sector) + station_members(catalog, seed, sector)

@@ -1,22 +1,15 @@
 """The three fields that describe each point of space, and the odds that follow from them."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
 
 from components.noise import fractal_noise, smoothstep
 from components.vec import Vec
+from content.defs.economy import ClusterType
 
 WAVELENGTH_M = 160_000.0
 OCTAVES = 3
 CONTRAST = (0.05, 0.95)
 """Summed octaves crowd round one half. A smoothstep over this span spreads them out again."""
-
-
-class Cluster(Enum):
-    ASTEROID_RICH = auto()
-    ROCK_ONLY = auto()
-    PLANET_HEAVY = auto()
-    DERELICT_FIELD = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +20,13 @@ class Fields:
     volatiles: float
     traffic: float
 
-    def cluster_weights(self) -> dict[Cluster | None, float]:
+    def cluster_weights(self) -> dict[ClusterType | None, float]:
         d, v, h = self.material, self.volatiles, self.traffic
         return {
-            Cluster.ASTEROID_RICH: 0.9 * d,
-            Cluster.ROCK_ONLY: 0.5 * d * (1.0 - h),
-            Cluster.PLANET_HEAVY: 0.6 * smoothstep(d, 0.45, 0.85) * (1.0 - 0.7 * h) * (0.6 + 0.4 * v),
-            Cluster.DERELICT_FIELD: 0.7 * smoothstep(h, 0.4, 0.8) * (1.0 - 0.5 * d),
+            ClusterType.ASTEROID_RICH: 0.9 * d,
+            ClusterType.ROCK_ONLY: 0.5 * d * (1.0 - h),
+            ClusterType.PLANET_HEAVY: 0.6 * smoothstep(d, 0.45, 0.85) * (1.0 - 0.7 * h) * (0.6 + 0.4 * v),
+            ClusterType.DERELICT_FIELD: 0.7 * smoothstep(h, 0.4, 0.8) * (1.0 - 0.5 * d),
             None: 0.2 + 0.4 * (1.0 - d) * (2.0 - h),
         }
 

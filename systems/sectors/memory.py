@@ -80,17 +80,28 @@ def unload(sim: Sim, serial: int) -> None:
     """Takes a thing out of the world, and freezes it unless the seed can make it again or it would expire."""
     memory, id = sim.one(Memory), sector_id(sector_of(sim.of(serial, Body).position))
     differs = has_changed(sim, serial) or (id in memory.visited and _may_have_moved(sim, serial))
-    if not differs or sim.get(serial, Lifetime):
+    if not differs or sim.get(serial, Lifetime) is not None:
         sim.remove(serial, Native)
         sim.retire(serial)
         return
-    components, hull = sim.components_of(serial), sim.get(serial, Hull)
+    components, hull, identity = sim.components_of(serial), sim.get(serial, Hull), sim.of(serial, Identity)
     sim.retire(serial)
     for each in components:
         _let_go(each)
-    frozen = Frozen(serial, hull.design if hull else None, encode_entity(components))
+    frozen = Frozen(serial, hull.design if hull else None, encode_entity(components), identity.id)
     memory.frozen.setdefault(id, []).append(frozen)
     _digest(memory, frozen.components)
+
+
+def forget(sim: Sim, id: str) -> None:
+    """Drops a frozen thing for good."""
+    memory = sim.one(Memory)
+    for sector, things in list(memory.frozen.items()):
+        if left := [each for each in things if each.id != id]:
+            memory.frozen[sector] = left
+        else:
+            del memory.frozen[sector]
+    _digest(memory, id.encode())
 
 
 def is_waiting(sim: Sim, sector: Sector) -> bool:

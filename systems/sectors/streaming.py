@@ -2,20 +2,15 @@
 
 from typing import NamedTuple
 
-from components.ai import Mind
 from components.body import Body, Identity, Joint, Solid
-from components.rng import Rng
-from components.run import ticks_in
 from components.scenery import Well
 from components.seat import Crew, Fleet
-from components.sectors import Memory, Native, OpenWorld, Sector
+from components.sectors import Native, OpenWorld, Sector
 from components.vec import Vec, distance
-from content.defs.ships import DesignPrototype, Spaceship
-from systems.lifecycle.spawn import spawn_object
-from systems.script.runner import start_scenario
+from content.defs.events import Event
+from content.defs.ships import DesignPrototype
 from systems.seats import seats
 from systems.sectors.contents import Member, sector_contents
-from systems.sectors.derelicts import abandon
 from systems.sectors.grid import (
     HOME,
     LIVE_REACH,
@@ -26,8 +21,9 @@ from systems.sectors.grid import (
     sector_of,
     steps_between,
 )
-from systems.sectors.memory import has_changed, is_waiting, thaw_one, unload, visit
-from systems.sectors.ships import STOP_S, TRADES
+from systems.sectors.memory import has_changed, is_waiting, unload, visit
+from systems.sectors.placing import bring_back, place, settle
+from systems.sectors.ships import TRADES
 from systems.sim import Sim, System
 
 OVERSHOOT_M = 1000.0
@@ -38,16 +34,12 @@ SWEEP_TICKS = 600
 """How often the block is searched for what has drifted out of it."""
 
 
-def start_world(sim: Sim, world_seed: int) -> None:
-    """Drops whatever was playing. On return the world stands complete round every seat."""
-    scenario = sim.catalog.new_game_scenario
-    assert scenario is not None
-    start_scenario(sim, scenario)
+def load_surroundings(sim: Sim, world_seed: int) -> None:
+    """On return the world stands complete round every seat of a scenario that has just started."""
     for trade in TRADES:
         # Compiled now, or the first ship of each design would stall a tick.
         sim.blueprint(sim.catalog.design_key(DesignPrototype(trade.design)))
     world = sim.one(OpenWorld)
-    world.seed = world_seed
     world.centres = [
         sector_of(sim.of(seat.ship, Body).position) if seat.ship else HOME for seat in seats(sim)
     ]
@@ -69,20 +61,6 @@ def _nearest_first(sectors: list[Sector], centre: Sector) -> list[Sector]:
     return sorted(sectors, key=lambda sector: (distance(middle_of(sector), middle), sector))
 
 
-def _place(sim: Sim, seed: int, member: Member) -> None:
-    """One that is still about from an earlier visit, or is remembered, is not made a second time."""
-    if sim.find(member.base.id) or member.base.id in sim.one(Memory).taken:
-        return
-    if serial := spawn_object(sim, member.base, member.kind):
-        sim.add(serial, Native())
-        rng = Rng.stream(seed, member.base.id)
-        if mind := sim.get(serial, Mind):
-            # It is found partway through a stop, so that a sector's patrols do not all set off together.
-            mind.wait_until_tick = sim.now + ticks_in(rng.uniform(0.0, STOP_S[1]))
-        elif isinstance(member.kind, Spaceship):
-            abandon(sim, serial, rng)
-
-
 class _Arrivals(NamedTuple):
     """The contents of the sector that is being loaded."""
 
@@ -96,11 +74,11 @@ def _load_some(sim: Sim, world: OpenWorld, seed: int) -> None:
     if drawn is None or drawn.sector != sector:
         drawn = sim.remember(_Arrivals(sector, sector_contents(sim.catalog, seed, sector)))
     for member in drawn.members[world.placed : world.placed + ARRIVALS_A_TICK]:
-        _place(sim, seed, member)
+        place(sim, seed, member)
     world.placed += ARRIVALS_A_TICK
     # What was frozen comes last, so that it finds its planet there.
     for _ in range(min(world.placed - len(drawn.members), ARRIVALS_A_TICK)):
-        thaw_one(sim, sector)
+        bring_back(sim, sector)
     if world.placed >= len(drawn.members) and not is_waiting(sim, sector):
         world.arriving, world.placed = world.arriving[1:], 0
 
@@ -157,9 +135,8 @@ def _has_strayed(position: Vec, centre: Sector) -> bool:
 def _note_sector(sim: Sim, world: OpenWorld, seat: int, sector: Sector) -> None:
     before, world.entered[seat] = world.entered[seat], sector
     visit(sim, sector)
-    x, y, z = map(str, sector)
-    places = {"sector": sector_id(sector), "from": sector_id(before)}
-    sim.signal("OnSectorEntered", x=x, y=y, z=z, seat=str(seat), **places)
+    (x, y, z), places = sector, {"sector": sector_id(sector), "from": sector_id(before)}
+    sim.signal(Event.SECTOR_ENTERED, x=x, y=y, z=z, seat=seat, **places)
 
 
 class Streaming(System):
@@ -169,6 +146,8 @@ class Streaming(System):
         world = sim.one(OpenWorld)
         if world.seed is None:
             return
+        while world.unsettled:
+            settle(sim, world.seed, world.unsettled.pop())
         for _, joint in sim.query(Joint):
             for berth in joint.berths:
                 if native := sim.get(berth.ship, Native):

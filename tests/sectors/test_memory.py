@@ -1,10 +1,14 @@
+import pytest
+
 from components.body import Body
 from components.cargo import Canister, Outlet
+from components.codec import decode_entity, encode_entity
 from components.scenery import Rock
 from components.sectors import Memory
 from components.ship import Cargo, Hull, Ship
 from components.vec import FORWARD, IDENTITY, ZERO
 from engine.core.saves import decode_save, encode_save
+from engine.core.saves.envelope import SaveError
 from systems.cargo.canisters import launch_canister
 from systems.physics.carving import scoop_rock
 from tests.sectors.worlds import catalog, jump, natives, world
@@ -78,3 +82,19 @@ def test_crossing_a_border_tells_the_script_and_the_first_sector_does_not():
     jump(play, (-16_100, 15_900, 0))
     (heard,) = (payload for name, payload in play.signals if name == "OnSectorEntered")
     assert heard.items() >= {"sector": "sector_n1_0_0", "from": "sector_0_0_0", "x": "-1", "z": "0"}.items()
+
+
+@pytest.mark.parametrize("fault", ["short hull", "twice", "cut"])
+def test_a_save_with_an_unsound_frozen_thing_is_refused(fault):
+    play = jump(world(3), AWAY)
+    thing = frozen(play)[0]
+    if fault == "short hull":
+        components = decode_entity(thing.components)
+        next(each for each in components if isinstance(each, Hull)).hp.pop()
+        thing.components = encode_entity(components)
+    elif fault == "twice":
+        thing.serial = play.game.seat(0).ship
+    else:
+        thing.components = thing.components[:-5]
+    with pytest.raises(SaveError):
+        decode_save(encode_save(play.game), catalog())

@@ -17,12 +17,12 @@ from content.defs.sections import Docking
 from content.defs.sections import Hull as HullKind
 from content.defs.ships import Allegiance
 from engine.core.game import CoreGame
+from engine.core.session import begin
 from engine.core.snapshot import snapshot
 from engine.screens.entry import screens_of
 from systems.combat.locks import set_lock
 from systems.combat.provocation import provoke
 from systems.flight.docking import free_ports
-from systems.sectors import start_world
 from systems.sectors.contents import sector_contents
 from systems.sectors.grid import HOME, block_round, sector_of
 from tests.sectors.worlds import catalog, find_ship, jump, natives, of_kind, settle, survey, world
@@ -249,5 +249,5 @@ def test_a_hostile_attacks_and_only_the_players_own_kill_counts():
 
 def test_a_second_world_in_one_game_keeps_nothing_of_the_first():
     play = jump(world(1), AWAY)
-    start_world(play.sim, 2)
+    begin(play.sim, "open_world", 2)
     assert play.snapshot()["bodies"] == world(2).snapshot()["bodies"]

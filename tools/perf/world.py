@@ -13,11 +13,11 @@ from content.catalog import load_catalog
 from content.defs.objects import ObjectBase, ObjectKind
 from content.defs.ships import AI, Allegiance, DesignPrototype, Spaceship
 from engine.core.game import CoreGame
+from engine.core.session import begin
 from engine.core.snapshot import snapshot
 from systems.lifecycle.spawn import spawn_object
 from systems.physics.bodies import halt
 from systems.seats import Seat
-from systems.sectors import start_world
 
 SEED = 7
 WORLD_SEEDS = (1, 2, 3, 4, 5)
@@ -32,7 +32,7 @@ BURST_CYCLE_TICKS = 140
 
 def new_world(world_seed: int) -> CoreGame:
     game = CoreGame(load_catalog(installed=False), SEED)
-    start_world(game.sim, world_seed)
+    begin(game.sim, "open_world", world_seed)
     return game
 
 

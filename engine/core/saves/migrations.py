@@ -8,6 +8,7 @@ the classes. To change what is stored, add a step to the end of the newest chain
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from math import hypot, remainder
 from typing import Any
 
@@ -135,9 +136,13 @@ def _queue_text_as_lines(save: RawSave) -> None:
 
 
 def _remember_the_surroundings(save: RawSave) -> None:
-    """Format 1 did not note what had been changed, so all that is loaded may have been."""
+    """Format 1 had no stations. It noted no changes, so all that is loaded may have been changed."""
     world = save.one("open_world")
     world["entered"] = world["centres"]
+    blocks = (product(*(range(axis - 2, axis + 3) for axis in centre)) for centre in world["centres"])
+    world["unsettled"] = [
+        list(each) for block in blocks for each in block if list(each) not in world["arriving"]
+    ]
     for native in save.tables.get("native", {}).values():
         native["changed"] = True
 

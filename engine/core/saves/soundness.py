@@ -15,8 +15,11 @@ import numpy as np
 from components.ai import Mind
 from components.body import Berth, Body, Free, Identity, Joint, Lifetime, Solid
 from components.cargo import Canister, CargoGear, Spoil
+from components.civilizations import Citizen, Restocking, Standings
+from components.codec import decode_entity
 from components.controls import Controls
 from components.flight import Autopilot, EngineGroup, Handling, Helm, Intent, Thruster
+from components.jobs import Board, Career, Posting
 from components.mission import Mission
 from components.orders import Orders
 from components.registry import COMPONENTS, RUN_STATE, SCENE_STATE, SEAT_SCENE_STATE, SEAT_STATE
@@ -26,7 +29,7 @@ from components.scenery import Crater, Crumbling, Globe, Rock, Well
 from components.screens import Inventory
 from components.script import Order, Script
 from components.seat import Crew
-from components.sectors import OpenWorld
+from components.sectors import Memory, OpenWorld
 from components.sensors import Radar, Signature, Tracks
 from components.ship import Cargo, Hull, Ship
 from components.stations import Holdings, Market, Parked, Scrap, Station
@@ -35,13 +38,16 @@ from components.weapons import Blast, Damage, Magazine, Missile, Rounds, Row, We
 from components.world import NOBODY, Serials, seat_serial
 from content.catalog import Catalog
 from content.defs import sections as kinds
+from content.defs.economy_actions import Stance
 from content.refits import base_key
 from engine.core.wires import PANES
 from systems.hulls.blueprint import Blueprint
+from systems.jobs.offers import MOST_RAIDERS, offers_on
 from systems.orders.soundness import orders_are_sound
 from systems.physics.rocks import BRICK, VOXEL_M, span_for
 from systems.script.program import current_program
 from systems.seats import seats
+from systems.sectors.civilizations import civilization_of
 from systems.sim import Sim
 from systems.stations.soundness import joint_is_sound, stations_are_sound
 
@@ -78,6 +84,7 @@ RANGES: dict[type, dict[str, Range]] = {
     Scrap: {"stacks": COUNT},
     Station: {"locker_g": COUNT, "reserve_rounds": NOT_NEGATIVE},
     OpenWorld: {"seed": SEED, "placed": COUNT},
+    Posting: {"count": COUNT, "reward_cr": COUNT, "hostiles": (0, MOST_RAIDERS)},
     Rng: {"state": SEED},
     Rock: {"seed": SEED, "nominal_m": (0, LARGEST_ROCK_M), "span": (1, span_for(LARGEST_ROCK_M))},
     Script: {"variables": ANY_FLOAT, "timers": ANY_FLOAT},
@@ -100,6 +107,7 @@ NEEDS: dict[type, tuple[type, ...]] = {
     Missile: (Identity, Signature),
     Canister: (Hull,),
     Scrap: (Hull,),
+    **dict.fromkeys((Citizen, Restocking, Board), (Ship,)),
     Crumbling: (Rock,),
     Joint: (Free,),
     Signature: (Identity,),
@@ -131,13 +139,46 @@ def _blueprint(sim: Sim, design: str) -> Blueprint:
 
 def check_state(sim: Sim) -> None:
     """Raises `Unsound`."""
+    _check_values(sim)
+    _check_script(sim)
+    _check_seats(sim)
+    _check_things(sim)
+    _check_memory(sim)
+
+
+def _check_values(sim: Sim) -> None:
     _check_entities(sim)
     for kind in COMPONENTS.values():
         for _, component in sim.query(kind):
             _check_numbers(component)
     _require(all(id in sim.items for id in _item_ids(sim)), "it names an item that is not in the catalog")
-    _check_script(sim)
-    _check_seats(sim)
+
+
+def _check_memory(sim: Sim) -> None:
+    """What is frozen is thawed into a world of its own, and held to the same rules."""
+    sectors = sim.one(Memory).frozen.values()
+    frozen = [each for sector in sectors for each in sector]
+    _require(all(sectors), "a sector is remembered with nothing in it")
+    if not frozen:
+        return
+    thawed = Sim(sim.catalog)
+    try:
+        thawed.one(Serials).last, thawed.one(OpenWorld).seed = sim.one(Serials).last, sim.one(OpenWorld).seed
+        for each in frozen:
+            is_free = each.serial > NOBODY and not (sim.exists(each.serial) or thawed.exists(each.serial))
+            _require(is_free, "a frozen thing is in the world")
+            thawed.restore(each.serial, *decode_entity(each.components))
+            hull, is_loose = thawed.get(each.serial, Hull), not thawed.get(each.serial, Crew)
+            whole = thawed.get(each.serial, Solid) and each.design == (hull and hull.design)
+            _require(whole and is_loose, "a frozen thing is none that a sector can hold")
+        _check_values(thawed)
+        _check_things(thawed)
+    finally:
+        sim.activate()
+
+
+def _check_things(sim: Sim) -> None:
+    _check_civilizations(sim)
     _check_bodies(sim)
     _check_targets(sim)
     _require(stations_are_sound(sim), "a station, a market or a parked ship cannot be as it is")
@@ -211,7 +252,25 @@ def _item_ids(sim: Sim) -> set[str]:
         stacks += [ship.items for parked in holdings.parked.values() for ship in parked]
     mounts = (mount for _, weapons in sim.query(Weapons) for mount in weapons.mounts)
     ids = {mount.magazine.item for mount in mounts if mount.magazine}
+    ids |= {each.item for each in _postings(sim) if each.item is not None}
     return ids.union(*stacks, (each.draft.item for _, each in sim.query(Inventory) if each.draft))
+
+
+def _postings(sim: Sim) -> list[Posting]:
+    offers = [each for _, board in sim.query(Board) for each in offers_on(board)]
+    return offers + [each for _, career in sim.query(Career) for each in career.held]
+
+
+def _check_civilizations(sim: Sim) -> None:
+    seed, standings = sim.one(OpenWorld).seed, sim.one(Standings)
+    nodes = [each.civilization for _, each in sim.query(Citizen)]
+    nodes += [each.civilization for each in standings.by_id.values()]
+    nodes += [each.civilization for each in _postings(sim) if each.civilization is not None]
+    living = all(seed is not None and civilization_of(seed, node).side for node in nodes)
+    stances = all(each.stance in list(Stance) for each in standings.by_id.values())
+    _require(
+        living and stances and not standings.downed, "it names a civilization or stance that there is not"
+    )
 
 
 def _check_script(sim: Sim) -> None:
@@ -248,7 +307,10 @@ def _check_seats(sim: Sim) -> None:
         allowed and list(sim.seat_numbers) == list(range(count)), "its seats are not those of its scenario"
     )
     world = sim.one(OpenWorld)
-    _require(world.seed is None or len(world.centres) == count, "the open world is not round its seats")
+    _require(
+        world.seed is None or len(world.centres) == len(world.entered) == count,
+        "the open world is not round its seats",
+    )
     listed = sorted((ship, seat.number) for seat in seats(sim) for ship in seat.ships)
     _require(
         listed == [(ship, crew.seat) for ship, crew in sim.query(Crew)], "a fleet is not its seat's ships"

@@ -8,6 +8,7 @@ from engine.fronts.text.advice import advice_text
 from engine.fronts.text.anchors import named
 from engine.fronts.text.blocks import contacts_block, fleet_block, flight_block, hull_block, weapons_block
 from engine.fronts.text.cockpit import Cockpit
+from engine.fronts.text.jobs import jobs_block
 from engine.fronts.text.page import COLUMNS, clip, heading, row, safe, wrap
 from engine.fronts.text.panels import Panel
 from engine.fronts.text.scope import scope
@@ -83,12 +84,13 @@ def _blocks(cockpit: Cockpit) -> list[str]:
     if cockpit.facts.vessel is None:
         return [heading("FLIGHT"), "  You have no ship."]
     if host := cockpit.vessel.host:
-        middle = [*station_block(cockpit, host), *fleet_block(cockpit)]
+        middle = [*station_block(cockpit, host), *jobs_block(cockpit), *fleet_block(cockpit)]
         return [*flight_block(cockpit), *middle, *contacts_block(cockpit), *hull_block(cockpit)]
     return [
         *flight_block(cockpit),
         *scope(cockpit.vessel.flight, cockpit.ranked, cockpit.cursor),
         *contacts_block(cockpit),
+        *jobs_block(cockpit),
         *fleet_block(cockpit),
         *weapons_block(cockpit),
         *hull_block(cockpit),

@@ -95,6 +95,8 @@ def read_view(game: CoreGame, seat: Seat, exchange: Exchange) -> tuple[SeatView,
         },
     }
     view |= economy(lookout)
+    if lookout.seen.jobs:
+        view |= {"jobs": lookout.seen.jobs, "chart": lookout.seen.chart, "stances": lookout.seen.stances}
     if lookout.seen.fog:
         view["lost_contacts"] = traffic.lost_contacts(lookout)
     if mission.cinematic is not None:

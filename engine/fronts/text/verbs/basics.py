@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from engine.fronts.text import panels, stations
+from engine.fronts.text import jobs, panels, stations
 from engine.fronts.text.arguments import whole
 from engine.fronts.text.cockpit import Cockpit
-from engine.fronts.text.verbs.registry import Deed, Words, verb
+from engine.fronts.text.verbs.registry import Deed, Words, gate, verb
 
 MOST_WAIT_TICKS = 1_000_000
 
@@ -24,6 +24,8 @@ def look(cockpit: Cockpit, words: Words) -> Deed:
 def _show(panel: panels.Panel, cockpit: Cockpit, words: Words) -> Deed:
     if panel is not panels.objective:
         _ = cockpit.vessel
+    if panel in (jobs.jobs, jobs.chart):
+        gate(None if cockpit.facts.jobs else "only a generated world has jobs and a chart")
     return lambda run: run.show(panel)
 
 
@@ -35,5 +37,7 @@ for _panel, _summary in (
     (panels.cargo, "Your hold, and that of a ship you are docked with"),
     (stations.yard, "What a docked station would rebuild, add, swap or sell you"),
     (stations.stations, "The stations that you have docked at, and their prices then"),
+    (jobs.jobs, "Your jobs and goal, a docked station's offers, and stances"),
+    (jobs.chart, "The nearest stations, sensed or not"),
 ):
     verb(_panel.__name__, _summary, queues=False)(partial(_show, _panel))

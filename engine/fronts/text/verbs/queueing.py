@@ -9,6 +9,7 @@ from engine.fronts.text.cockpit import Cockpit, Refused
 from engine.fronts.text.run import TextRun
 from engine.fronts.text.verbs.registry import Deed, gate
 from systems.orders.aiming import Face, FreeLook, Roll, Turn
+from systems.orders.board import Travel
 from systems.orders.courses import Approach, CourseOrder, Goto, Manual, Match, Orbit, Stop
 from systems.orders.docking import TakeHelm, Undock
 from systems.orders.driving import Burn, Jets
@@ -37,7 +38,7 @@ HINTS = {
 LIFTED_BY: dict[Reason, tuple[type[Order], ...]] = {
     Reason.AUTOPILOT_STEERING: (Stance, FreeLook, Manual, Burn, Jets),
     Reason.NOT_AT_HELM: (Stance, FreeLook, TakeHelm, Undock),
-    Reason.AUTOPILOT_OFF: (Stop, Match, Goto, Approach, Orbit),
+    Reason.AUTOPILOT_OFF: (Stop, Match, Goto, Approach, Orbit, Travel),
 }
 """The refusals that an order earlier in the queue would lift, unless it switches something off."""
 
