@@ -7,6 +7,8 @@ from components.vec import ZERO, Vec
 
 CANISTER_DESIGN = "canister"
 CANISTER_HALF_M: Vec = (4.7, 2.9, 2.9)
+SPOIL_MPS = 2.0
+"""At which ore leaves a beam that pulses once a second."""
 CANISTER_HP = 20.0
 CANISTER_CAPACITY_G = 200_000
 
@@ -59,10 +61,11 @@ class Outlet:
 
 @component("spoil")
 class Spoil:
-    """Ore that has been cut and has yet to leave its rock. It is an entity, so that it outlasts the rock."""
+    """Cut ore that has yet to leave its rock, or what a beaten ship spills. It outlasts them both."""
 
     rock: int
     on_rock: Outlet
     """In the rock's own frame."""
     in_world: Outlet
     queue: list[Stacks] = field(default_factory=list)
+    speed_mps: float = SPOIL_MPS

@@ -29,7 +29,7 @@ from systems.ship.hold import free_g, kilograms
 from systems.sim import Sim
 from systems.stations import sales, yard
 from systems.stations.holdings import builds_of, hulls_of, services_of
-from systems.stations.placing import Place, same_footprint
+from systems.stations.placing import Place, stands_in_for
 from systems.stations.refinery import fee_cr, inputs_of
 from systems.stations.storage import locker_of
 from systems.stations.worth import NetWorth, net_worth
@@ -118,7 +118,7 @@ def gives(base: kinds.SectionBase, kind: kinds.SectionKind) -> str:
     """What a section is good for, in a few words."""
     match kind:
         case kinds.Hull():
-            use = f"hold +{kilograms(HOLD_PER_HULL_SECTION_G)}"
+            use = f"hold {kilograms(HOLD_PER_HULL_SECTION_G)}"
         case kinds.Thruster():
             use = f"thrust {kind.magnitude:g}"
         case kinds.Controller():
@@ -185,9 +185,7 @@ def _swaps(sim: Sim, ship: int, builds: list[str]) -> list[Offer]:
     live, offers = yard.live_sections_of(sim, ship), []
     for part in builds:
         new = placed(sim.catalog, Change("", part))
-        if sections := tuple(
-            each.id for each in live if each.prototype != part and same_footprint(each, new)
-        ):
+        if sections := tuple(each.id for each in live if each.prototype != part and stands_in_for(new, each)):
             offers.append(_offer(sim, ship, part, sim.catalog.sections[part], sections, None))
     return offers
 

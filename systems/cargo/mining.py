@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from components.body import Body
-from components.cargo import CANISTER_HALF_M, CargoGear, Emitter, Outlet, Spoil
+from components.cargo import CANISTER_HALF_M, SPOIL_MPS, CargoGear, Emitter, Outlet, Spoil
 from components.events import Cue, Cut
 from components.flight import Intent
 from components.refusals import Reason, Refusal
@@ -20,6 +20,7 @@ from components.vec import (
     add,
     along,
     arc,
+    clamp,
     cross,
     distance,
     length,
@@ -45,7 +46,8 @@ from systems.physics.rocks import MARCH_M, VOXEL_M, first_solid_on, set_voxels, 
 from systems.sim import Sim, System
 
 OFF_CUT_M = 10.0
-SPOIL_MPS = 2.0
+FASTEST_SPOIL_MPS = 4.5
+"""Just under the speed at which a canister would hurt the ship that it drifts into."""
 CANISTER_RADIUS_M = length(CANISTER_HALF_M)
 _SLANT = sqrt(0.5)
 RING = [(a * k, b * k) for a, b, k in ((1, 0, 1.0), (0, 1, 1.0), (1, 1, _SLANT), (1, -1, _SLANT))]
@@ -122,6 +124,18 @@ def _spoil_of(sim: Sim, rock: int, on_rock: Outlet) -> Spoil:
     return spoil
 
 
+def _spoil_speed_mps(sim: Sim, ship: int) -> float:
+    """Ore leaves faster the more pulses cut it, or the canisters' pace would waste a better beam."""
+    beams = (
+        sim.blueprint_of(ship).kind(each.part, kinds.Mining)
+        for each in sim.of(ship, CargoGear).emitters
+        if each.held
+    )
+    return clamp(
+        SPOIL_MPS * fsum(1.0 / beam.pulse_interval_seconds for beam in beams), SPOIL_MPS, FASTEST_SPOIL_MPS
+    )
+
+
 def _pulse(sim: Sim, ship: int, part: int, beam: kinds.Mining) -> None:
     face, serial, range_m, refusal = sight_beam(sim, ship, part)
     if refusal or range_m is None:
@@ -141,7 +155,9 @@ def _pulse(sim: Sim, ship: int, part: int, beam: kinds.Mining) -> None:
     )
     if ore and count:
         back = unrotate(body.rotation, scale(face.outward, -1.0))
-        pack(sim.items, _spoil_of(sim, serial, _outlet(rock, cut, back, range_m)).queue, ore, count)
+        spoil = _spoil_of(sim, serial, _outlet(rock, cut, back, range_m))
+        spoil.speed_mps = _spoil_speed_mps(sim, ship)
+        pack(sim.items, spoil.queue, ore, count)
         sim.signal_about(Event.MINED, serial, ship, item=ore, count=count)
 
 
@@ -193,6 +209,8 @@ class SpoilHeaps(System):
                 spoil.in_world.spot = along(spoil.in_world.spot, spoil.in_world.velocity, TICK_S)
             outlet = spoil.in_world
             if spot_is_free(sim, outlet) and not _hull_is_at(sim, outlet.spot):
-                launch_canister(sim, spoil.queue.pop(0), outlet, arc(STARBOARD, outlet.outward), SPOIL_MPS)
+                launch_canister(
+                    sim, spoil.queue.pop(0), outlet, arc(STARBOARD, outlet.outward), spoil.speed_mps
+                )
                 if not spoil.queue:
                     sim.despawn(serial)

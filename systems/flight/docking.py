@@ -17,6 +17,7 @@ from content.defs.sections import Docking
 from systems.flight.courses import disengage
 from systems.hulls.measure import to_world
 from systems.physics.bodies import carry
+from systems.seats import seat_of
 from systems.ship.handling import rate_handling
 from systems.ship.joints import weld
 from systems.ship.sides import shuns
@@ -180,6 +181,8 @@ def clamp(sim: Sim, guest: Berth, host: Berth) -> None:
     ):
         disengage(sim, guest.ship, arrived=True)
     rest_helms(sim, [guest.ship, host.ship])
+    if sim.get(host.ship, Station) is not None and (seat := seat_of(sim, guest.ship)):
+        seat.learn(host.ship)
     sim.signal_about("OnDocked", host.ship, guest.ship)
     sim.notice(Cue.DOCKED, guest.ship, guest.port, host.ship)
 

@@ -1,6 +1,6 @@
 """Where a new section may stand on a design. Lengths are in cells."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -146,7 +146,15 @@ def _tidy(place: Vec) -> Vec:
     return x, y, z
 
 
-def places(part: ResolvedSection, sockets: list[Socket]) -> Iterator[Place]:
+def places(part: ResolvedSection, sockets: list[Socket]) -> Iterable[Place]:
+    """The places to try, best first. A beam's reach is short, so it goes as far forward as it can."""
+    found = _matings(part, sockets)
+    if isinstance(part.kind, kinds.Mining):
+        return sorted(found, key=lambda place: (place.section.position[2], length(place.section.position)))
+    return found
+
+
+def _matings(part: ResolvedSection, sockets: list[Socket]) -> Iterator[Place]:
     """Each way in which a part mates with these sockets. Drives, beams and railguns only ever look ahead."""
     looks_ahead = isinstance(part.kind, kinds.Thruster | kinds.Mining | kinds.Railgun)
     ways = [
@@ -165,3 +173,9 @@ def same_footprint(a: ResolvedSection, b: ResolvedSection) -> bool:
         type(a.kind) is type(b.kind)
         and distance(a.base.collider.box, b.base.collider.box) < OVERLAP_WITHIN_CELLS
     )
+
+
+def stands_in_for(new: ResolvedSection, old: ResolvedSection) -> bool:
+    """Whether a swap keeps every joint, wherever the old section is."""
+    points = [link.position for link in new.base.link_points]
+    return same_footprint(old, new) and all(link.position in points for link in old.base.link_points)

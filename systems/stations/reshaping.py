@@ -75,8 +75,7 @@ def put_hull(sim: Sim, ship: int, design: str, hp: list[float], weapons: Weapons
         if radar.combat and radar.combat.target == ship:
             radar.fine_part = None
     state.hull_low = is_low(hull, new)
-    if state.neutralized and not is_helpless(sim, ship):
-        state.neutralized = state.defeated = False
+    state.neutralized = state.defeated = is_helpless(sim, ship)
 
 
 def _carried_hp(hull: Hull, old: Blueprint, new: Blueprint, was: dict[int, int]) -> list[float]:

@@ -17,6 +17,7 @@ from content.bundles import BASE_FOLDER
 from content.defs.ships import DesignPrototype
 from engine.core.saves.envelope import seal, unseal
 from engine.core.saves.migrations import migrate
+from engine.core.wires import PANES
 from engine.fronts.text.notes import Entry
 from tests.saves.keep import KEPT
 from tests.support import base_game, player, scenario_text, ship
@@ -94,7 +95,7 @@ def first(component, *path):
     [
         (first("body", "position", 0), float("nan"), "`Body.position` is out of range"),
         (first("helm", "rcs_idle_s"), float("inf"), "`Helm.rcs_idle_s` is out of range"),
-        (first("controls", "pane"), 3, "`Controls.pane` is out of range"),
+        (first("controls", "pane"), len(PANES), "`Controls.pane` is out of range"),
         (first("dice", "rng", "state"), -1, "`Rng.state` is out of range"),
         (first("body", "rotation"), [0.0] * 4, "is no rotation"),
         (("state", "helm"), [], "has `Ship` and no `Helm`"),

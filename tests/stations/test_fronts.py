@@ -64,7 +64,7 @@ def test_every_service_can_be_had_in_words():
     typist = Typist(shopper().game)
     frame = typist.do("look").words
     assert "IronOre 40 24 18" in frame and "1 to `rebuild`, such as drive_port" in frame and "worth" in frame
-    assert "add light_hull 120 cr hold +100 kg" in typist.do("yard").words
+    assert "add light_hull 120 cr hold 100 kg" in typist.do("yard").words
     typist.do("sell iron 5", "store carbon 2", "wait 1", "withdraw carbon max")
     typist.do("refine alloy max", "rebuild drive", "add light", "swap mining_beam long", "wait 1")
     assert typist.of("player", Cargo).items == {"AlloyPlate": 4}
@@ -82,4 +82,4 @@ def test_every_service_can_be_had_in_words():
     )
     assert "not docked at a station" in typist.refused("add light")
     known = typist.do("stations").words
-    assert "yours" in known and "IronOre=24/18" in known and "Interceptor" in known
+    assert "yours" in known and "IronOre=18/17" in known and "Interceptor" in known

@@ -3,7 +3,7 @@
 import pytest
 
 from components.ship import Cargo, Hull, Ship
-from components.stations import Station
+from components.stations import Holdings, Station
 from systems.stations.worth import net_worth
 from tests.stations.scenes import (
     at_the_depot,
@@ -136,3 +136,13 @@ def test_the_view_remembers_a_station_as_it_was_left():
 
 def test_a_scene_without_an_economy_shows_none():
     assert not {"net_worth", "known_stations", "station"} & view(scene(player())).keys()
+
+
+def test_a_seat_forgets_its_oldest_stations_but_none_where_it_keeps_something():
+    play = at_the_depot()
+    do(play, "undock")
+    holdings = seat(play).one(Holdings)
+    holdings.visits = dict.fromkeys(map(str, range(70)), holdings.visits["depot"])
+    holdings.lockers["0"] = {"Rations": 1}
+    do(berth(play), "undock")
+    assert list(holdings.visits) == ["0", *map(str, range(7, 70)), "depot"]

@@ -8,12 +8,14 @@ from components.cargo import CargoGear
 from components.seat import Crew
 from components.ship import Cargo, Hull, Ship
 from components.stations import Station
-from components.vec import distance
+from components.vec import IDENTITY, distance
 from components.weapons import Weapons
 from content.refits import base_key
 from engine.core.saves import SaveError, decode_save, encode_save
 from engine.core.saves.envelope import seal, unseal
+from systems.flight.docking import rest_helms
 from systems.hulls.measure import to_world
+from tests.cargo.scenes import adrift, ore_rock
 from tests.stations.scenes import at_the_depot, at_the_emporium, do, payloads, refused, reloaded, view, worth
 from tests.support import destroy, inline, part_of, section
 
@@ -207,3 +209,25 @@ def test_a_bought_hull_is_boarded_and_the_old_one_waits_with_its_cargo():
     hp = list(play.of("player", Hull).hp)
     do(play.run(120), "dock")
     assert play.of("player", Hull).hp == hp
+
+
+def ore_out_in_twenty_seconds(*refits):
+    play = at_the_emporium("mining_tug", "credits: 9000", ore_rock(at=(0.0, 5000.0, -275.0), radius=40.0))
+    for name, fields in refits:
+        do(play, name, **fields)
+    do(play, "undock")
+    body = play.of("player")
+    body.position, body.rotation = (0.0, 5000.0, 0.0), IDENTITY
+    rest_helms(play.sim, [play.sim.find("player")])
+    do(play, "lock", target="rock", slot="travel")
+    do(play.run(100), "mine")
+    return sum(stacks["IronOre"] for stacks in adrift(play.run(1200)))
+
+
+def test_a_better_beam_and_a_second_one_send_out_more_ore():
+    stock = ore_out_in_twenty_seconds()
+    longer = ore_out_in_twenty_seconds(
+        ("swap", {"section": "mining_beam", "part": "long_mining_beam_section"})
+    )
+    doubled = ore_out_in_twenty_seconds(("add", {"part": "mining_beam_section"}))
+    assert stock > 0 and longer >= 1.15 * stock and doubled >= 1.4 * stock

@@ -13,8 +13,9 @@ from tempfile import TemporaryDirectory
 
 from components.run import TICK_S
 from content.bundles import BASE_FOLDER
+from content.catalog import load_catalog
 from engine.render.presets import is_software
-from tools.perf import acts, commands, growth, shares, sweep, text, ticks, world
+from tools.perf import acts, commands, growth, shares, stations, sweep, text, ticks, world
 from tools.perf.yardstick import yardstick_s
 
 REPEATS = 7
@@ -57,6 +58,11 @@ def simulation(files: dict[str, Path]) -> None:
 
 def crowds(_: dict[str, Path]) -> None:
     timed("A tick of the open world's first minute", 5, world.first_minute_s, repeats=3)
+    for id in load_catalog(installed=False).stations:
+        timed(f"A tick docked at {id}", 2, partial(stations.near_station_s, id, docked=True), repeats=3)
+        timed(
+            "A tick lying free at its port", 2, partial(stations.near_station_s, id, docked=False), repeats=3
+        )
     timed("Creating the open world", 10_000, world.creation_s, repeats=3)
     timed("A snapshot there, with its state hash", 30, world.snapshot_s, repeats=3)
     timed("The slowest tick of a 500 km flight", 60, world.slowest_streaming_s, repeats=1)

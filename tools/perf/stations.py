@@ -15,7 +15,7 @@ SCENE = """[Scenario((id: "station", name: "", description: "", cubemap: "base/t
     )),
     SpawnScenarioObject((
       base: (id: "player", name: "", position: (0, 900, 0), rotation: (0, 0, 0, 1)),
-      kind: Spaceship((design: Prototype(id: "mining_tug"), controller: Player(()))),
+      kind: Spaceship((design: Prototype(id: "light_freighter"), controller: Player(()))),
     )),
   ]),
 ]))]"""

@@ -144,6 +144,8 @@ def _peaceful(cockpit: Cockpit, marked: Contact | None) -> Advice:
             return Advice([verb.lower(), "wait 300"], "as you are asked")
     if vessel.docked and marked and vessel.stall and marked.number != vessel.stall.number:
         return Advice(["dock", "wait 1"], "to undock")
+    if vessel.host and vessel.host.add:
+        return Advice(["yard"], "to see what it would build; `undock` leaves")
     if vessel.docked:
         return Advice(["cargo"], "to see what you can trade; dock again to leave")
     chosen = marked or cockpit.travel_lock

@@ -151,13 +151,15 @@ def _refine(seat: Seat, host: Host) -> list[Line]:
 
 
 def _sales(seat: Seat, host: Host) -> list[Line]:
-    parking = "Your ship stays parked here, with its cargo."
+    def about(fittings: str) -> str:
+        return f"{sentence(fittings)} Your ship stays parked here, with its cargo."
+
     lines = [
         Line(
             f"Berth{each.berth}",
             each.name,
-            f"{each.gives}{'yours':>9}",
-            parking,
+            "yours",
+            about(each.gives),
             {"Board": orders.Board(berth=each.berth)},
         )
         for each in host.parked
@@ -165,14 +167,12 @@ def _sales(seat: Seat, host: Host) -> list[Line]:
     for each in host.hulls:
         buy: dict[str, Order] = {f"Buy for {each.price_cr} cr": orders.BuyHull(hull=each.hull)}
         lines.append(
-            Line(each.hull, each.name, f"{each.gives}{_cell(each.price_cr)}", parking, buy, not each.why_not)
+            Line(each.hull, each.name, _cell(each.price_cr), about(each.gives), buy, not each.why_not)
         )
     if host.price_cr is not None:
-        about, buy = (
-            "Its hold and purse become yours. It earns nothing.",
-            {f"Buy for {host.price_cr} cr": orders.BuyStation()},
-        )
-        lines.append(Line("Station", host.name, f"this station{_cell(host.price_cr)}", about, buy))
+        buy = {f"Buy for {host.price_cr} cr": orders.BuyStation()}
+        terms = "Its hold and purse become yours. It earns nothing."
+        lines.append(Line("Station", host.name, f"this station{_cell(host.price_cr)}", terms, buy))
     return lines
 
 
