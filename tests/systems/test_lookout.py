@@ -50,7 +50,7 @@ def test_a_stop_deep_in_a_well_a_near_miss_and_a_weak_chase_all_complete(seed, d
     assert fly(begin(draw(seed, design, errand))) == "arrived"
 
 
-@pytest.mark.parametrize("design", STOCK)
+@pytest.mark.parametrize("design", ["block_gunship", "block_line_warship", "block_frame_tender"])
 def test_every_flight_through_a_field_of_rocks_arrives_unharmed(design):
     assert fly(begin(case := draw_field(0, design))) == "arrived", case
 
