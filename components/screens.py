@@ -118,6 +118,8 @@ class Draft:
 class Inventory:
     category: ItemCategory | None = None
     draft: Draft | None = None
+    pages: dict[str, int] = field(default_factory=dict)
+    """How often each side's list has been turned since the filter was chosen."""
 
 
 @seat_scene_state("station_pane", hashed=())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from components.ship import Hull
+from components.ship import Cargo, Hull
 from engine.core.inputs import Key, PointerMove, Wheel
 from engine.screens.compose import compose
 from systems.flight.docking import Approach, dock, free_ports
@@ -160,3 +160,14 @@ def test_a_rebound_section_answers_its_new_key_and_still_its_wire():
     assert firing() == ["pdc_aft_port"]
     driver.release("section.pdc_aft_port")
     assert firing() == []
+
+
+def test_a_hold_of_many_stacks_is_listed_a_page_at_a_time():
+    driver = docked()
+    driver.of("other", Cargo).items = dict.fromkeys(driver.sim.items, 1)
+    pages = []
+    for _ in range(4):
+        pages.append([name for name in driver.run().targets() if name.startswith("InventoryRowPartner")])
+        driver.click("InventoryMorePartner")
+    assert [len(rows) for rows in pages] == [9, 9, 5, 9] and pages[3] == pages[0]
+    assert len({name for rows in pages for name in rows}) == 23 and "InventoryMoreOwn" not in driver.targets()

@@ -7,7 +7,7 @@ from components.orders import Job
 from components.screens import Draft, Inventory, Screens
 from components.ship import Cargo
 from components.stations import Price
-from content.defs.items import mass_g
+from content.defs.items import Item, mass_g
 from engine.screens.editing import filled, whole_number
 from engine.screens.page import (
     BELOW_RAIL,
@@ -35,6 +35,7 @@ from systems.ship.hold import kilograms
 from systems.stations.stripping import wreck_refusal
 
 QUANTITY_CHARACTERS = 5
+MOST_ROWS = 10
 FILTERS = (
     None,
     ItemCategory.FOOD,
@@ -73,7 +74,23 @@ def _confirm(seat: Seat, draft: Draft) -> None:
 
 
 def _filter(seat: Seat, category: ItemCategory | None) -> None:
-    seat.one(Inventory).category = category
+    inventory = seat.one(Inventory)
+    inventory.category, inventory.pages = category, {}
+
+
+def _turn_page(inventory: Inventory, side: str) -> None:
+    inventory.pages[side] = inventory.pages.get(side, 0) + 1
+
+
+def _shown(page: Page, inventory: Inventory, side: str, items: list[Item], last_row: Rect) -> list[Item]:
+    """The items that there is room for. If that is not all, the last row turns to the next of them."""
+    if len(items) <= MOST_ROWS:
+        return items
+    starts = range(0, len(items), MOST_ROWS - 1)
+    number = inventory.pages.get(side, 0) % len(starts)
+    title = f"More ({number + 1} of {len(starts)})"
+    page.button(last_row, f"InventoryMore{side}", title, partial(_turn_page, inventory, side))
+    return items[starts[number] :][: starts.step]
 
 
 def _hold(page: Page, seat: Seat, panel: Rect, ship: int, name: str, deal: Deal) -> None:
@@ -88,8 +105,10 @@ def _hold(page: Page, seat: Seat, panel: Rect, ship: int, name: str, deal: Deal)
     page.caption(inner.band(38, 16), f"{kilograms(used_g)} of {kilograms(cargo.capacity_g)}", RIGHT)
     held = (seat.sim.items[id] for id in cargo.items)
     items = [item for item in held if inventory.category in (None, item.category)]
-    for row, item in enumerate(items):
-        count, side = cargo.items[item.id], "Partner" if deal.incoming else "Own"
+    side = "Partner" if deal.incoming else "Own"
+    last_row = inner.band(70 + (MOST_ROWS - 1) * ROW_HEIGHT, ROW_HEIGHT - 2)
+    for row, item in enumerate(_shown(page, inventory, side, items, last_row)):
+        count = cargo.items[item.id]
         note = f"{count} {kilograms(count * item.mass_g):>10}"
         node = Node(Look.ROW, inner.band(70 + row * ROW_HEIGHT, ROW_HEIGHT - 2), item.name, note=note)
         node.name, node.click = f"InventoryRow{side}{item.id}", partial(_draft, seat, deal, item.id, "1")
