@@ -103,13 +103,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("measure", choices=MEASURES)
+    parser.add_argument("measure", choices=MEASURES, help="as above")
     parser.add_argument("arena", help="such as duel")
     parser.add_argument("--seeds", type=int, help="how many (default: 400 for sides, and otherwise 50)")
-    parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
+    parser.add_argument("--first-seed", type=int, default=FIRST_SEED, help=f"(default: {FIRST_SEED})")
     parser.add_argument("--rung", type=int, choices=RUNGS, action="append", help="only this one; repeatable")
     parser.add_argument("--seats", type=int, default=2, help="for sides")
-    parser.add_argument("--agent", default="idle")
+    parser.add_argument("--agent", default="idle", help="for agent (default: idle)")
     options = parser.parse_args()
     measure, count = MEASURES[options.measure]
     measure(options, range(options.first_seed, options.first_seed + (options.seeds or count)))

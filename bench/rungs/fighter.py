@@ -1,35 +1,31 @@
 """A rung's play for one armed ship. The ranges and speeds are those of the stock arenas' weapons."""
 
 from collections.abc import Iterator
-from math import cos, radians
 
 from bench.client import Gesture, order
 from bench.rungs import helm
 from bench.rungs.picture import OwnShip, Picture, Thing, is_loaded
 from bench.rungs.skills import Skill
 from bench.shapes import Weapon
-from components.vec import UP, ZERO, Vec, along, cross, dot, length, sub, unit
+from components.vec import UP, ZERO, Vec, along, cross, dot, length, scale, sub, unit
 
 FIGHT_TICKS = 20
 QUIET_TICKS = 60
-FIGHT_WITHIN_M = 2600.0
-CRUISE_MPS = 130.0
-STANDOFF_M = 350.0
+FIGHT_WITHIN_M = 2300.0
+CRUISE_MPS = 100.0
+SNIPING_STANDOFF_M = 700.0
+BRAWLING_STANDOFF_M = 300.0
+"""From the objective, with slugs left and without."""
 SLACK_MPS = 12.0
-
-SPRAY_WITHIN_M = 1800.0
 TURRET_WITHIN_M = 900.0
 GUARD_WITHIN_S = 3.2
-SLUG_MPS = 4000.0
-CHARGE_S = 0.8
-RAILGUN_WITHIN_M = 2200.0
-SURE_SHOT_WITHIN_M = 1500.0
-NOSE_ON = cos(radians(8.0))
+SLUG_MPS = 3500.0
+CHARGE_S = 1.2
+RAILGUN_WITHIN_M = 2000.0
 CROSSING_MPS = 45.0
-WEAVE_MPS = 20.0
-WEAVE_TICKS = 60
-PIN_WITHIN_M = 2400.0
-PIN_EVERY_TICKS = 120
+SIDESTEP_TICKS = 40
+DODGE_EVERY_TICKS = 100
+LAUNCH_EVERY_TICKS = 100
 
 
 def triggers(ship: OwnShip, weapons: dict[str, Weapon], wanted: bool) -> Iterator[Gesture]:
@@ -50,6 +46,8 @@ class Fighter:
     def __init__(self, skill: Skill) -> None:
         self._skill = skill
         self._next_launch_tick = 0
+        self._step_tick, self._step_way = -DODGE_EVERY_TICKS, ZERO
+        """When the last sidestep began, and which way it went."""
 
     def pace(self, ship: OwnShip, picture: Picture) -> int:
         """The ticks for which this ship can be left to itself."""
@@ -64,18 +62,22 @@ class Fighter:
             yield order("unlock", ship.id, slot="combat") if ship.record["combat_lock"] else _radar_off(ship)
         elif foe and not guarding:
             yield from lock_on(ship, picture, foe, "combat")
-        shot_in_s = None
+        stepping = self._must_dodge(ship, picture)
+        if stepping:
+            yield self._sidestep(ship, picture)
         if foe and locked:
-            shot_in_s = self._shot_in_s(ship, foe)
-            yield from self._fire(ship, picture, foe, shot_in_s == CHARGE_S)
-        if foe and shot_in_s is not None and self._skill >= Skill.LEAD:
-            # A shot is aimed from a steady course, so the jets rest until it has gone.
-            if shot_in_s == CHARGE_S or self._skill >= Skill.TIME:
-                yield helm.point_along(ship, _lead(ship, foe, shot_in_s))
-            return
+            shooting = self._has_shot(ship, foe)
+            yield from self._fire(ship, picture, foe, shooting)
+            charged_s = 0.0 if shooting else _charged_s(ship)
+            if charged_s is not None and self._skill >= Skill.LEAD:
+                if shooting or stepping or self._skill >= Skill.FOLLOW:
+                    yield helm.point_along(ship, self._lead(ship, picture, foe, CHARGE_S - charged_s))
+                # The shot is aimed from this course, so the helm is left alone until it has gone.
+                return
         if facing := foe or picture.aim:
             yield from helm.keep_facing(ship, picture, facing)
-        yield from helm.push(ship, self._course(ship, picture, foe), ticks, SLACK_MPS)
+        if picture.tick >= self._step_tick + DODGE_EVERY_TICKS:
+            yield from helm.push(ship, self._course(ship, picture, foe), ticks, SLACK_MPS)
 
     def _foe(self, ship: OwnShip, picture: Picture) -> Thing | None:
         """What the objective says to stop, unless its guard is upon the ship; or else the nearest."""
@@ -91,43 +93,54 @@ class Fighter:
         threatened = self._skill >= Skill.GUARD and impact_s is not None and impact_s < GUARD_WITHIN_S
         return threatened and any(map(is_loaded, ship.weapons("turret").values()))
 
-    def _shot_in_s(self, ship: OwnShip, foe: Thing) -> float | None:
-        """Until the railgun fires, if it is charging or should begin to now."""
-        for gun in ship.weapons("railgun").values():
-            if "charging_secs" in gun:
-                return min(CHARGE_S - gun["charging_secs"], CHARGE_S - 0.05)
-            within_m = SURE_SHOT_WITHIN_M if self._skill >= Skill.TIME else RAILGUN_WITHIN_M
-            nose_on = dot(ship.nose, unit(sub(foe.position, ship.position))) > NOSE_ON
-            if is_loaded(gun) and nose_on and ship.range_m(foe) < within_m:
-                return CHARGE_S
-        return None
+    def _must_dodge(self, ship: OwnShip, picture: Picture) -> bool:
+        rested = self._skill >= Skill.DODGE and picture.tick >= self._step_tick + DODGE_EVERY_TICKS
+        threats = (each for each in picture.contacts.values() if each.get("railgun_charging"))
+        return rested and any(each["combat_lock"] == ship.id for each in threats)
+
+    def _sidestep(self, ship: OwnShip, picture: Picture) -> Gesture:
+        up = ship.axes[1]
+        rising = dot(ship.velocity, up) < 0.0
+        self._step_tick, self._step_way = picture.tick, up if rising else scale(up, -1.0)
+        return order("rcs", ship.id, direction="up" if rising else "down", ticks=SIDESTEP_TICKS)
+
+    def _has_shot(self, ship: OwnShip, foe: Thing) -> bool:
+        ready = any(map(is_loaded, ship.weapons("railgun").values())) and _charged_s(ship) is None
+        return ready and ship.faces(foe) and ship.range_m(foe) < RAILGUN_WITHIN_M
+
+    def _lead(self, ship: OwnShip, picture: Picture, foe: Thing, in_s: float) -> Vec:
+        """The way to point a slug that leaves in so many seconds, if the foe holds its course."""
+        step_s = min(max(self._step_tick + SIDESTEP_TICKS - picture.tick, 0) / helm.TICKS_PER_S, in_s)
+        step = scale(self._step_way, step_s * helm.TICKS_PER_S * helm.JET_MPS_PER_TICK)
+        drift = sub(sub(foe.velocity, ship.velocity), step)
+        offset = along(along(sub(foe.position, ship.position), drift, in_s), step, step_s / 2.0)
+        return along(offset, drift, length(offset) / SLUG_MPS)
 
     def _fire(self, ship: OwnShip, picture: Picture, foe: Thing, charge: bool) -> Iterator[Gesture]:
+        if self._skill < Skill.GUARD:
+            yield from triggers(ship, ship.weapons(), True)
+            return
         range_m, bays = ship.range_m(foe), ship.weapons("torpedo_bay")
-        within_m = TURRET_WITHIN_M if self._skill >= Skill.GUARD else SPRAY_WITHIN_M
-        yield from triggers(ship, ship.weapons("turret"), range_m < within_m)
+        yield from triggers(ship, ship.weapons("turret"), range_m < TURRET_WITHIN_M)
         yield from triggers(ship, ship.weapons("railgun"), charge)
-        if self._skill < Skill.TIME:
+        if self._skill < Skill.FOLLOW:
             yield from triggers(ship, bays, True)
             return
         # One at a time, each keeps the enemy's weapons cold for a few seconds more.
         loaded = [id for id, bay in bays.items() if is_loaded(bay)]
-        if loaded and range_m < PIN_WITHIN_M and picture.tick >= self._next_launch_tick:
-            self._next_launch_tick = picture.tick + PIN_EVERY_TICKS
+        if loaded and picture.tick >= self._next_launch_tick:
+            self._next_launch_tick = picture.tick + LAUNCH_EVERY_TICKS
             yield order("fire", ship.id, mounts=loaded[:1])
         else:
             yield from triggers(ship, bays, False)
 
     def _course(self, ship: OwnShip, picture: Picture, foe: Thing | None) -> Vec:
         goal = picture.aim or foe
-        wanted = helm.course_to(ship, goal, STANDOFF_M, CRUISE_MPS) if goal else ZERO
+        sniping = any(is_loaded(gun) or "reloading" in gun for gun in ship.weapons("railgun").values())
+        standoff_m = SNIPING_STANDOFF_M if sniping and foe else BRAWLING_STANDOFF_M
+        wanted = helm.course_to(ship, goal, standoff_m, CRUISE_MPS) if goal else ZERO
         if foe and ship.range_m(foe) < FIGHT_WITHIN_M and self._skill >= Skill.LEAD:
-            sight = unit(sub(foe.position, ship.position))
-            abeam = unit(cross(sight, UP))
-            wanted = along(wanted, abeam, CROSSING_MPS)
-            if self._skill >= Skill.WEAVE and ship.range_m(foe) < RAILGUN_WITHIN_M:
-                rising = picture.tick // WEAVE_TICKS % 2
-                wanted = along(wanted, cross(abeam, sight), WEAVE_MPS if rising else -WEAVE_MPS)
+            wanted = along(wanted, unit(cross(sub(foe.position, ship.position), UP)), CROSSING_MPS)
         return helm.clear_of_solids(ship, picture, wanted)
 
 
@@ -135,8 +148,8 @@ def _radar_off(ship: OwnShip) -> Gesture:
     return order("radar", ship.id, on=False)
 
 
-def _lead(ship: OwnShip, foe: Thing, in_s: float) -> Vec:
-    """The way to point a slug that leaves in so many seconds, if neither ship changes course."""
-    drift = sub(foe.velocity, ship.velocity)
-    offset = along(sub(foe.position, ship.position), drift, in_s)
-    return along(offset, drift, length(offset) / SLUG_MPS)
+def _charged_s(ship: OwnShip) -> float | None:
+    """For how long a railgun has been charging, if one is."""
+    return next(
+        (gun["charging_secs"] for gun in ship.weapons("railgun").values() if "charging_secs" in gun), None
+    )

@@ -9,6 +9,9 @@ from components.vec import Vec, across, along, apply, dot, length, scale, square
 
 TICKS_PER_S = 60
 JET_MPS_PER_TICK = 0.82
+JET_BUDGET_MPS = 300.0
+CRAWL_MPS = 25.0
+DRY_CHARGE = 0.05
 BRAKING_MPS2 = 22.0
 SETTLING_S = 1.2
 """Near the goal, the gap that is left is closed in about this long."""
@@ -21,6 +24,8 @@ JETS = (("left", "right"), ("down", "up"), ("back", "forward"))
 def course_to(ship: OwnShip, goal: Thing, standoff_m: float, cruise_mps: float) -> Vec:
     """The velocity that brings the ship to within `standoff_m` of something, and keeps it there."""
     gap_m = max(ship.range_m(goal) - standoff_m, 0.0)
+    # It flies no faster than what is left in the jets could stop.
+    cruise_mps = min(cruise_mps, CRAWL_MPS + (ship.record["rcs_charge"] or 0.0) * JET_BUDGET_MPS / 2.0)
     speed_mps = min(cruise_mps, sqrt(2.0 * BRAKING_MPS2 * gap_m), gap_m / SETTLING_S)
     return along(goal.velocity, unit(sub(goal.position, ship.position)), speed_mps)
 
@@ -50,6 +55,8 @@ def push(ship: OwnShip, wanted: Vec, ticks: int, slack_mps: float) -> Iterator[G
     if errors[2] > slack_mps and drive_mps:
         yield order("burn", ship.id, ticks=max(min(ticks, int(errors[2] / drive_mps)), 1))
         errors[2] = 0.0
+    if (ship.record["rcs_charge"] or 0.0) < DRY_CHARGE:
+        return
     for axis in sorted(range(3), key=lambda axis: -abs(errors[axis])):
         if abs(errors[axis]) > slack_mps and ticks:
             spent = min(ticks, round(abs(errors[axis]) / JET_MPS_PER_TICK))

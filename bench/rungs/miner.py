@@ -11,13 +11,14 @@ from components.vec import distance
 
 WORK_TICKS = 30
 WORK_WITHIN_M = 450.0
-CRUISE_MPS = 130.0
+CRUISE_MPS = 90.0
+TURN_FIRST_MPS = 20.0
 STANDOFF_M = 85.0
 BEAM_WITHIN_M = 130.0
 SLACK_MPS = 5.0
 SMALL_LOAD = 15
-FULL_LOAD = 55
-LAST_CALL_S = 18.0
+FULL_LOAD = 40
+LAST_CALL_S = 15.0
 """With this long to go, it takes whatever it has to the buyer."""
 GIVE_UP_TICKS = 240
 """A rock that yields nothing for this long is left."""
@@ -60,6 +61,8 @@ class Miner:
             if goal == picture.aim and docking["pair"] and docking["pair"]["eligible"]:
                 yield order("dock", ship.id)
                 return
+            if ship.record["speed_mps"] < TURN_FIRST_MPS and not ship.faces(goal):
+                return
             wanted = helm.course_to(ship, goal, STANDOFF_M, CRUISE_MPS)
             yield from helm.push(ship, helm.clear_of_solids(ship, picture, wanted, goal.id), ticks, SLACK_MPS)
         if goal is None or ship.record["travel_lock"] == goal.id:
@@ -78,7 +81,7 @@ class Miner:
         def rank(rock: Thing) -> tuple[bool, float]:
             range_m = ship.range_m(rock)
             taken = any(distance(foe.position, rock.position) < range_m for foe in picture.foes)
-            return taken and self._skill >= Skill.WEAVE, range_m
+            return taken and self._skill >= Skill.DODGE, range_m
 
         return min(rocks, key=rank, default=None)
 
@@ -88,7 +91,7 @@ class Miner:
             for foe in picture.foes
             if ship.range_m(foe) < SHOOT_WITHIN_M
             if self._skill
-            >= (Skill.LEAD if picture.contacts[foe.id]["combat_lock"] == ship.id else Skill.TIME)
+            >= (Skill.LEAD if picture.contacts[foe.id]["combat_lock"] == ship.id else Skill.FOLLOW)
         ]
         mark = min(marks, key=ship.range_m, default=None)
         if mark:

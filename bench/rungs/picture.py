@@ -1,12 +1,14 @@
 """A seat's view, in the world's frame, which all of its ships share."""
 
+from math import cos, radians
 from typing import Any, NamedTuple
 
 from bench.pilots.space import toward
 from bench.shapes import Contact, Me, SeatView, Sighted, Weapon
-from components.vec import ZERO, Mat, Vec, along, apply, distance, transpose
+from components.vec import ZERO, Mat, Vec, along, apply, distance, dot, sub, transpose, unit
 
 HULL_RADIUS_M = 40.0
+NOSE_ON = cos(radians(12.0))
 
 
 class Thing(NamedTuple):
@@ -32,10 +34,13 @@ class OwnShip:
     def range_m(self, thing: Thing) -> float:
         return distance(self.position, thing.position)
 
-    def weapons(self, kind: str) -> dict[str, Weapon]:
-        """Those of one kind that work, by section."""
+    def faces(self, thing: Thing) -> bool:
+        return dot(self.nose, unit(sub(thing.position, self.position))) > NOSE_ON
+
+    def weapons(self, kind: str | None = None) -> dict[str, Weapon]:
+        """Those that work, of one kind or of all, by section."""
         mounts = ((each["id"], each["weapon"]) for each in self.record["sections"] if "weapon" in each)
-        return {id: weapon for id, weapon in mounts if weapon["kind"] == kind}
+        return {id: weapon for id, weapon in mounts if kind in (None, weapon["kind"])}
 
     def is_doing(self, do: str, view: SeatView) -> bool:
         return any(each["do"] == do and each["ship"] == self.id for each in view["orders"]["under_way"])

@@ -5,12 +5,12 @@ from enum import IntEnum
 
 class Skill(IntEnum):
     CHARGE = 1
-    """Makes for the objective, points its nose at the enemy, and fires whatever might reach."""
+    """Makes for the objective, points its nose at the enemy, and holds every trigger."""
     GUARD = 2
-    """Saves its rounds, and lets its weapons go cold so that they shoot down torpedoes."""
+    """Saves its ammunition for what is in reach, which includes going cold to shoot down torpedoes."""
     LEAD = 3
     """Keeps crossing the enemy's line of fire, and aims the railgun at where the enemy will be."""
-    WEAVE = 4
-    """Changes course every second within a railgun's reach, so that a led shot misses."""
-    TIME = 5
-    """Keeps its torpedoes to pin the enemy cold, and its slugs until they are too near to dodge."""
+    DODGE = 4
+    """Sidesteps when a railgun charges at it, so that a led shot misses."""
+    FOLLOW = 5
+    """Follows a sidestep while its railgun charges, and spaces its torpedoes to keep the enemy cold."""

@@ -120,10 +120,10 @@ class _Parser:
         if word == QueryKind.EVENT and self.ahead == ".":
             self.take(".")
             return Query(QueryKind.EVENT, field=self.argument("a field"))
-        if word == QueryKind.SECTOR and self.ahead == "(":
+        if word in (QueryKind.SECTOR, QueryKind.SEATS) and self.ahead == "(":
             self.take("(")
             self.take(")")
-            return Query(QueryKind.SECTOR)
+            return Query(QueryKind(word))
         return self.query(word, offset) if self.ahead == "(" else Name(word)
 
     def query(self, word: str, offset: int) -> Query:

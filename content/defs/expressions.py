@@ -22,6 +22,7 @@ class QueryKind(StrEnum):
     CREDITS = "credits"
     CARGO = "cargo"
     SECTOR = "sector"
+    SEATS = "seats"
     EVENT = "event"
 
 
@@ -60,7 +61,7 @@ class Name(Node, frozen=True):
 
 
 class Query(Node, frozen=True):
-    """A reading from the world: of no object (elapsed, sector, event), two (distance) or one."""
+    """A reading from the world: of no object (elapsed, sector, seats, event), two (distance) or one."""
 
     kind: QueryKind
     ids: tuple[str, ...] = ()

@@ -88,6 +88,7 @@ def _event(sim: Sim, query: Query) -> float | str:
 
 QUERIES: dict[QueryKind, Callable[[Sim, Query], float | str]] = {
     QueryKind.ELAPSED: lambda sim, _: elapsed_s(sim),
+    QueryKind.SEATS: lambda sim, _: float(len(sim.seat_numbers)),
     QueryKind.SPEED: _speed,
     QueryKind.DISTANCE: _distance,
     QueryKind.HEALTH: _health,

@@ -64,6 +64,10 @@ def contacts(lookout: Lookout, *, in_full: bool = True) -> list[view.Contact]:
                 lock = sim.of(serial, Radar).combat
                 is_warned = lock is not None and lock.target in lookout.seat.ships
                 seen |= dict.fromkeys(EARNED if is_warned else (*EARNED, "combat_lock"))
+        if seen.get("weapons_hot") and any(
+            gun.charge_s is not None for gun in sim.of(serial, Weapons).railguns
+        ):
+            seen["railgun_charging"] = True
         found.append(seen)
     return _by_id(lookout, found)
 
