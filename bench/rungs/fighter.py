@@ -74,7 +74,7 @@ class Fighter:
                     yield helm.point_along(ship, self._lead(ship, picture, foe, CHARGE_S - charged_s))
                 # The shot is aimed from this course, so the helm is left alone until it has gone.
                 return
-        if facing := foe or picture.aim:
+        if facing := (foe or picture.aim) if self._skill >= Skill.GUARD else (picture.aim or foe):
             yield from helm.keep_facing(ship, picture, facing)
         if picture.tick >= self._step_tick + DODGE_EVERY_TICKS:
             yield from helm.push(ship, self._course(ship, picture, foe), ticks, SLACK_MPS)

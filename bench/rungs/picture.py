@@ -55,16 +55,22 @@ class Picture:
         self.view, self.tick = view, tick
         self._eye = OwnShip(me)
         fleet = [self._eye, *map(OwnShip, view["fleet"])]
-        self.ships = [ship for ship in fleet if not (ship.record["defeated"] or ship.record["collapsing"])]
+        objective = next((each for each in view["objectives"] if each.get("target")), None)
+        target = objective.get("target") if objective else None
+        self.figures: dict[str, Any] = objective.get("figures", {}) if objective else {}
+        self.ships = [ship for ship in fleet if _can_fight(ship.record) and ship.id != target]
+        """Those to give orders to. One that is to be escorted is left to coast."""
         self.contacts: dict[str, Contact] = {each["id"]: each for each in view["contacts"]}
         hulls = [self._moving(each) for each in view["contacts"]]
-        self.foes = [each for each in hulls if _fights(self.contacts[each.id])]
+        hostile = [
+            each["id"] for each in view["contacts"] if each["allegiance"] == "Enemy" and _can_fight(each)
+        ]
+        self.foes = [each for each in hulls if each.id in hostile]
         bodies = view["bodies"]["near"] + view["bodies"]["in_the_way"]
         self.rocks = [Thing(each["id"], self._place(each), ZERO, each["radius_m"]) for each in bodies]
-        self.solids = self.rocks + hulls + [Thing(ship.id, ship.position, ship.velocity) for ship in fleet]
-        objective = next((each for each in view["objectives"] if each.get("target")), None)
-        self.figures: dict[str, Any] = objective.get("figures", {}) if objective else {}
-        self.aim = self._named(objective.get("target"), hulls) if objective else None
+        own = [Thing(ship.id, ship.position, ship.velocity) for ship in fleet]
+        self.solids = self.rocks + hulls + own
+        self.aim = self._named(target, hulls + own)
         """What the objective is about, while it is sensed."""
 
     def _place(self, seen: Sighted) -> Vec:
@@ -76,17 +82,17 @@ class Picture:
 
     def _named(self, id: str | None, hulls: list[Thing]) -> Thing | None:
         for beacon in self.view["beacons"]:
-            if id in (beacon["id"], beacon.get("scenario_id")):
+            if id and id in (beacon["id"], beacon.get("scenario_id")):
                 return Thing(beacon["id"], self._place(beacon))
-        return next(
-            (each for each in hulls if id in (each.id, self.contacts[each.id].get("scenario_id"))), None
-        )
+        ids = [id] + [each["id"] for each in self.view["contacts"] if id and each.get("scenario_id") == id]
+        return next((each for each in hulls if each.id in ids), None)
 
     def impact_s(self, ship: OwnShip) -> float | None:
-        """Until the first torpedo that is closing on this ship arrives."""
-        inbound = (each for each in self.view["ordnance"]["torpedoes"] if each["target"] == ship.id)
+        """Until the first torpedo that is closing on this ship, or on the one that it escorts, arrives."""
+        wards = (ship.id, self.aim and self.aim.id)
+        inbound = (each for each in self.view["ordnance"]["torpedoes"] if each["target"] in wards)
         return min((each["impact_s"] for each in inbound if each["impact_s"] is not None), default=None)
 
 
-def _fights(contact: Contact) -> bool:
-    return contact["allegiance"] == "Enemy" and not (contact["defeated"] or contact["collapsing"])
+def _can_fight(ship: Contact | Me) -> bool:
+    return not (ship["defeated"] or ship["collapsing"])

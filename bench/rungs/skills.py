@@ -5,9 +5,9 @@ from enum import IntEnum
 
 class Skill(IntEnum):
     CHARGE = 1
-    """Makes for the objective, points its nose at the enemy, and holds every trigger."""
+    """Flies at the objective, locks the enemy, and holds every trigger."""
     GUARD = 2
-    """Saves its ammunition for what is in reach, which includes going cold to shoot down torpedoes."""
+    """Makes its ammunition count: faces the enemy, fires only in reach, and shoots down torpedoes."""
     LEAD = 3
     """Keeps crossing the enemy's line of fire, and aims the railgun at where the enemy will be."""
     DODGE = 4
