@@ -9,7 +9,7 @@ from components.scenery import Mark
 from components.sensors import Kind, Radar, Relation, Signature, Tracks
 from components.ship import Hull, Ship
 from components.vec import TINY, distance, dot, length, sub
-from components.weapons import Missile
+from components.weapons import Missile, Weapons
 from engine.perception.facts import Condition, Contact, Health, LastKnown
 from systems.combat.sight import target_radius_m
 from systems.hulls.measure import health
@@ -33,6 +33,10 @@ def read_health(sim: Sim, serial: int) -> Health:
 
 def has_lock_on(radar: Radar, ship: int) -> bool:
     return radar.combat is not None and radar.combat.target == ship
+
+
+def is_charging(sim: Sim, ship: int) -> bool:
+    return any(gun.charge_s is not None for gun in sim.of(ship, Weapons).railguns)
 
 
 def _label(name: str | None, kind: Kind, relation: Relation, number: int) -> str:
@@ -114,6 +118,7 @@ class Contacts:
             marker=seat.one(Story).markers.get(serial),
             colour=colour,
             locking=locking,
+            charging=state is not None and is_charging(sim, serial),
         )
 
 

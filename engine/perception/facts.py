@@ -67,6 +67,8 @@ class Contact(Struct, frozen=True):
     """A beacon's."""
     locking: bool
     """It has a combat lock on the pilot's ship, or is a torpedo that was fired at it."""
+    charging: bool
+    """Its railgun is about to fire. Only a ship whose health is known shows it."""
 
     @property
     def threat(self) -> bool:

@@ -146,7 +146,9 @@ def contact_rows(cockpit: Cockpit, contact: Contact) -> list[str]:
     tags += [f"marked {safe(contact.marker)}".rstrip()] if contact.marker is not None else []
     # A long swing, such as `left 106 up 94`, is hard to picture.
     behind = round(degrees_apart(rotate(flight.look, FORWARD), offset)) > ABEAM_DEG
-    tags += only({"behind you": behind, "locked on you": contact.locking})
+    tags += only(
+        {"behind you": behind, "locked on you": contact.locking, "railgun charging": contact.charging}
+    )
     tags += only(
         {"TRAVEL LOCK": contact is cockpit.travel_lock, "COMBAT LOCK": contact is cockpit.combat_lock}
     )

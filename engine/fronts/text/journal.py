@@ -290,7 +290,8 @@ class Journal:
             verb = "new objective" if entry.kind == "posted" else "objective done"
             self.tell(f"{verb}: {in_verbs(entry.message)}", self._objective_anchor(entry.id))
         for line in story.comms[log.radio_lines :]:
-            self.tell(f"radio {safe(line.speaker)}: {in_verbs(line.text)}")
+            words = in_verbs(line.text) if line.seat is None else safe(line.text)
+            self.tell(f"radio {safe(line.speaker)}: {words}")
         log.log_entries, log.radio_lines = len(story.log), len(story.comms)
         if verdict := self._seat.outcome:
             self._changed("outcome", f"run ended: {verdict.kind}. {in_verbs(verdict.message or '')}".rstrip())

@@ -13,6 +13,7 @@ from components.vec import ZERO, dot, length, sub
 from components.weapons import Missile, Rounds, Row, Weapons
 from engine.core.snapshot.canisters import stack_records
 from engine.core.snapshot.units import Record, health
+from engine.perception.contacts import is_charging
 from engine.perception.view.eye import tenth
 from engine.perception.view.lookout import Lookout
 from engine.protocol import view
@@ -64,9 +65,7 @@ def contacts(lookout: Lookout, *, in_full: bool = True) -> list[view.Contact]:
                 lock = sim.of(serial, Radar).combat
                 is_warned = lock is not None and lock.target in lookout.seat.ships
                 seen |= dict.fromkeys(EARNED if is_warned else (*EARNED, "combat_lock"))
-        if seen.get("weapons_hot") and any(
-            gun.charge_s is not None for gun in sim.of(serial, Weapons).railguns
-        ):
+        if seen.get("weapons_hot") and is_charging(sim, serial):
             seen["railgun_charging"] = True
         found.append(seen)
     return _by_id(lookout, found)

@@ -18,6 +18,7 @@ NAMED: dict[str, tuple[str, Reader]] = {
     "target": ("TARGET", lambda cockpit, words: arguments.target(cockpit, words).ref),
     "point": ("PLACE", arguments.place),
     "item": ("ITEM", arguments.item),
+    "text": ("TEXT", lambda _, words: " ".join(words)),
     "section": ("SECTION", lambda cockpit, words: arguments.section(cockpit, " ".join(words)).id),
 }
 """The fields that are known by their names. Each may take several words."""
