@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from components.body import Identity
+from components.weapons import Weapons
 from engine.perception import facts
 from engine.perception.actions import read_actions
 from engine.perception.cargo import read_freight, read_stall
@@ -62,6 +63,11 @@ class Vessel:
     @cached_property
     def targeting(self) -> facts.Targeting:
         return read_targeting(self._seat, self.serial, self._contacts)
+
+    @property
+    def weapons_hot(self) -> bool:
+        """`armament.hot`, without the cost of sighting down each bore."""
+        return self._seat.sim.of(self.serial, Weapons).hot
 
     @cached_property
     def armament(self) -> facts.Armament:

@@ -20,8 +20,9 @@ def _towards(level: float, on: bool, step: float) -> float:
 
 
 def _weapons_matter(vessel: Vessel) -> bool:
-    armament = vessel.armament
-    return armament.hot or any(mount.defending or mount.reload_share is not None for mount in armament.mounts)
+    return vessel.weapons_hot or any(
+        mount.defending or mount.reload_share is not None for mount in vessel.armament.mounts
+    )
 
 
 def _has_restarted(before: Mission, now: Mission) -> bool:

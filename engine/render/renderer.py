@@ -26,13 +26,14 @@ class Viewport:
 
     def release(self) -> None:
         layers = [self.layer.target] if self.layer else []
-        for target in (self.target, self.backdrop.target, *self.bloom, *layers):
+        for target in (self.target, *self.bloom, *layers):
             target.release()
+        self.backdrop.release()
 
 
 class Renderer:
     def __init__(self, preset: Preset, *, software: bool = True) -> None:
-        """For `software` it spends some Python to save pixels and points. The picture is the same."""
+        """For `software` it spends some Python to save pixels. The picture is the same."""
         # Depth runs from 1 near the camera to 0 at infinity, where floats are densest. That holds a
         # millimetre at 10 km, but only where OpenGL can be told not to squeeze it into 0.5 to 1.
         exact = gl.gl_info.have_extension("GL_ARB_clip_control")
@@ -41,7 +42,7 @@ class Renderer:
         self._depth_floor = 0.0 if exact else 0.5
         self._stone = Texture.of(stone_texture(), mipmaps=True, repeat=True)
         self._stone.set(gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_TEXTURE_MIN_FILTER)
-        self._sky = SkyPass(preset.map_px, sifted=software)
+        self._sky = SkyPass(preset.map_px)
         self._planets = PlanetPass(preset.map_px, self._stone)
         self._props = PropPass(preset.shadow_px, self._stone, preset.feathered)
         self._feathered = preset.feathered

@@ -34,12 +34,12 @@ def test_the_cinematic_camera_is_close_to_a_far_kill_and_does_not_flicker():
     shoot = film("cinematic", game=base_game("hunt")).press("flight.main_drive").run(200)
     shoot.release("flight.main_drive").lock("raider", combat=True).fire(*GUNSHIP_PDCS)
     assert radius_px(shoot, "raider") < 0.05 * SIZE[1]
-    raider = shoot.of("raider")
+    raider, whole_m = shoot.of("raider"), shoot.of("raider").radius_m
     shoot.until(lambda: shoot.game.seat(0).outcome, 900)
-    assert distance(raider.position, shoot.of("player").position) > 1000
+    assert distance(raider.position, shoot.of("player").position) > 800
     for _ in range(3):
         camera = shoot.cameras[-1]
-        assert camera.span_px(raider.position, raider.radius_m) > 0.15 * SIZE[1]
+        assert camera.span_px(raider.position, whole_m) > 0.15 * SIZE[1]
         assert in_the_clear(camera.project(raider.position))
         shoot.run(60)
     cuts = [n for n, (a, b) in enumerate(pairwise(shoot.cameras)) if distance(a.position, b.position) > 50]

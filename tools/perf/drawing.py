@@ -13,8 +13,8 @@ from content.defs.objects import Asteroid, ObjectBase
 from engine.core.game import CoreGame
 from engine.render.context import open_headless
 from systems.lifecycle.spawn import spawn_object
+from systems.sectors.contents import ROCK_TEXTURE
 from tools.perf import commands, ticks
-from tools.perf.growth import ROCK_TEXTURE
 
 SIZE = (1280, 720)
 DRAWING_CALLS = (

@@ -38,7 +38,8 @@ def depict_rounds(seen: Perception, draft: Draft, eye_velocity: Vec, frozen_s: f
         return
     # The golden ratio spreads the chosen numbers evenly, however many guns take turns.
     share = max(TRACER_SHARE, FEW_ROUNDS / table.shape[1])
-    table = table[:, table[Row.NUMBER] * 0.6180339887 % 1.0 < share][:, -MOST_TRACERS:]
+    spread = table[Row.NUMBER] * 0.6180339887
+    table = table.compress(spread - np.floor(spread) < share, axis=1)[:, -MOST_TRACERS:]
     velocities = table[Row.VX : Row.VZ + 1].T
     flown_s = (table[Row.TICKS_TOTAL] - table[Row.TICKS_LEFT]) * TICK_S
     # Rounds leave in step with the ticks; showing each a little behind hides that.

@@ -49,6 +49,7 @@ class Particles:
         self._rng = rng
         self._table: Floats = np.zeros((0, _COLUMNS))
         self._born: list[Floats] = []
+        self._sprites: Floats | None = None
 
     def emit(
         self, puff: Puff, at: Vec, drift: Vec, size: float = 1.0, *, bias: Vec = ZERO, tail: Vec = ZERO
@@ -86,9 +87,14 @@ class Particles:
             table[:, _AGE_S] += TICK_S
             table = table[table[:, _AGE_S] < table[:, _LIFE_S]]
         self._table = np.vstack([table, *self._born])[-MOST_PARTICLES:] if self._born else table
-        self._born = []
+        self._born, self._sprites = [], None
 
     def sprites(self) -> Floats:
+        if self._sprites is None:
+            self._sprites = self._aged() if len(self._table) else self._table[:, : Sprite.COLUMNS]
+        return self._sprites
+
+    def _aged(self) -> Floats:
         table = self._table[self._table[:, _AGE_S] >= 0.0]
         age = table[:, _AGE_S] / table[:, _LIFE_S]
         left = 1.0 - age

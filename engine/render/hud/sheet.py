@@ -1,17 +1,19 @@
 """A list of shapes and text to draw, given in UI units and kept in pixels. It needs no OpenGL."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
 from math import ceil, cos, hypot, sin, sqrt, tau
-from typing import NamedTuple
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from components.scenery import Colour
 from engine.media.glyphs import Font, stock_font
 from engine.render.hud.style import HAIRLINE, PANEL, Type
 from engine.render.hud.text import fit
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Point = tuple[float, float]
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -98,6 +100,24 @@ def _metrics(type: Type, scale: float) -> tuple[Font, int, int]:
     return font, tracking, font.advance_px + tracking
 
 
+def stamped(draw: Callable[Concatenate["Sheet", P], T]) -> Callable[Concatenate["Sheet", P], T]:
+    """For drawing that depends on its hashable arguments alone, and seldom changes between frames."""
+
+    @lru_cache(maxsize=128)
+    def stamp(scale: float, opacity: float, *args: Any, **options: Any) -> tuple["Sheet", T]:
+        blank = Sheet(scale)
+        blank.opacity = opacity
+        return blank, draw(blank, *args, **options)
+
+    def press(sheet: "Sheet", /, *args: P.args, **options: P.kwargs) -> T:
+        drawn, answer = stamp(sheet.scale, sheet.opacity, *args, **options)  # type: ignore[arg-type]
+        sheet.rows += drawn.rows
+        sheet.texts += drawn.texts
+        return answer
+
+    return press
+
+
 class Sheet:
     def __init__(self, scale: float) -> None:
         self.scale = scale
@@ -131,12 +151,14 @@ class Sheet:
         shape = (across, down, min(corner * k, across, down), stroke_px, Form.BOX, max(feather * k, 1.0), 0.0)
         self._add((left + across, top + down, 1.0, 0.0, *shape), colour)
 
+    @stamped
     def panel(self, box: Box, accent: Colour | None = None) -> None:
         self.box(box, PANEL, CORNER)
         self.outline(box, HAIRLINE)
         if accent:
             self.box(Box(box.left, box.top, box.left + 2.0, box.bottom), accent, 1.0)
 
+    @stamped
     def outline(self, box: Box, colour: Colour) -> None:
         """Four thin boxes, since a software renderer pays for every pixel inside one hollow one."""
         left, top, right, bottom = (round(edge * self.scale) / self.scale for edge in box)
@@ -146,6 +168,7 @@ class Sheet:
         for x in (left, right - thin):
             self.box(Box(x, top + thin, x + thin, bottom - thin), colour)
 
+    @stamped
     def bar(self, box: Box, share: float, colour: Colour) -> None:
         """Fills that much of a box, from the left."""
         if share > 0.0:

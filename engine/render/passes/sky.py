@@ -1,11 +1,12 @@
 """The sky: a nebula baked once into six faces, and stars drawn as points, which are sharp at any size."""
 
 from dataclasses import replace
-from math import atan
+from math import acos, atan, cos, hypot
 
 import numpy as np
 
 from components import vec
+from components.vec import Vec
 from engine.render.gpu import Mesh, Program, Size, Target, Texture, gl
 from engine.render.passes.common import Uniforms, bake, baker, camera_uniforms, cube_mesh, flat
 from engine.render.scene import Camera, Floats, Scene, Sky
@@ -13,6 +14,8 @@ from engine.render.scene import Camera, Floats, Scene, Sky
 STEP_PX, STEP_TEXELS = 0.7, 0.25
 """The faces turn with the camera in steps no larger than either of these, which no eye can tell from none."""
 STARS = 16_000
+STAR_RAD, STAR_SLACK_RAD = 0.02, 0.04
+"""More than any star's radius, and how far the camera turns before they are sifted again."""
 BAND_SHARE = 0.45
 """Of the stars, those that crowd towards the galaxy's plane."""
 GALACTIC_POLE = np.array([-0.48, 0.86, -0.17])
@@ -120,18 +123,22 @@ class Backdrop:
     def __init__(self, size: Size) -> None:
         self.target = Target(Texture(size))
         self.shows: tuple[Sky, float, Camera] | None = None
+        self.stars = Mesh([3, 4])
+        self.stars_within: tuple[Sky, Vec, float] | None = None
+        """The cone that they were sifted for: its axis and its angle."""
+
+    def release(self) -> None:
+        self.target.release()
+        self.stars.release()
 
 
 class SkyPass:
-    def __init__(self, side_px: int, sifted: bool) -> None:
-        """If `sifted`, only the stars in view are sent with each frame. Otherwise all stay on the card."""
-        self._side_px, self._sifted = side_px, sifted
+    def __init__(self, side_px: int) -> None:
+        self._side_px = side_px
         self._dome = Program(_DOME_VERTEX, _DOME_FRAGMENT)
         self._star = Program(_STAR_VERTEX, _STAR_FRAGMENT)
         self._cube = cube_mesh()
-        self._stars = Mesh([3, 4])
         self._star_rows = np.zeros((0, 7), np.float32)
-        self._star_ways = self._star_rows[:, :3].T
         self._sky: Sky | None = None
         self._faces = Target(Texture((1, 1)))
 
@@ -151,8 +158,6 @@ class SkyPass:
         self._faces = bake(self._side_px)
         nebula.release()
         self._star_rows = _star_rows(sky.seed).astype(np.float32)
-        self._star_ways = np.ascontiguousarray(self._star_rows[:, :3].T)
-        self._stars.fill(self._star_rows)
 
     def draw(self, scene: Scene, view: Uniforms, backdrop: Backdrop, target: Target) -> None:
         """Covers the target, and leaves it bound with blending on."""
@@ -172,17 +177,23 @@ class SkyPass:
         target.bind()
         gl.glEnable(gl.GL_BLEND)
         if scene.sky.faces is None:
-            self._draw_stars(scene, view)
+            self._draw_stars(scene, view, backdrop)
 
-    def _draw_stars(self, scene: Scene, view: Uniforms) -> None:
-        if self._sifted:
-            cosines = np.array(view["ahead"], np.float32) @ self._star_ways
-            least_cosine = (1.0 + sum(zoom**-2 for zoom in view["zoom"])) ** -0.5
-            self._stars.fill(self._star_rows.compress(cosines >= least_cosine - 1e-3, axis=0))
+    def _draw_stars(self, scene: Scene, view: Uniforms, backdrop: Backdrop) -> None:
+        """Only those in a cone that holds the picture. They stay on the card until it leaves that."""
+        ahead, reach_rad = view["ahead"], atan(hypot(*(1.0 / zoom for zoom in view["zoom"]))) + STAR_RAD
+        held = backdrop.stars_within
+        spare_rad = (
+            held[2] - reach_rad - acos(vec.clamp(vec.dot(ahead, held[1]), -1.0, 1.0)) if held else -1.0
+        )
+        if not (held and held[0] is scene.sky and 0.0 <= spare_rad < 2.0 * STAR_SLACK_RAD):
+            backdrop.stars_within = (scene.sky, ahead, reach_rad + STAR_SLACK_RAD)
+            within = self._star_rows[:, :3] @ np.array(ahead, np.float32) >= cos(reach_rad + STAR_SLACK_RAD)
+            backdrop.stars.fill(self._star_rows.compress(within, axis=0))
         gl.glEnable(gl.GL_PROGRAM_POINT_SIZE)
         self._star.use(**view, gain=scene.sky_gain)
-        self._stars.draw(gl.GL_POINTS)
+        backdrop.stars.draw(gl.GL_POINTS)
 
     def release(self) -> None:
-        for each in (self._dome, self._star, self._cube, self._stars, self._faces):
+        for each in (self._dome, self._star, self._cube, self._faces):
             each.release()

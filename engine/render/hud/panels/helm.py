@@ -9,7 +9,7 @@ from engine.perception.facts import Action, Course, Flight, Gate, Kind, Ports
 from engine.perception.figures import distance_text, speed_text, time_text
 from engine.perception.vessel import Vessel
 from engine.render.hud.frame import GAP, PADDING, Frame
-from engine.render.hud.sheet import CENTRE, CORNER, Box, Point, Sheet
+from engine.render.hud.sheet import CENTRE, CORNER, Box, Point, Sheet, stamped
 from engine.render.hud.style import (
     AMBER,
     CAPTION,
@@ -45,6 +45,11 @@ def chip_width(sheet: Sheet, action: Action) -> float:
 
 def draw_chip(sheet: Sheet, at: Point, action: Action, tick: int) -> Box:
     """`at` is its top left corner."""
+    return _chip(sheet, at, action, tick if action.emphasised else 0)
+
+
+@stamped
+def _chip(sheet: Sheet, at: Point, action: Action, tick: int) -> Box:
     box = Box(*at, at[0] + chip_width(sheet, action), at[1] + CHIP_HEIGHT)
     colour = AMBER if action.emphasised else CYAN if action.active else GREY
     colour, y = faded(colour, 0.5 if action.refusal else 1.0), box.centre[1]

@@ -4,7 +4,7 @@ from components.scenery import Colour
 from engine.perception.facts import Armament, Condition, Flight, Health, Mount, Steering
 from engine.perception.figures import percent_text, speed_text
 from engine.render.hud.frame import BOTTOM_LEFT, PADDING, Frame
-from engine.render.hud.sheet import RIGHT, Box, Sheet
+from engine.render.hud.sheet import RIGHT, Box, Sheet, stamped
 from engine.render.hud.style import (
     AMBER,
     BLUE,
@@ -88,6 +88,7 @@ def _stance(armament: Armament) -> tuple[str, Colour]:
     return ("POINT DEFENCE", AMBER) if any(mount.defending for mount in armament.mounts) else ("SAFE", GREY)
 
 
+@stamped
 def _hull(sheet: Sheet, row: Box, health: Health, bruised_share: float) -> None:
     colour, y = health_colour(health, WHITE), row.top + 8.0
     working = health.condition is Condition.WORKING
