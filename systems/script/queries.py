@@ -5,11 +5,13 @@ from collections.abc import Callable
 from components.body import Body
 from components.mission import Mission, Signal
 from components.run import TICK_S
+from components.sectors import OpenWorld
 from components.ship import Cargo, Hull, Ship
 from components.vec import distance, length
 from content.defs.expressions import Query, QueryKind
 from content.defs.payloads import NUMBER_FIELDS
 from systems.hulls.measure import health
+from systems.sectors.grid import sector_id
 from systems.sim import Sim
 
 
@@ -80,6 +82,13 @@ def _cargo(sim: Sim, query: Query) -> float:
     return float(sim.of(find_ship(sim, query.ids[0]), Cargo).items.get(query.item, 0))
 
 
+def _sector(sim: Sim, query: Query) -> str:
+    """The one that the first seat was last in."""
+    if not (entered := sim.one(OpenWorld).entered):
+        raise ScriptError("the player is in no sector yet")
+    return sector_id(entered[0])
+
+
 def _event(sim: Sim, query: Query) -> float | str:
     assert query.field is not None
     text = event_field(sim, query.field)
@@ -94,6 +103,7 @@ QUERIES: dict[QueryKind, Callable[[Sim, Query], float | str]] = {
     QueryKind.HEALTH: _health,
     QueryKind.CREDITS: _credits,
     QueryKind.CARGO: _cargo,
+    QueryKind.SECTOR: _sector,
     QueryKind.EVENT: _event,
 }
 

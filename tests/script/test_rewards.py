@@ -168,3 +168,14 @@ def test_loading_a_slot_fires_on_resume_which_spawns_nothing_twice(tmp_path, mon
     capsys.readouterr()
     load_slot(scene.game, "here", rewind_clock=True)
     assert (scene.run(2)["resumed"], scene.exists("late"), capsys.readouterr().err) == (1, True, "")
+
+
+def test_the_sector_query_follows_the_player(tmp_path):
+    crossing = on("OnSectorEntered", put("trip", "event.from + ' ' + sector()"), put("x", "event.x"))
+    text = scenario("test", start(warship()), crossing).replace(
+        "watches:", "world: Generated((seed: 7)), watches:"
+    )
+    scene = Scene.over(game_from_file(write(tmp_path, text.rstrip(","))))
+    scene.of("player").position = (-16_100.0, 0.0, 0.0)
+    scene.until(lambda: scene.variables, 120)
+    assert scene.variables == {"trip": "sector_0_0_0 sector_n1_0_0", "x": -1}
