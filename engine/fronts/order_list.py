@@ -34,11 +34,15 @@ def _values(kind: inspect.Type) -> list[str]:
             return ["ID" if isinstance(kind, inspect.StrType) else "N"]
 
 
+def _placeholder(field: inspect.Field) -> str:
+    return "TEXT" if field.name == "text" else "/".join(_values(field.type))
+
+
 def _fields(order: type[Order]) -> str:
     info = inspect.type_info(order)
     assert isinstance(info, inspect.StructType)
     return "; ".join(
-        f"{'**' * field.required}`{field.name}`{'**' * field.required}: {'/'.join(_values(field.type))}"
+        f"{'**' * field.required}`{field.name}`{'**' * field.required}: {_placeholder(field)}"
         + ("" if field.required or field.default is None else f" ({json.dumps(field.default)})")
         for field in info.fields
         if field.name != "ship"

@@ -244,6 +244,8 @@ class Contact(Sighted):
     collapsing: bool | None
     defeated: bool | None
     neutralized: bool | None
+    railgun_charging: NotRequired[bool]
+    """Only while it is true, and `weapons_hot` is known."""
     speed_mps: float
     closing_mps: NotRequired[float]
     velocity_mps: NotRequired[HullVector]

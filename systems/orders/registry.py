@@ -17,6 +17,7 @@ from systems.orders import (
     driving,
     fighting,
     locking,
+    radio,
     standing,
     stations,
 )
@@ -26,7 +27,19 @@ MOST_WORDS_CHARACTERS = 300
 
 ORDERS: dict[str, type[Order]] = {
     kind.name(): kind
-    for module in (driving, courses, docking, locking, fighting, aiming, cargo, stations, board, standing)
+    for module in (
+        driving,
+        courses,
+        docking,
+        locking,
+        fighting,
+        aiming,
+        cargo,
+        stations,
+        board,
+        standing,
+        radio,
+    )
     for kind in vars(module).values()
     if isinstance(kind, type) and issubclass(kind, Order) and kind.__module__ == module.__name__
     if kind.__struct_config__.tag != kind.__name__

@@ -31,7 +31,7 @@ from engine.protocol import disk, filming
 from engine.render.depict import heavens
 from systems.combat import rounds
 from systems.lifecycle import spawn
-from systems.orders import cargo, driving, fighting, jobs, order
+from systems.orders import cargo, driving, fighting, jobs, order, radio
 from systems.script import limits as script
 from systems.sensing import survey
 
@@ -69,6 +69,7 @@ FIGURES = [
     [order.MOST_TICKS, driving.MOST_QUEUED_JETS],
     [order.MOST_ID_CHARACTERS, fighting.MOST_MOUNTS],
     [order.FARTHEST_M, cargo.MOST_COUNT],
+    [radio.MOST_SAID_CHARACTERS, radio.SAY_EVERY_S],
     [jobs.MOST_ENDS_KEPT],
     [text.MOST_LINE_BYTES],
     [basics.MOST_WAIT_TICKS, order.MOST_TICKS],

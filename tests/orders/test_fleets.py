@@ -77,6 +77,7 @@ def test_attack_waits_for_the_dwell_and_beats_its_target():
     assert end_of(play, attack, 3000).state is Progress.DONE
     assert play.heard("OnDefeated") == ["foe"]
     assert not play.run(2).seen("wing")["weapons_hot"]
+    play.until(lambda: length(play.of("wing").velocity) < 1.0, 600)
 
 
 def test_a_standing_order_obeys_what_is_withheld():
