@@ -27,8 +27,7 @@ if TYPE_CHECKING:
     from engine.render.picture import Picture
 
 MOST_WAITING_SOUNDS = 60
-LEAD_IN_FRAMES = max(preset.inset_ticks for preset in PRESETS.values()) - 1
-"""They are drawn before a stretch and thrown away, since the HUD's inset may be one of theirs."""
+MOST_INSET_TICKS = max(preset.inset_ticks for preset in PRESETS.values())
 
 
 class Worker:
@@ -55,9 +54,7 @@ class Worker:
             aftermath = number >= self._plan.run_frames
             self._backlog.add(partial(writer.add, number, picture.finish_read(), aftermath, overlays))
 
-        for number in range(max(self._frame + 1, frames.start - LEAD_IN_FRAMES), frames.start):
-            self.go_to(number)
-            picture.draw(self._game)
+        self._lead_in(frames.start, picture)
         for number in frames:
             self.go_to(number)
             picture.draw(self._game)
@@ -88,6 +85,16 @@ class Worker:
         for file in filter(None, self._sound_files):
             file.finish()
         return self._screenshots
+
+    def _lead_in(self, start: int, picture: "Picture") -> None:
+        """Draws, and throws away, the frames before a stretch whose inset its first frame may show."""
+        for number in range(max(self._frame + 1, start - MOST_INSET_TICKS + 1), start):
+            self.go_to(number)
+            # The picture hears of a changed setting only when it draws.
+            is_changed = "graphics" in self._game.preferences.changed
+            kept_ticks = MOST_INSET_TICKS if is_changed else picture.preset.inset_ticks
+            if self._game.tick % kept_ticks + start - number < kept_ticks:
+                picture.draw(self._game)
 
     def _follow(self) -> Iterator[None]:
         """Yields at each frame of the film."""

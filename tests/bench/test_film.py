@@ -109,9 +109,7 @@ def test_the_movie_shows_each_frame_in_its_turn_under_the_rail(filmed):
     assert Run(Path("run")).events("note")[-1]["text"].startswith("movie whole.mp4")
 
 
-def test_a_film_says_its_likely_size_and_a_short_disk_is_refused(filmed, monkeypatch):
-    run = filmed("replay", "run", "--record", "told", "--to-tick", 2, *SMALL)
-    assert run.err.index("1 MB if it has all 2 frames") < run.err.index("recording 128x72, low, on ")
+def test_a_disk_that_is_short_already_is_refused(filmed, monkeypatch):
     monkeypatch.setattr(disk, "free_bytes", lambda _: disk.KEPT_FREE_BYTES)
     refused = filmed("replay", "run", "--record", "never", "--out", "no-run")
     assert refused.status == 1 and "less than 1 GB free" in refused.err
@@ -131,6 +129,7 @@ def test_a_time_lapse_of_a_clip_has_those_frames_and_can_be_made_again(filmed):
     cut = ("--from-tick", 60, "--to-tick", 82, "--speed", 3)
     run = filmed("replay", "run", "--record", "clip", "--movie", "new/clip.mp4", *cut, *SMALL)
     assert run.out.endswith("movie new/clip.mp4 (8 frames, 0.1 s)\n"), run.err
+    assert run.err.index("1 MB if it has all 8 frames") < run.err.index("recording 128x72, low, on ")
     clip, whole = files_in("clip"), files_in("whole")
     assert [clip[f"frame_{n:06d}.png"] for n in range(8)] == [
         whole[f"frame_{tick - 1:06d}.png"] for tick in range(60, 83, 3)
