@@ -11,10 +11,13 @@ from components.ship import Cargo, Hull
 from components.vec import ZERO
 from content.arenas import arena_names, find_arena
 from content.catalog import load_catalog
+from content.defs.ships import DesignPrototype
 from content.errors import ContentError
 from engine import Game
 from engine.core.errors import UserError
+from engine.render.art.hulls import hull_art
 from systems.physics.damage import wound
+from tests.pilots.pages import text
 
 GUIDE = Path(__file__).parents[2] / "docs" / "arena.md"
 
@@ -148,3 +151,12 @@ def test_the_guides_arena_is_found_by_name_and_can_be_won(tmp_path):
 def test_lint_refuses_an_arena_that_cannot_be_played(written, mistake, told):
     with pytest.raises(UserError, match=told):
         Game(ron=guides_arena().replace(written, mistake))
+
+
+def test_every_arena_ship_has_the_health_that_the_manual_gives_and_can_be_drawn():
+    sim = Game("arena_duel").core.sim
+    pages = {"fencer": "duel", "freighter": "convoy", "miner": "claim"}
+    for name in "fencer", "lancer", "archer", "warden", "freighter", "miner":
+        blueprint = sim.blueprint(sim.catalog.design_key(DesignPrototype(f"arena_{name}")))
+        assert f"{blueprint.built_health:,.0f}" in text(pages.get(name, "fleet"))
+        assert hull_art(blueprint).moving

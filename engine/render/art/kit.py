@@ -100,7 +100,10 @@ class Kit:
             self.face(ring, plain, uv)
 
     def box(self, centre: Vec, half: Vec, paint: Paint, bevel: float = 0.0) -> None:
+        """Adds nothing for a box with no width or height, such as the rim of a door that fills its face."""
         (x, y, z), middle = half, centre[2]
+        if not (x and y):
+            return
         stations = [(middle - z + bevel, x, y), (middle + z - bevel, x, y)]
         if bevel:
             stations = [(middle - z, x - bevel, y - bevel), *stations, (middle + z, x - bevel, y - bevel)]
