@@ -1,5 +1,6 @@
 """Prospect: mine one kind of ore, and sell it to a trader."""
 
+from functools import cache
 from typing import NamedTuple
 
 from bench.support.budget import Budget
@@ -12,14 +13,13 @@ class Ore(NamedTuple):
     item: str
     rock_kind: str
     rock_name: str
-    bid: int
 
 
 ORES = (
-    Ore("StoneOre", "rock", "Stone asteroid", 3),
-    Ore("IronOre", "metal", "Iron asteroid", 12),
-    Ore("WaterIce", "ice", "Ice asteroid", 9),
-    Ore("CarbonOre", "carbon", "Carbon asteroid", 6),
+    Ore("StoneOre", "rock", "Stone asteroid"),
+    Ore("IronOre", "metal", "Iron asteroid"),
+    Ore("WaterIce", "ice", "Ice asteroid"),
+    Ore("CarbonOre", "carbon", "Carbon asteroid"),
 )
 ROCK_RADIUS_M = (18, 24)
 MARKET_M = (1200, 1600)
@@ -52,6 +52,14 @@ LEVELS = {
     "normal": Level(Budget(18000), 10, (800, 1400), (180, 40), (0, 40), 2),
     "hard": Level(Budget(27000, 500), 30, (1500, 2200), (180, 50), (50, 130), 3, unscathed=True),
 }
+
+
+@cache
+def _bid_cr(item: str) -> int:
+    """What a trader pays for one, by the base content. No other task pays for loading that."""
+    from content.catalog import load_catalog
+
+    return load_catalog(installed=False).items[item].bid_cr
 
 
 def lay_out(scene: Scene, difficulty: str) -> None:
@@ -101,5 +109,6 @@ def lay_out(scene: Scene, difficulty: str) -> None:
     scene.lose_ship("trader", "`trader` is disabled or destroyed", "There is nobody left to sell to.")
     scene.lose_beyond("trader", BOUNDS_M)
     scene.when(f"cargo(player, {wanted.item}) > 0", completing("mine"))
-    sold = f"cargo(trader, {wanted.item}) >= {level.quota} and credits(player) >= {level.quota * wanted.bid}"
+    takings_cr = level.quota * _bid_cr(wanted.item)
+    sold = f"cargo(trader, {wanted.item}) >= {level.quota} and credits(player) >= {takings_cr}"
     scene.win_when(sold, "Sold.", "sell")
