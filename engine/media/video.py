@@ -59,7 +59,7 @@ WEBM = Format(
     Colorspace.ITU601,
     BT601,
     "libopus",
-    {"b": "192000"},
+    {"b": "192000", "compression_level": "1"},
 )
 
 
