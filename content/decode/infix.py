@@ -26,6 +26,7 @@ _USAGE = {
     QueryKind.DISTANCE: "distance(id, id)",
     QueryKind.HEALTH: "health(id)",
     QueryKind.CREDITS: "credits(id)",
+    QueryKind.NET_WORTH: "net_worth(id)",
     QueryKind.CARGO: "cargo(id, Item)",
 }
 _MEANT = {"=": "==", "&&": "and", "||": "or", "!": "not", "AND": "and", "OR": "or"}

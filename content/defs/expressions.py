@@ -21,6 +21,7 @@ class QueryKind(StrEnum):
     HEALTH = "health"
     CREDITS = "credits"
     CARGO = "cargo"
+    NET_WORTH = "net_worth"
     SECTOR = "sector"
     SEATS = "seats"
     EVENT = "event"

@@ -46,6 +46,14 @@ def _standing(table: PriceTable, market: Market, category: ItemCategory, side: i
     return place * fsum(terms) if terms else place
 
 
+class _Terms:
+    """What follows from the price table alone, as it is first needed."""
+
+    def __init__(self) -> None:
+        self.standings: dict[tuple[object, ...], float] = {}
+        self.book_cr: dict[str, float] = {}
+
+
 def _scarcity(table: PriceTable, target: int, stock: int, side: int) -> float:
     rule = table.scarcity
     if not target:
@@ -68,7 +76,10 @@ def _shelf(sim: Sim, trader: int, item: Item, side: int) -> Callable[[int], int]
     market, table = sim.get(trader, Market), sim.catalog.price_table
     if market is None:
         return lambda _: (item.ask_cr, item.bid_cr)[side]
-    standing, target = _standing(table, market, item.category, side), market.targets.get(item.id, 0)
+    known, asked = sim.cached(_Terms).standings, (market.cluster, item.category, side, *market.roles.items())
+    if asked not in known:
+        known[asked] = _standing(table, market, item.category, side)
+    standing, target = known[asked], market.targets.get(item.id, 0)
     return lambda place: _priced(table, item, standing * _scarcity(table, target, place, side), side)
 
 
@@ -132,3 +143,12 @@ def book_price_cr(table: PriceTable, item: Item) -> int:
     place = min(1.0, *(table.cluster_factor(each, item.category).ask for each in ClusterType))
     people = min(1.0, *(table.role_factor(each, item.category).ask for each in ShipRole))
     return min(item.bid_cr, _priced(table, item, place * people * scarcity, ASK))
+
+
+def book_value_cr(sim: Sim, item: str) -> float:
+    """The book price of one unit."""
+    known = sim.cached(_Terms).book_cr
+    if item not in known:
+        made = sim.items[item]
+        known[item] = book_price_cr(sim.catalog.price_table, made) / made.price_lot
+    return known[item]

@@ -11,8 +11,10 @@ from components.vec import distance, length
 from content.defs.expressions import Query, QueryKind
 from content.defs.payloads import NUMBER_FIELDS
 from systems.hulls.measure import health
+from systems.seats import seat_of
 from systems.sectors.grid import sector_id
 from systems.sim import Sim
+from systems.stations.worth import net_worth
 
 
 class ScriptError(Exception):
@@ -89,6 +91,12 @@ def _sector(sim: Sim, query: Query) -> str:
     return sector_id(entered[0])
 
 
+def _net_worth(sim: Sim, query: Query) -> float:
+    if (seat := seat_of(sim, find_ship(sim, query.ids[0]))) is None:
+        raise ScriptError(f"{query.ids[0]!r} is no seat's ship")
+    return float(net_worth(seat).total)
+
+
 def _event(sim: Sim, query: Query) -> float | str:
     assert query.field is not None
     text = event_field(sim, query.field)
@@ -103,6 +111,7 @@ QUERIES: dict[QueryKind, Callable[[Sim, Query], float | str]] = {
     QueryKind.HEALTH: _health,
     QueryKind.CREDITS: _credits,
     QueryKind.CARGO: _cargo,
+    QueryKind.NET_WORTH: _net_worth,
     QueryKind.SECTOR: _sector,
     QueryKind.EVENT: _event,
 }

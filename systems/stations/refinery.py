@@ -9,7 +9,7 @@ from components.ship import Cargo
 from content.defs.items import Refine, mass_g
 from content.defs.stations import Service
 from systems.cargo.access import charge, purse_refusal, service_refusal
-from systems.cargo.prices import book_price_cr, price_bounds_cr
+from systems.cargo.prices import book_value_cr, price_bounds_cr
 from systems.flight.docking import partner_of
 from systems.ship.hold import item_refusal, room_refusal, stow, take
 from systems.ship.purse import Cause
@@ -25,10 +25,7 @@ def inputs_of(recipe: Refine, batches: int = 1) -> Stacks:
 
 def top_value_cr(sim: Sim, station: int, item: str) -> float:
     """The most that one unit can be turned into at this station: by selling it, or on the books."""
-    made = sim.items[item]
-    return max(
-        price_bounds_cr(sim, station, item)[1], book_price_cr(sim.catalog.price_table, made) / made.price_lot
-    )
+    return max(price_bounds_cr(sim, station, item)[1], book_value_cr(sim, item))
 
 
 def fee_cr(sim: Sim, station: int, item: str) -> int:

@@ -1,8 +1,11 @@
 """Buying a hull, boarding one that is parked, and buying the station."""
 
+from collections import Counter
+from functools import lru_cache
 from math import ceil, fsum
 
 from components.body import Body, Identity
+from components.cargo import Stacks
 from components.refusals import Reason, Refusal
 from components.ship import Cargo, Hull
 from components.stations import Parked, Station
@@ -10,12 +13,12 @@ from components.weapons import Weapons
 from content.defs.events import Event
 from content.defs.ships import DesignPrototype
 from content.defs.stations import Service
-from content.design import ResolvedDesign
 from content.errors import quote
 from content.recipes import recipe_of
 from systems.cargo.access import charge, purse_refusal, service_refusal, station_refusal
 from systems.flight.docking import joint_of, partner_of, rest_helms
 from systems.flight.mooring import find_mooring, lay_alongside
+from systems.hulls.blueprint import Blueprint
 from systems.hulls.measure import weigh
 from systems.seats import seat_of
 from systems.ship.purse import Cause, change_credits
@@ -31,24 +34,28 @@ from systems.stations.yard import waiting_canisters_refusal
 STATION_MARKUP = 2
 
 
-def recipes_cr(sim: Sim, station: int, design: ResolvedDesign) -> int:
+@lru_cache(maxsize=16)
+def _materials(blueprint: Blueprint) -> tuple[int, Stacks]:
+    """The credits and the parts of all of a design's recipes."""
+    credits, parts = 0, Counter[str]()
+    for recipe in (recipe_of(section.base, section.kind) for section in blueprint.design.sections):
+        credits += recipe.credits
+        parts.update(recipe.parts)
+    return credits, parts
+
+
+def recipes_cr(sim: Sim, station: int, blueprint: Blueprint) -> int:
     """All of a design's recipes at ask. No part counts for less than the station would pay for it."""
-    recipes = [recipe_of(section.base, section.kind) for section in design.sections]
-    items = dict.fromkeys(item for recipe in recipes for item in recipe.parts)
-    unit_cr = {
-        item: max(sim.items[item].ask_cr / sim.items[item].price_lot, top_value_cr(sim, station, item))
-        for item in items
-    }
-    return ceil(
-        fsum(
-            each.credits + fsum(count * unit_cr[item] for item, count in each.parts.items())
-            for each in recipes
-        )
-    )
+
+    def unit_cr(item: str) -> float:
+        return max(sim.items[item].ask_cr / sim.items[item].price_lot, top_value_cr(sim, station, item))
+
+    credits, parts = _materials(blueprint)
+    return credits + ceil(fsum(count * unit_cr(item) for item, count in parts.items()))
 
 
 def hull_price_cr(sim: Sim, station: int, hull: str) -> int:
-    return recipes_cr(sim, station, sim.catalog.ship_design(hull))
+    return recipes_cr(sim, station, sim.blueprint(design_of_hull(sim, hull)))
 
 
 def design_of_hull(sim: Sim, hull: str) -> str:
@@ -141,7 +148,7 @@ def station_price_cr(sim: Sim, station: int) -> int:
     cargo = sim.of(station, Cargo)
     hold_cr = fsum(sim.items[item].cost_cr(count) for item, count in cargo.items.items())
     return STATION_MARKUP * (
-        recipes_cr(sim, station, sim.blueprint_of(station).design) + int(hold_cr) + cargo.credits
+        recipes_cr(sim, station, sim.blueprint_of(station)) + int(hold_cr) + cargo.credits
     )
 
 

@@ -10,7 +10,7 @@ from components.items import HULL_PLATE
 from components.ship import Cargo, Hull, Ship
 from components.stations import Holdings, Station
 from content.recipes import recipe_of
-from systems.cargo.prices import book_price_cr
+from systems.cargo.prices import book_value_cr
 from systems.cargo.repair import HP_PER_PLATE
 from systems.seats import Seat
 from systems.sim import Sim
@@ -31,34 +31,21 @@ class NetWorth(NamedTuple):
         return self.credits + self.goods + self.lockers + self.ships + self.stations
 
 
-class _Books:
-    """Book values, as they are first needed."""
-
-    def __init__(self) -> None:
-        self.units_cr: dict[str, float] = {}
-        self.sections_cr: dict[str, list[float]] = {}
-        """Of each section of a design when it is whole."""
-
-
-def unit_value_cr(sim: Sim, item: str) -> float:
-    known = sim.cached(_Books).units_cr
-    if item not in known:
-        made = sim.items[item]
-        known[item] = book_price_cr(sim.catalog.price_table, made) / made.price_lot
-    return known[item]
+class _WholeValues(dict[str, list[float]]):
+    """The book value of each section of a design when it is whole, by the design's key."""
 
 
 def goods_value_cr(sim: Sim, stacks: Stacks) -> float:
-    return fsum(count * unit_value_cr(sim, item) for item, count in stacks.items())
+    return fsum(count * book_value_cr(sim, item) for item, count in stacks.items())
 
 
 def hull_value_cr(sim: Sim, design: str, hp: list[float]) -> float:
     """Each live section counts for its recipe, less the plates that would mend it."""
-    known, blueprint = sim.cached(_Books).sections_cr, sim.blueprint(design)
+    known, blueprint = sim.cached(_WholeValues), sim.blueprint(design)
     if design not in known:
         recipes = (recipe_of(section.base, section.kind) for section in blueprint.design.sections)
         known[design] = [recipe.credits + goods_value_cr(sim, recipe.parts) for recipe in recipes]
-    plate_cr = unit_value_cr(sim, HULL_PLATE)
+    plate_cr = book_value_cr(sim, HULL_PLATE)
     return fsum(
         whole_cr
         if left == part.full_hp

@@ -82,7 +82,9 @@ def _builds_refusal(sim: Sim, ship: int, part: str | None) -> Refusal | None:
         return None
     if part is None:
         return Refusal(Reason.NO_SERVICE, "the station does not build that one-off section")
-    hint = "" if part in sim.catalog.sections else f"; {suggest(part, builds, 'see what it builds')}"
+    hint = (
+        "" if part in sim.catalog.sections else f"; {suggest(part, builds, 'it builds ' + ', '.join(builds))}"
+    )
     return Refusal(Reason.NO_SERVICE, f"the station does not build {quote(part)}{hint}")
 
 

@@ -146,3 +146,12 @@ def test_a_seat_forgets_its_oldest_stations_but_none_where_it_keeps_something():
     holdings.lockers["0"] = {"Rations": 1}
     do(berth(play), "undock")
     assert list(holdings.visits) == ["0", *map(str, range(7, 70)), "depot"]
+
+
+def test_a_script_reads_net_worth():
+    is_rich = """Expression("net_worth(\\"player\\") > 9000")"""
+    handler = f"(name: OnUpdate, once: true, filters: [{is_rich}], actions: [Outcome((outcome: Victory))])"
+    play = at_the_depot("mining_tug", "credits: 100", events=handler).run(3)
+    assert seat(play).outcome is None
+    play.of("player", Cargo).credits += 9001 - worth(play)
+    assert seat(play.run(2)).outcome is not None

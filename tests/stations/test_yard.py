@@ -10,11 +10,12 @@ from components.ship import Cargo, Hull, Ship
 from components.stations import Station
 from components.vec import IDENTITY, distance
 from components.weapons import Weapons
-from content.refits import base_key
+from content.refits import Change, base_key, changed_key
 from engine.core.saves import SaveError, decode_save, encode_save
 from engine.core.saves.envelope import seal, unseal
 from systems.flight.docking import rest_helms
 from systems.hulls.measure import to_world
+from systems.sim import MOST_REFITS_KEPT
 from tests.cargo.scenes import adrift, ore_rock
 from tests.stations.scenes import at_the_depot, at_the_emporium, do, payloads, refused, reloaded, view, worth
 from tests.support import destroy, inline, part_of, section
@@ -231,3 +232,13 @@ def test_a_better_beam_and_a_second_one_send_out_more_ore():
     )
     doubled = ore_out_in_twenty_seconds(("add", {"part": "mining_beam_section"}))
     assert stock > 0 and longer >= 1.15 * stock and doubled >= 1.4 * stock
+
+
+def test_only_the_latest_refitted_designs_stay_compiled():
+    sim = at_the_depot(STICK).sim
+    built = sim.blueprint_of(sim.find("player"))
+    changes = (
+        Change(f"cell_{n}", "light_hull_section", (1.0, 0.0, 0.0)) for n in range(MOST_REFITS_KEPT + 2)
+    )
+    first, *_, last = [sim.blueprint(changed_key(sim.catalog, built.key, each)) for each in changes]
+    assert [sim.blueprint(each.key) is each for each in (built, last, first)] == [True, True, False]
