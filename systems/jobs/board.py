@@ -68,9 +68,7 @@ def find_held(seat: Seat, name: str, station: int = NOBODY) -> Posting | Refusal
 
 def next_place(posting: Posting) -> Vec:
     """Where a held job goes next."""
-    if posting.done:
-        return posting.station_position
-    return posting.destination if posting.under_way and posting.destination else posting.place
+    return posting.station_position if posting.done else posting.place
 
 
 def _slot_of(board: Board, posting: Posting) -> BoardSlot | None:

@@ -8,6 +8,7 @@ from components.refusals import Reason, Refusal
 from components.sectors import OpenWorld
 from components.ship import Capability
 from components.vec import Vec
+from content.defs.ships import DEFAULT_ENGAGE_RANGE_M
 from content.errors import quote, suggest
 from systems.flight.courses import engage_goto_point, helm_refusal
 from systems.flight.docking import partner_of
@@ -18,7 +19,8 @@ from systems.orders.order import Id, Order, Recipient
 from systems.sectors.sites import charted
 
 STANDOFF_M = 500.0
-HOSTILE_STANDOFF_M = 1500.0
+HOSTILE_STANDOFF_M = DEFAULT_ENGAGE_RANGE_M + 500.0
+"""A ship brakes stern first, so it parks before an outlaw would attack."""
 
 
 class JobOrder(Order, frozen=True):

@@ -52,11 +52,12 @@ def _stock(catalog: Catalog, rng: Rng, site: Site, builds: list[str], lawful: bo
         for id, count in recipe_of(section.base, section.kind).parts.items():
             least[id] = max(least.get(id, 0), count)
     for category in ItemCategory:
-        others = [id for id in sorted(catalog.items) if catalog.items[id].category is category]
-        others = [id for id in others if id not in least]
+        items = (item for item in catalog.items.values() if item.category is category and item.id not in least)
+        others = [id for _, id in sorted((item.ask_cr, item.id) for item in items)]
         if not (lawful and category is ItemCategory.CONTRABAND):
-            for _ in range((len(others) + rng.below(2)) // 2):
-                least[others.pop(rng.below(len(others)))] = 1
+            # One of each pair by price, so that no station has only the cheap ones.
+            picks = [first + rng.below(2) for first in range(0, len(others), 2)]
+            least |= {others[pick]: 1 for pick in picks if pick < len(others)}
     stock, room_g = {}, HOLD_G // 2
     for id, count in least.items():
         item = catalog.items[id]

@@ -6,8 +6,10 @@ from components.rng import Rng
 from components.run import ticks_in
 from components.sectors import Memory, Native, Sector
 from components.ship import Ship
+from components.stations import Station
 from content.defs.ships import Spaceship
 from systems.lifecycle.spawn import spawn_object
+from systems.seats import seats
 from systems.sectors.contents import Member, cluster_members, station_member, station_members
 from systems.sectors.derelicts import abandon
 from systems.sectors.memory import thaw_one
@@ -25,6 +27,12 @@ def _naturalize(sim: Sim, seed: int, serial: int, member: Member) -> None:
         take_side(sim, serial)
 
 
+def _chart(sim: Sim, station: int) -> None:
+    """A station is on the chart, so every seat may name it without a lock."""
+    for seat in seats(sim):
+        seat.learn(station)
+
+
 def place(sim: Sim, seed: int, member: Member) -> None:
     """One that is still about from an earlier visit, or is remembered, is not made a second time."""
     if sim.find(member.base.id) or member.base.id in sim.one(Memory).taken:
@@ -35,6 +43,7 @@ def place(sim: Sim, seed: int, member: Member) -> None:
     rng = Rng.stream(seed, member.base.id)
     if member.site:
         outfit_station(sim, seed, serial, member.site)
+        _chart(sim, serial)
     elif mind := sim.get(serial, Mind):
         # It is found partway through a stop, so that a sector's patrols do not all set off together.
         mind.wait_until_tick = sim.now + ticks_in(rng.uniform(0.0, STOP_S[1]))
@@ -46,6 +55,8 @@ def place(sim: Sim, seed: int, member: Member) -> None:
 def bring_back(sim: Sim, sector: Sector) -> None:
     """Thaws one thing of a sector, if any is frozen, and catches it up on stance and stock."""
     serial = thaw_one(sim, sector)
+    if sim.get(serial, Station):
+        _chart(sim, serial)
     if sim.get(serial, Citizen):
         take_side(sim, serial)
     if sim.get(serial, Restocking):

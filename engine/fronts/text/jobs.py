@@ -7,7 +7,7 @@ from engine.perception.jobs import goal_text, short_ids, stance_text
 from engine.protocol.jobs import Job
 
 
-def _rows(jobs: list[Job]) -> list[str]:
+def _rows(cockpit: Cockpit, jobs: list[Job]) -> list[str]:
     lines = []
     for job, id in zip(jobs, short_ids(jobs), strict=True):
         way = (
@@ -15,7 +15,7 @@ def _rows(jobs: list[Job]) -> list[str]:
             if job["kind"] != "Procure" or job["state"] == "done"
             else ""
         )
-        target = f" Target {job['target']}." if job["target"] else ""
+        target = next((f" It is #{each.number}." for each in cockpit.vessel.contacts if each.ref == job["target"]), "")
         lines += wrap(
             f"  {id} ", safe(f"{job['kind']}, {job['reward_cr']} cr: {job['task']}{way}{target}"), 6
         )
@@ -30,14 +30,14 @@ def jobs_block(cockpit: Cockpit) -> list[str]:
     if jobs["held"]:
         lines = [
             heading("JOBS", "`travel JOB` flies there; `hand_in JOB`; `drop_job JOB`"),
-            *_rows(jobs["held"]),
+            *_rows(cockpit, jobs["held"]),
         ]
     else:
         lines = [heading("JOBS", "none held; `chart` lists the stations")]
     if jobs["board"] is not None:
         lines += [
             heading("JOB BOARD", "`accept_job JOB`; `discard_job JOB`"),
-            *(_rows(jobs["board"]) or ["  none"]),
+            *(_rows(cockpit, jobs["board"]) or ["  none"]),
         ]
     return lines
 
