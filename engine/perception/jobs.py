@@ -41,7 +41,9 @@ def _task(posting: Posting, is_done: bool) -> str:
         )
     raiders = counted(posting.hostiles, "raider")
     setting_off = (
-        "Keep with the hauler, as `match` does" if posting.under_way else "Come within 1 km of the hauler and see it 10 km"
+        "Keep with the hauler, as `match` does"
+        if posting.under_way
+        else "Come within 1 km of the hauler and see it 10 km"
     )
     return {
         Errand.PROCURE: f"Bring {goods} to {posting.station_name}.",

@@ -25,7 +25,7 @@ FEE_STEP_CR, FEE_STEPS = 50, 5
 GOODS = (2, 8)
 CARGO_CR = (300, 2400)
 CARGO_A_RAIDER_CR, MOST_RAIDERS = 700, 3
-OUT_M, HAULER_OUT_M, LEG_M = 10_000.0, 1000.0, 10_000.0
+OUT_M, HAULER_OUT_M, LEG_M = 10_000.0, 1500.0, 10_000.0
 CLEAR_M = 600.0
 STATION_CLEAR_M = 6000.0
 """A job's hostiles and a station's turrets are out of each other's reach."""

@@ -2,6 +2,7 @@
 
 from components.ai import Mind
 from components.body import Body, Solid
+from components.items import PDC_ROUND
 from components.jobs import Errand, Posting
 from components.mission import Story
 from components.rng import Rng
@@ -20,7 +21,9 @@ from systems.sim import Sim
 
 AMBUSH_SHARE, AMBUSH_ASIDE_M, AMBUSH_M = 0.75, 2500.0, 3000.0
 BERTH_M = 300.0
-ROUNDS = {"PdcRound": 500}
+HOSTILE_DESIGN = "training_picket"
+"""It has one turret, so that an armed start role outguns it."""
+ROUNDS = {PDC_ROUND: 500}
 """What a hostile carries for its turrets."""
 
 
@@ -44,7 +47,7 @@ def _spawn(sim: Sim, rng: Rng, posting: Posting, what: str, at: Vec, ship: Space
 
 def _hostile(engage_range_m: float) -> Spaceship:
     pilot = AI(engage_range=engage_range_m, leash=LEASH_M, engage_delay=1.0)
-    return Spaceship(DesignPrototype(SCAVENGER.design), pilot, Allegiance.ENEMY, inventory=ROUNDS)
+    return Spaceship(DesignPrototype(HOSTILE_DESIGN), pilot, Allegiance.ENEMY, inventory=ROUNDS)
 
 
 def _lay_ambush(sim: Sim, rng: Rng, posting: Posting, destination: Vec) -> None:

@@ -52,7 +52,9 @@ def _stock(catalog: Catalog, rng: Rng, site: Site, builds: list[str], lawful: bo
         for id, count in recipe_of(section.base, section.kind).parts.items():
             least[id] = max(least.get(id, 0), count)
     for category in ItemCategory:
-        items = (item for item in catalog.items.values() if item.category is category and item.id not in least)
+        items = (
+            item for item in catalog.items.values() if item.category is category and item.id not in least
+        )
         others = [id for _, id in sorted((item.ask_cr, item.id) for item in items)]
         if not (lawful and category is ItemCategory.CONTRABAND):
             # One of each pair by price, so that no station has only the cheap ones.

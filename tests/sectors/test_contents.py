@@ -19,6 +19,7 @@ from components.items import (
 )
 from components.rng import Rng
 from components.vec import ZERO, length
+from content.defs.economy import ClusterType
 from content.defs.items import mass_g
 from content.defs.objects import Asteroid, Planet
 from content.defs.sections import Docking, Weapon
@@ -26,8 +27,8 @@ from content.defs.ships import AI, Allegiance, Spaceship
 from systems.lifecycle.spawn import extent_m
 from systems.physics.gravity import well_for
 from systems.sectors.civilizations import Civilization, civilization_near, civilization_of
-from systems.sectors.contents import sector_contents
-from systems.sectors.fields import Cluster, Fields, fields_at
+from systems.sectors.contents import cluster_members
+from systems.sectors.fields import Fields, fields_at
 from systems.sectors.grid import HOME, block_round, cluster_site, middle_of, sector_of
 from systems.sectors.ships import TRADES, draw_ship
 from tests.sectors.worlds import catalog, of_kind, survey
@@ -50,7 +51,7 @@ def wells(members):
 
 def test_a_sector_follows_from_its_seed_and_coordinates_in_any_order():
     known = [(key, members) for key, members in survey().items() if key[0] < 2]
-    assert all(sector_contents(catalog(), *key) == members for key, members in reversed(known))
+    assert all(cluster_members(catalog(), *key) == members for key, members in reversed(known))
 
 
 def test_no_two_seeds_or_sectors_share_a_rock():
@@ -75,10 +76,10 @@ def test_the_odds_at_a_known_point():
     fields = Fields(material=0.65, volatiles=0.25, traffic=0.6)
     assert fields.cluster_weights() == pytest.approx(
         {
-            Cluster.ASTEROID_RICH: 0.585,
-            Cluster.ROCK_ONLY: 0.13,
-            Cluster.PLANET_HEAVY: 0.1218,
-            Cluster.DERELICT_FIELD: 0.23625,
+            ClusterType.ASTEROID_RICH: 0.585,
+            ClusterType.ROCK_ONLY: 0.13,
+            ClusterType.PLANET_HEAVY: 0.1218,
+            ClusterType.DERELICT_FIELD: 0.23625,
             None: 0.396,
         }
     )
@@ -157,7 +158,7 @@ def test_what_is_in_a_well_is_a_rock_in_orbit_and_the_rest_is_slow():
 
 def test_every_seed_starts_in_lock_range_of_ore_and_a_trader_with_nothing_too_near():
     for seed in (*range(150), 2**32 - 1):
-        members = sector_contents(catalog(), seed, HOME)
+        members = cluster_members(catalog(), seed, HOME)
         assert min(length(member.base.position) - radius_m(member) for member in members) >= 1000
         assert min(length(rock.base.position) for rock in of_kind(members, Asteroid)) < 4500
         (trader,) = of_kind(members, Spaceship)
@@ -225,7 +226,7 @@ STOCK = {
     ],
 )
 def test_stock_and_credits_follow_the_trade_and_the_advancement(seat_m, side, shares, credits):
-    rng, makers = Rng(2), Civilization("Test", (seat_m, 0.0, 0.0), side)
+    rng, makers = Rng(2), Civilization("civ", HOME, "Test", (seat_m, 0.0, 0.0), side)
     for trade in TRADES * 50:
         ship = draw_ship(rng, catalog(), makers, trade, [], ZERO)
         hold_g = catalog().ship_design(trade.design).hold_g

@@ -15,7 +15,7 @@ from systems.flight.docking import undock
 from systems.flight.mooring import moor
 from systems.jobs.offers import renew
 from systems.orders.giving import give_order
-from systems.sectors.contents import sector_contents
+from systems.sectors.contents import cluster_members
 from systems.sectors.grid import HOME, block_round, sector_of
 from tests.support import Play, game_from_text, scenario_text
 
@@ -50,7 +50,7 @@ def survey():
         for seed in range(12)
         for centre in (HOME, (41, -3, 2))
         for sector in block_round(centre)
-        if (members := sector_contents(catalog(), seed, sector))
+        if (members := cluster_members(catalog(), seed, sector))
     }
 
 

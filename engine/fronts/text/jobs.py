@@ -15,7 +15,9 @@ def _rows(cockpit: Cockpit, jobs: list[Job]) -> list[str]:
             if job["kind"] != "Procure" or job["state"] == "done"
             else ""
         )
-        target = next((f" It is #{each.number}." for each in cockpit.vessel.contacts if each.ref == job["target"]), "")
+        target = next(
+            (f" It is #{each.number}." for each in cockpit.vessel.contacts if each.ref == job["target"]), ""
+        )
         lines += wrap(
             f"  {id} ", safe(f"{job['kind']}, {job['reward_cr']} cr: {job['task']}{way}{target}"), 6
         )
