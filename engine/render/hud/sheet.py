@@ -1,9 +1,9 @@
 """A list of shapes and text to draw, given in UI units and kept in pixels. It needs no OpenGL."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from math import ceil, cos, hypot, sin, sqrt, tau
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
@@ -21,6 +21,7 @@ LONGEST_LINE = 200
 RIM = 0.4
 """How dark the fringe is that keeps a line visible over something bright."""
 CORNER = 3.0
+OPAQUE = repeat(1.0)
 
 
 class Box(NamedTuple):
@@ -180,28 +181,24 @@ class Sheet:
         self.path((start, end), colour, width, form)
 
     def path(
-        self, points: Sequence[Point], colour: Colour, width: float = 1.5, form: Form = Form.BOX
+        self,
+        points: Sequence[Point],
+        colour: Colour,
+        width: float = 1.5,
+        form: Form = Form.BOX,
+        opacities: Iterable[float] = OPAQUE,
     ) -> None:
+        """`opacities` has one for each line of it."""
         k, rows = self.scale, self.rows
         # A line that would be thinner than a pixel is fainter instead.
-        half = max(width * k, 1.0) / 2
+        half, alpha = max(width * k, 1.0) / 2, colour[3] * min(width * k, 1.0) * self.opacity
         cap, rim = (half, 0.0) if form is Form.BOX else (0.0, RIM)
-        rest = (
-            half,
-            cap,
-            0.0,
-            float(form),
-            1.0,
-            rim,
-            *colour[:3],
-            colour[3] * min(width * k, 1.0) * self.opacity,
-        )
-        for (left, top), (right, bottom) in pairwise(points):
+        rest = (half, cap, 0.0, float(form), 1.0, rim, *colour[:3])
+        for ((left, top), (right, bottom)), opacity in zip(pairwise(points), opacities, strict=False):
             x, y = (right - left) * k, (bottom - top) * k
             if (length := hypot(x, y)) > 1e-6:
-                rows.append(
-                    (left * k + x / 2, top * k + y / 2, x / length, y / length, length / 2 + cap, *rest)
-                )
+                place = (left * k + x / 2, top * k + y / 2, x / length, y / length)
+                rows.append((*place, length / 2 + cap, *rest, alpha * opacity))
 
     def arc(self, centre: Point, radius: float, turns: Point, colour: Colour, width: float = 1.5) -> None:
         """From one share of a turn to another, clockwise from the top."""

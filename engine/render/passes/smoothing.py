@@ -15,6 +15,8 @@ from engine.render.passes.common import SCREEN_VERTEX, Uniforms, fill_boxes, sph
 from engine.render.scene import NEAR_M, Camera, Floats, Pebble, Pebbles, Prop
 
 TILE_PX = 8
+TILED_FROM_PX = 40_000
+"""In a smaller picture, such as the inset, finding the tiles costs more than it saves."""
 WHOLE = np.array([(0.0, 0.0, 1.0, 1.0)])
 SNUG_FROM_TILES = 150
 """A prop whose sphere's box has more tiles than this is worth a closer fit."""
@@ -74,7 +76,8 @@ def _reaches_px(camera: Camera, prop: Prop) -> NDArray[np.float32] | None:
 def _touched_boxes(camera: Camera, props: list[Prop], pebbles: Pebbles) -> Floats:
     """Runs of tiles that cover every prop, and no pixel twice."""
     spheres = np.array([(*prop.position, prop.radius_m) for prop in props]).reshape(-1, 4)
-    spheres = np.vstack([spheres, pebbles.table[:, [0, 1, 2, Pebble.RADIUS_M]]])
+    if pebbles.models:
+        spheres = np.vstack([spheres, pebbles.table[:, [0, 1, 2, Pebble.RADIUS_M]]])
     centres, radii = spheres[:, :3], spheres[:, 3]
     tiles = np.array(camera.size * 2) / TILE_PX
     boxes = (sphere_boxes(camera, centres, radii) * tiles).astype(int) + np.array([0, 0, 1, 1])
@@ -108,7 +111,8 @@ class SmoothingPass:
 
     def begin(self, camera: Camera, props: list[Prop], pebbles: Pebbles, layer: Layer) -> None:
         """Binds the layer, wiped wherever a prop may fall."""
-        fill_boxes(self._tiles, _touched_boxes(camera, props, pebbles) if self._tiled else WHOLE)
+        tiled = self._tiled and camera.size[0] * camera.size[1] > TILED_FROM_PX
+        fill_boxes(self._tiles, _touched_boxes(camera, props, pebbles) if tiled else WHOLE)
         layer.target.bind()
         gl.glDepthFunc(gl.GL_ALWAYS)
         self._wipe.use()

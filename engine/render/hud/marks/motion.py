@@ -27,6 +27,7 @@ PARALLELS = ((0.07, 0.95, 1.6), (0.17, 0.45, 1.2), (0.29, 0.18, 1.0))
 """The circles on the sphere about the velocity: their angle from it, opacity and width."""
 HELM_CLEARANCE = 60.0
 OUTLINE_STEP_TURNS = 0.014
+OUTLINE_OPACITIES = [0.4 * cos((step + 0.5) / 20 * pi) ** 2 for step in range(-10, 10)]
 RING_STEPS = 60
 """For each half of an orbit."""
 LIMB_STEPS = 24
@@ -73,8 +74,7 @@ def _velocity(frame: Frame, flight: Flight, centre: Vec, radius_m: float) -> Non
         turn = atan2(x, -y) / tau
         angles = [tau * (turn + step * OUTLINE_STEP_TURNS) for step in range(-10, 11)]
         limb = [moved(middle, (sin(angle), -cos(angle)), reach) for angle in angles]
-        for step, ends in enumerate(pairwise(limb), -10):
-            frame.marks.path(ends, faded(colour, 0.4 * cos((step + 0.5) / 20 * pi) ** 2), 1.2, Form.STRIP)
+        frame.marks.path(limb, colour, 1.2, Form.STRIP, OUTLINE_OPACITIES)
     tip_m = radius_m * (1.08 + 0.11 * log10(1.0 + flight.speed_mps))
     _needle(frame, centre, vec.along(centre, way, radius_m), vec.along(centre, way, tip_m), colour)
 
