@@ -1,25 +1,25 @@
 """Start roles: the ship that one starts in, and how far its goal has come."""
 
 from dataclasses import dataclass
+from itertools import cycle
 
 from components.jobs import Career, Errand
 from components.mission import Mission
+from components.seat import Crew
 from components.sectors import OpenWorld
 from components.stations import Holdings
+from components.vec import IDENTITY, ZERO
 from content.defs import economy
 from content.defs import sections as kinds
 from content.defs.economy import StartRole
-from content.defs.ships import Button, DesignPrototype, Keyboard, Mouse, Player, Spaceship
-from content.design import ResolvedDesign
+from content.defs.objects import ObjectBase
+from content.defs.ships import DesignPrototype, Player, Spaceship
+from systems.lifecycle.spawn import spawn_object
 from systems.seats import Seat
 from systems.sim import Sim
+from systems.stations.reshaping import USUAL_KEYS
 
 BEAM_KEYS = ("KeyV", "KeyB", "KeyN", "KeyC")
-BUTTONS: dict[type, Button] = {
-    kinds.Turret: Mouse("Left"),
-    kinds.Railgun: Keyboard("KeyR"),
-    kinds.Torpedo: Keyboard("KeyF"),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,15 +37,16 @@ def role_of(sim: Sim) -> StartRole | None:
     return None if role is None else sim.catalog.start_roles.get(role)
 
 
-def _buttons(design: ResolvedDesign) -> dict[str, tuple[Button, ...]]:
-    beams = [section.id for section in design.sections if isinstance(section.kind, kinds.Mining)]
-    weapons = {each.id: (BUTTONS[type(each.kind)],) for each in design.sections if type(each.kind) in BUTTONS}
-    return weapons | {id: (Keyboard(key),) for id, key in zip(beams, BEAM_KEYS, strict=False)}
-
-
-def ship_for(sim: Sim, role: StartRole) -> Spaceship:
-    pilot = Player(_buttons(sim.catalog.ship_design(role.hull)))
-    return Spaceship(DesignPrototype(role.hull), pilot, inventory=role.kit.stock, credits=role.kit.credits)
+def spawn_role(sim: Sim, id: str, role: StartRole) -> int:
+    """Spawns the role's ship at the origin, with its kit and the usual keys. `NOBODY` if it was refused."""
+    base = ObjectBase(id, sim.catalog.ships[role.hull].name or role.name, ZERO, IDENTITY)
+    kind = Spaceship(DesignPrototype(role.hull), Player(), inventory=role.kit.stock, credits=role.kit.credits)
+    if ship := spawn_object(sim, base, kind):
+        keys, beam_keys = sim.of(ship, Crew).keys, cycle(BEAM_KEYS)
+        for part in keys:
+            section = type(sim.blueprint_of(ship).design.sections[part].kind)
+            keys[part] = [next(beam_keys) if section is kinds.Mining else USUAL_KEYS[section]]
+    return ship
 
 
 def goal_progress(seat: Seat) -> GoalProgress | None:

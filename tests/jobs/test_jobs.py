@@ -206,3 +206,9 @@ def test_a_goal_needs_its_count_and_a_station_and_ends_nothing():
     assert play.run(15) and (goal()["count"], goal()["needed"], goal()["reached_s"]) == (6, 6, None)
     seat.one(Holdings).owned_cr[SPIRE] = 1
     assert play.run(15) and goal()["reached_s"] > 0 and seat.outcome is None
+
+
+def test_a_seat_holds_at_most_twelve_jobs():
+    play, job = offered(Errand.PROCURE)
+    play.game.seat(0).one(Career).held = [job] * 12
+    assert refusal(play, do="accept_job", job=job.id) is Reason.TOO_MANY

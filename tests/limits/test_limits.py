@@ -30,10 +30,12 @@ from engine.fronts.text.verbs import basics, queueing
 from engine.protocol import disk, filming
 from engine.render.depict import heavens
 from systems.combat import rounds
+from systems.jobs import board
 from systems.lifecycle import spawn
 from systems.orders import cargo, driving, fighting, jobs, order, radio
 from systems.script import limits as script
 from systems.sensing import survey
+from systems.stations import holdings
 
 ROOT = Path(__file__).parents[2]
 # The figures of each row of the page, in its order.
@@ -58,6 +60,8 @@ FIGURES = [
     [spawn.MOST_OBJECTS],
     [rounds.MOST_ROUNDS],
     [survey.MOST_LOST],
+    [holdings.MOST_VISITS],
+    [board.MOST_HELD],
     [script.MOST_ACTIONS_PER_TICK],
     [script.MOST_ECHOES_PER_TICK],
     [script.MOST_SCATTERED_AT_ONCE, script.SCATTERED_REGAINED_PER_TICK],

@@ -2,6 +2,7 @@
 
 from components.jobs import Board, Errand
 from components.mission import Story
+from components.script import Script
 from components.ship import Cargo, Ship
 from systems.sectors.civilizations import civilization_of
 from systems.sectors.grid import HOME
@@ -67,3 +68,9 @@ def test_a_script_hears_a_job_from_start_to_end_a_stance_and_a_border():
         play.do({"do": "hand_in" if number else "drop_job", "job": job.id})
     jump(play.do({"do": "undock"}), (16_100, 15_900, 0))
     assert set(play.game.seat(0).one(Story).objectives) == set(names)
+
+
+def test_a_script_reads_the_players_sector():
+    events = '(name: OnUpdate, actions: [VariableSet((key: "at", expression: "sector()"))])'
+    play = generated("seed: 5", player(), events=events)
+    assert jump(play, (0, -16_100, 33_000)).sim.one(Script).variables["at"] == "sector_0_n1_1"

@@ -15,7 +15,7 @@ from components.run import TICK_S
 from content.bundles import BASE_FOLDER
 from content.catalog import load_catalog
 from engine.render.presets import is_software
-from tools.perf import acts, commands, growth, shares, stations, sweep, text, ticks, world
+from tools.perf import acts, commands, growth, memory, shares, stations, sweep, text, ticks, world
 from tools.perf.yardstick import yardstick_s
 
 REPEATS = 7
@@ -70,6 +70,15 @@ def crowds(_: dict[str, Path]) -> None:
     fly = "import tools.perf.world as w; w.fly_far(w.new_world(1))"
     row("Peak memory of that flight", commands.python("-c", fly).megabytes, "MB", 300)
     timed("A tick of 16 gunships against 16, all firing", 80, lambda: world.battle_s(16))
+
+
+def generated(_: dict[str, Path]) -> None:
+    timed("A tick beside a station of the open world", 2, memory.near_station_s, repeats=3)
+    voyage, megabytes = memory.voyage()
+    row(f"Peak memory of a flight through {memory.SECTORS:,} sectors", megabytes, "MB", 300)
+    row("A save after it", voyage.save_mb, "MB", 5)
+    row("A tick after it, over one in a fresh world", voyage.tick_ratio, "times", 1.25)
+    row("A state hash after it, likewise", voyage.hash_ratio, "times", 1.25)
 
 
 def scaling(_: dict[str, Path]) -> None:
@@ -215,6 +224,7 @@ def training(_: dict[str, Path]) -> None:
 GROUPS = {
     "simulation": simulation,
     "crowds": crowds,
+    "generated": generated,
     "scaling": scaling,
     "vizdoom": beside_vizdoom,
     "systems": systems,

@@ -4,15 +4,12 @@ from components.civilizations import Citizen
 from components.jobs import Errand
 from components.sectors import OpenWorld
 from components.ship import Ship
-from components.vec import IDENTITY, ZERO
 from content.defs.economy_actions import PostJob, SetStance, SpawnStartRole
-from content.defs.objects import ObjectBase
 from systems.flight.mooring import moor
 from systems.jobs.board import has_board
 from systems.jobs.offers import board_of, new_posting
 from systems.jobs.progress import show_board
-from systems.jobs.roles import role_of, ship_for
-from systems.lifecycle.spawn import spawn_object
+from systems.jobs.roles import role_of, spawn_role
 from systems.script.dispatch import Dispatch, action
 from systems.script.queries import ScriptError
 from systems.script.refusing import refuse
@@ -29,8 +26,7 @@ def spawn_start_role(run: Dispatch, spawned: SpawnStartRole) -> None:
     if role is None or sim.find(spawned.id):
         raise ScriptError(f"there is already an object {spawned.id!r}" if role else "no start role is loaded")
     world.role = role.id
-    base = ObjectBase(spawned.id, sim.catalog.ships[role.hull].name or role.name, ZERO, IDENTITY)
-    ship = spawn_object(sim, base, ship_for(sim, role))
+    ship = spawn_role(sim, spawned.id, role)
     if ship and world.seed is not None and (station := place_start_station(sim, world.seed)):
         moor(sim, ship, station)
         show_board(Seat(sim, 0), ship)
