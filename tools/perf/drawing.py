@@ -1,5 +1,6 @@
 """What a frame costs: Python's share, a field of rocks, and the frame rate on a GPU or its ceiling."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -75,6 +76,8 @@ def frame_s(games: Iterable[CoreGame], *, drawn: bool) -> float:
             stack.enter_context(patch.object(gl, name, lambda *_: None))
         picture, times = Picture(SIZE), []
         stack.callback(picture.release)
+        gc.freeze()  # As the processes that film do.
+        stack.callback(gc.unfreeze)
         for game in games:
             began = process_time()
             picture.advance(game)

@@ -1,5 +1,6 @@
 """Hulls, rocks and everything else made of triangles: their lights, their shadows and their meshes."""
 
+from collections.abc import Iterator
 from math import cos, sin
 
 import numpy as np
@@ -42,6 +43,8 @@ class PropPass:
         self._meshes: dict[Model, tuple[Mesh, int]] = {}
         self._maps[Surface.PLATING].set(gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_TEXTURE_MIN_FILTER)
         self._pebbles = PebblePass(feathered)
+        self._placed: dict[int, list[tuple[Mesh, tuple[float, ...]]]] = {}
+        """For each prop of this picture, by its id: a shaded one is drawn twice."""
         self._draws = 0
         self._shadow_px = shadow_px
         self._caster = Program(_SHADOW_VERTEX, "void main() {}")
@@ -57,7 +60,8 @@ class PropPass:
         return vec.distance(prop.position, centre) + prop.radius_m <= radius_m
 
     def cast_shadows(self, scene: Scene, depth_floor: float) -> None:
-        """Draws the far sides of the shaded props as the brightest sun sees them."""
+        """Draws the far sides of the shaded props as the brightest sun sees them. It begins a picture."""
+        self._placed = {}
         casters = [prop for prop in scene.props if self._is_shaded(prop, scene)]
         if scene.shadowed is None or not casters:
             return
@@ -138,7 +142,16 @@ class PropPass:
         }
 
     def _draw_pieces(self, prop: Prop, scene: Scene, program: Program) -> None:
-        origin, set_piece = vec.sub(prop.position, scene.camera.position), program.setter("piece")
+        set_piece, placed = program.setter("piece"), self._placed.get(id(prop))
+        if placed is None:
+            placed = self._placed[id(prop)] = list(self._place(prop, scene))
+        for mesh, piece in placed:
+            set_piece(piece)
+            mesh.draw()
+
+    def _place(self, prop: Prop, scene: Scene) -> Iterator[tuple[Mesh, tuple[float, ...]]]:
+        """Each piece's mesh, and its uniform."""
+        origin = vec.sub(prop.position, scene.camera.position)
         # Turrets and doors first: they hide part of the hull, which then need not be shaded.
         for piece in reversed(prop.pieces):
             model = piece.model
@@ -149,8 +162,7 @@ class PropPass:
             (a, b, c), (d, e, f), (g, h, i) = vec.matrix(vec.compose(prop.rotation, piece.rotation))
             k = piece.scale
             placing = (a * k, b * k, c * k, x, d * k, e * k, f * k, y, g * k, h * k, i * k, z)
-            set_piece((*placing, piece.heat, model.gloss, k, piece.embers, *model.accent, prop.spotlight))
-            mesh.draw()
+            yield mesh, (*placing, piece.heat, model.gloss, k, piece.embers, *model.accent, prop.spotlight)
 
     def release(self) -> None:
         self._maps[Surface.PLATING].release()
