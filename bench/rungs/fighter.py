@@ -1,6 +1,7 @@
 """A rung's play for one armed ship. The ranges and speeds are those of the stock arenas' weapons."""
 
 from collections.abc import Iterator
+from math import inf
 
 from bench.client import Gesture, order
 from bench.rungs import helm
@@ -52,7 +53,7 @@ class Fighter:
     def pace(self, ship: OwnShip, picture: Picture) -> int:
         """The ticks for which this ship can be left to itself."""
         near = any(ship.range_m(foe) < FIGHT_WITHIN_M for foe in picture.foes)
-        soon = (picture.impact_s(ship) or 99.0) < GUARD_WITHIN_S + QUIET_TICKS / helm.TICKS_PER_S
+        soon = (picture.impact_s(ship) or inf) < GUARD_WITHIN_S + QUIET_TICKS / helm.TICKS_PER_S
         return FIGHT_TICKS if near or soon else QUIET_TICKS
 
     def orders(self, ship: OwnShip, picture: Picture, ticks: int) -> Iterator[Gesture]:
@@ -80,7 +81,7 @@ class Fighter:
             yield from helm.push(ship, self._course(ship, picture, foe), ticks, SLACK_MPS)
 
     def _foe(self, ship: OwnShip, picture: Picture) -> Thing | None:
-        """What the objective says to stop, unless its guard is upon the ship; or else the nearest."""
+        """The nearest. One that is to be stopped, or is already locked, counts as nearer than it is."""
 
         def rank(foe: Thing) -> float:
             share = 0.5 if foe == picture.aim else 0.75 if foe.id == ship.record["combat_lock"] else 1.0
