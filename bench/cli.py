@@ -95,7 +95,7 @@ def _play(args: argparse.Namespace, console: Console) -> int:
     # An MCP client reads stdout as the protocol, so there the score goes to stderr.
     with redirect_stdout(sys.stderr if agent.owns_stdout else sys.stdout):
         return play(
-            launch, agent, agent.budget(budget), goal, args.out, console, args.resume, _recording(args)
+            launch, agent, agent.budget(budget), goal, args.out, console, args.resume, _recording(args, 1)
         )
 
 
@@ -109,7 +109,9 @@ def _match(args: argparse.Namespace, console: Console) -> int:
     entrants = [Entrant(agent, agent.budget(budget)) for agent in seated]
     goal = terms.goal if args.goal is None else args.goal
     with redirect_stdout(sys.stderr if any(agent.owns_stdout for agent in seated) else sys.stdout):
-        return play_seats(launch, entrants, goal, args.out, console, args.resume, _recording(args))
+        return play_seats(
+            launch, entrants, goal, args.out, console, args.resume, _recording(args, len(seated))
+        )
 
 
 def _seed(args: argparse.Namespace) -> int:
@@ -165,17 +167,20 @@ def _report(args: argparse.Namespace, console: Console) -> int:
 def _replay(args: argparse.Namespace, console: Console) -> int:
     from bench.commands.replay import replay
 
-    return replay(_audit(args), args.out, _recording(args), console)
+    audit = _audit(args)
+    return replay(audit, args.out, _recording(args, len(read_start(audit).by_seat())), console)
 
 
 def _movie(args: argparse.Namespace, console: Console) -> int:
     from bench.film.movie import make_movie
 
-    out = args.out or movie_path(args.frames)
+    audit, out = _audit(args), args.out or movie_path(args.frames)
+    if args.follow:
+        _check_follow(args.follow, len(read_start(audit).by_seat()))
     with Interrupts() as interrupts:
         try:
             console.result(
-                make_movie(_audit(args), args.frames, out, console, interrupts, args.font, args.plain)
+                make_movie(audit, args.frames, out, console, interrupts, args.font, args.plain, args.follow)
             )
         except Interrupted:
             console.tell("error: interrupted; there is no new movie")
@@ -187,11 +192,22 @@ def _audit(args: argparse.Namespace) -> Path:
     return audit / AUDIT if audit.is_dir() else audit
 
 
-def _recording(args: argparse.Namespace) -> filming.Recording | None:
+def _recording(args: argparse.Namespace, seats: int) -> filming.Recording | None:
+    """A match is filmed for a spectator, unless a seat or another camera is asked for."""
     try:
-        return filming.recording_from(args, args.follow or 0, also=("size", "graphics", "follow"))
+        recording = filming.recording_from(args, args.follow or 0, also=("size", "graphics", "follow"))
     except filming.RecordingError as error:
         raise BenchError(str(error)) from None
+    _check_follow(args.follow or 0, seats)
+    if recording and seats > 1 and args.follow is None and args.camera is None:
+        return recording._replace(camera=filming.SPECTATOR)
+    return recording
+
+
+def _check_follow(seat: int, seats: int) -> None:
+    if seat >= seats:
+        there = f"seats 0 to {seats - 1}" if seats > 1 else "only seat 0"
+        raise BenchError(f"there is no seat {seat} to follow: the run has {there}")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -298,6 +314,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--frames", type=filming.path, required=True, metavar="DIR", help="the directory that --record wrote")
     add("--out", type=filming.path, metavar="FILE", help="the MP4 to write (default: DIR.mp4)")
     add("--font", type=filming.path, metavar="FILE", help="a monospaced font for the rail")
+    add("--follow", type=_whole(0), metavar="SEAT", help="of a match, the one rail to paint (default: all)")
     add("--plain", action="store_true", help="leave out the rail")
     return parser
 
@@ -378,7 +395,7 @@ def _add_model(add: Callable[..., object]) -> None:
 
 def _add_recording(add: Callable[..., object]) -> None:
     filming.add_flags(add, "film into this new or empty directory, and make DIR.mp4")
-    add("--follow", type=_whole(0), metavar="SEAT", help="the seat that a film follows (default: 0)")
+    add("--follow", type=_whole(0), metavar="SEAT", help="of a match, film what this seat sees")
 
 
 def _whole(least: int, most: int = MAX_BUDGET) -> Callable[[str], int]:

@@ -11,7 +11,7 @@ import numpy as np
 from bench.display.console import Console
 from bench.film.footage import count_frames, find_sound, read_clip, sound_by_frame
 from bench.film.rail import Layer, Rail
-from bench.film.timeline import Story, Timeline, movie_line
+from bench.film.timeline import Timeline, movie_line, stories
 from bench.support.errors import BenchError
 from bench.support.interrupts import Interrupts
 from engine.media.glyphs import FontError
@@ -33,8 +33,9 @@ def make_movie(
     interrupts: Interrupts,
     font: Path | None = None,
     plain: bool = False,
+    seat: int | None = None,
 ) -> str:
-    """Paints the rail on the frames and encodes them.
+    """Paints the rail on the frames and encodes them. A match has every seat's rail, or that of `seat`.
 
     Returns the line that says where the movie is. `out` appears, or is replaced, only once it is whole.
     """
@@ -43,17 +44,20 @@ def make_movie(
     clip = read_clip(frames)
     if stopped_early(frames):
         recorded = count_frames(frames, 1)
-        story = Story(audit, until_tick=clip.tick_of(recorded - 1))
+        told = stories(audit, clip.tick_of(recorded - 1), seat)
     else:
-        story = Story(audit, until_tick=clip.to_tick)
-        recorded = count_frames(frames, clip.frames(story.last_tick))
+        told = stories(audit, clip.to_tick, seat)
+        recorded = count_frames(frames, clip.frames(told[0].last_tick))
     sound = find_sound(frames)
     height, width, _ = shape = read_png(frame_path(frames, 0)).shape
-    timeline = Timeline(story, recorded, clip)
-    rail = None if plain else _load_rail(timeline, width, font, console)
-    total = recorded if rail is None else timeline.frames
+    timelines = [Timeline(story, recorded, clip) for story in told]
+    rails = [] if plain else _load_rails(timelines, width, font, console)
+    total = max(timeline.frames for timeline in timelines) if rails else recorded
     jobs = (
-        (frame_path(frames, min(index, recorded - 1)), () if rail is None else rail.layers(index))
+        (
+            frame_path(frames, min(index, recorded - 1)),
+            [each for rail in rails for each in rail.layers(index)],
+        )
         for index in range(total)
     )
     console.show_step(f"the movie will take about {disk.in_words(disk.movie_bytes((width, height), total))}")
@@ -77,7 +81,7 @@ def make_movie(
         raise BenchError(f"cannot write {out}: {error}") from None
     finally:
         console.stop_progress()
-    return movie_line(out, total, recorded, clip.frames(story.last_tick))
+    return movie_line(out, total, recorded, clip.frames(told[0].last_tick))
 
 
 def _check_room(out: Path) -> None:
@@ -85,18 +89,18 @@ def _check_room(out: Path) -> None:
         raise BenchError(f"cannot write {out}: {disk.NO_ROOM}")
 
 
-def _load_rail(timeline: Timeline, width_px: int, font: Path | None, console: Console) -> Rail | None:
+def _load_rails(timelines: list[Timeline], width_px: int, font: Path | None, console: Console) -> list[Rail]:
     try:
-        return Rail(timeline, width_px, font)
+        return [Rail(timeline, width_px, font) for timeline in timelines]
     except FontError as error:
         if font is not None:
             raise BenchError(str(error)) from None
         console.tell(f"warning: {error}; the movie has no rail")
-        return None
+        return []
 
 
 def _painted(
-    jobs: Iterator[tuple[Path, tuple[Layer, ...]]], shape: tuple[int, ...], painters: ThreadPoolExecutor
+    jobs: Iterator[tuple[Path, list[Layer]]], shape: tuple[int, ...], painters: ThreadPoolExecutor
 ) -> Iterator[Image]:
     """Paints the frames on threads and yields them in order, keeping a few ahead of the encoder."""
     ahead: deque[Future[Image]] = deque()
@@ -108,7 +112,7 @@ def _painted(
         yield ahead.popleft().result()
 
 
-def _paint(path: Path, shape: tuple[int, ...], layers: tuple[Layer, ...]) -> Image:
+def _paint(path: Path, shape: tuple[int, ...], layers: list[Layer]) -> Image:
     image = read_png(path)
     if image.shape != shape:
         raise BenchError(

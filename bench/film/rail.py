@@ -10,6 +10,7 @@ from bench.film.timeline import Timeline
 from bench.runs.rows import LANE_COLOURS
 from engine.media.glyphs import Coverage, Font
 from engine.media.png import Image
+from engine.protocol.filming import SEAT_COLOURS
 
 Colour = tuple[int, int, int]
 
@@ -25,7 +26,11 @@ PANEL_OPACITY = 0.66
 HEADER_OPACITY = 0.86
 RULE_OPACITY = 0.4
 ROW_OPACITY = (1.0, 0.72, 0.56, 0.44, 0.35, 0.28)
-GREEN, AMBER = LANE_COLOURS["act"], LANE_COLOURS["cheat"]
+
+
+def _seat_colour(seat: int) -> Colour:
+    red, green, blue, _ = (round(255 * channel) for channel in SEAT_COLOURS[seat])
+    return red, green, blue
 
 
 class Layer(NamedTuple):
@@ -78,6 +83,7 @@ class Rail:
     """Draws the rail for each frame.
 
     As wide as the movie's longest line needs, so that it hides no more than it must and never jumps.
+    Rails that share a frame take its top corners in turn, in the order of their seats.
     """
 
     def __init__(self, timeline: Timeline, frame_width_px: int, font: Path | None, channels: int = 3) -> None:
@@ -90,13 +96,18 @@ class Rail:
             timeline.widest_columns * self._line_font.advance_px,
             self._header_font.width_px(timeline.header(timeline.frames - 1)),
         )
-        self._width_px = max(
-            1, min(text_px + 2 * self._px(PADDING_PX), frame_width_px - 2 * self._px(LEFT_PX))
-        )
+        story, margin_px = timeline.story, self._px(LEFT_PX)
+        room_px = frame_width_px // (2 if story.shared else 1) - 2 * margin_px
+        self._width_px = max(1, min(text_px + 2 * self._px(PADDING_PX), room_px))
+        pair, is_right = divmod(story.seat or 0, 2) if story.shared else (0, 0)
+        pitch_px = self._px(HEADER_PX + story.most_lines * LINE_PX + 3 * PADDING_PX)
+        self._left_px = frame_width_px - margin_px - self._width_px if is_right else margin_px
+        self._top_px = self._px(TOP_PX) + pair * pitch_px
+        self._colours = LANE_COLOURS | ({} if story.seat is None else {"act": _seat_colour(story.seat)})
         # The header changes with every frame, so its pixels are looked up and not blended.
-        self._header_shades = {colour: _Canvas(1, 256, channels, HEADER_OPACITY) for colour in (GREEN, AMBER)}
-        for colour, shades in self._header_shades.items():
-            shades.ink(0, 0, np.arange(256, dtype=np.uint8)[None], colour, 1.0)
+        self._header_shades = {lane: _Canvas(1, 256, channels, HEADER_OPACITY) for lane in ("act", "cheat")}
+        for lane, shades in self._header_shades.items():
+            shades.ink(0, 0, np.arange(256, dtype=np.uint8)[None], self._colours[lane], 1.0)
         self._rows = timeline.rows(0)
         self._panel = self._draw_panel(0)
 
@@ -110,13 +121,13 @@ class Rail:
 
     def _draw_header(self, frame: int) -> Layer:
         font, height, rule = self._header_font, self._px(HEADER_PX), self._px(1)
-        colour = AMBER if self._timeline.is_cheated(frame) else GREEN
+        lane = "cheat" if self._timeline.is_cheated(frame) else "act"
         left, top = self._px(PADDING_PX), max(0, (height - font.height_px) // 2)
         coverage = np.zeros((height, self._width_px), np.uint8)
         text = font.line(self._timeline.header(frame))[: height - top, : max(0, self._width_px - left)]
         coverage[top : top + text.shape[0], left : left + text.shape[1]] = text
         coverage[-rule:] = round(255 * RULE_OPACITY)
-        return self._header_shades[colour].spread(coverage, self._px(LEFT_PX), self._px(TOP_PX))
+        return self._header_shades[lane].spread(coverage, self._left_px, self._top_px)
 
     def _draw_panel(self, frame: int) -> Layer:
         font, pitch, padding = self._line_font, self._px(LINE_PX), self._px(PADDING_PX)
@@ -125,5 +136,5 @@ class Rail:
         canvas = _Canvas(height, self._width_px, self._channels, PANEL_OPACITY)
         for number, line in enumerate(lines):
             top = padding + number * pitch + (pitch - font.height_px) // 2
-            canvas.ink(padding, top, font.line(line.text), LANE_COLOURS[line.lane], ROW_OPACITY[line.age])
-        return canvas.layer(self._px(LEFT_PX), self._px(TOP_PX) + self._px(HEADER_PX))
+            canvas.ink(padding, top, font.line(line.text), self._colours[line.lane], ROW_OPACITY[line.age])
+        return canvas.layer(self._left_px, self._top_px + self._px(HEADER_PX))

@@ -7,14 +7,14 @@ from pathlib import Path
 from bench.display.console import Console
 from bench.film.crew import Crew, WorkerProcess
 from bench.film.messages import Done, Drawn, Plan, Stretch
-from bench.film.timeline import Story, Timeline, movie_line
+from bench.film.timeline import Timeline, movie_line, stories
 from bench.support.errors import BenchError
 from bench.support.scratch import Scratch
 from engine.fronts.record.writing import make_folders, mark_stopped, named_failures, save_screenshot
 from engine.media import video
 from engine.protocol import disk
 from engine.protocol.files import DRAFTS, replacing
-from engine.protocol.filming import Recording
+from engine.protocol.filming import SPECTATOR, Recording
 from engine.protocol.recording import AFTERMATH_FRAMES, WEBM, frame_path
 
 STRETCH_FRAMES = (20, video.KEYFRAME_EVERY)
@@ -25,16 +25,17 @@ def shoot(audit: Path, recording: Recording, crew: Crew, console: Console) -> st
     """Returns the line that says where the movie is. It has its name only once it is whole."""
     assert recording.movie is not None
     clip = recording.clip
-    story = Story(audit, clip.to_tick, recording.seat)
-    if not (run_frames := clip.frames(story.last_tick)):
-        raise BenchError(f"the run ends at tick {story.last_tick}, before --from-tick {clip.from_tick}")
-    timeline = Timeline(story, run_frames, clip, AFTERMATH_FRAMES)
+    told = stories(audit, clip.to_tick, None if recording.camera == SPECTATOR else recording.seat)
+    if not (run_frames := clip.frames(told[0].last_tick)):
+        raise BenchError(f"the run ends at tick {told[0].last_tick}, before --from-tick {clip.from_tick}")
+    timelines = [Timeline(story, run_frames, clip, AFTERMATH_FRAMES) for story in told]
+    frames = max(timeline.frames for timeline in timelines)
     with named_failures(recording):
         make_folders(recording)
         with Scratch(str(recording.movie.parent.absolute())) as parts:
-            plan = Plan(audit, parts.path, [timeline], run_frames)
-            schedule = _Schedule(recording, crew, timeline.frames)
-            console.start_progress("filming", timeline.frames)
+            plan = Plan(audit, parts.path, timelines, run_frames)
+            schedule = _Schedule(recording, crew, frames)
+            console.start_progress("filming", frames)
             try:
                 screenshots = schedule.run(plan, console)
             except BaseException:

@@ -18,6 +18,9 @@ from engine.protocol.units import TICKS_PER_S
 LINES = 6
 LABEL_COLUMNS = 9
 TEXT_COLUMNS = 76
+SHARED_TEXT_COLUMNS = 44
+SHARED_LINES = (5, 3, 2, 1)
+"""Rails that share a frame stand in pairs, and have fewer lines the more pairs there are."""
 NAME_COLUMNS = 26
 WIDEST_GAP_FRAMES = 21
 READ_LAST_ROW_FRAMES = 120
@@ -34,9 +37,25 @@ class Line(NamedTuple):
 class Story:
     """A run as the rail tells it."""
 
-    def __init__(self, audit: Path, until_tick: int | None = None, seat: int = 0) -> None:
-        """It has the rows of one seat. With `until_tick`, what happened later is left out."""
+    def __init__(
+        self, audit: Path, until_tick: int | None = None, seat: int = 0, shared: bool = False
+    ) -> None:
+        """It has the rows of one seat. With `until_tick`, what happened later is left out.
+
+        If `shared`, its rail is a small one, with every other seat's beside it.
+        """
         start = read_start(audit)
+        self.seat = seat if start.seats else None
+        self.shared = shared
+        self.most_lines = SHARED_LINES[(len(start.seats) - 1) // 2] if shared else LINES
+        self.text_columns = SHARED_TEXT_COLUMNS if shared else TEXT_COLUMNS
+        scenario, agent = (
+            shortened(cells(name), NAME_COLUMNS)
+            for name in (short_name(start.scenario), start.by_seat()[seat].agent)
+        )
+        seed = f"seed {'os' if start.seed is None else start.seed}"
+        agent = f"SEAT {seat} {agent}" if start.seats else agent
+        self.title = agent if shared else f"{scenario}   {agent}   {seed}"
         narrator = Narrator()
         # More than can be shown is dropped early, so that a wordy agent costs no memory.
         most_chars = 2 * LINES * TEXT_COLUMNS
@@ -51,6 +70,8 @@ class Story:
             for row in narrator.rows(event):
                 if until_tick is not None and row.tick > until_tick:
                     continue
+                if shared and row.lane == "goal":
+                    row = row._replace(text=f"{scenario}, {seed}")
                 if self.versions and (total := joined_waits(self.versions[-1][-1], row)):
                     self.versions[-1].append(total)
                 else:
@@ -58,8 +79,13 @@ class Story:
         self.rows = [versions[0] for versions in self.versions]
         self.turn_ticks = narrator.turn_ticks
         self.cheated_tick = narrator.cheated_tick
-        names = (shortened(cells(name), NAME_COLUMNS) for name in (short_name(start.scenario), start.agent))
-        self.title = "   ".join([*names, f"seed {'os' if start.seed is None else start.seed}"])
+
+
+def stories(audit: Path, until_tick: int | None, seat: int | None) -> list[Story]:
+    """One for each rail of a film: that seat's or, with None, every seat's."""
+    if seat is None and (seats := len(read_start(audit).seats)):
+        return [Story(audit, until_tick, each, shared=True) for each in range(seats)]
+    return [Story(audit, until_tick, seat or 0)]
 
 
 class Timeline:
@@ -67,7 +93,7 @@ class Timeline:
         self, story: Story, run_frames: int, clip: Clip = WHOLE_RUN, aftermath_frames: int = 0
     ) -> None:
         """A film that reaches the run's end has its aftermath, and goes on until the last row is read."""
-        self._story, self._clip = story, clip
+        self.story, self._clip = story, clip
         self._last_run_frame = last = run_frames - 1
         due = [min(-((clip.from_tick - row.tick) // clip.speed), last) for row in story.rows]
         earlier = sum(row.tick < clip.from_tick for row in story.rows)
@@ -87,20 +113,21 @@ class Timeline:
 
     @property
     def widest_columns(self) -> int:
-        longest = max((len(versions[-1].text) for versions in self._story.versions), default=0)
-        return LABEL_COLUMNS + min(TEXT_COLUMNS, longest)
+        longest = max((len(versions[-1].text) for versions in self.story.versions), default=0)
+        return LABEL_COLUMNS + min(self.story.text_columns, longest)
 
     def is_cheated(self, frame: int) -> bool:
-        marked = self._story.cheated_tick
+        marked = self.story.cheated_tick
         return marked is not None and self._tick(frame) >= marked
 
     def header(self, frame: int) -> str:
         tick = self._tick(frame)
         minutes, hundredths = divmod(round(tick * 100 / TICKS_PER_S), 6000)
         clock = f"{minutes:02d}:{hundredths // 100:02d}.{hundredths % 100:02d}"
-        turn = bisect_right(self._story.turn_ticks, tick)
+        turn = bisect_right(self.story.turn_ticks, tick)
         mark = "   CHEATED" if self.is_cheated(frame) else ""
-        return f"{self._story.title}   {clock}   tick {tick}   turn {turn}{mark}"
+        when = clock if self.story.shared else f"{clock}   tick {tick}"
+        return f"{self.story.title}   {when}   turn {turn}{mark}"
 
     def rows_shown(self, frame: int) -> int:
         return bisect_right(self._row_frames, frame)
@@ -110,14 +137,19 @@ class Timeline:
         shown, tick = self.rows_shown(frame), self._tick(frame)
         return [
             versions[bisect_right(versions, tick, lo=1, key=lambda row: row.tick) - 1]
-            for versions in self._story.versions[max(0, shown - LINES) : shown]
+            for versions in self.story.versions[max(0, shown - LINES) : shown]
         ]
 
     def lines(self, frame: int) -> list[Line]:
         """The lines of text on this frame, oldest first."""
         rows = self.rows(frame)
-        lines = [Line(row.lane, text, len(rows) - n) for n, row in enumerate(rows, 1) for text in _wrap(row)]
-        return lines[-LINES:]
+        most, columns = self.story.most_lines, self.story.text_columns
+        lines = [
+            Line(row.lane, text, len(rows) - n)
+            for n, row in enumerate(rows, 1)
+            for text in _wrap(row, most, columns)
+        ]
+        return lines[-most:]
 
     def _tick(self, frame: int) -> int:
         return self._clip.tick_of(min(frame, self._last_run_frame))
@@ -144,8 +176,8 @@ def _spread(due: list[int], gap: int) -> list[int]:
     return list(accumulate(due, lambda previous, frame: max(frame, previous + gap)))
 
 
-def _wrap(row: Row) -> list[str]:
-    lines = textwrap.wrap(row.text, TEXT_COLUMNS, break_on_hyphens=False) or [""]
-    if len(lines) > LINES:
-        lines[LINES - 1 :] = [lines[LINES - 1][: TEXT_COLUMNS - 1] + ELLIPSIS]
+def _wrap(row: Row, most_lines: int, columns: int) -> list[str]:
+    lines = textwrap.wrap(row.text, columns, break_on_hyphens=False) or [""]
+    if len(lines) > most_lines:
+        lines[most_lines - 1 :] = [lines[most_lines - 1][: columns - 1] + ELLIPSIS]
     return [(f"> {row.lane}" if n == 0 else "").ljust(LABEL_COLUMNS) + line for n, line in enumerate(lines)]

@@ -11,6 +11,13 @@ from engine.protocol import disk
 from engine.protocol.recording import WHOLE_RUN, Clip
 
 CAMERAS = ("chase", "cinematic", "overhead")
+SPECTATOR = "cinematic"
+"""The camera that belongs to no seat, where there are several."""
+SEAT_COLOURS = (
+    *((0.32, 0.9, 0.96, 1.0), (1.0, 0.74, 0.3, 1.0), (0.4, 0.95, 0.6, 1.0), (0.76, 0.56, 1.0, 1.0)),
+    *((1.0, 0.33, 0.3, 1.0), (0.36, 0.62, 1.0, 1.0), (1.0, 0.9, 0.3, 1.0), (0.93, 0.96, 1.0, 1.0)),
+)
+"""Of each seat's tags and rail: cyan, amber, green, violet, red, blue, yellow and white."""
 DEFAULT_SIZE = (1280, 720)
 SIDE_PX = (64, 4096)
 MOST_JOBS = 256
@@ -93,7 +100,7 @@ def add_flags(add: Callable[..., object], record_help: str) -> None:
         choices=("low", "medium", "high"),
         help="the preset (default: the setting, or else by renderer)",
     )
-    add("--camera", choices=CAMERAS, help=f"of a film (default: {CAMERAS[0]})")
+    add("--camera", choices=CAMERAS, help=f"of a film (default: {CAMERAS[0]}; of a match, {SPECTATOR})")
     add("--speed", metavar="N", type=ticks, help="film one tick in every N (default: 1)")
     add("--from-tick", metavar="N", type=ticks, help="start the film at this tick (default: 1)")
     add("--to-tick", metavar="N", type=ticks, help="end the film at this tick (default: the last)")

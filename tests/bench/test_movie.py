@@ -213,8 +213,11 @@ def test_the_header_turns_amber_on_the_marked_frame_and_not_for_command_text():
     audit = write_audit(*acted({"command": "cheats enable"}, until=10), answered(20, cheats_marked=True))
     timeline = Timeline(Story(audit), 30)
     before, after = (painted(timeline, frame)[20:44] for frame in (18, 19))
-    assert (has_colour(before, rail.GREEN), has_colour(before, rail.AMBER)) == (True, False)
-    assert (has_colour(after, rail.GREEN), has_colour(after, rail.AMBER)) == (False, True)
+    assert (has_colour(before, LANE_COLOURS["act"]), has_colour(before, LANE_COLOURS["cheat"])) == (
+        True,
+        False,
+    )
+    assert (has_colour(after, LANE_COLOURS["act"]), has_colour(after, LANE_COLOURS["cheat"])) == (False, True)
     assert timeline.header(19).endswith("turn 1   CHEATED")
 
 

@@ -2,7 +2,7 @@
 
 from engine.perception import Perception
 from engine.perception.vessel import Vessel
-from engine.render.hud.frame import Frame
+from engine.render.hud.frame import BOTTOM_RIGHT, Frame
 from engine.render.hud.marks.cargo import draw_cargo
 from engine.render.hud.marks.contacts import draw_contacts, draw_lost, tag_contacts
 from engine.render.hud.marks.gunnery import draw_gunnery
@@ -63,7 +63,8 @@ def _spectacle(frame: Frame, seen: Perception) -> None:
     draw_standings(frame, seen.standings)
     if seen.mission.title:
         draw_title(frame, seen.mission.title)
-    draw_gauges(frame, seen.mission.gauges)
+    # A film has the seats' rails in both top corners.
+    draw_gauges(frame, seen.mission.gauges, BOTTOM_RIGHT)
     tag_ships(frame, seen.standings)
 
 

@@ -2,14 +2,14 @@
 
 from engine.perception.figures import percent_text
 from engine.perception.standings import Standing
+from engine.protocol.filming import SEAT_COLOURS
 from engine.render.hud.frame import BOTTOM_LEFT, PADDING, Frame
 from engine.render.hud.labels import Line
 from engine.render.hud.marks.contacts import DOWN, MOST_MARKS
 from engine.render.hud.sheet import RIGHT, Box
-from engine.render.hud.style import AMBER, BLUE, BODY, CAPTION, CYAN, FAINT, GREEN, RED, VIOLET, WHITE, YELLOW
+from engine.render.hud.style import BODY, CAPTION, FAINT, WHITE
 from engine.render.hud.text import fit
 
-SEAT_COLOURS = (CYAN, AMBER, GREEN, VIOLET, RED, BLUE, YELLOW, WHITE)
 WIDTH, ROW_HEIGHT = 300.0, 36.0
 TAG_RADII = 0.75
 """A hull is mostly longer than it is tall."""

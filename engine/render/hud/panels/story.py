@@ -81,14 +81,14 @@ def draw_objectives(frame: Frame, objectives: tuple[Objective, ...]) -> None:
     sheet.opacity = opacity
 
 
-def draw_gauges(frame: Frame, gauges: tuple[tuple[str, str], ...]) -> None:
+def draw_gauges(frame: Frame, gauges: tuple[tuple[str, str], ...], corner: str = TOP_RIGHT) -> None:
     sheet, rows = (
         frame.panels,
-        gauges[: min(MOST_GAUGES, max(int((frame.room(TOP_RIGHT) - GAP) / GAUGE_HEIGHT), 0))],
+        gauges[: min(MOST_GAUGES, max(int((frame.room(corner) - GAP) / GAUGE_HEIGHT), 0))],
     )
     if not rows:
         return
-    box = frame.stack(TOP_RIGHT, CARD_WIDTH, len(rows) * GAUGE_HEIGHT + GAP)
+    box = frame.stack(corner, CARD_WIDTH, len(rows) * GAUGE_HEIGHT + GAP)
     sheet.panel(box)
     inner = _inner(CARD_WIDTH)
     for number, (label, value) in enumerate(rows):
