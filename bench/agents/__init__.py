@@ -24,6 +24,8 @@ KINDS = {
     "pi": Kind("pi", "pi", "Pi"),
     "pi:": Kind("pi:MODEL[@THINKING]", "pi", "parse_pi"),
     "mcp": Kind("mcp", "mcp", "Mcp"),
+    "window": Kind("window", "window", "Window"),
+    "window:": Kind("window:WxH", "window", "Window"),
     "policy:": Kind("policy:MODULE:FUNCTION", "policy", "Policy"),
     "cmd:": Kind("cmd:<argv>", "command", "Command"),
 }

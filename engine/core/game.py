@@ -191,6 +191,12 @@ class CoreGame:
             self._play_tick(sim, controls)
         return replies
 
+    def stand_still(self) -> None:
+        """Lets a tick pass in which nothing happens, so that the effects of a run that is over play out."""
+        sim = self.sim
+        sim.events, sim.screenshots = [], []
+        sim.one(Clock).tick += 1
+
     def _play_tick(self, sim: Sim, controls: dict[int, InputTick]) -> None:
         """The world stands still only while every seat has a screen open, and in a match never.
 

@@ -14,6 +14,7 @@ from components.screens import Bindings
 from components.seat import Crew, Fleet
 from components.ship import Hull
 from content.errors import quote, suggest
+from engine.core.bindings import KEYS as PHYSICAL_KEYS
 from engine.core.errors import InputError
 from engine.core.screen_controller import OPENS_SHELL, Answer, ScreenController, in_flight
 from engine.core.wires import (
@@ -36,6 +37,7 @@ from systems.orders.order import Recipient
 from systems.orders.registry import KEYS
 from systems.seats import Seat
 
+KEY_PREFIX = "key."
 TAPPABLE_KEYS = (
     *("Enter", "Tab", "Backspace", "Delete", "Escape", "Space", "PageUp", "PageDown"),
     *("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"),
@@ -45,7 +47,7 @@ HELD_WIRES = [(wire.holds, wire) for wire in WIRES.values() if wire.holds and wi
 
 @dataclass(frozen=True, slots=True)
 class Button:
-    """A wire, or `section.<id>`, goes down or up."""
+    """A wire, `section.<id>` or `key.<name>` goes down or up."""
 
     wire: str
     down: bool = True
@@ -106,6 +108,12 @@ def _wire(name: str) -> Wire:
     if name not in WIRES:
         raise InputError(f"unknown wire {quote(name)}; {suggest(name, WIRES)}")
     return WIRES[name]
+
+
+def _physical_key(name: str) -> str:
+    if name not in PHYSICAL_KEYS:
+        raise InputError(f"unknown key {quote(name)}; {suggest(name, PHYSICAL_KEYS)}")
+    return name
 
 
 class InputTick:
@@ -219,6 +227,8 @@ class InputTick:
     def _button(self, name: str, down: bool) -> None:
         if name.startswith(SECTION_PREFIX):
             key, live = self._section_key(name, down), self._flying() is not None
+        elif name.startswith(KEY_PREFIX):
+            key, live = _physical_key(name.removeprefix(KEY_PREFIX)), True
         elif (wire := _wire(name)).is_axis:
             raise InputError(f"{name} is an axis: send it as an aim")
         else:

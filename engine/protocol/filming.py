@@ -94,7 +94,7 @@ def add_flags(add: Callable[..., object], record_help: str) -> None:
     ticks = whole(1, MOST_TICKS)
     add("--movie", metavar="FILE.mp4", type=_movie, help="film into this new MP4, with no frames on disk")
     add("--record", metavar="DIR", type=path, help=record_help)
-    add("--size", metavar="WxH", type=_size, help="of the picture (default: 1280x720)")
+    add("--size", metavar="WxH", type=size, help="of the picture (default: 1280x720)")
     add(
         "--graphics",
         choices=("low", "medium", "high"),
@@ -155,7 +155,7 @@ def _movie(typed: str) -> Path:
     return Path(typed)
 
 
-def _size(typed: str) -> tuple[int, int]:
-    if not (size := re.fullmatch(r"([0-9]{1,6})[xX]([0-9]{1,6})", typed)):
+def size(typed: str) -> tuple[int, int]:
+    if not (sides := re.fullmatch(r"([0-9]{1,6})[xX]([0-9]{1,6})", typed)):
         raise argparse.ArgumentTypeError(f"a size is written like 1280x720, not {typed!r}")
-    return int(size[1]), int(size[2])
+    return int(sides[1]), int(sides[2])

@@ -84,16 +84,19 @@ class Picture:
             self._view.release()
             self._view = Viewport(size, self.preset)
 
-    def advance(self, game: CoreGame) -> None:
+    def advance(self, game: CoreGame, *, over: bool = False) -> None:
         """Takes in the tick that has just run: its events, and the camera's next step."""
-        self._onlooker.advance(game)
+        self._onlooker.advance(game, over=over)
 
     def camera(self, game: CoreGame) -> Camera:
         """This tick's, whether or not it is drawn."""
         return self._onlooker.builder.camera(game.sim, self.size)
 
-    def draw(self, game: CoreGame, blend: float = 1.0) -> Scene:
-        """Draws the moment that is `blend` of the way from the tick before to the latest one."""
+    def draw(self, game: CoreGame, blend: float = 1.0, notice: str = "") -> Scene:
+        """Draws the moment that is `blend` of the way from the tick before to the latest one.
+
+        A `notice` is the front's own word to the person, and lies over all else.
+        """
         self._follow_setting(game)
         seen = self._onlooker.perception(game)
         seat = seen.seat
@@ -103,6 +106,8 @@ class Picture:
         self._renderer.draw(scene, self._view)
         if not page.hides_hud:
             self._draw_overlay(game, scene)
+        if notice:
+            page.notice(notice)
         if page.nodes:
             self._pages.draw(page, seat.one(Screens), game.tick, self.size)
         return scene

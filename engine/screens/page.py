@@ -56,6 +56,7 @@ class Rect(NamedTuple):
 
 
 SCREEN = Rect(0, 0, WIDTH, HEIGHT)
+NOTICE = Rect(430, 120, 420, 48)
 
 
 class Look(Enum):
@@ -192,6 +193,10 @@ class Page:
         self, rect: Rect, text: str, tone: Tone = Tone.PLAIN, size: Size = Size.BODY, align: float = LEFT
     ) -> None:
         self.add(Node(Look.TEXT, rect, text, tone=tone, size=size, align=align))
+
+    def notice(self, text: str) -> None:
+        self.add(Node(Look.PANEL, NOTICE))
+        self.text(NOTICE, text, Tone.WARN, Size.HEADING, CENTRE)
 
     def caption(self, rect: Rect, text: str, align: float = LEFT) -> None:
         self.text(rect, text.upper(), Tone.DIM, Size.CAPTION, align)

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from components.run import Clock
 from engine.audio.hearing import Ear
 from engine.audio.soundscape import Soundscape
 from engine.core.game import CoreGame
@@ -49,9 +48,7 @@ class Watcher:
 
     def take_aftermath(self, game: CoreGame) -> None:
         """Lets a frame's time pass once the run is over. The world stands still, and effects play out."""
-        sim = game.sim
-        sim.events, sim.screenshots = [], []
-        sim.one(Clock).tick += 1
+        game.stand_still()
         self._onlooker.advance(game, over=True)
         self._listen(game)
 

@@ -3,12 +3,15 @@
 import os
 import signal
 from contextlib import ExitStack, closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from components.text import printable
 from engine.core.errors import UserError
 from engine.core.game import CoreGame
-from engine.fronts.window.sizes import SIDE_PX
+from engine.fronts.window.sizes import check_size
+
+if TYPE_CHECKING:
+    from engine.fronts.window.linked import Link
 
 GL_CONFIG = {"major_version": 3, "minor_version": 3, "double_buffer": True, "sample_buffers": 0}
 WITHOUT_A_WINDOW = "To get a movie instead, which needs no display, add --record DIR."
@@ -16,24 +19,30 @@ INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install libgl1 libglx-mesa0 li
 
 
 def run_window(
-    game: CoreGame, size: tuple[int, int], graphics: str | None, *, mute: bool, seat: int = 0
+    game: CoreGame,
+    size: tuple[int, int],
+    graphics: str | None,
+    *,
+    mute: bool,
+    seat: int = 0,
+    link: "Link | None" = None,
 ) -> None:
-    """Returns when the person at it quits."""
-    least, most = SIDE_PX
-    if not all(least <= side <= most for side in size):
-        raise UserError(f"cannot open a {size[0]}x{size[1]} window: each side must be from {least} to {most}")
+    """Returns when the person at it quits. With a `link`, the game is a copy of one that runs elsewhere."""
+    check_size(size)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         window = stack.enter_context(closing(_open(size)))
         # Only now: importing these loads OpenGL, whose absence `_open` explains.
         from engine.fronts.window.flight import Flight
+        from engine.fronts.window.linked import LinkedFlight
 
         soundscape = None
         if not mute:
             from engine.fronts.window.speaker import live_sound
 
             soundscape = stack.enter_context(live_sound(game, seat))
-        Flight(game, seat, window, graphics, soundscape).run()
+        fittings = game, seat, window, graphics, soundscape
+        (LinkedFlight(link, *fittings) if link else Flight(*fittings)).run()
 
 
 def _open(size: tuple[int, int]) -> Any:

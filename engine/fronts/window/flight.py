@@ -42,6 +42,7 @@ class Flight:
         self._seat_number = seat
         self._picture = picture = Picture(self._size(), graphics, seat=seat, piloted=True)
         self._devices, self._ear = Devices(), Ear()
+        self._notice = ""
         window.push_handlers(self._devices)
         window.set_minimum_size(SIDE_PX[0], SIDE_PX[0])
         print(f"drawing {picture.preset.name} on {picture.renderer_name}", file=sys.stderr)
@@ -55,6 +56,18 @@ class Flight:
     def _pause(self) -> Pause:
         return self._seat.one(Controls).pause
 
+    @property
+    def _is_at_top_menu(self) -> bool:
+        return self._pause is Pause.PAUSED and self._seat.one(Screens).menu is Menu.TOP
+
+    @property
+    def _hint(self) -> str:
+        return HINTS[self._pause]
+
+    @property
+    def _wants_mouse(self) -> bool:
+        return in_flight(self._seat) and self._devices.focused
+
     def run(self) -> None:
         # The first frame builds the sky and the models, and the game's time should not start before it.
         self._draw(1.0)
@@ -62,21 +75,30 @@ class Flight:
         while not (self._window.has_exit or self._game.exiting):
             began_s = time.perf_counter()
             self._window.dispatch_events()
-            for ticks_left in range(pace.ticks_due(began_s), 0, -1):
-                self._tick(ticks_left)
+            is_moving = self._play(pace.ticks_due(began_s))
             self._dress_window()
-            self._draw(pace.blend)
-            least_s = SHORTEST_FRAME_S if in_flight(self._seat) else SCREEN_FRAME_S
+            self._draw(pace.blend if is_moving else 1.0)
+            least_s = SHORTEST_FRAME_S if is_moving and in_flight(self._seat) else SCREEN_FRAME_S
             time.sleep(max(began_s + least_s - time.perf_counter(), 0.0))
+
+    def _play(self, ticks: int) -> bool:
+        """Runs the ticks that are due. False if the world has not kept up with the clock."""
+        for ticks_left in range(ticks, 0, -1):
+            self._tick(ticks_left)
+        return True
 
     def _tick(self, ticks_left: int) -> None:
         game, inputs = self._game, self._devices.take(ticks_left)
         if in_flight(self._seat) and not self._devices.focused:
             inputs.append(KeyTap("Escape"))
         game.step([FromSeat(self._seat.number, sent) for sent in inputs])
-        if self._pause is Pause.PAUSED and self._seat.one(Screens).menu is Menu.TOP and QUIT in inputs:
-            self._window.has_exit = True
-        self._picture.advance(game)
+        self._window.has_exit |= QUIT in inputs and self._is_at_top_menu
+        self._take_in()
+
+    def _take_in(self, *, over: bool = False) -> None:
+        """Lets the picture and the sound follow the tick that has just run."""
+        game = self._game
+        self._picture.advance(game, over=over)
         if self._soundscape:
             self._soundscape.advance(self._ear)
         if game.sim.screenshots:
@@ -90,11 +112,11 @@ class Flight:
         if borderless != self._window.fullscreen:
             self._window.set_fullscreen(borderless)
         devices.size = self._window.get_size()
-        if devices.steering != (in_flight(self._seat) and devices.focused):
+        if devices.steering != self._wants_mouse:
             devices.steering = not devices.steering
             self._window.set_exclusive_mouse(devices.steering)
         name = sim.catalog.scenarios[mission.scenario].name if mission.scenario else ""
-        caption = f"Voidhelm - {printable(name[:LONGEST_NAME])} - {HINTS[self._pause]}"
+        caption = f"Voidhelm - {printable(name[:LONGEST_NAME])} - {self._hint}"
         if at_menu(sim):
             caption = "Voidhelm - Main menu"
         if caption != self._window.caption:
@@ -109,7 +131,7 @@ class Flight:
     def _draw(self, blend: float) -> None:
         self._window.switch_to()
         self._picture.resize(self._size())
-        camera = self._picture.draw(self._game, blend).camera
+        camera = self._picture.draw(self._game, blend, self._notice).camera
         self._ear = Ear(camera.position, camera.rotation)
         self._picture.present()
         self._window.flip()
