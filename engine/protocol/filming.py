@@ -14,10 +14,10 @@ CAMERAS = ("chase", "cinematic", "overhead")
 SPECTATOR = "cinematic"
 """The camera that belongs to no seat, where there are several."""
 SEAT_COLOURS = (
-    *((0.32, 0.9, 0.96, 1.0), (1.0, 0.74, 0.3, 1.0), (0.4, 0.95, 0.6, 1.0), (0.76, 0.56, 1.0, 1.0)),
-    *((1.0, 0.33, 0.3, 1.0), (0.36, 0.62, 1.0, 1.0), (1.0, 0.9, 0.3, 1.0), (0.93, 0.96, 1.0, 1.0)),
+    *((1.0, 0.45, 0.4, 1.0), (0.45, 0.7, 1.0, 1.0), (0.4, 0.95, 0.6, 1.0), (1.0, 0.8, 0.3, 1.0)),
+    *((0.76, 0.56, 1.0, 1.0), (0.32, 0.9, 0.96, 1.0), (1.0, 0.55, 0.85, 1.0), (0.93, 0.96, 1.0, 1.0)),
 )
-"""Of each seat's tags and rail: cyan, amber, green, violet, red, blue, yellow and white."""
+"""Of each seat's tags and rail: red, blue, green and gold, as the arenas name their sides; then four more."""
 DEFAULT_SIZE = (1280, 720)
 SIDE_PX = (64, 4096)
 MOST_JOBS = 256
