@@ -90,11 +90,12 @@ def _mark(path: DockingApproach) -> tuple[Vec, bool]:
     return along(aside, path.inward, in_line * (out_m - FINAL_GAP_M)), True
 
 
-def _slide(craft: Craft, path: DockingApproach, mark: Vec, in_lane: bool) -> Vec:
+def _slide(craft: Craft, path: DockingApproach, mark: Vec, in_lane: bool, speed_mps: float) -> Vec:
     """The velocity to take up, relative to the port."""
-    if craft.helm.rcs_budget_mps < RESERVE_MPS:
-        return ZERO
     wanted = limit(scale(mark, 1.0 / ARRIVAL_S), TOP_MPS)
+    # It sets off only with enough to gain its speed and lose it, or each start would cut short the refill.
+    if craft.helm.rcs_budget_mps < RESERVE_MPS + 2.0 * max(length(wanted) - speed_mps, 0.0):
+        return ZERO
     if in_lane:
         return wanted
     toward, room_m = unit(path.host), length(path.host) - path.hulls_m - ROOM_M
@@ -137,7 +138,7 @@ def berth(sim: Sim, craft: Craft) -> None:
     else:
         craft.helm.aim = craft.helm.command
     carried = add(host.velocity, cross(host.spin, scale(offset, -1.0))) if in_lane else host.velocity
-    wanted = _slide(craft, path, mark, in_lane)
+    wanted = _slide(craft, path, mark, in_lane, distance(body.velocity, carried))
     change = sub(add(carried, wanted), body.velocity)
     slack_mps = SLACK_MPS / 2.0 if course.trimming else max(SLACK_MPS, SLACK_SHARE * length(wanted))
     course.trimming = length(change) > slack_mps

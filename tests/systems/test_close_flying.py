@@ -132,6 +132,13 @@ def test_one_order_docks_from_any_side_and_a_goto_leaves_through_nothing(at):
     assert not damage(play)
 
 
+def test_an_approach_that_is_short_of_rcs_waits_for_enough_to_go_on():
+    play = at_a_station((400, 0, 0), "block_workship")
+    play.of("player", Helm).rcs_budget_mps = 69.0
+    give(play, "approach", target="host")
+    assert fly(play) == "arrived"
+
+
 def test_an_approach_in_words():
     typist = Typist(at_a_station((-400, 0, 0), "block_workship").game)
     typist.do(f"approach {typist.number('host')}", "wait 2400")
