@@ -5,16 +5,19 @@ from components.cargo import CargoGear, Outlet, Spoil, Stacks
 from components.items import in_order
 from components.sectors import OpenWorld
 from components.ship import Cargo, Hull, Ship, Side
-from components.stations import Holdings, Scrap, Station
+from components.stations import Holdings, Market, Scrap, Station
 from components.vec import UP, along, rotate
 from components.world import NOBODY
 from content.recipes import recipe_of, strip_parts
 from systems.cargo.jettison import pack
 from systems.ship.hold import stow
+from systems.ship.purse import Cause, change_credits
 from systems.sim import Sim
 
 LIVING_STATION, DEAD_STATION = "living_station", "derelict_station"
 CLEAR_OF_HULL_M = 10.0
+TILL_SHARE = 0.01
+"""Of a generated station's purse, what is left to take when it is dead. More would outbid all honest work."""
 
 
 def leaves_salvage(sim: Sim) -> bool:
@@ -56,6 +59,8 @@ def close_station(sim: Sim, serial: int) -> None:
     if (station := sim.get(serial, Station)) is None:
         return
     identity, ship, cargo = sim.of(serial, Identity), sim.of(serial, Ship), sim.of(serial, Cargo)
+    if sim.get(serial, Market) and identity.type_name == LIVING_STATION:
+        change_credits(sim, serial, int(cargo.credits * TILL_SHARE) - cargo.credits, Cause.SETTLE)
     identity.type_name, ship.side, ship.neutralized, cargo.lootable = (
         DEAD_STATION,
         Side.NEUTRAL.value,

@@ -14,23 +14,24 @@ from content.defs.economy import ClusterType
 from content.defs.stations import Service
 from content.recipes import recipe_of
 from systems.cargo.prices import open_market
+from systems.lifecycle.salvage import TILL_SHARE
 from systems.sectors.civilizations import Civilization, customs_of
 from systems.sectors.grid import HOME, sector_of
 from systems.sectors.sites import Site
 from systems.sim import Sim
 
-HOLD_G = 80_000_000
+HOLD_G = 160_000_000
 LOCKER_G = (1_000_000.0, 4_000_000.0)
-PURSE_CR = (10_000.0, 40_000.0)
+PURSE_CR = (120_000.0, 200_000.0)
 """Each pair is at the least and at the most advancement."""
 REFINES_FROM = 0.25
 KNOWN_SHARE = 0.5
 HULLS_FOR_SALE = 3
 STAPLES = {PDC_ROUND: 2000, HULL_PLATE: 30, MEDKIT: 10}
-STACK_CR, CHEAP_STACK_CR = 1500, 6000
-"""What the stock of one item is worth, and of one whose category is cheap there."""
+STACK_CR, DEEP_STACK_CR = 1500, 12_000
+"""What the stock of one item is worth, and of one whose category is cheap or dear there."""
 HEAVIEST_STACK_G = 5_000_000
-DERELICT_SHARE = 0.1
+DERELICT_SHARE = 0.05
 
 
 def _builds(catalog: Catalog, seed: int, site: Site) -> list[str]:
@@ -63,8 +64,8 @@ def _stock(catalog: Catalog, rng: Rng, site: Site, builds: list[str], lawful: bo
     stock, room_g = {}, HOLD_G // 2
     for id, count in least.items():
         item = catalog.items[id]
-        is_cheap = catalog.price_table.cluster_factor(site.market, item.category).ask < 1.0
-        affordable = (CHEAP_STACK_CR if is_cheap else STACK_CR) * item.price_lot // max(item.ask_cr, 1)
+        is_deep = catalog.price_table.cluster_factor(site.market, item.category).ask != 1.0
+        affordable = (DEEP_STACK_CR if is_deep else STACK_CR) * item.price_lot // max(item.ask_cr, 1)
         wanted = max(count, min(affordable, HEAVIEST_STACK_G // item.mass_g))
         stock[id] = min(wanted, room_g // item.mass_g)
         room_g -= stock[id] * item.mass_g
@@ -88,7 +89,7 @@ def outfit_station(sim: Sim, seed: int, serial: int, site: Site) -> None:
     cargo.items = _stock(catalog, Rng.stream(seed, site.id), site, builds, lawful)
     if site.civilization.side is None:
         cargo.items = in_order({id: int(count * DERELICT_SHARE) for id, count in cargo.items.items()})
-        cargo.credits = round(cargo.credits * DERELICT_SHARE)
+        cargo.credits = round(cargo.credits * TILL_SHARE)
         return
     lacking = (Service.ROSTER, Service.REFINE) if site.advancement < REFINES_FROM else (Service.ROSTER,)
     station.services = [service.value for service in Service if service not in lacking]
