@@ -6,6 +6,8 @@ from components.registry import component, scene_state
 
 Sector = tuple[int, int, int]
 """A cube of space. Sector (0, 0, 0) is centred on the origin."""
+LIVE_REACH = 2
+"""A live block reaches so many sectors to each side of its middle one, unless its scenario says fewer."""
 
 
 @scene_state("open_world")
@@ -26,6 +28,7 @@ class OpenWorld:
     """The id of the start role."""
     unsettled: list[Sector] = field(default_factory=list)
     """The sectors that a format 1 save had loaded, until the next tick adds their stations."""
+    reach: int = LIVE_REACH
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.tasks import TASKS
+from bench.tasks import WINNABLE
 from tests.llm.conftest import model, pi_model
 from tests.window.desktop import Seat, environment, running, x_server
 
@@ -133,8 +133,8 @@ def test_the_environment_is_made_and_steps():
     assert run("python -", f"import gymnasium; env = {GYM}; {steps}") == "5\n"
 
 
-def test_the_benchmark_names_every_task():
-    assert re.search(r'tasks="(.*)"', README)[1].split() == [f"task:{name}" for name in TASKS]
+def test_the_benchmark_names_every_task_that_can_be_won():
+    assert re.search(r'tasks="(.*)"', README)[1].split() == [f"task:{name}" for name in WINNABLE]
 
 
 @pytest.mark.parametrize("script", OTHERS, ids=lambda script: script[:30])

@@ -191,7 +191,7 @@ class _Rerun:
         for key, value in (earned | {"turns": spent.turns, "gestures": spent.gestures}).items():
             if claimed.get(key) == value or (not self._same_rules and _has_gained_keys(claimed, key, value)):
                 continue
-            self._ends_alike &= key not in RESULT_KEYS
+            self._ends_alike &= key not in (*RESULT_KEYS, "points")
             audited, replayed = json_excerpt(claimed.get(key)), json_excerpt(value)
             cause = f"the audit's score has {key} {audited}; the replay gives {replayed}"
             cause = of_seat(number, len(places), cause)

@@ -16,7 +16,7 @@ from bench.gym.episode import Episode, Saved
 from bench.gym.frame_space import FrameSpace
 from bench.gym.observation import OBSERVATIONS, encode
 from bench.gym.potentials import potential
-from bench.tasks import DEFAULT_DIFFICULTY, DIFFICULTIES, EVALUATION_SEEDS, TASKS, make_task
+from bench.tasks import DEFAULT_DIFFICULTY, DIFFICULTIES, EVALUATION_SEEDS, TASKS, WINNABLE, make_task
 from engine.core.saves.envelope import SaveError
 from engine.protocol.units import TICKS_PER_S
 from engine.render.presets import PRESETS
@@ -65,7 +65,7 @@ class TaskEnv(gymnasium.Env[Any, NDArray[np.float32]]):
     ) -> None:
         for option in unknown:
             _one_of("option", option, OPTIONS)
-        _one_of("task", task, TASKS)
+        _one_of("task", task, WINNABLE)
         _one_of("difficulty", difficulty, DIFFICULTIES)
         _one_of("obs_type", obs_type, OBS_TYPES)
         _one_of("shaping", shaping, (True, False))

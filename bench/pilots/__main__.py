@@ -5,7 +5,19 @@ import sys
 from functools import partial
 
 from bench.client import Client
-from bench.pilots import campaign, dock, escort, fight, orbit, park, prospect, slingshot, tunnel, tutorial
+from bench.pilots import (
+    campaign,
+    dock,
+    escort,
+    fight,
+    fortune,
+    orbit,
+    park,
+    prospect,
+    slingshot,
+    tunnel,
+    tutorial,
+)
 from bench.pilots.flight import Flight, run
 
 PILOTS: dict[str, tuple[Flight, str]] = {
@@ -21,6 +33,8 @@ PILOTS: dict[str, tuple[Flight, str]] = {
     "escort": (escort.fly, "guard TARGET, or the nearest friendly ship, while there is an objective"),
     "tunnel": (tunnel.fly, "shoot a hole through the rock TARGET, or the nearest that hides something"),
     "prospect": (prospect.fly, "mine a rock and sell the ore; TARGET is the rock, or at the menu the seed"),
+    "fortune": (fortune.fly, "grow rich in task:fortune, by mining, jobs, trade and refits"),
+    "miner": (fortune.fly_miner, "only mine and sell in task:fortune"),
     "tutorial": (tutorial.fly, "win the tutorial"),
     "campaign": (campaign.fly, "win the chapter of Dry Season that is playing"),
 }

@@ -1,9 +1,9 @@
-"""The flight that wins each seeded task. Each learns its figures as any agent must: from the objectives."""
+"""The flight that plays each seeded task. Each learns its figures as any agent must: from the objectives."""
 
 from collections.abc import Callable
 from math import ceil
 
-from bench.pilots import dock, escort, fight, orbit, prospect
+from bench.pilots import dock, escort, fight, fortune, orbit, prospect
 from bench.pilots.pilot import RCS_MPS_PER_TICK, GaveUp, Pilot
 from bench.pilots.prospect_mining import mine
 from bench.pilots.slingshot import swing_velocity
@@ -164,4 +164,5 @@ FLIGHTS: dict[str, Callable[[Pilot, str], str]] = {
     "duel": fight.fly,
     "escort": escort.fly,
     "prospect": sell_ore,
+    "fortune": fortune.fly,
 }

@@ -77,6 +77,15 @@ class Target(NamedTuple):
         task = self.task
         return TaskPlayed(task.name, task.difficulty, task.version) if task else None
 
+    @property
+    def has_points(self) -> bool:
+        """Told by the name, which is all that a replay has of its task."""
+        if ":" not in self.typed:
+            return False
+        from bench import tasks
+
+        return tasks.has_points(self.typed)
+
     def written_in(self, run_dir: Path) -> Self:
         """Makes a task's file where the run keeps it, and plays that. Any other target is unchanged."""
         if self.task is None:

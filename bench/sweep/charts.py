@@ -15,8 +15,10 @@ def axis_end(most: float) -> float:
 
 
 def strip(values: Sequence[float], end: float) -> str:
-    """An upright stroke for each run."""
-    return "".join(f"M{at:g} 0v100" for at in sorted({round(200 * value / end) / 2 for value in values}))
+    """An upright stroke for each run. One below zero stands at zero."""
+    return "".join(
+        f"M{at:g} 0v100" for at in sorted({round(200 * max(value, 0) / end) / 2 for value in values})
+    )
 
 
 def wins_over_time(ticks: Sequence[float], runs: int, end: float) -> str:

@@ -166,6 +166,8 @@ def _change(measure: Measure, pairs: list[tuple[Run, Run]]) -> Change | None:
     if not both:
         return None
     worse, better = [run for old, new, run in both if new > old], [run for old, new, run in both if new < old]
+    if measure.more_is_better:
+        worse, better = better, worse
     before, after = measure.centre([old for old, _, _ in both]), measure.centre([new for _, new, _ in both])
     p = sign_test(len(worse), len(better))
     return Change(measure.key, measure.title, (before, before), (after, after), better, worse, len(both), p)

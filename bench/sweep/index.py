@@ -34,6 +34,7 @@ class TargetEntry(Struct, frozen=True, kw_only=True):
     goal: str | None = None
     """None when each seed of a task brings its own."""
     task: TaskPlayed | None = None
+    has_points: bool = False
 
 
 class AgentEntry(Struct, frozen=True):
@@ -60,6 +61,7 @@ class Score(Struct, frozen=True, kw_only=True):
     outcome_tick: int | None
     ticks: int
     ended_by: str
+    points: int | None = None
     objectives_seen: tuple[str, ...] = ()
     objectives_completed: tuple[str, ...] = ()
     wall_seconds: float = 0.0

@@ -19,7 +19,7 @@ from bench.sweep import charts, wording
 from bench.sweep.compare import WINS, compare, rules_notice
 from bench.sweep.index import Failure, Index, Run
 from bench.sweep.plan import spell_seeds
-from bench.sweep.results import SPENDING, TICKS_TO_WIN, Cell, cells
+from bench.sweep.results import POINTS, SPENDING, TICKS_TO_WIN, Cell, cells
 from bench.sweep.standings import Ladder
 from bench.sweep.story import STORY, Story
 from components.text import clip, displayable, displayable_lines
@@ -108,6 +108,7 @@ def _section(row: list[Cell]) -> Json:
     return {
         "target": row[0].target,
         "winnable": row[0].winnable,
+        "points": POINTS if row[0].target.has_points else None,
         "cells": row,
         "tallies": wording.tallies_shown(row),
         "ends": {
@@ -192,7 +193,7 @@ def _facts(run: Run) -> list[tuple[str, str]]:
         facts.append(("Resumed", wording.count(score.resumes, "time")))
     if run.restarts:
         facts.append(("Started again", wording.count(run.restarts, "time")))
-    spent = ((measure, measure.of(run)) for measure in SPENDING)
+    spent = ((measure, measure.of(run)) for measure in (POINTS, *SPENDING))
     return facts + [(m.title, wording.figure(value, m.key)) for m, value in spent if value is not None]
 
 

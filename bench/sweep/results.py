@@ -12,13 +12,14 @@ from engine.protocol.report import Json
 
 
 class Measure(NamedTuple):
-    """A figure of a run, of which less is better."""
+    """A figure of a run."""
 
     key: str
     title: str
     read: Callable[[Score], float | None]
     centre: Callable[[Sequence[float]], float]
     wins_only: bool = False
+    more_is_better: bool = False
 
     def of(self, run: Run) -> float | None:
         return self.read(run.score) if run.score and (run.won or not self.wins_only) else None
@@ -31,6 +32,7 @@ def _tokens(score: Score) -> int | None:
 
 TICKS_TO_WIN = Measure("median_ticks_to_win", "Ticks to win", lambda s: s.outcome_tick, median, True)
 TICKS = Measure("median_ticks", "Ticks played", lambda s: s.outcome_tick or s.ticks, median)
+POINTS = Measure("mean_points", "Points", lambda s: s.points, fmean, more_is_better=True)
 SPENDING = (
     Measure("mean_damage", "Damage", lambda s: s.damage_taken, fmean),
     Measure("mean_ammo", "Ammunition", lambda s: s.ammo_spent, fmean),
@@ -88,7 +90,8 @@ class Cell:
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return (TICKS_TO_WIN if self.winnable else TICKS, *SPENDING)
+        points = [POINTS] if self.target.has_points else []
+        return (*points, TICKS_TO_WIN if self.winnable else TICKS, *SPENDING)
 
     def values(self, measure: Measure) -> list[float]:
         return [value for value in map(measure.of, self.runs) if value is not None]
@@ -140,7 +143,7 @@ def summary(index: Index) -> list[Json]:
             "win_rate": cell.rate,
             "win_bounds": cell.bounds,
             "win_interval": cell.interval,
-            **{measure.key: cell.centre(measure) for measure in (TICKS_TO_WIN, TICKS, *SPENDING)},
+            **{measure.key: cell.centre(measure) for measure in (POINTS, TICKS_TO_WIN, TICKS, *SPENDING)},
         }
         for cell in cells(index)
     ]

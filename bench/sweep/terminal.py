@@ -8,7 +8,7 @@ from bench.display.console import Console
 from bench.sweep import wording
 from bench.sweep.compare import WINS, Comparison
 from bench.sweep.index import Index, Run
-from bench.sweep.results import cells
+from bench.sweep.results import POINTS, cells
 from bench.sweep.standings import Ladder
 from components.text import displayable
 
@@ -76,14 +76,16 @@ def results_table(index: Index) -> str:
     labels = wording.labels(index.agents)
     every_cell = cells(index)
     shown = wording.tallies_shown(every_cell)
-    rows = [["target", "agent", "wins", "rate", "95% interval", *shown, *FIGURES]]
+    points = ["points"] if any(target.has_points for target in index.targets) else []
+    rows = [["target", "agent", "wins", "rate", "95% interval", *shown, *points, *FIGURES]]
     for cell in every_cell:
         wins = [wording.count(len(cell.runs), "run"), wording.NOTHING, "" if cell.winnable else "no Victory"]
         if cell.bounds:
             interval = wording.span(cell.interval) if cell.interval else wording.NOTHING
             wins = [f"{cell.wins}/{len(cell.begun)}", wording.span(cell.bounds), interval]
         counts = [f"{wording.tallies(cell)[title]:,}" for title in shown]
-        figures = [wording.figure(cell.centre(measure), measure.key) for measure in cell.measures]
+        measures = dict.fromkeys([POINTS] * len(points) + [*cell.measures])
+        figures = [wording.figure(cell.centre(measure), measure.key) for measure in measures]
         rows.append([displayable(cell.target.name), labels[cell.agent.id], *wins, *counts, *figures])
     if not any(run.score and run.score.llm for run in index.runs):
         rows = [row[: rows[0].index("tokens")] for row in rows]

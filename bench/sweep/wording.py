@@ -117,6 +117,9 @@ def verdict(run: Run) -> tuple[str, str]:
         return "cheated", "cheated"
     if run.won_later:
         return "later", f"victory in attempt {run.score.attempts:,}"
+    if run.score.points is not None:
+        lost = run.score.outcome == "defeat"
+        return run.score.outcome, count(run.score.points, "point") + (", defeat" if lost else "")
     if run.score.outcome != "none":
         return run.score.outcome, run.score.outcome
     return "none", ENDINGS.get(run.score.ended_by, run.score.ended_by)

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 
 from bench.support.budget import Budget
 from bench.support.errors import BenchError
-from bench.tasks import dock, duel, escort, orbit, park, prospect, slingshot
+from bench.tasks import dock, duel, escort, fortune, orbit, park, prospect, slingshot
 from bench.tasks.scene import Scene
 from bench.tasks.space import Draws
 
@@ -37,6 +37,8 @@ class Family(NamedTuple):
     """The id of the object that the task is chiefly about. The player's is always `player`."""
     levels: Mapping[str, Level]
     lay_out: Callable[[Scene, str], None]
+    has_points: bool = False
+    """Whether it is scored by the gain in net worth, and so has no Victory."""
 
 
 TASKS: dict[str, Family] = {
@@ -47,7 +49,9 @@ TASKS: dict[str, Family] = {
     "duel": Family(1, "Defeat one armed ship.", "raider", duel.LEVELS, duel.lay_out),
     "escort": Family(1, "See a ship safely past raiders.", "ward", escort.LEVELS, escort.lay_out),
     "prospect": Family(1, "Mine ore, and sell it.", "seam", prospect.LEVELS, prospect.lay_out),
+    "fortune": Family(1, "Grow rich in an hour.", "player", fortune.LEVELS, fortune.lay_out, has_points=True),
 }
+WINNABLE = tuple(name for name, family in TASKS.items() if not family.has_points)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +74,12 @@ class Task:
 
 def is_task(typed: str) -> bool:
     return typed.startswith(PREFIX)
+
+
+def has_points(typed: str) -> bool:
+    """Whether a target is a task that is scored in points."""
+    family = TASKS.get(typed.split(":")[1]) if is_task(typed) else None
+    return family is not None and family.has_points
 
 
 def parse_task(typed: str) -> tuple[str, str]:

@@ -22,7 +22,8 @@ SIX_GUNS = tuple(
     f"pdc_{place}_{side}" for place in ("forward", "aft", "ventral") for side in ("port", "starboard")
 )
 GUN_KEYS = "UIJKNM"
-TURRETS = {
+TURRETS: dict[str, tuple[str, ...]] = {
+    "mining_tug": (),
     "wren_trainer": ("gun_top", "gun_belly"),
     "block_picket": ("pdc",),
     "scrap_skiff": ("pdc_dorsal", "pdc_ventral"),
@@ -100,6 +101,8 @@ class Scene:
         self.objectives: dict[str, str] = {}
         self.losses: list[str] = []
         """Each way to lose, as words that follow "You lose if"."""
+        self.world: str | None = None
+        """The scenario's `world`, if it is not empty space."""
         self._terms: dict[str, str] = {}
         self._taken = [Room(ZERO, 0.0)]
         self._start = [setting("alive", "true")]
@@ -254,9 +257,11 @@ class Scene:
             for key, words in self.briefing().items()
         ]
         handlers = [_handler("OnStart", [], [*self._start, *posts], False), *self._handlers, self._victory]
+        world = f"  world: {self.world},\n" if self.world else ""
         return (
             f'// {comment}\n[Scenario((\n  id: "{id}",\n  name: "{name}",\n  description: "{description}",\n'
-            f'  cubemap: "dep://base/textures/cubemap.png",\n  events: [\n{"".join(handlers)}  ],\n))]\n'
+            f'  cubemap: "dep://base/textures/cubemap.png",\n{world}'
+            f"  events: [\n{''.join(handlers)}  ],\n))]\n"
         )
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Annotated
 
 from components.registry import MOST_SEATS
+from components.sectors import LIVE_REACH
 from content.defs.actions import Action, Cinematic, ScatterObjects, Sequence, SpawnScenarioObject
 from content.defs.economy import PriceTable, StartRole, TradeProfile
 from content.defs.events import Event, Filter
@@ -82,6 +83,7 @@ class Generated(Wrapped, frozen=True):
 
     seed: Seed | None = None  # Left out, New Game gives it, and the scenario is not listed.
     bounds: WorldBounds | None = None
+    reach: Annotated[int, Bounds(1, LIVE_REACH)] = LIVE_REACH  # In sectors: what is loaded round a ship.
 
 
 World = Void | Generated

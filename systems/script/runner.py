@@ -49,6 +49,7 @@ def present_choice(sim: Sim) -> NewGame:
 def _sow(sim: Sim, scenario: Scenario, generated: Generated, choice: NewGame) -> None:
     """With no seed from either, New Game's own scenario has an empty sky, and any other draws one."""
     world = sim.one(OpenWorld)
+    world.reach = generated.reach
     if generated.seed is not None:
         world.seed = generated.seed
     else:

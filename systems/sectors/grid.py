@@ -5,12 +5,10 @@ from math import floor
 
 from components.noise import Node, node_stream
 from components.rng import Rng
-from components.sectors import Sector
+from components.sectors import LIVE_REACH, Sector
 from components.vec import Vec
 
 SECTOR_M = 32_000.0
-LIVE_REACH = 2
-"""The live block reaches this many sectors to each side of its middle one."""
 CLUSTER_LATTICE_M = 50_000.0
 CLUSTER_SHIFT_M = 10_000.0
 CLUSTER_RADIUS_M = 8_000.0

@@ -13,7 +13,6 @@ from systems.seats import seats
 from systems.sectors.contents import Member, sector_contents
 from systems.sectors.grid import (
     HOME,
-    LIVE_REACH,
     SECTOR_M,
     block_round,
     middle_of,
@@ -46,14 +45,14 @@ def load_surroundings(sim: Sim, world_seed: int) -> None:
     world.entered = list(world.centres)
     for centre in world.centres:
         visit(sim, centre)
-    blocks = (_nearest_first(block_round(centre), centre) for centre in world.centres)
+    blocks = (_nearest_first(block_round(centre, world.reach), centre) for centre in world.centres)
     world.arriving = list(dict.fromkeys(sector for block in blocks for sector in block))
     while world.arriving:
         _load_some(sim, world, world_seed)
 
 
 def _is_live(world: OpenWorld, sector: Sector) -> bool:
-    return any(steps_between(sector, centre) <= LIVE_REACH for centre in world.centres)
+    return any(steps_between(sector, centre) <= world.reach for centre in world.centres)
 
 
 def _nearest_first(sectors: list[Sector], centre: Sector) -> list[Sector]:
@@ -114,7 +113,7 @@ def _move_block(sim: Sim, world: OpenWorld, seat: int, centre: Sector) -> None:
     while world.leaving:
         _unload_some(sim, world)
     begun = world.arriving[:1] if world.placed else []
-    new = [sector for sector in block_round(centre) if not _is_live(world, sector)]
+    new = [sector for sector in block_round(centre, world.reach) if not _is_live(world, sector)]
     world.centres[seat] = centre
     waiting = new + [sector for sector in world.arriving[len(begun) :] if _is_live(world, sector)]
     if begun and not _is_live(world, begun[0]):
@@ -122,7 +121,7 @@ def _move_block(sim: Sim, world: OpenWorld, seat: int, centre: Sector) -> None:
     world.arriving = begun + _nearest_first(waiting, centre)
     _sweep(sim, world)
     # A ship that outruns the loading still never meets a sector that is not whole.
-    while any(steps_between(sector, centre) < LIVE_REACH for sector in world.arriving):
+    while any(steps_between(sector, centre) < world.reach for sector in world.arriving):
         assert world.seed is not None
         _load_some(sim, world, world.seed)
 

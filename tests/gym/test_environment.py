@@ -14,7 +14,7 @@ from gymnasium.utils.env_checker import check_env
 
 from bench.gym import environment
 from bench.gym.potentials import potential
-from bench.tasks import EVALUATION_SEEDS, TASKS
+from bench.tasks import EVALUATION_SEEDS, WINNABLE
 from engine import SaveError
 from engine.env import ACTIONS, IDS, OBSERVATIONS
 from tests.gym.harness import ROOT, make, play, python, run
@@ -29,7 +29,7 @@ def test_gymnasiums_checker_has_no_complaint(task):
     check_env(make(task, "normal").unwrapped, skip_render_check=True)
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", WINNABLE)
 def test_stable_baselines_checker_has_no_complaint(task):
     checker = pytest.importorskip("stable_baselines3.common.env_checker")
     checker.check_env(make(task, "normal"))

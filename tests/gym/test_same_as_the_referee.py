@@ -19,7 +19,7 @@ from bench.pilots.trials import FLIGHTS
 from bench.requests.parsing import act_in
 from bench.runs.audit import read_events
 from bench.support.errors import BenchError
-from bench.tasks import TASKS, make_task
+from bench.tasks import WINNABLE, make_task
 from tests.gym import policies
 from tests.gym.harness import POLICIES, ROOT, make, play
 
@@ -135,7 +135,7 @@ class Comparing(Client):
 
 def test_every_entry_is_the_views_own_from_start_to_victory_on_every_task():
     used = np.zeros(len(OBSERVATIONS), bool)
-    for name, difficulty in [*((name, "easy") for name in TASKS), ("orbit", "hard"), ("park", "normal")]:
+    for name, difficulty in [*((name, "easy") for name in WINNABLE), ("orbit", "hard"), ("park", "normal")]:
         client = Comparing(task := make_task(name, difficulty, 0))
         with suppress(Sold):
             run(client, lambda pilot, _, task=task: FLIGHTS[task.name](pilot, task.target), None)

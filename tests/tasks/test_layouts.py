@@ -6,7 +6,7 @@ from math import dist, sqrt
 import pytest
 
 from bench.pilots.trials import FLIGHTS
-from bench.tasks import DIFFICULTIES, EVALUATION_SEEDS, TASKS, make_task
+from bench.tasks import DIFFICULTIES, EVALUATION_SEEDS, TASKS, WINNABLE, make_task
 from bench.tasks.space import miss_m
 from components.vec import ZERO
 from content.catalog import load_catalog
@@ -23,6 +23,7 @@ PUBLISHED = {
     "duel": (1, "372049a957ae"),
     "escort": (1, "8ec11084d1b7"),
     "prospect": (1, "e2e1024040bc"),
+    "fortune": (1, "89c8ef5f855c"),
 }
 
 
@@ -73,7 +74,7 @@ def test_every_task_has_a_flight_and_every_difficulty():
     assert {tuple(family.levels) for family in TASKS.values()} == {DIFFICULTIES}
 
 
-@pytest.mark.parametrize("name", TASKS)
+@pytest.mark.parametrize("name", WINNABLE)
 def test_no_two_seeds_put_the_target_in_one_place(name):
     layouts = every_layout(name)
     assert len({objects(task)[task.target][0] for task in layouts}) == len(layouts)
@@ -98,7 +99,7 @@ def test_nothing_starts_touching_or_falling(name):
             assert dist(at, other[0]) > least_m, (task.difficulty, task.seed, a, b)
 
 
-@pytest.mark.parametrize("name", TASKS)
+@pytest.mark.parametrize("name", WINNABLE)
 def test_the_line_to_the_target_is_clear_except_in_the_hard_park(name):
     for task in every_layout(name):
         placed = objects(task)

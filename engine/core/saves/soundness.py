@@ -29,7 +29,7 @@ from components.scenery import Crater, Crumbling, Globe, Rock, Well
 from components.screens import Inventory
 from components.script import Order, Script
 from components.seat import Crew
-from components.sectors import Memory, OpenWorld
+from components.sectors import LIVE_REACH, Memory, OpenWorld
 from components.sensors import Radar, Signature, Tracks
 from components.ship import Cargo, Hull, Ship
 from components.stations import Holdings, Market, Parked, Scrap, Station
@@ -83,7 +83,7 @@ RANGES: dict[type, dict[str, Range]] = {
     Holdings: {"lockers": COUNT},
     Scrap: {"stacks": COUNT},
     Station: {"locker_g": COUNT, "reserve_rounds": NOT_NEGATIVE},
-    OpenWorld: {"seed": SEED, "placed": COUNT},
+    OpenWorld: {"seed": SEED, "placed": COUNT, "reach": (1, LIVE_REACH)},
     Posting: {"count": COUNT, "reward_cr": COUNT, "hostiles": (0, MOST_RAIDERS)},
     Rng: {"state": SEED},
     Rock: {"seed": SEED, "nominal_m": (0, LARGEST_ROCK_M), "span": (1, span_for(LARGEST_ROCK_M))},
