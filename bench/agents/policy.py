@@ -44,6 +44,7 @@ class Policy(Agent):
         return budget.but(None, budget.ticks, None)
 
     def play(self, referee: Referee) -> None:
-        task = referee.stage.launch.target.task
-        arguments = [self._module, self._function, task.target if task else ""]
+        launch, arguments = referee.stage.launch, [self._module, self._function]
+        if launch.seats == 1:
+            arguments.append(launch.target.task.target if launch.target.task else "")
         Sitting(referee).hold([sys.executable, "-P", "-m", "bench.gym.run_policy", *arguments])

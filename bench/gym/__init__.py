@@ -1,4 +1,4 @@
-"""What a trained policy sees and does, and the tasks as Gymnasium environments, which `engine.env` registers.
+"""What a trained policy sees and does, and the environments that `engine.env` offers: tasks and arenas.
 
 The environments and the `policy:` seat share one observation and one action, and so play alike.
 """

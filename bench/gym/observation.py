@@ -35,7 +35,7 @@ def _logarithmic(knee: float, full: float) -> Scale:
     return scale
 
 
-def _scaled(vector: Vec, scale: Scale) -> Vec:
+def scaled(vector: Vec, scale: Scale) -> Vec:
     """The direction is kept, and the length is scaled."""
     size = length(vector)
     if not size:
@@ -63,7 +63,7 @@ def _axes(name: str) -> tuple[str, ...]:
 def _ship(now: Situation) -> Sequence[float]:
     me = now.me
     return (
-        *_scaled(now.velocity_mps, SPEED),
+        *scaled(now.velocity_mps, SPEED),
         SPEED(me["speed_mps"]),
         TURN(me["turn_rate_dps"]),
         health_share(me),
@@ -143,7 +143,7 @@ def _ports(now: Situation) -> Sequence[float] | None:
         return None
     return (
         1.0,
-        *_scaled(pair["their_face_offset_m"], RANGE),
+        *scaled(pair["their_face_offset_m"], RANGE),
         *toward(pair["align_bearing_deg"]),
         SPEED(pair["relative_mps"]),
         *PORT_GATES(pair),

@@ -35,7 +35,7 @@ def load(module: str, name: str) -> Function:
     return cast(Function, function)
 
 
-def fly(client: Client, function: Function, target: str) -> None:
+def fly(client: Client, function: Function, target: str | None) -> None:
     ticks = check_ticks_per_step(getattr(function, "ticks_per_step", DEFAULT_TICKS_PER_STEP))
     view = cast(Json, client.observe())
     while not view["over"]:
@@ -44,7 +44,7 @@ def fly(client: Client, function: Function, target: str) -> None:
         view = cast(Json, client.act(*gestures(wishes, now, ticks), ticks=ticks))
 
 
-def main(module: str, name: str, target: str) -> None:
+def main(module: str, name: str, target: str | None = None) -> None:
     function = load(module, name)
     with Client() as client:
         fly(client, function, target)

@@ -78,13 +78,19 @@ def goal_in(view: Json) -> Goal:
     return Goal(height_m, speed_mps, figures.get("pull_mps2", 0.0), figures.get("item", ""))
 
 
-def size_up(view: Json, target: str, goal: Goal) -> Situation | None:
-    """None once the player's ship is gone. `target` is the id of what the task is about."""
+def size_up(view: Json, target: str | None, goal: Goal) -> Situation | None:
+    """None once the seat's ship is gone. `target` is the id of what the task is about.
+
+    With None, as in a match, that is a body that the seat's objectives name, or else the nearest.
+    """
     me = view["me"]
     if me is None:
         return None
     tiers = view["bodies"]
     close = tiers["near"] + tiers["in_the_way"]
+    near = [body for body in close if body["surface_m"] <= NEAR_SURFACE_M]
+    if target is None and (chosen := _nearest(tiers["named"] or near, "surface_m")):
+        target = chosen["id"]
     ships = [ship for ship in view["contacts"] if not ship["defeated"]]
     course_deg = me["velocity_bearing_deg"]
     return Situation(
@@ -95,7 +101,7 @@ def size_up(view: Json, target: str, goal: Goal) -> Situation | None:
         _nearest([ship for ship in ships if ship["allegiance"] == "Enemy"]),
         _nearest([ship for ship in ships if ship["allegiance"] != "Enemy"]),
         next((body for body in close + tiers["named"] if body["id"] == target), None),
-        _nearest([b for b in close if b["id"] != target and b["surface_m"] <= NEAR_SURFACE_M], "surface_m"),
+        _nearest([body for body in near if body["id"] != target], "surface_m"),
         _nearest(view["canisters"]),
         goal,
     )

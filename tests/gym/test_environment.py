@@ -12,7 +12,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 
-from bench.gym import environment
+from bench.gym import environment, host
 from bench.gym.potentials import potential
 from bench.tasks import EVALUATION_SEEDS, WINNABLE
 from engine import SaveError
@@ -132,8 +132,8 @@ def test_unseeded_resets_follow_from_the_last_seed_and_avoid_the_evaluation(monk
 
     env = make("park")
     assert drawn(env, 1) == drawn(make("park"), np.int64(1)) != drawn(env, 2)
-    assert not any(seed in environment.DRAWN_SEEDS for seed in EVALUATION_SEEDS)
-    monkeypatch.setattr(environment, "DRAWN_SEEDS", range(70, 71))
+    assert not any(seed in host.DRAWN_SEEDS for seed in EVALUATION_SEEDS)
+    monkeypatch.setattr(host, "DRAWN_SEEDS", range(70, 71))
     assert drawn(env, 1) == [70] * 3
 
 

@@ -125,7 +125,7 @@ class Comparing(Client):
         assert np.abs(observation).max() <= 1.0 and -1.0 <= potential(task.name, episode.situation) <= 0.0
         self.used |= observation != 0.0
         if seated and seated.me["docking"]["docked"] and episode.situation.ore_aboard:
-            episode.act(read_action(policies.wishing(dock=1, sell=1)), 6)
+            episode.act({0: read_action(policies.wishing(dock=1, sell=1))}, 6)
             raise Sold
         over = bool(episode.outcome) or episode.out_of_ticks
         left = {"ticks": task.budget.ticks - episode.tick, "turns": 1000, "seconds": 1000}
