@@ -16,8 +16,9 @@ from engine.env import IDS, TaskEnv
 from systems.cargo.prices import ask_cr, bid_cr
 from systems.sectors.grid import HOME, sector_of, steps_between
 from tests.bench.conftest import real_bench
+from tests.stations.scenes import view
 from tests.support import destroy
-from tests.tasks.flights import start
+from tests.tasks.flights import outcome, start
 
 __all__ = ["real_bench"]
 
@@ -37,7 +38,7 @@ def test_the_points_are_the_gain_in_net_worth_and_a_replay_checks_them(real_benc
     assert f"points               {last - first}" in run.out
 
 
-def test_forged_points_do_not_replay_and_another_task_has_none(real_bench):
+def test_forged_points_do_not_replay(real_bench):
     run = real_bench("play", "task:fortune", "--agent", "idle", "--ticks", 30, "--ui", "quiet")
     assert run.score["points"] == 0
     assert "replay_match" in real_bench("replay", run.dir, "--ui", "quiet").out
@@ -97,3 +98,9 @@ def test_killing_a_station_does_not_win_its_purse():
     sections = play.sim.blueprint_of(play.sim.find(RING)).design.sections
     destroy(play, RING, *(each.id for each in sections if isinstance(each.kind, kinds.Controller))).run(2)
     assert play.of(RING, Cargo).credits == purse // 100
+
+
+def test_a_destroyed_ship_is_a_defeat_and_counts_for_nothing():
+    play = start("fortune")
+    destroy(play, "player", *(each["id"] for each in play.seen()["sections"])).run(2)
+    assert (outcome(play), view(play)["net_worth"]["total"]) == ("Defeat", 0)
