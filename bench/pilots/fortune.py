@@ -51,6 +51,8 @@ class Career:
             body["id"]: ORE_CR.get(body["name"] or "", 0) / (1.0 + body["radius_m"] / LARGE_ROCK_M)
             for body in rocks
         }
+        if not (rocks and self.places):
+            raise GaveUp("there are no rocks near, or no stations")
         # A task starts at the origin, facing -Z.
         seen = {body["id"]: place_of(body) for body in rocks}
         self._centres = {id: (at.starboard, at.up, -at.ahead) for id, at in seen.items()}

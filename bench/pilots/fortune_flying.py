@@ -8,6 +8,7 @@ from bench.pilots.pilot import RCS_MPS_PER_TICK, Pilot
 from bench.pilots.space import place_of
 from bench.shapes import Canister
 from components.vec import Vec, along, distance, sub, unit
+from engine.protocol.guidance import SPOIL_MPS
 from engine.protocol.units import TICKS_PER_S
 
 DRIVE_MPS2 = 45.0
@@ -28,12 +29,13 @@ WORK_M = 102.0
 DEEPEST_SHARE = 0.5
 """Of a rock's radius: no surface lies deeper."""
 CLOSE_TICKS, CREEP_TICKS, SLIDE_TICKS = 80, 12, 6
+"""Of RCS, to set off toward the rock, to creep at it, and to slide."""
 CREEP_S, BORE_S, TURN_S = 3.0, 5.5, 6.0
 BORES = ((0.0, -10.0), (10.0, 0.0), (0.0, -8.0))
 """Degrees to the right and up. The bow never comes back to a line on which canisters are drifting."""
 PITCH_DEG = -82.0
-STREAM_M = 200.0
-SPOIL_MPS = 2.0
+"""After the last bore. It turns the door to the middle of the fan."""
+STREAM_M, DOOR_UP_M = 200.0, 15.0
 CANISTER_G, CANISTER_S = 200_000, 6.25
 
 
@@ -114,11 +116,11 @@ def _scoop(pilot: Pilot) -> None:
         coming := [
             place
             for place in map(place_of, pilot.view["canisters"])
-            if abs(place) < STREAM_M and place.up > 15.0
+            if abs(place) < STREAM_M and place.up > DOOR_UP_M
         ]
     ):
         free_g, last_s = pilot.me["cargo"]["free_g"], max(place.up for place in coming) / SPOIL_MPS
-        act(pilot, *stop, seconds=min(last_s, (room + 0.5) * CANISTER_S) if not stop else last_s)
+        act(pilot, *stop, seconds=last_s if stop else min(last_s, (room + 0.5) * CANISTER_S))
         stop = []
         if pilot.me["cargo"]["free_g"] == free_g:
             break

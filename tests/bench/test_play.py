@@ -8,8 +8,8 @@ from bench.referee.stage import Stage
 from bench.runs import clock
 
 SCORE_KEYS = """outcome outcome_tick points objectives_seen objectives_completed ticks game_seconds
-wall_seconds turns gestures damage_taken sections_lost ammo_spent kills attempts bad_lines cheated world_seed llm
-ended_by agent_status agent_report end unfinished resumes seconds_given_back rules"""
+wall_seconds turns gestures damage_taken sections_lost ammo_spent kills attempts bad_lines cheated world_seed
+llm ended_by agent_status agent_report end unfinished resumes seconds_given_back rules"""
 
 WIN = """
     def win(ship):
