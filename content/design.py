@@ -60,7 +60,9 @@ class ResolvedDesign(Struct, frozen=True):
 
     @property
     def hold_g(self) -> int:
-        return HOLD_PER_HULL_SECTION_G * sum(isinstance(section.kind, Hull) for section in self.sections)
+        return HOLD_PER_HULL_SECTION_G * sum(
+            isinstance(each.kind, Hull) and each.kind.holds_cargo for each in self.sections
+        )
 
 
 class Resolution(NamedTuple):

@@ -242,6 +242,7 @@ class Hull(Wrapped, frozen=True):
 
     render_mesh: Ref | None = None
     render_mesh_transform: MeshTransform | None = None
+    holds_cargo: bool = True  # False for one that adds nothing to the hold, such as a solar panel.
 
 
 class ExhaustGeometry(StrEnum):

@@ -118,7 +118,7 @@ def gives(base: kinds.SectionBase, kind: kinds.SectionKind) -> str:
     """What a section is good for, in a few words."""
     match kind:
         case kinds.Hull():
-            use = f"hold {kilograms(HOLD_PER_HULL_SECTION_G)}"
+            use = f"hold {kilograms(HOLD_PER_HULL_SECTION_G)}" if kind.holds_cargo else "no hold"
         case kinds.Thruster():
             use = f"thrust {kind.magnitude:g}"
         case kinds.Controller():

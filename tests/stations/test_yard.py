@@ -242,3 +242,12 @@ def test_only_the_latest_refitted_designs_stay_compiled():
     )
     first, *_, last = [sim.blueprint(changed_key(sim.catalog, built.key, each)) for each in changes]
     assert [sim.blueprint(each.key) is each for each in (built, last, first)] == [True, True, False]
+
+
+def test_a_solar_panel_holds_nothing():
+    play = at_the_emporium("mining_tug", "credits: 1000")
+    hold_g = play.of("player", Cargo).capacity_g
+    [offer] = (each for each in view(play)["station"]["add"] if each["part"] == "solar_panel_section")
+    do(play, "add", part="solar_panel_section")
+    assert "solar_panel_1" in ids(play) and offer["gives"].startswith("no hold")
+    assert play.of("player", Cargo).capacity_g == hold_g
