@@ -21,8 +21,10 @@ from systems.sim import Sim
 
 AMBUSH_SHARE, AMBUSH_ASIDE_M, AMBUSH_M = 0.75, 2500.0, 3000.0
 BERTH_M = 300.0
-HOSTILE_DESIGN = "training_picket"
-"""It has one turret, so that an armed start role outguns it."""
+HOSTILE_DESIGN = "outlaw_skiff"
+"""It has one slow turret, so that an armed start role outguns it."""
+STANDOFF_M = 500.0
+"""Near enough that it cannot dodge what is fired back."""
 ROUNDS = {PDC_ROUND: 500}
 """What a hostile carries for its turrets."""
 
@@ -46,7 +48,7 @@ def _spawn(sim: Sim, rng: Rng, posting: Posting, what: str, at: Vec, ship: Space
 
 
 def _hostile(engage_range_m: float) -> Spaceship:
-    pilot = AI(engage_range=engage_range_m, leash=LEASH_M, engage_delay=1.0)
+    pilot = AI(engage_range=engage_range_m, leash=LEASH_M, engage_delay=1.0, standoff_clearance=STANDOFF_M)
     return Spaceship(DesignPrototype(HOSTILE_DESIGN), pilot, Allegiance.ENEMY, inventory=ROUNDS)
 
 
