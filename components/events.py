@@ -121,6 +121,15 @@ class Notice:
 
 
 @dataclass(slots=True)
+class KeyRefused:
+    """A pilot tapped a key whose order was refused."""
+
+    ship: int
+    hint: str
+    words: str
+
+
+@dataclass(slots=True)
 class Played:
     """A scenario asked for a sound, which has no position."""
 
@@ -130,4 +139,4 @@ class Played:
     volume: float
 
 
-Event = Fired | Struck | Detonated | PartLost | BrokeUp | Cut | Notice | Played
+Event = Fired | Struck | Detonated | PartLost | BrokeUp | Cut | Notice | KeyRefused | Played

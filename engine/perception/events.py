@@ -1,6 +1,18 @@
 """Which of a tick's events a seat can know of."""
 
-from components.events import BrokeUp, Cue, Cut, Detonated, Event, Fired, Notice, PartLost, Played, Struck
+from components.events import (
+    BrokeUp,
+    Cue,
+    Cut,
+    Detonated,
+    Event,
+    Fired,
+    KeyRefused,
+    Notice,
+    PartLost,
+    Played,
+    Struck,
+)
 from components.sensors import Signature, Tracks
 from systems.combat.launchers import TORPEDO_SIGNATURE_M
 from systems.seats import Seat
@@ -23,6 +35,8 @@ def read_events(seat: Seat) -> list[Event]:
         match event:
             case Notice(Cue.HOSTILE_LOCK):
                 return event.ship in seat.ships and seen(event.other)
+            case KeyRefused():
+                return event.ship in seat.ships
             case Fired() | Cut() | Notice():
                 return seen(event.ship)
             case Struck() | PartLost() | BrokeUp():

@@ -248,6 +248,8 @@ class Ports(Struct, frozen=True):
 class Docked(Struct, frozen=True):
     partner: str
     at_helm: bool
+    to_strip: int
+    """How many of the partner's sections are left, while it is being stripped."""
 
 
 class Beam(Struct, frozen=True):

@@ -5,6 +5,7 @@ from math import pi, sqrt
 from components import flight
 from components.body import Body, Free, Identity
 from components.flight import RCS_BUDGET_MPS, Autopilot, Handling, Helm, Intent, Manoeuvre
+from components.orders import Job
 from components.run import ticks_in
 from components.scenery import Well
 from components.ship import Capability, Hull, Ship
@@ -15,8 +16,11 @@ from engine.perception.facts import Course, Docked, Flight, Gate, Gravity, Leg, 
 from systems.flight.docking import dock_refusal, joint_of, nearest_approach
 from systems.flight.goto import MARGIN_S, SLOWEST_MPS, destination
 from systems.flight.piloting import closing_limit_mps, turn_time_s
+from systems.orders.order import Recipient
+from systems.orders.stations import Strip
 from systems.physics.gravity import pull_at
 from systems.sim import Sim
+from systems.stations.stripping import sections_to_strip
 
 FLIP_HALVINGS = 16
 BREAK_OFF_NEWS_TICKS = ticks_in(15.0)
@@ -140,4 +144,5 @@ def read_docked(sim: Sim, ship: int, contacts: Contacts) -> Docked | None:
     if joint is None:
         return None
     partner = contacts.recall(joint.clamp_of(ship)[1].ship)
-    return Docked(partner.label if partner else "a ship", joint.helm_holder == ship)
+    to_strip = len(sections_to_strip(sim, ship)) if Strip.is_active(Recipient(sim, ship, Job())) else 0
+    return Docked(partner.label if partner else "a ship", joint.helm_holder == ship, to_strip)

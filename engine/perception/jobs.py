@@ -33,7 +33,7 @@ def _where(seat: Seat, point: Vec) -> dict[str, Any]:
     return {"position": [round(axis, 1) for axis in point], "distance_m": round(range_m, 1)}
 
 
-def _task(posting: Posting, is_done: bool) -> str:
+def _task(posting: Posting, is_done: bool, lacks_goods: bool) -> str:
     goods = f"{posting.count} {posting.item}"
     if is_done:
         return f"Hand it in at {posting.station_name}" + (
@@ -49,7 +49,9 @@ def _task(posting: Posting, is_done: bool) -> str:
         Errand.PROCURE: f"Bring {goods} to {posting.station_name}.",
         Errand.RECOVER: f"Dock with the wreck, take its {goods} and undock.",
         Errand.ESCORT: f"{setting_off}, past {raiders}.",
-        Errand.DISTRESS: f"Dock with the caller, with {goods} aboard.",
+        Errand.DISTRESS: f"Buy {goods}, and then dock with the caller."
+        if lacks_goods
+        else f"Dock with the caller, with {goods} aboard.",
         Errand.NEUTRALIZE: "Neutralize or destroy the outlaw.",
     }[posting.kind]
 
@@ -63,7 +65,7 @@ def _job(seat: Seat, posting: Posting, *, held: bool, until_tick: int | None = N
         "id": posting.id,
         "kind": posting.kind.value,
         "state": "done" if is_done else "under_way" if posting.under_way else "open" if held else "offered",
-        "task": _task(posting, is_done),
+        "task": _task(posting, is_done, aboard < posting.count),
         "reward_cr": posting.reward_cr,
         "station": posting.station,
         "item": posting.item,

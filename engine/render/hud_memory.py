@@ -3,12 +3,14 @@
 from msgspec.structs import replace
 
 from components import vec
+from components.events import KeyRefused
 from components.run import TICK_S, ticks_in
 from engine.perception import Perception
 from engine.perception.facts import Contact, Mission
 from engine.perception.vessel import Vessel
 
 KILL_HOLD_TICKS = ticks_in(2.0)
+REFUSAL_TICKS = ticks_in(3.0)
 CINEMA_FADE_S = 0.4
 UNFOLD_S = 0.25
 BRUISE_PER_S = 0.25
@@ -41,7 +43,9 @@ class Memory:
         self.killed = False
         self.framed_m = 0.0
         """The target's radius when first shown, so that the inset does not close in as it is shot away."""
-        self._hold_ticks = 0
+        self.refused: KeyRefused | None = None
+        """The last key that was refused, while that is news."""
+        self._hold_ticks = self._refusal_ticks = 0
         self._last: Mission | None = None
 
     def advance(self, seen: Perception, *, over: bool = False) -> None:
@@ -53,7 +57,13 @@ class Memory:
         self.cinema = _towards(self.cinema, seen.mission.cinematic, step_s / CINEMA_FADE_S)
         if fresh or vessel is None:
             self.target, self.killed = None, False
+        self._refusal_ticks -= 1
+        if fresh or self._refusal_ticks <= 0:
+            self.refused = None
         if vessel:
+            for event in seen.events:
+                if isinstance(event, KeyRefused) and event.ship == vessel.serial:
+                    self.refused, self._refusal_ticks = event, REFUSAL_TICKS
             self.weapons = _towards(self.weapons, _weapons_matter(vessel), step_s / UNFOLD_S)
             self.bruised_share = max(self.bruised_share - BRUISE_PER_S * step_s, vessel.flight.health.share)
             self._follow_target(vessel, frozen=over or seen.mission.outcome is not None)

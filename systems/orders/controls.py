@@ -1,6 +1,7 @@
 """Turns a pilot's intent into the helm's settings, and gives the orders of the keys that were tapped."""
 
 from components.body import Body
+from components.events import KeyRefused
 from components.flight import Autopilot, Handling, Helm, Intent, Manoeuvre
 from components.orders import Job
 from components.run import TICK_S
@@ -28,13 +29,15 @@ def _swing(attitude: Quat, pixels: tuple[float, float], left_rad: float) -> Quat
 
 
 def _tap(to: Recipient, wire: str) -> None:
-    """A key's order is not answered, and nothing follows it up."""
+    """Nothing follows a key's order up. The refusal of one that the HUD hints at is an event."""
     kind, key = CHORDS.get(wire) or KEYS[wire]
     if key.modifier and not getattr(to.of(Intent), KEYS[key.modifier][1].holds or ""):
         kind, key = KEYS[wire]
     order = kind.for_key(to, key)
-    if order.refusal(to) is None:
+    if (refusal := order.refusal(to)) is None:
         order.begin(to)
+    elif key.hint:
+        to.sim.events.append(KeyRefused(to.ship, kind.hint(to, key), refusal.words))
 
 
 def _nudge(helm: Helm, intent: Intent, jets: bool) -> None:

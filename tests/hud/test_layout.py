@@ -111,3 +111,19 @@ def test_text_that_fits_is_whole_and_text_that_is_cut_says_so():
 def test_figures_never_round_to_a_lie():
     assert [percent_text(share) for share in (1.0, 0.999, 0.001, 0.0)] == ["100%", "99%", "1%", "0%"]
     assert [distance_text(m) for m in (999.4, 999.6, 12_340.0)] == ["999 m", "1.00 km", "12.3 km"]
+
+
+def test_a_refused_key_is_explained_for_three_seconds():
+    play, memory = scene(player()), Memory()
+
+    def shown(ticks):
+        for _ in range(ticks):
+            memory.advance(perceive(play.run().sim, 0))
+        frame = Frame(Camera((0.0, 40.0, 200.0), size=(1280, 720)), 0.0, rail=True)
+        lay_out(frame, perceive(play.sim, 0), memory)
+        return words(frame)
+
+    assert "no travel lock" not in shown(1)
+    play.press("flight.rcs_modifier", "flight.autopilot_stop")
+    assert {"MATCH", "no travel lock"} <= set(shown(170))
+    assert "no travel lock" not in shown(20)

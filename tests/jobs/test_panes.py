@@ -1,9 +1,13 @@
 """Start roles and jobs, as the window and text mode offer them."""
 
-from components.jobs import Career
+import pytest
+
+from components.jobs import Career, Errand
+from components.ship import Cargo, Ship
 from engine.core.launch import launch
 from engine.screens.entry import screens_of
 from tests.screens.hands import at_the_menu
+from tests.sectors.worlds import dock_at, jump, offer_of, world
 from tests.support import base_game
 from tests.text.typist import Typist
 
@@ -29,3 +33,49 @@ def test_text_mode_shows_the_board_and_the_chart_and_takes_their_words():
         typist.do(line)
     assert "goto point engaged" in typist.do("wait 1").text
     assert "JOBS" not in Typist(base_game("docking")).do("look").text
+
+
+def near_a_job(kind, role, away_m):
+    """Holds a job, undocked and this far from its target."""
+    play = world(1, role=role).run(2)
+    offer, typist = offer_of(play, "station_0_0_0_0", kind), Typist(play.game)
+    typist.do(f"accept_job {offer.id}", "undock", "wait 2")
+    x, y, z = play.of(offer.ships[0]).position
+    jump(play, (x, y, z + away_m))
+    return typist, play, offer
+
+
+def test_the_advice_works_a_recover_job_to_its_end():
+    typist, play, _ = near_a_job(Errand.RECOVER, "scavenger", 150.0)
+    typist.follow("The Recover job is done", 20)
+    station = typist.number("station_0_0_0_0")
+    assert typist.do("wait 1").advice[0] == f"approach {station}"
+    dock_at(play, "station_0_0_0_0")
+    assert typist.follow("Handed in", 1) and not play.game.seat(0).one(Career).held
+
+
+def test_a_distress_job_says_that_its_medkit_is_missing():
+    typist, play, _ = near_a_job(Errand.DISTRESS, "transport", 150.0)
+    block = typist.do("wait 1")
+    assert "Buy 1 Medkit" in block.words and block.advice[0] == f"approach {typist.number('station_0_0_0_0')}"
+    dock_at(play, "station_0_0_0_0")
+    assert "with 1 Medkit aboard" in typist.follow("Bought 1 x Medkit", 1).words
+
+
+@pytest.mark.parametrize("role", ["bounty_hunter", "scavenger"])
+def test_an_armed_role_beats_an_outlaw_bow_first_and_can_fly_home(role):
+    typist, play, _ = near_a_job(Errand.NEUTRALIZE, role, 4100.0)
+    typist.follow("The Neutralize job is done", 40)
+    assert not play.of("player", Ship).neutralized
+    assert not [line for line in typist.told if "you lose" in line and "drive" in line]
+    assert f"approach {typist.number('station_0_0_0_0')}" in typist.do("wait 1").advice
+
+
+def test_a_verb_may_rely_on_the_deal_or_the_job_that_is_queued_before_it():
+    play = world(1, role="transport").run(2)
+    offer, typist = offer_of(play, "station_0_0_0_0", Errand.PROCURE), Typist(play.game)
+    cargo = play.of("player", Cargo)
+    cargo.items, cargo.credits = {"HullPlate": 10, offer.item: offer.count}, 0
+    assert "credits" in typist.refused("buy medkit")
+    typist.do("sell hullplate all", "buy medkit", f"accept_job {offer.id}", f"hand_in {offer.id}", "wait 1")
+    assert cargo.items == {"Medkit": 1}

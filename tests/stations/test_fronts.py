@@ -83,3 +83,10 @@ def test_every_service_can_be_had_in_words():
     assert "not docked at a station" in typist.refused("add light")
     known = typist.do("stations").words
     assert "yours" in known and "IronOre=18/17" in known and "Interceptor" in known
+
+
+def test_text_mode_follows_a_stripping_to_its_end():
+    typist = Typist(at_the_hulk().game)
+    block = typist.do("strip on", "wait 1")
+    assert "stripping it, 3 sections left" in block.words and block.advice == ["wait 600"]
+    assert typist.follow("strip done", 3) and not typist.number("hulk")

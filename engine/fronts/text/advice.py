@@ -14,6 +14,14 @@ from engine.fronts.text.anchors import named
 from engine.fronts.text.bearings import degrees_apart, wanted_load
 from engine.fronts.text.cockpit import Cockpit
 from engine.fronts.text.jet_advice import TURN_TICKS, Advice, docking, mining, scooping, slide
+from engine.fronts.text.job_advice import (
+    approaching,
+    docked_errand,
+    flown_errand,
+    hunt,
+    is_outlaw,
+    is_visited,
+)
 from engine.fronts.text.page import only
 from engine.fronts.text.wording import verbs_in
 from engine.perception.actions import controls_refusal
@@ -28,6 +36,8 @@ from systems.orders.locking import Lock
 PARKED_WITHIN_M = 600.0
 """Between hulls. A Goto parks a little nearer."""
 GUN_REACH_M = 1900.0
+SURE_REACH_M = 1000.0
+"""A job's outlaw comes this near by itself, and a start role has few rounds to waste."""
 FIGHT_WITHIN_M = 8000.0
 ON_TARGET_DEG = 3.0
 SLOW_MPS = 60.0
@@ -57,13 +67,15 @@ def _under_way(course: Course) -> Advice:
 
 def _fight(cockpit: Cockpit, enemy: Contact) -> Advice:
     vessel = cockpit.vessel
+    if hunting := hunt(cockpit, enemy):
+        return _under_way(vessel.course) if vessel.course else hunting
     if enemy is not cockpit.combat_lock and (locking := _lock(cockpit, enemy, Slot.COMBAT)):
         return locking
     firing = cockpit.is_active(Fire)
-    if enemy.range_m <= GUN_REACH_M:
+    if enemy.range_m <= (SURE_REACH_M if is_outlaw(cockpit, enemy) else GUN_REACH_M):
         steps = [] if cockpit.combat_lock else ["weapons up", f"face {enemy.number}"]
         return Advice([*steps, *only({"fire": not firing}), "wait 120"], f"to shoot {named(enemy)}")
-    may_close = vessel.course is None and not cockpit.action("STOP").refusal
+    may_close = not (vessel.course or cockpit.action("STOP").refusal or is_outlaw(cockpit, enemy))
     return Advice(
         [*only({"cease": firing, f"goto {enemy.number}": may_close}), "wait 60"],
         "to come within the guns' reach",
@@ -78,6 +90,10 @@ def _stand_down(cockpit: Cockpit) -> list[str]:
 
 def _travel(cockpit: Cockpit, goal: Contact) -> Advice:
     vessel, flight = cockpit.vessel, cockpit.vessel.flight
+    if vessel.course and vessel.course.action is Manoeuvre.APPROACH:
+        return _under_way(vessel.course)
+    if not vessel.course and (advice := approaching(cockpit, goal)):
+        return advice
     if goal is not cockpit.travel_lock and (locking := _lock(cockpit, goal, Slot.TRAVEL)):
         return locking
     if vessel.course:
@@ -142,16 +158,24 @@ def _peaceful(cockpit: Cockpit, marked: Contact | None) -> Advice:
         action = cockpit.action(verb)
         if action.emphasised and not (action.refusal or action.active):
             return Advice([verb.lower(), "wait 300"], "as you are asked")
+    if vessel.docked and vessel.docked.to_strip:
+        return Advice(["wait 600"], "while the wreck is stripped")
+    if vessel.docked and (errand := docked_errand(cockpit)):
+        return errand
+    if marked and is_visited(cockpit, marked):
+        marked = None  # A job waits for what the pilot has locked.
     if vessel.docked and marked and vessel.stall and marked.number != vessel.stall.number:
         return Advice(["dock", "wait 1"], "to undock")
     if vessel.host and vessel.host.add:
-        return Advice(["yard"], "to see what it would build; `undock` leaves")
+        return Advice(["yard"], "to see what it would build; undock to leave")
     if vessel.docked:
-        return Advice(["cargo"], "to see what you can trade; dock again to leave")
+        return Advice(["cargo"], "to see what you can trade; undock to leave")
     chosen = marked or cockpit.travel_lock
     if load and vessel.flight.rcs_share is not None and not vessel.course and not vessel.ports:
         advice = scooping(vessel, load)
         return Advice(only({"mine off": cockpit.is_active(Mine)}) + advice.steps, advice.why)
+    if not (vessel.course or cockpit.travel_lock) and (errand := flown_errand(cockpit)):
+        return errand
     return _travel(cockpit, chosen) if chosen else _idle(cockpit)
 
 

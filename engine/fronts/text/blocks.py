@@ -110,6 +110,8 @@ def flight_block(cockpit: Cockpit) -> list[str]:
     lines += row("well", well)
     if vessel.docked:
         lines += row("dock", f"docked with {safe(vessel.docked.partner)}")
+        if vessel.docked.to_strip:
+            lines += row("", f"stripping it, {counted(vessel.docked.to_strip, 'section')} left")
     elif vessel.ports and lock and vessel.ports.gap_m.value < DOCKING_WITHIN_M:
         lines += _docking(cockpit, vessel.ports, lock)
     return lines

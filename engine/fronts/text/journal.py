@@ -26,6 +26,7 @@ from systems.orders.locking import Lock
 from systems.orders.order import Order
 from systems.orders.registry import ORDERS
 from systems.orders.standing import StandingOrder
+from systems.orders.stations import Strip
 from systems.physics.gravity import well_of
 from systems.seats import Seat
 from systems.sensing.ids import find_sensed, number_for
@@ -117,13 +118,15 @@ class Journal:
         return find_sensed(self._seat, receipt.ship or "") == self._seat.ship
 
     def _watch_orders(self) -> None:
-        """Of the flown ship's, only a standing order's end and a lock's failure, which nothing else tells."""
+        """Of the flown ship's, only the ends that nothing else tells."""
         orders, log = self._seat.one(OrderLog), self._log
         fresh, log.orders_ended = orders.ends - log.orders_ended, orders.ends
         for end in orders.ended[-fresh:] if fresh > 0 else ():
             kind = ORDERS.get(end.do, Order)
             is_news = (
-                issubclass(kind, StandingOrder) or (kind is Lock and end.reason) or not self._is_flown(end)
+                issubclass(kind, StandingOrder | Strip)
+                or (kind is Lock and end.reason)
+                or not self._is_flown(end)
             )
             if is_news and end.reason not in (Reason.REPLACED, Reason.TAKEN_OVER):
                 self._tell_order(end, f"{end.do} broken off: {end.words}" if end.reason else f"{end.do} done")

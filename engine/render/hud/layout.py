@@ -43,7 +43,7 @@ def _instruments(frame: Frame, seen: Perception, memory: Memory, helm: bool) -> 
         draw_fleet(frame, vessel)
         draw_target(frame, vessel, memory, inset=helm)
         if not mission.outcome:
-            draw_helm(frame, vessel, close_ports(vessel), seen.tick, keys=helm)
+            draw_helm(frame, vessel, close_ports(vessel), memory.refused, seen.tick, keys=helm)
         frame.panels.opacity = 1.0
     if mission.prompt and not mission.outcome:
         draw_prompt(frame, mission.prompt)

@@ -9,7 +9,8 @@ from engine.fronts.text.cockpit import Cockpit, Refused
 from engine.fronts.text.run import TextRun
 from engine.fronts.text.verbs.registry import Deed, gate
 from systems.orders.aiming import Face, FreeLook, Roll, Turn
-from systems.orders.board import Travel
+from systems.orders.board import AcceptJob, HandIn, Travel
+from systems.orders.cargo import Buy, Give, Jettison, Sell, Take, TakeCredits
 from systems.orders.courses import Approach, CourseOrder, Goto, Manual, Match, Orbit, Stop
 from systems.orders.docking import TakeHelm, Undock
 from systems.orders.driving import Burn, Jets
@@ -17,6 +18,7 @@ from systems.orders.fighting import Stance
 from systems.orders.giving import order_refusal
 from systems.orders.locking import Lock, Sweep
 from systems.orders.order import Order, Switch
+from systems.orders.stations import Add, Refine, Store, Withdraw
 
 MOST_QUEUED = 100
 STEERING = Refusal(Reason.AUTOPILOT_STEERING, "the autopilot is steering")
@@ -27,7 +29,7 @@ HINTS = {
     Reason.NO_PORT: "`lock TARGET` and `wait 90` make one",
     Reason.NO_FINE_LOCK: "it settles after 90 ticks of a combat lock on a ship",
     Reason.AUTOPILOT_STEERING: "`manual` takes over, and `freelook on` turns only the radar",
-    Reason.NOT_AT_HELM: "`helm` takes it, and `dock` undocks",
+    Reason.NOT_AT_HELM: "`helm` takes it, and `undock` leaves",
     Reason.TOO_FAR: "the frame's `dock` rows say how far, and `rcs` closes",
     Reason.NOT_FACING: "`face port` squares up",
     Reason.TOO_FAST: "`rcs` slows you",
@@ -39,6 +41,10 @@ LIFTED_BY: dict[Reason, tuple[type[Order], ...]] = {
     Reason.AUTOPILOT_STEERING: (Stance, FreeLook, Manual, Burn, Jets),
     Reason.NOT_AT_HELM: (Stance, FreeLook, TakeHelm, Undock),
     Reason.AUTOPILOT_OFF: (Stop, Match, Goto, Approach, Orbit, Travel),
+    Reason.NO_ROOM: (Sell, Give, Jettison, Store, Refine, Add, HandIn),
+    Reason.NO_CREDITS: (Sell, TakeCredits, HandIn),
+    Reason.NO_STOCK: (Buy, Take, Withdraw, Refine),
+    Reason.NO_JOB: (AcceptJob,),
 }
 """The refusals that an order earlier in the queue would lift, unless it switches something off."""
 

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from math import sin
 
+from components.events import KeyRefused
 from components.flight import Manoeuvre
 from components.scenery import Colour
+from components.text import counted
 from engine.perception.facts import Action, Course, Flight, Gate, Kind, Ports
 from engine.perception.figures import distance_text, speed_text, time_text
 from engine.perception.vessel import Vessel
@@ -33,10 +35,14 @@ WIDTH = 704.0
 """What the panels in the two bottom corners leave of the narrowest screen."""
 CHIP_HEIGHT = 22.0
 STRIP_HEIGHT = 24.0
-NAME_COLUMNS = 22
+NAME_COLUMNS, REFUSAL_COLUMNS = 22, 64
 AT_REST_MPS = 0.5
 PULSE_PER_TICK = 0.1
-SHORT_NAMES = {Manoeuvre.GOTO_POSITION: "GOTO", Manoeuvre.MATCH_TARGET: "MATCH"}
+SHORT_NAMES = {
+    Manoeuvre.GOTO_POSITION: "GOTO",
+    Manoeuvre.MATCH_TARGET: "MATCH",
+    Manoeuvre.MATCH_VELOCITY: "MATCH",
+}
 
 
 def chip_width(sheet: Sheet, action: Action) -> float:
@@ -147,6 +153,8 @@ def _status(vessel: Vessel, ports: Ports | None) -> list[Words]:
     if docked:
         helm = "you have the helm" if docked.at_helm else "they have the helm"
         lines.append([("DOCKED", GREEN), (fit(docked.partner, NAME_COLUMNS), WHITE), (helm, GREY)])
+        if docked.to_strip:
+            lines.append([("STRIPPING", AMBER), (f"{counted(docked.to_strip, 'section')} left", WHITE)])
     elif ports:
         lines.append(_gate_words(ports))
     inbound = [each for each in vessel.traffic if each.kind is Kind.TORPEDO and each.locking]
@@ -158,7 +166,11 @@ def _status(vessel: Vessel, ports: Ports | None) -> list[Words]:
     return lines
 
 
-def draw_helm(frame: Frame, vessel: Vessel, ports: Ports | None, tick: int, *, keys: bool) -> None:
+def draw_helm(
+    frame: Frame, vessel: Vessel, ports: Ports | None, refused: KeyRefused | None, tick: int, *, keys: bool
+) -> None:
     bottom = _chips(frame, vessel, frame.safe.bottom, tick) if keys else frame.safe.bottom
     for words in _status(vessel, ports):
         bottom = _strip(frame, words, bottom)
+    if refused and keys:
+        _strip(frame, [(refused.hint, AMBER), (fit(refused.words, REFUSAL_COLUMNS), WHITE)], bottom)
