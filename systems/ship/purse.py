@@ -6,7 +6,7 @@ from components.ship import Cargo
 from content.defs.events import Event
 from systems.sim import Sim
 
-MOST_CREDITS = 2**32 - 1
+MOST_CREDITS = (1 << 32) - 1
 """Neither a script nor a cheat may fill a purse past this."""
 
 

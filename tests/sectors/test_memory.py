@@ -81,7 +81,7 @@ def test_crossing_a_border_tells_the_script_and_the_first_sector_does_not():
     assert not play.heard("OnSectorEntered")
     jump(play, (-16_100, 15_900, 0))
     (heard,) = (payload for name, payload in play.signals if name == "OnSectorEntered")
-    assert heard.items() >= {"sector": "sector_n1_0_0", "from": "sector_0_0_0", "x": "-1", "z": "0"}.items()
+    assert heard.items() >= {"sector": "sector_n1_0_0", "from": "sector_0_0_0", "x": -1, "z": 0}.items()
 
 
 @pytest.mark.parametrize("fault", ["short hull", "twice", "cut"])

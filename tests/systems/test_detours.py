@@ -66,6 +66,9 @@ def test_a_scripted_move_with_no_way_round_fails():
 def test_a_goto_with_no_way_round_is_refused_and_the_reason_lasts_until_the_next_course():
     play = goto(scene(player(), *walls()).run(), point=GOAL)
     assert play.run(2).of("player", Autopilot).broke_off is BreakOff.IN_THE_WAY
+    assert play.run(30).of("player").velocity == ZERO
+    for number in range(len(walls())):  # They touch, and would make the wait slow.
+        play.sim.retire(play.sim.find(f"r{number}"))
     assert perceive(play.run(900).sim, 0).vessel.broke_off is None
     assert play.of("player").velocity == ZERO
     assert play.seen()["autopilot"]["broke_off"]["reason"] == "InTheWay"
