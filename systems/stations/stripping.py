@@ -88,11 +88,12 @@ def take_section(sim: Sim, ship: int, part: int) -> None:
         stow(sim.of(ship, Cargo), item, count)
     id, section = sim.of(wreck, Identity).id, blueprint.design.sections[part].id
     sim.signal_about(Event.STRIPPED, ship, hull=id, section=section)
-    if sections_to_strip(sim, ship) == [part]:
+    is_last = sections_to_strip(sim, ship) == [part]
+    for each in (part, *blueprint.plates[part]):
+        hull.hp[each] = 0.0
+    if is_last:
         sim.signal_about(Event.DESTROYED, wreck)
         sim.retire(wreck)
         return
-    for each in (part, *blueprint.plates[part]):
-        hull.hp[each] = 0.0
     drop_lost_gear(sim, wreck, hull)
     refit(sim, wreck)

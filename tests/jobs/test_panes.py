@@ -6,6 +6,7 @@ from components.jobs import Career, Errand
 from components.ship import Cargo, Ship
 from engine.core.launch import launch
 from engine.screens.entry import screens_of
+from systems.stations.stripping import empty_wreck, sections_to_strip, take_section
 from tests.screens.hands import at_the_menu
 from tests.sectors.worlds import dock_at, jump, offer_of, world
 from tests.support import base_game
@@ -79,3 +80,12 @@ def test_a_verb_may_rely_on_the_deal_or_the_job_that_is_queued_before_it():
     assert "credits" in typist.refused("buy medkit")
     typist.do("sell hullplate all", "buy medkit", f"accept_job {offer.id}", f"hand_in {offer.id}", "wait 1")
     assert cargo.items == {"Medkit": 1}
+
+
+def test_a_recover_job_is_done_when_its_wreck_has_been_stripped_away():
+    _, play, offer = near_a_job(Errand.RECOVER, "scavenger", 150.0)
+    sim, ship = dock_at(play, offer.ships[0]).sim, play.game.seat(0).ship
+    empty_wreck(sim, ship)
+    for part in sections_to_strip(sim, ship):
+        take_section(sim, ship, part)
+    assert not play.run(2).sim.find(offer.ships[0]) and offer.done
