@@ -1,4 +1,4 @@
-"""Measures the arenas and the rungs: `python -m tools.arenas steps duel`. It plays in this process.
+"""Measures the arenas and the rungs. It plays in this process.
 
 steps  each rung against the one below, each seed from both sides
 sides  each rung against itself, the seeds shared out among the rungs in turn
@@ -18,6 +18,8 @@ from pathlib import Path
 from bench.rungs import RUNGS, Rung
 from engine import Game
 
+EXAMPLES = """examples:
+  python -m tools.arenas steps duel"""
 FIRST_SEED = 1000
 """The arenas and the rungs were tuned on lower ones."""
 
@@ -101,7 +103,10 @@ MEASURES = {"steps": (_steps, 50), "sides": (_sides, 400), "agent": (_agent, 50)
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+        prog="python -m tools.arenas",
+        description=__doc__,
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("measure", choices=MEASURES, help="as above")
     parser.add_argument("arena", help="such as duel")
