@@ -8,9 +8,9 @@ from engine.core.game import CoreGame
 from engine.core.session import at_menu, show
 from engine.core.wires import PANES, open_panes, turn_pane
 from engine.screens.menus import main_menu, new_game, outcome_banner, pause_menu
-from engine.screens.page import Page, Rect
+from engine.screens.page import Page
 from engine.screens.panes.chart import map_pane
-from engine.screens.panes.frame import FOOT
+from engine.screens.panes.frame import tab_bar
 from engine.screens.panes.inventory import inventory_pane
 from engine.screens.panes.jobs import jobs_pane
 from engine.screens.panes.ship import ship_pane
@@ -20,7 +20,6 @@ from engine.screens.settings import settings
 from engine.screens.shell.terminal import terminal
 from systems.seats import Seat
 
-TAB_WIDTH = 124
 PANE_LAYOUTS = {
     "map": (map_pane, 0.97),
     "ship": (ship_pane, 0.2),
@@ -37,9 +36,7 @@ def _interface(page: Page, seat: Seat) -> None:
     page.cover(darkness, back=partial(show, seat, Pause.UNPAUSED))
     lay_out(page, seat)
     panes = open_panes(seat)
-    for index, place in zip(
-        panes, Rect(FOOT.x, FOOT.y, TAB_WIDTH * len(panes) - 4, FOOT.h).split(len(panes), 4), strict=True
-    ):
+    for index, place in zip(panes, tab_bar(seat).split(len(panes), 4), strict=True):
         title = PANES[index].title()
         page.tab(place, f"InterfaceTab{title}", title, partial(turn_pane, seat, index), index == current)
 

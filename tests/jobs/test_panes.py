@@ -5,9 +5,12 @@ import pytest
 from components.jobs import Career, Errand
 from components.ship import Cargo, Ship
 from engine.core.launch import launch
+from engine.screens.compose import compose
 from engine.screens.entry import screens_of
+from engine.screens.page import Look
+from engine.screens.panes.frame import tab_bar
 from systems.stations.stripping import empty_wreck, sections_to_strip, take_section
-from tests.screens.hands import at_the_menu
+from tests.screens.hands import Driver, at_the_menu
 from tests.sectors.worlds import dock_at, jump, offer_of, world
 from tests.support import base_game
 from tests.text.typist import Typist
@@ -89,3 +92,18 @@ def test_a_recover_job_is_done_when_its_wreck_has_been_stripped_away():
     for part in sections_to_strip(sim, ship):
         take_section(sim, ship, part)
     assert not play.run(2).sim.find(offer.ships[0]) and offer.done
+
+
+def test_the_map_docks_at_a_station_and_no_key_hint_lies_on_a_tab():
+    play = world(1, role="industrial").run(2)
+    driver = Driver(play.game).keys("Tab").click("InterfaceTabShip")
+    nodes = compose(driver.game, driver.seat).nodes
+    keys, tabs = (
+        [each.rect for each in nodes if getattr(each, "look", None) is Look.KEY],
+        tab_bar(driver.seat),
+    )
+    assert len(keys) == 7 and all(each.x >= tabs.right or each.bottom <= tabs.y for each in keys)
+    driver.keys("Tab").tap("flight.dock").keys("Tab").click("InterfaceTabMap")
+    assert "MapDock" not in driver.targets()
+    driver.tap("interface.viewer_next").click("MapDock").keys("Tab").run(60)
+    assert driver.seen()["docking"]["docked"]

@@ -26,7 +26,7 @@ from engine.screens.page import (
 from engine.screens.panes.fleet import fleet_bar
 from engine.screens.panes.frame import SIDE, flown, hints, key_labels, order_from_pane
 from engine.screens.panes.orbit import Lens, camera_keys, pointed_at, stepped, viewport
-from systems.orders.courses import Goto
+from systems.orders.courses import Approach, Goto
 from systems.orders.giving import order_refusal
 from systems.seats import Seat
 
@@ -95,10 +95,10 @@ def reframe(seat: Seat) -> None:
     seat.one(Viewer).map = map_orbit()
 
 
-def goto(seat: Seat) -> None:
+def goto(seat: Seat, kind: type[Goto | Approach] = Goto) -> None:
     if target := Survey(seat).selected:
         success = "Course set." if seat.sim.shared else "Course set. It is flown when you close this."
-        order_from_pane(seat, Goto(target=target.ref), success)
+        order_from_pane(seat, kind(target=target.ref), success)
     else:
         tell(seat.one(Screens), "Select a contact first.")
 
@@ -210,6 +210,9 @@ def map_pane(page: Page, seat: Seat) -> None:
         )
     text, usable = f"Go to  [{key_labels(seat, 'map.map_goto')}]", bool(selected and not refusal)
     place = inner.band(126, BUTTON_HEIGHT)
+    if selected and not order_refusal(seat, Approach(target=selected.ref)):
+        place, beside = place.split(2, 8)
+        page.button(beside, "MapDock", "Dock there", partial(goto, seat, Approach))
     page.button(place, "MapGoto", text, partial(goto, seat), Look.PRIMARY, enabled=usable)
     page.report(inner.band(174, 36), seat.one(Screens), sentence(refusal) if refusal else "")
     page.caption(inner.band(220, 16), f"Contacts: {len(contacts)}")
@@ -225,4 +228,4 @@ def map_pane(page: Page, seat: Seat) -> None:
     index = list(survey.contacts).index(selected.number) if selected else None
     page.listing(inner.band(244, 336), "Map", len(contacts), index, row, select)
     page.step = partial(step, seat)
-    hints(page, camera_keys(seat))
+    hints(page, seat, camera_keys(seat))

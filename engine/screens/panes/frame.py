@@ -1,7 +1,7 @@
 """What the panes share: their layout, their key hints and the way in which they give an order."""
 
 from components.screens import Screens
-from engine.core.wires import WIRES, key_label, keys_of
+from engine.core.wires import WIRES, key_label, keys_of, open_panes
 from engine.perception import perceive
 from engine.perception.vessel import Vessel
 from engine.screens.page import Look, Node, Page, Rect, sentence, tell
@@ -12,7 +12,8 @@ from systems.seats import Seat
 MAIN = Rect(24, 24, 868, 620)
 SIDE = Rect(908, 24, 348, 620)
 FOOT = Rect(24, 660, 1232, 36)
-HINT_CELL = 8
+HINT_CELL, HINT_RISE = 8, 45
+TAB_WIDTH = 124
 
 
 def flown(seat: Seat) -> Vessel:
@@ -34,12 +35,18 @@ def pane_keys(seat: Seat) -> dict[str, str]:
     }
 
 
-def hints(page: Page, keys: dict[str, str]) -> None:
-    """Lays out what the keys do, ending at the foot's right edge."""
-    right = FOOT.right
+def tab_bar(seat: Seat) -> Rect:
+    return Rect(FOOT.x, FOOT.y, TAB_WIDTH * len(open_panes(seat)) - 4, FOOT.h)
+
+
+def hints(page: Page, seat: Seat, keys: dict[str, str]) -> None:
+    """Lays out what the keys do, ending at the foot's right edge. Those that the tabs crowd out go above."""
+    left, right, y = tab_bar(seat).right, FOOT.right, FOOT.y + 7
     for does, key in reversed(keys.items()):
         width = (len(key) + len(does)) * HINT_CELL + 24
-        page.add(Node(Look.KEY, Rect(right - width, FOOT.y + 7, width, 22), key, note=does))
+        if right - width < left:
+            left, right, y = MAIN.x, MAIN.right, y - HINT_RISE
+        page.add(Node(Look.KEY, Rect(right - width, y, width, 22), key, note=does))
         right -= width + 8
 
 

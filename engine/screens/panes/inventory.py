@@ -203,4 +203,4 @@ def inventory_pane(page: Page, seat: Seat) -> None:
         )
         place = inner.band(-2 * BUTTON_HEIGHT - 8, BUTTON_HEIGHT)
         page.button(place, "InventoryStrip", "Strip the wreck" if strip.on else "Stop stripping", begin)
-    hints(page, pane_keys(seat))
+    hints(page, seat, pane_keys(seat))

@@ -141,4 +141,4 @@ def jobs_pane(page: Page, seat: Seat) -> None:
     page.report(
         inner.band(420, 100), seat.one(Screens), sentence(refusals[0]) if refusals and refusals[0] else ""
     )
-    hints(page, pane_keys(seat))
+    hints(page, seat, pane_keys(seat))

@@ -182,4 +182,4 @@ def ship_pane(page: Page, seat: Seat) -> None:
     page.listing(inner.band(244, 336), "Ship", len(order), index, row, lambda at: select(seat, order[at]))
     page.step = partial(step, seat)
     own = {does: key_labels(seat, f"ship.ship_{does}") for does in ("repair", "rebind", "mates")}
-    hints(page, camera_keys(seat) | own)
+    hints(page, seat, camera_keys(seat) | own)

@@ -285,4 +285,4 @@ def station_pane(page: Page, seat: Seat) -> None:
         page.add(Node(Look.PANEL, SIDE, name="StationInspector"))
         _services(page, seat, host)
         _accounts(page, seat, SIDE.inset(20), host)
-    hints(page, pane_keys(seat))
+    hints(page, seat, pane_keys(seat))
