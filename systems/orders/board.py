@@ -131,9 +131,15 @@ class Travel(CourseOrder, frozen=True, tag="travel"):
         if seed is None:
             return Refusal(Reason.WRONG_TARGET, "only a generated world has a chart")
         sites = charted(seed, to.of(Body).position)
-        for site in sites:
-            if self.to.lower() in (site.id, site.name.lower(), site.name.lower().partition(" ")[0]):
-                return site.position, STANDOFF_M
+        word = self.to.lower()
+        named = [
+            site
+            for site in sites
+            if word in (site.id, site.name.lower(), site.name.lower().partition(" ")[0])
+        ]
+        begun = [site for site in sites if site.name.lower().startswith(word)]
+        if named or len(begun) == 1:
+            return (named or begun)[0].position, STANDOFF_M
         posting = board.find_held(to.seat, self.to)
         if isinstance(posting, Posting):
             is_fight = posting.kind is Errand.NEUTRALIZE and not posting.done

@@ -33,7 +33,7 @@ def test_text_mode_shows_the_board_and_the_chart_and_takes_their_words():
     assert "JOB BOARD" in typist.do("look").text and "Peshan Ring" in typist.do("chart").text
     typist.do("accept_job 2.1")
     assert "Accepted" in typist.do("wait 1").text and "Thubaehos" in typist.do("jobs").text
-    for line in ("undock", "travel hikaedath"):
+    for line in ("undock", "travel hikaed"):
         typist.do(line)
     assert "goto point engaged" in typist.do("wait 1").text
     assert "JOBS" not in Typist(base_game("docking")).do("look").text

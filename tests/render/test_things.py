@@ -122,6 +122,16 @@ def test_a_lost_section_leaves_a_hole_and_a_hurt_one_is_scorched(shoot):
     assert around(film.image(), hurt, 8).mean() < 0.8 * around(before, hurt, 8).mean()
 
 
+def test_a_dead_station_is_scorched(shoot):
+    def brightness(derelict):
+        film = shoot(
+            spawn("it", f'Station((design: Prototype("block_waystation"), derelict: {derelict}))'), FRONT
+        )
+        return film.image()[film.drawn("props")].mean()
+
+    assert brightness("true") < 0.8 * brightness("false")
+
+
 def test_a_severed_piece_is_drawn_as_a_wreck(shoot):
     film = shoot(ship("it", block(4, 1, 1)), FRONT)
     destroy(film, "it", "1_0_0").run(120)

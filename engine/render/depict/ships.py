@@ -10,6 +10,7 @@ from components.cargo import CargoGear
 from components.flight import Handling, Helm
 from components.run import TICK_S
 from components.ship import CELL_M, Hull, Ship
+from components.stations import Station
 from components.vec import IDENTITY, STARBOARD, UP, ZERO, Quat, Vec
 from components.weapons import TurretMount, Weapons
 from content.defs import sections as kinds
@@ -37,6 +38,7 @@ LID_SHARE = 0.4
 """The share of a turret's rise that its lid takes to open."""
 BAY_DOOR_RAD = 1.9
 SLAT_RAD = 1.4
+WEATHERED_SHARES = (0.1, 0.35, 0.2, 0.5, 0.05, 0.3, 0.15)
 JET_WHITE: Rgb = (0.62, 0.72, 0.9)
 NAVIGATION_LAMPS: tuple[tuple[Vec, Rgb], ...] = (
     ((-1.0, 0.0, 0.0), (1.0, 0.12, 0.08)),
@@ -54,6 +56,11 @@ class _Memory:
     distant: Model | None = None
     embers: float = 0.0
     sleeves: dict[int, float] = field(default_factory=dict)
+
+
+def _weathered(hp: list[float]) -> list[float]:
+    """A dead station is drawn scorched, in patches, however sound its sections are."""
+    return [each * WEATHERED_SHARES[part % len(WEATHERED_SHARES)] for part, each in enumerate(hp)]
 
 
 def plume(
@@ -136,9 +143,8 @@ class HullPortrait:
         ship, handling = sim.get(self._serial, Ship), sim.get(self._serial, Handling)
         powered = ship is not None and not ship.neutralized and hull.collapse_tick is None
         if memory.model is None:
-            memory.model = (
-                self._art.intact if memory.hp == self._art.full_hp else self._art.damaged(memory.hp)
-            )
+            hp = _weathered(memory.hp) if sim.get(self._serial, Station) and not powered else memory.hp
+            memory.model = self._art.intact if hp == self._art.full_hp else self._art.damaged(hp)
         model = memory.model
         if span_px < SEAM_PX_PER_M * body.radius_m:
             model = memory.distant = memory.distant or without_slivers(model, SLIVER_M2)
