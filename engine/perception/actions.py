@@ -7,11 +7,13 @@ from components.staging import Staging
 from engine.core.wires import WIRES, key_label, keys_of
 from engine.perception.facts import Action
 from systems.orders.jobs import seat_refusal
-from systems.orders.order import Recipient
+from systems.orders.order import Key, Order, Recipient
 from systems.orders.registry import ORDERS
 from systems.seats import Seat
 
-HINTED = [(kind, key) for kind in ORDERS.values() for key in (*kind.keys, *kind.chords) if key.hint]
+Hinted = list[tuple[type[Order], Key]]
+
+HINTED: Hinted = [(kind, key) for kind in ORDERS.values() for key in (*kind.keys, *kind.chords) if key.hint]
 PAUSED = Refusal(Reason.PAUSED, "the game is paused")
 
 
@@ -25,10 +27,10 @@ def controls_refusal(seat: Seat) -> Refusal | None:
     return PAUSED if paused and not seat.outcome else seat_refusal(seat)
 
 
-def read_actions(seat: Seat, ship: int) -> tuple[Action, ...]:
+def read_actions(seat: Seat, ship: int, hinted: Hinted = HINTED) -> tuple[Action, ...]:
     to, blocked = Recipient(seat.sim, ship, Job()), controls_refusal(seat)
     emphasis, actions = seat.sim.one(Staging).emphasis, []
-    for kind, key in HINTED:
+    for kind, key in hinted:
         verb, refusal = kind.hint(to, key), blocked or kind.for_key(to, key).refusal(to)
         label = key_of(seat, key.wire)
         if key.modifier:
@@ -37,3 +39,8 @@ def read_actions(seat: Seat, ship: int) -> tuple[Action, ...]:
             continue  # Its key works something else.
         actions.append(Action(verb, key.wire, label, refusal, kind.is_active(to), verb in emphasis))
     return tuple(actions)
+
+
+def read_action(seat: Seat, ship: int, hint: str) -> Action:
+    """The one action whose key has this hint, which costs less than reading them all."""
+    return read_actions(seat, ship, [pair for pair in HINTED if pair[1].hint == hint])[0]

@@ -29,6 +29,7 @@ from engine.perception.facts import Contact, Course, Kind
 from systems.combat.radar import HOLD_TICKS, dwell_needed_s
 from systems.orders.cargo import Mine
 from systems.orders.courses import Goto
+from systems.orders.driving import Burn
 from systems.orders.fighting import Fire, Stance
 from systems.orders.giving import order_refusal
 from systems.orders.locking import Lock
@@ -128,7 +129,7 @@ def _travel(cockpit: Cockpit, goal: Contact) -> Advice:
 def _idle(cockpit: Cockpit) -> Advice:
     objectives = [each.message for each in cockpit.facts.mission.objectives if not each.done]
     asked = verbs_in(objectives[-1]) if objectives else []
-    course, driving = cockpit.vessel.course, cockpit.action("DRIVE").active
+    course, driving = cockpit.vessel.course, cockpit.is_active(Burn)
     if course and not (course.action is Manoeuvre.ORBIT and course.phase is Phase.HOLD):
         return _under_way(course)
     if "burn on" in asked:
@@ -206,7 +207,7 @@ def advise(cockpit: Cockpit) -> Advice:
     search = cockpit.vessel.targeting.search
     if search and search.dwell_share is None and not advice.keeps_radar:
         steps = ["radar off", *steps]
-    if cockpit.action("DRIVE").active and not advice.keeps_drive:
+    if cockpit.is_active(Burn) and not advice.keeps_drive:
         steps = ["burn off", *steps]
     return Advice(steps, advice.why)
 

@@ -23,6 +23,8 @@ from engine.perception.facts import Condition, Contact, Flight, Gate, Health, Ki
 from engine.perception.figures import closing_text, distance_text, percent_text, speed_text, time_text
 from engine.perception.vessel import Vessel
 from systems.orders.aiming import FreeLook
+from systems.orders.driving import Burn
+from systems.orders.fighting import Stance
 from systems.orders.status import active_orders
 from systems.sensing.ids import number_for
 from systems.ship.hold import kilograms
@@ -48,7 +50,7 @@ def _helm(cockpit: Cockpit) -> str:
         return ", ".join(words + ([f"radius {distance_text(course.ring.radius_m)}"] if course.ring else []))
     if vessel.docked and not vessel.docked.at_helm:
         return "the other ship has it"
-    words = ["manual", "drive on" if cockpit.action("DRIVE").active else "drive off"]
+    words = ["manual", "drive on" if cockpit.is_active(Burn) else "drive off"]
     if is_turning(vessel):
         words.append("turning")
     if vessel.broke_off:
@@ -93,7 +95,7 @@ def flight_block(cockpit: Cockpit) -> list[str]:
         *row("speed", f"{speed_text(flight.speed_mps)} m/s   drift {drift}"),
         *row("helm", _helm(cockpit)),
     ]
-    raised, looking = cockpit.action("WEAPONS").active, cockpit.is_active(FreeLook)
+    raised, looking = cockpit.is_active(Stance), cockpit.is_active(FreeLook)
     if freed := only({"`weapons down`": raised, "`freelook off`": looking}):
         nose = bearing_text(swing_onto(flight.look, rotate(flight.rotation, FORWARD)))
         lines += row("aim", f"moves only the radar and turrets until {' and '.join(freed)}")
@@ -233,7 +235,7 @@ def _radar(cockpit: Cockpit) -> str:
 
 def weapons_block(cockpit: Cockpit) -> list[str]:
     vessel, armament = cockpit.vessel, cockpit.vessel.armament
-    stance = ("up" if cockpit.action("WEAPONS").active else "down") + (", HOT" if armament.hot else ", safe")
+    stance = ("up" if cockpit.is_active(Stance) else "down") + (", HOT" if armament.hot else ", safe")
     locks = [named(each) if each else "none" for each in (cockpit.travel_lock, cockpit.combat_lock)]
     lines = [
         heading("WEAPONS"),

@@ -7,6 +7,7 @@ from engine.core.game import CoreGame
 from engine.fronts.text.anchors import anchor_of
 from engine.fronts.text.notes import Notes
 from engine.perception import perceive
+from engine.perception.actions import read_action
 from engine.perception.facts import Action, Contact, Kind, Mount
 from engine.perception.vessel import Vessel
 from systems.orders.driving import Jets
@@ -71,8 +72,8 @@ class Cockpit:
     def is_active(self, kind: type[Order]) -> bool:
         return kind.is_active(Recipient(self.seat.sim, self.vessel.serial, Job()))
 
-    def action(self, *verbs: str) -> Action:
-        return next(action for action in self.vessel.actions if action.verb in verbs)
+    def action(self, hint: str) -> Action:
+        return read_action(self.seat, self.vessel.serial, hint)
 
     @property
     def travel_lock(self) -> Contact | None:
