@@ -68,6 +68,9 @@ class Console:
         if not self._logs_events:
             return
         narrator = self._narrators[seat]
+        if seat is None:
+            # What is of no one seat is logged at the latest tick of any.
+            narrator.tick = max(each.tick for each in self._narrators.values())
         if event["event"] == "run_start":
             self._log(0, "start", f"{event['scenario']}, {event['agent']}, seed {event['seed']}")
         elif event["event"] == "note":

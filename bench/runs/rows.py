@@ -150,6 +150,8 @@ def _words(value: object) -> str:
             return " ".join(f"{key} {_words(item)}" for key, item in value.items())
         case list():
             return f"[{', '.join(map(_words, value))}]"
+        case bool():
+            return str(value).lower()
         case float():
             return f"{round(value, 2) + 0.0:g}"
         case _:

@@ -11,6 +11,7 @@ import pytest
 
 from bench.agents.local import LocalAgent
 from bench.client import aim, command, key, order, press
+from bench.display.console import Console
 from bench.runs.audit import read_start
 from bench.runs.consistency import contradictions
 from bench.runs.matches import whole_score
@@ -194,3 +195,11 @@ def test_a_match_that_cannot_be_seated_says_why(real_bench, target, seats, words
     scenario(3)
     run = real_bench("match", target, *(f"--seat={seat}" for seat in seats))
     assert run.status == 1 and words in run.err
+
+
+def test_the_log_ends_a_match_at_its_last_tick(capsys):
+    console = Console("log")
+    for seat, tick in enumerate((921, 900)):
+        console.show_event({"event": "channel_in", "tick": tick, "seat": seat})
+    console.show_event({"event": "run_end", "reason": "outcome"})
+    assert capsys.readouterr().err == "   921  act   run ended: outcome\n"
