@@ -45,6 +45,8 @@ class Memory:
         """The target's radius when first shown, so that the inset does not close in as it is shot away."""
         self.refused: KeyRefused | None = None
         """The last key that was refused, while that is news."""
+        self.full_hp: dict[int, float] = {}
+        """By seat, the most built health that its ships have had, so that a loss does not refill its bar."""
         self._hold_ticks = self._refusal_ticks = 0
         self._last: Mission | None = None
 
@@ -55,6 +57,13 @@ class Memory:
             return
         step_s = float("inf") if fresh else TICK_S
         self.cinema = _towards(self.cinema, seen.mission.cinematic, step_s / CINEMA_FADE_S)
+        self.full_hp = {
+            each.seat: max(
+                sum(ship.health.built_hp for ship in each.ships),
+                0.0 if fresh else self.full_hp.get(each.seat, 0.0),
+            )
+            for each in seen.standings
+        }
         if fresh or vessel is None:
             self.target, self.killed = None, False
         self._refusal_ticks -= 1

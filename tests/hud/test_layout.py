@@ -8,13 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.media.glyphs import cells
-from engine.perception import perceive
+from engine.perception import perceive, spectate
 from engine.perception.figures import distance_text, percent_text
 from engine.render.hud.frame import Frame
 from engine.render.hud.layout import lay_out
 from engine.render.hud.text import capitals, fit, wrap
 from engine.render.hud_memory import Memory
 from engine.render.scene import Camera
+from tests.arenas.test_arenas import at_rest, beat
 from tests.perception.scenes import AHEAD, ENEMY
 from tests.support import RADAR, STANCE, Play, base_game, planet, player, rock, scene, ship
 
@@ -127,3 +128,30 @@ def test_a_refused_key_is_explained_for_three_seconds():
     play.press("flight.rcs_modifier", "flight.autopilot_stop")
     assert {"MATCH", "no travel lock"} <= set(shown(170))
     assert "no travel lock" not in shown(20)
+
+
+@pytest.mark.parametrize(("known", "at_us"), [(True, True), (True, False), (False, True)])
+def test_a_railgun_is_warned_of_while_a_known_ship_that_has_locked_us_charges_it(known, at_us):
+    game = at_rest("duel", red=(0, 3000, 0), blue=(0, 3000, 1500))
+    game.step(5)
+    for seat, locks in enumerate((known, at_us)):
+        if locks:
+            game.order("lock", seat=seat, target=game.view(seat)["contacts"][0]["id"], slot="combat")
+    game.order("stance", seat=1)
+    game.step(90)
+    play = Play(game.core)
+    assert "RAILGUN CHARGING" not in words(laid_out(play))
+    game.order("fire", seat=1, mounts=["railgun"])
+    game.step(10)
+    assert ("RAILGUN CHARGING" in words(laid_out(play))) == (known and at_us)
+
+
+def test_a_spectators_bar_counts_the_ships_that_a_seat_has_lost():
+    game, memory = at_rest("fleet"), Memory()
+    memory.advance(spectate(game.core.sim))
+    beat(game, "blue_lancer")
+    game.step(90)
+    seen, frame = spectate(game.core.sim), Frame(Camera((0.0, 40.0, 200.0), size=(1280, 720)), 0.0, rail=True)
+    memory.advance(seen)
+    lay_out(frame, seen, memory)
+    assert {"3 ships", "100%", "2 ships", "66%"} <= set(words(frame))

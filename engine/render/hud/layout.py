@@ -59,8 +59,8 @@ def _instruments(frame: Frame, seen: Perception, memory: Memory, helm: bool) -> 
         (_marks if helm else tag_contacts)(frame, vessel)
 
 
-def _spectacle(frame: Frame, seen: Perception) -> None:
-    draw_standings(frame, seen.standings)
+def _spectacle(frame: Frame, seen: Perception, memory: Memory) -> None:
+    draw_standings(frame, seen.standings, memory.full_hp)
     if seen.mission.title:
         draw_title(frame, seen.mission.title)
     # A film has the seats' rails in both top corners.
@@ -71,6 +71,6 @@ def _spectacle(frame: Frame, seen: Perception) -> None:
 def lay_out(frame: Frame, seen: Perception, memory: Memory, *, helm: bool = True) -> None:
     """Panels come first, so that the labels of the marks can keep off them."""
     if seen.spectating:
-        _spectacle(frame, seen)
+        _spectacle(frame, seen, memory)
     elif not seen.hidden:
         _instruments(frame, seen, memory, helm)

@@ -163,6 +163,8 @@ def _status(vessel: Vessel, ports: Ports | None) -> list[Words]:
         lines.append([(f"{name} INBOUND", RED), (distance_text(inbound[0].range_m), WHITE)])
     elif vessel.targeting.locked_on:
         lines.append([("HOSTILE LOCK", RED)])
+    if gunner := next((each for each in vessel.traffic if each.charging and each.locking), None):
+        lines.append([("RAILGUN CHARGING", RED), (fit(gunner.label, NAME_COLUMNS), WHITE)])
     return lines
 
 

@@ -15,13 +15,13 @@ TAG_RADII = 0.75
 """A hull is mostly longer than it is tall."""
 
 
-def draw_standings(frame: Frame, standings: tuple[Standing, ...]) -> None:
+def draw_standings(frame: Frame, standings: tuple[Standing, ...], full_hp: dict[int, float]) -> None:
     sheet, box = frame.panels, frame.stack(BOTTOM_LEFT, WIDTH, len(standings) * ROW_HEIGHT + PADDING)
     sheet.panel(box)
     left, right = box.left + PADDING, box.right - PADDING
     for row, (standing, colour) in enumerate(zip(standings, SEAT_COLOURS, strict=False)):
         y, ships = box.top + 18.0 + row * ROW_HEIGHT, standing.ships
-        share = sum(ship.health.hp for ship in ships) / (sum(ship.health.built_hp for ship in ships) or 1.0)
+        share = sum(ship.health.hp for ship in ships) / (full_hp.get(standing.seat) or 1.0)
         start = left + sheet.text((left, y), f"SEAT {standing.seat} ", CAPTION, colour)
         figure = standing.outcome.upper() if standing.outcome else percent_text(share)
         end = right - sheet.text((right, y), figure, BODY, colour if standing.outcome else WHITE, RIGHT)
