@@ -66,7 +66,7 @@ def test_the_docking_gates_are_those_that_the_key_obeys():
 
     close = nose_to_nose(5.0)
     assert action(close, "DOCK").refusal is None
-    assert vessel(close.tap(DOCK)).docked == Docked("host", at_helm=False)
+    assert vessel(close.tap(DOCK)).docked == Docked("host", at_helm=False, to_strip=0)
     assert {action(close, verb).refusal for verb in ("DRIVE", "RCS", "STOP")} == {
         "the other ship has the helm"
     }

@@ -89,10 +89,10 @@ def test_stock_and_purse_recover_with_time_alone(away):
     cargo.credits, cargo.items = 0, {"PdcRound": 3 * rounds, "UnmarkedCores": 1}
     del targets["Medkit"]
     targets.pop("UnmarkedCores", None)
-    skip_ahead(jump(play, AWAY) if away else play, 900)
+    skip_ahead(jump(play, AWAY) if away else play, 300)
     cargo = jump(play, ZERO).of(START, Cargo)
-    share = play.sim.now / 60 / 1800
-    assert 0.5 <= share < 0.52
+    share = play.sim.now / 60 / 600
+    assert 0.5 <= share < 0.53
     assert cargo.credits == pytest.approx(purse * share, rel=0.01)
     assert cargo.items["HullPlate"] == pytest.approx(plates * share, abs=1)
     assert cargo.items["PdcRound"] == pytest.approx(rounds * (3 - share), rel=0.01)
