@@ -43,6 +43,8 @@ class RadioLine:
     icon: str | None = None
     seat: int | None = None
     """The seat that said it. None for the scenario's own lines."""
+    figures: dict[str, bool | float | str] = field(default_factory=dict)
+    """What it tells a program, as that stood when it was said."""
 
 
 @dataclass(slots=True)

@@ -133,6 +133,7 @@ class NarrativeCue(Wrapped, frozen=True):
     icon: Ref | None = None
     accent: Color = Srgba(0.35, 0.65, 1.0, 1.0)
     seat: SeatNumber | None = None  # For this seat alone. By default, for all.
+    figures: dict[str, Expr] = field(default_factory=dict)  # For programs. `{name}` in `text` shows one.
 
 
 class ReadoutFormat(StrEnum):

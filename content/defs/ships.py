@@ -320,6 +320,7 @@ class Spaceship(Wrapped, frozen=True):
     lootable: bool = False  # A docked ship may take from it without neutralizing it.
     credits: int = 0  # What it trades with.
     team: Key | None = None  # In place of `allegiance`. It is at war with every ship of another team.
+    lock_signature: Positive | None = None  # Sensed and locked from 30 times this. By default, by its build.
 
     @property
     def side(self) -> str | None:

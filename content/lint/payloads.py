@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from content.defs.actions import Action, Cinematic, Sequence, TimerStart, VariableSet
+from content.defs.actions import Action, Cinematic, NarrativeCue, Sequence, TimerStart, VariableSet
 from content.defs.events import Event
 from content.defs.expressions import Query
 from content.defs.node import Node
@@ -28,7 +28,7 @@ def _check_actions(report: Report, actions: tuple[Action, ...], event: Event | N
                 if step.until is not None:
                     _check_reads(report, step.until.filters, step.until.name)
                 _check_actions(report, step.actions, None)
-        elif isinstance(action, VariableSet | TimerStart):
+        elif isinstance(action, VariableSet | TimerStart | NarrativeCue):
             _check_reads(report, [action], event, _IN_A_STEP)
         elif action.BINDS:
             _check_binding(report, action, event)

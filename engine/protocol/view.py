@@ -57,6 +57,8 @@ class RadioLine(TypedDict):
     text: str
     seat: NotRequired[int]
     """Only on what a seat said, whose `text` is in quotes. It is that player's word, and may be a lie."""
+    figures: NotRequired[dict[str, Any]]
+    """The line's numbers, if the scenario gives any."""
 
 
 class Stack(TypedDict):

@@ -36,7 +36,8 @@ def refit(sim: Sim, serial: int) -> None:
     sim.of(body.carrier or serial, Free).bed = NOBODY
     if sim.get(serial, Ship) is None:
         return
-    sim.of(serial, Signature).size_m = ship_signature_m(hull, blueprint)
+    if not (signature := sim.of(serial, Signature)).authored:
+        signature.size_m = ship_signature_m(hull, blueprint)
     if body.carrier:
         weld(sim, body.carrier)
     else:

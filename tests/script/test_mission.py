@@ -37,6 +37,17 @@ def test_a_radio_line_reaches_the_agent_and_shows_for_its_dwell(dwell, ticks):
     assert (line.until_tick - line.since_tick, line.accent) == (ticks, (1.0, 0.5, 0.0, 1.0))
 
 
+def test_a_radio_line_keeps_its_figures_as_they_were_when_it_was_said(capsys):
+    cue = 'NarrativeCue((speaker: "Post", text: "{m} m, {near}, {other}", figures: %s))'
+    scene = Scene(
+        start(put("n", "12.34"), cue % '{"m": "n", "near": "n < 20"}', cue % '{"m": "unset"}'),
+        on("OnUpdate", count("n")),
+    )
+    line = {"speaker": "Post", "text": "12.3 m, yes, {other}", "figures": {"m": 12.34, "near": True}}
+    assert scene.run(3).decoded().snapshot()["mission"]["comms"] == [line]
+    assert "'unset' is not set" in capsys.readouterr().err
+
+
 def test_a_debug_message_is_logged_each_time_as_plain_text(capsys):
     Scene(on("OnUpdate", r'DebugMessage((message: "here\u{1b}[2J"))')).run(2)
     lines = capsys.readouterr().err.splitlines()

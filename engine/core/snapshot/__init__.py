@@ -55,6 +55,8 @@ def _objective(seat: Seat, id: str, message: str) -> Record:
 
 def _radio_line(line: RadioLine) -> Record:
     record: Record = {"speaker": line.speaker, "text": line.text}
+    if line.figures:
+        record["figures"] = _values(line.figures)
     return record if line.seat is None else record | {"seat": line.seat}
 
 

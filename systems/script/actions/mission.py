@@ -1,5 +1,6 @@
 """Actions on the story: objectives, the radio, variables, timers, the outcome and what follows it."""
 
+import re
 import sys
 from math import ceil, floor, isfinite
 
@@ -25,11 +26,12 @@ from content.lint.flow import DWELL_RANGE_S
 from systems.lifecycle.spawn import colour_of
 from systems.script import trace
 from systems.script.dispatch import Dispatch, action
-from systems.script.limits import LONGEST_WAIT_S, ticks_within
+from systems.script.limits import LONGEST_STRING, LONGEST_WAIT_S, ticks_within
 from systems.script.queries import ScriptError, elapsed_s
 from systems.seats import seats_named
 
 DWELL_S = 8.0
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 LONGEST_SWITCH_WAIT_S = 300.0
 
@@ -67,8 +69,16 @@ def say(run: Dispatch, cue: NarrativeCue) -> None:
     ticks = ticks_within(DWELL_S if cue.dwell is None else cue.dwell)
     shown_ticks = int(clamp(ticks, *map(ticks_in, DWELL_RANGE_S)))
     now, accent = run.sim.now, colour_of(cue.accent)
+    figures = {name: run.evaluate(expression) for name, expression in cue.figures.items()}
+    text = PLACEHOLDER.sub(lambda found: _spoken(figures.get(found[1], found[0])), cue.text)[:LONGEST_STRING]
     for story in _stories(run, cue.seat):
-        story.hear(RadioLine(cue.speaker, cue.text, now, now + shown_ticks, accent, cue.icon))
+        story.hear(RadioLine(cue.speaker, text, now, now + shown_ticks, accent, cue.icon, figures=figures))
+
+
+def _spoken(value: Value) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else f"{value:z.1f}".removesuffix(".0")
 
 
 @action(Outcome)
