@@ -18,6 +18,7 @@ class Kind(NamedTuple):
 KINDS = {
     "baseline": Kind("baseline", "baseline", "Baseline"),
     "reference": Kind("reference", "reference", "Reference"),
+    "naive": Kind("naive", "reference", "Naive"),
     "idle": Kind("idle", "floor", "Idle"),
     "random": Kind("random", "floor", "Random"),
     "rung:": Kind("rung:N", "rung", "Rung"),

@@ -1,9 +1,8 @@
 """The flight that plays each seeded task. Each learns its figures as any agent must: from the objectives."""
 
-from collections.abc import Callable
 from math import ceil
 
-from bench.pilots import dock, escort, fight, fortune, orbit, prospect
+from bench.pilots import orbit, prospect
 from bench.pilots.pilot import RCS_MPS_PER_TICK, GaveUp, Pilot
 from bench.pilots.prospect_mining import mine
 from bench.pilots.slingshot import swing_velocity
@@ -154,15 +153,3 @@ def sell_ore(pilot: Pilot, rock: str) -> str:
                 prospect.sell_ore(pilot, ore, count)
                 return _await_verdict(pilot)
     raise GaveUp(f"{MOST_BORES} bores have not filled the order")
-
-
-FLIGHTS: dict[str, Callable[[Pilot, str], str]] = {
-    "park": park,
-    "orbit": take_orbit,
-    "slingshot": slingshot,
-    "dock": dock.fly,
-    "duel": fight.fly,
-    "escort": escort.fly,
-    "prospect": sell_ore,
-    "fortune": fortune.fly,
-}

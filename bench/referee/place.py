@@ -38,7 +38,7 @@ class Place:
         self.tag: Json = {"seat": number} if launch.seats > 1 else {}
         """What marks its events and its lines as its own. A seat that is alone needs nothing."""
         self.audit = SeatAudit(audit, self.tag)
-        self.scorer = Scorer(launch.target.world_seed, has_points=launch.target.has_points)
+        self.scorer = Scorer(launch.target.world_seed)
         self.tick = 0
         self.history: list[Shown] | None = None
         """All that it has been shown, if somebody wants that kept."""

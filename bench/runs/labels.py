@@ -15,12 +15,12 @@ def mislabellings(start: RunStart, played: Path | None) -> Iterator[str]:
         if start.scenario.startswith("task:"):
             yield f"the audit is of {start.scenario}, and names no task"
         return
-    from bench.tasks import DEFAULT_DIFFICULTY, heading
+    from bench.tasks import heading
 
     name, difficulty, version = msgspec.structs.astuple(start.task)
     label = heading(name, difficulty, version, start.seed or 0)
-    typed = start.scenario if start.scenario.count(":") > 1 else f"{start.scenario}:{DEFAULT_DIFFICULTY}"
-    if typed != f"task:{name}:{difficulty}" or start.content.mods or start.world_seed is not None:
+    is_named = start.scenario in (f"task:{name}", f"task:{name}:{difficulty}")
+    if not is_named or start.content.mods or start.world_seed is not None:
         yield f"the audit is of {start.scenario}, and its task is {label}"
     elif played is None or not played.is_file() or not _text(played).startswith(f"// {label}\n"):
         yield f"the file that was played is not {label}"
@@ -28,16 +28,20 @@ def mislabellings(start: RunStart, played: Path | None) -> Iterator[str]:
 
 def departures_from_task(start: RunStart, played: Path, same_rules: bool) -> Iterator[str]:
     """Where a soundly labelled run is not the task that this release makes under that label."""
-    from bench.tasks import DIFFICULTIES, TASKS, make_task
+    from bench.tasks import TASKS, make_task
     from bench.tasks.scene import without_terms
 
     assert start.task is not None
     name, difficulty, version = msgspec.structs.astuple(start.task)
-    if name not in TASKS or difficulty not in DIFFICULTIES or TASKS[name].version != version:
+    if ":" in name:  # A user's class, which is never imported on an audit's word.
+        return
+    if name not in TASKS or difficulty not in TASKS[name].levels or TASKS[name].version != version:
         if same_rules:
             yield f"this release has no version {version} of task:{name}:{difficulty}"
         return
     task = make_task(name, difficulty, start.seed or 0)
+    if start.scenario == f"task:{name}" and difficulty != (usual := make_task(name).difficulty):
+        yield f"the audit is of {start.scenario}, whose level is {usual}, and its task is {task.typed}"
     # In the release that wrote audits of format 1, an objective had only its words.
     if _text(played) != (task.text if start.format > 1 else without_terms(task.text)):
         yield f"the file that was played is not the layout of task:{name}:{difficulty} for seed {start.seed}"

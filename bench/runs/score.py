@@ -48,14 +48,9 @@ class _OwnTally:
 class Scorer:
     """Follows the reports on one seat. All but `attempts` counts only in the scenario that was set."""
 
-    def __init__(self, world_seed: int | None = None, *, has_points: bool = False) -> None:
-        """With `world_seed`, nothing is scored until New Game has made that world.
-
-        With `has_points`, the points are the net worth in the latest report, less that in the first.
-        """
-        self._has_points = has_points
-        self._first_worth_cr: int | None = None
-        self._points: int | None = None
+    def __init__(self, world_seed: int | None = None) -> None:
+        """With `world_seed`, nothing is scored until New Game has made that world."""
+        self._points: float | None = None
         self.is_set_up = world_seed is None
         self.setup_failure: str | None = None
         self._world_seed = world_seed
@@ -89,10 +84,7 @@ class Scorer:
         self._tally.take(tally, is_own=self._is_own_step(report, before or report))
         if not self._counts(report):
             return
-        if self._has_points and (worth := view.get("net_worth")):
-            if self._first_worth_cr is None:
-                self._first_worth_cr = worth["total"]
-            self._points = worth["total"] - self._first_worth_cr
+        self._points = view.get("points", self._points)
         log = view["objective_log"]
         self._seen.update(card["id"] for card in view["objectives"] + log)
         self._completed.update(entry["id"] for entry in log if entry["kind"] == "completed")

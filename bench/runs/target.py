@@ -79,12 +79,7 @@ class Target(NamedTuple):
 
     @property
     def has_points(self) -> bool:
-        """Told by the name, which is all that a replay has of its task."""
-        if ":" not in self.typed:
-            return False
-        from bench import tasks
-
-        return tasks.has_points(self.typed)
+        return self.task is not None and self.task.has_points
 
     def written_in(self, run_dir: Path) -> Self:
         """Makes a task's file where the run keeps it, and plays that. Any other target is unchanged."""
@@ -143,7 +138,7 @@ def _task(typed: str, seed: int) -> "Task | None":
         return None
     from bench import tasks
 
-    return tasks.make_task(*tasks.parse_task(typed), seed) if tasks.is_task(typed) else None
+    return tasks.find_task(typed, seed) if tasks.is_task(typed) else None
 
 
 def _existing(typed: str) -> Path:

@@ -61,7 +61,7 @@ class Score(Struct, frozen=True, kw_only=True):
     outcome_tick: int | None
     ticks: int
     ended_by: str
-    points: int | None = None
+    points: int | float | None = None
     objectives_seen: tuple[str, ...] = ()
     objectives_completed: tuple[str, ...] = ()
     wall_seconds: float = 0.0

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bench import agents, tasks
+from bench import agents
 from bench.commands.match import Terms, terms_of
 from bench.runs.audit import MAX_SEED, as_utf8
 from bench.runs.target import Target, short_name
@@ -147,7 +147,7 @@ def _agent(line: str, targets: list[Target], on_this_machine: bool) -> AgentEntr
 
 def _target_id(target: Target) -> str:
     if target.task:
-        return f"task-{target.task.name}-{target.task.difficulty}"
+        return f"task-{target.task.slug}"
     name = short_name(target.typed) if target.arena is None else f"arena-{target.arena}"
     return name if name == _slug(name) else f"{_slug(name)}-{_digest(name)}"
 
@@ -161,9 +161,9 @@ def _load(spec: SweepSpec, target: Target, terms: Terms) -> tuple[TargetEntry, C
     usual_goal = None if task else terms.goal
     entry = TargetEntry(
         id=_target_id(target),
-        name=f"{tasks.PREFIX}{task.name}:{task.difficulty}" if task else as_utf8(short_name(target.typed)),
+        name=task.typed if task else as_utf8(short_name(target.typed)),
         content_hash=found.content_hash,
-        winnable=found.winnable or (task is not None and not target.has_points),
+        winnable=task.winnable if task else found.winnable,
         has_points=target.has_points,
         budget=terms.budget.but(spec.ticks, spec.turns, spec.deadline),
         goal=usual_goal if spec.goal is None else secrets.Secrets.around().scrub_text(spec.goal),

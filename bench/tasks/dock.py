@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from bench.pilots import dock
+from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
-from bench.tasks.scene import Scene, about, setting, ship, spawning, vector
+from bench.tasks.scene import Scene, about, nearing, setting, ship, spawning, vector
 from bench.tasks.space import TO_PORT, aiming, bearing
-from components.vec import ZERO, Vec, along, rotate, scale
+from bench.tasks.task import DIFFICULTIES, Task
+from components.vec import ZERO, Vec, along, length, rotate, scale
 from engine.protocol.units import TICKS_PER_S
 
 HOSTS: dict[str, Vec] = {
@@ -16,6 +19,8 @@ HOSTS: dict[str, Vec] = {
 """The face of each design's port collar."""
 NAMES = ("Tamarisk", "Long Acre", "Fair Copy", "Halfpenny", "Slow Thaw")
 LANE_M = 900.0
+ALONGSIDE_M = 60
+"""Between the centres of two docked ships, about."""
 
 
 class Level(NamedTuple):
@@ -43,34 +48,44 @@ LEVELS = {
 }
 
 
-def lay_out(scene: Scene, difficulty: str) -> None:
-    level, draws = LEVELS[difficulty], scene.draws
-    azimuth_deg, elevation_deg = (draws.either_way(0.0, most) for most in level.spread_deg)
-    collar = scale(bearing(azimuth_deg, elevation_deg), draws.between(*level.range_m))
-    inward = bearing(
-        (0.0 if level.square else azimuth_deg) + draws.either_way(*level.skew_deg),
-        elevation_deg + draws.either_way(0.0, level.tilt_deg),
-    )
-    design = draws.one_of(list(HOSTS))
-    turn = aiming(TO_PORT, scale(inward, -1.0))
-    at = along(collar, rotate(turn, HOSTS[design]), -1.0)
-    drift = scale(draws.bearing(180.0, 10.0), draws.between(*level.drift_mps))
-    host = ship(design, "None", "allegiance: Neutral", f"initial_velocity: {vector(drift)}")
+class Dock(Task):
+    summary = "Dock with another ship."
+    target = "host"
+    levels = DIFFICULTIES
 
-    scene.player("wren_trainer")
-    scene.at_start(spawning("host", draws.one_of(NAMES), at, host, turn), setting("docked", "false"))
-    # Room for wherever the host has drifted to by the end.
-    scene.reserve(at, LANE_M + level.drift_mps[1] * scene.budget.ticks / TICKS_PER_S)
-    scene.scenery(level.rocks, ZERO, at, LANE_M)
-    scene.objective(
-        "dock",
-        "Dock with the ship `host`: take a travel lock on it, bring your bow collar slowly and squarely "
-        "to a collar on its flank, and tap dock." + (" It is drifting." if level.drift_mps[1] else ""),
-        "host",
-    )
-    if level.unscathed:
-        scene.lose_unless_unscathed()
-    scene.lose_ship("host", "`host` is disabled or destroyed", "You have wrecked your host.")
-    scene.lose_beyond("host", level.bounds_m)
-    scene.on("OnDocked", [about("host", "player")], setting("docked", "true"))
-    scene.win_when("docked", "Docked.", "dock")
+    def lay_out(self, scene: Scene) -> None:
+        level, draws = LEVELS[self.difficulty], scene.draws
+        scene.allow(level.budget.ticks, level.budget.turns)
+        azimuth_deg, elevation_deg = (draws.either_way(0.0, most) for most in level.spread_deg)
+        collar = scale(bearing(azimuth_deg, elevation_deg), draws.between(*level.range_m))
+        inward = bearing(
+            (0.0 if level.square else azimuth_deg) + draws.either_way(*level.skew_deg),
+            elevation_deg + draws.either_way(0.0, level.tilt_deg),
+        )
+        design = draws.one_of(list(HOSTS))
+        turn = aiming(TO_PORT, scale(inward, -1.0))
+        at = along(collar, rotate(turn, HOSTS[design]), -1.0)
+        drift = scale(draws.bearing(180.0, 10.0), draws.between(*level.drift_mps))
+        host = ship(design, "None", "allegiance: Neutral", f"initial_velocity: {vector(drift)}")
+
+        scene.player("wren_trainer")
+        scene.at_start(spawning("host", draws.one_of(NAMES), at, host, turn), setting("docked", "false"))
+        # Room for wherever the host has drifted to by the end.
+        scene.reserve(at, LANE_M + level.drift_mps[1] * scene.budget.ticks / TICKS_PER_S)
+        scene.scenery(level.rocks, ZERO, at, LANE_M)
+        scene.objective(
+            "dock",
+            "Dock with the ship `host`: take a travel lock on it, bring your bow collar slowly and squarely "
+            "to a collar on its flank, and tap dock." + (" It is drifting." if level.drift_mps[1] else ""),
+            "host",
+        )
+        if level.unscathed:
+            scene.lose_unless_unscathed()
+        scene.lose_ship("host", "`host` is disabled or destroyed", "You have wrecked your host.")
+        scene.lose_beyond("host", level.bounds_m)
+        scene.on("OnDocked", [about("host", "player")], setting("docked", "true"))
+        scene.win_when("docked", "Docked.", "dock")
+        scene.partial_credit(nearing("host", length(at), ALONGSIDE_M))
+
+    def reference(self, pilot: Pilot) -> str:
+        return dock.fly(pilot, self.target)

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from bench.pilots import fight
+from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, setting, ship, spawning, vector, weaker_guns
 from bench.tasks.space import aiming
+from bench.tasks.task import DIFFICULTIES, Task
 from components.vec import FORWARD, ZERO, scale
 
 NAMES = ("Bad Penny", "Last Word", "Short Change", "Cold Comfort", "Second Notice")
@@ -46,32 +49,42 @@ LEVELS = {
 }
 
 
-def lay_out(scene: Scene, difficulty: str) -> None:
-    level, draws = LEVELS[difficulty], scene.draws
-    way = draws.bearing(*level.spread_deg)
-    at = scale(way, draws.between(*RANGE_M))
-    course = draws.bearing()
-    raider = ship(
-        level.design,
-        f"AI((engage_range: {BOUNDS_M}, engage_delay: {level.delay_s}))",
-        "inventory: {PdcRound: 8000}",
-        f"initial_velocity: {vector(scale(course, draws.between(*level.speed_mps)))}",
-        patches=weaker_guns(level.design, level.gun_share) + level.patches,
-    )
-    scene.player("block_gunship", "inventory: {PdcRound: 8000}")
-    scene.at_start(
-        spawning("raider", draws.one_of(NAMES), at, raider, aiming(FORWARD, course)),
-        setting("beaten", "false"),
-    )
-    scene.reserve(ZERO, LANE_M)
-    scene.reserve(at, LANE_M)
-    scene.scenery(3, ZERO, at, LANE_M)
-    scene.objective(
-        "duel",
-        f"Defeat the hostile ship `raider`, which has {level.arms}: "
-        "shoot away all its weapons or its flight computer, or break it up.",
-        "raider",
-    )
-    scene.lose_beyond("raider", BOUNDS_M, guard="not beaten and ")
-    scene.on("OnDefeated", [about("raider")], setting("beaten", "true"))
-    scene.win_when("beaten", "The raider is out of the fight.", "duel")
+class Duel(Task):
+    summary = "Defeat one armed ship."
+    target = "raider"
+    levels = DIFFICULTIES
+
+    def lay_out(self, scene: Scene) -> None:
+        level, draws = LEVELS[self.difficulty], scene.draws
+        scene.allow(level.budget.ticks, level.budget.turns)
+        way = draws.bearing(*level.spread_deg)
+        at = scale(way, draws.between(*RANGE_M))
+        course = draws.bearing()
+        raider = ship(
+            level.design,
+            f"AI((engage_range: {BOUNDS_M}, engage_delay: {level.delay_s}))",
+            "inventory: {PdcRound: 8000}",
+            f"initial_velocity: {vector(scale(course, draws.between(*level.speed_mps)))}",
+            patches=weaker_guns(level.design, level.gun_share) + level.patches,
+        )
+        scene.player("block_gunship", "inventory: {PdcRound: 8000}")
+        scene.at_start(
+            spawning("raider", draws.one_of(NAMES), at, raider, aiming(FORWARD, course)),
+            setting("beaten", "false"),
+        )
+        scene.reserve(ZERO, LANE_M)
+        scene.reserve(at, LANE_M)
+        scene.scenery(3, ZERO, at, LANE_M)
+        scene.objective(
+            "duel",
+            f"Defeat the hostile ship `raider`, which has {level.arms}: "
+            "shoot away all its weapons or its flight computer, or break it up.",
+            "raider",
+        )
+        scene.lose_beyond("raider", BOUNDS_M, guard="not beaten and ")
+        scene.on("OnDefeated", [about("raider")], setting("beaten", "true"))
+        scene.win_when("beaten", "The raider is out of the fight.", "duel")
+        scene.partial_credit("0")
+
+    def reference(self, pilot: Pilot) -> str:
+        return fight.fly(pilot, self.target)

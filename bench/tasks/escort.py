@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from bench.pilots import escort
+from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, completing, radio, setting, ship, spawning, vector, weaker_guns
 from bench.tasks.space import aiming, leaned
+from bench.tasks.task import DIFFICULTIES, Task
 from components.vec import FORWARD, Vec, along, scale
 
 START_M = (350, 600)
@@ -41,51 +44,63 @@ LEVELS = {
 }
 
 
-def lay_out(scene: Scene, difficulty: str) -> None:
-    level, draws = LEVELS[difficulty], scene.draws
-    course = draws.bearing(180.0, 30.0)
-    start = scale(leaned(course, draws.side_of(course), draws.between(30.0, 80.0)), draws.between(*START_M))
-    trip_m = draws.between(*TRIP_M)
-    haven = along(start, course, trip_m)
-    ward = ship("block_hauler", "None", "allegiance: Player", patches=WARD_PATCHES)
-    scene.player("block_gunship", "inventory: {PdcRound: 12000}")
-    scene.beacon("haven", haven, LANE_M)
-    scene.at_start(
-        spawning("ward", "Evening Packet", start, ward, aiming(FORWARD, course)),
-        f'MoveShipTo((order: "trip", ship: "ward", position: {vector(haven)}, arrival_standoff: 50))',
-        setting("arrived", "false"),
-        setting("beaten", "0"),
-    )
-    raiders, due_s = 0, draws.between(*FIRST_WAVE_S)
-    for wave, designs in enumerate(level.waves):
-        abeam = along(start, course, trip_m * (wave + draws.between(0.2, 0.8)) / len(level.waves))
-        _wave(scene, due_s, designs, raiders, abeam, course)
-        raiders += len(designs)
-        due_s += draws.between(*NEXT_WAVE_S)
-    scene.scenery(3, start, haven, LANE_M)
+class Escort(Task):
+    summary = "See a ship safely past raiders."
+    target = "ward"
+    levels = DIFFICULTIES
 
-    coming = "the raider that" if raiders == 1 else f"all {raiders} raiders that"
-    scene.objective(
-        "raiders",
-        f"Defeat {coming} will appear and attack the ship `ward`.",
-        "ward",
-        {"raiders": raiders},
-        {"raiders": "beaten"},
-    )
-    scene.objective(
-        "escort",
-        f"`ward` is flying to the beacon `haven`. Once it has stopped there and no raider is left, "
-        f"be within {WITH_WARD_M} m of it.",
-        "ward",
-        {"within_m": WITH_WARD_M},
-        {"range_m": "distance(player, ward)"},
-    )
-    scene.lose_ship("ward", "`ward` is disabled or destroyed", "The ward is lost.")
-    scene.lose_beyond("ward", BOUNDS_M)
-    scene.on("OnShipOrderComplete", ['ShipOrder((order: "trip"))'], setting("arrived", "true"))
-    scene.when(f"beaten == {raiders}", completing("raiders"))
-    safe = f"arrived and beaten == {raiders} and distance(player, ward) < {WITH_WARD_M}"
-    scene.win_when(safe, "The ward is safe in harbour.", "escort")
+    def lay_out(self, scene: Scene) -> None:
+        level, draws = LEVELS[self.difficulty], scene.draws
+        scene.allow(level.budget.ticks, level.budget.turns)
+        course = draws.bearing(180.0, 30.0)
+        start = scale(
+            leaned(course, draws.side_of(course), draws.between(30.0, 80.0)), draws.between(*START_M)
+        )
+        trip_m = draws.between(*TRIP_M)
+        haven = along(start, course, trip_m)
+        ward = ship("block_hauler", "None", "allegiance: Player", patches=WARD_PATCHES)
+        scene.player("block_gunship", "inventory: {PdcRound: 12000}")
+        scene.beacon("haven", haven, LANE_M)
+        scene.at_start(
+            spawning("ward", "Evening Packet", start, ward, aiming(FORWARD, course)),
+            f'MoveShipTo((order: "trip", ship: "ward", position: {vector(haven)}, arrival_standoff: 50))',
+            setting("arrived", "false"),
+            setting("beaten", "0"),
+        )
+        raiders, due_s = 0, draws.between(*FIRST_WAVE_S)
+        for wave, designs in enumerate(level.waves):
+            abeam = along(start, course, trip_m * (wave + draws.between(0.2, 0.8)) / len(level.waves))
+            _wave(scene, due_s, designs, raiders, abeam, course)
+            raiders += len(designs)
+            due_s += draws.between(*NEXT_WAVE_S)
+        scene.scenery(3, start, haven, LANE_M)
+
+        coming = "the raider that" if raiders == 1 else f"all {raiders} raiders that"
+        scene.objective(
+            "raiders",
+            f"Defeat {coming} will appear and attack the ship `ward`.",
+            "ward",
+            {"raiders": raiders},
+            {"raiders": "beaten"},
+        )
+        scene.objective(
+            "escort",
+            f"`ward` is flying to the beacon `haven`. Once it has stopped there and no raider is left, "
+            f"be within {WITH_WARD_M} m of it.",
+            "ward",
+            {"within_m": WITH_WARD_M},
+            {"range_m": "distance(player, ward)"},
+        )
+        scene.lose_ship("ward", "`ward` is disabled or destroyed", "The ward is lost.")
+        scene.lose_beyond("ward", BOUNDS_M)
+        scene.on("OnShipOrderComplete", ['ShipOrder((order: "trip"))'], setting("arrived", "true"))
+        scene.when(f"beaten == {raiders}", completing("raiders"))
+        safe = f"arrived and beaten == {raiders} and distance(player, ward) < {WITH_WARD_M}"
+        scene.win_when(safe, "The ward is safe in harbour.", "escort")
+        scene.partial_credit(f"beaten / {raiders}")
+
+    def reference(self, pilot: Pilot) -> str:
+        return escort.fly(pilot, self.target)
 
 
 def _wave(scene: Scene, due_s: float, designs: tuple[str, ...], before: int, abeam: Vec, course: Vec) -> None:

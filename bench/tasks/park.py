@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from bench.pilots import trials
+from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
-from bench.tasks.scene import HELD_S, Scene, number
-from components.vec import ZERO, along, scale
+from bench.tasks.scene import HELD_S, Scene, nearing, number
+from bench.tasks.task import DIFFICULTIES, Task
+from components.vec import ZERO, along, length, scale
 
 LANE_M = 500.0
 BLOCKER_RADIUS_M = (35, 50)
@@ -32,26 +35,38 @@ LEVELS = {
 }
 
 
-def lay_out(scene: Scene, difficulty: str) -> None:
-    level, draws = LEVELS[difficulty], scene.draws
-    mark = scale(draws.bearing(*level.spread_deg), draws.between(*level.range_m))
-    drift = scale(draws.bearing(), draws.between(*level.drift_mps))
-    scene.player("wren_trainer", velocity=drift, withheld=["goto"] if level.by_hand else [])
-    scene.beacon("mark", mark, LANE_M)
-    if level.by_hand:
-        on_the_line = along(scale(mark, draws.between(0.4, 0.6)), draws.bearing(), draws.between(0.0, 60.0))
-        scene.rock(on_the_line, draws.whole(*BLOCKER_RADIUS_M))
-        scene.lose_unless_unscathed()
-    scene.scenery(level.rocks, ZERO, mark, 2.0 * LANE_M if level.by_hand else LANE_M)
-    scene.objective(
-        "park",
-        f"Park on the beacon `mark`: stay within {level.within_m} m of it, at under {level.under_mps} m/s, "
-        f"for {number(level.hold_s)} s without a break."
-        + (" Goto is withheld, and a rock lies on the straight line." if level.by_hand else ""),
-        "mark",
-        {"within_m": level.within_m, "under_mps": level.under_mps, "hold_s": level.hold_s},
-        {"range_m": "distance(player, mark)", "speed_mps": "speed(player)", "held_s": HELD_S},
-    )
-    scene.lose_beyond("mark", level.bounds_m)
-    parked = f"distance(player, mark) < {level.within_m} and speed(player) < {level.under_mps}"
-    scene.win_when(scene.held_for(parked, level.hold_s), "Parked.", "park")
+class Park(Task):
+    summary = "Come to rest on a beacon."
+    target = "mark"
+    levels = DIFFICULTIES
+
+    def lay_out(self, scene: Scene) -> None:
+        level, draws = LEVELS[self.difficulty], scene.draws
+        scene.allow(level.budget.ticks, level.budget.turns)
+        mark = scale(draws.bearing(*level.spread_deg), draws.between(*level.range_m))
+        drift = scale(draws.bearing(), draws.between(*level.drift_mps))
+        scene.player("wren_trainer", velocity=drift, withheld=["goto"] if level.by_hand else [])
+        scene.beacon("mark", mark, LANE_M)
+        if level.by_hand:
+            on_the_line = along(
+                scale(mark, draws.between(0.4, 0.6)), draws.bearing(), draws.between(0.0, 60.0)
+            )
+            scene.rock(on_the_line, draws.whole(*BLOCKER_RADIUS_M))
+            scene.lose_unless_unscathed()
+        scene.scenery(level.rocks, ZERO, mark, 2.0 * LANE_M if level.by_hand else LANE_M)
+        scene.objective(
+            "park",
+            f"Park on the beacon `mark`: stay within {level.within_m} m of it, "
+            f"at under {level.under_mps} m/s, for {number(level.hold_s)} s without a break."
+            + (" Goto is withheld, and a rock lies on the straight line." if level.by_hand else ""),
+            "mark",
+            {"within_m": level.within_m, "under_mps": level.under_mps, "hold_s": level.hold_s},
+            {"range_m": "distance(player, mark)", "speed_mps": "speed(player)", "held_s": HELD_S},
+        )
+        scene.lose_beyond("mark", level.bounds_m)
+        parked = f"distance(player, mark) < {level.within_m} and speed(player) < {level.under_mps}"
+        scene.win_when(scene.held_for(parked, level.hold_s), "Parked.", "park")
+        scene.partial_credit(nearing("mark", length(mark), level.within_m))
+
+    def reference(self, pilot: Pilot) -> str:
+        return trials.park(pilot, self.target)

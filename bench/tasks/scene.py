@@ -30,6 +30,8 @@ TURRETS: dict[str, tuple[str, ...]] = {
     "block_gunship": SIX_GUNS,
     "block_line_warship": SIX_GUNS,
 }
+THINKING_S = 120
+"""What a task's deadline allows for each turn."""
 HELD_S = f"held / {TICKS_PER_S}"
 """How long the condition of `held_for` has been true."""
 
@@ -55,8 +57,17 @@ def setting(variable: str, expression: str) -> str:
     return f'VariableSet((key: "{variable}", expression: "{expression}"))'
 
 
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def nearing(id: str, from_m: float, to_m: float) -> str:
+    """An expression for how much of the way to an object the player has ever come, from 0 to 1."""
+    return f"clamp(({from_m:.0f} - closest(player, {id})) / {max(from_m - to_m, 1.0):.0f}, 0, 1)"
+
+
 def radio(speaker: str, text: str) -> str:
-    return f'NarrativeCue((speaker: "{speaker}", text: "{text}"))'
+    return f"NarrativeCue((speaker: {quoted(speaker)}, text: {quoted(text)}))"
 
 
 def completing(objective: str) -> str:
@@ -76,7 +87,7 @@ def holds(condition: str) -> str:
 
 
 def spawning(id: str, name: str, at: Vec, kind: str, turn: Quat = IDENTITY) -> str:
-    base = f'(id: "{id}", name: "{name}", position: {vector(at)}, rotation: {vector(turn, 5)})'
+    base = f'(id: "{id}", name: {quoted(name)}, position: {vector(at)}, rotation: {vector(turn, 5)})'
     return f"SpawnScenarioObject((base: {base},\n        kind: {kind}))"
 
 
@@ -95,20 +106,44 @@ def ship(design: str, controller: str, *fields: str, patches: Sequence[str] = ()
 class Scene:
     """One task as it is being laid out. The player starts at the origin, facing -Z."""
 
-    def __init__(self, draws: Draws, budget: Budget) -> None:
+    def __init__(self, draws: Draws) -> None:
         self.draws = draws
-        self.budget = budget
+        self.allow(Budget().ticks)
         self.objectives: dict[str, str] = {}
         self.losses: list[str] = []
         """Each way to lose, as words that follow "You lose if"."""
         self.world: str | None = None
         """The scenario's `world`, if it is not empty space."""
+        self.fog = False
+        """Whether an agent is shown only what its ships sense."""
+        self.items: list[str] = []
+        """Other items of the file, such as a `Ship((..))` that it spawns."""
+        self._points: str | None = None
+        self._points_words = ""
         self._terms: dict[str, str] = {}
         self._taken = [Room(ZERO, 0.0)]
         self._start = [setting("alive", "true")]
         self._handlers: list[str] = []
         self._victory = ""
         self._rocks = 0
+
+    # Terms
+
+    def allow(self, ticks: int, turns: int = Budget().turns) -> None:
+        """Sets the budget."""
+        self.budget = Budget(ticks, turns, THINKING_S * turns)
+
+    def points(self, expression: str, words: str = "") -> None:
+        """Sets the points, and the words that tell an agent how they are earned."""
+        self._points, self._points_words = expression, words
+
+    def partial_credit(self, share: str) -> None:
+        """Gives 100 points for a Victory, and otherwise 50 times an expression that runs from 0 to 1."""
+        self.points(f"if(won(), 100, 50 * clamp(otherwise({share}, 0), 0, 1))")
+
+    @property
+    def has_points(self) -> bool:
+        return self._points is not None
 
     # Objects
 
@@ -227,6 +262,10 @@ class Scene:
     def lose_ship(self, id: str, rule: str, message: str) -> None:
         self.lose_on("OnDefeated", about(id), rule, message)
 
+    def note_health(self, id: str) -> None:
+        """Keeps the health with which a ship starts in the variable `ID_whole`."""
+        self.on("OnUpdate", [], setting(f"{id}_whole", f"health({id})"), once=True)
+
     def lose_unless_unscathed(self) -> None:
         # No query finds a ship in OnStart, so its whole health is read on the first tick.
         self.at_start(setting("whole", "0"))
@@ -245,23 +284,35 @@ class Scene:
     # Text
 
     def briefing(self) -> dict[str, str]:
-        """The objectives by id, the last of which also gives the ways to lose."""
-        *others, last = self.losses
+        """The objectives by id, the last of which also gives the ways to lose and the points."""
+        if not self.objectives:
+            raise ValueError("a task needs an objective: call `scene.objective`")
+        *others, last = self.losses or [""]
         ways = f"{', if '.join(others)}, or if {last}" if others else last
         final = list(self.objectives)[-1]
-        return self.objectives | {final: f"{self.objectives[final]} You lose if {ways}."}
+        sentences = (self.objectives[final], ways and f"You lose if {ways}.", self._points_words)
+        return self.objectives | {final: " ".join(filter(None, sentences))}
+
+    @property
+    def goal(self) -> str:
+        return " ".join(self.briefing().values())
 
     def text(self, id: str, name: str, description: str, comment: str) -> str:
         posts = [
-            f'Objective((id: "{key}", message: "{words}",\n        {self._terms[key]}))'
+            f'Objective((id: "{key}", message: {quoted(words)},\n        {self._terms[key]}))'
             for key, words in self.briefing().items()
         ]
         handlers = [_handler("OnStart", [], [*self._start, *posts], False), *self._handlers, self._victory]
         world = f"  world: {self.world},\n" if self.world else ""
+        fog = "  fog: true,\n" if self.fog else ""
+        points = "" if self._points is None else f"  points: {quoted(self._points)},\n"
+        items = "".join(f"{item},\n" for item in self.items)
         return (
-            f'// {comment}\n[Scenario((\n  id: "{id}",\n  name: "{name}",\n  description: "{description}",\n'
-            f'  cubemap: "dep://base/textures/cubemap.png",\n{world}'
-            f"  events: [\n{''.join(handlers)}  ],\n))]\n"
+            f'// {comment}\n[{items}Scenario((\n  id: "{id}",\n  name: {quoted(name)},\n'
+            f'  description: {quoted(description)},\n  cubemap: "dep://base/textures/cubemap.png",\n'
+            f"{world}{fog}  goal: {quoted(self.goal)},\n"
+            f"  budget: (ticks: {self.budget.ticks}, turns: {self.budget.turns}),\n"
+            f"{points}  events: [\n{''.join(handlers)}  ],\n))]\n"
         )
 
 
@@ -271,8 +322,8 @@ def well_m(surface_m: float, pull_mps2: float) -> float:
 
 
 def without_terms(text: str) -> str:
-    """A task's text less its objectives' targets, figures and progress, which change no rule."""
-    return re.sub(r",\n +target: .*\}", "", text)
+    """A task's text less what changes no rule: its goal, budget and points, and its objectives' figures."""
+    return re.sub(r",\n +target: .*\}|\n  (goal|budget|points): .*", "", text)
 
 
 def _map(terms: Terms | None) -> str:
@@ -281,7 +332,7 @@ def _map(terms: Terms | None) -> str:
 
 
 def _outcome(kind: str, message: str) -> str:
-    return f'Outcome((outcome: {kind}, message: "{message}"))'
+    return f"Outcome((outcome: {kind}, message: {quoted(message)}))"
 
 
 def _handler(event: str, filters: Sequence[str], actions: Sequence[str], once: bool) -> str:

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from bench.pilots import trials
+from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
-from bench.tasks.scene import Scene, completing, holds, radio, setting
+from bench.tasks.scene import Scene, completing, holds, nearing, radio, setting
 from bench.tasks.space import leaned
-from components.vec import ZERO, along, scale
+from bench.tasks.task import DIFFICULTIES, Task
+from components.vec import ZERO, along, distance, length, scale
 
 SURFACE_M = (400, 500)
 PULL_MPS2 = (80, 100)
@@ -37,53 +40,65 @@ LEVELS = {
 }
 
 
-def lay_out(scene: Scene, difficulty: str) -> None:
-    level, draws = LEVELS[difficulty], scene.draws
-    surface_m, pull_mps2 = draws.whole(*SURFACE_M, 10), draws.whole(*PULL_MPS2)
-    way = draws.bearing(*level.spread_deg)
-    centre = scale(way, draws.between(*LEG_M))
-    gate = along(centre, leaned(way, draws.side_of(way), draws.between(*BEND_DEG)), draws.between(*LEG_M))
-    # An autopilot that was engaged beforehand would fly on while the controls are cut.
-    scene.player("wren_trainer", withheld=["goto", "orbit"] if level.dead_m else ["orbit"])
-    scene.planet("planet", "Capstan", centre, surface_m, pull_mps2)
-    scene.beacon("gate", gate, LANE_M)
-    scene.reserve(ZERO, LANE_M)
-    scene.scenery(3, ZERO, gate, 2.0 * LANE_M)
+class Slingshot(Task):
+    summary = "Swing round a planet to a gate."
+    target = "planet"
+    levels = DIFFICULTIES
 
-    words = (
-        f"Pass within {level.pass_m} m of the surface of `planet`, at over {PASS_MPS} m/s. "
-        f"Its pull at the surface is {pull_mps2} m/s2."
-    )
-    figures = {"within_m": level.pass_m, "over_mps": PASS_MPS, "pull_mps2": pull_mps2}
-    if level.dead_m:
-        figures["hands_off_m"] = level.dead_m
-        words += (
-            f" Your controls are cut while you are under {level.dead_m} m above it, and Goto is withheld."
+    def lay_out(self, scene: Scene) -> None:
+        level, draws = LEVELS[self.difficulty], scene.draws
+        scene.allow(level.budget.ticks, level.budget.turns)
+        surface_m, pull_mps2 = draws.whole(*SURFACE_M, 10), draws.whole(*PULL_MPS2)
+        way = draws.bearing(*level.spread_deg)
+        centre = scale(way, draws.between(*LEG_M))
+        gate = along(centre, leaned(way, draws.side_of(way), draws.between(*BEND_DEG)), draws.between(*LEG_M))
+        # An autopilot that was engaged beforehand would fly on while the controls are cut.
+        scene.player("wren_trainer", withheld=["goto", "orbit"] if level.dead_m else ["orbit"])
+        scene.planet("planet", "Capstan", centre, surface_m, pull_mps2)
+        scene.beacon("gate", gate, LANE_M)
+        scene.reserve(ZERO, LANE_M)
+        scene.scenery(3, ZERO, gate, 2.0 * LANE_M)
+
+        words = (
+            f"Pass within {level.pass_m} m of the surface of `planet`, at over {PASS_MPS} m/s. "
+            f"Its pull at the surface is {pull_mps2} m/s2."
         )
-        _cut_controls(scene, surface_m + level.dead_m)
-    progress = {"height_m": f"distance(player, planet) - {surface_m}", "speed_mps": "speed(player)"}
-    scene.objective("pass", words, "planet", figures, progress)
-    scene.objective(
-        "gate",
-        f"After that pass, fly to within {level.gate_m} m of the beacon `gate`.",
-        "gate",
-        {"within_m": level.gate_m, "keep_mps": KEEP_MPS},
-        {"range_m": "distance(player, gate)"},
-    )
-    scene.at_start(setting("passed", "false"))
-    scene.when(
-        f"distance(player, planet) < {surface_m + level.pass_m} and speed(player) > {PASS_MPS}",
-        setting("passed", "true"),
-        completing("pass"),
-    )
-    scene.lose_unless_unscathed()
-    scene.lose_when(
-        f"passed and speed(player) < {KEEP_MPS}",
-        f"you slow to under {KEEP_MPS} m/s after the pass",
-        "You have thrown away the speed of the pass.",
-    )
-    scene.lose_beyond("planet", BOUNDS_M)
-    scene.win_when(f"passed and distance(player, gate) < {level.gate_m}", "Through the gate.", "gate")
+        figures = {"within_m": level.pass_m, "over_mps": PASS_MPS, "pull_mps2": pull_mps2}
+        if level.dead_m:
+            figures["hands_off_m"] = level.dead_m
+            words += (
+                f" Your controls are cut while you are under {level.dead_m} m above it, and Goto is withheld."
+            )
+            _cut_controls(scene, surface_m + level.dead_m)
+        progress = {"height_m": f"distance(player, planet) - {surface_m}", "speed_mps": "speed(player)"}
+        scene.objective("pass", words, "planet", figures, progress)
+        scene.objective(
+            "gate",
+            f"After that pass, fly to within {level.gate_m} m of the beacon `gate`.",
+            "gate",
+            {"within_m": level.gate_m, "keep_mps": KEEP_MPS},
+            {"range_m": "distance(player, gate)"},
+        )
+        scene.at_start(setting("passed", "false"))
+        scene.when(
+            f"distance(player, planet) < {surface_m + level.pass_m} and speed(player) > {PASS_MPS}",
+            setting("passed", "true"),
+            completing("pass"),
+        )
+        scene.lose_unless_unscathed()
+        scene.lose_when(
+            f"passed and speed(player) < {KEEP_MPS}",
+            f"you slow to under {KEEP_MPS} m/s after the pass",
+            "You have thrown away the speed of the pass.",
+        )
+        scene.lose_beyond("planet", BOUNDS_M)
+        scene.win_when(f"passed and distance(player, gate) < {level.gate_m}", "Through the gate.", "gate")
+        near = nearing("planet", length(centre), surface_m + level.pass_m)
+        onward = nearing("gate", distance(centre, gate), level.gate_m)
+        scene.partial_credit(f"0.4 * {near} + if(passed, 0.2 + 0.4 * {onward}, 0)")
+
+    def reference(self, pilot: Pilot) -> str:
+        return trials.slingshot(pilot, self.target)
 
 
 def _cut_controls(scene: Scene, within_m: int) -> None:

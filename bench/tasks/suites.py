@@ -56,5 +56,5 @@ def load_suite(typed: str) -> Suite:
 def _task(entry: str) -> str:
     if not tasks.is_task(entry):
         raise BenchError(f"{clip(entry, 80)!r} is no task: write one a line, such as task:dock:hard")
-    tasks.parse_task(entry)
+    tasks.find_task(entry)
     return entry

@@ -4,7 +4,19 @@ import re
 
 from content.decode.reader import Reader, Refused
 from content.decode.scalars import finite, string
-from content.defs.expressions import Binary, BinaryOp, Expr, Literal, Name, Query, QueryKind, Unary, UnaryOp
+from content.defs.expressions import (
+    Binary,
+    BinaryOp,
+    Call,
+    Expr,
+    Function,
+    Literal,
+    Name,
+    Query,
+    QueryKind,
+    Unary,
+    UnaryOp,
+)
 from content.errors import quote, suggest
 from content.ron.lexer import Value
 
@@ -24,11 +36,21 @@ _PRECEDENCE = {"or": 1, "and": 2, "+": 5, "-": 5, "*": 6, "/": 6} | dict.fromkey
 _USAGE = {
     QueryKind.SPEED: "speed(id)",
     QueryKind.DISTANCE: "distance(id, id)",
+    QueryKind.CLOSEST: "closest(id, id)",
     QueryKind.HEALTH: "health(id)",
     QueryKind.CREDITS: "credits(id)",
     QueryKind.NET_WORTH: "net_worth(id)",
     QueryKind.CARGO: "cargo(id, Item)",
 }
+_OF_NO_OBJECT = (QueryKind.SECTOR, QueryKind.SEATS, QueryKind.WON, QueryKind.NET_WORTH)
+_PARAMETERS = {
+    Function.MIN: "a, b, ..",
+    Function.MAX: "a, b, ..",
+    Function.CLAMP: "x, low, high",
+    Function.IF: "condition, a, b",
+    Function.OTHERWISE: "a, b",
+}
+"""Any other function takes `x`."""
 _MEANT = {"=": "==", "&&": "and", "||": "or", "!": "not", "AND": "and", "OR": "or"}
 
 
@@ -121,16 +143,33 @@ class _Parser:
         if word == QueryKind.EVENT and self.ahead == ".":
             self.take(".")
             return Query(QueryKind.EVENT, field=self.argument("a field"))
-        if word in (QueryKind.SECTOR, QueryKind.SEATS) and self.ahead == "(":
+        if word in _OF_NO_OBJECT and self.ahead == "(" and (word not in _USAGE or self.pending[-2][0] == ")"):
             self.take("(")
             self.take(")")
             return Query(QueryKind(word))
-        return self.query(word, offset) if self.ahead == "(" else Name(word)
+        if self.ahead != "(":
+            return Name(word)
+        return self.call(Function(word), offset) if word in tuple(Function) else self.query(word, offset)
+
+    def call(self, function: Function, offset: int) -> Call:
+        self.take("(")
+        given = [self.above(0)]
+        while self.ahead == ",":
+            self.take(",")
+            given.append(self.above(0))
+        self.take(")")
+        usage = _PARAMETERS.get(function, "x")
+        if not (len(given) >= 2 if usage.endswith("..") else len(given) == usage.count(",") + 1):
+            raise self.reader.refuse("expression", offset, f"this is written `{function}({usage})`")
+        return Call(function, tuple(given))
 
     def query(self, word: str, offset: int) -> Query:
         if word not in _USAGE:
             raise self.reader.refuse(
-                "expression", offset, f"unknown query {quote(word)}", suggest(word, _USAGE)
+                "expression",
+                offset,
+                f"unknown query {quote(word)}",
+                suggest(word, [*_USAGE, *_OF_NO_OBJECT, *Function]),
             )
         kind = QueryKind(word)
         self.take("(")

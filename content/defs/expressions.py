@@ -1,4 +1,4 @@
-"""Expressions. Trees such as `Term(Factor(..))` and infix strings both decode to these five nodes."""
+"""Expressions. Trees such as `Term(Factor(..))` and infix strings both decode to these six nodes."""
 
 from __future__ import annotations
 
@@ -18,13 +18,30 @@ class QueryKind(StrEnum):
     ELAPSED = "elapsed"
     SPEED = "speed"
     DISTANCE = "distance"
+    CLOSEST = "closest"
     HEALTH = "health"
     CREDITS = "credits"
     CARGO = "cargo"
     NET_WORTH = "net_worth"
     SECTOR = "sector"
     SEATS = "seats"
+    WON = "won"
     EVENT = "event"
+
+
+class Function(StrEnum):
+    """The value is its name in infix. Angles are in degrees."""
+
+    MIN = "min"
+    MAX = "max"
+    CLAMP = "clamp"
+    ABS = "abs"
+    FLOOR = "floor"
+    SQRT = "sqrt"
+    SIN = "sin"
+    COS = "cos"
+    IF = "if"
+    OTHERWISE = "otherwise"
 
 
 class UnaryOp(StrEnum):
@@ -62,7 +79,7 @@ class Name(Node, frozen=True):
 
 
 class Query(Node, frozen=True):
-    """A reading from the world: of no object (elapsed, sector, seats, event), two (distance) or one."""
+    """A reading from the world: of no object, such as `elapsed`, of one, or of two."""
 
     kind: QueryKind
     ids: tuple[str, ...] = ()
@@ -81,4 +98,9 @@ class Binary(Node, frozen=True):
     right: Expr
 
 
-Expr = Literal | Name | Query | Unary | Binary
+class Call(Node, frozen=True):
+    function: Function
+    arguments: tuple[Expr, ...]
+
+
+Expr = Literal | Name | Query | Unary | Binary | Call

@@ -11,7 +11,7 @@ from components.sectors import LIVE_REACH
 from content.defs.actions import Action, Cinematic, ScatterObjects, Sequence, SpawnScenarioObject
 from content.defs.economy import PriceTable, StartRole, TradeProfile
 from content.defs.events import Event, Filter
-from content.defs.expressions import Query
+from content.defs.expressions import Expr, Query, QueryKind
 from content.defs.items import Item
 from content.defs.node import (
     SMALLEST,
@@ -109,6 +109,7 @@ class Scenario(Wrapped, frozen=True):
     radio: bool = False  # The seats can talk to each other, with the order `say`.
     goal: str | None = None  # What a referee tells each agent to do. An `Arena` needs it.
     budget: Budget = Budget()  # Of an `Arena`, which should give every seat an outcome within it.
+    points: Expr | None = None  # The score of a task, which an agent sees as it goes. With no value, 0.
     fewest_seats: Annotated[int, Bounds(1, MOST_SEATS)] | None = None  # The seats beyond may stay empty.
     world: World = Void()
 
@@ -118,6 +119,11 @@ class Scenario(Wrapped, frozen=True):
         if isinstance(self.world, Generated):
             return self.world
         return _NEW_GAME if self.role is Role.OPEN_WORLD else None
+
+    @cached_property
+    def approaches(self) -> list[Query]:
+        """Every `closest` that it asks."""
+        return [node for node in self.walk() if isinstance(node, Query) and node.kind is QueryKind.CLOSEST]
 
     @cached_property
     def seat_count(self) -> int:

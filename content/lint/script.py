@@ -21,6 +21,7 @@ class ScriptIndex:
         self.scenario = scenario
         self.handlers = [(handler, list(handler.walk())) for handler in scenario.events]
         self.nodes = [node for watch in scenario.watches for node in watch.walk()]
+        self.nodes += scenario.points.walk() if scenario.points else []
         self.nodes += [node for _, nodes in self.handlers for node in nodes]
         self._by_class: dict[type[Node], list[Node]] = defaultdict(list)
         for node in self.nodes:

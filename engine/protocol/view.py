@@ -377,6 +377,8 @@ class SeatView(TypedDict):
     inputs: Inputs
     commands: list[CommandAnswer]
     orders: Orders
+    points: NotRequired[int | float]
+    """So far. Only in a scenario that gives points."""
     lost_contacts: NotRequired[list[LostContact]]
     """Only under fog."""
     net_worth: NotRequired[NetWorth]

@@ -2,14 +2,18 @@
 
 import operator
 from collections.abc import Callable
-from math import isfinite
+from math import floor, isfinite, sqrt
 from typing import Any
 
+from components.trig import DEGREE, sin_cos
+from components.vec import clamp
 from content.defs.expressions import (
     EQUAL_WITHIN,
     Binary,
     BinaryOp,
+    Call,
     Expr,
+    Function,
     Literal,
     Name,
     Query,
@@ -65,6 +69,25 @@ OPERATIONS: dict[BinaryOp, dict[type, Operation]] = {
 SETTLED_BY = {BinaryOp.AND: False, BinaryOp.OR: True}
 
 
+def _sqrt(value: float) -> float:
+    if value < 0.0:
+        raise ScriptError("`sqrt` does not take a number below zero")
+    return sqrt(value)
+
+
+FUNCTIONS: dict[Function, Callable[..., float]] = {
+    Function.MIN: min,
+    Function.MAX: max,
+    Function.CLAMP: clamp,
+    Function.ABS: abs,
+    Function.FLOOR: lambda value: float(floor(value)),
+    Function.SQRT: _sqrt,
+    Function.SIN: lambda degrees: sin_cos(degrees % 360.0 * DEGREE)[0],
+    Function.COS: lambda degrees: sin_cos(degrees % 360.0 * DEGREE)[1],
+}
+"""Those of numbers alone."""
+
+
 def _literal(node: Literal) -> Evaluator:
     value = node.value
     return lambda sim, variables: value
@@ -118,12 +141,38 @@ def _binary(node: Binary) -> Evaluator:
     return apply
 
 
+def _call(node: Call) -> Evaluator:
+    function, given = node.function, [evaluator(each) for each in node.arguments]
+
+    def choose(sim: Sim, variables: Variables) -> Value:
+        condition = given[0](sim, variables)
+        if not isinstance(condition, bool):
+            raise ScriptError(f"`if` does not take {KIND_NAMES[type(condition)]} as its condition")
+        return given[1 if condition else 2](sim, variables)
+
+    def fall_back(sim: Sim, variables: Variables) -> Value:
+        try:
+            return given[0](sim, variables)
+        except ScriptError:
+            return given[1](sim, variables)
+
+    def apply(sim: Sim, variables: Variables) -> Value:
+        values = [each(sim, variables) for each in given]
+        for value in values:
+            if type(value) is not float:
+                raise ScriptError(f"`{function}` does not take {KIND_NAMES[type(value)]}")
+        return FUNCTIONS[function](*values)
+
+    return {Function.IF: choose, Function.OTHERWISE: fall_back}.get(function, apply)
+
+
 EXPRESSIONS: dict[type, Callable[[Any], Evaluator]] = {
     Literal: _literal,
     Name: _name,
     Query: _query,
     Unary: _unary,
     Binary: _binary,
+    Call: _call,
 }
 
 

@@ -8,6 +8,7 @@ from content.defs.expressions import Expr
 from content.defs.scenario import Scenario
 from systems.script.expressions import Evaluator, evaluator
 from systems.script.filters import Check, checks
+from systems.script.queries import closest_key
 from systems.script.tripwires import Listener, Tripwires
 from systems.sim import Sim
 
@@ -21,6 +22,8 @@ class Program:
         self.for_first_tick: list[Action] = []
         """Sounds and screenshots asked for at time zero, which has no frame. They change no state."""
         self.watched = {watch.variable for watch in scenario.watches}
+        self.approaches = {closest_key(query): query.ids for query in scenario.approaches}
+        """The two objects of each `closest`, by the variable that keeps it."""
         self.objectives: dict[tuple[str, str, int | None], Objective] = {}
         """As they are written, by id, message and seat."""
         self._chains: dict[tuple[int, ...], Sequence | Cinematic] = {}

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from components.body import Body
 from components.mission import Mission, Signal
 from components.run import TICK_S
+from components.script import Script
 from components.sectors import OpenWorld
 from components.ship import Cargo, Hull, Ship
 from components.vec import distance, length
 from content.defs.expressions import Query, QueryKind
 from content.defs.payloads import NUMBER_FIELDS
 from systems.hulls.measure import health
-from systems.seats import seat_of
+from systems.seats import seat_of, seats
 from systems.sectors.grid import sector_id
 from systems.sim import Sim
 from systems.stations.worth import net_worth
@@ -70,6 +71,21 @@ def _distance(sim: Sim, query: Query) -> float:
     return distance(sim.of(find(sim, first), Body).position, sim.of(find(sim, second), Body).position)
 
 
+def closest_key(query: Query) -> str:
+    """The variable in which the script keeps a `closest`. No expression can name it."""
+    return f"closest({', '.join(query.ids)})"
+
+
+def _closest(sim: Sim, query: Query) -> float:
+    kept = sim.one(Script).variables.get(closest_key(query))
+    return kept if isinstance(kept, float) else _distance(sim, query)
+
+
+def _won(sim: Sim, query: Query) -> bool:
+    verdict = seats(sim)[0].outcome
+    return verdict is not None and verdict.kind == "Victory"
+
+
 def _health(sim: Sim, query: Query) -> float:
     hull = sim.of(find_ship(sim, query.ids[0]), Hull)
     return health(hull, sim.blueprint(hull.design))
@@ -92,7 +108,8 @@ def _sector(sim: Sim, query: Query) -> str:
 
 
 def _net_worth(sim: Sim, query: Query) -> float:
-    if (seat := seat_of(sim, find_ship(sim, query.ids[0]))) is None:
+    """With no id, that of the first seat, even once it has no ship."""
+    if (seat := seat_of(sim, find_ship(sim, query.ids[0])) if query.ids else seats(sim)[0]) is None:
         raise ScriptError(f"{query.ids[0]!r} is no seat's ship")
     return float(net_worth(seat).total)
 
@@ -108,6 +125,8 @@ QUERIES: dict[QueryKind, Callable[[Sim, Query], float | str]] = {
     QueryKind.SEATS: lambda sim, _: float(len(sim.seat_numbers)),
     QueryKind.SPEED: _speed,
     QueryKind.DISTANCE: _distance,
+    QueryKind.CLOSEST: _closest,
+    QueryKind.WON: _won,
     QueryKind.HEALTH: _health,
     QueryKind.CREDITS: _credits,
     QueryKind.CARGO: _cargo,

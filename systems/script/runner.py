@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
+from components.body import Body
 from components.mission import Mission, Signals
 from components.run import Clock, Dice
 from components.script import Script
 from components.seat import Fleet, Tally
 from components.sectors import OpenWorld
 from components.staging import Staging
-from components.vec import IDENTITY
+from components.vec import IDENTITY, distance
 from content.defs.events import Event
 from content.defs.scenario import BOUNDS_ID, Generated, Role, Scenario
 from content.errors import ContentError
@@ -19,7 +20,7 @@ from systems.script import trace
 from systems.script.camera import follow_anchors
 from systems.script.chains import run_due_steps, skip_scene
 from systems.script.dispatch import UPDATE, Dispatch
-from systems.script.program import current_program
+from systems.script.program import Program, current_program
 from systems.script.queries import elapsed_s
 from systems.sectors.contents import SEEDS
 from systems.sectors.streaming import load_surroundings
@@ -104,6 +105,8 @@ class ScriptRunner(System):
         switch = mission.switch
         if switch is not None and switch.ticks_left:
             switch.ticks_left -= 1
+        if program.approaches:
+            _follow_approaches(sim, program, script)
         if program.watched:
             run.sample_watches()
         if program.tripwires.on_queries:
@@ -121,6 +124,15 @@ class ScriptRunner(System):
             confirm(sim)
         if mission.outcome is not None or sim.shared:
             _note_outcome(sim)
+
+
+def _follow_approaches(sim: Sim, program: Program, script: Script) -> None:
+    for key, (first, second) in program.approaches.items():
+        if (one := sim.find(first)) and (other := sim.find(second)):
+            apart_m = distance(sim.of(one, Body).position, sim.of(other, Body).position)
+            kept = script.variables.get(key)
+            if not isinstance(kept, float) or apart_m < kept:
+                script.variables[key] = apart_m
 
 
 def _end_timers(sim: Sim, script: Script) -> None:

@@ -7,7 +7,7 @@ from enum import Enum
 from components.mission import Signal
 from components.run import Clock
 from content.defs.events import EntityFilter
-from content.defs.expressions import Binary, Literal, Name, Query, Unary, Value
+from content.defs.expressions import Binary, Call, Literal, Name, Query, Unary, Value
 from content.defs.node import Node, Positional
 from content.defs.scenario import Handler
 from systems.script.expressions import Variables
@@ -54,6 +54,8 @@ def show(node: Node) -> str:
             return f"{op} {_operand(operand)}"
         case Binary(op, left, right):
             return f"{_operand(left)} {op} {_operand(right)}"
+        case Call(function, arguments):
+            return f"{function}({', '.join(map(show, arguments))})"
         case Positional():
             parts = (getattr(node, name) for name in node.__struct_fields__)
             return f"{node.spelling()}({', '.join(map(show, parts))})"
@@ -66,7 +68,7 @@ def show(node: Node) -> str:
             fields.append(f"{name}: {value.value}")
         elif isinstance(value, str | bool):
             fields.append(f"{name}: {show_value(value)}")
-        elif isinstance(value, Literal | Name | Query | Unary | Binary):
+        elif isinstance(value, Literal | Name | Query | Unary | Binary | Call):
             fields.append(f"{name}: {show(value)}")
     return f"{node.spelling()}({', '.join(fields)})"
 

@@ -15,7 +15,6 @@ from bench.gym.observation import OBSERVATIONS, encode
 from bench.gym.potentials import potential
 from bench.gym.situation import goal_in, size_up
 from bench.pilots.flight import run
-from bench.pilots.trials import FLIGHTS
 from bench.requests.parsing import act_in
 from bench.runs.audit import read_events
 from bench.support.errors import BenchError
@@ -138,7 +137,7 @@ def test_every_entry_is_the_views_own_from_start_to_victory_on_every_task():
     for name, difficulty in [*((name, "easy") for name in WINNABLE), ("orbit", "hard"), ("park", "normal")]:
         client = Comparing(task := make_task(name, difficulty, 0))
         with suppress(Sold):
-            run(client, lambda pilot, _, task=task: FLIGHTS[task.name](pilot, task.target), None)
+            run(client, lambda pilot, _, task=task: task.reference(pilot), None)
         assert client.episode.outcome == "Victory", name
         used |= client.used
     assert [name for name, was in zip(OBSERVATIONS, used, strict=True) if not was] == []

@@ -55,7 +55,7 @@ def test_a_sweep_shows_mean_points_and_no_win_rate(real_bench, tmp_path):
     told = real_bench("run", *targets, "--agent", "idle", "--seeds", "0", "--ticks", 5, "--out", "sweep")
     fortune, park = json.loads((tmp_path / "sweep/index.json").read_text())["results"]
     assert (fortune["mean_points"], fortune["win_rate"], fortune["wins"]) == (0.0, None, None)
-    assert (park["mean_points"], park["win_rate"]) == (None, 0.0)
+    assert (park["mean_points"], park["win_rate"]) == (0.0, 0.0)
     header, row = told.out.splitlines()[:2]
     assert "points" in header and "%" not in row
     assert "mean points" in (tmp_path / "sweep/report.html").read_text()

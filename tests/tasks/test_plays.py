@@ -76,7 +76,7 @@ def test_random_follows_the_seed_and_is_never_refused(real_bench):
     [
         (["task:dok"], "the tasks are park, orbit"),
         (["task:dock:"], "use easy, normal, hard"),
-        (["task:dock:brutal"], "unknown difficulty 'brutal'"),
+        (["task:dock:brutal"], "has no level 'brutal'"),
         (["task:dock", "--mod", "."], "leave out --mod"),
         (["hunt", "--agent", "reference"], "flies only tasks"),
     ],

@@ -21,7 +21,7 @@ from bench.runs import newgame, rundir
 from bench.runs.target import Target, short_name
 from bench.runs.verdict import MATCH
 from bench.support.budget import Budget
-from bench.tasks import DIFFICULTIES, PREFIX, TASKS
+from bench.tasks import PREFIX, TASKS
 from content.catalog import load_catalog
 from content.defs.scenario import Role
 from tools.soak.game import COUNTS_PREFIX
@@ -57,7 +57,7 @@ def share_out(ticks: int, seed: int, files: list[Path]) -> list[Share]:
     scenarios = [id for id, scenario in installed.items() if scenario.role in (Role.CHAPTER, Role.LESSON)]
     groups = (
         (SCENARIOS_SHARE, [*scenarios, *map(str, files)]),
-        (TASKS_SHARE, [f"{PREFIX}{name}:{level}" for name in TASKS for level in DIFFICULTIES]),
+        (TASKS_SHARE, [f"{PREFIX}{name}:{level}" for name in TASKS for level in TASKS[name].levels]),
         (OPEN_WORLD_SHARE, [newgame.SESSION] * WORLDS),
     )
     rng = Random(seed)

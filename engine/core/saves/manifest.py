@@ -24,7 +24,7 @@ from content.catalog import Catalog, written_designs
 from content.defs.actions import Objective
 from content.defs.items import Item
 from content.defs.node import Node
-from content.defs.scenario import Scenario
+from content.defs.scenario import Budget, Scenario
 from content.defs.sections import Section
 from content.defs.ships import DesignPrototype, DesignSource, Ship
 from content.defs.stations import Station, StationPrototype
@@ -102,7 +102,11 @@ def _plain(value: object) -> object:
         fields = value.__struct_fields__
         defaults = dict(zip(reversed(fields), reversed(value.__struct_defaults__), strict=False))
         # An objective's terms are read by no rule, so a save outlasts a change to them.
-        ruled = Objective(value.id, value.message, value.seat) if isinstance(value, Objective) else value
+        ruled: Node = (
+            Objective(value.id, value.message, value.seat) if isinstance(value, Objective) else value
+        )
+        if isinstance(value, Scenario):  # Nor are these.
+            ruled = structs.replace(value, goal=None, budget=Budget(), points=None)
         given = structs.asdict(ruled).items()
         written = {
             name: _plain(each)

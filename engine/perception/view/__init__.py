@@ -22,6 +22,7 @@ from engine.perception.view.stations import economy
 from engine.protocol.view import SeatView
 from systems.orders.status import ended, under_way
 from systems.script.objectives import terms_of
+from systems.script.points import points_of
 from systems.seats import Seat
 
 COMMS_SHOWN = 12
@@ -94,6 +95,8 @@ def read_view(game: CoreGame, seat: Seat, exchange: Exchange) -> tuple[SeatView,
             "ended": [receipt for receipt in ended(seat) if receipt.tick > exchange.since_tick],
         },
     }
+    if (points := None if at_menu(sim) else points_of(sim)) is not None:
+        view["points"] = points
     view |= economy(lookout)
     if lookout.seen.jobs:
         view |= {"jobs": lookout.seen.jobs, "chart": lookout.seen.chart, "stances": lookout.seen.stances}

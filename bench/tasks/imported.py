@@ -1,0 +1,36 @@
+"""`task:MODULE:CLASS`: a user's subclass of `Task`."""
+
+import traceback
+
+from bench.support.errors import BenchError
+from bench.support.importing import import_users
+from bench.tasks.task import PREFIX, Task
+
+
+def imported_task(name: str, level: str | int | None, seed: int) -> Task:
+    """Imports the class and lays the seed out, so that whatever is wrong with either is refused at once."""
+    module, _, class_name = name.rpartition(":")
+    try:
+        kind = getattr(import_users(module), class_name, None)
+        if not (isinstance(kind, type) and issubclass(kind, Task)):
+            raise BenchError(
+                f"{PREFIX}{name}: {module} has no subclass of bench.tasks.Task called {class_name}"
+            )
+        task = kind(level, seed, name)
+        _ = task.text
+    except BenchError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise BenchError(f"cannot load {PREFIX}{name}: {blame(error)}") from None
+    return task
+
+
+def blame(error: BaseException) -> str:
+    """An exception in one line, with the last place in a user's own code that it passed."""
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = __file__.rpartition("tasks")[0]
+    theirs = [
+        at for at in frames if not at.filename.startswith((ours, "<")) and "importlib" not in at.filename
+    ]
+    where = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
+    return f"{type(error).__name__}: {error}{where}"
