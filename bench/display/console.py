@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from bench.runs.rows import Narrator
 from bench.support.masking import masked
 from components.text import clip, displayable, displayable_lines
-from engine.protocol.report import Json, Report
+from engine.protocol.report import Json
 
 if TYPE_CHECKING:
     from bench.display.dashboard import Dashboard
@@ -81,9 +81,6 @@ class Console:
     def show_world(self, tick: int, observation: Json, seat: int | None) -> None:
         if self._logs_events:
             self._log(tick, "world", _summary(observation), seat)
-
-    def show_report(self, report: Report) -> None:
-        """For a subclass that wants more of each step than the agent's view of it."""
 
     def mute_events(self) -> None:
         self._logs_events = False

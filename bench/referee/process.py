@@ -43,13 +43,11 @@ class Launch(NamedTuple):
     """The target is the kept copy of a task, and is played under a task's rules."""
     past_outcome: bool = False
     """A step runs on past a Victory or Defeat, as the steps in an audit of 0.1.0 did."""
-    surveyed: bool = False
-    """Each report also says where everything is."""
     seats: int = 1
 
     def asking(self, lines: list[Json], seats: Iterable[int] = (0,)) -> list[Json]:
         """The lines of a step as the game gets them: the bare tick asks for a report on these seats."""
-        ask = Ask([*seats], self.surveyed, self.full_snapshots, decided=self.seats > 1)
+        ask = Ask([*seats], survey=True, snapshot=self.full_snapshots, decided=self.seats > 1)
         return [*lines[:-1], lines[-1] | {"report": ask}]
 
     def argv(self) -> list[str]:

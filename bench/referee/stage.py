@@ -13,6 +13,7 @@ from bench.runs.audit import Audit, Copies, RunStart, as_utf8
 from bench.runs.ledger import FIRST_STEP, Ledgers, Step
 from bench.runs.newgame import SESSION
 from bench.runs.rundir import AUDIT
+from bench.runs.track import TrackKeeper
 from bench.support.errors import GameError
 from bench.support.interrupts import Interrupted, Interrupts
 from engine.protocol.release import VERSION, rules_digest
@@ -45,6 +46,7 @@ class Stage:
         self.tick = 0
         self._console = console
         self._mishaps: list[str] = []
+        self._track = TrackKeeper()
         self.audit = Audit(run_dir / AUDIT, console.show_event, resumed)
         self.places = [Place(number, launch, self.audit) for number in range(launch.seats)]
         self.game = GameProcess(launch, run_dir, interrupts)
@@ -56,6 +58,7 @@ class Stage:
         self.game.kill()
         self._console.close_dashboard()
         self.audit.close()
+        self._track.save(self.run_dir)
 
     def open(self, start: RunStart) -> None:
         """Loads the world and steps to tick 1. The audit begins whether or not that works."""
@@ -170,6 +173,7 @@ class Stage:
         try:
             for place in answered:
                 place.take(tick, views[place.number])
+            self._track.take(report)
         except (LookupError, TypeError) as error:
             raise GameError(f"the game's report of tick {tick} is malformed: {error!r}") from None
         self.tick, self.report = tick, report
@@ -177,7 +181,6 @@ class Stage:
         with self.audit.lock:
             for place in answered:
                 place.audit_answer(report)
-        self._console.show_report(report)
         for place in answered:
             place.audit_refusals()
             self._console.show_world(tick, place.shown.report.view, place.tag.get("seat"))

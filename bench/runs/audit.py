@@ -107,8 +107,17 @@ def as_utf8(text: str) -> str:
 
 def read_events(path: Path) -> Iterator[Json]:
     """Streams an audit. A last line that was cut off is skipped; any other damage is an error."""
+    return (placed[0] for placed in read_placed(path))
+
+
+def read_placed(path: Path, offset: int = 0, lines_before: int = 0) -> Iterator[tuple[Json, int, int, int]]:
+    """Streams the events from a byte on, each with where it begins, where it ends and its line's number."""
     with path.open("rb") as file:
-        for number, data in enumerate(iter(lambda: file.readline(MAX_EVENT_BYTES + 1), b""), start=1):
+        end = file.seek(offset)
+        for number, data in enumerate(
+            iter(lambda: file.readline(MAX_EVENT_BYTES + 1), b""), lines_before + 1
+        ):
+            offset, end = end, end + len(data)
             if len(data) > MAX_EVENT_BYTES:
                 raise BenchError(
                     f"{path}:{number}: an audit's line may be at most {MAX_EVENT_BYTES >> 20} MiB"
@@ -124,7 +133,7 @@ def read_events(path: Path) -> Iterator[Json]:
                 raise BenchError(f"{path}:{number}: not an audit event ({error})") from None
             if not isinstance(event.get("event"), str):
                 raise BenchError(f'{path}:{number}: not an audit event (it has no "event")')
-            yield event
+            yield event, offset, end, number
 
 
 class Copies(msgspec.Struct, frozen=True):

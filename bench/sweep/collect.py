@@ -15,12 +15,13 @@ from msgspec.structs import replace
 from bench.runs.audit import read_events, read_start
 from bench.runs.endings import why_unfinished
 from bench.runs.rundir import AUDIT, SCORE
+from bench.runs.story import STORY, Story, tell
 from bench.runs.target import CONTENT_DIR
+from bench.runs.track import TRACK, Chart, decode_chart
 from bench.support.errors import BenchError
 from bench.support.secrets import Secrets
 from bench.sweep.index import Failure, MatchScore, Run, Score, TargetEntry
 from bench.sweep.job import Files, Result, read_files
-from bench.sweep.story import STORY, Chart, Story, transcript
 from components.text import clip, first_line
 
 RECORD = "run.json"
@@ -34,16 +35,14 @@ def read_record(folder: Path) -> Run:
     return msgspec.json.decode((folder / RECORD).read_bytes(), type=Run)
 
 
-def collect(
-    folder: Path, target: TargetEntry, cause: Failure, keys: tuple[str, ...] = (), chart: Chart | None = None
-) -> Result:
+def collect(folder: Path, target: TargetEntry, cause: Failure, keys: tuple[str, ...] = ()) -> Result:
     """Makes the result of a try from its folder. `cause` is its failure, if it left no score."""
     secrets, run_dir = Secrets.around(known=keys), folder / RUN_DIR
     files = read_files(run_dir)
     for name, data in files.items():
         if not name.startswith(f"{CONTENT_DIR}/"):
             files[name] = secrets.scrub(data.replace(os.fsencode(run_dir) + b"/", b""))
-    story, run = Story(chart or Chart()), read_record(folder)
+    run = read_record(folder)
     failure: Failure | None = cause
     if SCORE in files:
         score = msgspec.json.decode(files[SCORE])
@@ -51,9 +50,9 @@ def collect(
             match = msgspec.convert(score, MatchScore)
             run = replace(run, score=match.seats[0], match=match)
         else:
-            story.report, run = score["agent_report"], replace(run, score=msgspec.convert(score, Score))
+            run = replace(run, score=msgspec.convert(score, Score))
         failure = Failure(why.kind, why.message) if (why := why_unfinished(score)) else None
-    run = _read_audit(files, folder, run, story, unfinished=failure is not None)
+    run, story = _read_audit(files, folder, run, decode_chart(files.pop(TRACK, b"")))
     if failure is None and target.task is None and run.content_hash != target.content_hash:
         failure = Failure("lost", "the installed content is not what the sweep began with")
     elif failure is not None and not run.audited_tick and (folder / BEGUN).exists():
@@ -64,17 +63,18 @@ def collect(
     return Result(replace(run, failure=failure), files | {STORY: msgspec.json.encode(story)})
 
 
-def _read_audit(files: Files, folder: Path, run: Run, story: Story, unfinished: bool) -> Run:
-    """Adds the transcript to the story, and to the run what content it played and how far."""
+def _read_audit(files: Files, folder: Path, run: Run, chart: Chart) -> tuple[Run, Story]:
+    """The run with what content it played and how far, and its story."""
     if files.get(AUDIT):
         scrubbed = folder / "scrubbed.jsonl"
         scrubbed.write_bytes(files[AUDIT])
         # A referee that was killed may have left less than one whole line.
         with suppress(BenchError):
-            content_hash, story.rows = read_start(scrubbed).content_hash, transcript(scrubbed)
-            tick = _last_tick(scrubbed) if unfinished or run.score is None else (run.match or run.score).ticks
-            return replace(run, content_hash=content_hash, audited_tick=tick)
-    return run
+            content_hash, story = read_start(scrubbed).content_hash, tell(scrubbed, chart)
+            # Whether a run can be resumed must not hang on whether its story can be told.
+            tick = story.ticks if story.flaw is None else _last_tick(scrubbed)
+            return replace(run, content_hash=content_hash, audited_tick=tick), story
+    return run, Story(chart)
 
 
 def _last_tick(audit: Path) -> int:

@@ -15,13 +15,13 @@ from msgspec.structs import replace
 
 from bench.runs.audit import as_utf8
 from bench.runs.rows import Row
+from bench.runs.story import STORY, Story
 from bench.sweep import charts, wording
 from bench.sweep.compare import WINS, compare, rules_notice
 from bench.sweep.index import Failure, Index, Run
 from bench.sweep.plan import spell_seeds
 from bench.sweep.results import POINTS, SPENDING, TICKS_TO_WIN, Cell, cells
 from bench.sweep.standings import Ladder
-from bench.sweep.story import STORY, Story
 from components.text import clip, displayable, displayable_lines
 from engine.protocol.report import Json
 from engine.protocol.units import TICKS_PER_S

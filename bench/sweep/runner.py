@@ -30,9 +30,7 @@ from bench.sweep.collect import BEGUN, RECORD, RUN_DIR
 from bench.sweep.index import Failure
 from bench.sweep.job import Job
 from bench.sweep.program import program_digest
-from bench.sweep.story import Chart, ChartBuilder
 from engine.protocol.files import lock
-from engine.protocol.report import Report
 
 JOB = "job.msgpack"
 SOURCE_DIR = "source"
@@ -44,7 +42,6 @@ NAG_S = 0.2
 class Reply(Struct):
     cause: Failure
     """The failure, should the play have left no score."""
-    chart: Chart | None = None
     cannot_resume: bool = False
 
 
@@ -64,14 +61,10 @@ class _Watched(Agent):
 
 
 class _Witness(Console):
-    """Takes the console's place, which lets it see each report."""
+    """Takes the console's place, and shows nothing."""
 
     def __init__(self) -> None:
         super().__init__("quiet")
-        self.chart_builder = ChartBuilder()
-
-    def show_report(self, report: Report) -> None:
-        self.chart_builder.take(report)
 
     def result(self, text: str) -> None:
         """Shows nothing: the score is read from its file."""
@@ -111,10 +104,10 @@ def _play(job: Job, scratch: Path, folder: Path) -> Reply:
     entrants = [
         Entrant(each, agent.budget(job.target.budget)) for each, agent in zip(watched, agents, strict=True)
     ]
-    launch = Launch(target, job.seed, surveyed=True)
+    launch = Launch(target, job.seed)
     play_seats(launch, entrants, goal, run_dir, witness, resume=(run_dir / AUDIT).exists())
     said = next((each.referee.failure for each in watched if each.referee and each.referee.failure), None)
-    return Reply(Failure("bench", said or "the play left no score"), witness.chart_builder.chart())
+    return Reply(Failure("bench", said or "the play left no score"))
 
 
 def _listen(orders_fd: int, orders: queue.SimpleQueue[bool]) -> None:

@@ -73,7 +73,7 @@ class RunnerProcess:
             reply = self._await(folder / RUN_DIR / AUDIT, longest_silence_s(job.target.budget), overseer)
             if log := self._read_log():
                 write_files(folder / RUN_DIR, {RUNNER_LOG: log})
-            result = collect(folder, job.target, reply.cause, job.secrets, reply.chart)
+            result = collect(folder, job.target, reply.cause, job.secrets)
             return Result(result.run, result.files, reply.cannot_resume)
         finally:
             self._log.truncate(0)

@@ -10,9 +10,10 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 
 from bench.runs.rows import Row
+from bench.runs.story import STORY, Story
+from bench.runs.track import Chart
 from bench.sweep import report
 from bench.sweep.job import write_files
-from bench.sweep.story import STORY, Chart, Story
 from tests.sweep.harness import made_up, wait_for
 from tools.perf.sweep import BROWSER_FLAGS
 

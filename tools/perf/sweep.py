@@ -10,10 +10,10 @@ import msgspec
 
 from bench.rungs import RUNGS
 from bench.runs.rows import Row
+from bench.runs.story import STORY, Story
 from bench.sweep.index import INDEX, Usage, read_index
 from bench.sweep.job import write_files
 from bench.sweep.store import REPORT
-from bench.sweep.story import STORY, Story
 from tools.perf import commands
 
 SEEDS_TIMED = 20
