@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from heapq import nlargest
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from components.text import printable
 from content.source import Position
@@ -17,6 +17,26 @@ LONGEST_QUOTE = 60
 MOST_CANDIDATES = 2000
 MOST_HINTS = 100
 SHORTLIST = 5
+
+
+class Edit(NamedTuple):
+    """Puts a text in place of what lies between two offsets."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Fix(str):
+    """A hint that an editor can carry out: it swaps a word at or after the finding, or makes the edits."""
+
+    swap: tuple[str, str] | None
+    edits: tuple[Edit, ...]
+
+    def __new__(cls, words: str, *edits: Edit, swap: tuple[str, str] | None = None) -> Self:
+        fix = super().__new__(cls, words)
+        fix.swap, fix.edits = swap, edits
+        return fix
 
 
 def quote(text: str) -> str:
@@ -59,7 +79,7 @@ def suggest(word: str, names: Iterable[str], otherwise: str = "") -> str:
     match = nearest(word, names)
     if match is not None:
         case = " Letter case matters." if match.lower() == word.lower() else ""
-        return f"did you mean {quote(match)}?{case}"
+        return Fix(f"did you mean {quote(match)}?{case}", swap=(word, match))
     if otherwise or not names:
         return otherwise
     if len(names) <= 14:

@@ -12,12 +12,13 @@ from content.defs.actions import SpawnScenarioObject
 from content.defs.economy import KillList
 from content.defs.events import Conditional
 from content.defs.expressions import Binary, Query
-from content.defs.node import Fielded, ItemId, Mark, Node, Positional
+from content.defs.node import Fielded, ItemId, Mark, Node, Positional, SameAs
 from content.defs.scenario import Scenario, Unchecked
 from content.defs.shapes import Shape, fields_of, required_fields, shape_of
 from content.defs.ships import Authored
-from content.errors import nearest, quote, suggest
+from content.errors import Edit, Fix, nearest, quote, suggest
 from content.ron.lexer import Value
+from content.ron.pieces import outer_brackets
 
 Decoder = Callable[[Reader, Value], Any]
 
@@ -106,10 +107,16 @@ def _only_argument(reader: Reader, value: Value) -> Value:
     if value.type == "TUPLE" and len(value.value) == 1:
         argument: Value = value.value[0]
         return argument
-    name = variant_name(value)
-    inside = ".." if value.name and value.value else ""
-    message = f"`{name}` needs double parentheses here"
-    raise reader.refuse("parentheses", value.offset, message, f"write `{name}(({inside}))`")
+    if value.name and reader.unwraps:
+        return Value(value.type, value.offset, value.value)
+    name, text = variant_name(value), reader.source.text
+    if value.name:
+        opener, closer = outer_brackets(text, value.offset)
+        edits = [Edit(opener, opener, "("), Edit(closer, closer, ")")]
+    else:
+        edits = [Edit(value.offset + len(name), value.offset + len(name), "(())")]
+    hint = Fix(f"write `{name}(({'..' if value.name and value.value else ''}))`", *edits)
+    raise reader.refuse("parentheses", value.offset, f"`{name}` needs double parentheses here", hint)
 
 
 def _list(reader: Reader, value: Value, inner: Decoder, separable: bool) -> tuple[Any, ...]:
@@ -175,6 +182,8 @@ def _variant(reader: Reader, value: Value, classes: dict[str, type[Node]]) -> An
 
 def _positional(reader: Reader, value: Value, cls: type[Node]) -> Node:
     decoders, parts = _field_decoders(cls), arguments(value)
+    if len(decoders) == 1 and value.name and reader.unwraps:
+        parts = [_only_argument(reader, value)]
     if parts is None or len(parts) != len(decoders):
         inside = ", ".join("(x, y, z)" if name == "position" else name for name in decoders)
         form = f"{cls.spelling()}({inside})" if decoders else cls.spelling()
@@ -189,7 +198,9 @@ def _plain_struct(reader: Reader, value: Value, cls: type[Node]) -> Node:
 
 
 def _fields(reader: Reader, value: Value, cls: type[Node]) -> list[tuple[Value, Value]]:
-    if not value.name and (value.type == "STRUCT" or (value.type == "TUPLE" and not value.value)):
+    # RON lets a struct be written under its type's name, and each program has its own names for them.
+    is_variant = value.name in _variant_names() and value.name not in (cls.__name__, cls.spelling())
+    if not is_variant and (value.type == "STRUCT" or (value.type == "TUPLE" and not value.value)):
         pairs: list[tuple[Value, Value]] = value.value
         return pairs
     wanted = f"`({cls.__struct_fields__[0]}: ..)`" if cls.__struct_fields__ else "`()`"
@@ -199,6 +210,13 @@ def _fields(reader: Reader, value: Value, cls: type[Node]) -> list[tuple[Value, 
         )
     extra = unwrapped(value).type == "STRUCT"
     raise reader.mismatch(value, wanted, "there is one pair of parentheses too many" if extra else "")
+
+
+@cache
+def _variant_names() -> frozenset[str]:
+    """Those that stand directly before fields or values, and so could be taken for a struct's name."""
+    classes = [*Fielded.__subclasses__(), *Positional.__subclasses__()]
+    return frozenset({"Some", *(cls.spelling() for cls in classes)})
 
 
 @cache
@@ -228,12 +246,17 @@ def _struct(reader: Reader, pairs: list[tuple[Value, Value]], cls: type[Node], o
             whole = False
     missing = [name for name in required_fields(cls) if name not in offsets]
     if unknown and not issubclass(cls, Unchecked):
-        whole = _judge_unknown_fields(reader, cls, unknown, missing) and whole
+        wanting = missing + [name for name, _ in cls.IMPLIED if name not in offsets]
+        whole = _judge_unknown_fields(reader, cls, unknown, wanting) and whole
+        missing = [name for name in missing if name in wanting]
     if missing:
         names = ", ".join(map(quote, missing))
         raise reader.refuse("missing-field", offset, f"`{cls.spelling()}` lacks {names}", "it has no default")
     if not whole:
         raise Refused
+    for name, implied in cls.IMPLIED:
+        if name not in fields:
+            fields[name] = fields[implied.field] if isinstance(implied, SameAs) else implied
     return reader.placed(cls(**fields), offset, offsets)
 
 

@@ -57,7 +57,7 @@ def _tree(reader: Reader, value: Value, level: str) -> Expr:
     if level == "expression" and value.type == "NAME" and value.value in ("true", "false"):
         return _tree(reader, value, "boolean")
     if value.type == "NAME" and level in ("condition", "expression") and value.value not in _LEVELS[level]:
-        raise reader.mismatch(value, "an expression", "write " + quote(f'"{value.value}"'))
+        raise reader.mismatch(value, "an expression", scalars.quoted(value))
     if level == "query":
         return query(reader, value)
     if level == "field":
@@ -108,7 +108,11 @@ def query(reader: Reader, value: Value) -> Query:
 
 
 def _field(reader: Reader, value: Value, name: str, form: str) -> Value:
-    pairs = value.value if value.type == "STRUCT" and not value.name else []
+    pairs = (
+        value.value
+        if value.type == "STRUCT" and (reader.unwraps or value.name not in ("Scenario", "Entity"))
+        else []
+    )
     found: list[Value] = [field for key, field in pairs if key.value == name]
     if len(found) != 1:
         raise reader.refuse("wrong-type", value.offset, f"this query is written `{form}`")

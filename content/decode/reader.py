@@ -1,10 +1,13 @@
 """What decoding one file keeps track of: its findings, and what had to be left out."""
 
+from functools import cached_property
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from content.defs.node import Node
 from content.errors import ContentError, Finding, quote
 from content.ron.lexer import Value
+from content.ron.pieces import pieces
 from content.source import Position, Source
 
 MOST_FINDINGS = 200
@@ -29,6 +32,12 @@ class Reader:
     @property
     def failed(self) -> bool:
         return self._errors > 0
+
+    @cached_property
+    def unwraps(self) -> bool:
+        """Whether the file's header lets a variant share its parentheses with the value inside it."""
+        top = takewhile(lambda piece: piece.kind in ("HEADER", "COMMENT"), pieces(self.source.text))
+        return any(piece.kind == "HEADER" and "unwrap_variant_newtypes" in piece.text for piece in top)
 
     @property
     def heeds_warnings(self) -> bool:

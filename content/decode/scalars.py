@@ -7,11 +7,12 @@ from components.vec import TINY, normalized
 from content.decode.reader import Reader, Refused, arguments, variant_name
 from content.decode.versions import refuse_foreign_variant
 from content.defs.node import LARGEST, Q
-from content.errors import quote, suggest
+from content.errors import Fix, quote, suggest
 from content.ron.lexer import Value
 
 LARGEST_SEED = 2**64 - 1
 LONGEST_STRING = 10_000
+_VECTOR_TYPES = {2: "Vec2", 3: "Vec3", 4: "Quat"}
 
 
 def finite(reader: Reader, offset: int, amount: float) -> float:
@@ -21,9 +22,20 @@ def finite(reader: Reader, offset: int, amount: float) -> float:
     return amount + 0.0
 
 
+def _unquoted(value: Value) -> str:
+    if value.type != "STRING":
+        return ""
+    return Fix("leave out the quotes", swap=(f'"{value.value}"', value.value))
+
+
+def quoted(name: Value) -> Fix:
+    """The hint for a bare word that should be a string."""
+    return Fix("write " + quote(f'"{name.value}"'), swap=(name.value, f'"{name.value}"'))
+
+
 def number(reader: Reader, value: Value) -> float:
     if value.type != "NUMBER":
-        raise reader.mismatch(value, "a number", "leave out the quotes" if value.type == "STRING" else "")
+        raise reader.mismatch(value, "a number", _unquoted(value))
     return finite(reader, value.offset, value.value)
 
 
@@ -62,7 +74,7 @@ def boolean(reader: Reader, value: Value) -> bool:
 def string(reader: Reader, value: Value) -> str:
     if value.type != "STRING":
         bare = value.type == "NAME" and value.value != "None"
-        raise reader.mismatch(value, "a string", "write " + quote(f'"{value.value}"') if bare else "")
+        raise reader.mismatch(value, "a string", quoted(value) if bare else "")
     text: str = value.value
     if len(text) > LONGEST_STRING:
         raise reader.refuse("limit", value.offset, f"a string may have at most {LONGEST_STRING} characters")
@@ -77,7 +89,7 @@ def asset(reader: Reader, value: Value) -> str:
 
 def identifier(reader: Reader, value: Value) -> str:
     if value.type != "NAME":
-        raise reader.mismatch(value, "a bare name", "leave out the quotes" if value.type == "STRING" else "")
+        raise reader.mismatch(value, "a bare name", _unquoted(value))
     return str(value.value)
 
 
@@ -87,7 +99,7 @@ def vector(reader: Reader, value: Value, size: int) -> tuple[float, ...]:
         finite(reader, value.offset, max(max(numbers), -min(numbers)))
         return numbers
     parts = arguments(value)
-    if parts is None or value.name or len(parts) != size:
+    if parts is None or value.name not in ("", _VECTOR_TYPES[size]) or len(parts) != size:
         form = {2: "(low, high)", 3: "(x, y, z)", 4: "(x, y, z, w)"}[size]
         raise reader.mismatch(value, f"{size} numbers, as in `{form}`", _vector_hint(value, size))
     return tuple([number(reader, part) for part in parts])
@@ -116,9 +128,9 @@ def unknown_variant(reader: Reader, value: Value, names: Iterable[str]) -> Refus
     name = variant_name(value)
     if not name or name == "Some":
         names = list(names)
-        quoted = value.type == "STRING" and value.value in names
+        is_name = value.type == "STRING" and value.value in names
         wanted = "one of " + ", ".join(map(quote, names[:9])) + (", ..." if len(names) > 9 else "")
-        return reader.mismatch(value, wanted, "leave out the quotes" if quoted else "")
+        return reader.mismatch(value, wanted, _unquoted(value) if is_name else "")
     refuse_foreign_variant(reader, value.offset, name)
     return reader.refuse("unknown-name", value.offset, f"unknown name {quote(name)}", suggest(name, names))
 

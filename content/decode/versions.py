@@ -20,6 +20,14 @@ _OLD_FIELDS = {
     "menu_backdrop": "use `role: Backdrop`",
     "ammo_capacity": "use `ammunition: Limited(n)`",
 }
+_DROPPED_FIELDS = {
+    ("Player", "infinite_ammo"): "use the action `SetInfiniteAmmo`",
+    ("Asteroid", "impact_sound"): "leave it out, and give the rock a `kind`",
+}
+_OLD_SCALE = (
+    "lengths in files this old were in tens of metres, so multiply each position, radius, range and speed"
+    " by 10, but not a section's place in its ship"
+)
 _NEW_SUBJECTS = ("Recipe", "Consumable", "Encounter", "Palette", "Music")
 _NEW_FIELDS = (("Goal", "steps"), ("PlaySound", "category"), ("PlaySound", "at"))
 # A later price table pays a job by these.
@@ -29,7 +37,7 @@ _DROPPED_GOALS = ("MiningEmpire", "OwnYard", "Flagship")
 
 def too_old(reader: Reader, offset: int, form: str, hint: str) -> Refused:
     message = f"{quote(form)} is too old: it is from before format 0.14, and this game reads 0.14 to 0.18"
-    return reader.refuse("too-old", offset, message, hint)
+    return reader.refuse("too-old", offset, message, f"{hint}. Also, {_OLD_SCALE}" if hint else _OLD_SCALE)
 
 
 def too_new(reader: Reader, offset: int, form: str) -> Refused:
@@ -48,8 +56,8 @@ def refuse_foreign_variant(reader: Reader, offset: int, name: str) -> None:
 def takes_foreign_field(reader: Reader, owner: str, key: Value, value: Value) -> bool:
     """Whether this unknown field is another version's and can be ignored. Raises if it cannot be."""
     name = key.value
-    if name in _OLD_FIELDS:
-        raise too_old(reader, key.offset, f"{name}:", _OLD_FIELDS[name])
+    if instead := _OLD_FIELDS.get(name) or _DROPPED_FIELDS.get((owner, name)):
+        raise too_old(reader, key.offset, f"{name}:", instead)
     pays = owner in ("PriceTable", "JobTimes") and any(word in name for word in _NEW_PAY_WORDS)
     if pays or (owner, name) in _NEW_FIELDS or "palette" in name:
         raise too_new(reader, key.offset, f"{name}:")

@@ -11,6 +11,8 @@ from content.defs.economy_actions import EconomyAction
 from content.defs.events import Event, Filter
 from content.defs.expressions import Expr
 from content.defs.node import (
+    NAMED_BY_ID,
+    UNTURNED,
     Bindable,
     Bounds,
     Color,
@@ -58,6 +60,8 @@ class DespawnScenarioObject(Wrapped, frozen=True):
 
 class CreateScenarioArea(Wrapped, frozen=True):
     """Makes an invisible sphere that fires `OnEnter` and `OnExit`."""
+
+    IMPLIED = (NAMED_BY_ID, UNTURNED)
 
     id: Key
     name: str

@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import field
 
 from components.items import ItemCategory
-from content.defs.node import Bounds, Count, Fielded, ItemId, Key, Node, Positive, Wrapped
+from content.defs.node import NAMED_BY_ID, Bounds, Count, Fielded, ItemId, Key, Node, Positive, Wrapped
 
 PRICE_TABLE_ID = "prices"
 
@@ -195,6 +195,8 @@ class Goal(Node, frozen=True):
 
 class StartRole(Wrapped, frozen=True):
     """A way to start a new game. They are listed in load order."""
+
+    IMPLIED = (NAMED_BY_ID,)
 
     id: Key
     name: str

@@ -78,12 +78,14 @@ class OrderKind(StrEnum):
 class EntityFilter(Wrapped, frozen=True, tag="Entity"):
     """Passes when each given field equals the event's. An event about no object never passes."""
 
-    id: ObjectId | None = None
+    id: ObjectId | None = None  # A scatter's `id_prefix` stands for any of its copies.
     type_name: str | None = None  # Such as `spaceship`, `living_station`, `derelict_station` or `asteroid`.
     other_id: ObjectId | None = None
     other_type_name: str | None = None
     seat: SeatNumber | None = None  # `id` is a ship of this seat.
     other_seat: SeatNumber | None = None
+    id_prefix: Key | None = None  # `id` starts with this, as do all the ships of a wave.
+    other_id_prefix: Key | None = None
 
 
 class TimerFilter(Wrapped, frozen=True, tag="Timer"):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from components.items import ItemCategory
-from content.defs.node import Bounds, Count, ItemId, Key, Node, Wrapped
+from content.defs.node import NAMED_BY_ID, Bounds, Count, ItemId, Key, Node, Wrapped
 
 HEAVIEST_ITEM_G = 1_000_000
 
@@ -20,6 +20,8 @@ class Refine(Node, frozen=True):
 
 class Item(Wrapped, frozen=True):
     """One kind of cargo. A mod may redefine one only if it depends on the mod that first defined it."""
+
+    IMPLIED = (NAMED_BY_ID,)
 
     id: Key
     name: Key  # Shown to the player.

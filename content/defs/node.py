@@ -12,6 +12,15 @@ from components.registry import MOST_SEATS
 from content.source import NOWHERE, Position
 
 
+class SameAs(NamedTuple):
+    """Stands for the value of another field."""
+
+    field: str
+
+
+NAMED_BY_ID = ("name", SameAs("id"))
+
+
 class Node(Struct, frozen=True, dict=True, tag=True, tag_field="$"):
     """A definition, written `(field: value)`.
 
@@ -21,6 +30,8 @@ class Node(Struct, frozen=True, dict=True, tag=True, tag_field="$"):
     STRICT: ClassVar[bool] = False  # an unknown field is an error, not a warning
     ALIASES: ClassVar[tuple[tuple[str, str], ...]] = ()  # (another spelling, the field it means)
     IGNORED: ClassVar[tuple[str, ...]] = ()  # fields that are accepted and mean nothing
+    # (a field, its value when a file leaves it out). Unlike a default, it may precede a required field.
+    IMPLIED: ClassVar[tuple[tuple[str, object], ...]] = ()
     BINDS: ClassVar[str] = ""  # the field that may be a binding, such as "$id"
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -126,6 +137,7 @@ Cells = Annotated[V3, Bounds(-FARTHEST_CELLS, FARTHEST_CELLS)]
 ZERO: V3 = (0.0, 0.0, 0.0)
 ONES: V3 = (1.0, 1.0, 1.0)
 IDENTITY: Q = (0.0, 0.0, 0.0, 1.0)
+UNTURNED = ("rotation", IDENTITY)
 
 
 class Rgba(Wrapped, frozen=True):

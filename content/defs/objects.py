@@ -9,7 +9,9 @@ from msgspec.structs import force_setattr
 
 from components.items import CARBON_ORE, IRON_ORE, STONE_ORE, WATER_ICE
 from content.defs.node import (
+    NAMED_BY_ID,
     SMALLEST,
+    UNTURNED,
     ZERO,
     Bounds,
     Color,
@@ -72,6 +74,8 @@ RELIEF_FRACTION = {
 class ObjectBase(Node, frozen=True):
     """What every object has."""
 
+    IMPLIED = (NAMED_BY_ID, UNTURNED)
+
     id: Key  # What the script calls it. No two live objects share one.
     name: str  # Shown to the player.
     position: Point  # In metres.
@@ -114,6 +118,7 @@ class Asteroid(Wrapped, frozen=True):
 
     STRICT = True
     ALIASES = (("material", "kind"),)
+    IMPLIED = (("texture", "dep://base/textures/asteroid.png"),)
 
     radius: AsteroidRadius  # Nominal, in metres. The real surface reaches 3.5 to 6 times as far.
     kind: str  # `"rock"`, `"metal"`, `"ice"`, `"carbon"` or `"plain"`, which sets its colour and ore.

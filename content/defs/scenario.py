@@ -8,12 +8,20 @@ from typing import Annotated
 
 from components.registry import MOST_SEATS
 from components.sectors import LIVE_REACH
-from content.defs.actions import Action, Cinematic, ScatterObjects, Sequence, SpawnScenarioObject
+from content.defs.actions import (
+    Action,
+    Cinematic,
+    CreateScenarioArea,
+    ScatterObjects,
+    Sequence,
+    SpawnScenarioObject,
+)
 from content.defs.economy import PriceTable, StartRole, TradeProfile
 from content.defs.events import Event, Filter
 from content.defs.expressions import Expr, Query, QueryKind
 from content.defs.items import Item
 from content.defs.node import (
+    NAMED_BY_ID,
     SMALLEST,
     Bounds,
     Key,
@@ -95,6 +103,7 @@ class Scenario(Wrapped, frozen=True):
     """A mission: a world and its script."""
 
     STRICT = True
+    IMPLIED = (NAMED_BY_ID, ("description", ""), ("cubemap", "dep://base/textures/cubemap.png"))
 
     id: Key
     name: str  # Shown in menus.
@@ -141,6 +150,14 @@ class Scenario(Wrapped, frozen=True):
                     highest = max(highest, player.seat)
         return highest + 1
 
+    @cached_property
+    def waves(self) -> frozenset[str]:
+        """The prefixes of its scatters that are no object's own id. In a filter, one stands for any copy."""
+        nodes = list(self.walk())
+        prefixes = frozenset(node.id_prefix for node in nodes if isinstance(node, ScatterObjects))
+        spawned = {node.base.id for node in nodes if isinstance(node, SpawnScenarioObject)}
+        return prefixes - spawned - {node.id for node in nodes if isinstance(node, CreateScenarioArea)}
+
     @property
     def seat_range(self) -> range:
         """The numbers of seats with which it can be played."""
@@ -149,6 +166,8 @@ class Scenario(Wrapped, frozen=True):
 
 class Campaign(Wrapped, frozen=True):
     """Lists chapters in menu order. One leads to the next only through `NextScenario`."""
+
+    IMPLIED = (NAMED_BY_ID,)
 
     id: Key
     name: str

@@ -58,5 +58,14 @@ def fields_of(cls: type[Node]) -> dict[str, Shape]:
     }
 
 
+@cache
+def defaults_of(cls: type[Node]) -> dict[str, Any]:
+    """What each field is when a file leaves it out."""
+    given = zip(reversed(cls.__struct_fields__), reversed(cls.__struct_defaults__), strict=False)
+    # A map's default is a factory, so that no two definitions share one.
+    return {name: d.factory() if hasattr(d, "factory") else d for name, d in given} | dict(cls.IMPLIED)
+
+
+@cache
 def required_fields(cls: type[Node]) -> tuple[str, ...]:
-    return cls.__struct_fields__[: len(cls.__struct_fields__) - len(cls.__struct_defaults__)]
+    return tuple(name for name in cls.__struct_fields__ if name not in defaults_of(cls))

@@ -8,6 +8,7 @@ from msgspec import UNSET, UnsetType, field
 from msgspec.structs import force_setattr
 
 from content.defs.node import (
+    UNTURNED,
     ZERO,
     Cells,
     Fielded,
@@ -142,6 +143,8 @@ SectionSource = SectionPrototype | InlineSection
 
 class PlacedSection(Node, frozen=True):
     """One section of a design."""
+
+    IMPLIED = (UNTURNED,)
 
     id: Key  # Unique within the ship.
     position: Cells  # Of its centre, in cells. May be fractional.

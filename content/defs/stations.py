@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from msgspec import field
 
-from content.defs.node import ZERO, ItemId, Key, Positional, Velocity, Wrapped
+from content.defs.node import NAMED_BY_ID, ZERO, ItemId, Key, Positional, Velocity, Wrapped
 from content.defs.ships import Allegiance, Design
 
 
@@ -44,6 +44,8 @@ StationSource = StationPrototype | StationDesign
 
 class Station(Wrapped, frozen=True):
     """A catalog station, which scenarios name by its id."""
+
+    IMPLIED = (NAMED_BY_ID,)
 
     id: Key
     name: str

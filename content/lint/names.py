@@ -103,8 +103,22 @@ def _check_object_ids(report: Report, script: ScriptIndex) -> None:
                 report.unknown(
                     "error", "unknown-object", node.where(field), message, name, script.spawned, fix
                 )
-            elif name is not None and name not in script.spawned:
+            elif name is not None and name not in script.spawned and not _is_wave(script, node, name):
                 _check_copy(report, script.scatters_of(name), name, node.where(field))
+        if isinstance(node, EntityFilter) and script.scenario.generated is None:
+            _check_prefixes(report, script, node)
+
+
+def _is_wave(script: ScriptIndex, node: Node, name: str) -> bool:
+    return isinstance(node, EntityFilter) and name in script.scenario.waves
+
+
+def _check_prefixes(report: Report, script: ScriptIndex, test: EntityFilter) -> None:
+    for field, prefix in (("id_prefix", test.id_prefix), ("other_id_prefix", test.other_id_prefix)):
+        ids = (*script.spawned, *script.scenario.waves) if prefix else ()
+        if prefix and not (script.knows(prefix) or any(id.startswith(prefix) for id in ids)):
+            message = "no object's id starts with {}"
+            report.unknown("warning", "unknown-object", test.where(field), message, prefix, ids)
 
 
 def _check_copy(report: Report, scatters: list[ScatterObjects], name: str, at: Position) -> None:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from content.errors import ContentError, quote
+from content.errors import ContentError, Edit, Fix, quote
 from content.ron.lexer import CURLY_QUOTES, Value, syntax_error, tokens
+from content.ron.pieces import CLOSER_OF, outer_brackets, pieces
 from content.source import Position, Source
 
-_CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 _OPENERS = ("OPEN", "OPEN_LIST", "OPEN_MAP")
 _CLOSERS = ("CLOSE", "CLOSE_LIST", "CLOSE_MAP")
 _VALUE_STARTS = ("NUMBER", "STRING", "NAME", "KEY", "VECTOR", *_OPENERS)
@@ -56,14 +56,15 @@ def _runaway_string(source: Source, string: Value, stop: Value) -> ContentError 
     first_line = string.value.partition("\n")[0]
     if curly := re.search(f"[{CURLY_QUOTES}](?=\\s*(?:[,)\\]]|$))", first_line):
         message = f"curly quote {curly[0]} where a straight quote is needed"
-        return syntax_error(source, string.offset + 1 + curly.start(), message, 'type `"`')
+        at = string.offset + 1 + curly.start()
+        return syntax_error(source, at, message, Fix('type `"`', Edit(at, at + 1, '"')))
     hint = 'end it with `"`, and write `\\"` for a quote inside it'
     return syntax_error(source, string.offset, "this string has no closing quote, or holds a bare one", hint)
 
 
 def _unbalanced(source: Source, seen: list[Value], before: list[Value], stop: Value) -> ContentError | None:
     marks = [token.value for token in seen if token.type in _OPENERS or token.type in _CLOSERS]
-    for opener, closer in _CLOSER_OF.items():
+    for opener, closer in CLOSER_OF.items():
         surplus = marks.count(opener) - marks.count(closer)
         if surplus > 0 and (culprit := _left_open(source, [*before, stop], opener)):
             message = f"this `{opener}` is never closed: a `{closer}` is missing"
@@ -154,7 +155,11 @@ def _out_of_place(source: Source, before: list[Value], stop: Value, expected: se
     if stop.type in _VALUE_STARTS and last.type not in ("COMMA", "KEY", "COLON", *_OPENERS):
         line = Position(source, last.offset).line
         hint = "" if line == Position(source, stop.offset).line else f"add `,` at the end of line {line}"
-        return syntax_error(source, stop.offset, f"a comma is missing before {shown}", hint)
+        is_vector = last.type == "VECTOR"
+        text, start = source.text, last.offset
+        end = outer_brackets(text, start)[1] + 1 if is_vector else next(pieces(text, start)).end
+        fix = Fix(hint or "add `,`", Edit(end, end, ","))
+        return syntax_error(source, stop.offset, f"a comma is missing before {shown}", fix)
     if last.type == "KEY":
         return syntax_error(source, last.offset, f"the field {quote(last.value)} has no value")
     if stop.type == "KEY" and (name := _missing_colon(before)):

@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from content.errors import ContentError, Finding, quote
+from content.errors import ContentError, Edit, Finding, Fix, quote
+from content.ron.pieces import comment_end
 from content.source import Position, Source
 
 DEEPEST_NESTING = 128
@@ -55,7 +56,7 @@ _MARKS = {
     "[": ("OPEN_LIST", 1), "]": ("CLOSE_LIST", -1),
     "{": ("OPEN_MAP", 1), "}": ("CLOSE_MAP", -1),
 }  # fmt: skip
-_COMMENT_EDGE = re.compile(r"/\*|\*/")
+_SUFFIX = re.compile(r"(?:[iu](?:8|16|32|64|128)|f32|f64)$")
 _ESCAPE = re.compile(r"\\(?:x([0-9A-Fa-f]{2})|u\{([0-9A-Fa-f]{1,6})\}|(.))", re.DOTALL)
 _ESCAPED = {'"': '"', "'": "'", "\\": "\\", "n": "\n", "r": "\r", "t": "\t", "0": "\0"}
 CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
@@ -100,17 +101,24 @@ def tokens(source: Source) -> Iterator[Value]:
             yield Value(kind, len(text.rstrip()))
             return
         elif kind == "STRAY":
-            raise syntax_error(source, start, *_about_stray(word))
+            raise syntax_error(source, start, *_about_stray(word, start))
         elif depth:
             raise syntax_error(source, start, "a `#![..]` header belongs at the top of the file")
 
 
 def _number(source: Source, start: int, word: str) -> int | float:
     digits = word.replace("_", "")
+    # A type may follow, as in `5u8` or `5.0f32`. In hexadecimal, `f32` is three digits.
+    suffix = _SUFFIX.search(digits)
+    is_float = suffix is not None and suffix[0][0] == "f"
+    if suffix and not (is_float and "x" in digits):
+        digits = digits[: suffix.start()]
     body = digits.lstrip("+-")
     try:
         if body[:2] in ("0x", "0o", "0b"):
             return int(digits, 0)
+        if suffix:
+            return float(digits) if is_float else int(digits)
         # Longer than any seed, a run of digits is only a very large float.
         return int(digits) if body.isdigit() and len(body) < 30 else float(digits)
     except ValueError:
@@ -133,25 +141,27 @@ def _unescape(source: Source, start: int, body: str) -> str:
 
 
 def _comment_end(source: Source, start: int) -> int:
-    depth = 0
-    for edge in _COMMENT_EDGE.finditer(source.text, start):
-        depth += 1 if edge[0] == "/*" else -1
-        if depth == 0:
-            return edge.end()
-    raise syntax_error(source, start, "this comment is never closed", "end it with `*/`")
+    if (end := comment_end(source.text, start)) is None:
+        raise syntax_error(source, start, "this comment is never closed", "end it with `*/`")
+    return end
 
 
-def _about_stray(char: str) -> tuple[str, str]:
+def _about_stray(char: str, at: int) -> tuple[str, str]:
+    def typing(words: str, text: str) -> Fix:
+        return Fix(words, Edit(at, at + 1, text))
+
     if char in CURLY_QUOTES:
-        return f"curly quote {char} where a straight quote is needed", 'type `"`, and turn off smart quotes'
+        return f"curly quote {char} where a straight quote is needed", typing(
+            'type `"`, and turn off smart quotes', '"'
+        )
     if char in "\u2212\u2013\u2014":
-        return f"dash {char} where a minus sign is needed", "type `-`"
+        return f"dash {char} where a minus sign is needed", typing("type `-`", "-")
     known = {
         '"': ("this string has no closing quote", 'end it with `"`'),
         "'": ("a string needs double quotes, not single ones", 'type `"`'),
-        "=": ("unexpected `=`", "a field is written `name: value`"),
-        ";": ("unexpected `;`", "values are separated by commas"),
-        "#": ("unexpected `#`", "a comment starts with `//`"),
+        "=": ("unexpected `=`", typing("a field is written `name: value`", ":")),
+        ";": ("unexpected `;`", typing("values are separated by commas", ",")),
+        "#": ("unexpected `#`", typing("a comment starts with `//`", "//")),
         "\0": ("the file is not UTF-8 text: it holds a zero byte", "save it as UTF-8"),
     }
     return known.get(char, (f"unexpected character {quote(char)} (U+{ord(char):04X})", ""))

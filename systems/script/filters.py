@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from components.mission import Mission
 from content.defs.events import (
     And,
     CinematicFilter,
@@ -43,15 +44,29 @@ def _matching(needs: str, **fields: str | None) -> Test:
     return lambda sim, variables, payload: needs in payload and wanted <= payload.items()
 
 
+def is_named(sim: Sim, found: str | None, id: str | None, prefix: str | None) -> bool:
+    """Whether an event's id is one that a filter asks for."""
+    if found is None:
+        return id is None and prefix is None
+    if prefix is not None and not found.startswith(prefix):
+        return False
+    if id is None or id == found:
+        return True
+    return found.startswith(id) and id in sim.catalog.scenarios[sim.one(Mission).scenario or ""].waves
+
+
 def _entity(node: EntityFilter) -> Test:
-    return _matching(
+    rest = _matching(
         "id",
-        id=node.id,
         type_name=node.type_name,
-        other_id=node.other_id,
         other_type_name=node.other_type_name,
         seat=None if node.seat is None else str(node.seat),
         other_seat=None if node.other_seat is None else str(node.other_seat),
+    )
+    return lambda sim, variables, payload: (
+        is_named(sim, payload.get("id"), node.id, node.id_prefix)
+        and is_named(sim, payload.get("other_id"), node.other_id, node.other_id_prefix)
+        and rest(sim, variables, payload)
     )
 
 

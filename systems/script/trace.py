@@ -11,7 +11,7 @@ from content.defs.expressions import Binary, Call, Literal, Name, Query, Unary, 
 from content.defs.node import Node, Positional
 from content.defs.scenario import Handler
 from systems.script.expressions import Variables
-from systems.script.filters import Check, Payload
+from systems.script.filters import Check, Payload, is_named
 from systems.script.queries import reading
 from systems.sim import Sim
 
@@ -89,14 +89,20 @@ def _show_reading(sim: Sim, variables: Variables, read: Name | Query) -> str:
     return f"{show(read)} is {missing if value is None else show_value(value)}"
 
 
-def _show_mismatches(test: EntityFilter, payload: Payload) -> Iterator[str]:
-    for name in test.__struct_fields__:
-        if getattr(test, name) not in (None, payload.get(name)):
+def _show_mismatches(sim: Sim, test: EntityFilter, payload: Payload) -> Iterator[str]:
+    prefixes = {"id": test.id_prefix, "other_id": test.other_id_prefix}
+    for name in (name for name in test.__struct_fields__ if not name.endswith("_prefix")):
+        wanted, found = getattr(test, name), payload.get(name)
+        if name in prefixes:
+            matches = is_named(sim, found, wanted, prefixes[name])
+        else:
+            matches = wanted is None or str(wanted) == found
+        if not matches:
             yield f"{name} is {show_value(payload[name]) if name in payload else 'not part of this event'}"
 
 
 def show_refusal(sim: Sim, variables: Variables, check: Check, payload: Payload) -> str:
     values = ", ".join(_show_reading(sim, variables, read) for read in check.reads)
     if isinstance(check.part, EntityFilter):
-        values = ", ".join(_show_mismatches(check.part, payload))
+        values = ", ".join(_show_mismatches(sim, check.part, payload))
     return f"refused by {show(check.part)} at line {check.filter.at.line}" + (f": {values}" if values else "")

@@ -113,6 +113,7 @@ def test_a_message_shows_the_line_with_a_caret_and_no_control_characters():
         "f:2:10: error: a comma is missing before `5` [syntax]",
         '    ("\\x1b[2J" 5)]',
         "               ^",
+        "    hint: add `,`",
     ]
 
 

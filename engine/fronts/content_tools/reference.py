@@ -13,11 +13,11 @@ from msgspec import UNSET
 
 from content.defs.bundle import Manifest, ModList
 from content.defs.expressions import Binary, Query
-from content.defs.node import Bounds, Fielded, Node, Positional
+from content.defs.node import Bounds, Fielded, Node, Positional, SameAs
 from content.defs.payloads import PAYLOADS
-from content.defs.shapes import Shape, fields_of, shape_of
+from content.defs.shapes import Shape, defaults_of, fields_of, shape_of
 from content.lint.values import marks_within, range_words
-from engine.fronts.content_tools.spelling import UNIONS, defaults_of, type_text, value_text
+from engine.fronts.content_tools.spelling import UNIONS, type_text, value_text
 
 _COMMENTED = re.compile(r"^    (\w+)(?::| =) (?:(?!^    \w).)*?  # ([^\n]*)", re.MULTILINE | re.DOTALL)
 
@@ -64,48 +64,58 @@ def _named_types() -> set[Any]:
 
 
 @cache
-def _comments(cls: type) -> dict[str, str]:
+def comments(cls: type) -> dict[str, str]:
     """The trailing comment of each field or member, inherited ones too."""
     owners = [owner for owner in reversed(cls.__mro__) if owner.__module__.startswith("content.")]
     return {name: text for owner in owners for name, text in _COMMENTED.findall(inspect.getsource(owner))}
 
 
-def _summary(cls: type) -> str:
+def summary(cls: type) -> str:
     return " ".join((cls.__doc__ or "").split())
 
 
 def _union(name: str, variants: tuple[type[Node], ...]) -> Iterator[str]:
     yield from ("", f"### {name}")
     for cls in variants:
-        fields = ", ".join(cls.__struct_fields__)
-        if issubclass(cls, Positional):
-            form = f"({fields})" if fields else ""
-        else:
-            form = "(..)" if issubclass(cls, Fielded) else "((..))" if fields else "(())"
-        yield from _struct(cls, f"`{cls.spelling()}{form}`", "####")
+        yield from _struct(cls, f"`{variant_form(cls)}`", "####")
 
 
 def _struct(cls: type[Node], title: str, level: str = "###") -> Iterator[str]:
-    yield from ("", f"{level} {title}", "", _summary(cls))
+    yield from ("", f"{level} {title}", "", summary(cls))
     if cls.__struct_fields__:
         yield from ("", "| Field | Type | Default | Meaning |", "| --- | --- | --- | --- |")
-    defaults = defaults_of(cls)
     for name, shape in fields_of(cls).items():
-        value = defaults.get(name)
-        default = (
-            f"`{value_text(None if value is UNSET else value, shape)}`" if name in defaults else "required"
-        )
-        ranges = [f"Must be {range_words(mark)}." for mark in marks_within(shape) if isinstance(mark, Bounds)]
-        others = [f"Also written `{alias}`." for alias, field in cls.ALIASES if field == name]
-        meaning = " ".join([_comments(cls).get(name, ""), *ranges, *others]).strip()
-        yield f"| `{name}` | {type_text(shape)} | {default} | {meaning} |"
+        yield f"| `{name}` | {type_text(shape)} | {default_text(cls, name)} | {field_meaning(cls, name)} |"
+
+
+def default_text(cls: type[Node], name: str) -> str:
+    if name not in defaults_of(cls):
+        return "required"
+    value = defaults_of(cls)[name]
+    if isinstance(value, SameAs):
+        return f"its `{value.field}`"
+    return f"`{value_text(None if value is UNSET else value, fields_of(cls)[name])}`"
+
+
+def field_meaning(cls: type[Node], name: str) -> str:
+    marks = marks_within(fields_of(cls)[name])
+    ranges = [f"Must be {range_words(mark)}." for mark in marks if isinstance(mark, Bounds)]
+    others = [f"Also written `{alias}`." for alias, field in cls.ALIASES if field == name]
+    return " ".join([comments(cls).get(name, ""), *ranges, *others]).strip()
+
+
+def variant_form(cls: type[Node]) -> str:
+    """How it is written, as in `Timer((..))`."""
+    fields = ", ".join(cls.__struct_fields__)
+    if issubclass(cls, Positional):
+        return cls.spelling() + (f"({fields})" if fields else "")
+    return cls.spelling() + ("(..)" if issubclass(cls, Fielded) else "((..))" if fields else "(())")
 
 
 def _enum(enum: type[StrEnum]) -> Iterator[str]:
-    yield from ("", f"### {enum.__name__}", "", _summary(enum), "")
-    comments = _comments(enum)
-    if comments:
+    yield from ("", f"### {enum.__name__}", "", summary(enum), "")
+    if meanings := comments(enum):
         yield from ("| Name | Meaning |", "| --- | --- |")
-        yield from (f"| `{member}` | {comments[member.name]} |" for member in enum)
+        yield from (f"| `{member}` | {meanings[member.name]} |" for member in enum)
     else:
         yield ", ".join(f"`{member}`" for member in enum)

@@ -17,7 +17,7 @@ from content.defs import (
 )
 from content.defs.expressions import Binary
 from content.defs.node import Fielded, Mark, Node, Positional
-from content.defs.shapes import Shape, fields_of, required_fields, shape_of
+from content.defs.shapes import Shape, defaults_of, fields_of, shape_of
 
 # Every union of variants that a field can have, under the name by which the reference links to it.
 UNIONS: dict[str, Any] = {
@@ -103,15 +103,6 @@ def changed_fields(value: Node) -> dict[str, str]:
         name: value_text(getattr(value, name), shape)
         for name, shape in fields_of(type(value)).items()
         if name not in defaults or getattr(value, name) != defaults[name]
-    }
-
-
-def defaults_of(cls: type[Node]) -> dict[str, Any]:
-    names = cls.__struct_fields__[len(required_fields(cls)) :]
-    # A map's default is a factory, so that no two definitions share one.
-    return {
-        n: d.factory() if hasattr(d, "factory") else d
-        for n, d in zip(names, cls.__struct_defaults__, strict=True)
     }
 
 
