@@ -12,7 +12,7 @@ The types of the view's parts are in `bench.shapes`.
 import json
 import os
 import socket
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, Self, cast
 
@@ -71,13 +71,18 @@ class Client:
     def close(self) -> None:
         self._wire.close()
 
-    def observe(self, *expand: str) -> View:
+    def observe(self, *expand: str, image: bool = False) -> View:
         """The view now, with these groups of far bodies opened (`"all"` for every one). Costs nothing."""
-        return cast(View, self.ask("observe", {"expand": expand} if expand else {}))
+        asked = {"expand": expand, "image": image}
+        return cast(View, self.ask("observe", {name: value for name, value in asked.items() if value}))
 
-    def act(self, *gestures: Gesture, ticks: int = 30) -> View:
-        """Makes the gestures, lets time pass at 60 ticks a second, and returns the view. Costs one turn."""
-        return cast(View, self.ask("act", {"gestures": gestures, "ticks": ticks}))
+    def act(self, *gestures: Gesture, ticks: int | None = None, until: str | Sequence[str] = ()) -> View:
+        """Makes the gestures, lets time pass at 60 ticks a second, and returns the view. Costs one turn.
+
+        It lasts 30 ticks by default. With `until` it ends when any of those holds, or else after 600.
+        """
+        asked = {"gestures": gestures, "ticks": ticks} | ({"until": until} if until else {})
+        return cast(View, self.ask("act", asked))
 
     def page(self, name: str) -> str:
         """A page of the pilot's manual, or `"goal"`."""

@@ -12,6 +12,12 @@ class BudgetLeft(TypedDict):
     seconds: int
 
 
+class Image(TypedDict):
+    media_type: str
+    data: str
+    """Base64."""
+
+
 class RunStatus(TypedDict):
     tick: int
     game_seconds: float
@@ -20,6 +26,7 @@ class RunStatus(TypedDict):
     budget_left: BudgetLeft
     game_errors: list[str]
     ignored: NotRequired[list[str]]
+    image: NotRequired[Image]
 
 
 class View(RunStatus, SeatView):

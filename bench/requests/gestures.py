@@ -11,8 +11,10 @@ from msgspec import Meta, field, json
 from bench.requests.reading import Form, Reader, filled_in, from_text, json_excerpt
 from bench.support.errors import RequestError
 from engine.protocol.report import Json
+from engine.protocol.until import MAX_CONDITIONS, read_condition
 
 DEFAULT_ACT_TICKS = 30
+DEFAULT_UNTIL_TICKS = 600
 MAX_ACT_TICKS = 1_000_000
 MAX_GESTURES = 1000
 MAX_AIM_TICKS = 3600
@@ -132,7 +134,8 @@ GESTURE_KEYS = {"seat", *(key for kind in KINDS for key in kind.__struct_fields_
 
 class ActForm(Form, frozen=True):
     gestures: Annotated[list[Any], Meta(max_length=MAX_GESTURES)] = field(default_factory=list)
-    ticks: Annotated[int, Meta(ge=0, le=MAX_ACT_TICKS)] = DEFAULT_ACT_TICKS
+    ticks: Annotated[int, Meta(ge=0, le=MAX_ACT_TICKS)] | None = None
+    until: Annotated[list[Typing], Meta(max_length=MAX_CONDITIONS)] = field(default_factory=list)
 
 
 ACT_KEYS = {*ActForm.__struct_fields__, *GESTURE_KEYS}
@@ -162,7 +165,9 @@ class Act(NamedTuple):
 
 def read_act(arguments: object, reader: Reader) -> Act:
     form = reader.read(ActForm, arguments, "act", GESTURE_KEYS)
-    ticks = max(form.ticks, 1)
+    until = [typed for typed in form.until if typed.strip()]
+    usual_ticks = DEFAULT_UNTIL_TICKS if until else DEFAULT_ACT_TICKS
+    ticks = max(usual_ticks if form.ticks is None else form.ticks, 1)
     gestures: list[Gesture] = []
     payloads: list[tuple[int, Json]] = []
     for index, given in enumerate(form.gestures):
@@ -179,7 +184,18 @@ def read_act(arguments: object, reader: Reader) -> Act:
         ticks = max(ticks, len(sent))
         if len(payloads) > MAX_ACT_LINES:
             raise RequestError(f"gesture {index}: one act may send at most {MAX_ACT_LINES} lines; split it")
+    if until:
+        payloads.append((1, _until_payload(until, max((delay for delay, _ in payloads), default=1))))
     return Act(payloads, ticks, gestures)
+
+
+def _until_payload(conditions: list[str], gesture_ticks: int) -> Json:
+    for typed in conditions:
+        try:
+            read_condition(typed)
+        except ValueError as error:
+            raise RequestError(f"{error}, not {json_excerpt(typed)}") from None
+    return {"until": {"any": conditions, "after": gesture_ticks - 1}}
 
 
 def _read_gesture(sent: object, reader: Reader) -> Gesture | None:

@@ -158,8 +158,9 @@ class _Reader:
             self.found("hash", f"the answer for tick {ledger.tick} has no state_hash")
         last_tick = self._start.budget.ticks
         if step.is_one_step(last_tick):
-            # Only an outcome stops a step short of its bare tick.
-            earliest = step.after_tick + 1 if answer["observation"]["outcome"] else step.lines[-1]["tick"]
+            seen, has_until = answer["observation"], any("until" in line for line in step.lines)
+            is_cut_short = seen["outcome"] or (has_until and "until" in seen)
+            earliest = step.after_tick + 1 if is_cut_short else step.lines[-1]["tick"]
             if not earliest <= ledger.tick <= step.lines[-1]["tick"]:
                 self.found("tick", f"the step after tick {step.after_tick} is answered at another tick")
         self._observation = answer["observation"]
@@ -175,7 +176,9 @@ class _Reader:
             due = budget.ticks - ledger.tick, budget.turns - ledger.spent.turns
             if (left["ticks"], left["turns"]) != due or left["seconds"] > budget.deadline:
                 self.found("budget", f"at tick {ledger.tick} the agent was told of another budget")
-            if last_view(reply["tick"], reply) != last_view(ledger.tick, self._observation):
+            # A brief view or a picture has too little to compare, but for its tick.
+            told = reply if "game_state" in reply and "brief" not in reply else self._observation
+            if last_view(reply["tick"], told) != last_view(ledger.tick, self._observation):
                 self.found("view", f"at tick {ledger.tick} the agent was shown another world than the game's")
             return
         if reply.get("page") == "goal" and not reply["text"].endswith(self._start.goal or ""):

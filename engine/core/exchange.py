@@ -1,5 +1,6 @@
 """What has passed between a front and one seat, which the view shows and the world does not keep."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from components.orders import Receipt
@@ -7,6 +8,9 @@ from engine.core.errors import InputError
 from engine.core.game import Reply
 from engine.core.inputs import Button, Input
 from engine.core.screen_controller import Answer
+from engine.protocol.view import Happening
+
+Happenings = dict[Hashable, Happening]
 
 
 @dataclass(slots=True)
@@ -15,6 +19,9 @@ class Exchange:
     """The wires that were pressed and not released. The world knows only their keys, which wires share."""
     commands: list[Answer] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
+    happenings: Happenings = field(default_factory=dict)
+    until: str | None = None
+    """The condition that has ended the seat's act."""
     since_tick: int = 0
     """The answers are those of the ticks after this one."""
 
@@ -30,3 +37,4 @@ class Exchange:
 
     def forget_answers(self, tick: int) -> None:
         self.commands, self.receipts, self.since_tick = [], [], tick
+        self.happenings, self.until = {}, None

@@ -27,6 +27,7 @@ from engine.core.screen_controller import Answer
 from engine.core.session import begin, new_game_scenario
 from engine.core.snapshot import snapshot
 from engine.fronts.channel.lines import Line, parse_line
+from engine.perception.happenings import note_happenings
 from engine.protocol.view import SeatView, open_groups
 from engine.screens.entry import screens_of
 
@@ -266,6 +267,9 @@ class Game:
             replies = game.step([line.sent for _, line in queued])
             for (_, line), reply in zip(queued, replies, strict=True):
                 self._exchanges[line.sent.seat].take(line.sent.sent, reply)
+            if game.sim.events:
+                for seat in game.sim.seat_numbers:
+                    note_happenings(game.seat(seat), self._exchanges[seat].happenings)
             self._follow_tick()
             if refusals := [str(reply) for reply in replies if isinstance(reply, InputError)]:
                 raise InputError("\n".join(refusals))

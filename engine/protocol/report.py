@@ -18,7 +18,9 @@ class Ask(Struct, forbid_unknown_fields=True, omit_defaults=True):
     survey: bool = False
     snapshot: bool = False
     decided: bool = False
-    """Also the seats whose outcome came in the last tick, and only those if that cut the step short."""
+    """Also the seats whose outcome or `until` came in the last tick, and only those if that cut the step."""
+    picture: int | None = None
+    """The seat whose picture is wanted."""
 
 
 class Tally(Struct):
@@ -82,6 +84,8 @@ class Report(Struct, omit_defaults=True):
     survey: Survey | None = None
     snapshot: Raw = Raw()
     seat_count: int = 1
+    picture: bytes = b""
+    """A PNG."""
 
 
 class ErrorLine(Struct, kw_only=True):

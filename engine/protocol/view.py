@@ -353,6 +353,34 @@ class Orders(TypedDict):
     """Those that were under way, and ended in the last step."""
 
 
+What = Literal[
+    "fired",
+    "hit",
+    "section_lost",
+    "defeated",
+    "destroyed",
+    "locked",
+    "lock_lost",
+    "targeted",
+    "docked",
+    "undocked",
+    "hull_low",
+    "magazine_empty",
+    "canister_taken",
+]
+
+
+class Happening(TypedDict):
+    tick: int
+    """When it first happened."""
+    what: What
+    ship: str
+    other: NotRequired[str]
+    section: NotRequired[str]
+    count: NotRequired[int]
+    """Only if it happened more than once."""
+
+
 class Cinematic(TypedDict):
     playing: str
     skippable: str | None
@@ -379,6 +407,10 @@ class SeatView(TypedDict):
     orders: Orders
     points: NotRequired[int | float]
     """So far. Only in a scenario that gives points."""
+    events: list[Happening]
+    """Those of the last step."""
+    until: NotRequired[str]
+    """The condition that ended the last act, if one did."""
     lost_contacts: NotRequired[list[LostContact]]
     """Only under fog."""
     net_worth: NotRequired[NetWorth]

@@ -21,6 +21,8 @@ from engine.core.snapshot import snapshot
 from engine.core.snapshot.units import Record
 from engine.fronts.channel.lines import MOST_LINE_BYTES, Line, parse_line
 from engine.fronts.pipes import Reader, read_lines
+from engine.perception.happenings import note_happenings
+from engine.perception.until import Watch
 from engine.protocol.report import Ask
 from systems.seats import seats
 
@@ -73,13 +75,16 @@ class Channel:
         self._horizon = 0
         self._applied: list[Record] = []
         self._exchanges: dict[int, Exchange] = defaultdict(Exchange)
-        """By seat."""
+        """By seat, as are the watches."""
+        self._watches: dict[int, Watch] = {}
+        self._viewed: set[int] = set()
+        """The seats whose views have been asked for. Only theirs need events."""
 
     def serve_steps(self, source: BinaryIO) -> None:
         """The world moves only for a bare tick. Returns at the end of input, or after an Exit button."""
         for number, text in _numbered_lines(source):
             line = self._accept(number, text, stepped=True)
-            if line is not None and line.input is None:
+            if line is not None and line.is_bare:
                 if line.tick is not None:
                     self._run_step()
                     if self._after_step:
@@ -114,22 +119,27 @@ class Channel:
             if line.ask:
                 for seat in line.ask.seats:
                     self._game.seat(seat)
+                self._viewed.update(line.ask.seats)
                 if line.tick is None:
                     return line
+            if line.until:
+                if not stepped:
+                    raise InputError("until ends a step, so it needs --channel step")
+                self._viewed.add(self._game.seat(line.seat or 0).number)
             if stepped and (line.tick is None or line.tick <= now):
                 raise InputError(f"tick is required, and must be greater than the current tick, {now}")
             tick = max(line.tick or 0, now + 1)
             if tick > now + MOST_TICKS_AHEAD:
                 raise InputError(f"tick may be at most {MOST_TICKS_AHEAD} ahead of the current tick, {now}")
             waiting_bytes = self._waiting_bytes[_room(line)] + line.size_bytes
-            if line.input is not None and waiting_bytes > MOST_WAITING_BYTES:
+            if not line.is_bare and waiting_bytes > MOST_WAITING_BYTES:
                 raise InputError(f"at most {MOST_WAITING_BYTES >> 20} MiB of lines may wait for their tick")
         except InputError as error:
             write_error(self._output, str(error), number)
             return None
         line.late = line.tick is not None and line.tick <= now
         self._horizon = max(self._horizon, tick)
-        if line.input is not None:
+        if not line.is_bare:
             self._queued.setdefault(tick, []).append(line)
             self._waiting_bytes[_room(line)] = waiting_bytes
         return line
@@ -139,8 +149,16 @@ class Channel:
         while game.tick < self._horizon and not game.exiting:
             self._reader.check()
             self._run_tick()
-            if self._stop_at_outcome and self._has_new_outcome():
+            if (self._watches and self._meets_until()) or (self._stop_at_outcome and self._has_new_outcome()):
                 self._queued, self._waiting_bytes, self._horizon = {}, Counter(), game.tick
+
+    def _meets_until(self) -> bool:
+        game, is_met = self._game, False
+        for number, watch in [*self._watches.items()]:
+            if number in game.sim.seat_numbers and (met := watch.met(game.seat(number))):
+                self._exchanges[number].until, is_met = met, True
+                del self._watches[number]
+        return is_met
 
     def _has_new_outcome(self) -> bool:
         tick = self._game.tick
@@ -149,9 +167,14 @@ class Channel:
     def _run_tick(self) -> bool:
         """True if the tick consumed a line."""
         tick = self._game.tick + 1
-        lines = self._queued.pop(tick, [])
-        for line, reply in zip(lines, self._game.step([each.sent for each in lines]), strict=True):
+        lines = []
+        for line in self._queued.pop(tick, ()):
             self._waiting_bytes[_room(line)] -= line.size_bytes
+            if line.until is None:
+                lines.append(line)
+            elif (seat := line.seat or 0) in self._game.sim.seat_numbers:
+                self._watches[seat] = Watch(line.until, self._game.seat(seat), self._exchanges[seat])
+        for line, reply in zip(lines, self._game.step([each.sent for each in lines]), strict=True):
             if (seat := line.seat or 0) < MOST_SEATS:
                 self._exchanges[seat].take(line.sent.sent, reply)
             if isinstance(reply, InputError):
@@ -167,6 +190,9 @@ class Channel:
             if line.seat is not None:
                 echo["seat"] = line.seat
             self._applied.append(echo | {"late": True} if line.late else echo)
+        if (sim := self._game.sim).events:
+            for seat in self._viewed.intersection(sim.seat_numbers):
+                note_happenings(self._game.seat(seat), self._exchanges[seat].happenings)
         if self._after_tick:
             self._after_tick(self._game)
         return bool(lines)
@@ -174,6 +200,7 @@ class Channel:
     def _snapshot(self, reason: str) -> bytes:
         for exchange in self._exchanges.values():
             exchange.forget_answers(self._game.tick)
+        self._watches.clear()
         return snapshot(self._game, lean=self._lean, reason=reason, applied=self._applied)
 
     def _report(self, ask: Ask, for_tick: int | None = None) -> bytes:
@@ -183,11 +210,13 @@ class Channel:
         if ask.decided:
             now = self._game.tick
             decided = {seat.number for seat in seats(self._game.sim) if seat.one(Tally).outcome_tick == now}
+            decided.update(seat for seat, exchange in self._exchanges.items() if exchange.until)
             due = ask.seats if (for_tick or now) <= now else []
             ask = msgspec.structs.replace(ask, seats=sorted(decided.union(due)))
         text = encode_report(self._game, ask, self._exchanges, lean=self._lean, applied=self._applied)
         for seat in ask.seats:
             self._exchanges[seat].forget_answers(self._game.tick)
+            self._watches.pop(seat, None)
         return text
 
     def _write(self, text: bytes) -> None:

@@ -13,6 +13,7 @@ from engine.core.errors import InputError
 from engine.core.game import FromSeat
 from engine.core.inputs import Aim, Button, Command, Give, Input, Key, KeyTap, PointerMove, Text, Wheel
 from engine.protocol.report import Ask
+from engine.protocol.until import Until, read_condition
 
 MOST_LINE_BYTES = 65_536
 MOST_PIXELS = 1e6
@@ -41,6 +42,7 @@ class Fields(Struct, forbid_unknown_fields=True):
     seat: Whole | UnsetType = UNSET
     phase: Literal["start", "stop"] | UnsetType = UNSET
     report: Ask | UnsetType = UNSET
+    until: Until | UnsetType = UNSET
     input: str | UnsetType = UNSET
     aim: AimPayload | UnsetType = UNSET
     text: str | UnsetType = UNSET
@@ -57,7 +59,6 @@ class Line:
     size_bytes: int
     tick: int | None
     input: Input | None = None
-    """None for a bare tick."""
     echo: tuple[str, str] = ("", "")
     """Its `input` and `phase` in `applied`."""
     late: bool = False
@@ -65,6 +66,12 @@ class Line:
     """None if the line names none, and so is seat 0's."""
     ask: Ask | None = None
     """On a line with no payload: the report that is wanted in place of a snapshot."""
+    until: Until | None = None
+    """In place of an input: what stops the step early."""
+
+    @property
+    def is_bare(self) -> bool:
+        return self.input is None and self.until is None
 
     @property
     def sent(self) -> FromSeat:
@@ -122,7 +129,7 @@ def read_line(line: dict[str, Any], number: int = 0, size_bytes: int = 0) -> Lin
         fields = msgspec.convert(line, Fields)
     except msgspec.ValidationError:
         raise InputError(next(filter(None, starmap(_fault, line.items())))) from None
-    lanes = [key for key in line if key in LANES]
+    lanes = [key for key in line if key in LANES or key == "until"]
     if len(lanes) > 1:
         raise InputError(f"a line takes one payload, not {' and '.join(lanes)}")
     if "phase" in line and lanes != ["input"]:
@@ -134,8 +141,15 @@ def read_line(line: dict[str, Any], number: int = 0, size_bytes: int = 0) -> Lin
         return Line(number, size_bytes, tick, ask=None if fields.report is UNSET else fields.report)
     if "report" in line:
         raise InputError("report goes on a line with no payload")
-    sent, name, phase = LANES[lanes[0]](getattr(fields, lanes[0]), line.get("phase", "start"))
     seat = None if fields.seat is UNSET else int(fields.seat)
+    if fields.until is not UNSET:
+        try:
+            for condition in fields.until.any:
+                read_condition(condition)
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        return Line(number, size_bytes, tick, seat=seat, until=fields.until)
+    sent, name, phase = LANES[lanes[0]](getattr(fields, lanes[0]), line.get("phase", "start"))
     return Line(number, size_bytes, tick, sent, (name, phase), seat=seat)
 
 

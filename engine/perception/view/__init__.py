@@ -94,9 +94,12 @@ def read_view(game: CoreGame, seat: Seat, exchange: Exchange) -> tuple[SeatView,
             "under_way": under_way(seat),
             "ended": [receipt for receipt in ended(seat) if receipt.tick > exchange.since_tick],
         },
+        "events": [*exchange.happenings.values()],
     }
     if (points := None if at_menu(sim) else points_of(sim)) is not None:
         view["points"] = points
+    if exchange.until is not None:
+        view["until"] = exchange.until
     view |= economy(lookout)
     if lookout.seen.jobs:
         view |= {"jobs": lookout.seen.jobs, "chart": lookout.seen.chart, "stances": lookout.seen.stances}
