@@ -52,6 +52,8 @@ class Helm:
     rcs_idle_s: float = 0.0
     rcs_spent: bool = False
     """The budget ran out and is not yet back to half."""
+    fuel_mps: float | None = None
+    """The change of velocity that the thrusters and jets can still give. None has no limit."""
 
 
 @dataclass(slots=True)

@@ -26,6 +26,7 @@ class Reason(StrEnum):
     AUTOPILOT_STEERING = auto()
     AUTOPILOT_OFF = auto()
     NOT_NEEDED = auto()
+    NO_FUEL = auto()
     # Locks, and what is round the ship.
     NO_LOCK = auto()
     NO_TRAVEL_LOCK = auto()

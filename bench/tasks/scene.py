@@ -163,7 +163,7 @@ class Scene:
         keys: Sequence[str] = (),
     ) -> None:
         # A `section.<id>` wire presses its first button, so each gun has its own. The mouse is for a person.
-        guns = zip(TURRETS[design], GUN_KEYS, strict=False)
+        guns = zip(TURRETS.get(design, ()), GUN_KEYS, strict=False)
         bound = (*(f'"{gun}": [Keyboard(Key{key}), Mouse(Left)]' for gun, key in guns), *keys)
         if velocity != ZERO:
             fields += (f"initial_velocity: {vector(velocity)}",)

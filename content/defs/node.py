@@ -132,6 +132,7 @@ Fraction = Annotated[float, Bounds(0.0, 1.0)]
 Speed = Annotated[float, Bounds(SMALLEST, FASTEST_M_S)]
 Point = Annotated[V3, Bounds(-FARTHEST_M, FARTHEST_M)]
 Velocity = Annotated[V3, Bounds(-FASTEST_M_S, FASTEST_M_S)]
+Spin = Annotated[V3, Bounds(-360.0, 360.0)]
 Cells = Annotated[V3, Bounds(-FARTHEST_CELLS, FARTHEST_CELLS)]
 
 ZERO: V3 = (0.0, 0.0, 0.0)

@@ -68,6 +68,13 @@ class RefillAmmo(Wrapped, frozen=True):
     section: str | None = None  # Only this weapon.
 
 
+class SetFuel(Wrapped, frozen=True):
+    """Sets a ship's `fuel`."""
+
+    id: ObjectId
+    fuel: NonNegative | None = None  # In m/s. Left out, it has no limit.
+
+
 class HelmOrder(Wrapped, frozen=True):
     """The fields of every helm order. A ship holds one at a time, and the player's takes none."""
 
@@ -166,6 +173,7 @@ ShipAction = (
     | ZeroShipMotion
     | SetInfiniteAmmo
     | RefillAmmo
+    | SetFuel
     | MoveShipTo
     | StopShip
     | PatrolShip

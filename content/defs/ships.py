@@ -26,6 +26,7 @@ from content.defs.node import (
     Ref,
     SeatNumber,
     Speed,
+    Spin,
     Velocity,
     Wrapped,
 )
@@ -324,6 +325,8 @@ class Spaceship(Wrapped, frozen=True):
     credits: int = 0  # What it trades with.
     team: Key | None = None  # In place of `allegiance`. It is at war with every ship of another team.
     lock_signature: Positive | None = None  # Sensed and locked from 30 times this. By default, by its build.
+    initial_spin: Spin = ZERO  # In degrees a second about the world's axes. A controller stops it.
+    fuel: NonNegative | None = None  # The m/s that its thrusters and RCS can give in all. Left out, no limit.
 
     @property
     def side(self) -> str | None:

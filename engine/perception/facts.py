@@ -126,6 +126,8 @@ class Flight(Struct, frozen=True):
     rcs_share: float | None
     """What is left of the jets' budget; None while they are withheld."""
     gravity: Gravity | None
+    fuel_mps: float | None = None
+    """None if it has no limit."""
 
 
 class Leg(Struct, frozen=True):

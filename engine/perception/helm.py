@@ -56,6 +56,7 @@ def read_flight(sim: Sim, ship: int, contacts: Contacts) -> Flight:
         throttle=max((thruster.level for thruster in handling.thrusters), default=0.0),
         rcs_share=helm.rcs_budget_mps / RCS_BUDGET_MPS if jets else None,
         gravity=_gravity(sim, ship, body, contacts),
+        fuel_mps=helm.fuel_mps,
     )
 
 

@@ -215,8 +215,10 @@ class Me(TypedDict):
     max_turn_rate_dps: float
     active: list[str]
     """The orders whose work is going on aboard, whether a key or an order began it."""
-    axes: NotRequired[list[list[float]]]
-    """The hull's starboard, up and ahead as unit vectors of the world. Only with several ships or seats."""
+    axes: list[list[float]]
+    """The hull's starboard, up and ahead as unit vectors of the world."""
+    fuel_mps: NotRequired[float]
+    """The change of velocity that the thrusters and jets can still give, where that has a limit."""
 
 
 class Sighted(TypedDict):

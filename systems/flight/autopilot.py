@@ -134,7 +134,8 @@ class Autopilots(System):
             course = autopilot.course
             if course is None:
                 continue
-            if not (handling.steerable and (handling.thrusters or course.action is Manoeuvre.MATCH_TARGET)):
+            pushes = helm.fuel_mps != 0.0 and (handling.thrusters or course.action is Manoeuvre.MATCH_TARGET)
+            if not (handling.steerable and pushes):
                 disengage(sim, serial)
                 continue
             pull = sim.of(body.carrier or serial, Free).pull

@@ -36,7 +36,12 @@ NEAR_RADIAL = 0.1
 NOT_AT_HELM = Refusal(Reason.NOT_AT_HELM, "the other ship has the helm")
 NO_CONTROLLER = Refusal(Reason.DESTROYED, "no controller is left")
 NO_THRUSTER = Refusal(Reason.DESTROYED, "no thruster is left")
+NO_FUEL = Refusal(Reason.NO_FUEL, "the fuel is spent")
 NO_TRAVEL_LOCK = Refusal(Reason.NO_TRAVEL_LOCK, "no travel lock")
+
+
+def fuel_refusal(sim: Sim, ship: int) -> Refusal | None:
+    return NO_FUEL if sim.of(ship, Helm).fuel_mps == 0.0 else None
 
 
 def helm_refusal(sim: Sim, ship: int, capability: Capability | None = None) -> Refusal | None:
@@ -47,7 +52,7 @@ def helm_refusal(sim: Sim, ship: int, capability: Capability | None = None) -> R
         return NOT_AT_HELM
     if not handling.steerable:
         return NO_CONTROLLER
-    return NO_THRUSTER.unless(handling.thrusters)
+    return fuel_refusal(sim, ship) or NO_THRUSTER.unless(handling.thrusters)
 
 
 def stop_refusal(sim: Sim, ship: int) -> Refusal | None:
@@ -66,7 +71,7 @@ def goto_refusal(sim: Sim, ship: int, target: int = NOBODY) -> Refusal | None:
 def jets_refusal(sim: Sim, ship: int) -> Refusal | None:
     if Capability.RCS in sim.of(ship, Ship).withheld:
         return Refusal(Reason.WITHHELD, "rcs is withheld")
-    return NOT_AT_HELM.unless(sim.of(ship, Handling).at_helm)
+    return NOT_AT_HELM.unless(sim.of(ship, Handling).at_helm) or fuel_refusal(sim, ship)
 
 
 def match_refusal(sim: Sim, ship: int, target: int) -> Refusal | None:

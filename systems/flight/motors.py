@@ -1,6 +1,6 @@
 """What the helm's settings do to the body: steering, thrust and the RCS jets."""
 
-from math import sqrt
+from math import fsum, sqrt
 
 from components.body import Body
 from components.flight import RCS_BUDGET_MPS, Handling, Helm, Intent
@@ -54,6 +54,15 @@ class Steering(System):
                 steer(body, mover, helm, handling)
 
 
+def _draw_fuel(helm: Helm, asked_mps: float) -> float:
+    """Takes fuel for a push, and returns the share of the push that it pays for."""
+    if helm.fuel_mps is None:
+        return 1.0
+    share = 1.0 if asked_mps <= helm.fuel_mps else helm.fuel_mps / asked_mps
+    helm.fuel_mps = max(helm.fuel_mps - asked_mps, 0.0)
+    return share
+
+
 def thrust(body: Body, mover: Body, helm: Helm, handling: Handling, held: list[int]) -> None:
     """One tick of `Thrust` for one ship. `held` are the sections whose buttons are down."""
     shares = handling.groups[min(helm.group, len(handling.groups) - 1)].shares
@@ -61,7 +70,7 @@ def thrust(body: Body, mover: Body, helm: Helm, handling: Handling, held: list[i
     handling.burning = False
     for thruster, share in zip(handling.thrusters, shares, strict=True):
         wanted = 1.0 if thruster.part in held else share * helm.throttle
-        gap = (wanted if handling.at_helm else 0.0) - thruster.level
+        gap = (wanted if handling.at_helm and helm.fuel_mps != 0.0 else 0.0) - thruster.level
         thruster.level += gap * (1.0 if abs(gap) < SPOOLED else SPOOL_UP if gap > 0.0 else SPOOL_DOWN)
         if thruster.level > 0.0:
             handling.burning = True
@@ -71,6 +80,9 @@ def thrust(body: Body, mover: Body, helm: Helm, handling: Handling, held: list[i
             )
     if not handling.burning:
         return
+    if helm.fuel_mps is not None:
+        share = _draw_fuel(helm, fsum(length(each.push) * each.level for each in handling.thrusters) * TICK_S)
+        push, twist = scale(push, share), scale(twist, share)
     mover.velocity = along(mover.velocity, rotate(body.rotation, push), TICK_S)
     if handling.steerable:
         twist = sub(twist, limit(twist, handling.angular_limit))
@@ -90,6 +102,7 @@ class Thrust(System):
 def push_on_jets(body: Body, mover: Body, helm: Helm) -> None:
     asked_mps = length(helm.rcs) * RCS_MPS2 * TICK_S
     share = 1.0 if asked_mps <= helm.rcs_budget_mps else helm.rcs_budget_mps / asked_mps
+    share *= _draw_fuel(helm, share * asked_mps)
     helm.rcs_budget_mps = max(helm.rcs_budget_mps - asked_mps, 0.0)
     helm.rcs_spent = helm.rcs_spent or helm.rcs_budget_mps == 0.0
     helm.rcs_push, helm.rcs_idle_s = scale(helm.rcs, share), 0.0

@@ -12,7 +12,8 @@ from components.seat import Crew
 from components.sensors import Radar, Signature
 from components.ship import Capability, Cargo, Hull, Pilot, Ship
 from components.stations import Station
-from components.vec import Vec
+from components.trig import DEGREE
+from components.vec import Vec, scale
 from components.weapons import BayMount, Magazine, RailgunMount, TurretMount, Weapons
 from content.defs import sections as kinds
 from content.defs import ships as defs
@@ -85,7 +86,7 @@ def build_ship(sim: Sim, serial: int, kind: defs.Spaceship) -> None:
     """Completes an entity that has an identity and a body at the design's origin."""
     blueprint = sim.blueprint(sim.catalog.design_key(kind.design))
     body = sim.of(serial, Body)
-    body.velocity = kind.initial_velocity
+    body.velocity, body.spin = kind.initial_velocity, scale(kind.initial_spin, DEGREE)
     withheld = [each for each in Capability if not getattr(kind.capabilities, f"{each.value}_enabled")]
     ship = Ship(Pilot.NONE, None if kind.side is None else str(kind.side), withheld)
     weapons, radar, autopilot = new_weapons(blueprint), Radar(0.0), Autopilot()
@@ -102,7 +103,7 @@ def build_ship(sim: Sim, serial: int, kind: defs.Spaceship) -> None:
     hull = Hull(blueprint.key, [part.full_hp for part in blueprint.parts])
     signature = Signature(kind.lock_signature or 0.0, authored=kind.lock_signature is not None)
     sim.add(serial, hull, ship, cargo, weapons, radar, autopilot, signature, Solid(), Free())
-    sim.add(serial, Intent(), Helm(body.rotation, body.rotation), Handling())
+    sim.add(serial, Intent(), Helm(body.rotation, body.rotation, fuel_mps=kind.fuel), Handling())
     fit_gear(sim, serial)
     refit(sim, serial)
 

@@ -6,7 +6,7 @@ from components.flight import Handling, Intent
 from components.orders import Control, Orders, Progress
 from components.refusals import Reason, Refusal
 from components.seat import Crew
-from systems.flight.courses import NO_THRUSTER, NOT_AT_HELM, disengage, jets_refusal
+from systems.flight.courses import NO_THRUSTER, NOT_AT_HELM, disengage, fuel_refusal, jets_refusal
 from systems.orders.order import HeldSwitch, Id, Key, Order, Recipient, Review, Switch, Ticks
 
 MOST_QUEUED_JETS = 100
@@ -24,13 +24,27 @@ PUSHES = {
 
 def _drive_refusal(to: Recipient) -> Refusal | None:
     handling = to.of(Handling)
-    return NO_THRUSTER.unless(handling.thrusters) if handling.at_helm else NOT_AT_HELM
+    if not handling.at_helm:
+        return NOT_AT_HELM
+    return NO_THRUSTER.unless(handling.thrusters) or fuel_refusal(to.sim, to.ship)
 
 
-class Burn(HeldSwitch, frozen=True, tag="burn"):
-    """The main drive, for `ticks` or until it is put off. Nothing slows you."""
+class TimedSwitch(Switch, frozen=True):
+    """A switch that, given `ticks`, is under way for so long."""
 
     ticks: Ticks | None = None
+
+    def work(self, to: Recipient) -> None:
+        to.job.ticks += 1
+
+    def review(self, to: Recipient) -> Review:
+        if not self.on or self.ticks is None or to.job.ticks >= self.ticks:
+            return Progress.DONE
+        return self.refusal(to) or Progress.UNDER_WAY
+
+
+class Burn(TimedSwitch, HeldSwitch, frozen=True, tag="burn"):
+    """The main drive, for `ticks` or until it is put off. Nothing slows you."""
 
     keys = (Key("flight.main_drive", ("KeyW", "Space"), "DRIVE", holds="drive"),)
     takes = uses = (Control.DRIVE,)
@@ -45,14 +59,6 @@ class Burn(HeldSwitch, frozen=True, tag="burn"):
         if self.on:
             disengage(to.sim, to.ship)
             to.hold(Control.DRIVE)
-
-    def work(self, to: Recipient) -> None:
-        to.job.ticks += 1
-
-    def review(self, to: Recipient) -> Review:
-        if not self.on or self.ticks is None or to.job.ticks >= self.ticks:
-            return Progress.DONE
-        return self.refusal(to) or Progress.UNDER_WAY
 
     def end(self, to: Recipient) -> None:
         if self.ticks is not None:
@@ -105,8 +111,8 @@ class Jets(Order, frozen=True, tag="rcs"):
         to.release(Control.RCS)
 
 
-class Thruster(Switch, frozen=True, kw_only=True, tag="thruster"):
-    """One thruster that has a button of its own, until it is put off."""
+class Thruster(TimedSwitch, frozen=True, kw_only=True, tag="thruster"):
+    """One thruster that has a button of its own, for `ticks` or until it is put off."""
 
     section: Id
 
@@ -125,3 +131,7 @@ class Thruster(Switch, frozen=True, kw_only=True, tag="thruster"):
         if self.on:
             disengage(to.sim, to.ship)
             to.hold_parts(to.job.parts)
+
+    def end(self, to: Recipient) -> None:
+        if self.ticks is not None:
+            to.release_parts(to.job.parts)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from components.body import Body
+from components.flight import Helm
 from components.mission import Mission, Signal
 from components.run import TICK_S
 from components.script import Script
@@ -91,6 +92,17 @@ def _health(sim: Sim, query: Query) -> float:
     return health(hull, sim.blueprint(hull.design))
 
 
+def _relative_speed(sim: Sim, query: Query) -> float:
+    first, second = (sim.of(find(sim, id), Body).velocity for id in query.ids)
+    return distance(first, second)
+
+
+def _fuel(sim: Sim, query: Query) -> float:
+    if (fuel_mps := sim.of(find_ship(sim, query.ids[0]), Helm).fuel_mps) is None:
+        raise ScriptError(f"{query.ids[0]!r} has no limit to its fuel")
+    return fuel_mps
+
+
 def _credits(sim: Sim, query: Query) -> float:
     return float(sim.of(find_ship(sim, query.ids[0]), Cargo).credits)
 
@@ -127,7 +139,9 @@ QUERIES: dict[QueryKind, Callable[[Sim, Query], float | str]] = {
     QueryKind.DISTANCE: _distance,
     QueryKind.CLOSEST: _closest,
     QueryKind.WON: _won,
+    QueryKind.RELATIVE_SPEED: _relative_speed,
     QueryKind.HEALTH: _health,
+    QueryKind.FUEL: _fuel,
     QueryKind.CREDITS: _credits,
     QueryKind.CARGO: _cargo,
     QueryKind.NET_WORTH: _net_worth,

@@ -74,7 +74,7 @@ RANGES: dict[type, dict[str, Range]] = {
     Globe: {"seed": SEED},
     EngineGroup: {"shares": SHARE},
     Handling: dict.fromkeys(("torque_limit", "structural_limit", "turn_rate", "lag_s"), NOT_NEGATIVE),
-    Helm: {"group": COUNT, "throttle": SHARE},
+    Helm: {"group": COUNT, "throttle": SHARE, "fuel_mps": NOT_NEGATIVE},
     Thruster: {"level": SHARE},
     Hull: {"hp": NOT_NEGATIVE},
     Magazine: {"rounds": COUNT, "capacity": COUNT, "batch": COUNT},

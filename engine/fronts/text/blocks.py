@@ -102,6 +102,8 @@ def flight_block(cockpit: Cockpit) -> list[str]:
         lines += row("nose", nose)
     if flight.rcs_share is not None and flight.rcs_share < 1.0:
         lines += row("jets", f"{percent_text(flight.rcs_share)} charged; they refill while they rest")
+    if flight.fuel_mps is not None:
+        lines += row("fuel", f"{flight.fuel_mps:.1f} m/s left for the drive and the jets")
     well = "not in a gravity well"
     if gravity := flight.gravity:
         way = bearing_text(swing_onto(flight.look, gravity.pull))

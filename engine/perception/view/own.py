@@ -188,9 +188,10 @@ def own_ship(lookout: Lookout, ship: int, eye: Eye) -> view.Me:
         "max_acceleration_mps2": tenth(handling.groups[0].acceleration) if handling.groups else 0.0,
         "max_turn_rate_dps": tenth(degrees(handling.turn_rate)),
         "active": active_orders(sim, ship),
+        "axes": eye.axes(),
     }
-    if sim.shared or len(lookout.seat.ships) > 1:
-        me["axes"] = eye.axes()
+    if helm.fuel_mps is not None:
+        me["fuel_mps"] = tenth(helm.fuel_mps)
     goods = list(sim.of(ship, Cargo).items)
     if partner := partner_of(sim, ship):
         me["docking"]["partner_cargo"] = cargo_record(sim.items, sim.of(partner, Cargo))

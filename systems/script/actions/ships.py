@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from components.ai import Mind
+from components.flight import Helm
 from components.ship import Capability, Pilot, Ship
 from components.weapons import Mount, Weapons
 from content.defs.ship_actions import (
@@ -14,6 +15,7 @@ from content.defs.ship_actions import (
     SetAILeash,
     SetAIPointDefenseRange,
     SetAllegiance,
+    SetFuel,
     SetInfiniteAmmo,
     SetShipCapabilityGoto,
     SetShipCapabilityLock,
@@ -100,6 +102,11 @@ def refill(run: Dispatch, refill: RefillAmmo) -> None:
     for mount in mounts:
         if mount.magazine is not None:
             fill(mount.magazine)
+
+
+@action(SetFuel, deferred=True)
+def set_fuel(run: Dispatch, change: SetFuel) -> None:
+    run.sim.of(find_ship(run.sim, change.id), Helm).fuel_mps = change.fuel
 
 
 @action(ForceRailgunFire, deferred=True)

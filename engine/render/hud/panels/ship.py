@@ -110,7 +110,10 @@ def _speed(sheet: Sheet, row: Box, flight: Flight) -> None:
     figure = speed_text(flight.speed_mps)
     used = sheet.text((row.left - 1.0, y), figure, FIGURE if len(figure) <= FIGURE_COLUMNS else BODY, WHITE)
     sheet.text((row.left + used + 4.0, y + 6.0), "m/s", SMALL, STEERING_COLOURS[flight.steering])
-    if share is not None and (share < 1.0 or flight.steering is Steering.RCS):
+    if flight.fuel_mps is not None:
+        sheet.text((row.right, y - 7.0), "FUEL", CAPTION, GREY if flight.fuel_mps else RED, RIGHT)
+        sheet.text((row.right, y + 7.0), f"{speed_text(flight.fuel_mps)} m/s", SMALL, WHITE, RIGHT)
+    elif share is not None and (share < 1.0 or flight.steering is Steering.RCS):
         sheet.text((row.right, y - 7.0), "RCS", CAPTION, VIOLET, RIGHT)
         for pip in range(RCS_PIPS):
             left = row.right + 2.0 + (pip - RCS_PIPS) * PIP_PITCH
