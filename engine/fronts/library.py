@@ -6,13 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from components.events import Event
 from content.catalog import Catalog, load_catalog
 from content.errors import ContentError
 from content.lint import check_start
@@ -21,6 +20,7 @@ from engine.core.exchange import Exchange
 from engine.core.game import CoreGame, FromSeat
 from engine.core.inputs import Give
 from engine.core.launch import first_scenario
+from engine.core.packed import Packed
 from engine.core.saves import decode_save, encode_save
 from engine.core.saves.envelope import SaveError
 from engine.core.screen_controller import Answer
@@ -64,27 +64,6 @@ def _number(value: object) -> object:
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
     raise InputError(f"an input cannot hold {value!r}")
-
-
-class _Packed(NamedTuple):
-    """A core game as plain data. Its world lives in esper's tables, which no copy of the object reaches."""
-
-    catalog: Catalog
-    state: bytes
-    events: list[Event]
-    beside_the_world: dict[str, Any]
-
-    @classmethod
-    def of(cls, game: CoreGame) -> Self:
-        sim = game.sim
-        rest = {name: value for name, value in vars(game).items() if value is not sim}
-        return cls(sim.catalog, game.encode(), sim.events, rest)
-
-    def unpack(self) -> CoreGame:
-        game = CoreGame.decode(self.catalog, self.state)
-        game.sim.events = self.events
-        vars(game).update(self.beside_the_world)
-        return game
 
 
 class Game:
@@ -344,7 +323,7 @@ class Game:
         return twin
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_game": self._game and _Packed.of(self._game)}
+        return vars(self) | {"_game": self._game and Packed.of(self._game)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _game=state["_game"] and state["_game"].unpack())

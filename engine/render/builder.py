@@ -43,12 +43,14 @@ class _Take:
 class SceneBuilder:
     def __init__(self, seat: int, *, camera: str = "chase", piloted: bool = False) -> None:
         self._seat, self._camera, self._piloted = seat, camera, piloted
+        self.spectating = False
+        """Whether it shows the whole truth, whatever its camera."""
         self._skies = Skies()
         self._take: _Take | None = None
 
     def perceive(self, sim: Sim, *, hold_outcome: bool = False) -> Perception:
         """What the picture may show. With several seats, the cinematic camera is a spectator's."""
-        if self._camera == "cinematic" and sim.shared:
+        if self.spectating or (self._camera == "cinematic" and sim.shared):
             return spectate(sim)
         return perceive(sim, followed(sim, self._seat), hold_outcome=hold_outcome)
 
@@ -81,6 +83,10 @@ class SceneBuilder:
         """Takes this for the mission that it has followed so far."""
         if self._take is not None:
             self._take.mission = mission
+
+    def star(self, sim: Sim) -> int:
+        """The ship that the camera moves with."""
+        return self._current(sim).director.star
 
     def camera(self, sim: Sim, size: tuple[int, int], blend: float = 1.0) -> Camera:
         take = self._current(sim)

@@ -84,6 +84,11 @@ class Picture:
             self._view.release()
             self._view = Viewport(size, self.preset)
 
+    def watch(self, onlooker: Onlooker) -> None:
+        """Draws what another onlooker sees from now on."""
+        self._onlooker, self._inset_shows = onlooker, None
+        self._hud.helm = onlooker.camera != "cinematic"
+
     def advance(self, game: CoreGame, *, over: bool = False) -> None:
         """Takes in the tick that has just run: its events, and the camera's next step."""
         self._onlooker.advance(game, over=over)
@@ -92,16 +97,19 @@ class Picture:
         """This tick's, whether or not it is drawn."""
         return self._onlooker.builder.camera(game.sim, self.size)
 
-    def draw(self, game: CoreGame, blend: float = 1.0, notice: str = "") -> Scene:
+    def draw(
+        self, game: CoreGame, blend: float = 1.0, notice: str = "", camera: Camera | None = None
+    ) -> Scene:
         """Draws the moment that is `blend` of the way from the tick before to the latest one.
 
         A `notice` is the front's own word to the person, and lies over all else.
+        A `camera` takes the place of the onlooker's.
         """
         self._follow_setting(game)
         seen = self._onlooker.perception(game)
         seat = seen.seat
         page = Page() if seen.spectating or in_flight(seat) else compose(game, seat)
-        camera = camera_for(page.shot, self.size) if page.shot else None
+        camera = camera_for(page.shot, self.size) if page.shot else camera
         scene = self._onlooker.builder.scene(game.sim, self.size, blend, camera)
         self._renderer.draw(scene, self._view)
         if not page.hides_hud:

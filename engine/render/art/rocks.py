@@ -196,6 +196,9 @@ class CarvedRock:
     """Keeps one carved rock's model up with its voxels."""
 
     def __init__(self) -> None:
+        self._forget()
+
+    def _forget(self) -> None:
         self._radius_m = 0.0
         self._bricks = np.zeros((0, BRICK, BRICK, BRICK), np.bool_)
         self._patches: dict[Voxel, Patch | None] = {}
@@ -205,6 +208,8 @@ class CarvedRock:
 
     def model(self, rock: Rock, radius_m: float, coarseness: int) -> Model:
         """Each step of coarseness halves the detail. Earlier calls change only the cost."""
+        if rock.revision < self._revision:  # A replay has gone back.
+            self._forget()
         if (rock.revision, radius_m) != (self._revision, self._radius_m):
             before = len(self._bricks), len(self._patches), self._radius_m
             self._radius_m = radius_m

@@ -14,7 +14,7 @@ from engine.render.scene import Camera
 class Hud:
     def __init__(self, *, rail: bool, helm: bool = True) -> None:
         """With `rail`, it keeps clear of a film's action rail. Without `helm`, no aids to steering or aim."""
-        self._rail, self._helm = rail, helm
+        self._rail, self.helm = rail, helm
         self._painter = Painter()
 
     def draw(
@@ -27,7 +27,7 @@ class Hud:
     ) -> None:
         """Over the bound picture, which `camera` took `lag_s` before the perception's tick."""
         frame = Frame(camera, lag_s, rail=self._rail)
-        lay_out(frame, seen, memory, helm=self._helm)
+        lay_out(frame, seen, memory, helm=self.helm)
         self._painter.draw(frame.marks, camera.size)
         if frame.inset:
             draw_inset(*frame.inset)
