@@ -1,9 +1,9 @@
-"""Reads one bundle from disk: the base content, a mod, or a loose file. It reads only inside its folder."""
+"""Reads one bundle: the base content, a mod, its zip, or a loose file. It reads only inside its folder."""
 
 import os
 import re
 from dataclasses import dataclass, field
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from content.decode.decoder import decode
@@ -11,17 +11,17 @@ from content.decode.reader import Reader
 from content.defs.bundle import Manifest
 from content.defs.economy import PriceTable
 from content.defs.items import Item
+from content.defs.node import Node
 from content.defs.scenario import ContentItem
 from content.errors import ContentError, Finding, quote, suggest
-from content.ron.parser import parse, read_source
+from content.files import CONTENT_SUFFIX, DISK, MANIFEST_SUFFIX, ZIP_SUFFIX, Files, stays_inside
+from content.ron.parser import parse
 from content.source import Source
 
 BASE_ID = "base"
 BASE_FOLDER = Path(__file__).resolve().parent / "base"
 # A loose file's name must not enter its definitions, or a renamed copy would hash differently.
 LOOSE_ID = "."
-MANIFEST_SUFFIX = ".bundle.ron"
-CONTENT_SUFFIX = ".content.ron"
 MOST_CONTENT_FILES = 256
 LARGEST_BUNDLE_CHARACTERS = 16 * 1024 * 1024
 
@@ -37,6 +37,7 @@ class Bundle:
     sources: list[Source] = field(default_factory=list)
     faults: list[Finding | str] = field(default_factory=list)
     lost_names: set[str] = field(default_factory=set)
+    files: Files = DISK
 
     @property
     def folder(self) -> Path:
@@ -50,10 +51,26 @@ class Bundle:
     def errors(self) -> list[Finding | str]:
         return [fault for fault in self.faults if isinstance(fault, str) or fault.level == "error"]
 
+    @property
+    def listed(self) -> list[str]:
+        """Each path that its manifest names, as it is written."""
+        return (
+            [relative for _, _, each in _listings(self.manifest) for relative in each]
+            if self.manifest
+            else []
+        )
+
+    def asset(self, relative: str) -> Path | None:
+        """A file inside its folder, if there is one, where another library can open it."""
+        path = inside(self.folder, relative)
+        if path is None or not self.files.has(path):
+            return None
+        return self.files.on_disk(path)
+
     def read(self, file: Path | Source, annotation: Any) -> Any:
         """One file as that type, or `None`. Whatever is wrong with it joins `faults`."""
         try:
-            reader = Reader(read_source(file) if isinstance(file, Path) else file, self.id)
+            reader = Reader(self.files.source(file) if isinstance(file, Path) else file, self.id)
             self.sources.append(reader.source)
             value = decode(reader, parse(reader.source), annotation)
         except ContentError as error:
@@ -66,12 +83,6 @@ class Bundle:
         return value
 
 
-def stays_inside(relative: str) -> bool:
-    """Whether a path, as written, names something under its folder on every system."""
-    path = PureWindowsPath(relative)
-    return bool(path.parts) and not path.anchor and ".." not in path.parts and "\0" not in relative
-
-
 def inside(folder: Path, relative: str) -> Path | None:
     """The path under the folder, or `None` if it leads out, by its spelling or through a link."""
     if not stays_inside(relative):
@@ -80,18 +91,17 @@ def inside(folder: Path, relative: str) -> Path | None:
     return path if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)) else None
 
 
-def is_file(path: Path) -> bool:
-    """As `Path.is_file`, but False where that raises for a name that the system refuses."""
-    return os.path.isfile(path)  # noqa: PTH113
-
-
 def manifests_in(folder: Path) -> list[Path]:
     # Archives made on macOS hold a hidden `._name` twin of every file.
     return sorted(path for path in folder.glob(f"*{MANIFEST_SUFFIX}") if not path.name.startswith("."))
 
 
-def open_bundle(path: Path, loose_id: str = LOOSE_ID) -> Bundle:
-    """The bundle at a mod's folder, a manifest, or a content file, which then goes by `loose_id`."""
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ZIP_SUFFIX and not os.path.isdir(path)  # noqa: PTH112
+
+
+def open_bundle(path: Path, loose_id: str = LOOSE_ID, files: Files = DISK) -> Bundle:
+    """The bundle at a mod's folder, zip or manifest; or at a content file, which then goes by `loose_id`."""
     if os.path.isdir(path):  # noqa: PTH112
         manifests = manifests_in(path)
         if len(manifests) != 1:
@@ -101,13 +111,21 @@ def open_bundle(path: Path, loose_id: str = LOOSE_ID) -> Bundle:
         path = manifests[0]
         if inside(path.parent, path.name) is None:
             return Bundle(path.parent.name, path, faults=[f"{path}: links outside the mod's folder"])
+    elif is_zip(path):
+        from content.archives import open_archive
+
+        try:
+            files = archive = open_archive(path)
+            path = archive.manifest
+        except ContentError as error:
+            return Bundle(path.stem, path, faults=list(error.args))
     if path.name.endswith(MANIFEST_SUFFIX):
-        bundle = Bundle(path.name.removesuffix(MANIFEST_SUFFIX), path)
+        bundle = Bundle(path.name.removesuffix(MANIFEST_SUFFIX), path, files=files)
         bundle.manifest = bundle.read(path, Manifest)
-        files = _content_files(bundle, bundle.manifest) if bundle.manifest else []
+        contents = _content_files(bundle, bundle.manifest) if bundle.manifest else []
     else:
-        bundle, files = Bundle(loose_id, path), [path]
-    for file in files:
+        bundle, contents = Bundle(loose_id, path, files=files), [path]
+    for file in contents:
         bundle.items += bundle.read(file, tuple[ContentItem, ...]) or ()
         if sum(len(source.text) for source in bundle.sources) > LARGEST_BUNDLE_CHARACTERS:
             bundle.faults.append(
@@ -116,6 +134,17 @@ def open_bundle(path: Path, loose_id: str = LOOSE_ID) -> Bundle:
             break
     _drop_repeats(bundle)
     return bundle
+
+
+def _listings(manifest: Manifest) -> list[tuple[Node, str, tuple[str, ...]]]:
+    """Each field that names files: whose it is, its name, and the paths."""
+    meta = manifest.meta
+    return [
+        (manifest, "content", manifest.content),
+        (manifest, "resources", manifest.resources),
+        (meta, "icon", () if meta.icon is None else (meta.icon,)),
+        (meta, "screenshots", meta.screenshots),
+    ]
 
 
 def _content_files(bundle: Bundle, manifest: Manifest) -> list[Path]:
@@ -128,16 +157,10 @@ def _content_files(bundle: Bundle, manifest: Manifest) -> list[Path]:
         message = "`new_game_scenario` is ignored outside the base bundle"
         bundle.faults.append(Finding("warning", "new-game", manifest.where("new_game_scenario"), message))
     files: list[Path] = []
-    meta = manifest.meta
-    for owner, name, relatives in (
-        (manifest, "content", manifest.content),
-        (manifest, "resources", manifest.resources),
-        (meta, "icon", () if meta.icon is None else (meta.icon,)),
-        (meta, "screenshots", meta.screenshots),
-    ):
+    for owner, name, relatives in _listings(manifest):
         for relative in dict.fromkeys(relatives):
             path = inside(bundle.folder, relative)
-            if path is not None and is_file(path):
+            if path is not None and bundle.files.has(path):
                 files += [path] if name == "content" else []
                 continue
             at = owner.where(name).of_string(relative)

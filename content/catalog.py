@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import msgpack
 
 from components.text import printable
-from content.bundles import BASE_ID, Bundle, inside, is_file, open_bundle
+from content.bundles import BASE_ID, Bundle, open_bundle
 from content.defs.actions import NextScenario, Outcome, OutcomeKind
 from content.defs.economy import PRICE_TABLE_ID, PriceTable, StartRole, TradeProfile
 from content.defs.items import Item
@@ -19,6 +19,7 @@ from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship
 from content.defs.stations import Station, StationDesign, StationPrototype, StationSource
 from content.design import Resolution, ResolvedDesign, resolve
 from content.errors import ContentError, quote
+from content.files import DISK, Files
 from content.mods import installed_mods, is_base, load_order, named_mods
 from content.shelf import Table, shelved_base
 
@@ -145,8 +146,7 @@ class Catalog:
         """The file that an asset reference names, if there is one inside its bundle's folder."""
         bundle_id, relative = split_ref(ref)
         bundle = next((bundle for bundle in self.bundles if bundle.id == bundle_id), None)
-        path = inside(bundle.folder, relative) if bundle else None
-        return path if path is not None and is_file(path) else None
+        return bundle.asset(relative) if bundle else None
 
 
 def written_designs(scenario: Scenario) -> Iterator[DesignSource]:
@@ -162,12 +162,14 @@ def split_ref(ref: str) -> tuple[str, str]:
     return (bundle_id, relative) if ref.startswith("dep://") or bundle_id == BASE_ID else ("", ref)
 
 
-def gather(loose: Path | None, mods: Sequence[Path], *, installed: bool) -> tuple[Catalog, Bundle | None]:
+def gather(
+    loose: Path | None, mods: Sequence[Path], *, installed: bool, files: Files = DISK
+) -> tuple[Catalog, Bundle | None]:
     """The catalog and the loose bundle, of which as much is merged as could be read."""
     base = shelved_base()
-    named = [mod for mod in named_mods(mods) if not is_base(mod)]
+    named = [mod for mod in named_mods(mods, files) if not is_base(mod)]
     others = (installed_mods() if installed else []) + named
-    last = None if loose is None else open_bundle(loose)
+    last = None if loose is None else open_bundle(loose, files=files)
     if last is not None and is_base(last):
         return Catalog([last], chosen=last), last
     order, off = load_order([*others, last] if last else others, spared=last)

@@ -9,30 +9,32 @@ from platformdirs import user_data_path
 from content.bundles import (
     BASE_FOLDER,
     BASE_ID,
-    CONTENT_SUFFIX,
     Bundle,
     inside,
+    is_zip,
     manifests_in,
     open_bundle,
-    stays_inside,
 )
 from content.defs.bundle import ModList
 from content.errors import ContentError, Finding, quote, suggest
+from content.files import CONTENT_SUFFIX, DISK, Files, stays_inside
 from content.item_rules import check_items
 
 MOD_LIST = "mods.catalog.ron"
 
 
 def mods_folder() -> Path:
-    """Where installed mods live, one folder each."""
+    """Where installed mods live, one folder or zip each."""
     return user_data_path("voidhelm", appauthor=False) / "mods"
 
 
 def installed_mods() -> list[Bundle]:
-    """The mods that the mod list names, in its order; with no list, every folder, in order of name."""
+    """The mods that the mod list names, in its order; with no list, every one, in order of name."""
     folder = mods_folder()
     if not os.path.exists(folder / MOD_LIST):  # noqa: PTH110
-        return [open_bundle(path) for path in sorted(folder.glob("[!.]*")) if manifests_in(path)]
+        return [
+            open_bundle(path) for path in sorted(folder.glob("[!.]*")) if is_zip(path) or manifests_in(path)
+        ]
     listing = Bundle(MOD_LIST, folder / MOD_LIST)
     mod_list: ModList | None = listing.read(listing.path, ModList)
     bundles = []
@@ -50,12 +52,12 @@ def installed_mods() -> list[Bundle]:
     return [listing, *bundles] if listing.faults else bundles
 
 
-def named_mods(paths: Sequence[Path]) -> list[Bundle]:
+def named_mods(paths: Sequence[Path], files: Files = DISK) -> list[Bundle]:
     """The mods that a user asked for by path. One that is not there is a mistake, not a broken mod."""
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110
             raise ContentError(f"{path}: no such mod folder or file")
-    return [open_bundle(path, path.name.removesuffix(CONTENT_SUFFIX)) for path in paths]
+    return [open_bundle(path, path.name.removesuffix(CONTENT_SUFFIX), files) for path in paths]
 
 
 def is_base(bundle: Bundle) -> bool:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import SupportsIndex, TypeVar, cast
 
-from content.bundles import BASE_FOLDER, BASE_ID, CONTENT_SUFFIX, MANIFEST_SUFFIX, Bundle
+from content.bundles import BASE_FOLDER, BASE_ID, Bundle
 from content.defs.bundle import Manifest
 from content.defs.economy import PriceTable, StartRole
 from content.defs.items import Item
@@ -15,6 +15,7 @@ from content.defs.sections import Section
 from content.defs.ships import Ship
 from content.defs.stations import Station
 from content.errors import ContentError
+from content.files import CONTENT_SUFFIX, MANIFEST_SUFFIX
 from content.ron.parser import read_source
 from content.source import Source
 

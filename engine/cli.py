@@ -70,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
         "--scenario-file",
         metavar="PATH",
         type=Path,
-        help="load a .content.ron or a mod's folder, and start in its first scenario",
+        help="load a .content.ron, or a mod's folder or zip, and start in its first scenario",
     )
     add("--world-seed", metavar="N", type=_world_seed, help="start in the open world that this seed makes")
     add("--role", metavar="ID", help="with --world-seed, start docked in this start role, such as industrial")
@@ -198,7 +198,7 @@ def _serve_channel(options: argparse.Namespace) -> None:
 
 
 def _serve_text(options: argparse.Namespace) -> None:
-    if options.scenario and not options.scenario_file and re.search(r"[/\\]|\.ron$", options.scenario):
+    if options.scenario and not options.scenario_file and re.search(r"[/\\]|\.(ron|zip)$", options.scenario):
         options.scenario, options.scenario_file = None, Path(options.scenario)
     elif not (options.scenario or options.scenario_file or options.world_seed is not None):
         options.scenario = TEXT_SCENARIO

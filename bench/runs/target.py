@@ -42,7 +42,7 @@ class Target(NamedTuple):
             return cls(typed, None, (), task=task)
         # A folder that merely shares an id's name, such as an earlier recording, does not hide that id.
         is_path = (
-            typed.endswith(".ron")
+            typed.lower().endswith((".ron", ".zip"))
             or os.sep in typed
             or typed in (os.curdir, os.pardir)
             or any(Path(typed).glob(f"*{MANIFEST_SUFFIX}"))
@@ -124,7 +124,7 @@ class Target(NamedTuple):
 def short_name(typed: str) -> str:
     """A scenario's id, or the bare name of its file or folder."""
     name = _own_name(Path(typed))
-    for suffix in (".content.ron", MANIFEST_SUFFIX, ".ron"):
+    for suffix in (".content.ron", MANIFEST_SUFFIX, ".ron", ".zip"):
         name = name.removesuffix(suffix)
     return name or "scenario"
 

@@ -1,5 +1,7 @@
 """Finds what is wrong with merged content: before a scenario starts, and on demand for a whole bundle."""
 
+from collections.abc import Callable
+
 from content.bundles import Bundle
 from content.catalog import Catalog
 from content.defs.economy import PriceTable, StartRole, TradeProfile
@@ -9,15 +11,17 @@ from content.defs.sections import Section
 from content.defs.ships import DesignPrototype, Ship
 from content.defs.stations import Station, StationObject, StationPrototype
 from content.errors import ContentError, Finding, quote, suggest
+from content.lint.blame import blamed
 from content.lint.bodies import FAIRNESS_RULES, check_bodies, within_limits
 from content.lint.designs import check_design, check_prototype
 from content.lint.economy import check_price_table, check_role, check_station, check_trade_profile
+from content.lint.events import check_parties
 from content.lint.flow import check_flow
 from content.lint.names import check_names
 from content.lint.orders import check_orders
 from content.lint.payloads import check_payloads
 from content.lint.report import Report
-from content.lint.script import ScriptIndex
+from content.lint.script import N, ScriptIndex
 from content.lint.seats import check_seats
 from content.lint.station_orbits import check_station_orbits
 from content.lint.values import check_values
@@ -28,28 +32,31 @@ def check_start(catalog: Catalog, scenario_id: str) -> list[str]:
     """The warnings for one scenario and what it uses. Raises `ContentError` listing every error."""
     if scenario_id not in catalog.scenarios:
         raise _unknown_scenario(catalog, scenario_id)
-    report = Report(catalog)
-    _check_scenario(report, catalog.scenarios[scenario_id])
-    return _verdict(report, f"the scenario {quote(scenario_id)} cannot start:")
+    refusal = f"the scenario {quote(scenario_id)} cannot start:"
+    return _verdict(catalog, _check_scenario, catalog.scenarios[scenario_id], refusal)
 
 
 def check_ship(catalog: Catalog, ship_id: str) -> list[str]:
     """As `check_start`, for one catalog ship."""
-    report = Report(catalog)
-    check_design(report, DesignPrototype(ship_id))
-    return _verdict(report, f"the ship {quote(ship_id)} cannot be built:")
+    return _verdict(
+        catalog, check_design, DesignPrototype(ship_id), f"the ship {quote(ship_id)} cannot be built:"
+    )
 
 
 def check_catalog_station(catalog: Catalog, station_id: str) -> list[str]:
     """As `check_start`, for one catalog station."""
-    report = Report(catalog)
-    _check_definition(report, catalog.stations[station_id])
-    return _verdict(report, f"the station {quote(station_id)} cannot be built:")
+    refusal = f"the station {quote(station_id)} cannot be built:"
+    return _verdict(catalog, _check_definition, catalog.stations[station_id], refusal)
 
 
-def _verdict(report: Report, refusal: str) -> list[str]:
-    # An unfair start is the author's to mend, but it can be played.
-    findings = [f._replace(level="warning") if f.rule in FAIRNESS_RULES else f for f in report.findings()]
+def _verdict(catalog: Catalog, check: Callable[[Report, N], object], subject: N, refusal: str) -> list[str]:
+    def find(among: Catalog) -> list[Finding]:
+        report = Report(among)
+        check(report, subject)
+        # An unfair start is the author's to mend, but it can be played.
+        return [f._replace(level="warning") if f.rule in FAIRNESS_RULES else f for f in report.findings()]
+
+    findings = blamed(catalog, find)
     if errors := [finding for finding in findings if finding.level == "error"]:
         raise ContentError(refusal, *errors)
     return [str(finding) for finding in findings]
@@ -57,6 +64,11 @@ def _verdict(report: Report, refusal: str) -> list[str]:
 
 def check_bundle(catalog: Catalog, bundle: Bundle) -> list[Finding]:
     """Every finding for the items of one of the catalog's bundles, beyond those that loading it gave."""
+    replaces = any(_replaces_a_part(catalog, item) for item in bundle.items)
+    return blamed(catalog, lambda each: _check_bundle(each, bundle, replaces))
+
+
+def _check_bundle(catalog: Catalog, bundle: Bundle, replaces: bool) -> list[Finding]:
     report = Report(catalog)
     for item in bundle.items:
         if isinstance(item, Scenario):
@@ -68,7 +80,7 @@ def check_bundle(catalog: Catalog, bundle: Bundle) -> list[Finding]:
         elif not isinstance(item, Item):  # An item is checked as it loads.
             _check_definition(report, item)
     findings = report.findings()
-    if any(_replaces_a_part(catalog, item) for item in bundle.items):
+    if replaces:
         # A replaced section or ship can break whatever was built from the old one.
         for ship_id in catalog.ships:
             check_design(report, DesignPrototype(ship_id))
@@ -131,6 +143,7 @@ def _check_scenario(report: Report, scenario: Scenario) -> None:
     if within_limits(report, script):
         check_bodies(report, script)
         check_orders(report, script)
+        check_parties(report, script)
         _check_stations(report, script)
         check_station_orbits(report, script)
     if scenario.generated is not None:

@@ -1,6 +1,5 @@
 """Checks a script's timing and story: timers, chains, radio lines, endings and backdrops."""
 
-from content.bundles import stays_inside
 from content.defs.actions import (
     Action,
     BackdropDone,
@@ -23,6 +22,7 @@ from content.defs.objects import Beacon
 from content.defs.scenario import Handler, Role
 from content.defs.view_actions import Screenshot, SetCamera
 from content.errors import Finding, quote
+from content.files import stays_inside
 from content.lint.report import Report
 from content.lint.script import ScriptIndex
 

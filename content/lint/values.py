@@ -3,11 +3,12 @@
 from functools import cache
 from typing import Any, get_args, get_origin
 
-from content.bundles import BASE_ID, inside, stays_inside
+from content.bundles import BASE_ID, inside
 from content.catalog import split_ref
 from content.defs.node import LARGEST, SMALLEST, Bounds, Mark, Node
 from content.defs.shapes import Shape, fields_of, shape_of
 from content.errors import quote
+from content.files import stays_inside
 from content.lint.report import Report
 from content.source import Position
 

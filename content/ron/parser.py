@@ -135,13 +135,19 @@ def read_source(path: Path) -> Source:
         status = path.stat()
         if not S_ISREG(status.st_mode):
             raise ContentError(f"{path}: not a regular file")
-        if status.st_size > LARGEST_FILE_BYTES:
-            raise ContentError(
-                f"{path}: larger than the limit of {LARGEST_FILE_BYTES >> 20} MiB for one file"
-            )
-        data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        check_size(path, status.st_size)
+        return decode_source(path, path.read_bytes())
     except OSError as error:
         raise ContentError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def check_size(path: Path, size_bytes: int) -> None:
+    if size_bytes > LARGEST_FILE_BYTES:
+        raise ContentError(f"{path}: larger than the limit of {LARGEST_FILE_BYTES >> 20} MiB for one file")
+
+
+def decode_source(path: Path, data: bytes) -> Source:
+    data = data.removeprefix(codecs.BOM_UTF8)
     try:
         return Source(str(path), _uniform(data.decode()))
     except UnicodeDecodeError as error:

@@ -13,7 +13,7 @@ from content.lint import check_start
 from engine.core.errors import UserError
 from engine.core.game import CoreGame, ScreensOf
 from engine.core.preferences import Preferences
-from engine.core.session import begin, new_game_scenario, open_menu
+from engine.core.session import begin, new_game_scenario, open_menu, spawns_role
 
 
 def _trace(text: str) -> None:
@@ -24,6 +24,14 @@ def first_scenario(catalog: Catalog, origin: str) -> str:
     if catalog.default_scenario is None:
         raise UserError(f"{printable(origin)} holds no Scenario")
     return catalog.default_scenario.id
+
+
+def world_scenario(catalog: Catalog, role: str | None, *, from_file: bool) -> str:
+    """What a world seed starts: the file's own scenario if that leaves its seed open, or else New Game's."""
+    new_games, own = new_game_scenario(catalog, role), catalog.default_scenario
+    if not (from_file and own and own.generated and own.generated.seed is None):
+        return new_games
+    return own.id if role is None or spawns_role(own) else new_games
 
 
 def launch(
@@ -45,7 +53,7 @@ def launch(
         catalog = load_catalog(file, mods)
         warnings = catalog.warnings
         if world_seed is not None:
-            scenario = new_game_scenario(catalog, role)
+            scenario = world_scenario(catalog, role, from_file=file is not None)
         elif file is not None and scenario is None:
             scenario = first_scenario(catalog, str(file))
         if scenario is not None:

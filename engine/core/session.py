@@ -12,7 +12,7 @@ from components.text import counted
 from components.world import NOBODY
 from content.catalog import Catalog
 from content.defs.economy_actions import SpawnStartRole
-from content.defs.scenario import Role
+from content.defs.scenario import Role, Scenario
 from content.errors import ContentError, quote
 from content.lint import check_start
 from engine.core.errors import UserError
@@ -53,8 +53,11 @@ def new_game_scenario(catalog: Catalog, role: str | None) -> str:
         return scenario
     if role not in catalog.start_roles:
         raise UserError(f"unknown start role {quote(role)}; the roles are {', '.join(catalog.start_roles)}")
-    spawns_role = any(isinstance(node, SpawnStartRole) for node in catalog.scenarios[scenario].walk())
-    return scenario if spawns_role else ROLE_SCENARIO
+    return scenario if spawns_role(catalog.scenarios[scenario]) else ROLE_SCENARIO
+
+
+def spawns_role(scenario: Scenario) -> bool:
+    return any(isinstance(node, SpawnStartRole) for node in scenario.walk())
 
 
 def begin(

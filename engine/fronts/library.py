@@ -19,12 +19,12 @@ from engine.core.errors import InputError, UserError
 from engine.core.exchange import Exchange
 from engine.core.game import CoreGame, FromSeat
 from engine.core.inputs import Give
-from engine.core.launch import first_scenario
+from engine.core.launch import first_scenario, world_scenario
 from engine.core.packed import Packed
 from engine.core.saves import decode_save, encode_save
 from engine.core.saves.envelope import SaveError
 from engine.core.screen_controller import Answer
-from engine.core.session import begin, new_game_scenario
+from engine.core.session import begin
 from engine.core.snapshot import snapshot
 from engine.fronts.channel.lines import Line, parse_line
 from engine.perception.happenings import note_happenings
@@ -103,7 +103,7 @@ class Game:
             if world_seed is not None:
                 world_seed, scenario = (
                     _whole("world_seed", world_seed, 1 << 32),
-                    new_game_scenario(catalog, role),
+                    world_scenario(catalog, role, from_file=file is not None or ron is not None),
                 )
             elif scenario is None and (file is not None or ron is not None):
                 scenario = first_scenario(catalog, "the text" if file is None else str(file))

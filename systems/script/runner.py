@@ -11,7 +11,7 @@ from components.sectors import OpenWorld
 from components.staging import Staging
 from components.vec import IDENTITY, distance
 from content.defs.events import Event
-from content.defs.scenario import BOUNDS_ID, Generated, Role, Scenario
+from content.defs.scenario import BOUNDS_ID, Generated, Scenario
 from content.errors import ContentError
 from content.lint import check_start
 from systems.lifecycle.spawn import spawn_area
@@ -55,8 +55,7 @@ def _sow(sim: Sim, scenario: Scenario, generated: Generated, choice: NewGame) ->
         world.seed = generated.seed
     else:
         world.seed, world.role = choice
-        is_new_games = scenario.role is Role.OPEN_WORLD or scenario.id == sim.catalog.new_game_scenario
-        if world.seed is None and not is_new_games:
+        if world.seed is None and scenario.id != sim.catalog.new_game_scenario:
             world.seed = sim.one(Dice).rng.below(SEEDS)
     if bounds := generated.bounds:
         spawn_area(sim, BOUNDS_ID, "Bounds", bounds.position, IDENTITY, bounds.radius)

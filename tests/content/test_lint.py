@@ -369,5 +369,7 @@ def test_an_unknown_scenario_lists_the_known_ones(tmp_path):
 
 
 def test_replacing_a_stock_section_is_checked_against_the_ships_built_from_it(tmp_path):
-    found = findings(write(tmp_path, section(id="light_hull_section")))
-    assert any(f.rule == "split-design" and f.at.file.endswith("block_picket.content.ron") for f in found)
+    path = write(tmp_path, section(id="light_hull_section"))
+    (found,) = findings(path)
+    assert (found.level, found.rule, found.at.file) == ("error", "split-design", str(path))
+    assert "replacing `light_hull_section` breaks `" in found.message

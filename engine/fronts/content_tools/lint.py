@@ -3,12 +3,14 @@
 import json
 import os
 from pathlib import Path
+from typing import NamedTuple
 
-from components.text import printable
-from content.bundles import CONTENT_SUFFIX, MANIFEST_SUFFIX, Bundle, is_file, manifests_in
-from content.catalog import gather
+from components.text import counted, printable
+from content.bundles import Bundle, is_zip, manifests_in
+from content.catalog import Catalog, gather
 from content.defs.bundle import Manifest, ModList
 from content.errors import ContentError, Finding
+from content.files import CONTENT_SUFFIX, DISK, MANIFEST_SUFFIX, Files, is_file
 from content.lint import check_bundle
 from content.mods import MOD_LIST
 
@@ -18,10 +20,10 @@ _FOLDERS_UP = 3
 
 
 def lint(paths: list[Path], mods: list[Path], *, as_json: bool) -> int:
-    targets = list(dict.fromkeys(target for path in paths for target in _targets(path)))
+    targets = list(dict.fromkeys(target for path in paths for target in targets_of(path)))
     manifests = [target for target in targets if target.name.endswith(MANIFEST_SUFFIX)]
     # Mods that are linted together may depend on each other, and then give the same finding twice.
-    faults = {str(fault): fault for target in targets for fault in _faults(target, mods, manifests)}
+    faults = {str(fault): fault for target in targets for fault in checked(target, mods, manifests).faults}
     records = [_record(fault) for fault in faults.values()]
     errors = sum(record["level"] == "error" for record in records)
     if as_json:
@@ -29,56 +31,58 @@ def lint(paths: list[Path], mods: list[Path], *, as_json: bool) -> int:
     else:
         for fault in faults.values():
             print(ContentError(fault))
-        print(f"{_count(errors, 'error')}, {_count(len(records) - errors, 'warning')}")
+        print(f"{counted(errors, 'error')}, {counted(len(records) - errors, 'warning')}")
     return 1 if errors else 0
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def _targets(path: Path) -> list[Path]:
+def targets_of(path: Path) -> list[Path]:
     """The manifests and loose files that a path stands for. A mod's file stands for its mod."""
     if not os.path.isdir(path):  # noqa: PTH112
-        return [_manifest_listing(path) or path]
+        return [manifest_listing(path) or path]
     if manifests := manifests_in(path):
         return [path] if len(manifests) > 1 or manifests[0].is_symlink() else manifests
     inner = [
         each
         for each in sorted(path.glob("[!.]*"))
-        if each.name.endswith(CONTENT_SUFFIX) or manifests_in(each)
+        if each.name.endswith(CONTENT_SUFFIX) or is_zip(each) or manifests_in(each)
     ]
-    return [target for each in inner for target in _targets(each)] or [path]
+    return [target for each in inner for target in targets_of(each)] or [path]
 
 
-def _manifest_listing(file: Path) -> Path | None:
+def manifest_listing(file: Path, files: Files = DISK) -> Path | None:
     for levels in range(_FOLDERS_UP if is_file(file) else 0):
         for path in manifests_in(Path(os.path.normpath(file.parent / ("../" * levels)))):
-            manifest: Manifest | None = Bundle("", path).read(path, Manifest)
+            manifest: Manifest | None = Bundle("", path, files=files).read(path, Manifest)
             listed = [path.parent / relative for relative in manifest.content] if manifest else []
             if any(is_file(each) and each.samefile(file) for each in listed):
                 return path
     return None
 
 
-def _faults(target: Path, mods: list[Path], manifests: list[Path]) -> list[Fault]:
+class Checked(NamedTuple):
+    faults: list[Fault]
+    catalog: Catalog | None = None
+    bundle: Bundle | None = None
+
+
+def checked(target: Path, mods: list[Path], manifests: list[Path], files: Files = DISK) -> Checked:
+    """Lints one mod or loose file. Those of `manifests` on which it depends are loaded before it."""
     if target.name == MOD_LIST:
-        listing = Bundle(MOD_LIST, target)
+        listing = Bundle(MOD_LIST, target, files=files)
         listing.read(target, ModList)
-        return listing.faults
+        return Checked(listing.faults)
     try:
-        catalog, bundle = gather(target, [*_needed(target, manifests), *mods], installed=True)
+        catalog, bundle = gather(target, [*_needed(target, manifests), *mods], installed=True, files=files)
     except ContentError as error:
-        return list(error.args)
+        return Checked(list(error.args))
     assert bundle is not None
     faults = [*bundle.faults, *check_bundle(catalog, bundle)]
     for mod in catalog.switched_off:
         if mod.id in bundle.dependencies or any(mod.path.is_relative_to(path) for path in mods):
             faults += mod.errors
     own = {source.name: order for order, source in enumerate(bundle.sources)}
-    return sorted(
-        faults, key=lambda f: (-1, 0) if isinstance(f, str) else (own.get(f.at.file, len(own)), f.at.offset)
-    )
+    faults.sort(key=lambda f: (-1, 0) if isinstance(f, str) else (own.get(f.at.file, len(own)), f.at.offset))
+    return Checked(faults, catalog, bundle)
 
 
 def _needed(target: Path, manifests: list[Path]) -> list[Path]:

@@ -25,4 +25,4 @@ def print_list(mods: list[Path]) -> None:
     )
     loaded = [(mod.id, "on", str(mod.path)) for mod in catalog.bundles[1:]]
     print_rows("Mods", loaded + [(mod.id, "switched off", str(mod.path)) for mod in catalog.switched_off])
-    print(printable(f"To install a mod, put its folder in {mods_folder()}"))
+    print(printable(f"To install a mod, put its folder or zip in {mods_folder()}"))

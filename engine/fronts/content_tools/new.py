@@ -8,9 +8,10 @@ from pathlib import Path
 from string import Template
 
 from components.text import printable
-from content.bundles import BASE_ID, CONTENT_SUFFIX, MANIFEST_SUFFIX
+from content.bundles import BASE_ID
 from content.catalog import load_catalog
 from content.errors import ContentError, quote
+from content.files import CONTENT_SUFFIX, MANIFEST_SUFFIX
 
 
 def new(folder: Path) -> None:

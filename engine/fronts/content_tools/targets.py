@@ -30,7 +30,7 @@ def find_target(word: str, mods: Sequence[Path]) -> tuple[Catalog, Target]:
     catalog = load_catalog(None, mods)
     tables = (catalog.scenarios, catalog.ships, catalog.sections, catalog.campaigns)
     target: Target | None = next((table[word] for table in tables if word in table), None)
-    if target is None and (os.path.exists(word) or word.endswith(".ron")):  # noqa: PTH110
+    if target is None and (os.path.exists(word) or word.endswith((".ron", ".zip"))):  # noqa: PTH110
         catalog = load_catalog(Path(word), mods)
         items = [item for item in catalog.bundles[-1].items if isinstance(item, Target)]
         target = min(
