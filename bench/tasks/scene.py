@@ -66,8 +66,14 @@ def nearing(id: str, from_m: float, to_m: float) -> str:
     return f"clamp(({from_m:.0f} - closest(player, {id})) / {max(from_m - to_m, 1.0):.0f}, 0, 1)"
 
 
-def radio(speaker: str, text: str) -> str:
-    return f"NarrativeCue((speaker: {quoted(speaker)}, text: {quoted(text)}))"
+def radio(speaker: str, text: str, figures: Terms | None = None) -> str:
+    numbers = f", figures: {_map(figures)}" if figures else ""
+    return f"NarrativeCue((speaker: {quoted(speaker)}, text: {quoted(text)}{numbers}))"
+
+
+def coordinates(point: Vec, form: str = "{}_m") -> dict[str, float]:
+    """A point as three figures, whose names are this form with x, y and z."""
+    return {form.format(axis): round(each) for axis, each in zip("xyz", point, strict=True)}
 
 
 def completing(objective: str) -> str:
@@ -241,6 +247,9 @@ class Scene:
         self.on("OnUpdate", [holds(condition)], *actions, once=True)
 
     def after(self, seconds: float, *actions: str) -> None:
+        if not seconds:
+            self.at_start(*actions)
+            return
         key = f"timer_{len(self._handlers)}"
         self.at_start(f'TimerStart((key: "{key}", seconds: "{number(seconds)}"))')
         self.on("OnTimerEnd", [f'Timer((key: "{key}"))'], *actions)

@@ -81,3 +81,10 @@ class Draws:
         """Any unit vector square to a way that is not straight up or down."""
         right = unit(cross(way, UP))
         return leaned(right, cross(right, way), self.between(0.0, 360.0))
+
+    def point(self, reach_m: float, height_m: float) -> Vec:
+        """Any whole-metre point of a level disc round the origin, up to this far above or below it."""
+        while True:
+            x, y, z = (float(round(self.between(-most, most))) for most in (reach_m, height_m, reach_m))
+            if x * x + z * z <= reach_m * reach_m:
+                return (x, y, z)
