@@ -8,18 +8,19 @@ from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 from bench import agents
-from bench.agents.agent import THINKING_LEVELS
+from bench.agents.agent import THINKING_LEVELS, Agent
 from bench.commands import deck
 from bench.commands.filming import movie_path
-from bench.commands.match import check_seating, terms_of
-from bench.commands.play import Entrant, play, play_seats
+from bench.commands.match import Terms, check_seating, terms_of
+from bench.commands.play import Entrant, play_seats
 from bench.display.console import UI_MODES, Console
+from bench.referee.branch import Branch
 from bench.referee.process import Launch
 from bench.runs import newgame
-from bench.runs.audit import MAX_SEED, read_start
+from bench.runs.audit import MAX_SEED, ViewKind, read_start
 from bench.runs.rundir import AUDIT
 from bench.runs.target import Target
 from bench.support import masking
@@ -86,32 +87,52 @@ def main(argv: list[str]) -> int:
 
 def _play(args: argparse.Namespace, console: Console) -> int:
     agent = agents.parse_agent(args.agent, args.model, args.thinking)
-    seed = _seed(args)
-    launch = Launch(_target(args, seed), seed, args.trace_script, args.audit_raw)
-    agent.check_seat(launch.target)
-    terms = terms_of(launch.target, 1)
-    goal = terms.goal if args.goal is None else args.goal
-    budget = terms.budget.but(args.ticks, args.turns, args.deadline)
-    # An MCP client reads stdout as the protocol, so there the score goes to stderr.
-    with redirect_stdout(sys.stderr if agent.owns_stdout else sys.stdout):
-        return play(
-            launch, agent, agent.budget(budget), goal, args.out, console, args.resume, _recording(args, 1)
-        )
+    branch = _branch(args, 1)
+    seed = branch.seed if branch else _seed(args)
+    target = branch.target() if branch else _target(args, seed)
+    agent.check_seat(target)
+    return _seat(args, console, Launch(target, seed, args.trace_script, args.audit_raw), [agent], branch)
 
 
 def _match(args: argparse.Namespace, console: Console) -> int:
     seated = [agents.parse_agent(line) for line in args.seat]
-    seed = _seed(args)
-    launch = Launch(Target.parse(args.scenario, args.mod, seed), seed, args.trace_script, args.audit_raw)
-    check_seating(launch.target, seated)
-    terms = terms_of(launch.target, len(seated))
+    branch = _branch(args, len(seated))
+    if not (branch or args.scenario):
+        raise BenchError("give a scenario, such as arena:duel, or --from RUN@TICK")
+    seed = branch.seed if branch else _seed(args)
+    target = branch.target() if branch else Target.parse(args.scenario, args.mod, seed)
+    check_seating(target, seated)
+    return _seat(args, console, Launch(target, seed, args.trace_script, args.audit_raw), seated, branch)
+
+
+def _seat(
+    args: argparse.Namespace, console: Console, launch: Launch, seated: list[Agent], branch: Branch | None
+) -> int:
+    if branch:
+        terms = Terms(branch.start.goal or "", branch.start.budget)
+    else:
+        terms = terms_of(launch.target, len(seated))
     budget = terms.budget.but(args.ticks, args.turns, args.deadline)
-    entrants = [Entrant(agent, agent.budget(budget)) for agent in seated]
+    if branch:
+        branch.check_room(budget)
+    entrants = [Entrant(agent, agent.budget(budget), agent.view(args.view)) for agent in seated]
     goal = terms.goal if args.goal is None else args.goal
+    recording = _recording(args, len(seated))
+    # An MCP client reads stdout as the protocol, so there the score goes to stderr.
     with redirect_stdout(sys.stderr if any(agent.owns_stdout for agent in seated) else sys.stdout):
-        return play_seats(
-            launch, entrants, goal, args.out, console, args.resume, _recording(args, len(seated))
-        )
+        return play_seats(launch, entrants, goal, args.out, console, args.resume, recording, branch)
+
+
+def _branch(args: argparse.Namespace, seats: int) -> Branch | None:
+    if args.parent is None:
+        return None
+    if args.mod or any(vars(args).get(name) is not None for name in ("scenario", "seed", "session")):
+        raise BenchError("--from brings its own scenario, seed and mods: leave those out")
+    branch = Branch(args.parent)
+    if (had := len(branch.acts)) != seats:
+        advice = "`bench play`" if had == 1 else f"`bench match`, with --seat {had} times"
+        raise BenchError(f"that run has {had} seat{'s' * (had > 1)}: branch from it with {advice}")
+    return branch
 
 
 def _seed(args: argparse.Namespace) -> int:
@@ -257,6 +278,7 @@ def _parser() -> argparse.ArgumentParser:
     add = command("match", _match, "Seat several agents in one world, and say who wins.")
     add(
         "scenario",
+        nargs="?",
         help="arena:NAME, or any scenario with several seats: an id, a .ron file or a mod's folder",
     )
     add("--seat", action="append", required=True, metavar="AGENT", help=f"once for each seat: {agents.USAGE}")
@@ -344,6 +366,13 @@ def _add_run(add: Callable[..., object], owner: str) -> None:
     add(
         "--out", type=filming.path, metavar="DIR", help="run directory (default: a new one under bench-runs/)"
     )
+    add(
+        "--from",
+        dest="parent",
+        metavar="RUN@TICK",
+        help="in place of a scenario: take over from an earlier run at this tick, in a new run",
+    )
+    _add_view(add)
     add("--resume", action="store_true", help="go on with the unfinished run in --out, from where it stopped")
     add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
     add("--trace-script", action="store_true", help="print each script event, verdict and action")
@@ -377,6 +406,15 @@ def _add_sweep(add: Callable[..., object]) -> None:
         help="an agent's wall seconds in a run (default: as for `play`)",
     )
     add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
+
+
+def _add_view(add: Callable[..., object]) -> None:
+    add(
+        "--view",
+        choices=get_args(ViewKind),
+        help="what an act is answered with: the whole view, its changes, or only the picture "
+        "(default: brief for model:, and else full)",
+    )
 
 
 def _add_baseline(add: Callable[..., object]) -> None:

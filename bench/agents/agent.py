@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bench.referee.referee import Referee
 from bench.runs import rundir
+from bench.runs.audit import ViewKind
 from bench.runs.target import Target
 from bench.support.budget import Budget
 
@@ -18,6 +19,9 @@ class Agent(ABC):
     """If so, the score is printed on stderr."""
     is_scripted = False
     """If so, it always plays a seed the same way, and an unfinished run of its own is played again."""
+    default_view: ViewKind = "full"
+    needs_whole_view = False
+    """If so, `--view` passes it by, as it does a scripted agent."""
 
     @abstractmethod
     def play(self, referee: Referee) -> None:
@@ -30,6 +34,10 @@ class Agent(ABC):
     def claim_run_dir(self, out: Path | None, target: str, players: str) -> Path:
         """Makes and takes the directory of a new run, named after what is played and by whom."""
         return rundir.claim(out) if out else rundir.claim_for_play(target, players)
+
+    def view(self, asked: ViewKind | None) -> ViewKind:
+        """What it is shown under `--view`."""
+        return "full" if self.is_scripted or self.needs_whole_view else asked or self.default_view
 
     def budget(self, budget: Budget) -> Budget:
         return budget

@@ -26,6 +26,8 @@ def _is_here(module: str) -> bool:
 
 
 class Policy(Agent):
+    needs_whole_view = True
+
     def __init__(self, typed: str) -> None:
         module, _, self._function = typed.rpartition(":")
         is_file = module.endswith(".py")

@@ -17,6 +17,7 @@ from engine.protocol import filming
 
 class Window(Agent):
     name = "window"
+    needs_whole_view = True
 
     def __init__(self, typed: str | None = None) -> None:
         try:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from bench.agents.agent import Agent
 from bench.commands.filming import Film, checked, filming
 from bench.display.console import Console
+from bench.referee.branch import Branch
 from bench.referee.process import Launch
 from bench.referee.referee import Referee, close
 from bench.referee.resume import Past, has_begun, make_room
 from bench.referee.stage import Stage
 from bench.referee.table import Table
 from bench.runs import rundir
-from bench.runs.audit import RunStart, SeatStart, as_utf8
+from bench.runs.audit import RunStart, SeatStart, ViewKind, as_utf8
 from bench.runs.ledger import Ledger
 from bench.runs.matches import of_seat
 from bench.runs.score import score_table
@@ -30,6 +31,7 @@ DEFAULT_GOAL = "Win the objectives with little damage and no wasted ammunition."
 class Entrant(NamedTuple):
     agent: Agent
     budget: Budget
+    view: ViewKind = "full"
 
 
 def play(
@@ -54,6 +56,7 @@ def play_seats(
     console: Console,
     resume: bool = False,
     recording: Recording | None = None,
+    branch: Branch | None = None,
 ) -> int:
     """Plays a run, or with `resume` goes on with the one in `out`, and returns the exit status.
 
@@ -61,7 +64,7 @@ def play_seats(
     """
     recording = checked(recording, out)
     launch, agents = launch._replace(seats=len(entrants)), [entrant.agent for entrant in entrants]
-    start = _start(launch, entrants, goal)
+    start = _start(launch, entrants, goal, branch)
     with Interrupts() as interrupts, filming(recording, start.budget.ticks, console, interrupts) as film:
         # A script's run costs nothing to repeat, and need not wait to hear that it can be filmed.
         if film and not all(agent.is_scripted for agent in agents):
@@ -84,18 +87,26 @@ def play_seats(
             if past and (past.is_over or not all(agent.is_scripted for agent in agents)):
                 make_room(out)
                 return _sit(
-                    launch._replace(target=past.target), agents, start, out, console, interrupts, past, film
+                    launch._replace(target=past.target),
+                    agents,
+                    start,
+                    out,
+                    console,
+                    interrupts,
+                    past,
+                    film,
+                    branch,
                 )
             if resume:
                 make_room(out)
                 (out / rundir.SCORE).unlink(missing_ok=True)
             launch = launch._replace(target=launch.target.written_in(out))
-            return _sit(launch, agents, start, out, console, interrupts, None, film)
+            return _sit(launch, agents, start, out, console, interrupts, None, film, branch)
 
 
-def _start(launch: Launch, entrants: list[Entrant], goal: str) -> RunStart:
+def _start(launch: Launch, entrants: list[Entrant], goal: str, branch: Branch | None) -> RunStart:
     target, task, budget = launch.target, launch.target.task, entrants[0].budget
-    seats = tuple(SeatStart(as_utf8(entrant.agent.name), entrant.budget) for entrant in entrants)
+    seats = tuple(SeatStart(as_utf8(agent.name), budget, view) for agent, budget, view in entrants)
     return RunStart(
         scenario=as_utf8(target.typed),
         agent="-vs-".join(seat.agent for seat in seats),
@@ -106,6 +117,8 @@ def _start(launch: Launch, entrants: list[Entrant], goal: str) -> RunStart:
         task=target.task_played,
         overrides=overrides(goal, budget, task.goal, task.budget) if task else (),
         seats=seats if len(seats) > 1 else (),
+        view=seats[0].view if len(seats) == 1 else "full",
+        parent=branch and branch.parent,
     )
 
 
@@ -118,6 +131,7 @@ def _sit(
     interrupts: Interrupts,
     past: Past | None,
     film: Film | None,
+    branch: Branch | None,
 ) -> int:
     """Plays from the run's start, or from where its audit stops, until it ends or is interrupted."""
     with (
@@ -126,7 +140,7 @@ def _sit(
     ):
         earlier = [past.ledgers.seats[number] if past else None for number in range(len(agents))]
         referees = [
-            Referee(table, number, own.budget, start.goal or "", earlier[number])
+            Referee(table, number, own.budget, start.goal or "", earlier[number], own.view)
             for number, own in enumerate(start.by_seat())
         ]
         if past:
@@ -141,8 +155,8 @@ def _sit(
         else:
             with _ending_faults(referees):
                 stage.open(start)
-        table.seat_all(lambda number: _seat(agents[number], referees[number], earlier[number]))
-        score = close(referees, [seat.agent for seat in start.seats])
+        table.seat_all(lambda number: _seat(agents[number], referees[number], earlier[number], branch))
+        score = close(referees, [seat.agent for seat in start.seats], start.parent)
         failure = _failure(referees, console)
         try:
             rundir.write_score(run_dir, score)
@@ -156,7 +170,7 @@ def _sit(
         return stage.wrap_up(failure, film)
 
 
-def _seat(agent: Agent, referee: Referee, past: Ledger | None) -> None:
+def _seat(agent: Agent, referee: Referee, past: Ledger | None, branch: Branch | None) -> None:
     """Lets one agent play until its seat's run has ended, if the stage did open."""
     if referee.ended_by is not None:
         return
@@ -165,7 +179,9 @@ def _seat(agent: Agent, referee: Referee, past: Ledger | None) -> None:
             referee.take_up(past)
         else:
             referee.start_clock()
-        if not past or referee.ended_by is None:
+        if branch:
+            referee.inherit(branch.acts[referee.number], branch.tick)
+        if not (past or branch) or referee.ended_by is None:
             agent.play(referee)
     # The other seats must not wait for an agent that has gone.
     referee.end("agent_exit")

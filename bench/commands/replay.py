@@ -180,7 +180,8 @@ class _Rerun:
         if not self._same_state:
             self._differ("state", f"state_hash differs from tick {stage.tick} on", stage.tick)
         # The state may not remember an input that came a tick late, but the request it came from does.
-        if before and (step.act is None or step.lines != step.act.lines(before, last_tick)):
+        reach = self._start.last_tick_after(before)
+        if before and (step.act is None or step.lines != step.act.lines(before, reach)):
             cause = f"the inputs up to tick {stage.tick} are not those of the agent's act"
             self._differ("inputs", cause, stage.tick, follows_state=True)
         return True

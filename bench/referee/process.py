@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Iterable
@@ -17,7 +18,7 @@ import msgspec
 from bench.referee.gamelog import GameLog
 from bench.runs.rundir import GAME_LOG, PROFILE_DIR
 from bench.runs.target import Target
-from bench.support.errors import GameError
+from bench.support.errors import GameError, RequestError
 from bench.support.interrupts import SIGNALLED, Interrupts
 from components.text import clip
 from engine.protocol.report import Ask, ErrorLine, Json, Report, decode_error_line, decode_report
@@ -80,6 +81,8 @@ class GameProcess:
         self._tick = 0
         self._patience_s = FIRST_ANSWER_S
         self._stepping = False
+        self._drawing = threading.Lock()
+        """A seat asks for a picture while the others are watching for the game to die."""
         self._unsent = memoryview(b"")
         self._unread = bytearray()
         self._lines: deque[bytes] = deque()
@@ -117,14 +120,7 @@ class GameProcess:
         errors: list[ErrorLine] = []
         give_up_at = time.monotonic() + self._patience_s
         while True:
-            while not self._lines:
-                if not self._ready(give_up_at):
-                    raise GameError(
-                        f"the game gave no answer for tick {self._tick} in {self._patience_s:g} s"
-                    )
-                self._read()
-            line = self._lines.popleft()
-            decoded = _decode(line)
+            decoded = self._next(give_up_at)
             if isinstance(decoded, Report):
                 self._stepping = False
                 return Answer(decoded, errors)
@@ -134,11 +130,30 @@ class GameProcess:
                 raise GameError(f"the game refused to step to tick {self._tick}: {decoded.error}")
             errors.append(decoded)
 
+    def picture(self, seat: int) -> bytes:
+        """A seat's picture as a PNG. Raises `RequestError` if the game cannot draw."""
+        with self._drawing:
+            self.lines_sent += 1
+            self._unsent = memoryview(_encode_lines([{"report": Ask([], picture=seat)}]))
+            self._write()
+            decoded = self._next(time.monotonic() + self._patience_s)
+        if isinstance(decoded, ErrorLine):
+            raise RequestError(decoded.error)
+        return decoded.picture
+
     def check_idle(self) -> None:
-        """Checks whether the game has died, when `output_fd` is readable between steps."""
-        self._read()
-        if self._lines:
-            raise GameError(f"the game spoke out of turn: {_excerpt(self._lines[0])}")
+        """Checks whether the game has died, when `output_fd` was readable between steps."""
+        with self._drawing:
+            waiting = select.poll()
+            waiting.register(self.output_fd, select.POLLIN)
+            if waiting.poll(0):
+                self._read()
+            if self._lines:
+                raise GameError(f"the game spoke out of turn: {_excerpt(self._lines[0])}")
+
+    @property
+    def has_hung_up(self) -> bool:
+        return self._stdin.closed
 
     def hang_up(self) -> None:
         """Closes the game's stdin, which tells it to exit."""
@@ -168,6 +183,13 @@ class GameProcess:
             self._process.wait()
         self._stdin.close()
         self._stdout.close()
+
+    def _next(self, give_up_at: float) -> Report | ErrorLine:
+        while not self._lines:
+            if not self._ready(give_up_at):
+                raise GameError(f"the game gave no answer for tick {self._tick} in {self._patience_s:g} s")
+            self._read()
+        return _decode(self._lines.popleft())
 
     def _ready(self, give_up_at: float) -> bool:
         """Waits for output, feeding the game meanwhile: it may not read on until its error lines are read."""

@@ -7,27 +7,28 @@ import msgspec
 from msgspec import Raw
 
 from bench.client import MAX_PROSE_CHARS
+from bench.referee.branch import Inherited
 from bench.referee.calls import Calls
+from bench.referee.place import Shown
+from bench.referee.showing import Reply, Showing, plain
 from bench.referee.table import Table
 from bench.requests.gestures import Act, guard_shared_keys
-from bench.requests.parsing import Finish, Note, Observe, Page, Request, decode_line, parse_request
+from bench.requests.parsing import Finish, Note, Observe, Page, Request, act_in, decode_line, parse_request
 from bench.requests.reading import json_excerpt
 from bench.requests.usage import with_usage
-from bench.runs.audit import FREE_AUDIT_BYTES, FREE_AUDIT_BYTES_PER_TURN
+from bench.runs.audit import FREE_AUDIT_BYTES, FREE_AUDIT_BYTES_PER_TURN, Parent, ViewKind
 from bench.runs.clock import Clock, Reading
 from bench.runs.endings import BEFORE_THE_WORLD, Unfinished, failure_in
 from bench.runs.ledger import Ledger
 from bench.runs.matches import whole_score
 from bench.runs.newgame import briefing
 from bench.runs.rundir import agent_log
-from bench.runs.score import game_seconds
 from bench.support.budget import Budget
 from bench.support.errors import GameError, RequestError
 from bench.support.masking import MAX_KEY_BYTES, holds_key, masked
 from components.text import clip, first_line
 from engine.protocol.release import rules_digest
 from engine.protocol.report import Json
-from engine.protocol.view import open_groups
 
 MANUAL = Path(__file__).parents[1] / "manual"
 MALFORMED_KEPT_CHARS = 500
@@ -41,7 +42,13 @@ class Referee:
     """The referee as one seat meets it. Only that seat's thread calls it while the run is open."""
 
     def __init__(
-        self, table: Table, number: int, budget: Budget, goal: str, past: Ledger | None = None
+        self,
+        table: Table,
+        number: int,
+        budget: Budget,
+        goal: str,
+        past: Ledger | None = None,
+        view: ViewKind = "full",
     ) -> None:
         """`past` is what the audit of a resumed run says of the seat so far."""
         past = past or Ledger(budget)
@@ -67,6 +74,7 @@ class Referee:
         self._request: object = None
         self._request_audited = False
         self._request_bytes = 0
+        self._showing = Showing(view, stage.run_dir, self._place.tag.get("seat"), self._draw)
         self._is_in_match = stage.launch.seats > 1
 
     @property
@@ -95,7 +103,7 @@ class Referee:
 
     def view(self) -> bytes:
         """What `observe` would answer, for a seat's first prompt. It is no request, and is not audited."""
-        return self._view()
+        return self._view(Observe()).sent
 
     def add_usage(self, usage: object) -> None:
         """Adds one model call to the score."""
@@ -123,6 +131,20 @@ class Referee:
         if not self.turns:
             self._place.history = None
         self.start_clock()
+
+    def inherit(self, acts: Sequence[Inherited], tick: int) -> None:
+        """Plays those acts of a branch's parent that are still to come, and cuts the last short at `tick`."""
+        for inherited in acts[self.turns :]:
+            if self.ended_by is not None:
+                return
+            self._request, self._request_audited = inherited.request, False
+            if act := act_in(inherited.request):
+                self._play(act, tick)
+            is_whole = inherited.tick <= tick and self.ended_by is None
+            if self.tick != min(inherited.tick, tick) or (
+                is_whole and inherited.state_hash != self.stage.report.state_hash
+            ):
+                self.fail("game_error", f"the parent's audit does not replay up to tick {inherited.tick}")
 
     def check(self) -> None:
         """Ends the run if the agent's time is spent, or if what it does can no longer be audited."""
@@ -163,17 +185,19 @@ class Referee:
     def answer(self, line: bytes) -> bytes:
         """The reply to one request, both as JSON with no line break."""
         if self._place.history:
-            return b'{"ok":%b}' % self._answer_again(parse_request(decode_line(line)))
+            return b'{"ok":%b}' % self._answer_again(parse_request(decode_line(line))).sent
         self.check()
         turns, written = self._spent.turns, self.audit.bytes_written
         self._request_audited = False
         try:
-            reply = b'{"ok":%b}' % self._carry_out(self._parse(line))
+            sent, audited = self._carry_out(self._parse(line))
+            reply = b'{"ok":%b}' % sent
+            audited = reply if audited is sent else b'{"ok":%b}' % audited
         except RequestError as error:
-            reply = _encode({"error": str(error)})
+            reply = audited = _encode({"error": str(error)})
         if self._request_audited or self._may_audit_free():
             self._audit_request()
-            self.audit.write("agent_reply", reply=Raw(reply))
+            self.audit.write("agent_reply", reply=Raw(audited))
         else:
             if not self._unaudited:
                 self.audit.note("too many free requests: those past the allowance are answered, not audited")
@@ -234,21 +258,21 @@ class Referee:
             self._request = {request.verb: msgspec.to_builtins(request.arguments)}
         return request
 
-    def _carry_out(self, request: Request) -> bytes:
+    def _carry_out(self, request: Request) -> Reply:
         match request.arguments:
             case Act() as act:
                 reply = self._act(act)
-            case Observe(expand=expand):
-                reply = self._view(expand)
+            case Observe() as asked:
+                reply = self._view(asked)
             case Page(name=name):
-                reply = self._page(name)
+                reply = plain(self._page(name))
             case Note() as note:
-                reply = self._note(note)
+                reply = plain(self._note(note))
             case Finish(status=status, report=report):
-                reply = self._finish(status, report)
-        return _joined(reply, _encode({"ignored": request.ignored})) if request.ignored else reply
+                reply = plain(self._finish(status, report))
+        return reply.joined({"ignored": request.ignored}) if request.ignored else reply
 
-    def _answer_again(self, request: Request) -> bytes:
+    def _answer_again(self, request: Request) -> Reply:
         """Leads a scripted agent through the acts of earlier sittings, so that it remembers what it knew."""
         match request.arguments:
             case Act():
@@ -258,10 +282,10 @@ class Referee:
                     self._place.history = None
                 return reply
             case Observe(expand=expand):
-                return self._view(expand, self._turns_again)
+                return self._view(Observe(expand), self._turns_again)
             case Page(name=name):
-                return self._page(name)
-        return b"{}"
+                return plain(self._page(name))
+        return plain(b"{}")
 
     def _may_audit_free(self) -> bool:
         return self._free_bytes < FREE_AUDIT_BYTES + FREE_AUDIT_BYTES_PER_TURN * self._spent.turns
@@ -277,7 +301,7 @@ class Referee:
             self.audit.write("agent_request", request=request)
             self._request_bytes = self.audit.bytes_written - written
 
-    def _act(self, act: Act) -> bytes:
+    def _act(self, act: Act) -> Reply:
         if self._spent.turns >= self._budget.turns:
             self.end("turns")
         if self.ended_by is not None:
@@ -285,18 +309,21 @@ class Referee:
         inputs = self._place.shown.report.view["inputs"]
         guard_shared_keys(act, inputs["held"], inputs["shared"])
         self.calls.end()
+        self._play(act, self._budget.ticks)
+        return self._view()
+
+    def _play(self, act: Act, last_tick: int) -> None:
         self._audit_request()
         tick = self.tick
         try:
             with self._clock.stopped():
-                self._table.play(self._place, act.lines(tick, self._budget.ticks))
+                self._table.play(self._place, act.lines(tick, last_tick))
         except GameError as error:
             self.fail("game_error", str(error))
         if self.tick > tick:
             self._spent.turns += 1
             self._spent.gestures += act.gestures
             self._check_world()
-        return self._view()
 
     def _page(self, name: str) -> bytes:
         if name == "goal":
@@ -340,33 +367,38 @@ class Referee:
         elif self.tick >= self._budget.ticks:
             self.end("ticks")
 
-    def _view(self, expand: Sequence[str] = (), earlier_turn: int | None = None) -> bytes:
+    def _status(self, shown: Shown, turns: int) -> Json:
+        ticks_left, turns_left = self._budget.ticks - shown.tick, self._budget.turns - turns
+        left = {"ticks": ticks_left, "turns": turns_left, "seconds": int(self.seconds_left)}
+        return {"over": self.ended_by is not None, "ended_by": self.ended_by, "budget_left": left}
+
+    def _view(self, asked: Observe | None = None, earlier_turn: int | None = None) -> Reply:
+        """The answer to an `observe` or, with None, to an act."""
         shown, turns = self._place.shown, self._spent.turns
         if earlier_turn is not None and self._place.history:
             shown, turns = self._place.history[earlier_turn], earlier_turn
-        lead = {
-            "tick": shown.tick,
-            "game_seconds": game_seconds(shown.tick),
-            "over": self.ended_by is not None,
-            "ended_by": self.ended_by,
-            "budget_left": {
-                "ticks": self._budget.ticks - shown.tick,
-                "turns": self._budget.turns - turns,
-                "seconds": int(self.seconds_left),
-            },
-            "game_errors": shown.game_errors,
-        }
-        if not expand:
-            return _joined(_encode(lead), shown.view_json)
-        view = shown.report.view
-        bodies = open_groups(view["bodies"], shown.report.grouped_bodies(), expand)
-        return _encode(lead | view | {"bodies": bodies})
+        status = self._status(shown, turns)
+        if asked is None:
+            return self._showing.after_act(shown, status, self.briefing)
+        return self._showing.whole(shown, status, self.briefing, asked.expand, asked.image)
+
+    def _draw(self) -> bytes:
+        """The wait is not the agent's. A seat that has nothing but pictures cannot play without them."""
+        try:
+            with self._clock.stopped():
+                return self._table.picture(self._place)
+        except (GameError, RequestError) as error:
+            if isinstance(error, RequestError) and self._showing.kind != "pixels":
+                raise
+            self.fail("game_error", str(error))
+            return b""
 
 
-def close(referees: list[Referee], agents: list[str]) -> Json:
+def close(referees: list[Referee], agents: list[str], parent: Parent | None = None) -> Json:
     """Ends the audit and returns the run's score, once every agent is gone."""
     audit = referees[0].stage.audit
-    score = whole_score([referee.final_score() for referee in referees], agents)
+    branch = {} if parent is None else {"parent": msgspec.to_builtins(parent)}
+    score = whole_score([referee.final_score() for referee in referees], agents) | branch
     audit.write("run_end", reason=score["ended_by"], score=score)
     if audit.failure is None:
         return score
@@ -374,12 +406,7 @@ def close(referees: list[Referee], agents: list[str]) -> Json:
     for referee in referees:
         referee.ended_by = None
         referee.fail("bench_error", audit.failure)
-    return whole_score([referee.final_score() for referee in referees], agents)
-
-
-def _joined(first: bytes, second: bytes) -> bytes:
-    """Two JSON objects as one. Only the first may be empty."""
-    return second if first == b"{}" else b"%b,%b" % (first[:-1], second[1:])
+    return whole_score([referee.final_score() for referee in referees], agents) | branch
 
 
 def _refuse_keys(act: Act) -> None:

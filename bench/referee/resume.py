@@ -17,7 +17,7 @@ from bench.support.masking import masked
 from engine.protocol.release import VERSION, rules_digest
 from engine.protocol.report import MAX_SEATS, Json
 
-SAME_RUN = ("scenario", "agent", "goal", "seed", "budget", "task", "world_seed", "seats")
+SAME_RUN = ("scenario", "agent", "goal", "seed", "budget", "task", "world_seed", "seats", "view", "parent")
 
 
 def has_begun(run_dir: Path) -> bool:

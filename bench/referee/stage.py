@@ -80,6 +80,10 @@ class Stage:
             del fields["task"], fields["overrides"]
         if not start.seats:
             del fields["seats"]
+        if start.view == "full":
+            del fields["view"]
+        if start.parent is None:
+            del fields["parent"]
         try:
             answer = self.game.receive()
             fields["content_hash"] = answer.report.content_hash
@@ -108,6 +112,12 @@ class Stage:
         due = [place.number for place in acting if place.last_tick == end]
         self.game.send(self.launch.asking([*lines, {"tick": end}], due))
         self._take(self.game.receive(), senders)
+
+    def picture(self, place: Place) -> bytes:
+        """A seat's, as a PNG. Empty if the world has gone on without that seat, or the game is gone."""
+        if place.tick != self.tick or self.game.has_hung_up:
+            return b""
+        return self.game.picture(place.number)
 
     def retrace(self, ledgers: Ledgers, number: int, step: Step) -> bool:
         """Runs the audited acts up to the answer of this step. False if they do not start from this tick."""

@@ -75,6 +75,11 @@ class Table:
                 else:
                     self._changed.wait()
 
+    def picture(self, place: Place) -> bytes:
+        """`Stage.picture`, between two steps."""
+        with self._changed:
+            return self.stage.picture(place)
+
     def leave(self, place: Place, halting: bool = False) -> None:
         """Takes a seat out of play. With `halting` the others stop too, to be resumed with it."""
         with self._changed:

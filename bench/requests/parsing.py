@@ -29,6 +29,7 @@ GAVE_UP = ("gave_up", "give_up", "fail", "failed", "failure", "lost", "defeat", 
 
 class Observe(Form, frozen=True):
     expand: Annotated[list[Name], Meta(max_length=MAX_EXPAND_KEYS)] = field(default_factory=list)
+    image: bool = False
 
 
 class Page(Form, frozen=True):

@@ -6,7 +6,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -27,6 +27,8 @@ FREE_AUDIT_BYTES_PER_TURN = 128 << 10
 VERBATIM_EVENTS = ("channel_out", "channel_in", "agent_request", "agent_reply")
 # JSON may hold these raw, but many line readers split on them.
 LINE_BREAKS = {char.encode(): b"\\u%04x" % ord(char) for char in "\x85\u2028\u2029"}
+
+ViewKind = Literal["full", "brief", "pixels"]
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 _decode_event = msgspec.json.Decoder(Json).decode
@@ -149,9 +151,17 @@ class TaskPlayed(msgspec.Struct, frozen=True):
     version: int
 
 
-class SeatStart(msgspec.Struct, frozen=True):
+class SeatStart(msgspec.Struct, frozen=True, omit_defaults=True):
     agent: str
     budget: Budget
+    view: ViewKind = "full"
+
+
+class Parent(msgspec.Struct, frozen=True):
+    """The run whose acts a branch began with, and the tick at which its own agent sat down."""
+
+    run: str
+    tick: int
 
 
 class RunStart(msgspec.Struct, frozen=True, kw_only=True):
@@ -179,11 +189,19 @@ class RunStart(msgspec.Struct, frozen=True, kw_only=True):
     """Only for the replay of an audit of format 1, whose steps ran on past an outcome."""
     seats: Annotated[tuple[SeatStart, ...], msgspec.Meta(max_length=MAX_SEATS)] = ()
     """Only for a match."""
+    view: ViewKind = "full"
+    parent: Parent | None = None
 
     def by_seat(self) -> "list[RunStart]":
         """The start as each seat has it."""
-        own = (msgspec.structs.replace(self, agent=seat.agent, budget=seat.budget) for seat in self.seats)
-        return [*own] or [self]
+        return [msgspec.structs.replace(self, **msgspec.structs.asdict(seat)) for seat in self.seats] or [
+            self
+        ]
+
+    def last_tick_after(self, tick: int) -> int:
+        """How far an act that begins at this tick may run. One that a branch inherits stops at the fork."""
+        is_inherited = self.parent is not None and tick < self.parent.tick
+        return self.parent.tick if self.parent and is_inherited else self.budget.ticks
 
     @property
     def release(self) -> str:

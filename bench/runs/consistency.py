@@ -65,6 +65,7 @@ def _against_its_seats(end: Json, start: RunStart) -> list[str]:
     """Where a match's own verdict is not the one that follows from its seats' scores."""
     claimed = end["score"]
     earned = whole_score(claimed["seats"], [seat.agent for seat in start.seats])
+    earned["parent"] = msgspec.to_builtins(start.parent)
     if end["reason"] != claimed["ended_by"]:
         return [f"the audit's events do not bear out ended_by {json_excerpt(claimed['ended_by'])}"]
     return [
@@ -229,6 +230,8 @@ class _Reader:
             shown["agent_status"] = finish.status if finish else None
         if score["outcome"] != "none" or self._own_outcome():
             shown["outcome"] = (self._observation.get("outcome") or {"kind": "none"})["kind"].lower()
+        if not self._start.seats:
+            shown["parent"] = msgspec.to_builtins(self._start.parent)
         if self._observation.get("cheats_marked"):
             shown["cheated"] = True
         for key, value in shown.items():

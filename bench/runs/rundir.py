@@ -19,6 +19,7 @@ SCORE = "score.json"
 GAME_LOG = "game.log"
 AGENT_LOG = "agent.log"
 PROFILE_DIR = "profile"
+PICTURES_DIR = "pictures"
 RUNS_DIR = "bench-runs"
 MAX_NAME_CHARS = 60
 
@@ -30,7 +31,7 @@ def agent_log(seat: int | None) -> str:
 
 def claim(run_dir: Path) -> Path:
     """Takes the directory that the user named, even against another run that starts at the same moment."""
-    for name in (AUDIT, SCORE, GAME_LOG, AGENT_LOG, PROFILE_DIR, CONTENT_DIR):
+    for name in (AUDIT, SCORE, GAME_LOG, AGENT_LOG, PROFILE_DIR, CONTENT_DIR, PICTURES_DIR):
         if os.path.lexists(run_dir / name):
             raise BenchError(f"{run_dir} already holds a run ({name}); choose another --out")
     run_dir.mkdir(parents=True, exist_ok=True)

@@ -18,7 +18,7 @@ from engine.perception.events import read_events
 from engine.perception.facts import Briefing, Mission
 from engine.perception.jobs import read_chart, read_jobs, read_stances
 from engine.perception.mission import read_briefing, read_mission
-from engine.perception.sights import read_rounds, read_unseen
+from engine.perception.sights import read_rounds, read_unseen, read_unsensed_terrain
 from engine.perception.standings import Standing, read_standings
 from engine.perception.station import KnownStation, read_known_stations, read_worth
 from engine.perception.vessel import Vessel
@@ -106,6 +106,11 @@ class Perception:
     def unseen(self) -> frozenset[int]:
         """The serials that the picture and the sound leave out. Without fog there are none."""
         return read_unseen(self.seat) if self.fog else frozenset()
+
+    @cached_property
+    def unsensed_terrain(self) -> frozenset[int]:
+        """The rocks and planets that fog hides. A film shows them all the same, so that none pops up."""
+        return read_unsensed_terrain(self.seat) if self.fog else frozenset()
 
     @cached_property
     def rounds(self) -> NDArray[np.float64]:

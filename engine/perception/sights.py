@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from components.body import Body
+from components.scenery import Globe, Rock
 from components.sensors import Kind, Signature, Tracks
 from components.weapons import Rounds, Row
 from systems.combat.sight import RANGE_PER_SIGNATURE
@@ -25,6 +26,11 @@ def read_unseen(seat: Seat) -> frozenset[int]:
         if serial not in sensed and not is_terrain(sim, serial)
         if not (kind_of(sim, serial) is Kind.WRECK and senses_place(seat, body.position, IN_PLAIN_SIGHT))
     )
+
+
+def read_unsensed_terrain(seat: Seat) -> frozenset[int]:
+    sensed = seat.one(Tracks).sensed
+    return frozenset(row[0] for kind in (Rock, Globe) for row in seat.sim.query(kind) if row[0] not in sensed)
 
 
 def read_rounds(seat: Seat) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 """Reads a game into a seat's `Scene`. It remembers what only the eye needs, and never writes the state."""
 
 from dataclasses import replace
+from math import inf
 
 from components import vec
 from components.body import Body
@@ -28,10 +29,14 @@ SHADOW_MARGIN_M = 20.0
 class _Take:
     """Everything that lasts for one scenario."""
 
-    def __init__(self, sim: Sim, camera: str, piloted: bool) -> None:
+    def __init__(self, sim: Sim, camera: str, piloted: bool, earlier: "_Take | None" = None) -> None:
+        """It keeps the models of an `earlier` take of the same scenario."""
         self.mission = sim.one(Mission)
         self.director = Director(camera, piloted)
-        self.hulls, self.rocks = Hulls(), Rocks()
+        is_same = earlier is not None and earlier.mission is self.mission
+        self.hulls: Hulls = earlier.hulls if earlier and is_same else Hulls()
+        self.rocks: Rocks = earlier.rocks if earlier and is_same else Rocks()
+        self.is_still = False
         self.effects = Effects(self.hulls)
         self.camera = self.last_camera = Camera()
         self.game_tick: int | None = None
@@ -78,6 +83,13 @@ class SceneBuilder:
         expected = vec.along(take.last_camera.position, take.eye_velocity, TICK_S)
         if first or vec.distance(take.camera.position, expected) > CUT_M:
             take.last_camera = take.camera
+
+    def cut_to(self, sim: Sim) -> None:
+        """Begins afresh at this tick, for a still, which also leaves out the terrain that fog hides."""
+        self._take = _Take(sim, self._camera, self._piloted, self._take)
+        self._take.is_still = True
+        self._take.hulls.advance(sim, step_s=inf)
+        self.advance(sim)
 
     def follow_copy(self, mission: Mission) -> None:
         """Takes this for the mission that it has followed so far."""
@@ -128,6 +140,8 @@ class SceneBuilder:
         sim = seen.seat.sim
         sky, sky_gain = self._skies.current(sim)
         suns = depict_lights(sim, draft)
+        if take.is_still:
+            draft.unseen |= seen.unsensed_terrain
         take.rocks.depict(sim, draft)
         depict_planets(sim, draft)
         depict_markers(sim, draft)

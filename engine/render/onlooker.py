@@ -16,7 +16,7 @@ class Onlooker:
         """`piloted` keeps the camera behind the aim, for someone who steers by the picture."""
         if camera not in CAMERAS:
             raise UserError(f"there is no camera {camera!r}; choose one of {', '.join(CAMERAS)}")
-        self.seat, self.camera = seat, camera
+        self.seat, self.camera, self.piloted = seat, camera, piloted
         self.builder = SceneBuilder(seat, camera=camera, piloted=piloted)
         self.hud_memory = Memory()
         self._read: tuple[Mission, int] | None = None
@@ -34,6 +34,11 @@ class Onlooker:
         """
         self.builder.advance(game.sim, over=over)
         self.perception(game, over=over)
+
+    def cut_to(self, game: CoreGame) -> None:
+        """Takes in this tick as if it were the first, for a still."""
+        self.builder.cut_to(game.sim)
+        self.hud_memory, self._read = Memory(), None
 
     def follow_copy(self, game: CoreGame) -> None:
         """Goes on with a copy of its game, which it would otherwise take for a new scenario."""

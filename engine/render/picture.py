@@ -21,6 +21,7 @@ from engine.core.game import CoreGame
 from engine.core.screen_controller import in_flight
 from engine.render.gpu import Rect, Size, gl, renderer_name
 from engine.render.hud import Hud
+from engine.render.hud.frame import UI_SIZE
 from engine.render.onlooker import Onlooker
 from engine.render.presets import choose_preset, is_software
 from engine.render.readback import Reader
@@ -54,6 +55,7 @@ class Picture:
         piloted: bool = False,
         onlooker: Onlooker | None = None,
         holds_inset: bool = True,
+        hud_units: tuple[float, float] = UI_SIZE,
     ) -> None:
         """`piloted` keeps the camera behind the aim. `onlooker` is one that already follows a seat.
 
@@ -70,7 +72,9 @@ class Picture:
         self._inset: Viewport | None = None
         self._inset_shows: tuple[Mission, int, int] | None = None
         """The scenario, the subject and the run of ticks."""
-        self._hud = Hud(rail=not piloted, helm=self._onlooker.camera != "cinematic")
+        self._hud = Hud(
+            rail=not self._onlooker.piloted, helm=self._onlooker.camera != "cinematic", units=hud_units
+        )
         self._pages = PagePainter()
         self._reader = Reader(buffered=not self._software)
         self.unreleased.add(self)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from queue import Queue
 from threading import Thread
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import msgspec
 
@@ -13,7 +13,7 @@ from components.orders import Receipt
 from components.registry import MOST_SEATS
 from components.run import TICK_S
 from components.seat import Tally
-from engine.core.errors import InputError
+from engine.core.errors import InputError, UserError
 from engine.core.exchange import Exchange
 from engine.core.game import CoreGame
 from engine.core.screen_controller import Answer
@@ -25,6 +25,9 @@ from engine.perception.happenings import note_happenings
 from engine.perception.until import Watch
 from engine.protocol.report import Ask
 from systems.seats import seats
+
+if TYPE_CHECKING:
+    from engine.render.stills import Stills
 
 MOST_TICKS_AHEAD = 10_000_000
 MOST_WAITING_BYTES = 32 << 20
@@ -73,6 +76,7 @@ class Channel:
         self._waiting_bytes = Counter[int]()
         """By seat, so that none can crowd out another's lines."""
         self._horizon = 0
+        self._stills: dict[int, Stills] = {}
         self._applied: list[Record] = []
         self._exchanges: dict[int, Exchange] = defaultdict(Exchange)
         """By seat, as are the watches."""
@@ -120,6 +124,8 @@ class Channel:
                 for seat in line.ask.seats:
                     self._game.seat(seat)
                 self._viewed.update(line.ask.seats)
+                if line.ask.picture is not None:
+                    self._open_stills(self._game.seat(line.ask.picture).number)
                 if line.tick is None:
                     return line
             if line.until:
@@ -143,6 +149,15 @@ class Channel:
             self._queued.setdefault(tick, []).append(line)
             self._waiting_bytes[_room(line)] = waiting_bytes
         return line
+
+    def _open_stills(self, seat: int) -> None:
+        from engine.render.stills import Stills
+
+        if seat not in self._stills:
+            try:
+                self._stills[seat] = Stills(seat)
+            except UserError as error:
+                raise InputError(str(error)) from None
 
     def _run_step(self) -> None:
         game = self._game
@@ -213,7 +228,10 @@ class Channel:
             decided.update(seat for seat, exchange in self._exchanges.items() if exchange.until)
             due = ask.seats if (for_tick or now) <= now else []
             ask = msgspec.structs.replace(ask, seats=sorted(decided.union(due)))
-        text = encode_report(self._game, ask, self._exchanges, lean=self._lean, applied=self._applied)
+        picture = b"" if ask.picture is None else self._stills[ask.picture].take(self._game)
+        text = encode_report(
+            self._game, ask, self._exchanges, lean=self._lean, applied=self._applied, picture=picture
+        )
         for seat in ask.seats:
             self._exchanges[seat].forget_answers(self._game.tick)
             self._watches.pop(seat, None)

@@ -50,7 +50,13 @@ def _survey(first: Seat) -> Survey:
 
 
 def encode_report(
-    game: CoreGame, ask: Ask, exchanges: Mapping[int, Exchange], *, lean: bool, applied: Sequence[Record]
+    game: CoreGame,
+    ask: Ask,
+    exchanges: Mapping[int, Exchange],
+    *,
+    lean: bool,
+    applied: Sequence[Record],
+    picture: bytes = b"",
 ) -> bytes:
     """One line of JSON, without its line end. `lean` and `applied` are for any snapshot in it."""
     # The step may have led on to a scenario with fewer seats.
@@ -58,7 +64,7 @@ def encode_report(
     seats = [_seat_report(game, game.seat(number), exchanges[number]) for number in numbers]
     sim = game.sim
     winnable = not at_menu(sim) and sim.catalog.winnable(sim.one(Mission).scenario or "")
-    answer = Report(game.tick, game.state_hash, sim.catalog.content_hash, winnable, seats)
+    answer = Report(game.tick, game.state_hash, sim.catalog.content_hash, winnable, seats, picture=picture)
     answer.seat_count = len(sim.seat_numbers)
     if ask.survey:
         answer.survey = _survey(game.seat(0))

@@ -37,6 +37,8 @@ class Rocks:
     def depict(self, sim: Sim, draft: Draft) -> None:
         self._carved = {serial: each for serial, each in self._carved.items() if sim.exists(serial)}
         rocks = sim.query(Body, Rock)
+        if draft.unseen:
+            rocks = [row for row in rocks if row[0] not in draft.unseen]
         if not rocks:
             return
         centres = np.fromiter(chain.from_iterable([row[1].position for row in rocks]), float).reshape(-1, 3)

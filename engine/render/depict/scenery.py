@@ -21,8 +21,8 @@ MOTE_STREAK_S = 0.035
 
 
 def depict_planets(sim: Sim, draft: Draft) -> None:
-    for _, body, globe in sim.query(Body, Globe):
-        if draft.visible_px(body.position, body.radius_m * (1.0 + AIR_DEPTH)):
+    for serial, body, globe in sim.query(Body, Globe):
+        if serial not in draft.unseen and draft.visible_px(body.position, body.radius_m * (1.0 + AIR_DEPTH)):
             terrain = Terrain(globe.planet_type, globe.seed, globe.relief_m / body.radius_m, globe.sea_level)
             draft.planets.append(Planet(terrain, body.position, body.rotation, body.radius_m))
 

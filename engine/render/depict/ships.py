@@ -107,7 +107,7 @@ class Hulls:
             self._arts[design] = hull_art(sim.blueprint(design))
         return self._arts[design]
 
-    def advance(self, sim: Sim) -> None:
+    def advance(self, sim: Sim, step_s: float = TICK_S) -> None:
         clamped = {(berth.ship, berth.port) for _, joint in sim.query(Joint) for berth in joint.berths}
         memories = {}
         for serial, hull in sim.query(Hull):
@@ -116,9 +116,9 @@ class Hulls:
                 fresh = memory.hp or (sim.get(serial, Ship) is None and min(hull.hp) <= 0.0)
                 memory.hp, memory.embers = list(hull.hp), 1.0 if fresh else 0.0
                 memory.model = memory.distant = None
-            memory.embers = max(memory.embers - TICK_S / COOLING_S, 0.0)
+            memory.embers = max(memory.embers - step_s / COOLING_S, 0.0)
             for port, _ in sim.blueprint(hull.design).ports:
-                step = TICK_S / SLEEVE_OUT_S if (serial, port) in clamped else -TICK_S / SLEEVE_IN_S
+                step = step_s / SLEEVE_OUT_S if (serial, port) in clamped else -step_s / SLEEVE_IN_S
                 memory.sleeves[port] = vec.clamp(memory.sleeves.get(port, 0.0) + step, 0.0, 1.0)
         self._memories = memories
 

@@ -15,11 +15,13 @@ TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT = "TopLeft", "TopRight", "BottomL
 
 
 class Frame:
-    def __init__(self, camera: Camera, lag_s: float, *, rail: bool) -> None:
+    def __init__(
+        self, camera: Camera, lag_s: float, *, rail: bool, units: tuple[float, float] = UI_SIZE
+    ) -> None:
         size = camera.size
-        self.scale = min(size[0] / UI_SIZE[0], size[1] / UI_SIZE[1])
+        self.scale = min(size[0] / units[0], size[1] / units[1])
         self.screen = Box(0.0, 0.0, size[0] / self.scale, size[1] / self.scale)
-        """At least 1280x720. A picture of another shape gives it more width or more height."""
+        """At least `units`. A picture of another shape gives it more width or more height."""
         self.safe = self.screen.grown(-MARGIN)
         self.rail = Box(*(edge * self.screen.width / UI_SIZE[0] for edge in RAIL)) if rail else None
         self.lag_s = lag_s
