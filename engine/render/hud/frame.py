@@ -22,6 +22,8 @@ class Frame:
         self.scale = min(size[0] / units[0], size[1] / units[1])
         self.screen = Box(0.0, 0.0, size[0] / self.scale, size[1] / self.scale)
         """At least `units`. A picture of another shape gives it more width or more height."""
+        self.is_compact = units != UI_SIZE
+        """It is an agent's, who has no keyboard, and there is no room for the row of keys."""
         self.safe = self.screen.grown(-MARGIN)
         self.rail = Box(*(edge * self.screen.width / UI_SIZE[0] for edge in RAIL)) if rail else None
         self.lag_s = lag_s

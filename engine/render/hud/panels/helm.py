@@ -171,7 +171,9 @@ def _status(vessel: Vessel, ports: Ports | None) -> list[Words]:
 def draw_helm(
     frame: Frame, vessel: Vessel, ports: Ports | None, refused: KeyRefused | None, tick: int, *, keys: bool
 ) -> None:
-    bottom = _chips(frame, vessel, frame.safe.bottom, tick) if keys else frame.safe.bottom
+    bottom = (
+        _chips(frame, vessel, frame.safe.bottom, tick) if keys and not frame.is_compact else frame.safe.bottom
+    )
     for words in _status(vessel, ports):
         bottom = _strip(frame, words, bottom)
     if refused and keys:
