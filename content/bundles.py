@@ -132,7 +132,7 @@ def open_bundle(path: Path, loose_id: str = LOOSE_ID, files: Files = DISK) -> Bu
                 f"{path}: a mod may hold at most {LARGEST_BUNDLE_CHARACTERS >> 20} MiB of content"
             )
             break
-    _drop_repeats(bundle)
+    drop_repeats(bundle)
     return bundle
 
 
@@ -175,7 +175,7 @@ def _content_files(bundle: Bundle, manifest: Manifest) -> list[Path]:
     return files
 
 
-def _drop_repeats(bundle: Bundle) -> None:
+def drop_repeats(bundle: Bundle) -> None:
     firsts: dict[tuple[type, str], ContentItem] = {}
     for item in bundle.items:
         first = firsts.setdefault((type(item), item.id), item)

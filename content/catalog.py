@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 from msgspec import msgpack
 
@@ -22,6 +23,8 @@ from content.errors import ContentError, quote
 from content.files import DISK, Files
 from content.mods import installed_mods, is_base, load_order, named_mods
 from content.shelf import Table, shelved_base
+
+MOST_DESIGNS_INHERITED = 256
 
 
 class Catalog:
@@ -47,11 +50,24 @@ class Catalog:
         self._sources: dict[str, DesignSource] = {}
         self._resolutions: dict[str, Resolution] = {}
         self._winnable: dict[str, bool] = {}
+        self.compiled: dict[str, Any] = {}
+        """What the rules have made of each design, by its key. Every game of this content shares it."""
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickles the bundles and the keys of designs. The rest is worked out again."""
         kept = {"default_scenario": self.default_scenario, "_sources": self._sources}
         return Catalog, (self.bundles, self.switched_off), kept
+
+    def inherit_designs(self, other: "Catalog") -> None:
+        """Takes over what another catalog has worked out of its designs, if both have the same parts."""
+
+        def parts(catalog: Catalog) -> list[object]:
+            own = (item for bundle in catalog.bundles[1:] for item in bundle.items)
+            return [item for item in own if isinstance(item, Ship | Section)]
+
+        is_alike = self.bundles[0] is other.bundles[0] and parts(self) == parts(other)
+        if is_alike and len(other._resolutions) <= MOST_DESIGNS_INHERITED:
+            self._resolutions, self.compiled = other._resolutions, other.compiled
 
     @cached_property
     def content_hash(self) -> str:

@@ -41,7 +41,7 @@ class Sim(World):
         self.on_leaving: Sequence[Callable[[Sim, int], None]] = ()
         """Each is told, in order, of a thing that is about to leave the world. The schedule lists them."""
         self._warned: dict[str, None] = {}
-        self._blueprints: dict[str, Blueprint] = {}
+        self._blueprints: dict[str, Blueprint] = catalog.compiled
         self._by_id: dict[str, int] = {}
 
     @property
@@ -100,11 +100,6 @@ class Sim(World):
 
     def blueprint_of(self, serial: int) -> Blueprint:
         return self.blueprint(self.of(serial, Hull).design)
-
-    def share_blueprints(self, other: "Sim") -> None:
-        """Spares compiling again what a world with the same content has compiled."""
-        if other.catalog is self.catalog:
-            self._blueprints = other._blueprints
 
     def find(self, object_id: str) -> int:
         """The live scenario object with this id, or `NOBODY`."""

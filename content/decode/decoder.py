@@ -123,12 +123,17 @@ def _list(reader: Reader, value: Value, inner: Decoder, separable: bool) -> tupl
     listed = unwrapped(value)
     if listed.type != "LIST":
         raise reader.mismatch(value, "a list", "" if value.name == "Some" else "put it in `[ ]`")
-    decoded, whole = [], True
+    decoded, whole, known = [], True, reader.elements
     for element in listed.value:
+        if known and id(element) in known:
+            decoded.append(known[id(element)])
+            continue
         if separable and versions.drops_action(reader, element):
             continue
         try:
             decoded.append(inner(reader, element))
+            if known is not None:
+                known[id(element)] = decoded[-1]
         except Refused:
             whole = False
             if separable:

@@ -27,6 +27,8 @@ class Reader:
         self.findings: list[Finding] = []
         # Strings inside refused values. Lint stays quiet about these names, which may well be defined there.
         self.lost_names: set[str] = set()
+        self.elements: dict[int, Any] | None = None
+        """If given, what each list element has come to, by the `id` of its value. It is not read again."""
         self._errors = 0
 
     @property

@@ -7,9 +7,12 @@ from enum import Enum
 from typing import Annotated, ClassVar, NamedTuple, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from components.registry import MOST_SEATS
 from content.source import NOWHERE, Position
+
+_LEAVES = frozenset({str, float, int, bool, type(None)})
 
 
 class SameAs(NamedTuple):
@@ -59,9 +62,11 @@ class Node(Struct, frozen=True, dict=True, tag=True, tag_field="$"):
         pending: list[object] = [self]
         while pending:
             value = pending.pop()
+            if type(value) in _LEAVES:
+                continue
             if isinstance(value, Node):
                 yield value
-                pending.extend(getattr(value, name) for name in reversed(value.__struct_fields__))
+                pending += astuple(value)[::-1]
             elif isinstance(value, dict):
                 pending.extend(reversed(value.values()))
             elif isinstance(value, tuple) and value and not isinstance(value[0], float):

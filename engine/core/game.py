@@ -133,7 +133,6 @@ class CoreGame:
     def take_over(self, other: "CoreGame") -> None:
         """Goes on from where the other game stands. That one must not be used again."""
         other._sim.trace = self._sim.trace
-        other._sim.share_blueprints(self._sim)
         self._sim = other._sim
 
     def encode(self) -> bytes:

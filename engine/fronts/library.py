@@ -21,7 +21,7 @@ from engine.core.game import CoreGame, FromSeat
 from engine.core.inputs import Give
 from engine.core.launch import first_scenario, world_scenario
 from engine.core.packed import Packed
-from engine.core.saves import decode_save, encode_save
+from engine.core.saves import Notes, decode_save, encode_save
 from engine.core.saves.envelope import SaveError
 from engine.core.screen_controller import Answer
 from engine.core.session import begin
@@ -283,7 +283,9 @@ class Game:
 
     def load(self, data: bytes) -> None:
         """Goes back, or on, to a save. Raises `SaveError`, having changed nothing, if it cannot be loaded."""
-        loaded, notes = decode_save(bytes(data), self.core.sim.catalog)
+        self._take_up(*decode_save(bytes(data), self.core.sim.catalog))
+
+    def _take_up(self, loaded: CoreGame, notes: Notes) -> None:
         try:
             held = msgspec.json.decode(notes.get(HELD_NOTES, b"{}"), type=dict[int, set[str]])
             self._queued = [self._parsed(text) for text in notes.get(NOTES, b"").splitlines()]
@@ -318,8 +320,6 @@ class Game:
         twin = type(self).__new__(type(self))
         memo[id(self)] = twin
         twin.__setstate__(deepcopy(self.__getstate__(), memo))
-        if self._game is not None:
-            twin.core.sim.share_blueprints(self.core.sim)
         return twin
 
     def __getstate__(self) -> dict[str, Any]:

@@ -55,7 +55,6 @@ def test_a_game_decoded_again_and_again_and_looked_at_goes_on_alike(expected):
     while game.tick < TICKS:
         found += hashes(game, min(game.tick + 13, TICKS))
         copy = CoreGame.decode(game.sim.catalog, game.encode(), screens=screens_of)
-        copy.sim.share_blueprints(game.sim)
         assert snapshot(copy, lean=True) == snapshot(game, lean=True)
         game = copy
     assert found == expected

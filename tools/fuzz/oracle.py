@@ -61,7 +61,6 @@ def stock() -> CoreGame:
 def new_game(scenario: str | None, seed: int = 7, *, hold_outcome: bool = False) -> CoreGame:
     """At the main menu if there is no scenario."""
     game = CoreGame(stock().sim.catalog, seed, hold_outcome=hold_outcome, screens=screens_of)
-    game.sim.share_blueprints(stock().sim)
     if scenario is None:
         open_menu(game.sim)
     else:

@@ -58,11 +58,15 @@ def _opened(data: bytes) -> Iterator[SaveBody]:
         ) from None
 
 
-def decode_save(data: bytes, catalog: Catalog) -> tuple[CoreGame, Notes]:
-    """A new game that stands where the saved one stood. Raises `SaveError` with the cause."""
+def decode_save(data: bytes, catalog: Catalog, *, is_sound: bool = False) -> tuple[CoreGame, Notes]:
+    """A new game that stands where the saved one stood. Raises `SaveError` with the cause.
+
+    `is_sound` skips the checks of the state, for bytes that this process has written or has checked before.
+    """
     with _opened(data) as body:
         game = CoreGame.decode(catalog_for(body.footing, catalog), body.state)
-        check_state(game.sim)
+        if not is_sound:
+            check_state(game.sim)
         return game, body.notes
 
 

@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -36,12 +35,9 @@ from components.stations import Holdings, Market, Parked, Scrap, Station
 from components.vec import IDENTITY
 from components.weapons import Blast, Damage, Magazine, Missile, Rounds, Row, Weapons
 from components.world import NOBODY, Serials, seat_serial
-from content.catalog import Catalog
 from content.defs import sections as kinds
 from content.defs.economy_actions import Stance
-from content.refits import base_key
 from engine.core.wires import PANES
-from systems.hulls.blueprint import Blueprint
 from systems.jobs.offers import MOST_RAIDERS, offers_on
 from systems.orders.soundness import orders_are_sound
 from systems.physics.rocks import BRICK, VOXEL_M, span_for
@@ -124,19 +120,6 @@ def _require(holds: object, fault: str) -> None:
         raise Unsound(fault)
 
 
-_blueprints: WeakKeyDictionary[Catalog, dict[str, Blueprint]] = WeakKeyDictionary()
-
-
-def _blueprint(sim: Sim, design: str) -> Blueprint:
-    """A world that has just been decoded has compiled none, and that would be most of the cost of a load."""
-    if design != base_key(design):
-        return sim.blueprint(design)
-    known = _blueprints.setdefault(sim.catalog, {})
-    if design not in known:
-        known[design] = sim.blueprint(design)
-    return known[design]
-
-
 def check_state(sim: Sim) -> None:
     """Raises `Unsound`."""
     _check_values(sim)
@@ -191,7 +174,7 @@ def _check_things(sim: Sim) -> None:
         _check_ship(sim, serial)
         _require(orders_are_sound(sim, serial), "a ship has an order that it cannot have been given")
     for _, missile in sim.query(Missile):
-        bays = dict(_blueprint(sim, missile.design).sections_of(kinds.Torpedo))
+        bays = dict(sim.blueprint(missile.design).sections_of(kinds.Torpedo))
         _require(missile.bay in bays and len(missile.hp) == 2, "a torpedo does not fit its bay")
 
 
@@ -295,7 +278,7 @@ def _check_targets(sim: Sim) -> None:
         targets += [autopilot.course.target] if autopilot.course and autopilot.course.target else []
         if radar.fine_part is not None:
             hull = sim.get(radar.combat.target, Hull) if radar.combat else None
-            sections = _blueprint(sim, hull.design).section_count if hull else 0
+            sections = sim.blueprint(hull.design).section_count if hull else 0
             _require(0 <= radar.fine_part < sections, "a radar is on a section that is not there")
     _require(all(sim.get(target, Signature) for target in targets), "a target is not in the world")
 
@@ -365,7 +348,7 @@ def _check_rock(body: Body, rock: Rock) -> None:
 
 
 def _check_parts(sim: Sim, serial: int, hull: Hull) -> None:
-    blueprint = _blueprint(sim, hull.design)
+    blueprint = sim.blueprint(hull.design)
     _require(len(hull.hp) == len(blueprint.parts), "a hull's parts are not those of its design")
     named: list[tuple[Iterable[int], Any]] = [(hull.lost, None)]
     if weapons := sim.get(serial, Weapons):
@@ -387,7 +370,7 @@ def _check_ship(sim: Sim, serial: int) -> None:
     handling, weapons = sim.of(serial, Handling), sim.of(serial, Weapons)
     shared = all(len(group.shares) == len(handling.thrusters) for group in handling.groups)
     _require(handling.groups and shared, "a ship's engine groups do not fit its thrusters")
-    rigs = _blueprint(sim, sim.of(serial, Hull).design).turrets
+    rigs = sim.blueprint(sim.of(serial, Hull).design).turrets
     barrelled = all(len(turret.cooldowns_s) == len(rigs[turret.part].barrels) for turret in weapons.turrets)
     _require(barrelled, "a turret's muzzles are not those of its design")
     for magazine in (mount.magazine for mount in weapons.mounts if mount.magazine):
