@@ -6,6 +6,8 @@ from components.registry import component, scene_state
 
 Sector = tuple[int, int, int]
 """A cube of space. Sector (0, 0, 0) is centred on the origin."""
+FIRST_SECRET_SEED = 1 << 32
+"""New Game takes the seeds under this. A world that is drawn from the run's seed has one from here up."""
 LIVE_REACH = 2
 """A live block reaches so many sectors to each side of its middle one, unless its scenario says fewer."""
 
@@ -28,6 +30,12 @@ class OpenWorld:
     """The id of the start role."""
     unsettled: list[Sector] = field(default_factory=list)
     """The sectors that a format 1 save had loaded, until the next tick adds their stations."""
+
+    @property
+    def shown_seed(self) -> int | None:
+        """The seed, if a seat may be told it."""
+        return self.seed if self.seed is not None and self.seed < FIRST_SECRET_SEED else None
+
     reach: int = LIVE_REACH
 
 

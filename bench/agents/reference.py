@@ -19,7 +19,7 @@ class Reference(LocalAgent):
                 "name a pilot: --agent 'cmd:python -m bench.pilots NAME'"
             )
         if not target.task.has_pilot(self.name):
-            raise BenchError(f"{target.typed} has no {self.name} pilot, which is a method of a Task class")
+            raise BenchError(f'{target.typed} has no {self.name} pilot: see "Your own task" in docs/tasks.md')
 
     def fly(self, client: Client, referee: Referee) -> None:
         flight = getattr(referee.stage.launch.target.task, self.name)

@@ -52,5 +52,6 @@ def terms_of(target: Target, seats: int) -> Terms:
         count = " to ".join(map(str, sorted({allowed[0], allowed[-1]})))
         raise BenchError(f"{target.typed} has {count} seats, and the match has agents for {seats}")
     return Terms(
-        arena.goal or DEFAULT_GOAL, Budget(arena.budget.ticks, arena.budget.turns, arena.budget.deadline)
+        arena.goal or DEFAULT_GOAL,
+        Budget.allowing(arena.budget.ticks, arena.budget.turns, arena.budget.deadline),
     )

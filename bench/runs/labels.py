@@ -33,7 +33,7 @@ def departures_from_task(start: RunStart, played: Path, same_rules: bool) -> Ite
 
     assert start.task is not None
     name, difficulty, version = msgspec.structs.astuple(start.task)
-    if ":" in name:  # A user's class, which is never imported on an audit's word.
+    if not name.isidentifier():  # A user's class or mod, which is never loaded on an audit's word.
         return
     if name not in TASKS or difficulty not in TASKS[name].levels or TASKS[name].version != version:
         if same_rules:

@@ -39,7 +39,7 @@ class Target(NamedTuple):
         if task := _task(typed, seed):
             if mods:
                 raise BenchError("a task is played unmodded, so that its scores compare: leave out --mod")
-            return cls(typed, None, (), task=task)
+            return cls(typed if typed == f"task:{task.name}" else task.typed, None, (), task=task)
         # A folder that merely shares an id's name, such as an earlier recording, does not hide that id.
         is_path = (
             typed.lower().endswith((".ron", ".zip"))
@@ -88,6 +88,9 @@ class Target(NamedTuple):
         path = run_dir / CONTENT_DIR / self.task.file_name
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(self.task.text.encode())
+        if folder := self.task.folder:
+            for named in _files_named_in(path, folder):
+                _copy(named, path.parent / named.relative_to(folder))
         return self._replace(path=path)
 
     @property
@@ -173,12 +176,15 @@ def _copy_bundle(source: Path, home: Path) -> None:
     seen = set(waiting)
     while waiting:
         path = waiting.pop()
-        copy = home / path.relative_to(root)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
+        _copy(path, home / path.relative_to(root))
         named = _files_named_in(path, root) - seen if path.suffix == ".ron" else set()
         seen |= named
         waiting += named
+
+
+def _copy(source: Path, copy: Path) -> None:
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, copy)
 
 
 def _files_named_in(path: Path, root: Path) -> set[Path]:

@@ -2,12 +2,19 @@
 
 import msgspec
 
+THINKING_S = 120
+"""What a task's or an arena's deadline allows for each turn, unless it says otherwise."""
+
 
 class Budget(msgspec.Struct, frozen=True):
     ticks: int = 18000
     turns: int = 300
     deadline: int | float = 1800
     """The agent's own wall seconds."""
+
+    @classmethod
+    def allowing(cls, ticks: int, turns: int, deadline: float | None = None) -> "Budget":
+        return cls(ticks, turns, THINKING_S * turns if deadline is None else deadline)
 
     def but(self, ticks: int | None, turns: int | None, deadline: float | None) -> "Budget":
         """This budget, with whichever limits the user gave in place of its own."""

@@ -6,11 +6,11 @@
 A new stock task is a module here with a subclass of `Task`, and a line in `STOCK`.
 """
 
+import os
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 
 from bench.support.errors import BenchError
-from bench.tasks.imported import imported_task
 from bench.tasks.scene import Scene
 from bench.tasks.task import DEFAULT_DIFFICULTY, DIFFICULTIES, NUMBERED, PREFIX, Task, heading
 
@@ -65,16 +65,30 @@ def is_task(typed: str) -> bool:
 
 
 def make_task(name: str, difficulty: str | int | None = None, seed: int = 0) -> Task:
-    """One level and seed of a stock task, or of a user's `MODULE:CLASS`."""
+    """One level and seed of a stock task, of a user's `MODULE:CLASS`, or of the scenario at a path.
+
+    A user's task is loaded and linted by each call. For further seeds of one, use its `at`.
+    """
     if name in STOCK:
         return TASKS[name](difficulty, seed, name)
+    if not name.isprintable():
+        raise BenchError(f"the task {name!r} has a character in its name that cannot be printed")
+    # Both of these load the content tools, which no stock task pays for.
     if ":" in name:
+        from bench.tasks.imported import imported_task
+
         return imported_task(name, difficulty, seed)
-    raise BenchError(f"unknown task {name!r}: the tasks are {', '.join(STOCK)}")
+    if name.isidentifier() and os.path.exists(name):  # noqa: PTH110 (Path.exists raises on too long a name)
+        name = f"./{name}"  # Only a stock task has a bare name.
+    if name and not name.isidentifier():
+        from bench.tasks.written import WrittenTask
+
+        return WrittenTask(difficulty, seed, name)
+    raise BenchError(f"unknown task {name!r}: use {', '.join(STOCK)}, a mod's path or MODULE:CLASS")
 
 
 def find_task(typed: str, seed: int = 0) -> Task:
-    """The task in `task:NAME[:LEVEL]` or `task:MODULE:CLASS[:LEVEL]`."""
+    """The task in `task:NAME[:LEVEL]`, `task:MODULE:CLASS[:LEVEL]` or `task:PATH[:LEVEL]`."""
     parts = typed.removeprefix(PREFIX).split(":")
     is_class = parts[0] not in STOCK and len(parts) > 1 and parts[1].isidentifier()
     named = 2 if is_class and parts[1] not in DIFFICULTIES else 1

@@ -30,8 +30,6 @@ TURRETS: dict[str, tuple[str, ...]] = {
     "block_gunship": SIX_GUNS,
     "block_line_warship": SIX_GUNS,
 }
-THINKING_S = 120
-"""What a task's deadline allows for each turn."""
 HELD_S = f"held / {TICKS_PER_S}"
 """How long the condition of `held_for` has been true."""
 
@@ -137,7 +135,7 @@ class Scene:
 
     def allow(self, ticks: int, turns: int = Budget().turns) -> None:
         """Sets the budget."""
-        self.budget = Budget(ticks, turns, THINKING_S * turns)
+        self.budget = Budget.allowing(ticks, turns)
 
     def points(self, expression: str, words: str = "") -> None:
         """Sets the points, and the words that tell an agent how they are earned."""
@@ -152,6 +150,13 @@ class Scene:
         return self._points is not None
 
     # Objects
+
+    def generate_world(self, reach: int = 1) -> None:
+        """Sets the task in an open world. The game draws that from the run's seed, and shows no seat its own.
+
+        It is as endless with a `reach` of 1 sector, and its far rocks cost a run much less.
+        """
+        self.world = f"Generated((seed: None, reach: {reach}))"
 
     def at_start(self, *actions: str) -> None:
         self._start += actions

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from bench.support.budget import Budget
@@ -35,6 +36,8 @@ class Task:
     """If empty, `normal` where there is such a level, and otherwise the first."""
     winnable = True
     """Whether it has a Victory."""
+    folder: Path | None = None
+    """Where the files are that its text names as `self://`."""
 
     def __init__(self, level: str | int | None = None, seed: int = 0, name: str = "") -> None:
         self.name = name or self.name or f"{type(self).__module__}:{type(self).__name__}"
@@ -99,11 +102,15 @@ class Task:
 
     @property
     def scenario_id(self) -> str:
+        return self._own_id
+
+    @property
+    def _own_id(self) -> str:
         return "task_" + re.sub(r"\W", "_", self.slug, flags=re.ASCII)
 
     @property
     def file_name(self) -> str:
-        return f"{self.scenario_id}.content.ron"
+        return f"{self._own_id}.content.ron"
 
     # The layout
 

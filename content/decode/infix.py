@@ -44,7 +44,7 @@ _USAGE = {
     QueryKind.NET_WORTH: "net_worth(id)",
     QueryKind.CARGO: "cargo(id, Item)",
 }
-_OF_NO_OBJECT = (QueryKind.SECTOR, QueryKind.SEATS, QueryKind.WON, QueryKind.NET_WORTH)
+_OF_NO_OBJECT = (QueryKind.SECTOR, QueryKind.SEATS, QueryKind.LEVEL, QueryKind.WON, QueryKind.NET_WORTH)
 _PARAMETERS = {
     Function.MIN: "a, b, ..",
     Function.MAX: "a, b, ..",

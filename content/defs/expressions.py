@@ -27,6 +27,7 @@ class QueryKind(StrEnum):
     NET_WORTH = "net_worth"
     SECTOR = "sector"
     SEATS = "seats"
+    LEVEL = "level"
     WON = "won"
     EVENT = "event"
 

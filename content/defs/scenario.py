@@ -55,7 +55,7 @@ class Budget(Node, frozen=True):
 
     ticks: Annotated[int, Bounds(1, 1e9)] = 18_000  # At 60 a second.
     turns: Annotated[int, Bounds(1, 1e9)] = 300  # Acts.
-    deadline: Positive = 1800.0  # Seconds of the agent's own thinking.
+    deadline: Positive | None = None  # Seconds of the agent's own thinking. By default 120 for each turn.
 
 
 class Watch(Node, frozen=True):
@@ -116,9 +116,11 @@ class Scenario(Wrapped, frozen=True):
     events: tuple[Handler, ...] = ()  # Handlers of one event run in this order.
     fog: bool = False  # An agent is shown only what the ships of its seat sense.
     radio: bool = False  # The seats can talk to each other, with the order `say`.
-    goal: str | None = None  # What a referee tells each agent to do. An `Arena` needs it.
-    budget: Budget = Budget()  # Of an `Arena`, which should give every seat an outcome within it.
+    goal: str | None = None  # What a referee tells each agent to do. An `Arena` or a task needs it.
+    budget: Budget = Budget()  # Of a task, or an `Arena`, which should give every seat an outcome within it.
     points: Expr | None = None  # The score of a task, which an agent sees as it goes. With no value, 0.
+    level: Annotated[int, Bounds(1, 20)] = 1  # What `level()` gives, unless `task:PATH:LEVEL` names another.
+    pilot: str | None = None  # The stock pilot, such as "fight", that flies a task as `--agent reference`.
     fewest_seats: Annotated[int, Bounds(1, MOST_SEATS)] | None = None  # The seats beyond may stay empty.
     world: World = Void()
 

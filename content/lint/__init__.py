@@ -20,6 +20,7 @@ from content.lint.flow import check_flow
 from content.lint.names import check_names
 from content.lint.orders import check_orders
 from content.lint.payloads import check_payloads
+from content.lint.points import check_points
 from content.lint.report import Report
 from content.lint.script import N, ScriptIndex
 from content.lint.seats import check_seats
@@ -139,6 +140,7 @@ def _check_scenario(report: Report, scenario: Scenario) -> None:
     check_flow(report, script)
     check_seats(report, script)
     check_payloads(report, script)
+    check_points(report, script)
     check_world(report, script)
     if within_limits(report, script):
         check_bodies(report, script)

@@ -326,7 +326,9 @@ class Briefing(Struct, frozen=True):
     name: str
     description: str
     world_seed: int | None
+    """If a seat may be told it."""
     winnable: bool
+    generated: bool
 
 
 class Action(Struct, frozen=True):

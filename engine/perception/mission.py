@@ -77,5 +77,7 @@ def read_mission(seat: Seat, hold_outcome: bool) -> Mission:
 def read_briefing(sim: Sim) -> Briefing:
     """What the scenario list and the pause menu say of the scenario."""
     scenario = sim.catalog.scenarios[sim.one(state.Mission).scenario or ""]
-    seed, winnable = sim.one(OpenWorld).seed, sim.catalog.winnable(scenario.id)
-    return Briefing(scenario.name or scenario.id, scenario.description, seed, winnable)
+    world, winnable = sim.one(OpenWorld), sim.catalog.winnable(scenario.id)
+    return Briefing(
+        scenario.name or scenario.id, scenario.description, world.shown_seed, winnable, world.seed is not None
+    )

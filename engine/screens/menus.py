@@ -181,7 +181,7 @@ def pause_menu(page: Page, game: CoreGame, seat: Seat) -> None:
     page.text(inner.band(0, 28), "MENU" if seat.sim.shared else "PAUSED", size=Size.HEADING, align=CENTRE)
     name, seed = (
         seat.sim.catalog.scenarios[seat.sim.one(Mission).scenario or ""].name,
-        seat.sim.one(OpenWorld).seed,
+        seat.sim.one(OpenWorld).shown_seed,
     )
     page.text(inner.band(32, 20), name if seed is None else f"{name}, seed {seed}", Tone.DIM, align=CENTRE)
     may_restart, may_save = game.restart_refusal is None, not (game.one_attempt or seat.sim.shared)

@@ -138,6 +138,7 @@ QUERIES: dict[QueryKind, Callable[[Sim, Query], float | str]] = {
     QueryKind.SPEED: _speed,
     QueryKind.DISTANCE: _distance,
     QueryKind.CLOSEST: _closest,
+    QueryKind.LEVEL: lambda sim, _: float(sim.catalog.scenarios[sim.one(Mission).scenario or ""].level),
     QueryKind.WON: _won,
     QueryKind.RELATIVE_SPEED: _relative_speed,
     QueryKind.HEALTH: _health,

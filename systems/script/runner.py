@@ -7,7 +7,7 @@ from components.mission import Mission, Signals
 from components.run import Clock, Dice
 from components.script import Script
 from components.seat import Fleet, Tally
-from components.sectors import OpenWorld
+from components.sectors import FIRST_SECRET_SEED, OpenWorld
 from components.staging import Staging
 from components.vec import IDENTITY, distance
 from content.defs.events import Event
@@ -22,7 +22,6 @@ from systems.script.chains import run_due_steps, skip_scene
 from systems.script.dispatch import UPDATE, Dispatch
 from systems.script.program import Program, current_program
 from systems.script.queries import elapsed_s
-from systems.sectors.contents import SEEDS
 from systems.sectors.streaming import load_surroundings
 from systems.sensing.survey import survey
 from systems.sim import Sim, System
@@ -56,7 +55,7 @@ def _sow(sim: Sim, scenario: Scenario, generated: Generated, choice: NewGame) ->
     else:
         world.seed, world.role = choice
         if world.seed is None and scenario.id != sim.catalog.new_game_scenario:
-            world.seed = sim.one(Dice).rng.below(SEEDS)
+            world.seed = sim.one(Dice).rng.bits() | FIRST_SECRET_SEED
     if bounds := generated.bounds:
         spawn_area(sim, BOUNDS_ID, "Bounds", bounds.position, IDENTITY, bounds.radius)
 

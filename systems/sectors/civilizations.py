@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from components.noise import Node, node_stream
 from components.rng import Rng
+from components.sectors import FIRST_SECRET_SEED
 from components.vec import Vec, distance, length
 from content.defs.economy import ShipRole
 from content.defs.ships import Allegiance
@@ -68,7 +69,9 @@ def civilization_of(seed: int, node: Node) -> Civilization:
     else:
         side = one_of(rng, (*FRIENDLY, Allegiance.ENEMY)) if rng.uniform() < LIVING_SHARE else None
     id = "civ_{}_{}_{}".format(*node).replace("-", "n")
-    return Civilization(f"{id}@{seed}", node, proper_name(rng), (x, y, z), side)
+    return Civilization(
+        f"{id}@{seed}" if seed < FIRST_SECRET_SEED else id, node, proper_name(rng), (x, y, z), side
+    )
 
 
 @lru_cache(maxsize=256)

@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from bench.sweep.compare import compare
 from bench.sweep.index import read_index
-from bench.tasks import EVALUATION_SEEDS, make_task
 from components.body import Body
-from components.sectors import Native
+from components.sectors import Native, OpenWorld
 from components.ship import Cargo
 from content.defs import sections as kinds
 from engine.env import IDS, TaskEnv
@@ -30,7 +29,7 @@ def worths(run):
 
 
 def test_the_points_are_the_gain_in_net_worth_and_a_replay_checks_them(real_bench):
-    flags = ("--agent", "reference", "--seed", 100, "--ticks", 6000, "--ui", "quiet")
+    flags = ("--agent", "reference", "--seed", 100, "--ticks", 6600, "--ui", "quiet")
     run = real_bench("play", "task:fortune", *flags)
     first, *_, last = worths(run)
     assert (run.score["points"], run.score["outcome"]) == (last - first, "none")
@@ -68,7 +67,8 @@ def test_a_sweep_shows_mean_points_and_no_win_rate(real_bench, tmp_path):
 
 
 def test_each_seed_has_its_own_world():
-    assert len({make_task("fortune", seed=seed).text.partition("\n")[2] for seed in EVALUATION_SEEDS}) == 50
+    worlds = {start("fortune", seed=seed).sim.one(OpenWorld).seed for seed in (0, 1, 2**32, 2**63)}
+    assert len(worlds) == 4 and max(worlds) > 2**48
 
 
 def test_gymnasium_leaves_it_out():

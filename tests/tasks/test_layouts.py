@@ -22,7 +22,7 @@ PUBLISHED = {
     "duel": (1, "73011f0fbf4f"),
     "escort": (1, "4489078273f8"),
     "prospect": (1, "5eb5968d2495"),
-    "fortune": (1, "d5c64761e2c1"),
+    "fortune": (1, "e709e981dffe"),
 }
 
 

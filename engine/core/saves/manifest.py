@@ -106,7 +106,7 @@ def _plain(value: object) -> object:
             Objective(value.id, value.message, value.seat) if isinstance(value, Objective) else value
         )
         if isinstance(value, Scenario):  # Nor are these.
-            ruled = structs.replace(value, goal=None, budget=Budget(), points=None)
+            ruled = structs.replace(value, goal=None, budget=Budget(), points=None, pilot=None)
         given = structs.asdict(ruled).items()
         written = {
             name: _plain(each)

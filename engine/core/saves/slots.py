@@ -16,7 +16,7 @@ from components.rng import name_seed
 from components.run import Clock
 from components.screens import Bindings
 from components.seat import Tally
-from components.sectors import OpenWorld
+from components.sectors import FIRST_SECRET_SEED, OpenWorld
 from components.text import printable
 from content.errors import quote, suggest
 from engine.core.game import CoreGame
@@ -51,7 +51,8 @@ def slot_name(typed: str, pattern: re.Pattern[str] = NAME) -> str:
 def own_slot(summary: Summary) -> str:
     """Where the menu saves. Each scenario and each world has its own."""
     if summary.world_seed is not None:
-        return f"world-{summary.world_seed}"
+        seed = summary.world_seed
+        return f"world-{seed}" if seed < FIRST_SECRET_SEED else f"world-x{name_seed(str(seed)):08x}"
     scenario = summary.scenario
     return scenario if NAME.fullmatch(scenario) else f"scenario-{name_seed(scenario):08x}"
 

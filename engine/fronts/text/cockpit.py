@@ -31,7 +31,7 @@ class Cockpit:
     @property
     def over(self) -> bool:
         """The open world has no outcome, and no way on without a ship."""
-        lost = self._vessel is None and self.facts.briefing.world_seed is not None
+        lost = self._vessel is None and self.facts.briefing.generated
         return lost or self.facts.mission.outcome is not None
 
     @property

@@ -93,7 +93,7 @@ def objective(cockpit: Cockpit) -> list[str]:
         if entry.kind == "completed":
             tick = entry.tick + clock.tick - clock.game_tick
             lines += row("done", f"at tick {tick}: {in_verbs(entry.message)}")
-    if cockpit.facts.briefing.world_seed is not None and not cockpit.facts.briefing.winnable:
+    if cockpit.facts.briefing.generated and not cockpit.facts.briefing.winnable:
         wins = "Nothing wins the open world: mine, trade, take jobs, salvage or fight."
     elif not cockpit.facts.briefing.winnable:
         wins = "This scenario has no Victory. Fly it as you please."

@@ -66,7 +66,7 @@ def read_view(game: CoreGame, seat: Seat, exchange: Exchange) -> tuple[SeatView,
     view: Record = {
         "game_state": "MainMenu" if mission.scenario is None else "Playing",
         "scenario": mission.scenario,
-        "world_seed": sim.one(OpenWorld).seed,
+        "world_seed": sim.one(OpenWorld).shown_seed,
         "ui": _ui(game, seat),
         **story,
         "me": lookout.eye and own_ship(lookout, lookout.ship, lookout.eye),

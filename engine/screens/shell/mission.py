@@ -53,7 +53,7 @@ def show_scenario(call: Call) -> Reply:
     sim, mission = call.sim, _mission(call)
     rows = [_headline(call)]
     if mission.scenario is not None:
-        outcome, seed = _outcome(call), sim.one(OpenWorld).seed
+        outcome, seed = _outcome(call), sim.one(OpenWorld).shown_seed
         rows.append(f"name {sim.catalog.scenarios[mission.scenario].name}")
         rows.append(f"outcome {outcome.kind} {outcome.message or ''}".rstrip() if outcome else "outcome none")
         rows += [] if seed is None else [f"world seed {seed}"]
