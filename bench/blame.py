@@ -13,6 +13,9 @@ from typing import Literal, NamedTuple
 
 NUDGE = "The run is still open, and the world waits for you. Call act to go on, or finish to end it."
 """What to tell a model that has stopped for the first time since its last act."""
+OVERFLOWED = "its context overflowed"
+MOST_FREE_CALLS = 50
+"""Tool calls in a row that may spend no turn. Each costs tokens, and a wait on a provider costs no time."""
 
 _BUSY = re.compile(r"(?i)rate.?limit|too many requests|throttl|overloaded|unavailable|quota")
 _OVERFLOW = re.compile(
@@ -49,12 +52,14 @@ def blame(
     answered: bool = True,
     finish_reason: str | None = None,
     idle_stops: int = 0,
+    free_calls: int = 0,
 ) -> Fault | None:
     """Whose fault a call was, once its retries are spent, or None if play goes on.
 
     `status` is the HTTP status, if there was one, and `error` what was raised or stood in the reply's body.
     `answered` is false for a reply with no choices. `finish_reason` is the provider's own word, or "refusal".
     `idle_stops` counts the replies that called no tool since the last act, this one included.
+    `free_calls` counts the tool calls since the last act, refused ones too.
     """
     if finish_reason and _REFUSED_FINISH.search(finish_reason):
         return Fault("model", f"it refused ({finish_reason})")
@@ -64,6 +69,8 @@ def blame(
         return Fault("provider", "its reply holds no answer")
     if idle_stops >= 2:
         return Fault("model", "it stopped twice with no act between")
+    if free_calls > MOST_FREE_CALLS:
+        return Fault("model", f"it made over {MOST_FREE_CALLS} tool calls with no act between")
     return None
 
 
@@ -71,7 +78,7 @@ def _blame_error(status: int, error: str) -> Fault:
     """An error that is not known to be the model's, such as a wrong key, says nothing of how it plays."""
     if status != 429 and status < 500 and not _BUSY.search(error):
         if status == _TOO_LARGE or _OVERFLOW.search(error):
-            return Fault("model", f"its context overflowed: {error}")
+            return Fault("model", f"{OVERFLOWED}: {error}")
         if _REFUSAL.search(error):
             return Fault("model", f"it refused: {error}")
     return Fault("provider", error)

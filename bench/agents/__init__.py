@@ -22,6 +22,8 @@ KINDS = {
     "idle": Kind("idle", "floor", "Idle"),
     "random": Kind("random", "floor", "Random"),
     "rung:": Kind("rung:N", "rung", "Rung"),
+    "model": Kind("model", "model.agent", "ModelAgent"),
+    "model:": Kind("model:PROVIDER/MODEL[@THINKING]", "model.agent", "ModelAgent"),
     "pi": Kind("pi", "pi", "Pi"),
     "pi:": Kind("pi:MODEL[@THINKING]", "pi", "parse_pi"),
     "mcp": Kind("mcp", "mcp", "Mcp"),

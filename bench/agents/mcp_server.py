@@ -10,8 +10,7 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from bench.agents.fitting import fitted
-from bench.agents.tools import TOOLS
+from bench.agents.tools import TOOLS, Result
 from bench.client import Client, Refused
 from bench.requests.reading import without_lone_surrogates
 from engine.protocol.release import VERSION
@@ -59,7 +58,9 @@ class Relay(Client):
                     reply = await anyio.to_thread.run_sync(self.ask, call.name, call.arguments or {})
         except Refused as refusal:
             return types.CallToolResult(content=[types.TextContent(text=str(refusal))], is_error=True)
-        return types.CallToolResult(content=[types.TextContent(text=fitted(reply))])
+        text, image = Result.of(reply)
+        pictures = [types.ImageContent(data=image["data"], mime_type=image["media_type"])] if image else []
+        return types.CallToolResult(content=[types.TextContent(text=text), *pictures])
 
 
 class MendedInput(io.TextIOBase):

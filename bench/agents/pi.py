@@ -10,7 +10,9 @@ import msgspec
 
 from bench.agents import pi_home
 from bench.agents.agent import THINKING_LEVELS, Agent
+from bench.agents.choice import Choice
 from bench.agents.command import STOP_S, Sitting
+from bench.agents.tools import GOAL, Result, digests
 from bench.blame import NUDGE, Fault, blame
 from bench.referee.referee import MALFORMED_KEPT_CHARS, Referee
 from bench.requests.reading import without_lone_surrogates
@@ -30,7 +32,6 @@ ARGUMENTS = (
     *("--no-context-files", "--no-mcp", "--no-approve", "--no-builtin-tools"),
     *("--tools", "observe,act,page,finish", "--extension", str(RELAY)),
 )
-UNDER_WAY = "The run is under way, and you take over from here. The keys in inputs.held are still down.\n"
 # pi gives a failed call as one text, in which the HTTP status, if any, comes first.
 HTTP_STATUS = re.compile(r"(?:^|failed: |API error \()([45]\d\d)\b")
 QUESTIONS = ("get_state", "get_available_models", "get_available_thinking_levels")
@@ -39,18 +40,11 @@ READ_BYTES = 1 << 16
 
 class Pi(Agent):
     def __init__(self, model: str | None = None, thinking: str | None = None) -> None:
-        self.model, self.thinking = model, thinking
-        self.name = "-".join(filter(None, ("pi", (model or "default").rpartition("/")[2], thinking)))
+        self.model, self.thinking = self._choice = Choice(model, thinking)
+        self.name = self._choice.name("pi")
 
     def given(self, model: str | None, thinking: str | None) -> "Pi":
-        """This agent with the user's options applied.
-
-        With `--model` and `--thinking`, which may add to what `--agent` said but not contradict it.
-        """
-        for flag, own, other in (("--model", self.model, model), ("--thinking", self.thinking, thinking)):
-            if own and other and own != other:
-                raise BenchError(f"--agent says {own!r} and {flag} says {other!r}: give only one")
-        return Pi(self.model or model, self.thinking or thinking)
+        return Pi(*self._choice.given(model, thinking))
 
     def check_unattended(self, on_this_machine: bool = True) -> None:
         if on_this_machine and shutil.which(_program()) is None:
@@ -84,15 +78,9 @@ class Pi(Agent):
 
 
 def parse_pi(typed: str) -> Pi:
-    """Parses `MODEL[@THINKING]`. A model's own name may hold an @, as before a date."""
-    model, at, level = typed.rpartition("@")
-    if not at or (level and not level.isalpha()):
-        model, level = typed, ""
-    elif level not in THINKING_LEVELS:
-        raise BenchError(f"unknown thinking level {level!r}: use one of {', '.join(THINKING_LEVELS)}")
     if not typed.strip():
         raise BenchError("pi: needs a model, as in --agent pi:PROVIDER/MODEL@low. Plain pi uses its own")
-    return Pi(model or None, level or None)
+    return Pi(*Choice.parse(typed))
 
 
 class _Conversation(Sitting):
@@ -112,7 +100,7 @@ class _Conversation(Sitting):
         self._fault: Fault | None = None
         """Of the last call. It stands only once pi has given up retrying."""
         self._model = ""
-        self._idle_stops = 0
+        self._idle_stops = self._free_calls = 0
 
     def hold(self, argv: list[str], streams: tuple[int, ...] = ()) -> None:
         with ExitStack() as stack:
@@ -135,10 +123,18 @@ class _Conversation(Sitting):
         if reason := self._agent.unlike_its_label(state, models["models"], levels["levels"]):
             self._referee.fail("agent_error", reason)
             return
-        self._referee.audit.note(f"the thinking level is {state['thinkingLevel']}")
-        task = f"Scenario: {self._stage.launch.target.typed}\nGoal: {self._referee.briefing}\n"
-        under_way = UNDER_WAY if self._referee.tick > 1 else ""
-        self._prompt(f"{task}{under_way}\nThe first view:\n{self._referee.view().decode()}")
+        referee, model = self._referee, state.get("model") or {}
+        referee.audit.write(
+            "agent_setup",
+            model=f"{model.get('provider')}/{model.get('id')}",
+            base_url=model.get("baseUrl"),
+            through="pi",
+            settings={"thinking": state["thinkingLevel"], "context": model.get("contextWindow")},
+            **digests(),
+        )
+        view, image = Result.opening(msgspec.json.decode(referee.view()))
+        images = [{"type": "image", "data": image["data"], "mimeType": image["media_type"]}] if image else []
+        self._prompt(f"{GOAL.format(referee.briefing)}\n{view}", images=images)
 
     def _answer(self, line: bytes) -> bytes:
         # What the model said before it called a tool goes into the audit before the call does.
@@ -165,8 +161,8 @@ class _Conversation(Sitting):
             self._referee.fail("agent_error", f"{ending}\nits log is {log}")
         super()._end_by_exit()
 
-    def _prompt(self, message: str) -> None:
-        self._send({"type": "prompt", "message": message})
+    def _prompt(self, message: str, **more: object) -> None:
+        self._send({"type": "prompt", "message": message, **more})
 
     def _send(self, command: Json) -> None:
         self._unsent += msgspec.json.encode(command) + b"\n"
@@ -223,8 +219,11 @@ class _Conversation(Sitting):
                 result = "".join(_blocks(rest.get("result"), "text"))
                 given, failed = self._arguments.pop(call, None), bool(rest.get("isError"))
                 audit.write("agent_tool", name=name, args=given, is_error=failed, result=result)
+                self._free_calls += 1
                 if name == "act" and not failed:
-                    self._idle_stops = 0
+                    self._idle_stops = self._free_calls = 0
+                if fault := blame(free_calls=self._free_calls):
+                    self._referee.end_by_fault(fault)
             case {"type": "response", "command": str(question), "data": dict(data)} if question in QUESTIONS:
                 self._answers[question] = data
                 if len(self._answers) == len(QUESTIONS):
@@ -265,11 +264,8 @@ class _Conversation(Sitting):
         if fault is None:
             self._referee.audit.note("the model stopped with the run open, and is nudged")
             self._prompt(NUDGE)
-        elif fault.whose == "provider":
-            self._referee.fail("agent_error", str(fault))
         else:
-            self._referee.audit.note(f"the run ends, since {fault}")
-            self._referee.end("agent_exit")
+            self._referee.end_by_fault(fault)
 
 
 def _program() -> str:

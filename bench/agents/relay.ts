@@ -6,7 +6,8 @@ import { createConnection } from "node:net";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import tools from "./tools.json";
 
-type Reply = { ok: Record<string, unknown> } | { error: string };
+type Image = { media_type: string; data: string };
+type Reply = { ok: Record<string, unknown> & { image?: Image } } | { error: string };
 
 async function ask(request: object): Promise<Reply> {
   const socket = createConnection(process.env.NOVA_BENCH_SOCKET!).setEncoding("utf8");
@@ -35,9 +36,11 @@ export default function (pi: ExtensionAPI) {
       async execute(_id, params) {
         const reply = await ask({ [name]: params });
         if ("error" in reply) throw new Error(reply.error);
+        const { image, ...rest } = reply.ok;
+        const pictures = image ? [{ type: "image", data: image.data, mimeType: image.media_type }] : [];
         return {
-          content: [{ type: "text", text: JSON.stringify(reply.ok) }],
-          details: reply.ok,
+          content: [{ type: "text", text: JSON.stringify(rest) }, ...pictures],
+          details: rest,
           // Once the run is over, another model call would be paid for and never heard.
           terminate: reply.ok.over === true,
         };

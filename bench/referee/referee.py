@@ -1,11 +1,13 @@
 """Answers an agent's requests, holds it to its budgets, and decides when and why the run is over."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import msgspec
 from msgspec import Raw
 
+from bench.blame import Fault
 from bench.client import MAX_PROSE_CHARS
 from bench.referee.branch import Inherited
 from bench.referee.calls import Calls
@@ -114,6 +116,10 @@ class Referee:
         self._clock.start()
         self._check_world()
 
+    def off_the_clock(self) -> AbstractContextManager[None]:
+        """Stops the deadline, for a seat that itself knows when it waits on its provider."""
+        return self._clock.stopped()
+
     def take_up(self, past: Ledger) -> None:
         """Goes on from an audit that the stage has caught up with, as if nothing had come between."""
         if past.has_result:
@@ -181,6 +187,14 @@ class Referee:
         if self.ended_by is None:
             self.failure = message = masked(message)
             self.end(f"{kind}: {clip(first_line(message), MALFORMED_KEPT_CHARS)}")
+
+    def end_by_fault(self, fault: Fault) -> None:
+        """The provider's fault leaves the run unfinished. The model's ends it."""
+        if fault.whose == "provider":
+            self.fail("agent_error", str(fault))
+        elif self.ended_by is None:
+            self.audit.note(f"the run ends, since {fault}")
+            self.end("agent_exit")
 
     def answer(self, line: bytes) -> bytes:
         """The reply to one request, both as JSON with no line break."""

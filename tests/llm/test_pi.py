@@ -35,7 +35,7 @@ def test_the_real_pi_wins_the_hunt_with_its_words_on_the_rail(real_bench, pi_mod
     first = pi_model.requests[0]
     assert [tool["function"]["name"] for tool in first["tools"]] == ["observe", "act", "page", "finish"]
     assert system_prompts(pi_model) == {SYSTEM_PROMPT}
-    assert "Scenario: hunt\nGoal: Win the objectives" in text_of(first["messages"][1])
+    assert "Goal: Win the objectives" in text_of(first["messages"][1])
     assert first["reasoning_effort"] == "low"
     assert [note["text"] for note in run.events("note")].count("the model is scripted/ace") == 1
 

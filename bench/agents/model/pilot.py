@@ -1,0 +1,201 @@
+"""The loop in which a model plays: call it, carry out its tool calls, and keep its context from filling."""
+
+import re
+from importlib.metadata import version
+
+import msgspec
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageTool,
+    ChatMessageUser,
+    Model,
+    ModelOutput,
+    trim_messages,
+)
+from inspect_ai.tool import ToolCall, ToolCallError
+from inspect_ai.util import LimitExceededError
+
+from bench.agents.hatch import RefereeGone
+from bench.agents.model.cockpit import TOOL_INFO, Cockpit, plain
+from bench.agents.model.conversation import Conversation, mended
+from bench.agents.model.faults import fault_in, status_and_words
+from bench.agents.model.notes import Notetaker, known_context
+from bench.agents.model.settings import MIN_CONTEXT, UNKNOWN_CONTEXT, Own
+from bench.agents.tools import digests
+from bench.blame import NUDGE, OVERFLOWED, Fault, blame
+from bench.client import Refused
+
+# Providers limit the pictures in one request, and its bytes.
+MOST_PICTURES = 40
+# A reply's characters, for each token of the context: about a quarter of it.
+REPLY_CHARS_PER_TOKEN = 0.75
+BLIND = re.compile(r"(?i)image|vision|multi-?modal")
+
+
+def loosen_tools(model: Model) -> None:
+    """Stops Inspect from declaring the tools strict, which their optional fields and open orders are not."""
+    if hasattr(model.api, "strict_tools"):
+        model.api.strict_tools = False
+
+
+class _Failed(Exception):
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
+class Pilot:
+    def __init__(self, cockpit: Cockpit, model: Model, own: Own) -> None:
+        self.output: ModelOutput | None = None
+        """The latest."""
+        self._cockpit, self._model, self._own = cockpit, model, own
+        self._context = own.context or known_context(model) or UNKNOWN_CONTEXT
+        self._accepted_tokens = 0
+        """The input of the latest call that was answered."""
+        self._idle_stops = 0
+        self._is_blind = False
+
+    async def fly(self, messages: list[ChatMessage]) -> None:
+        """Plays until the run is over. `messages` is the prompt, or empty for the usual one, and grows."""
+        cockpit = self._cockpit
+        await self._audit_setup()
+        messages += [] if messages else await cockpit.prompt()
+        self._talk = Conversation(cockpit, messages)
+        await self._talk.take_up()
+        await self._show_whole_view()
+        try:
+            while not cockpit.is_over:
+                await self._answer(await self._next_output())
+        except _Failed as failed:
+            await cockpit.end(failed.fault)
+
+    async def _audit_setup(self) -> None:
+        model = self._model
+        setup = {
+            "model": str(model),
+            "base_url": model.api.base_url,
+            "through": f"inspect-ai {version('inspect-ai')}",
+            "settings": model.config.model_dump(exclude_none=True)
+            | model.model_args
+            | msgspec.to_builtins(self._own)
+            | {"context": self._context},
+        }
+        await self._cockpit.do(
+            lambda referee: referee.audit.write("agent_setup", **plain(setup), **digests())
+        )
+
+    async def _show_whole_view(self) -> None:
+        """Begins a stretch of the conversation. A brief view tells only changes, so it needs this first."""
+        cockpit = self._cockpit
+        cockpit.most_chars = min(cockpit.most_chars, int(REPLY_CHARS_PER_TOKEN * self._context))
+        await self._talk.add(await cockpit.whole_view())
+        self._new_notetaker()
+
+    def _new_notetaker(self) -> None:
+        self._notetaker = Notetaker(self._model, self._context, self._talk.prompt, self._write_notes)
+
+    async def _next_output(self) -> ModelOutput:
+        """Calls the model, after compacting if that is due or the context proves too small."""
+        talk, must_compact = self._talk, self._talk.pictures > MOST_PICTURES
+        while True:
+            try:
+                await self._compact_if_due(must_compact)
+                must_compact = False
+                output = await self._call(talk.messages)
+                await self._notetaker.count(talk.messages, output)
+                return output
+            except _Failed as failed:
+                why = failed.fault.why
+                if why.startswith(OVERFLOWED) and await self._shed():
+                    must_compact = True
+                elif talk.pictures and BLIND.search(why) and not self._cockpit.needs_eyes:
+                    await self._cockpit.note("the model takes no pictures, so they are left out")
+                    self._is_blind = True
+                else:
+                    raise
+
+    async def _compact_if_due(self, force: bool) -> None:
+        talk = self._talk
+        if self._is_blind:
+            talk.drop_pictures()
+        if not any(message.role == "assistant" for message in talk.messages) and not force:
+            return
+        try:
+            notes = await self._notetaker.notes_if_due(talk.messages, force)
+        except (_Failed, RefereeGone, LimitExceededError):
+            raise
+        except Exception as error:
+            # Either a provider failed to count tokens, or the notes are too long to be of any use.
+            status, words = status_and_words(error)
+            too_long = "Compaction insufficient" in words
+            raise _Failed(
+                Fault("model", f"its notes fill its context: {words}") if too_long else _blamed(status, words)
+            ) from None
+        if notes is not None:
+            await self._cockpit.note("the conversation is compacted to the model's notes")
+            await talk.add(ChatMessageUser(content=notes), afresh=True)
+            await self._show_whole_view()
+
+    async def _shed(self) -> bool:
+        """After an overflow, drops the older half of the turns. False if there is none left to drop."""
+        talk = self._talk
+        if not any(message.role == "assistant" for message in talk.messages):
+            return False
+        first_turn = next(at for at, message in enumerate(talk.messages) if message.role == "assistant")
+        kept = talk.messages[:first_turn]
+        turns = await trim_messages([*talk.prompt, *talk.messages[first_turn:]], preserve=0.5)
+        talk.messages[:] = kept + [message for message in turns if message not in talk.prompt]
+        self._context = min(self._context, max(self._accepted_tokens, MIN_CONTEXT))
+        await self._cockpit.note(f"the context overflowed, and is now taken to be {self._context} tokens")
+        self._new_notetaker()
+        return True
+
+    async def _write_notes(self, messages: list[ChatMessage]) -> ModelOutput:
+        return await self._call(messages, is_notes=True)
+
+    async def _call(self, messages: list[ChatMessage], is_notes: bool = False) -> ModelOutput:
+        """One model call, with Inspect's retries. Raises `_Failed`."""
+        try:
+            output = await self._model.generate(messages, [] if is_notes else TOOL_INFO)
+        except LimitExceededError:
+            raise
+        except Exception as error:
+            raise _Failed(_blamed(*status_and_words(error))) from None
+        fault = fault_in(output)
+        if not output.empty:
+            output.choices[0].message = mended(output.message)
+        if fault is None or output.usage:
+            await self._cockpit.tell(output, self._own, is_notes)
+        if fault:
+            raise _Failed(fault)
+        if not is_notes:
+            self.output, self._accepted_tokens = output, output.input_context_tokens or 0
+        return output
+
+    async def _answer(self, output: ModelOutput) -> None:
+        cockpit, talk, calls = self._cockpit, self._talk, output.message.tool_calls
+        await talk.add(output.message)
+        for call in calls or ():
+            await talk.add(await self._result(call))
+        if not calls:
+            self._idle_stops += 1
+            if fault := blame(idle_stops=self._idle_stops):
+                raise _Failed(fault)
+            await cockpit.note("the model stopped with the run open, and is nudged")
+            await talk.add(ChatMessageUser(content=NUDGE))
+
+    async def _result(self, call: ToolCall) -> ChatMessageTool:
+        result = ChatMessageTool(content="", tool_call_id=call.id, function=call.function)
+        try:
+            result.content = await self._cockpit.use(call.function, call.arguments, call.parse_error)
+        except Refused as refusal:
+            result.error = ToolCallError("unknown", str(refusal))
+        else:
+            if call.function == "act":
+                self._idle_stops = 0
+        return result
+
+
+def _blamed(status: int | None, words: str) -> Fault:
+    fault = blame(status, words or "no reason was given")
+    assert fault is not None, "an error is always somebody's fault"
+    return fault
