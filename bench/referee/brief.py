@@ -11,6 +11,8 @@ CLOSE_M = 500.0
 SOON_S = 20.0
 """A rock matters when its surface is that close, or would be reached that soon."""
 TOLD_APART = ("events", "until", "commands", "orders", "comms", "objective_log", "bodies")
+LEFT_OUT = ("axes",)
+"""Nine figures that change with every turn of a hull."""
 RECEIPT_KEYS = ("do", "ship", "state", "reason", "words", "released")
 
 _ABSENT: Any = object()
@@ -21,7 +23,7 @@ def brief(before: Json, now: Json) -> Json:
     told = {key: now[key] for key in ("events", "until", "commands") if now.get(key)}
     told |= _changes(before, now, TOLD_APART)
     news = {
-        "orders": _orders(before["orders"], now["orders"]),
+        "orders": _orders(now["orders"]),
         "comms": _appended(before["comms"], now["comms"]),
         "objective_log": _logged(before, now),
         "bodies": _records(_mattering(before["bodies"]), _mattering(now["bodies"])),
@@ -33,7 +35,7 @@ def brief(before: Json, now: Json) -> Json:
     return told
 
 
-def _changes(before: Json, now: Json, skipped: tuple[str, ...] = ()) -> Json:
+def _changes(before: Json, now: Json, skipped: tuple[str, ...] = LEFT_OUT) -> Json:
     changes = {}
     for key, value in now.items():
         if key not in skipped and value != (old := before.get(key, _ABSENT)):
@@ -79,14 +81,9 @@ def _mattering(bodies: Json) -> Json:
     return {body["id"]: body for body in (*bodies["named"], *near, *bodies["in_the_way"])}
 
 
-def _orders(before: Json, now: Json) -> Json:
-    told = {key: [*map(_receipt, now[key])] for key in ("answers", "ended") if now[key]}
-    if before["under_way"] or now["under_way"]:
-        answered = {each["number"] for each in now["answers"]}
-        known = {each["number"] for each in before["under_way"]} | answered
-        if unknown := [each for each in now["under_way"] if each["number"] not in known]:
-            told["under_way"] = [*map(_receipt, unknown)]
-    return told
+def _orders(now: Json) -> Json:
+    """Those under way are the ones that were answered so, and have not ended."""
+    return {key: [*map(_receipt, now[key])] for key in ("answers", "ended") if now[key]}
 
 
 def _receipt(receipt: Json) -> Json:
