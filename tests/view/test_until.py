@@ -8,6 +8,7 @@ import pytest
 from bench.requests.parsing import parse_request
 from bench.support.errors import RequestError
 from engine.fronts.channel import Channel
+from engine.perception import happenings
 from tests.perception.fogged import fog_text
 from tests.support import beacon, game_from_text, player, scenario_text, ship
 
@@ -106,6 +107,16 @@ def test_events_are_folded_and_told_once():
     )
     assert events["hit", "player"]["count"] > 1 and is_hurt(view)
     assert all(each["tick"] == 502 for each in later["events"])
+
+
+def test_past_their_limits_events_of_other_ships_are_left_out_before_those_of_the_seat(monkeypatch):
+    monkeypatch.setattr(happenings, "MOST_OF_OTHERS", 0)
+    monkeypatch.setattr(happenings, "MOST_HAPPENINGS", 2)
+    [(_, view)] = play(scenario_text(player(), RAIDER), {"ticks": 500})
+    assert [(each["what"], each["ship"]) for each in view["events"]] == [
+        ("targeted", "player"),
+        ("hit", "player"),
+    ]
 
 
 def test_a_fight_that_fog_hides_leaves_no_event():

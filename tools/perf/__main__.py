@@ -205,6 +205,21 @@ def sweeps(_: dict[str, Path]) -> None:
         row("Chromium opens it, and its last run", sweep.opening_s(Path(folder)), "s", 1)
 
 
+def model_views(_: dict[str, Path]) -> None:
+    from tools.perf import views
+
+    with TemporaryDirectory() as folder:
+        duel = views.reference_run("duel", Path(folder, "duel"))
+        fortune = views.reference_run("fortune", Path(folder, "fortune"), "--ticks", views.BRANCH_TICK)
+        for name, run in (("duel", duel), ("fortune", fortune)):
+            timed(f"A brief view adds to an act of {name}", 1, partial(views.brief_adds_s, run))
+        for name in ("duel", "fortune"):
+            timed(
+                f"A picture of {name}, from agent to agent", 250, partial(views.picture_s, f"task:{name}"), 3
+            )
+        row("Branching at tick 100,000, over replaying to it", views.branch_over_replay(fortune), "times", 1)
+
+
 def matches(_: dict[str, Path]) -> None:
     row("An act of two seats, over an act of one", acts.two_seats_over_one(), "times", 2.2)
 
@@ -231,6 +246,7 @@ GROUPS = {
     "text": words,
     "content": content,
     "sweeps": sweeps,
+    "views": model_views,
     "matches": matches,
     "ladder": ladder,
     "training": training,
