@@ -15,7 +15,7 @@ demo: .venv/installed
 
 test: .venv/dev-installed
 	@$(MAKE) --no-print-directory pi INSTALL_PI=--if-possible
-	@tools/need-packages $(FILM_PACKAGES) $(WINDOW_TEST_PACKAGES) $(BROWSER_PACKAGES)
+	@tools/need-packages $(FILM_PACKAGES) $(WINDOW_TEST_PACKAGES) $(BROWSER_PACKAGES) bubblewrap
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -1,4 +1,4 @@
-"""The `bench` command line: play, match, plays, run, ladder, report, replay and movie."""
+"""The `bench` command line: play, match, plays, run, ladder, climb, report, replay and movie."""
 
 import argparse
 import os
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
-from typing import NoReturn, get_args
+from typing import TYPE_CHECKING, Literal, NoReturn, get_args
 
 from bench import agents
 from bench.agents.agent import THINKING_LEVELS, Agent
@@ -29,6 +29,9 @@ from bench.support.errors import BenchError, UsageError, explain
 from bench.support.interrupts import Interrupted, Interrupts
 from engine.protocol import filming
 
+if TYPE_CHECKING:
+    from bench.agents.sandbox import Isolation
+
 MAX_BUDGET = 10**9
 MAX_JOBS = 1024
 # Small enough to survive tools that read every JSON number as a double.
@@ -46,11 +49,13 @@ EXAMPLES = {
     "run": (
         "task:park task:dock --agent reference --agent random --out sweep",
         "task:dock --agent 'cmd:python my_agent.py' --jobs 4 --out mine --baseline sweep",
+        "suite:frontier --agent 'cmd:python my_agent.py' --seeds secret:20 --isolate --out frontier",
     ),
     "ladder": (
         "arena:duel --agent random --agent rung:1 --agent rung:2 --out ladder",
         "arena:duel --agent 'cmd:python my_agent.py' --agent rung:3 --seeds 0-19 --jobs 2 --out mine",
     ),
+    "climb": ("task:race --agent 'cmd:python my_agent.py' --out climb",),
     "report": ("sweep", "mine --baseline sweep"),
     "plays": ("--list", "dock carve --model PROVIDER/MODEL"),
     "replay": ("first", "first --movie first.mp4", "first --record film --from-tick 600 --to-tick 900"),
@@ -108,6 +113,10 @@ def _match(args: argparse.Namespace, console: Console) -> int:
 def _seat(
     args: argparse.Namespace, console: Console, launch: Launch, seated: list[Agent], branch: Branch | None
 ) -> int:
+    if isolation := _isolation(args):
+        from bench.agents.command import isolate
+
+        isolate(seated, isolation)
     if branch:
         terms = Terms(branch.start.goal or "", branch.start.budget)
     else:
@@ -133,6 +142,19 @@ def _branch(args: argparse.Namespace, seats: int) -> Branch | None:
         advice = "`bench play`" if had == 1 else f"`bench match`, with --seat {had} times"
         raise BenchError(f"that run has {had} seat{'s' * (had > 1)}: branch from it with {advice}")
     return branch
+
+
+def _isolation(args: argparse.Namespace, *hidden: Path | None) -> "Isolation | None":
+    if not args.isolate:
+        if args.allow_network or args.share:
+            raise BenchError("--allow-network and --share go with --isolate")
+        return None
+    from bench.agents.sandbox import Isolation
+
+    if missing := [path for path in args.share if not path.exists()]:
+        raise BenchError(f"--share {missing[0]}: no such file or folder")
+    shared, kept = (tuple(str(path.absolute()) for path in paths if path) for paths in (args.share, hidden))
+    return Isolation(args.allow_network, shared, kept)
 
 
 def _seed(args: argparse.Namespace) -> int:
@@ -166,15 +188,20 @@ def _target(args: argparse.Namespace, seed: int) -> Target:
     return Target.new_game(args.world_seed, args.mod)
 
 
-def _run(args: argparse.Namespace, console: Console, ladder: bool = False) -> int:
+def _run(args: argparse.Namespace, console: Console, kind: Literal["run", "ladder", "climb"] = "run") -> int:
     from bench.sweep.plan import SweepSpec
     from bench.sweep.sweep import SweepOptions, sweep
 
     lines = args.agent or ["baseline"]
+    if kind == "climb" and len(lines) > 1:
+        raise BenchError("a climb follows one agent: give --agent once")
+    baseline = args.baseline if kind == "run" else None
+    earlier = baseline.parent if baseline and baseline.name == "index.json" else baseline
+    isolation = _isolation(args, args.out, earlier, *map(Path, args.targets + args.mod))
+    budget = args.ticks, args.turns, args.deadline
     spec = SweepSpec(
-        args.targets, lines, args.seeds, args.mod, args.goal, args.ticks, args.turns, args.deadline, ladder
+        args.targets, lines, args.seeds, args.mod, args.goal, *budget, kind, args.trials, isolation, args.view
     )
-    baseline = None if ladder else args.baseline
     options = SweepOptions(args.out, args.jobs, args.scheduler, args.max_cost, baseline, args.ui == "quiet")
     return sweep(spec, options, console)
 
@@ -286,16 +313,28 @@ def _parser() -> argparse.ArgumentParser:
     _add_recording(add)
 
     add = command("run", _run, "Play each target with each agent on many seeds, and report.")
-    add("targets", nargs="+", metavar="TARGET", help="whatever `play` takes as its scenario")
+    add(
+        "targets",
+        nargs="+",
+        metavar="TARGET",
+        help="as for `play`, or suite:frontier, suite:basics or suite:PATH",
+    )
     add("--agent", action="append", help="as for `play`, but not mcp; repeatable (default: baseline)")
     _add_sweep(add)
     _add_baseline(add)
 
     add = command(
-        "ladder", partial(_run, ladder=True), "Match all pairs of agents on many seeds, and rate them."
+        "ladder", partial(_run, kind="ladder"), "Match all pairs of agents on many seeds, and rate them."
     )
     add("targets", nargs="+", metavar="ARENA", help="arena:NAME, or any scenario with two seats")
     add("--agent", action="append", required=True, help="as a seat of `match`, but not mcp; give two or more")
+    _add_sweep(add)
+
+    add = command(
+        "climb", partial(_run, kind="climb"), "Find the level where an agent falls to half the reference."
+    )
+    add("targets", nargs=1, metavar="TASK", help="task:NAME, with no level")
+    add("--agent", action="append", required=True, help="as for `play`, but not mcp")
     _add_sweep(add)
 
     add = command("report", _report, "Write a sweep's report again, without playing anything.")
@@ -377,10 +416,30 @@ def _add_run(add: Callable[..., object], owner: str) -> None:
     add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
     add("--trace-script", action="store_true", help="print each script event, verdict and action")
     add("--audit-raw", action="store_true", help="keep the game's full snapshots in the audit")
+    _add_isolation(add)
+
+
+def _add_isolation(add: Callable[..., object]) -> None:
+    add("--isolate", action="store_true", help="keep cmd: and policy: agents from all but their own files")
+    add("--allow-network", action="store_true", help="with --isolate: let them use the network")
+    add(
+        "--share",
+        action="append",
+        type=filming.path,
+        default=[],
+        metavar="PATH",
+        help="with --isolate: let them read this too; repeatable",
+    )
 
 
 def _add_sweep(add: Callable[..., object]) -> None:
-    add("--seeds", default="0-9", metavar="LIST", help="such as 7, 0-49 or 1,5,20-29 (default: 0-9)")
+    add(
+        "--seeds",
+        default="0-9",
+        metavar="LIST",
+        help="such as 7, 0-49, 1,5,20-29 or secret:20 (default: 0-9)",
+    )
+    add("--trials", type=_whole(1), default=1, metavar="N", help="runs of each seed (default: 1)")
     add(
         "--out",
         type=filming.path,
@@ -406,6 +465,8 @@ def _add_sweep(add: Callable[..., object]) -> None:
         help="an agent's wall seconds in a run (default: as for `play`)",
     )
     add("--mod", action="append", default=[], metavar="PATH", help="also load this mod; repeatable")
+    _add_view(add)
+    _add_isolation(add)
 
 
 def _add_view(add: Callable[..., object]) -> None:

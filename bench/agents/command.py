@@ -5,8 +5,10 @@ import shlex
 import shutil
 import tempfile
 import time
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bench import SOCKET_VARIABLE
 from bench.agents.agent import Agent
@@ -21,6 +23,9 @@ from bench.support.errors import BenchError, GameError
 from bench.support.interrupts import Interrupted
 from bench.support.scratch import Scratch
 
+if TYPE_CHECKING:
+    from bench.agents.sandbox import Isolation
+
 LINGER_S = 60.0
 LINGER_UNREMARKED_S = 2.0
 STOP_S = 5.0
@@ -28,9 +33,30 @@ STOP_S = 5.0
 MAX_TEMP_DIR_BYTES = 60
 
 
-class Command(Agent):
+class Program(Agent):
+    """An agent whose code is the user's."""
+
+    line: str
+    isolation: "Isolation | None" = None
+
+    def run(self, referee: Referee, argv: list[str]) -> None:
+        (Sitting(referee) if self.isolation is None else _Isolated(referee, self, self.isolation)).hold(argv)
+
+
+def isolate(agents: Iterable[Agent], isolation: "Isolation") -> None:
+    """Has each of the user's programs among these agents run isolated. Refuses if none could be."""
+    from bench.agents.sandbox import bubblewrap
+
+    bubblewrap()
+    for agent in agents:
+        if isinstance(agent, Program):
+            agent.isolation = isolation
+
+
+class Command(Program):
     def __init__(self, typed: str) -> None:
         masking.learn(typed)
+        self.line = f"cmd:{typed}"
         try:
             self._argv = shlex.split(typed)
         except ValueError as error:
@@ -44,7 +70,7 @@ class Command(Agent):
             raise BenchError(f"cannot start the agent: there is no program {self._argv[0]!r}")
 
     def play(self, referee: Referee) -> None:
-        Sitting(referee).hold(self._argv)
+        self.run(referee, self._argv)
 
 
 class Sitting:
@@ -64,7 +90,9 @@ class Sitting:
             path = stack.enter_context(Scratch(short_temp)).path / "sock"
             self._board = stack.enter_context(closing(Switchboard(path, self._answer, MAX_NOTE_BYTES)))
             log = self._referee.agent_log
-            self._process = AgentProcess(argv, {SOCKET_VARIABLE: str(path)}, log, streams)
+            self._process = AgentProcess(
+                self._command(argv, path), {SOCKET_VARIABLE: str(path)}, log, streams
+            )
             stack.callback(self._dismiss)
             try:
                 self._serve()
@@ -74,6 +102,9 @@ class Sitting:
                     self._end_by_exit()
                 raise
             self._see_out()
+
+    def _command(self, argv: list[str], socket: Path) -> list[str]:
+        return argv
 
     def _dismiss(self) -> None:
         self._process.kill()
@@ -150,3 +181,19 @@ class Sitting:
             self._stage.game.check_idle()
         except GameError as error:
             self._referee.fail("game_error", str(error))
+
+
+class _Isolated(Sitting):
+    def __init__(self, referee: Referee, program: Program, isolation: "Isolation") -> None:
+        super().__init__(referee)
+        self._line, self._isolation = program.line, isolation
+
+    def _command(self, argv: list[str], socket: Path) -> list[str]:
+        from bench.agents.program import own_files
+        from bench.agents.sandbox import confined
+
+        target = self._stage.launch.target
+        hidden = [self._stage.run_dir, *filter(None, [target.path]), *target.mods]
+        network = "with" if self._isolation.network else "without"
+        self._referee.audit.note(f"the agent is isolated, {network} the network")
+        return confined(argv, self._isolation, [socket, *own_files(self._line)], hidden)

@@ -8,8 +8,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from bench.agents.agent import Agent
-from bench.agents.command import Sitting
+from bench.agents.command import Program
 from bench.referee.referee import Referee
 from bench.support.budget import Budget
 from bench.support.errors import BenchError
@@ -25,10 +24,11 @@ def _is_here(module: str) -> bool:
     return Path(f"{top}.py").is_file() or Path(top).is_dir() or find_spec(top) is not None
 
 
-class Policy(Agent):
+class Policy(Program):
     needs_whole_view = True
 
     def __init__(self, typed: str) -> None:
+        self.line = f"policy:{typed}"
         module, _, self._function = typed.rpartition(":")
         is_file = module.endswith(".py")
         if not self._function.isidentifier() or not (
@@ -49,4 +49,4 @@ class Policy(Agent):
         launch, arguments = referee.stage.launch, [self._module, self._function]
         if launch.seats == 1:
             arguments.append(launch.target.task.target if launch.target.task else "")
-        Sitting(referee).hold([sys.executable, "-P", "-m", "bench.gym.run_policy", *arguments])
+        self.run(referee, [sys.executable, "-P", "-m", "bench.gym.run_policy", *arguments])

@@ -14,6 +14,7 @@ import msgspec
 from distributed import Client, Event, Security
 from distributed.comm.addressing import get_address_host_port
 
+from bench.agents.program import program_digest, runs_a_program
 from bench.display.console import Console
 from bench.runs.rundir import AUDIT
 from bench.support.errors import BenchError, cannot_write
@@ -21,7 +22,6 @@ from bench.sweep import worker
 from bench.sweep.collect import BEGUN, RUN_DIR
 from bench.sweep.job import STOPPED, Job, Result, read_files
 from bench.sweep.pools import NO_WORKER
-from bench.sweep.program import program_digest, runs_a_program
 from bench.sweep.runner import LAST_WORDS_S
 from bench.sweep.worker import TOPIC, WORKER_LOST, News
 

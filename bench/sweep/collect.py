@@ -20,7 +20,7 @@ from bench.runs.target import CONTENT_DIR
 from bench.runs.track import TRACK, Chart, decode_chart
 from bench.support.errors import BenchError
 from bench.support.secrets import Secrets
-from bench.sweep.index import Failure, MatchScore, Run, Score, TargetEntry
+from bench.sweep.index import Failure, MatchScore, Run, Score, TargetEntry, read_run
 from bench.sweep.job import Files, Result, read_files
 from components.text import clip, first_line
 
@@ -32,7 +32,7 @@ MAX_MESSAGE_CHARS = 500
 
 
 def read_record(folder: Path) -> Run:
-    return msgspec.json.decode((folder / RECORD).read_bytes(), type=Run)
+    return read_run(folder / RECORD)
 
 
 def collect(folder: Path, target: TargetEntry, cause: Failure, keys: tuple[str, ...] = ()) -> Result:
@@ -52,6 +52,8 @@ def collect(folder: Path, target: TargetEntry, cause: Failure, keys: tuple[str, 
         else:
             run = replace(run, score=msgspec.convert(score, Score))
         failure = Failure(why.kind, why.message) if (why := why_unfinished(score)) else None
+        if "parent" in score:
+            failure = Failure("lost", "it is a branch of another run, and no result of its own")
     run, story = _read_audit(files, folder, run, decode_chart(files.pop(TRACK, b"")))
     if failure is None and target.task is None and run.content_hash != target.content_hash:
         failure = Failure("lost", "the installed content is not what the sweep began with")

@@ -1,19 +1,25 @@
-"""What changed since an earlier sweep, seed against seed, and whether it exceeds noise."""
+"""How one agent differs from another, or from an earlier sweep, seed against seed."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations, groupby
+from math import ceil
 from statistics import fmean
 
 from bench.sweep.index import Index, Run
 from bench.sweep.results import Cell, Measure, cells
-from bench.sweep.stats import ALPHA, holm, sign_test
+from bench.sweep.stats import ALPHA, holm, pairs_needed, sign_test
 from components.text import displayable
+from engine.protocol.report import Json
 
 WINS = "win_rate"
+TOO_FEW = "too few seeds"
 
 Bounds = tuple[float, float]
 """The least and the most that a figure can come to. They are equal unless runs are unfinished."""
+Pair = tuple[list[Run], list[Run]]
+"""The trials of one seed, before and after."""
 
 
 @dataclass
@@ -23,7 +29,7 @@ class Change:
     before: Bounds
     after: Bounds
     better: list[Run]
-    """This sweep's runs on the seeds where it did better."""
+    """A run of each seed on which it did better."""
     worse: list[Run]
     pairs: int
     p: float
@@ -31,6 +37,18 @@ class Change:
     unfinished: int = 0
     """Of the pairs."""
     same_rules: bool = True
+    tests: int = 1
+    """In how many rows this figure was tested."""
+
+    @property
+    def seeds_needed(self) -> int | None:
+        """How many seeds it would take to tell, if these are too few."""
+        least, moved = pairs_needed(self.tests), len(self.better) + len(self.worse)
+        if not moved or self.p < ALPHA:
+            return None
+        if moved < least and not (self.better and self.worse) and 2 * moved >= self.pairs:
+            return ceil(least * self.pairs / moved)
+        return least if self.pairs < least else None
 
     @property
     def tested(self) -> bool:
@@ -41,7 +59,7 @@ class Change:
         if not self.tested:
             return "same"
         if self.p >= ALPHA:
-            return "undecided" if self.unfinished else "within noise"
+            return "undecided" if self.unfinished else TOO_FEW if self.seeds_needed else "within noise"
         if not self.same_rules:
             return "differs"
         return "better" if len(self.better) > len(self.worse) else "worse"
@@ -83,16 +101,48 @@ def compare(index: Index, baseline: Index) -> list[Comparison]:
         comparisons += [_compare(new, old) for old in rivals] or [
             Comparison(new, None, "not in the baseline")
         ]
+    return _adjusted(comparisons, index.rules == baseline.rules)
+
+
+def between(index: Index) -> list[Comparison]:
+    """Compares each agent that was named with each that was named before it, target by target."""
+    named = (cell for cell in cells(index) if cell.begun and not cell.agent.added and not index.ladder)
+    rows = groupby(named, lambda cell: cell.target.id)
+    return _adjusted([_compare(new, old) for _, row in rows for old, new in combinations(row, 2)], True)
+
+
+def summary(comparisons: list[Comparison]) -> list[Json]:
+    """The `paired` of `index.json`."""
+    return [
+        {
+            "target": comparison.new.target.id,
+            "agent": comparison.new.agent.id,
+            "rival": comparison.old.agent.id,
+            "figure": change.key,
+            "seeds": change.pairs,
+            "better": len(change.better),
+            "worse": len(change.worse),
+            "p": change.p,
+            "verdict": change.verdict,
+            "seeds_needed": change.seeds_needed,
+        }
+        for comparison in comparisons
+        if comparison.old
+        for change in comparison.changes
+    ]
+
+
+def _adjusted(comparisons: list[Comparison], same_rules: bool) -> list[Comparison]:
     families = defaultdict(list)
     for comparison in comparisons:
         for change in comparison.changes:
-            change.same_rules = index.rules == baseline.rules
+            change.same_rules = same_rules
             # Where nothing differs no test was made, so it should not make the others stricter.
             if change.tested:
                 families[change.key].append(change)
     for family in families.values():
         for change, p in zip(family, holm([change.p for change in family]), strict=True):
-            change.p = p
+            change.p, change.tests = p, len(family)
     return comparisons
 
 
@@ -101,10 +151,9 @@ def _compare(new: Cell, old: Cell) -> Comparison:
         return Comparison(new, old, f"the baseline played version {old.target.task.version} of the task")
     if old.target.content_hash != new.target.content_hash:
         return Comparison(new, old, "the baseline played other content")
-    before = {run.seed: run for run in old.begun}
-    pairs = [
-        (before[run.seed], run) for run in new.begun if run.seed in before and _alike(before[run.seed], run)
-    ]
+    shared = ((old.by_seed[seed], runs) for seed, runs in new.by_seed.items() if seed in old.by_seed)
+    pairs = [(before, after) for before, after in shared if _alike(before[0], after[0])]
+    runs = [run for before, after in pairs for run in before + after]
     if not pairs:
         return Comparison(new, old, "no seed was played in both")
     differences = {
@@ -114,11 +163,11 @@ def _compare(new: Cell, old: Cell) -> Comparison:
         and old.agent.program not in (None, new.agent.program),
     }
     caveats = [f"the {what} differ" for what, differ in differences.items() if differ]
-    if any(run.restarts for pair in pairs for run in pair):
+    if any(run.restarts for run in runs):
         caveats.append("some runs were started again")
     changes: list[Change | None] = [_change_in_wins(pairs)] if new.winnable or old.winnable else []
     # Which runs fail may depend on how they were going, so the rest are no fair sample.
-    if not any(run.failure for pair in pairs for run in pair):
+    if not any(run.failure for run in runs):
         changes += [_change(measure, pairs) for measure in new.measures]
     elif changes:
         caveats.append("no other figure is compared while runs are unfinished")
@@ -131,23 +180,23 @@ def _alike(old: Run, new: Run) -> bool:
     return old.content_hash == new.content_hash or bool(old.failure or new.failure)
 
 
-def _change_in_wins(pairs: list[tuple[Run, Run]]) -> Change:
-    """The change in wins between paired runs.
+def _change_in_wins(pairs: list[Pair]) -> Change:
+    """The change in each seed's share of wins.
 
     An unfinished run may yet be won or lost, and a change counts only if it holds either way.
     """
 
-    def least(run: Run) -> bool:
-        return run.won and not run.failure
+    def least(runs: list[Run]) -> float:
+        return fmean(run.won and not run.failure for run in runs)
 
-    def most(run: Run) -> bool:
-        return run.won or bool(run.failure)
+    def most(runs: list[Run]) -> float:
+        return fmean(run.won or bool(run.failure) for run in runs)
 
-    def bounds(runs: Sequence[Run]) -> Bounds:
-        return fmean(map(least, runs)), fmean(map(most, runs))
+    def bounds(seeds: Sequence[list[Run]]) -> Bounds:
+        return fmean(map(least, seeds)), fmean(map(most, seeds))
 
-    better = [new for old, new in pairs if least(new) > most(old)]
-    worse = [new for old, new in pairs if most(new) < least(old)]
+    better = [new[0] for old, new in pairs if least(new) > most(old)]
+    worse = [new[0] for old, new in pairs if most(new) < least(old)]
     may_gain = sum(most(new) > least(old) for old, new in pairs)
     may_lose = sum(least(new) < most(old) for old, new in pairs)
     p = 1.0
@@ -156,12 +205,16 @@ def _change_in_wins(pairs: list[tuple[Run, Run]]) -> Change:
     elif len(worse) > may_gain:
         p = sign_test(may_gain, len(worse))
     before, after = map(bounds, zip(*pairs, strict=True))
-    unfinished = sum(bool(old.failure or new.failure) for old, new in pairs)
+    unfinished = sum(any(run.failure for run in old + new) for old, new in pairs)
     return Change(WINS, "Win rate", before, after, better, worse, len(pairs), p, unfinished)
 
 
-def _change(measure: Measure, pairs: list[tuple[Run, Run]]) -> Change | None:
-    read_pairs = ((measure.of(old), measure.of(new), new) for old, new in pairs)
+def _change(measure: Measure, pairs: list[Pair]) -> Change | None:
+    def centre(runs: list[Run]) -> float | None:
+        values = [value for value in map(measure.of, runs) if value is not None]
+        return measure.centre(values) if values else None
+
+    read_pairs = ((centre(old), centre(new), new[0]) for old, new in pairs)
     both = [(old, new, run) for old, new, run in read_pairs if old is not None and new is not None]
     if not both:
         return None

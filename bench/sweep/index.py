@@ -1,6 +1,7 @@
 """The shape of `index.json`. Every later release must open it: fields may be added, with a default."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import permutations
 from pathlib import Path
 from typing import Literal
@@ -8,17 +9,21 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from bench.runs.audit import TaskPlayed
+from bench.runs.audit import TaskPlayed, ViewKind
 from bench.support.budget import Budget
 from bench.support.errors import BenchError
+from bench.sweep.seeds import SECRET, spell_seeds, stored_seed
 
 FORMAT = 2
 INDEX = "index.json"
 VERSUS = "~"
 """In a ladder it joins the ids of two agents, by seat, into that of their line-up. No id holds one."""
 
-Key = tuple[str, str, int]
-"""The ids of a target and a line-up, and a seed."""
+IDLE, REFERENCE = "idle", "reference"
+"""The ids of the two anchors, which score 0 and 100."""
+
+Key = tuple[str, str, int, int]
+"""The ids of a target and a line-up, a seed and a trial."""
 FailureKind = Literal["agent", "game", "bench", "interrupted", "lost"]
 """`lost` is for a try that left no audit to resume from."""
 
@@ -43,6 +48,15 @@ class AgentEntry(Struct, frozen=True):
     """As typed, less any key."""
     program: str | None = None
     """The digest of the user's code that the line runs."""
+    scripted: bool = False
+    """It plays a seed the same way every time, so it plays one trial."""
+    added: bool = False
+    """It is an anchor that nobody named, and plays only the tasks that need one."""
+
+
+class SuiteEntry(Struct, frozen=True):
+    name: str
+    targets: tuple[str, ...]
 
 
 class Usage(Struct, frozen=True):
@@ -95,6 +109,7 @@ class Run(Struct, frozen=True, kw_only=True):
     target: str
     agent: str
     seed: int
+    trial: int = 1
     dir: str = ""
     """From the sweep's folder."""
     content_hash: str | None = None
@@ -109,7 +124,15 @@ class Run(Struct, frozen=True, kw_only=True):
 
     @property
     def key(self) -> Key:
-        return self.target, self.agent, self.seed
+        return self.target, self.agent, self.seed, self.trial
+
+    @property
+    def label(self) -> str:
+        return f"seed {self.seed}" + (f", trial {self.trial}" if self.trial > 1 else "")
+
+    def stored(self) -> dict[str, object]:
+        """Its fields, as JSON has them."""
+        return msgspec.structs.asdict(self) | {"seed": stored_seed(self.seed)}
 
     @property
     def seated(self) -> list[str]:
@@ -145,9 +168,19 @@ class Index(Struct, kw_only=True):
     targets: list[TargetEntry]
     agents: list[AgentEntry]
     seeds: list[int]
+    secret: bool = False
+    """The seeds were drawn, and stand in that order."""
+    trials: int = 1
+    view: ViewKind | None = None
+    """As `--view` asked."""
+    isolation: Literal["none", "files", "files and network"] = "none"
+    """What the users' programs were kept from."""
     ladder: bool = False
+    suites: list[SuiteEntry] = []
+    climbed: str | None = None
+    """In a climb, the task whose levels are the targets."""
     runs: list[Run] = []
-    """Those that were played out, at most one for each target, line-up and seed."""
+    """Those that were played out, at most one for each target, line-up, seed and trial."""
     failures: list[Run] = []
     """Every try that was not, whether or not a later one was."""
 
@@ -158,8 +191,20 @@ class Index(Struct, kw_only=True):
         return {VERSUS.join(agent.id for agent in agents): agents for agents in seated}
 
     @property
+    def spelled_seeds(self) -> str:
+        return f"{SECRET}{len(self.seeds)}" if self.secret else spell_seeds(self.seeds)
+
+    def trials_of(self, target: str, seated: Sequence[AgentEntry]) -> int:
+        """How often these agents play each seed of a target."""
+        is_anchored = self.climbed or any(target in suite.targets for suite in self.suites)
+        if not is_anchored and any(agent.added for agent in seated):
+            return 0
+        return 1 if all(agent.scripted for agent in seated) else self.trials
+
+    @property
     def planned(self) -> int:
-        return len(self.targets) * len(self.lineups) * len(self.seeds)
+        lineups = self.lineups.values()
+        return len(self.seeds) * sum(self.trials_of(t.id, seated) for t in self.targets for seated in lineups)
 
     @property
     def cost(self) -> float:
@@ -183,12 +228,16 @@ class _Header(Struct):
     format: int
 
 
+def read_run(path: Path) -> Run:
+    return msgspec.json.decode(path.read_bytes(), type=Run, strict=False)
+
+
 def read_index(path: Path) -> Index:
     try:
         text = path.read_text(encoding="utf-8-sig")
         if (found := msgspec.json.decode(text, type=_Header).format) > FORMAT:
             raise BenchError(f"{path} is in index format {found}; this version reads up to format {FORMAT}")
-        index = msgspec.json.decode(text, type=Index)
+        index = msgspec.json.decode(text, type=Index, strict=False)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise BenchError(f"{path} is not the index of a sweep, or is damaged ({error})") from None
     if any(run.score is None for run in index.runs) or any(run.failure is None for run in index.failures):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from bench.runs.audit import Copies
+from bench.agents.sandbox import Isolation
+from bench.runs.audit import Copies, ViewKind
 from bench.runs.target import Target
 from bench.support.errors import BenchError
 from bench.sweep.index import Failure, FailureKind, Key, Run, TargetEntry
@@ -48,10 +49,18 @@ class Job(Struct, frozen=True):
     seed: int
     version: str
     rules: str
+    trial: int = 1
+    isolation: Isolation | None = None
+    view: ViewKind | None = None
 
     @property
     def key(self) -> Key:
-        return self.target.id, self.agent_id, self.seed
+        return self.target.id, self.agent_id, self.seed, self.trial
+
+    def run(self, failure: Failure | None = None, restarts: int = 0) -> Run:
+        """Its entry in the index, before anything is known of how it went."""
+        target, agent, seed, trial = self.key
+        return Run(target=target, agent=agent, seed=seed, trial=trial, failure=failure, restarts=restarts)
 
     def check_rules(self) -> None:
         """Refuses to be played by a Voidhelm other than the sweep's."""
@@ -63,8 +72,7 @@ class Job(Struct, frozen=True):
             )
 
     def failed(self, kind: FailureKind, message: str) -> "Result":
-        failure = Failure(kind, message)
-        return Result(Run(target=self.target.id, agent=self.agent_id, seed=self.seed, failure=failure))
+        return Result(self.run(Failure(kind, message)))
 
 
 class Result(Struct):

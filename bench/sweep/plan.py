@@ -7,25 +7,29 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from hashlib import blake2b
-from itertools import product
-from math import perm
-from typing import NamedTuple
+from itertools import permutations, product
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from bench import agents
+from bench.agents.program import runs_a_program
+from bench.agents.sandbox import Isolation, bubblewrap
 from bench.commands.match import Terms, terms_of
-from bench.runs.audit import MAX_SEED, as_utf8
+from bench.runs.audit import ViewKind, as_utf8
 from bench.runs.target import Target, short_name
 from bench.support import secrets
 from bench.support.errors import BenchError
 from bench.support.scratch import Scratch
-from bench.sweep.index import FORMAT, AgentEntry, Index, TargetEntry
+from bench.sweep.climb import FIRST_LEVEL, level_of
+from bench.sweep.index import FORMAT, IDLE, REFERENCE, AgentEntry, Index, SuiteEntry, TargetEntry
 from bench.sweep.job import Content, Job, Player, read_files
 from bench.sweep.probe import probe
+from bench.sweep.seeds import MAX_RUNS, SECRET, parse_seeds, secret_seeds
+from bench.tasks import NUMBERED, is_task
+from bench.tasks.suites import is_suite, load_suite
 from engine.protocol.release import VERSION, rules_digest
 
-MAX_RUNS = 50_000
 MAX_ID_CHARS = 48
 
 
@@ -40,20 +44,24 @@ class SweepSpec(NamedTuple):
     ticks: int | None
     turns: int | None
     deadline: float | None
-    ladder: bool = False
+    command: Literal["run", "ladder", "climb"] = "run"
+    trials: int = 1
+    isolation: Isolation | None = None
+    view: ViewKind | None = None
 
     @property
     def seats(self) -> int:
-        return 2 if self.ladder else 1
+        return 2 if self.command == "ladder" else 1
 
 
 class Plan(NamedTuple):
+    spec: SweepSpec
     targets: dict[TargetEntry, Content]
     agents: dict[AgentEntry, str]
     """With the line as typed."""
     seeds: list[int]
+    suites: list[SuiteEntry]
     warnings: list[str]
-    ladder: bool
 
     def with_programs(self, digest: Callable[[str], str | None]) -> "Plan":
         """This plan, with each agent's program as it is where the runs will be played."""
@@ -62,7 +70,18 @@ class Plan(NamedTuple):
         }
         return self._replace(agents=found)
 
+    def with_level(self, level: int) -> "Plan":
+        """This plan of a climb, with one more level."""
+        target = Target.parse(f"{self.spec.targets[0]}:{level}", [])
+        entry, content, _ = _load(self.spec, target, terms_of(target, 1))
+        return self._replace(
+            targets=dict(
+                sorted([*self.targets.items(), (entry, content)], key=lambda each: level_of(each[0]))
+            )
+        )
+
     def empty_index(self) -> Index:
+        spec = self.spec
         return Index(
             format=FORMAT,
             version=VERSION,
@@ -70,62 +89,105 @@ class Plan(NamedTuple):
             targets=[*self.targets],
             agents=[*self.agents],
             seeds=self.seeds,
-            ladder=self.ladder,
+            secret=spec.seeds.startswith(SECRET),
+            trials=spec.trials,
+            view=spec.view,
+            isolation="none"
+            if spec.isolation is None
+            else "files"
+            if spec.isolation.network
+            else "files and network",
+            ladder=spec.command == "ladder",
+            suites=self.suites,
+            climbed=next(iter(self.targets)).name.rpartition(":")[0] if spec.command == "climb" else None,
         )
 
     def jobs(self) -> Iterator[Job]:
         """Seed by seed, so that a sweep that stops early has treated every target and agent alike."""
         keys = {agent: tuple(secrets.found_in(line)) for agent, line in self.agents.items()}
         players = {agent: Player(line, agent.program) for agent, line in self.agents.items()}
-        lineups = self.empty_index().lineups
-        for seed, (target, content), (id, seated) in product(
-            self.seeds, self.targets.items(), lineups.items()
+        index, isolation = self.empty_index(), self.spec.isolation
+        for seed, trial, (target, content), (id, seated) in product(
+            self.seeds, range(1, index.trials + 1), self.targets.items(), index.lineups.items()
         ):
-            own_keys = tuple(key for agent in seated for key in keys[agent])
-            sitting = tuple(players[agent] for agent in seated)
-            yield Job(target, content, id, sitting, own_keys, seed, VERSION, rules_digest())
+            if trial <= index.trials_of(target.id, seated):
+                own_keys = tuple(key for agent in seated for key in keys[agent])
+                sitting = tuple(players[agent] for agent in seated)
+                yield Job(
+                    target,
+                    content,
+                    id,
+                    sitting,
+                    own_keys,
+                    seed,
+                    VERSION,
+                    rules_digest(),
+                    trial,
+                    isolation,
+                    index.view,
+                )
 
 
-def parse_seeds(typed: str) -> list[int]:
-    """`0-9`, `7` or `1,5,20-29`."""
-    seeds: set[int] = set()
-    for part in typed.split(","):
-        if not (match := re.fullmatch(r"\s*([0-9]{1,20})(?:\s*-\s*([0-9]{1,20}))?\s*", part)):
-            raise BenchError(f"--seeds {typed!r}: write seeds as 0-9, 7 or 1,5,20-29")
-        first, last = int(match[1]), int(match[2] or match[1])
-        if not first <= last <= MAX_SEED:
-            raise BenchError(f"--seeds {typed!r}: a range runs upwards, within 0 to {MAX_SEED}")
-        if len(seeds) + last - first >= MAX_RUNS:
-            raise BenchError(f"--seeds {typed!r}: a sweep holds at most {MAX_RUNS:,} runs")
-        if twice := seeds.intersection(range(first, last + 1)):
-            raise BenchError(f"--seeds {typed!r} has seed {min(twice)} twice: give each once")
-        seeds.update(range(first, last + 1))
-    return sorted(seeds)
-
-
-def spell_seeds(seeds: list[int]) -> str:
-    have = set(seeds)
-    firsts = sorted(seed for seed in have if seed - 1 not in have)
-    lasts = sorted(seed for seed in have if seed + 1 not in have)
-    return ",".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))
-
-
-def make_plan(spec: SweepSpec, on_this_machine: bool) -> Plan:
-    seeds = parse_seeds(spec.seeds)
+def make_plan(spec: SweepSpec, on_this_machine: bool, held: Index | None, baseline: Index | None) -> Plan:
+    """`held` is the sweep that is resumed. It and the baseline lend their secret seeds."""
+    if spec.seeds.startswith(SECRET):
+        drawn = [seed for index in (held, baseline) if index and index.secret for seed in index.seeds]
+        seeds = secret_seeds(spec.seeds, [*dict.fromkeys(drawn)])
+    else:
+        seeds = parse_seeds(spec.seeds)
     if len(spec.agents) < spec.seats:
         raise BenchError("a ladder needs two agents or more: give --agent once for each, such as rung:3")
-    if (count := len(seeds) * len(spec.targets) * perm(len(spec.agents), spec.seats)) > MAX_RUNS:
-        raise BenchError(f"that is {count:,} runs; a sweep holds at most {MAX_RUNS:,}")
-    targets = [Target.parse(typed, spec.mods) for typed in spec.targets]
+    if spec.isolation and on_this_machine:
+        bubblewrap()
+    targets, suites = (_levels(spec, held), []) if spec.command == "climb" else _targets(spec)
     entries = [_agent(line, targets, on_this_machine) for line in spec.agents]
     _refuse_twins("agents", [entry.line for entry in entries], [entry.id for entry in entries])
-    _refuse_twins("targets", spec.targets, list(map(_target_id, targets)))
+    lines = dict(zip(entries, spec.agents, strict=True))
+    anchored = [each for each in targets if not suites or any(_target_id(each) in s.targets for s in suites)]
+    for anchor in (IDLE, REFERENCE) if suites or spec.command == "climb" else ():
+        if anchor not in spec.agents:
+            lines[msgspec.structs.replace(_agent(anchor, anchored, on_this_machine), added=True)] = anchor
+    most_targets = len(NUMBERED) if spec.command == "climb" else len(targets)
+    lineups = permutations(lines, spec.seats)
+    plays = sum(1 if all(agent.scripted for agent in seated) else spec.trials for seated in lineups)
+    if (count := len(seeds) * most_targets * plays) > MAX_RUNS:
+        raise BenchError(f"that is {count:,} runs; a sweep holds at most {MAX_RUNS:,}")
     terms = [terms_of(target, spec.seats) for target in targets]
     with ThreadPoolExecutor(os.cpu_count()) as threads:
         loaded = list(threads.map(partial(_load, spec), targets, terms))
     warnings = dict.fromkeys(warning for _, _, warnings in loaded for warning in warnings)
-    contents = {entry: content for entry, content, _ in loaded}
-    return Plan(contents, dict(zip(entries, spec.agents, strict=True)), seeds, [*warnings], spec.ladder)
+    if spec.seeds.startswith(SECRET) and not spec.isolation and any(map(runs_a_program, spec.agents)):
+        warnings[
+            "Without --isolate, an agent's program can read the secret seeds from the sweep's folder."
+        ] = None
+    return Plan(spec, {entry: content for entry, content, _ in loaded}, lines, seeds, suites, [*warnings])
+
+
+def _targets(spec: SweepSpec) -> tuple[list[Target], list[SuiteEntry]]:
+    """The targets in the order typed, with each suite's tasks in its place. Suites may share a task."""
+    suites = {typed: load_suite(typed) for typed in spec.targets if is_suite(typed)}
+    _refuse_twins("suites", [*suites], [suite.name for suite in suites.values()])
+    lists = {typed: suite.tasks for typed, suite in suites.items()}
+    parsed = {
+        each: Target.parse(each, spec.mods) for typed in spec.targets for each in lists.get(typed, [typed])
+    }
+    ids = {typed: _target_id(target) for typed, target in parsed.items()}
+    for listed in ([typed for typed in spec.targets if typed not in suites], *lists.values()):
+        _refuse_twins("targets", [*listed], [ids[typed] for typed in listed])
+    entries = [SuiteEntry(as_utf8(s.name), tuple(ids[typed] for typed in s.tasks)) for s in suites.values()]
+    return [*{ids[typed]: target for typed, target in parsed.items()}.values()], entries
+
+
+def _levels(spec: SweepSpec, held: Index | None) -> list[Target]:
+    """The levels that a climb has played, and the one that it starts with."""
+    (typed,) = spec.targets
+    task = Target.parse(typed, spec.mods).task if is_task(typed) else None
+    if task is None or task.typed == typed:
+        raise BenchError(f"a climb takes a task without a level, such as task:race, and not {typed!r}")
+    if not {*NUMBERED} <= {*task.levels}:
+        raise BenchError(f"{typed} cannot be climbed: its levels are {', '.join(task.levels)}, not 1 to 20")
+    played = map(level_of, held.targets) if held and held.climbed else []
+    return [Target.parse(f"{typed}:{level}", []) for level in sorted({FIRST_LEVEL, *played})]
 
 
 def _agent(line: str, targets: list[Target], on_this_machine: bool) -> AgentEntry:
@@ -142,6 +204,7 @@ def _agent(line: str, targets: list[Target], on_this_machine: bool) -> AgentEntr
     return AgentEntry(
         name if name == line.replace("rung:", "rung-") else f"{name}-{_digest(secrets.without_keys(line))}",
         secrets.shown(line),
+        scripted=agent.is_scripted,
     )
 
 

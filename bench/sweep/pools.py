@@ -6,9 +6,9 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
+from bench.agents.program import program_digest
 from bench.support.errors import explain
 from bench.sweep.job import Job, Result
-from bench.sweep.program import program_digest
 from bench.sweep.runner_process import Overseer, RunnerProcess
 
 NO_WORKER = "Waiting for a worker to join the scheduler"

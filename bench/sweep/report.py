@@ -19,7 +19,6 @@ from bench.runs.story import STORY, Story
 from bench.sweep import charts, wording
 from bench.sweep.compare import WINS, compare, rules_notice
 from bench.sweep.index import Failure, Index, Run
-from bench.sweep.plan import spell_seeds
 from bench.sweep.results import POINTS, SPENDING, TICKS_TO_WIN, Cell, cells
 from bench.sweep.standings import Ladder
 from components.text import clip, displayable, displayable_lines
@@ -72,7 +71,7 @@ def render(
     pieces = environment.get_template("report.html.j2").generate(
         title=as_utf8(folder.resolve().name),
         index=index,
-        seeds=spell_seeds(index.seeds),
+        seeds=index.spelled_seeds,
         labels=labels,
         colours={agent.id: at % AGENT_COLOURS for at, agent in enumerate(index.agents)},
         sections=[_section([*group]) for _, group in groupby(every_cell, lambda cell: cell.target.id)],
@@ -97,7 +96,7 @@ def render(
 
 
 def anchor(run: Run) -> str:
-    return f"run/{run.target}/{run.agent}/{run.seed}"
+    return f"run/{run.target}/{run.agent}/{run.seed}" + (f"/{run.trial}" if run.trial > 1 else "")
 
 
 def _section(row: list[Cell]) -> Json:

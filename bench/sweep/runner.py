@@ -19,6 +19,8 @@ from msgspec import Struct
 
 from bench.agents import parse_agent
 from bench.agents.agent import Agent
+from bench.agents.command import isolate
+from bench.agents.program import program_digest
 from bench.commands.play import Entrant, play_seats
 from bench.display.console import Console
 from bench.referee.process import Launch
@@ -29,7 +31,6 @@ from bench.support.errors import BenchError, CannotResume, explain
 from bench.sweep.collect import BEGUN, RECORD, RUN_DIR
 from bench.sweep.index import Failure
 from bench.sweep.job import Job
-from bench.sweep.program import program_digest
 from engine.protocol.files import lock
 
 JOB = "job.msgpack"
@@ -100,9 +101,12 @@ def _play(job: Job, scratch: Path, folder: Path) -> Reply:
         return Reply(Failure("agent", str(error)))
     if any(program_digest(player.line) != player.program for player in job.players):
         return Reply(Failure("agent", "the agent's program is not the one that the sweep began with"))
+    if job.isolation is not None:
+        isolate(agents, job.isolation)
     witness, watched, run_dir = _Witness(), [_Watched(agent, folder) for agent in agents], folder / RUN_DIR
     entrants = [
-        Entrant(each, agent.budget(job.target.budget)) for each, agent in zip(watched, agents, strict=True)
+        Entrant(each, agent.budget(job.target.budget), agent.view(job.view))
+        for each, agent in zip(watched, agents, strict=True)
     ]
     launch = Launch(target, job.seed)
     play_seats(launch, entrants, goal, run_dir, witness, resume=(run_dir / AUDIT).exists())

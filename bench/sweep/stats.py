@@ -1,4 +1,4 @@
-"""The statistics behind the report: an interval for a rate, and an exact test for paired results."""
+"""The statistics behind the report: intervals, an exact test for paired results, and pass rates."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,10 @@ ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
-def wilson(wins: int, runs: int) -> tuple[float, float]:
+Span = tuple[float, float]
+
+
+def wilson(wins: float, runs: int) -> Span:
     centre = (wins + Z * Z / 2) / (runs + Z * Z)
     reach = Z * math.sqrt(wins * (runs - wins) / runs + Z * Z / 4) / (runs + Z * Z)
     return 0.0 if wins == 0 else centre - reach, 1.0 if wins == runs else centre + reach
@@ -29,3 +32,36 @@ def holm(chances: Sequence[float]) -> list[float]:
     for rank, at in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
         adjusted[at] = highest = max(highest, min(1.0, chances[at] * (len(chances) - rank)))
     return adjusted
+
+
+def pairs_needed(tests: int) -> int:
+    """How many pairs must all move one way for a sign test to tell, when it is one of so many."""
+    return math.floor(math.log2(2 * tests / ALPHA)) + 1
+
+
+def student(freedom: float) -> float:
+    """The standard errors that a 95% interval reaches to each side, with these degrees of freedom."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - ALPHA / 2))
+
+
+def pass_at(wins: int, trials: int, k: int) -> float:
+    """The unbiased estimate of the chance that at least one of `k` trials is won."""
+    return 1 - pass_all(trials - wins, trials, k)
+
+
+def pass_all(wins: int, trials: int, k: int) -> float:
+    """The unbiased estimate of the chance that all of `k` trials are won."""
+    return math.comb(wins, k) / math.comb(trials, k)
+
+
+def quartile_weights(count: int) -> list[float]:
+    """The weight of each of so many sorted values in the mean of their middle half."""
+    return [max(0.0, min(at + 1, 0.75 * count) - max(at, 0.25 * count)) * 2 / count for at in range(count)]
+
+
+def interquartile_mean(values: Sequence[float]) -> float:
+    """The mean of the middle half. A value that straddles a quartile counts in part."""
+    weighted = zip(quartile_weights(len(values)), sorted(values), strict=True)
+    return math.fsum(weight * value for weight, value in weighted if weight)

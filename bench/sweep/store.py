@@ -16,14 +16,25 @@ from pathlib import Path
 import msgspec
 
 from bench.support.errors import BenchError, cannot_write
-from bench.sweep import standings
+from bench.sweep import compare, headline, standings
+from bench.sweep.climb import crossing
 from bench.sweep.collect import BEGUN, RECORD, RUN_DIR, collect, read_record
-from bench.sweep.index import INDEX, Failure, Index, Key, Run, count_restarts_of_format_1, read_index
+from bench.sweep.index import (
+    INDEX,
+    Failure,
+    Index,
+    Key,
+    Run,
+    count_restarts_of_format_1,
+    read_index,
+    read_run,
+)
 from bench.sweep.job import Files, Job, Result, write_files
-from bench.sweep.plan import spell_seeds
 from bench.sweep.results import summary
+from bench.sweep.seeds import stored_seed
 from bench.sweep.tries import beginning
 from engine.protocol.files import lock, write_atomically
+from engine.protocol.report import Json
 
 REPORT = "report.html"
 RUNS_DIR = "runs"
@@ -33,6 +44,11 @@ INCOMING = ".incoming"
 PLAYING = ".playing"
 # Finder leaves this in any folder that it has shown.
 CLUTTER = {LOCK, INCOMING, ".DS_Store"}
+ISOLATIONS = {
+    "none": "without --isolate",
+    "files": "with --isolate --allow-network",
+    "files and network": "with --isolate, and without --allow-network",
+}
 KILLED = Failure("interrupted", "the sweep was killed")
 DELETED = Failure("lost", "its folder was deleted")
 
@@ -50,8 +66,8 @@ class Store:
     def begin(self, job: Job) -> Path:
         """Makes the folder of a run's next try, with what it resumes from."""
         restarts, earlier = beginning(self.folder, self._failures[job.key])
-        run = Run(target=job.target.id, agent=job.agent_id, seed=job.seed, restarts=restarts)
-        files = {RECORD: msgspec.json.encode(run)} | ({BEGUN: b""} if earlier else {})
+        record = msgspec.json.encode(job.run(restarts=restarts).stored())
+        files = {RECORD: record} | ({BEGUN: b""} if earlier else {})
         home = f"{PLAYING}/{uuid.uuid4().hex[:12]}"
         self._put(home, files | {f"{RUN_DIR}/{name}": data for name, data in earlier.items()})
         self._playing[job.key] = job, (self.folder / home).absolute()
@@ -68,14 +84,15 @@ class Store:
         return run
 
     def _add(self, result: Result) -> Run:
-        target, agent, seed = result.run.key
-        home = f"{RUNS_DIR}/{target}/{agent}/seed-{seed}"
+        target, agent, seed, trial = result.run.key
+        place = f"{target}/{agent}/seed-{seed}" + (f"-trial-{trial}" if trial > 1 else "")
+        home = f"{RUNS_DIR}/{place}"
         if result.run.failure is not None:
             taken = {run.dir for run in self._failures[result.run.key]}
-            tries = (f"{FAILURES_DIR}/{target}/{agent}/seed-{seed}-try-{n:03}" for n in itertools.count(1))
+            tries = (f"{FAILURES_DIR}/{place}-try-{n:03}" for n in itertools.count(1))
             home = next(name for name in tries if name not in taken and not (self.folder / name).exists())
         run = msgspec.structs.replace(result.run, dir=home)
-        self._put(home, result.files | {RECORD: msgspec.json.encode(run)})
+        self._put(home, result.files | {RECORD: msgspec.json.encode(run.stored())})
         self._enter(run)
         return run
 
@@ -89,9 +106,9 @@ class Store:
     def save_index(self, tables: Sequence[standings.Ladder] = ()) -> None:
         """A ladder's ratings take a second to work out, so it has them only once they are passed in."""
         self.index.runs.sort(key=lambda run: run.key)
-        fields = msgspec.structs.asdict(self.index)
-        runs = {name: fields.pop(name) for name in ("runs", "failures")}
-        figures = standings.summary(tables) if self.index.ladder else {"results": summary(self.index)}
+        fields = msgspec.structs.asdict(self.index) | {"seeds": [*map(stored_seed, self.index.seeds)]}
+        runs = {name: [*map(Run.stored, fields.pop(name))] for name in ("runs", "failures")}
+        figures = standings.summary(tables) if self.index.ladder else _figures(self.index)
         document = fields | figures | runs
         self.save(INDEX, [msgspec.json.format(msgspec.json.encode(document), indent=1), b"\n"])
 
@@ -108,7 +125,7 @@ class Store:
                 if (home := record.parent.relative_to(self.folder).as_posix()) in known:
                     continue
                 try:
-                    run = msgspec.json.decode(record.read_bytes(), type=Run)
+                    run = read_run(record)
                 except msgspec.DecodeError as error:
                     raise BenchError(
                         f"{record} is damaged ({error}); remove its folder to play it again"
@@ -158,6 +175,16 @@ class Store:
         else:
             self.index.failures.append(run)
             self._failures[run.key].append(run)
+
+
+def _figures(index: Index) -> Json:
+    return {
+        "results": summary(index),
+        "scaled": headline.scaled(index),
+        "suites": headline.boards(index),
+        "paired": compare.summary(compare.between(index)),
+        "climb": crossing(index),
+    }
 
 
 def _discard(try_folder: Path) -> None:
@@ -227,8 +254,9 @@ def _read(folder: Path) -> Index:
 
 
 def _differences(held: Index, wanted: Index) -> Iterator[str]:
-    if held.ladder != wanted.ladder:
-        yield f"it was played by `bench {'ladder' if held.ladder else 'run'}`"
+    if (held.ladder, held.climbed) != (wanted.ladder, wanted.climbed):
+        command = f"climb {held.climbed}" if held.climbed else "ladder" if held.ladder else "run"
+        yield f"it was played by `bench {command}`"
     if held.version != wanted.version:
         yield f"it was played by Voidhelm {held.version}, and this is {wanted.version}"
     elif held.rules != wanted.rules:
@@ -256,5 +284,21 @@ def _differences(held: Index, wanted: Index) -> Iterator[str]:
             yield f"it has the agent {agent.line!r}"
         elif agent.id in played and agent.program not in (None, agents[agent.id].program):
             yield f"the program of the agent {agent.line!r} has changed since it played"
-    if not set(held.seeds) <= set(wanted.seeds):
-        yield f"it has the seeds {spell_seeds(held.seeds)}"
+    lineups = wanted.lineups
+    for id in {
+        run.agent
+        for run in begun
+        if run.agent in lineups and not wanted.trials_of(run.target, lineups[run.agent])
+    }:
+        yield f"it has the agent {id!r} on targets outside its suites"
+    for suite in held.suites:
+        if suite.name not in {each.name for each in wanted.suites}:
+            yield f"it has the suite {suite.name}"
+    if not set(held.seeds) <= set(wanted.seeds) or held.secret != wanted.secret:
+        yield f"it has the seeds {held.spelled_seeds}"
+    if held.trials > wanted.trials:
+        yield f"it has --trials {held.trials}"
+    if begun and held.view != wanted.view:
+        yield f"it was played with --view {held.view}" if held.view else "it was played without --view"
+    if begun and held.isolation != wanted.isolation:
+        yield f"it was played {ISOLATIONS[held.isolation]}"

@@ -1,4 +1,4 @@
-"""`bench run` and `bench ladder` play what a plan lacks, and keep each result. `bench report` reports."""
+"""`bench run`, `ladder` and `climb` play what a plan lacks, and keep each result. `bench report` reports."""
 
 import sys
 import time
@@ -12,12 +12,15 @@ from bench.display.console import Console
 from bench.support.errors import BenchError
 from bench.support.interrupts import Interrupts
 from bench.sweep import terminal, wording
-from bench.sweep.compare import compare, rules_notice
+from bench.sweep.climb import crossing, next_level
+from bench.sweep.compare import between, compare, rules_notice
+from bench.sweep.headline import boards
 from bench.sweep.index import INDEX, Index, Key, read_index
 from bench.sweep.job import Job
 from bench.sweep.plan import Plan, SweepSpec, make_plan
 from bench.sweep.pools import NO_WORKER, LocalPool, Pool
 from bench.sweep.report import render
+from bench.sweep.spreadsheet import RUNS_CSV, runs_csv
 from bench.sweep.standings import Ladder, ladders
 from bench.sweep.store import REPORT, Store, open_as_it_is, open_store
 
@@ -41,7 +44,8 @@ class SweepOptions(NamedTuple):
 def sweep(spec: SweepSpec, options: SweepOptions, console: Console) -> int:
     """Plays whatever the sweep still lacks, writes its report and returns the exit status."""
     baseline = _read_baseline(options.baseline)
-    plan = make_plan(spec, on_this_machine=options.scheduler is None)
+    held = read_index(options.out / INDEX) if (options.out / INDEX).is_file() else None
+    plan = make_plan(spec, options.scheduler is None, held, baseline)
     if baseline and (notice := rules_notice(plan.empty_index(), baseline)):
         console.tell(notice)
     for warning in plan.warnings:
@@ -51,8 +55,7 @@ def sweep(spec: SweepSpec, options: SweepOptions, console: Console) -> int:
         with open_store(options.out, plan.empty_index()) as store:
             index, status = store.index, 0
             try:
-                with closing(terminal.Ticker(index, console, options.quiet, sys.stderr.isatty())) as ticker:
-                    status = _play(plan, store, pool, ticker, options.max_cost)
+                status = _play_all(plan, store, pool, options, console)
             except BenchError as error:
                 console.tell(f"error: {error}")
                 status = 1
@@ -90,12 +93,18 @@ def _read_baseline(path: Path | None) -> Index | None:
 def _report(store: Store, tables: list[Ladder], baseline: Index | None, console: Console) -> None:
     index = store.index
     store.save(REPORT, render(index, store.folder, baseline, tables))
+    store.save(RUNS_CSV, [runs_csv(index)])
     if baseline and (notice := rules_notice(index, baseline)):
         console.result(f"{notice}\n")
     console.result(terminal.ladder_tables(index, tables) if tables else terminal.results_table(index))
-    if baseline:
-        changes = terminal.changes(compare(index, baseline))
-        console.result("\n".join(["", "Against the baseline:", *changes, ""]))
+    sections = [
+        ["Between the agents:", *terminal.changes(paired)] if (paired := between(index)) else [],
+        ["Against the baseline:", *terminal.changes(compare(index, baseline))] if baseline else [],
+        *([*terminal.leaderboard(index, board)] for board in boards(index)),
+        [wording.crossing(found, index)] if (found := crossing(index)) else [],
+    ]
+    if told := "\n\n".join("\n".join(lines) for lines in sections if lines):
+        console.result(f"\n{told}\n")
     console.result(str(store.folder / REPORT))
     for line in terminal.failures(index):
         console.tell(line)
@@ -111,11 +120,26 @@ def _pool(options: SweepOptions, console: Console) -> Pool:
     return ClusterPool(options.scheduler, options.jobs, console)
 
 
+def _play_all(plan: Plan, store: Store, pool: Pool, options: SweepOptions, console: Console) -> int:
+    """Plays the plan and, in a climb, each level that its results then call for."""
+    index = store.index
+    if finished := len(index.runs) * (not options.quiet):
+        console.tell(
+            f"Resuming: {wording.count(finished, 'run')} finished, {index.planned - finished:,} to play"
+        )
+    while True:
+        with closing(terminal.Ticker(index, console, options.quiet, sys.stderr.isatty())) as ticker:
+            status = _play(plan, store, pool, ticker, options.max_cost)
+        if status or not index.climbed or len(index.runs) < index.planned or not (level := next_level(index)):
+            return status
+        plan = plan.with_level(level)
+        index.targets = [*plan.targets]
+        store.save_index()
+
+
 def _play(plan: Plan, store: Store, pool: Pool, ticker: terminal.Ticker, max_cost: float | None) -> int:
     finished = {run.key for run in store.index.runs}
     waiting = deque(job for job in plan.jobs() if job.key not in finished)
-    if finished:
-        ticker.say(f"Resuming: {wording.count(len(finished), 'run')} finished, {len(waiting):,} to play")
     out: dict[Key, Job] = {}
     spent, saved_at, unsaved = store.index.cost, time.monotonic(), False
     stopping = starved = False

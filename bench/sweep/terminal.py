@@ -1,14 +1,17 @@
 """What a sweep shows on the terminal: its progress on stderr, and its results on stdout."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from bench.display.console import Console
 from bench.sweep import wording
 from bench.sweep.compare import WINS, Comparison
-from bench.sweep.index import Index, Run
-from bench.sweep.results import POINTS, cells
+from bench.sweep.headline import Board, scaled
+from bench.sweep.index import IDLE, REFERENCE, Index, Run
+from bench.sweep.results import COST, POINTS, TOKENS, Cell, cells
 from bench.sweep.standings import Ladder
 from components.text import displayable
 
@@ -16,17 +19,18 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 MAX_CAUSES = 10
-FIGURES = ("ticks", "damage", "ammo", "tokens", "cost")
+FIGURES = ("ticks", "turns", "damage", "ammo", "tokens", "cost")
 
 
 class Ticker:
     """A line for each run and, on a terminal, a bar under them."""
 
     def __init__(self, index: Index, console: Console, quiet: bool, on_terminal: bool) -> None:
-        self._index = index
         self._console = console
         self._quiet = quiet
         self._done = len(index.runs)
+        self._planned = index.planned
+        self._secret = {seed: at for at, seed in enumerate(index.seeds, start=1) if index.secret}
         self._names = {target.id: target.name for target in index.targets}
         self._labels = wording.lineup_labels(index, wording.labels(index.agents))
         self._bar = _start_bar(self._done, index.planned) if on_terminal and not quiet else None
@@ -42,8 +46,10 @@ class Ticker:
             ending += " (resumed)"
         elif run.restarts:
             ending += " (started again: its audit was lost)"
-        place = f"{self._done:>{len(str(self._index.planned))}}/{self._index.planned}"
-        self.say(f"{place}  {self._names[run.target]}  {self._labels[run.agent]}  seed {run.seed}  {ending}")
+        place = f"{self._done:>{len(str(self._planned))}}/{self._planned}"
+        # A log may be seen by those who may not see the sweep's folder.
+        which = f"secret {replace(run, seed=self._secret[run.seed]).label}" if self._secret else run.label
+        self.say(f"{place}  {self._names[run.target]}  {self._labels[run.agent]}  {which}  {ending}")
         if self._bar is not None:
             cost = wording.figure(spent, "cost") if spent else ""
             self._bar.update(self._bar.task_ids[0], completed=self._done, description=cost)
@@ -73,23 +79,58 @@ def _start_bar(done: int, total: int) -> "Progress":
 
 
 def results_table(index: Index) -> str:
-    labels = wording.labels(index.agents)
-    every_cell = cells(index)
+    """A row for each target and agent. A column that would say nothing is left out."""
+    labels, every_cell = wording.labels(index.agents), cells(index)
     shown = wording.tallies_shown(every_cell)
-    points = ["points"] if any(target.has_points for target in index.targets) else []
-    rows = [["target", "agent", "wins", "rate", "95% interval", *shown, *points, *FIGURES]]
+    scores = {(each.target, each.agent): each for each in scaled(index)}
+    has_usage = any(run.score and run.score.llm for run in index.runs)
+    rows = []
     for cell in every_cell:
-        wins = [wording.count(len(cell.runs), "run"), wording.NOTHING, "" if cell.winnable else "no Victory"]
-        if cell.bounds:
-            interval = wording.span(cell.interval) if cell.interval else wording.NOTHING
-            wins = [f"{cell.wins}/{len(cell.begun)}", wording.span(cell.bounds), interval]
-        counts = [f"{wording.tallies(cell)[title]:,}" for title in shown]
-        measures = dict.fromkeys([POINTS] * len(points) + [*cell.measures])
-        figures = [wording.figure(cell.centre(measure), measure.key) for measure in measures]
-        rows.append([displayable(cell.target.name), labels[cell.agent.id], *wins, *counts, *figures])
-    if not any(run.score and run.score.llm for run in index.runs):
-        rows = [row[: rows[0].index("tokens")] for row in rows]
-    return _aligned(rows, names=2)
+        row = {"target": displayable(cell.target.name), "agent": labels[cell.agent.id]} | _wins(cell)
+        if index.trials > 1:
+            for sign, chances in (("@", cell.pass_at), ("^", cell.pass_all)):
+                row[f"pass{sign}{index.trials}"] = wording.figure(chances and chances[-1], WINS)
+        row |= {title: f"{wording.tallies(cell)[title]:,}" for title in shown}
+        if any(target.has_points for target in index.targets):
+            row["points"] = wording.figure(cell.centre(POINTS))
+        if index.suites or index.climbed:
+            score = scores.get((cell.target.id, cell.agent.id))
+            row["score"] = wording.ratings(score and score.bounds)
+        figures = zip(FIGURES, [measure for measure in cell.measures if measure is not POINTS], strict=True)
+        row |= {
+            title: wording.figure(cell.centre(measure), measure.key)
+            for title, measure in figures
+            if has_usage or measure not in (TOKENS, COST)
+        }
+        rows.append((row, wording.endings(cell)))
+    table = _aligned([[*rows[0][0]], *([*row.values()] for row, _ in rows)], names=2).split("\n")
+    endings = ["endings", *(words for _, words in rows)]
+    return "\n".join(f"{line}  {words}" for line, words in zip(table, endings, strict=True))
+
+
+def _wins(cell: Cell) -> dict[str, str]:
+    wins = [wording.count(len(cell.runs), "run"), wording.NOTHING, "" if cell.winnable else "no Victory"]
+    if cell.bounds:
+        interval = wording.span(cell.interval) if cell.interval else wording.NOTHING
+        wins = [f"{cell.wins}/{len(cell.begun)}", wording.span(cell.bounds), interval]
+    return dict(zip(("wins", "rate", "95% interval"), wins, strict=True))
+
+
+def leaderboard(index: Index, board: Board) -> Iterator[str]:
+    labels = wording.labels(index.agents)
+    rows = [[f"suite:{displayable(board.name)}", "headline", "95% interval"]]
+    reasons = defaultdict(list)
+    for entry in board.entries:
+        headline = wording.headline(entry)
+        is_fixed = entry.agent in (IDLE, REFERENCE) and entry.headline is not None
+        rows.append([labels[entry.agent], headline, "fixed" if is_fixed else wording.scores(entry.interval)])
+        if entry.reason:
+            reasons[entry.reason].append(labels[entry.agent])
+    yield _aligned(rows, names=1)
+    yield from (f"{', '.join(agents)}: {displayable(reason)}" for reason, agents in reasons.items())
+    for lead in board.leads:
+        interval = wording.scores(lead.interval) if lead.interval else "too few seeds for an interval"
+        yield f"{labels[lead.agent]} leads {labels[lead.rival]} by {lead.lead:.1f} ({interval})"
 
 
 def ladder_tables(index: Index, ladders: list[Ladder]) -> str:
@@ -130,10 +171,9 @@ def changes(comparisons: list[Comparison]) -> Iterator[str]:
         told = [
             f"{change.title.lower()} {wording.span(change.before, change.key)} -> "
             f"{wording.span(change.after, change.key)} on {wording.seeds_compared(change)}, "
-            + change.verdict
-            + (f" ({wording.chance(change.p)})" if change.verdict not in ("same", "undecided") else "")
+            + wording.judgement(change)
             for change in comparison.changes
-            if change.key == WINS or change.verdict in ("better", "worse", "differs")
+            if change.key in (WINS, POINTS.key) or change.verdict in ("better", "worse", "differs")
         ] or ["no change beyond noise"]
         text = (
             f"not compared: {comparison.obstacle}"

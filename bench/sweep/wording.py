@@ -4,7 +4,9 @@ import re
 from collections import Counter
 
 from bench.support.secrets import MASK
-from bench.sweep.compare import WINS, Bounds, Change
+from bench.sweep.climb import ABOVE, BELOW, Crossing
+from bench.sweep.compare import TOO_FEW, WINS, Bounds, Change
+from bench.sweep.headline import Entry
 from bench.sweep.index import AgentEntry, Index, Run
 from bench.sweep.results import Cell
 from bench.sweep.standings import Ladder, Record
@@ -41,7 +43,7 @@ def figure(value: float | None, key: str = "") -> str:
         return percent(value)
     if key.endswith("cost"):
         return f"${value:,.{4 if 0 < value < 0.1 else 2}f}"
-    return f"{value:,.{1 if 0 < value < 10 and value % 1 else 0}f}"
+    return f"{value:,.{1 if 0 < abs(value) < 10 and value % 1 else 0}f}"
 
 
 def span(bounds: Bounds, key: str = WINS) -> str:
@@ -76,6 +78,39 @@ def counts_shown(ladder: Ladder) -> list[str]:
 def seeds_compared(change: Change) -> str:
     unfinished = f" ({change.unfinished:,} unfinished)" if change.unfinished else ""
     return count(change.pairs, "seed") + unfinished
+
+
+def judgement(change: Change) -> str:
+    """The verdict, with its p or with the seeds that it would take."""
+    if change.verdict == TOO_FEW:
+        return f"{TOO_FEW} to tell: it takes at least {change.seeds_needed:,}"
+    return change.verdict + ("" if change.verdict in ("same", "undecided") else f" ({chance(change.p)})")
+
+
+def scores(span: Bounds | None) -> str:
+    return " to ".join(f"{end:z.1f}" for end in span) if span else NOTHING
+
+
+def headline(entry: Entry) -> str:
+    if entry.headline is not None:
+        return f"{entry.headline:z.1f}"
+    return f"none yet ({scores(entry.bounds)})" if entry.bounds else "none"
+
+
+def level(at: float) -> str:
+    return {float(BELOW): "under 1", float(ABOVE): "over 20"}.get(at, f"{at:.1f}")
+
+
+def crossing(found: Crossing, index: Index) -> str:
+    agent, task = labels(index.agents)[found.agent], displayable(found.task)
+    ends = " to ".join(dict.fromkeys(map(level, found.interval or ())))
+    interval = f"95% interval: {ends}" if ends else "too few seeds for an interval"
+    return f"{task}: {agent} falls to half of the reference at level {level(found.level)} ({interval})"
+
+
+def endings(cell: Cell) -> str:
+    told = (f"{times:,} {displayable(ENDINGS.get(ending, ending))}" for ending, times in cell.endings.items())
+    return ", ".join(told) or NOTHING
 
 
 def tallies(cell: Cell) -> dict[str, int]:

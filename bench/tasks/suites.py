@@ -5,6 +5,7 @@ task:dock:hard
 task:race:7
 """
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -45,7 +46,7 @@ def load_suite(typed: str) -> Suite:
     for number, line in enumerate(lines, start=1):
         if entry := re.sub(r"(^|\s)#.*", "", line).strip():
             try:
-                listed.append(_task(entry))
+                listed.append(_task(entry, path.parent))
             except BenchError as error:
                 raise BenchError(f"{path}, line {number}: {error}") from None
     if not listed:
@@ -53,8 +54,13 @@ def load_suite(typed: str) -> Suite:
     return Suite(path.stem, tuple(listed))
 
 
-def _task(entry: str) -> str:
+def _task(entry: str, folder: Path) -> str:
+    """The entry, with a file that lies beside the suite named from the working folder."""
     if not tasks.is_task(entry):
         raise BenchError(f"{clip(entry, 80)!r} is no task: write one a line, such as task:dock:hard")
+    name, colon, rest = entry.removeprefix(tasks.PREFIX).partition(":")
+    beside = [path for path in (folder / name, folder / f"{name}.py") if os.path.lexists(path)]
+    if beside and name and name not in tasks.TASKS and folder.resolve() != Path.cwd():
+        entry = f"{tasks.PREFIX}{beside[0]}{colon}{rest}"
     tasks.find_task(entry)
     return entry

@@ -10,8 +10,8 @@ from bench.support.budget import Budget
 from bench.sweep import terminal
 from bench.sweep.compare import compare, rules_notice
 from bench.sweep.index import read_index
-from bench.sweep.plan import parse_seeds, spell_seeds
 from bench.sweep.results import summary
+from bench.sweep.seeds import parse_seeds, spell_seeds
 from bench.sweep.stats import holm, sign_test, wilson
 from bench.sweep.wording import percent
 from content.catalog import load_catalog
@@ -42,7 +42,8 @@ def test_ticks_to_win_are_those_of_the_outcome_in_honest_wins():
     [
         ("LLLLLL", "WWWWWW", 6, "better"),
         ("WWWWWWW", "LLLCCCW", 7, "worse"),
-        ("LLLLLL", "WWWWW WWWW", 5, "within noise"),
+        ("LLLLLL", "WWWWW WWWW", 5, "too few seeds"),
+        ("LLLLWWWW", "WWWWWLLW", 8, "within noise"),
         ("WL", "WL", 2, "same"),
         ("LLLLLLWWWWWW", "WWWWWWUUUUUU", 12, "undecided"),
         ("WWWWWWUUUUUU", "LLLLLLWWWWWW", 12, "undecided"),

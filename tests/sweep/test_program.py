@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from bench.agents.program import program_digest
 from bench.sweep.job import write_files
-from bench.sweep.program import program_digest
 
 FILES = {
     "main.py": b"\xef\xbb\xbfimport os, helper\r\npattern = '\\d'\r\n",

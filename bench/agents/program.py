@@ -1,7 +1,4 @@
-"""Digests the program that an agent's line runs, so that an edited one is not taken for the same agent.
-
-Only code counts. A data file on the line may as well be a log that the agent writes, or hold its key.
-"""
+"""Finds the files of the program that an agent's line runs, to digest them or to isolate it with them."""
 
 import ast
 import os
@@ -17,6 +14,8 @@ from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
 
+from bench.agents.sandbox import installation
+
 INTERPRETER = re.compile(r"(python|pypy|node|deno|bun|ruby|perl|lua|julia|Rscript|uvx?|(ba|da|z)?sh)[\d.]*")
 CODE_SUFFIX = re.compile(r"\.(py[cz]?|[cm]?[jt]s|(ba)?sh|rb|pl|lua|jl|R|jar|go|wasm)")
 SYSTEM_FOLDERS = [Path(folder) for folder in os.defpath.split(os.pathsep)]
@@ -28,17 +27,36 @@ def runs_a_program(line: str) -> bool:
     return line.startswith(("cmd:", "policy:"))
 
 
-def program_digest(line: str) -> str | None:
-    """Digests the code files that the line names on this machine, and the Python that they import."""
-    if not runs_a_program(line):
-        return None
+def code_files(line: str) -> set[Path]:
+    """The code files that the line names on this machine, and the Python that they import."""
     kind, _, rest = line.partition(":")
     if kind == "cmd":
-        files = set(_in_command(shlex.split(rest)))
-    elif (module := rest.rpartition(":")[0]).endswith(".py"):
-        files = _script(Path(module).expanduser())
-    else:
-        files = _module(module)
+        return set(_in_command(shlex.split(rest)))
+    module = rest.rpartition(":")[0]
+    return _script(Path(module).expanduser()) if module.endswith(".py") else _module(module)
+
+
+def own_files(line: str) -> Iterator[Path]:
+    """What an isolated program may read: its code, its interpreters, and any file that its line names."""
+    yield from code_files(line)
+    kind, _, rest = line.partition(":")
+    # The words within `sh -c '...'` count too.
+    words = shlex.split(rest) if kind == "cmd" else [os.path.expanduser(rest.rpartition(":")[0])]  # noqa: PTH111
+    for at, word in enumerate([*words, *" ".join(words).split()]):
+        if (at == 0 or INTERPRETER.fullmatch(Path(word).name)) and (found := shutil.which(word)):
+            yield from installation(Path(found))
+        elif _is_file(path := Path(word.rpartition("=")[2])):
+            yield path
+
+
+def program_digest(line: str) -> str | None:
+    """Digests the program's code, so that an edited one is not taken for the same agent.
+
+    A data file on the line does not count: it may as well be a log that the agent writes, or hold its key.
+    """
+    if not runs_a_program(line):
+        return None
+    files = code_files(line)
     digests = sorted({blake2b(file.read_bytes()).digest() for file in files if os.access(file, os.R_OK)})
     return blake2b(b"".join(digests), digest_size=8).hexdigest()
 
