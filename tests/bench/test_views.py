@@ -23,7 +23,7 @@ from engine.render.stills import Stills
 from tests.bench.harness import Run
 from tests.bench.matches import Scripted, hashes, match, scenario
 from tests.perception.fogged import fog_text
-from tests.support import game_from_text, planet, player, rock, scenario_text, ship
+from tests.support import beacon, game_from_text, planet, player, rock, scenario_text, ship
 
 STANDING = (
     "me",
@@ -171,6 +171,15 @@ def test_a_still_depends_on_its_tick_alone_and_shows_nothing_that_fog_hides():
     assert np.array_equal(bare, still(fog_text(player(), cover), 1, 20))
     assert np.array_equal(bare, still(fog_text(player(), cover, *hidden)))
     assert not np.array_equal(*(still(scenario_text(player(), cover, *each)) for each in ([], hidden)))
+
+
+def test_a_still_points_to_a_beacon_that_is_astern():
+    stills, pictures = Stills(0), []
+    for things in ([], [beacon("mark", (100, 0, 900))]):
+        game = game_from_text(scenario_text(player(), *things))
+        game.step()
+        pictures.append(stills.take(game))
+    assert pictures[0] != pictures[1]
 
 
 def test_a_branch_takes_over_in_mid_act_names_its_parent_and_replays_alone(real_bench):

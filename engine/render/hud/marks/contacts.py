@@ -80,7 +80,8 @@ def _arrows(frame: Frame, contacts: list[Contact], locks: dict[int, Colour]) -> 
         if len(drawn) >= MOST_ARROWS or any(dist(at, other) < ARROW_CLEARANCE for _, other in drawn):
             continue
         drawn.append((contact, at))
-        colour = RED if contact.threat else locks.get(contact.number, AMBER)
+        plain = _colour(contact) if contact.marker is None else AMBER
+        colour = RED if contact.threat else locks.get(contact.number, plain)
         frame.marks.arrow(at, way, 7.0, colour, 1.4 if contact.kind is Kind.TORPEDO else 0.0)
         frame.marks.line(moved(at, way, -10.0), moved(at, way, -15.0), colour, 2.0)
         frame.labels.keep_off(Box.around(at, 12.0))
@@ -103,7 +104,9 @@ def draw_contacts(frame: Frame, vessel: Vessel, labelled: set[int], *, docking: 
     away = []
     for contact in shown:
         at = frame.lens.spot(contact.position, contact.velocity)
-        if at is None and (contact.threat or contact.marker is not None or contact.number in locks):
+        matters = contact.threat or contact.marker is not None or contact.number in locks
+        # An agent has no map, and pays a turn to look round.
+        if at is None and (matters or frame.is_compact):
             away.append(contact)
         elif at and len(seen) < MOST_MARKS and _has_mark(contact):
             seen.append((contact, at, _mark(frame, contact, at, contact.number in labelled)))
