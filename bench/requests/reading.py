@@ -14,10 +14,11 @@ import msgspec
 from msgspec import Struct, inspect
 
 from bench.support.errors import RequestError
+from components.complaints import QUOTED_CHARS, complaint
+from components.complaints import json_excerpt as json_excerpt
 from components.text import clip
 from engine.protocol.report import Json
 
-QUOTED_CHARS = 60
 MAX_NESTING = 16
 MAX_UNKNOWN_KEYS = 64
 REMARKS_SHOWN = 10
@@ -74,7 +75,9 @@ class Reader:
             elif is_blank(value) and not required:
                 self._empty_keys[key] = None
             else:
-                raise RequestError(_complaint(key, value, inspect.type_info(annotation)))
+                listed = from_text(value)
+                shown = listed if isinstance(listed, list) else value
+                raise RequestError(complaint(key, shown, inspect.type_info(annotation)))
         missing = tuple(key for key in fields if is_blank(tidy.get(key)))
         for key, value in given.items():
             if key not in fields:
@@ -102,11 +105,6 @@ class Reader:
             raise RequestError(f"{what} has no key {json_excerpt(key)}; it takes {', '.join(known)}")
         else:
             self.ignore(f"{json_excerpt(key)}, which {what} does not take")
-
-
-def json_excerpt(value: object) -> str:
-    """A value as JSON, cut short enough to stand in a message."""
-    return clip(msgspec.json.encode(value).decode(), QUOTED_CHARS)
 
 
 def without_lone_surrogates(line: bytes) -> bytes:
@@ -199,38 +197,3 @@ def _holds_any(value: object, keys: Collection[str]) -> bool:
 @lru_cache(maxsize=4 * MAX_UNKNOWN_KEYS)
 def _is_misspelt(key: str, names: tuple[str, ...]) -> bool:
     return bool(get_close_matches(key.lower(), names, 1, MISSPELT_LIKENESS))
-
-
-def _complaint(key: str, value: object, wanted: inspect.Type) -> str:
-    most = getattr(wanted, "max_length", None)
-    if isinstance(wanted, inspect.StrType) and isinstance(value, str) and most and len(value) > most:
-        return f"{key} has {len(value)} characters; the limit is {most}"
-    if isinstance(wanted, inspect.ListType) and isinstance(items := from_text(value), list):
-        if most and len(items) > most and not wanted.min_length:
-            return f"{key} has {len(items)} entries; the limit is {most}"
-        if isinstance(wanted.item_type, inspect.StrType) and items:
-            worst = max(items, key=lambda item: len(item) if isinstance(item, str) else float("inf"))
-            return _complaint(f"each of {key}", worst, wanted.item_type)
-    return f"{key} must be {_described(wanted)}, not {json_excerpt(value)}"
-
-
-def _described(wanted: inspect.Type) -> str:
-    match wanted:
-        case inspect.IntType():
-            return f"a whole number from {wanted.ge} to {wanted.le}"
-        case inspect.FloatType():
-            return f"a number from {wanted.ge:.0f} to {wanted.le:.0f}"
-        case inspect.StrType(min_length=least, max_length=most):
-            return f"a {'non-empty ' if least else ''}string" + (
-                f" of at most {most} characters" if most else ""
-            )
-        case inspect.ListType(item_type=axis, min_length=2, max_length=2):
-            return f"[x, y], each {_described(axis)}"
-        case inspect.ListType():
-            return "a list"
-        case inspect.LiteralType():
-            return " or ".join(map(json_excerpt, wanted.values))
-        case inspect.UnionType():
-            return ", or ".join(_described(each) for each in wanted.types if each != inspect.NoneType())
-        case _:
-            return "an object"

@@ -4,6 +4,7 @@ from typing import Any, Union
 
 import msgspec
 
+from components.complaints import complaint
 from components.orders import Job
 from components.refusals import Reason, Refusal
 from components.text import clip, printable
@@ -67,7 +68,24 @@ def read_order(sent: object) -> Order | Refusal:
     try:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
-        return _bad(f"{name} takes {', '.join(kind.__struct_fields__)}: {error}")
+        return _bad(f"{name}: {_fault(kind, fields) or error}")
+
+
+def _fault(kind: type[Order], given: dict[Any, object]) -> str | None:
+    """What is wrong with one field. None if each is right, and the order itself objects to the mix."""
+    fields = {field.name: field for field in msgspec.structs.fields(kind)}
+    for key in given:
+        if key != "do" and key not in fields:
+            return f"unknown field {quote(str(key))}; it takes {', '.join(fields)}"
+    for key, field in fields.items():
+        if key in given:
+            try:
+                msgspec.convert(given[key], field.type)
+            except msgspec.ValidationError:
+                return complaint(key, given[key], msgspec.inspect.type_info(field.type))
+        elif field.required:
+            return f"missing required field `{key}`; it takes {', '.join(fields)}"
+    return None
 
 
 def order_of(job: Job) -> Order:

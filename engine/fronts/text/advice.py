@@ -5,10 +5,11 @@ It is advice from what the seat perceives. It knows no scenario, and the game ch
 
 from math import ceil
 
-from components.flight import Manoeuvre, Phase
+from components.flight import Handling, Manoeuvre, Phase
 from components.refusals import Reason
 from components.run import ticks_in
 from components.sensors import Slot
+from components.ship import Ship
 from components.vec import FORWARD, rotate, sub
 from engine.fronts.text.anchors import named
 from engine.fronts.text.bearings import degrees_apart, wanted_load
@@ -25,7 +26,7 @@ from engine.fronts.text.job_advice import (
 from engine.fronts.text.page import only
 from engine.fronts.text.wording import verbs_in
 from engine.perception.actions import controls_refusal
-from engine.perception.facts import Contact, Course, Kind
+from engine.perception.facts import Condition, Contact, Course, Kind
 from systems.combat.radar import HOLD_TICKS, dwell_needed_s
 from systems.orders.cargo import Mine
 from systems.orders.courses import Goto
@@ -44,6 +45,7 @@ ON_TARGET_DEG = 3.0
 SLOW_MPS = 60.0
 """Faster than this, the autopilot stops a ship sooner than the jets do."""
 LONGEST_WAIT_TICKS = 3600
+NOT_SOLID = (Kind.BEACON, Kind.POINT, Kind.CRATE)
 
 
 def _lock(cockpit: Cockpit, target: Contact, slot: Slot) -> Advice | None:
@@ -89,17 +91,33 @@ def _stand_down(cockpit: Cockpit) -> list[str]:
     return only({"cease": firing, "weapons down": raised, "radar clear": cockpit.combat_lock})
 
 
+def _is_circling(course: Course) -> bool:
+    """It has settled in orbit, where it stays for ever."""
+    return course.action is Manoeuvre.ORBIT and course.phase is Phase.HOLD
+
+
+def _gap_m(cockpit: Cockpit, goal: Contact) -> float:
+    return goal.range_m - goal.radius_m - cockpit.vessel.flight.radius_m
+
+
+def _is_reached(cockpit: Cockpit, goal: Contact) -> bool:
+    """Whether the way to it is done. A planet is reached once the ship can orbit."""
+    if goal.kind is Kind.PLANET and not (cockpit.vessel.course or cockpit.action("ORBIT").refusal):
+        return True
+    slides = goal.kind in NOT_SOLID and cockpit.vessel.flight.rcs_share is not None
+    return _gap_m(cockpit, goal) <= (0.0 if slides else PARKED_WITHIN_M)
+
+
 def _travel(cockpit: Cockpit, goal: Contact) -> Advice:
-    vessel, flight = cockpit.vessel, cockpit.vessel.flight
+    vessel, flight, far = cockpit.vessel, cockpit.vessel.flight, _gap_m(cockpit, goal) > PARKED_WITHIN_M
     if vessel.course and vessel.course.action is Manoeuvre.APPROACH:
         return _under_way(vessel.course)
     if not vessel.course and (advice := approaching(cockpit, goal)):
         return advice
     if goal is not cockpit.travel_lock and (locking := _lock(cockpit, goal, Slot.TRAVEL)):
         return locking
-    if vessel.course:
+    if vessel.course and not (far and _is_circling(vessel.course) and goal.kind is not Kind.PLANET):
         return _under_way(vessel.course)
-    far = goal.range_m - goal.radius_m - flight.radius_m > PARKED_WITHIN_M
     if far and not order_refusal(cockpit.seat, Goto(target=goal.ref)):
         return Advice(
             ["goto" if goal is cockpit.travel_lock else f"goto {goal.number}", "wait 600"],
@@ -114,7 +132,7 @@ def _travel(cockpit: Cockpit, goal: Contact) -> Advice:
             return docking(vessel, vessel.ports, goal)
         if goal.kind is Kind.ASTEROID and vessel.freight.beams:
             return mining(vessel, goal)
-        if goal.kind in (Kind.BEACON, Kind.POINT, Kind.CRATE):
+        if goal.kind in NOT_SOLID:
             return slide(
                 flight, sub(goal.position, flight.position), goal.velocity, f"to reach {named(goal)}"
             )
@@ -130,7 +148,7 @@ def _idle(cockpit: Cockpit) -> Advice:
     objectives = [each.message for each in cockpit.facts.mission.objectives if not each.done]
     asked = verbs_in(objectives[-1]) if objectives else []
     course, driving = cockpit.vessel.course, cockpit.is_active(Burn)
-    if course and not (course.action is Manoeuvre.ORBIT and course.phase is Phase.HOLD):
+    if course and not _is_circling(course):
         return _under_way(course)
     if "burn on" in asked:
         return Advice([*only({"burn on": not driving}), "wait 60"], "to gain speed", keeps_drive=True)
@@ -155,7 +173,7 @@ def _enemy(cockpit: Cockpit, marked: Contact | None) -> Contact | None:
 
 def _peaceful(cockpit: Cockpit, marked: Contact | None) -> Advice:
     vessel, load = cockpit.vessel, wanted_load(cockpit.vessel)
-    for verb in ("STOP", "ORBIT"):
+    for verb in ("STOP", "ORBIT") if marked is None or _is_reached(cockpit, marked) else ():
         action = cockpit.action(verb)
         if action.emphasised and not (action.refusal or action.active):
             return Advice([verb.lower(), "wait 300"], "as you are asked")
@@ -185,6 +203,22 @@ def _is_suspended(cockpit: Cockpit) -> bool:
     return refusal is not None and refusal.reason is Reason.SUSPENDED
 
 
+def _adrift(cockpit: Cockpit) -> Advice | None:
+    """For a neutralized ship that cannot fly to a yard. None for any other."""
+    vessel, sim = cockpit.vessel, cockpit.seat.sim
+    handling = sim.of(vessel.serial, Handling)
+    can_fly = handling.steerable and handling.thrusters
+    if can_fly or vessel.docked or not sim.of(vessel.serial, Ship).neutralized:
+        return None
+    lost = f"since this ship is neutralized and has no {'drive' if handling.steerable else 'controller'}"
+    spares = (each for each in cockpit.ranked if each.own and each.kind is Kind.SHIP)
+    if spare := next((each for each in spares if each.condition is Condition.WORKING), None):
+        return Advice([f"fly {spare.number}", "wait 1"], lost)
+    if cockpit.facts.briefing.world_seed is None or cockpit.facts.briefing.winnable:
+        return Advice(["wait 600"], lost)
+    return Advice(["quit"], f"or load a save, {lost}")
+
+
 def advise(cockpit: Cockpit) -> Advice:
     mission = cockpit.facts.mission
     if mission.prompt and mission.prompt.verb == "SKIP":
@@ -197,6 +231,8 @@ def advise(cockpit: Cockpit) -> Advice:
         return Advice(["wait 300"], "while the standing order flies the ship")
     if cockpit.jets_left and not cockpit.notes.typed:
         return Advice([f"wait {sum(ticks for _, ticks in cockpit.jets_left) + 1}"], "for the jets to finish")
+    if adrift := _adrift(cockpit):
+        return adrift
     marked = next((each for each in cockpit.ranked if each.marker is not None), None)
     if enemy := _enemy(cockpit, marked):
         advice = _fight(cockpit, enemy)
@@ -209,6 +245,9 @@ def advise(cockpit: Cockpit) -> Advice:
         steps = ["radar off", *steps]
     if cockpit.is_active(Burn) and not advice.keeps_drive:
         steps = ["burn off", *steps]
+    # A verb that only reads changes nothing, so the same advice would come back for ever.
+    if not any(step.startswith("wait ") for step in steps):
+        steps = [*steps, "wait 60"]
     return Advice(steps, advice.why)
 
 
