@@ -38,6 +38,7 @@ class Bundle:
     faults: list[Finding | str] = field(default_factory=list)
     lost_names: set[str] = field(default_factory=set)
     files: Files = DISK
+    contents: list[Path] = field(default_factory=list)  # its content files
 
     @property
     def folder(self) -> Path:
@@ -122,10 +123,10 @@ def open_bundle(path: Path, loose_id: str = LOOSE_ID, files: Files = DISK) -> Bu
     if path.name.endswith(MANIFEST_SUFFIX):
         bundle = Bundle(path.name.removesuffix(MANIFEST_SUFFIX), path, files=files)
         bundle.manifest = bundle.read(path, Manifest)
-        contents = _content_files(bundle, bundle.manifest) if bundle.manifest else []
+        bundle.contents = _content_files(bundle, bundle.manifest) if bundle.manifest else []
     else:
-        bundle, contents = Bundle(loose_id, path, files=files), [path]
-    for file in contents:
+        bundle = Bundle(loose_id, path, files=files, contents=[path])
+    for file in bundle.contents:
         bundle.items += bundle.read(file, tuple[ContentItem, ...]) or ()
         if sum(len(source.text) for source in bundle.sources) > LARGEST_BUNDLE_CHARACTERS:
             bundle.faults.append(

@@ -97,6 +97,11 @@ def _parser() -> argparse.ArgumentParser:
         choices=("step", "free"),
         help="JSON lines on stdin and stdout; time passes on request, or at 60 ticks a second",
     )
+    add(
+        "--watch",
+        action="store_true",
+        help="in the window, start again whenever the file or a --mod is saved",
+    )
     add("--norender", action="store_true", help="open no window; --channel needs it")
     add(
         "--snapshot",
@@ -126,6 +131,13 @@ def _launch(options: argparse.Namespace) -> "CoreGame":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Start-up makes much that lives for good and little garbage, so the collector is spared walking it.
     gc.disable()
+    game = _new_game(options)
+    gc.freeze()
+    gc.enable()
+    return game
+
+
+def _new_game(options: argparse.Namespace) -> "CoreGame":
     from engine.core.errors import InputError, UserError
     from engine.core.launch import launch
     from engine.screens.entry import screens_of
@@ -142,8 +154,6 @@ def _launch(options: argparse.Namespace) -> "CoreGame":
         raise UserError(str(error)) from None
     if options.graphics:
         game.preferences.now.graphics = options.graphics
-    gc.freeze()
-    gc.enable()
     return game
 
 
@@ -212,6 +222,18 @@ def _serve_text(options: argparse.Namespace) -> None:
             serve(game, source, output, recorder.capture_at_once if recorder else None, options.seat)
 
 
+def _open_window(options: argparse.Namespace) -> None:
+    game = _launch(options)
+    from engine.fronts.window import run_window
+    from engine.fronts.window.reloading import Reloader
+
+    options.seed = game.seed
+    watched = list(filter(None, [options.scenario_file, *options.mod]))
+    reloader = Reloader(watched, lambda: _new_game(options)) if options.watch else None
+    size, preset = options.size or filming.DEFAULT_SIZE, game.preferences.preset
+    run_window(game, size, preset, mute=options.mute, seat=options.seat, reloader=reloader)
+
+
 def _film_baseline(options: argparse.Namespace) -> int:
     from bench.cli import main as bench
 
@@ -242,6 +264,10 @@ def _play(arguments: Sequence[str]) -> int:
     except filming.RecordingError as error:
         parser.error(str(error))
     films_baseline = options.recording is not None and not (options.channel or options.agent)
+    if options.watch and (options.agent or options.channel or films_baseline):
+        parser.error("--watch goes with the window")
+    if options.watch and not (options.scenario_file or options.mod):
+        parser.error("--watch needs --scenario-file or --mod")
     if options.jobs is not None and not films_baseline:
         parser.error("--jobs goes with --movie or --record alone: a driver's game is filmed as it is played")
     if options.world_seed is not None and (options.scenario or films_baseline):
@@ -266,16 +292,7 @@ def _play(arguments: Sequence[str]) -> int:
         elif options.agent:
             _serve_text(options)
         else:
-            from engine.fronts.window import run_window
-
-            game = _launch(options)
-            run_window(
-                game,
-                options.size or filming.DEFAULT_SIZE,
-                game.preferences.preset,
-                mute=options.mute,
-                seat=options.seat,
-            )
+            _open_window(options)
     except UserError as error:
         print(error, file=sys.stderr)
         return 1

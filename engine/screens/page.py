@@ -57,6 +57,7 @@ class Rect(NamedTuple):
 
 SCREEN = Rect(0, 0, WIDTH, HEIGHT)
 NOTICE = Rect(430, 120, 420, 48)
+LONG_NOTICE = Rect(240, 120, 800, 140)
 
 
 class Look(Enum):
@@ -195,8 +196,13 @@ class Page:
         self.add(Node(Look.TEXT, rect, text, tone=tone, size=size, align=align))
 
     def notice(self, text: str) -> None:
-        self.add(Node(Look.PANEL, NOTICE))
-        self.text(NOTICE, text, Tone.WARN, Size.HEADING, CENTRE)
+        """A heading, and under it whatever follows a line break."""
+        heading, _, detail = text.partition("\n")
+        rect = LONG_NOTICE if detail else NOTICE
+        self.add(Node(Look.PANEL, rect))
+        self.text(rect.band(0, NOTICE.h), heading, Tone.WARN, Size.HEADING, CENTRE)
+        if detail:
+            self.paragraph(rect.inset(16).band(NOTICE.h - 16, rect.h - NOTICE.h - 8), detail, Tone.WARN)
 
     def caption(self, rect: Rect, text: str, align: float = LEFT) -> None:
         self.text(rect, text.upper(), Tone.DIM, Size.CAPTION, align)

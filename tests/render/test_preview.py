@@ -3,8 +3,8 @@ from pytest import approx
 
 from components.ship import Side
 from content.catalog import load_catalog
-from engine.media.png import read_png
-from engine.render.preview import write_preview
+from engine.media.png import read_png, write_png
+from engine.render.preview import preview_of
 from engine.render.preview.chart import AREA, PLANET, SIDE_INKS, STONE
 from engine.render.preview.page import AMBER, PAPER
 from tests.render.shoot import middle
@@ -12,7 +12,7 @@ from tests.support import beacon, game_from_text, planet, player, rock, scenario
 
 
 def preview(catalog, target_id, folder):
-    write_preview(catalog, target_id, folder / "out.png")
+    write_png(folder / "out.png", preview_of(catalog, target_id))
     return read_png(folder / "out.png").astype(int)
 
 

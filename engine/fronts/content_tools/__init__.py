@@ -3,7 +3,8 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from content.errors import ContentError
@@ -45,6 +46,18 @@ def _parser() -> argparse.ArgumentParser:
     add = tool("lint", "Report every fault, and exit 1 if any is an error.", "rescue", "--json rescue")
     add("paths", type=Path, nargs="+", metavar="PATH", help="a content file, a mod, or a folder of them")
     add("--json", action="store_true", help="print the findings as one JSON list")
+    add("--watch", action="store_true", help="report again at every save, until Ctrl-C")
+
+    add = tool("fmt", "Lay files out in the standard way.", "rescue", "--check rescue", mods=False)
+    add("paths", type=Path, nargs="+", metavar="PATH", help="a file, a mod, or a folder of them")
+    add("--check", action="store_true", help="write nothing, and exit 1 if a file would change")
+
+    add = tool("pack", "Make a zip of a mod, which --mod loads.", "rescue", "rescue --out dist/rescue.zip")
+    add("folder", type=Path, metavar="MOD", help="the mod's folder")
+    add("--out", type=Path, metavar="ZIP", help="where to write it (default: <mod id>.zip)")
+
+    add = tool("lsp", "Serve an editor by the Language Server Protocol, on stdin and stdout.", "")
+    add("--stdio", action="store_true", help="changes nothing; some editors pass it")
 
     tool("list", "List the scenarios, campaigns, ships, sections and mods.", "", "--mod rescue")
 
@@ -57,6 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     add = tool("preview", "Draw a ship, or the map of a scenario.", "block_gunship", "rescue --out map.png")
     add("target", metavar="ID_OR_FILE", help=target)
     add("--out", type=Path, metavar="PNG", help="where to write it (default: <id>.png)")
+    add("--watch", action="store_true", help="draw it again at every save, until Ctrl-C")
 
     tool("reference", "Print the language's reference, as Markdown.", "", mods=False)
     return parser
@@ -78,13 +92,38 @@ def main(argv: list[str]) -> int:
         return 1
 
 
+def _saves(paths: list[Path], mods: list[Path]) -> Iterator[None]:
+    """Says the time before each round, so that one report is told from the last."""
+    from engine.fronts.watch import saves
+
+    for _ in saves([*paths, *mods]):
+        print(f"--- {time.strftime('%H:%M:%S')}; watching for saves, until Ctrl-C", file=sys.stderr)
+        yield
+
+
 def _run(args: argparse.Namespace) -> int:
     # Each tool imports what it needs, so that `lint`, which runs on every save, loads no simulation.
     if args.tool == "lint":
         from engine.fronts.content_tools.lint import lint
 
-        return lint(args.paths, args.mod, as_json=args.json)
-    if args.tool == "new":
+        if not args.watch:
+            return lint(args.paths, args.mod, as_json=args.json)
+        for _ in _saves(args.paths, args.mod):
+            lint(args.paths, args.mod, as_json=args.json)
+            sys.stdout.flush()
+    elif args.tool == "fmt":
+        from engine.fronts.content_tools.fmt import fmt
+
+        return fmt(args.paths, check=args.check)
+    elif args.tool == "pack":
+        from engine.fronts.content_tools.pack import pack
+
+        pack(args.folder, args.mod, args.out)
+    elif args.tool == "lsp":
+        from engine.fronts.content_tools.lsp.server import serve
+
+        serve(args.mod)
+    elif args.tool == "new":
         from engine.fronts.content_tools.new import new
 
         new(args.folder)
@@ -97,9 +136,12 @@ def _run(args: argparse.Namespace) -> int:
 
         show(args.target, args.mod)
     elif args.tool == "preview":
-        from engine.fronts.content_tools.preview import preview
+        from engine.fronts.content_tools.preview import keep_previewing, preview
 
-        preview(args.target, args.mod, args.out)
+        if args.watch:
+            keep_previewing(args.target, args.mod, args.out, _saves([Path(args.target)], args.mod))
+        else:
+            preview(args.target, args.mod, args.out)
     else:
         from engine.fronts.content_tools.reference import reference_page
 

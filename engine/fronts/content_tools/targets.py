@@ -22,10 +22,11 @@ def print_warnings(warnings: Iterable[str]) -> None:
         print(warning, file=sys.stderr)
 
 
-def find_target(word: str, mods: Sequence[Path]) -> tuple[Catalog, Target]:
+def find_target(word: str, mods: Sequence[Path], *, strict: bool = False) -> tuple[Catalog, Target]:
     """The item with this id, or else the first scenario of this file or mod, or failing that its first item.
 
-    A scenario or ship with lint errors is refused, since nothing true could be said of it.
+    A scenario or ship with lint errors is refused, since nothing true could be said of it. If `strict`, so
+    is a named mod that is switched off.
     """
     catalog = load_catalog(None, mods)
     tables = (catalog.scenarios, catalog.ships, catalog.sections, catalog.campaigns)
@@ -38,6 +39,9 @@ def find_target(word: str, mods: Sequence[Path]) -> tuple[Catalog, Target]:
         )
         if target is None:
             raise ContentError(f"{word}: holds no scenario, ship, section or campaign")
+    for mod in catalog.switched_off if strict else ():
+        if any(mod.path.is_relative_to(path) for path in mods):
+            raise ContentError(*mod.errors)
     print_warnings(catalog.warnings)
     if target is None:
         names = [name for table in tables for name in table]

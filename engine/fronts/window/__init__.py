@@ -2,7 +2,7 @@
 
 import os
 import signal
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from components.text import printable
@@ -11,7 +11,9 @@ from engine.core.game import CoreGame
 from engine.fronts.window.sizes import check_size
 
 if TYPE_CHECKING:
+    from engine.audio.soundscape import Soundscape
     from engine.fronts.window.linked import Link
+    from engine.fronts.window.reloading import Reloader
 
 GL_CONFIG = {"major_version": 3, "minor_version": 3, "double_buffer": True, "sample_buffers": 0}
 WITHOUT_A_WINDOW = "To get a movie instead, which needs no display, add --record DIR."
@@ -26,6 +28,7 @@ def run_window(
     mute: bool,
     seat: int = 0,
     link: "Link | None" = None,
+    reloader: "Reloader | None" = None,
 ) -> None:
     """Returns when the person at it quits. With a `link`, the game is a copy of one that runs elsewhere."""
     check_size(size)
@@ -36,13 +39,21 @@ def run_window(
         from engine.fronts.window.flight import Flight
         from engine.fronts.window.linked import LinkedFlight
 
-        soundscape = None
-        if not mute:
-            from engine.fronts.window.speaker import live_sound
+        if reloader:
+            stack.enter_context(reloader.watching())
+        playing: CoreGame | None = game
+        while playing:
+            with _sound(playing, seat, mute=mute) as soundscape:
+                fittings = playing, seat, window, graphics, soundscape
+                playing = (LinkedFlight(link, *fittings) if link else Flight(*fittings)).run(reloader)
 
-            soundscape = stack.enter_context(live_sound(game, seat))
-        fittings = game, seat, window, graphics, soundscape
-        (LinkedFlight(link, *fittings) if link else Flight(*fittings)).run()
+
+def _sound(game: CoreGame, seat: int, *, mute: bool) -> "AbstractContextManager[Soundscape | None]":
+    if mute:
+        return nullcontext()
+    from engine.fronts.window.speaker import live_sound
+
+    return live_sound(game, seat)
 
 
 def _open(size: tuple[int, int]) -> Any:

@@ -16,6 +16,7 @@ from engine.core.screen_controller import in_flight
 from engine.core.session import at_menu
 from engine.fronts.window.devices import Devices
 from engine.fronts.window.pace import Pace
+from engine.fronts.window.reloading import Reloader
 from engine.fronts.window.sizes import SIDE_PX
 from engine.perception import followed
 from engine.render.picture import Picture
@@ -43,6 +44,8 @@ class Flight:
         self._picture = picture = Picture(self._size(), graphics, seat=seat, piloted=True)
         self._devices, self._ear = Devices(), Ear()
         self._notice = ""
+        self._plays_unattended = False
+        """A modder who watches the scenario is typing in another window."""
         window.push_handlers(self._devices)
         window.set_minimum_size(SIDE_PX[0], SIDE_PX[0])
         print(f"drawing {picture.preset.name} on {picture.renderer_name}", file=sys.stderr)
@@ -68,11 +71,20 @@ class Flight:
     def _wants_mouse(self) -> bool:
         return in_flight(self._seat) and self._devices.focused
 
-    def run(self) -> None:
+    def run(self, reloader: Reloader | None = None) -> CoreGame | None:
+        """Until the person quits, or until the reloader has a game to take over, which it returns."""
+        if reloader:
+            self._devices.focused, self._plays_unattended = reloader.focused, True
         # The first frame builds the sky and the models, and the game's time should not start before it.
         self._draw(1.0)
         pace = Pace(time.perf_counter())
         while not (self._window.has_exit or self._game.exiting):
+            if reloader:
+                if successor := reloader.successor(self._game):
+                    reloader.focused = self._devices.focused
+                    self._leave_window()
+                    return successor
+                self._notice = reloader.notice
             began_s = time.perf_counter()
             self._window.dispatch_events()
             is_moving = self._play(pace.ticks_due(began_s))
@@ -80,6 +92,13 @@ class Flight:
             self._draw(pace.blend if is_moving else 1.0)
             least_s = SHORTEST_FRAME_S if is_moving and in_flight(self._seat) else SCREEN_FRAME_S
             time.sleep(max(began_s + least_s - time.perf_counter(), 0.0))
+        return None
+
+    def _leave_window(self) -> None:
+        """Hands it on as it was found. The next picture reads every model and texture afresh."""
+        self._window.remove_handlers(self._devices)
+        self._window.set_exclusive_mouse(False)
+        self._picture.release()
 
     def _play(self, ticks: int) -> bool:
         """Runs the ticks that are due. False if the world has not kept up with the clock."""
@@ -89,7 +108,7 @@ class Flight:
 
     def _tick(self, ticks_left: int) -> None:
         game, inputs = self._game, self._devices.take(ticks_left)
-        if in_flight(self._seat) and not self._devices.focused:
+        if in_flight(self._seat) and not (self._devices.focused or self._plays_unattended):
             inputs.append(KeyTap("Escape"))
         game.step([FromSeat(self._seat.number, sent) for sent in inputs])
         self._window.has_exit |= QUIT in inputs and self._is_at_top_menu
