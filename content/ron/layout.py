@@ -1,7 +1,7 @@
 """Lays RON text out afresh. Only spaces, line breaks and trailing commas change.
 
-A pair of brackets stays on one line if it fits, unless a line break or a comment follows its opener. Otherwise
-each entry starts a line, but for short ones that already share theirs.
+A pair of brackets stays on one line if it fits, unless a line break or a comment follows its opener.
+Otherwise each entry starts a line, but for short ones that already share theirs.
 """
 
 from collections.abc import Iterator
@@ -136,7 +136,7 @@ class _Writer:
         self.column = 0
 
     def write(self, text: str) -> None:
-        self.texts.append(text)
+        self.texts += [text] if text else []
         self.column = len(text.rpartition("\n")[2]) if "\n" in text else self.column + len(text)
 
     def new_line(self, depth: int, *, blank: bool = False) -> None:

@@ -59,6 +59,17 @@ def manifest_listing(file: Path, files: Files = DISK) -> Path | None:
     return None
 
 
+def neighbours_of(folder: Path) -> list[Path]:
+    """The manifests of the mods beside this one, among which a modder keeps its dependencies."""
+    own = Path(os.path.realpath(folder))
+    return [
+        manifest
+        for each in sorted(own.parent.glob("[!.]*"))
+        if each != own
+        for manifest in manifests_in(each)
+    ]
+
+
 class Checked(NamedTuple):
     faults: list[Fault]
     catalog: Catalog | None = None

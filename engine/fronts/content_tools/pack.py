@@ -11,7 +11,7 @@ from content.archives import LARGEST_ZIP_BYTES, Archive
 from content.bundles import Bundle, is_zip, manifests_in
 from content.errors import ContentError, quote
 from content.files import ZIP_SUFFIX
-from engine.fronts.content_tools.lint import checked
+from engine.fronts.content_tools.lint import checked, neighbours_of
 from engine.fronts.content_tools.targets import print_warnings
 from engine.protocol.files import write_atomically
 
@@ -20,10 +20,9 @@ _READABLE_FILE = 0o100644 << 16
 
 
 def pack(folder: Path, mods: list[Path], out: Path | None) -> None:
-    neighbours = [
-        manifest for each in folder.resolve().parent.glob("[!.]*") for manifest in manifests_in(each)
-    ]
-    faults, _, bundle = checked(folder, mods, neighbours)
+    manifests = manifests_in(folder)
+    target = manifests[0] if len(manifests) == 1 else folder
+    faults, _, bundle = checked(target, mods, [*manifests, *neighbours_of(folder)])
     if errors := [fault for fault in faults if isinstance(fault, str) or fault.level == "error"]:
         raise ContentError(*errors, "nothing was packed")
     if bundle is None or bundle.manifest is None or is_zip(folder):

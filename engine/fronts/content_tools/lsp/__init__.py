@@ -1,0 +1,1 @@
+"""`content lsp`: a language server, made from the definitions and the lint."""
