@@ -21,6 +21,7 @@ Shape = Callable[[Dice, float, int], Floats]
 """Draws so many shares, whose mean is the given one."""
 SHAPES: dict[str, Shape] = {
     "normal": lambda dice, mean, seeds: dice.normal(mean, 0.25, seeds),
+    "steady": lambda dice, mean, seeds: dice.normal(mean, 0.02, seeds),
     "skewed": lambda dice, mean, seeds: mean * dice.lognormal(-0.5, 1.0, seeds),
     "all or nothing": lambda dice, mean, seeds: 1.0 * (dice.random(seeds) < mean),
 }
@@ -37,6 +38,13 @@ def _task(dice: Dice, shape: Shape, share: float, seeds: int) -> list[tuple[floa
 def headline(dice: Dice, shape: Shape, seeds: int) -> tuple[float, Span | None]:
     """The truth, and the interval of one sweep."""
     return 100 * interquartile_mean(SHARES), interval([_task(dice, shape, share, seeds) for share in SHARES])
+
+
+def weak_agent(dice: Dice, shape: Shape, seeds: int) -> tuple[float, Span | None]:
+    """The headline of an agent that is a tenth as good."""
+    return 10 * interquartile_mean(SHARES), interval(
+        [_task(dice, shape, share / 10, seeds) for share in SHARES]
+    )
 
 
 def one_task(dice: Dice, shape: Shape, seeds: int) -> tuple[float, Span | None]:
@@ -65,7 +73,7 @@ if __name__ == "__main__":
     parser.add_argument("--sweeps", type=int, default=1000, help="for each figure (default: %(default)s)")
     sweeps = parser.parse_args().sweeps
     print(f"{'seeds':<26}", *(f"{seeds:>6}" for seeds in SEED_COUNTS))
-    for simulate in (headline, one_task, climb):
+    for simulate in (headline, weak_agent, one_task, climb):
         for shape in SHAPES:
             shares = (coverage(simulate, shape, seeds, sweeps) for seeds in SEED_COUNTS)
             print(

@@ -23,8 +23,11 @@ PACKAGES = ("assets", "bench", "components", "content", "engine", "systems")
 INSTALLATION = ("lib", "lib64", "pyvenv.cfg")
 """What an interpreter needs from beside its own folder."""
 MOST_LINKS = 40
+BLANK: tuple[str, ...] = ("--tmpfs",)
 # Root keeps its capabilities unless they are dropped, and with them could take a mount off what it hides.
-CONFINED = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev")
+CONFINED = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
+OWN_SYSTEM = ("--proc", "/proc", "--dev", "/dev")
+"""They are mounted last, so that no shared folder brings the real ones."""
 
 
 class Isolation(Struct, frozen=True):
@@ -40,7 +43,7 @@ def bubblewrap() -> str:
     """The path of a bubblewrap that has been seen to work."""
     if (found := shutil.which("bwrap")) is None:
         raise BenchError("--isolate needs bubblewrap, which runs only on Linux: apt-get install bubblewrap")
-    trial = [found, *CONFINED, *_mounts(map(Path, SYSTEM), [], []), "/bin/sh", "-c", ":"]
+    trial = [found, *CONFINED, *_mounts(map(Path, SYSTEM), [], []), *OWN_SYSTEM, "/bin/sh", "-c", ":"]
     done = subprocess.run(trial, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
     if done.returncode:
         said = first_line(done.stderr.strip()) or f"it exited with status {done.returncode}"
@@ -51,12 +54,19 @@ def bubblewrap() -> str:
 def confined(argv: list[str], isolation: Isolation, own: Iterable[Path], hidden: Iterable[Path]) -> list[str]:
     """The command that runs `argv` isolated. It can read the files in `own`, and none in `hidden`."""
     etc = [Path("/etc", name) for name in ETC + ETC_FOR_NETWORK * isolation.network]
-    shown = [*map(Path, SYSTEM), *etc, *_python(), *own, *map(Path, isolation.shared)]
-    blank = [Path("/tmp"), Path(tempfile.gettempdir()), Path.home(), Path.cwd()]
-    mounts = _mounts(shown, blank, [*hidden, *map(Path, isolation.hidden)])
+    shared = [*map(Path, isolation.shared)]
+    shown = [*map(Path, SYSTEM), *etc, *_python(), *own, *shared]
+    # The referee's own scratch folders hold the seed, and the other seats' sockets.
+    temporary = [Path("/tmp"), Path(tempfile.gettempdir())]
+    private = [
+        path
+        for path in (Path.home(), Path.cwd())
+        if not any(map(path.is_relative_to, map(_absolute, shared)))
+    ]
+    mounts = _mounts(shown, temporary + private, [*temporary, *hidden, *map(Path, isolation.hidden)])
     network = ["--share-net"] if isolation.network else []
     settings = ["--chdir", str(Path.cwd()), "--unsetenv", "NOVA_SEED"]
-    return [bubblewrap(), *CONFINED, *network, *mounts, *settings, "--", *argv]
+    return [bubblewrap(), *CONFINED, *network, *mounts, *OWN_SYSTEM, *settings, "--", *argv]
 
 
 def installation(program: Path) -> Iterator[Path]:
@@ -85,20 +95,21 @@ def _mounts(shown: Iterable[Path], blank: list[Path], hidden: list[Path]) -> lis
     A `blank` folder is empty and writable, unless it is itself shown. The deeper of two paths decides.
     """
     sources = {_absolute(path): path.resolve() for path in shown if path.exists()}
-    flags = {path: ["--tmpfs"] for path in map(_absolute, blank) if path.parent != path}
-    for place in sorted(sources, key=lambda place: len(place.parts)):
-        # What lies in a shown folder is there already, and nothing can be mounted on a link.
+    covers = {
+        place / secret.relative_to(source): BLANK if secret.is_dir() else ("--ro-bind", os.devnull)
+        for secret in (path.resolve() for path in hidden if path.exists())
+        for place, source in [*sources.items(), *((source, source) for source in sources.values())]
+        if secret.is_relative_to(source)
+    }
+    flags = {path: BLANK for path in map(_absolute, blank) if path.parent != path} | covers
+    for place in sorted(sources.keys() - covers.keys(), key=lambda place: (len(place.parts), place)):
         holder = next((parent for parent in place.parents if parent in flags), None)
-        if holder is None or flags[holder] == ["--tmpfs"]:
-            flags[place] = ["--ro-bind", str(sources[place])]
+        bind = ("--ro-bind", str(sources[place]))
+        if holder is None or flags[holder] == BLANK:
+            flags[place] = bind
         else:
-            flags.setdefault(sources[place], ["--ro-bind", str(sources[place])])
-    bound = {place: Path(flag[1]) for place, flag in flags.items() if flag != ["--tmpfs"]}
-    for secret in (path.resolve() for path in hidden if path.exists()):
-        for place, source in bound.items():
-            if secret.is_relative_to(source):
-                cover = ["--tmpfs"] if secret.is_dir() else ["--ro-bind", os.devnull]
-                flags[place / secret.relative_to(source)] = cover
+            # It is there already. If it is a link, on which nothing can be mounted, its target must be too.
+            flags.setdefault(sources[place], bind)
     in_order = sorted(flags, key=lambda place: len(place.parts))
     return [word for place in in_order for word in (*flags[place], str(place))]
 

@@ -1,20 +1,20 @@
 """Finds the level at which an agent falls to half of the reference, by bisection, with an interval.
 
-At each level, the agent's lead over the point halfway between the anchors has a mean and a t interval. Three
-searches find where the mean, the interval's lower end and its upper end cross zero. They ask for the same
-levels until their answers part, so most levels are never played.
+Each level has a score and its interval. Three searches find where the score and the interval's two ends
+cross 50. They ask for the same levels until their answers part, so most levels are never played.
 """
 
-from collections.abc import Mapping, Sequence
-from math import sqrt
-from statistics import fmean, stdev
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from statistics import fmean
 
 from msgspec import Struct
 
 from bench.sweep.headline import Points, samples
 from bench.sweep.index import Index, TargetEntry
-from bench.sweep.stats import Span, student
+from bench.sweep.stats import Span
 
+HALF = 50.0
 BELOW, ABOVE = 0, 21
 """They stand for a crossing before the first level, and for none up to the last."""
 FIRST_LEVEL = (BELOW + ABOVE) // 2
@@ -35,29 +35,34 @@ class Unplayed(Exception):
 
 def search(levels: Mapping[int, Sequence[Points]]) -> tuple[float, Span | None]:
     """The crossing and its interval. Raises `Unplayed` for the next level that it needs."""
-    leads = {
-        level: [agent - (idle + reference) / 2 for agent, idle, reference in seeds]
-        for level, seeds in levels.items()
-    }
-    means = {level: fmean(each) for level, each in leads.items()}
-    level = _zero_of(means)
-    if (seeds := min(map(len, leads.values()))) < 2:
+    from bench.sweep.bootstrap import interval
+
+    @cache
+    def scores(level: int) -> tuple[float, float, float]:
+        """The score, and the ends of its interval. Where the reference does not beat idle, all are 0."""
+        if level not in levels:
+            raise Unplayed(level)
+        agent, idle, reference = map(fmean, zip(*levels[level], strict=True))
+        if reference <= idle:
+            return 0.0, 0.0, 0.0
+        score = 100 * (agent - idle) / (reference - idle)
+        return score, *(interval([levels[level]]) or (min(score, 0.0), max(score, 100.0)))
+
+    level = _crossing_of(lambda at: scores(at)[0])
+    if min(map(len, levels.values())) < 2:
         return level, None
-    reach = {level: student(seeds - 1) * stdev(each) / sqrt(seeds) for level, each in leads.items()}
-    low, high = (_zero_of({at: means[at] + side * reach[at] for at in means}) for side in (-1, 1))
-    return level, (low, high)
+    return level, (_crossing_of(lambda at: scores(at)[1]), _crossing_of(lambda at: scores(at)[2]))
 
 
-def _zero_of(heights: Mapping[int, float]) -> float:
-    """Where a falling curve crosses zero, on a straight line between the two levels that hold it."""
+def _crossing_of(score: Callable[[int], float]) -> float:
+    """Where a falling score passes `HALF`, on a straight line between the two levels that hold it."""
     over, under = BELOW, ABOVE
     while under - over > 1:
-        if (middle := (over + under) // 2) not in heights:
-            raise Unplayed(middle)
-        over, under = (middle, under) if heights[middle] > 0 else (over, middle)
+        middle = (over + under) // 2
+        over, under = (middle, under) if score(middle) > HALF else (over, middle)
     if over == BELOW or under == ABOVE:
         return float(BELOW if over == BELOW else ABOVE)
-    return over + heights[over] / (heights[over] - heights[under])
+    return over + (score(over) - HALF) / (score(over) - score(under))
 
 
 def next_level(index: Index) -> int | None:
