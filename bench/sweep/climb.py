@@ -39,12 +39,12 @@ def search(levels: Mapping[int, Sequence[Points]]) -> tuple[float, Span | None]:
 
     @cache
     def scores(level: int) -> tuple[float, float, float]:
-        """The score, and the ends of its interval. Where the reference does not beat idle, all are 0."""
+        """The score and its interval. Where the reference does not beat idle, to do so is 100."""
         if level not in levels:
             raise Unplayed(level)
         agent, idle, reference = map(fmean, zip(*levels[level], strict=True))
         if reference <= idle:
-            return 0.0, 0.0, 0.0
+            return 100.0 * (agent > idle), 0.0, 100.0 * (agent > idle)
         score = 100 * (agent - idle) / (reference - idle)
         return score, *(interval([levels[level]]) or (min(score, 0.0), max(score, 100.0)))
 
