@@ -94,7 +94,7 @@ def test_an_isolated_agent_reads_its_own_files_writes_none_and_has_the_network_o
                 except OSError:
                     return False
             reads = [name for name in ("named", "shared", "other") if tried(lambda: open(name).read())]
-            writes = [name for name in ("named", __file__, "new") if tried(lambda: open(name, "a").write(" "))]
+            writes = [name for name in ("named", __file__, "new") if tried(lambda: open(name, "a"))]
             print(helper.WORD, reads, writes, tried(lambda: socket.create_connection({server.getsockname()})))
         """)
         for out, flags in {"closed": [], "open": ["--allow-network"]}.items():
