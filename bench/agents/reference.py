@@ -1,11 +1,13 @@
 """`reference` and `naive`: the task's own pilots. They read only the view, objectives included."""
 
 from bench.agents.local import LocalAgent
-from bench.client import Client
+from bench.client import Client, Refused
 from bench.pilots.flight import run
 from bench.referee.referee import Referee
 from bench.runs.target import Target
 from bench.support.errors import BenchError
+from bench.support.importing import describe_fault
+from bench.support.interrupts import Interrupted
 
 
 class Reference(LocalAgent):
@@ -23,7 +25,12 @@ class Reference(LocalAgent):
 
     def fly(self, client: Client, referee: Referee) -> None:
         flight = getattr(referee.stage.launch.target.task, self.name)
-        run(client, lambda pilot, _: flight(pilot) or "", None)
+        try:
+            run(client, lambda pilot, _: str(flight(pilot) or ""), None)
+        except (BenchError, Interrupted, Refused, OSError):
+            raise
+        except Exception as error:  # The pilot may be a user's.
+            referee.fail("agent_error", f"the {self.name} pilot failed: {describe_fault(error)}")
 
 
 class Naive(Reference):

@@ -94,7 +94,9 @@ class TaskEnv(EpisodeHost, gymnasium.Env[Any, NDArray[np.float32]]):
             saved = msgspec.msgpack.decode(state, type=Saved)
         except (msgspec.DecodeError, TypeError) as error:
             raise SaveError(f"this is no state from save_state: {error}") from None
-        played = f"{self.task}:{self.difficulty}, version {TASKS[self.task].version}"
+        kind = TASKS[self.task]
+        version = saved.version if saved.version in kind.kept_versions else kind.version
+        played = f"{self.task}:{self.difficulty}, version {version}"
         if (theirs := f"{saved.task}:{saved.difficulty}, version {saved.version}") != played:
             raise SaveError(f"the state is of {theirs!r}, and this environment plays {played!r}")
-        return Episode(make_task(self.task, self.difficulty, saved.seed), saved)
+        return Episode(make_task(self.task, self.difficulty, saved.seed).in_version(version), saved)

@@ -1,15 +1,17 @@
 """Escorts a friendly ship: keeps with it, and meets each hostile nose first."""
 
-from bench.client import tap
+from bench.client import order, tap
 from bench.pilots import fight
 from bench.pilots.pilot import DRIVE, GaveUp, Missing, Pilot
-from bench.pilots.space import UP, miss_of, place_of
+from bench.pilots.space import NOSE, UP, miss_of, place_of
 from bench.pilots.travel import course, engage, steer
 from bench.shapes import Contact
 from engine.protocol.units import TICKS_PER_S
 
 KEEP_WITH_M = 700.0
 CHASE_BEYOND_M = 1700.0
+GUARDED_M, GUARD_MPS, GUARD_TICKS = 2600.0, 70.0, 45
+"""How near the ward a hostile must come to be met, how fast it is met, and the length of an act."""
 ROUND_REACH_M = 2000.0
 LINE_OF_FIRE_M = 70.0
 """Fire is held while the ward is this near the line of the rounds."""
@@ -95,3 +97,29 @@ def fly(pilot: Pilot, target: str | None = None) -> str:
             if not pilot.contact(ward):
                 raise GaveUp(f"{name} is gone") from None
     return f"Escorted {name}."
+
+
+def guard(pilot: Pilot, ward: str) -> str:
+    """Escorts by orders, and lets hostiles come: going far to meet one leaves the ward to the rest."""
+    while True:
+        threat = _threat(pilot, ward)
+        if threat is None or abs(place_of(threat) - pilot.where(ward)) > GUARDED_M:
+            pilot.say(f"Keeping with {pilot.name(ward)}.")
+            astray = abs(pilot.where(ward)) > KEEP_WITH_M and not course(pilot)
+            orders = [order("cease"), order("goto", target=ward) if astray else order("burn", on=False)]
+            if astray and not _has_drive(pilot):
+                _keep_with(pilot, ward)
+        else:
+            pilot.say(f"Engaging {pilot.name(threat['id'])}.")
+            place = place_of(threat)
+            clear = abs(miss_of(pilot.where(ward), place.unit() * ROUND_REACH_M)) > LINE_OF_FIRE_M
+            closing = abs(place) > fight.KEEP_OFF_M and threat.get("closing_mps", 0.0) < GUARD_MPS
+            orders = [
+                order("face", target=threat["id"], track=True),
+                order("burn", on=closing and place.degrees_from(NOSE) < 20.0),
+                order("fire" if clear and abs(place) < fight.OPEN_FIRE_M else "cease"),
+            ]
+        locking = any(each["do"] == "lock" for each in pilot.view["orders"]["under_way"])
+        if threat and pilot.locked(combat=True) != threat["id"] and not locking:
+            orders.append(order("lock", target=threat["id"], slot="combat"))
+        pilot.act(*orders, ticks=GUARD_TICKS)

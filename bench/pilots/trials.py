@@ -1,8 +1,10 @@
 """The flight that plays each seeded task. Each learns its figures as any agent must: from the objectives."""
 
+from itertools import cycle
 from math import ceil
 
-from bench.pilots import orbit, prospect
+from bench.client import order
+from bench.pilots import fight, orbit, prospect
 from bench.pilots.pilot import RCS_MPS_PER_TICK, GaveUp, Pilot
 from bench.pilots.prospect_mining import mine
 from bench.pilots.slingshot import swing_velocity
@@ -23,6 +25,8 @@ PASS_SHARE = 0.6
 """Of the greatest height that counts as a pass."""
 SLOWEST_PASS_MPS = 60.0
 HANDS_OFF_M = 1000
+CHASE_MPS = 200.0
+WEAVE, WEAVE_TICKS = ("right", "up", "left", "down"), 25
 MOST_BORES = 6
 
 
@@ -138,6 +142,26 @@ def slingshot(pilot: Pilot, planet: str) -> str:
             pilot.nudge(change if abs(miss.up) > 0.2 * gate_m else change.across(UP))
         pilot.act(ticks=REFILL_TICKS)
     raise GaveUp("the gate went by")
+
+
+def run_down(pilot: Pilot, id: str) -> str:
+    """Chases a ship that keeps its distance, and weaves, since its rounds are led for a steady course."""
+    for way in cycle(WEAVE):
+        if not (ship := fight.still_standing(pilot, id)):
+            break
+        range_m, aimed = ship["distance_m"], pilot.where(id).degrees_from(NOSE) < 20.0
+        wanted_mps = min((range_m - fight.KEEP_OFF_M) / 4.0, CHASE_MPS)
+        pilot.say("In reach. All turrets firing." if range_m < fight.OPEN_FIRE_M else "Weaving in.")
+        locking = pilot.locked(combat=True) == id or pilot.me["radar"]
+        pilot.act(
+            order("face", target=id, track=True),
+            *([] if locking else [order("lock", target=id, slot="combat")]),
+            order("burn", on=aimed and ship.get("closing_mps", 0.0) < wanted_mps),
+            order("rcs", direction=way, ticks=WEAVE_TICKS),
+            order("fire" if range_m < fight.OPEN_FIRE_M else "cease"),
+            ticks=TICKS_PER_S,
+        )
+    return _await_verdict(pilot)
 
 
 def sell_ore(pilot: Pilot, rock: str) -> str:

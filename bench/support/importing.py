@@ -1,6 +1,7 @@
 """Imports a user's module by its name or its file."""
 
 import sys
+import traceback
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -24,6 +25,17 @@ def import_users(module: str) -> ModuleType:
         spec.loader.exec_module(loaded)
         _files[file] = loaded
     return _files[file]
+
+
+def describe_fault(error: BaseException) -> str:
+    """An exception in one line, with the last place in a user's own code that it passed."""
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = str(Path(__file__).parents[1])
+    theirs = [
+        at for at in frames if not at.filename.startswith((ours, "<")) and "importlib" not in at.filename
+    ]
+    where = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
+    return f"{type(error).__name__}: {error}{where}"
 
 
 def _search(folder: Path) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bench.pilots import dock
+from bench.pilots import dock, naive
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
 from bench.tasks.scene import Scene, about, nearing, setting, ship, spawning, vector
@@ -89,3 +89,6 @@ class Dock(Task):
 
     def reference(self, pilot: Pilot) -> str:
         return dock.fly(pilot, self.target)
+
+    def naive(self, pilot: Pilot) -> str:
+        return naive.dock(pilot, self.target)

@@ -2,10 +2,20 @@
 
 from typing import NamedTuple
 
-from bench.pilots import escort
+from bench.pilots import escort, naive
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
-from bench.tasks.scene import Scene, about, completing, radio, setting, ship, spawning, vector, weaker_guns
+from bench.tasks.scene import (
+    Scene,
+    about,
+    completing,
+    radio,
+    raiding,
+    setting,
+    ship,
+    spawning,
+    vector,
+)
 from bench.tasks.space import aiming, leaned
 from bench.tasks.task import DIFFICULTIES, Task
 from components.vec import FORWARD, Vec, along, scale
@@ -18,8 +28,6 @@ AMBUSH_M = (3200, 3800)
 WING_M = 500.0
 FIRST_WAVE_S = (3, 8)
 NEXT_WAVE_S = (22, 28)
-GUN_SHARE = 0.25
-"""Of a stock turret's damage, at which the ward lasts long enough for help to reach it."""
 WITH_WARD_M = 1500
 BOUNDS_M = 12_000
 LANE_M = 2000.0
@@ -28,29 +36,42 @@ WARD_PATCHES = (
     '"main_drive": (config: (health: 2000, kind: Thruster((magnitude: 0.3))))',
 )
 """Slow, and lost to sustained fire, not to one lucky burst."""
-NAMES = ("Duty", "Tariff", "Levy", "Tithe", "Surcharge")
+NAMES = ("Duty", "Tariff", "Levy", "Tithe", "Surcharge", "Excise")
+PICKET, SKIFF = "block_picket", "scrap_skiff"
 
 
 class Level(NamedTuple):
     budget: Budget
     waves: tuple[tuple[str, ...], ...]
     """The designs of the raiders that appear together."""
+    gun_share: float = 0.25
+    """Of a stock turret's damage, at which the ward lasts long enough for help to reach it."""
+    pincer: bool = False
+    """Every second raider of a wave comes from the other side."""
 
 
+FIRST_LEVELS = {
+    "easy": Level(Budget(4800), ((PICKET,),)),
+    "normal": Level(Budget(6000), ((PICKET,), (SKIFF,))),
+    "hard": Level(Budget(7200), ((PICKET, PICKET), (SKIFF, PICKET))),
+}
+"""Those of version 1, in which the raiders are fewer, and those of a wave come together."""
 LEVELS = {
-    "easy": Level(Budget(4800), (("block_picket",),)),
-    "normal": Level(Budget(6000), (("block_picket",), ("scrap_skiff",))),
-    "hard": Level(Budget(7200), (("block_picket", "block_picket"), ("scrap_skiff", "block_picket"))),
+    "easy": FIRST_LEVELS["easy"],
+    "normal": Level(Budget(7200), ((PICKET, PICKET), (SKIFF, PICKET)), pincer=True),
+    "hard": Level(Budget(10800), ((PICKET, PICKET), (SKIFF, SKIFF), (SKIFF, PICKET)), pincer=True),
 }
 
 
 class Escort(Task):
+    version = 2
+    kept_versions = (1,)
     summary = "See a ship safely past raiders."
     target = "ward"
     levels = DIFFICULTIES
 
     def lay_out(self, scene: Scene) -> None:
-        level, draws = LEVELS[self.difficulty], scene.draws
+        level, draws = (LEVELS if self.version > 1 else FIRST_LEVELS)[self.difficulty], scene.draws
         scene.allow(level.budget.ticks, level.budget.turns)
         course = draws.bearing(180.0, 30.0)
         start = scale(
@@ -67,10 +88,13 @@ class Escort(Task):
             setting("arrived", "false"),
             setting("beaten", "0"),
         )
+        numbers = list(range(1, sum(map(len, level.waves)) + 1))
+        if level.pincer:  # So that no script knows beforehand which comes first.
+            numbers.sort(key=lambda _: draws.between(0.0, 1.0))
         raiders, due_s = 0, draws.between(*FIRST_WAVE_S)
         for wave, designs in enumerate(level.waves):
             abeam = along(start, course, trip_m * (wave + draws.between(0.2, 0.8)) / len(level.waves))
-            _wave(scene, due_s, designs, raiders, abeam, course)
+            _wave(scene, level, due_s, designs, numbers[raiders:], abeam, course)
             raiders += len(designs)
             due_s += draws.between(*NEXT_WAVE_S)
         scene.scenery(3, start, haven, LANE_M)
@@ -100,25 +124,34 @@ class Escort(Task):
         scene.partial_credit(f"beaten / {raiders}")
 
     def reference(self, pilot: Pilot) -> str:
-        return escort.fly(pilot, self.target)
+        return escort.guard(pilot, self.target)
+
+    def naive(self, pilot: Pilot) -> str:
+        return naive.fight(pilot, self.target)
 
 
-def _wave(scene: Scene, due_s: float, designs: tuple[str, ...], before: int, abeam: Vec, course: Vec) -> None:
+def _wave(
+    scene: Scene,
+    level: Level,
+    due_s: float,
+    designs: tuple[str, ...],
+    numbers: list[int],
+    abeam: Vec,
+    course: Vec,
+) -> None:
     draws = scene.draws
     side = draws.side_of(course)
-    lair = along(abeam, side, draws.between(*AMBUSH_M))
-    scene.reserve(lair, LANE_M)
+    ambush_m = draws.between(*AMBUSH_M)
+    scene.reserve(along(abeam, side, ambush_m), LANE_M)
     spawns = []
     for place, design in enumerate(designs):
-        id = f"raider_{before + place + 1}"
-        raider = ship(
-            design,
-            f"AI((engage_range: {BOUNDS_M}))",
-            "inventory: {PdcRound: 8000}",
-            patches=weaker_guns(design, GUN_SHARE),
-        )
-        at = along(lair, course, place * WING_M)
-        spawns.append(spawning(id, NAMES[before + place], at, raider, aiming(FORWARD, scale(side, -1.0))))
+        id = f"raider_{numbers[place]}"
+        raider = raiding(design, BOUNDS_M, 0, level.gun_share)
+        way = scale(side, -1.0 if level.pincer and place % 2 else 1.0)
+        at = along(along(abeam, way, ambush_m), course, place * WING_M)
+        if level.pincer:
+            scene.reserve(at, LANE_M)
+        spawns.append(spawning(id, NAMES[numbers[place] - 1], at, raider, aiming(FORWARD, scale(way, -1.0))))
         scene.on("OnDefeated", [about(id)], setting("beaten", "beaten + 1"))
     seen = "A raider is" if len(designs) == 1 else f"{len(designs)} raiders are"
     scene.after(due_s, *spawns, radio("Evening Packet", f"{seen} closing on us."))

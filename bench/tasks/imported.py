@@ -1,11 +1,10 @@
 """`task:MODULE:CLASS`: a user's subclass of `Task`."""
 
 import tempfile
-import traceback
 from pathlib import Path
 
 from bench.support.errors import BenchError
-from bench.support.importing import import_users
+from bench.support.importing import describe_fault, import_users
 from bench.tasks.task import PREFIX, Task
 from content.catalog import load_catalog
 from content.errors import ContentError
@@ -28,7 +27,7 @@ def imported_task(name: str, level: str | int | None, seed: int) -> Task:
     except ContentError as error:
         raise BenchError(f"{PREFIX}{name} does not lint: {error}") from None
     except (Exception, SystemExit) as error:
-        raise BenchError(f"cannot load {PREFIX}{name}: {blame(error)}") from None
+        raise BenchError(f"cannot load {PREFIX}{name}: {describe_fault(error)}") from None
     return task
 
 
@@ -39,14 +38,3 @@ def _lint(task: Task) -> None:
             check_start(load_catalog(path, installed=False), task.scenario_id)
         except ContentError as error:
             raise ContentError(str(error).replace(f"{folder}/", "")) from None
-
-
-def blame(error: BaseException) -> str:
-    """An exception in one line, with the last place in a user's own code that it passed."""
-    frames = traceback.extract_tb(error.__traceback__)
-    ours = __file__.rpartition("tasks")[0]
-    theirs = [
-        at for at in frames if not at.filename.startswith((ours, "<")) and "importlib" not in at.filename
-    ]
-    where = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
-    return f"{type(error).__name__}: {error}{where}"

@@ -3,7 +3,7 @@
 from math import sqrt
 from typing import NamedTuple
 
-from bench.pilots import trials
+from bench.pilots import naive, trials
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
 from bench.tasks.scene import HELD_S, Scene, about, nearing, setting, well_m
@@ -103,3 +103,6 @@ class Orbit(Task):
 
     def reference(self, pilot: Pilot) -> str:
         return trials.take_orbit(pilot, self.target)
+
+    def naive(self, pilot: Pilot) -> str:
+        return naive.orbit(pilot, self.target)

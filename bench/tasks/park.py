@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bench.pilots import trials
+from bench.pilots import naive, trials
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
 from bench.tasks.scene import HELD_S, Scene, nearing, number
@@ -70,3 +70,6 @@ class Park(Task):
 
     def reference(self, pilot: Pilot) -> str:
         return trials.park(pilot, self.target)
+
+    def naive(self, pilot: Pilot) -> str:
+        return naive.park(pilot, self.target)

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from bench.pilots import trials
+from bench.pilots import naive, trials
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
 from bench.tasks.scene import ROCK_REACH, Scene, completing, nearing, ship, spawning
@@ -130,3 +130,6 @@ class Prospect(Task):
 
     def reference(self, pilot: Pilot) -> str:
         return trials.sell_ore(pilot, self.target)
+
+    def naive(self, pilot: Pilot) -> str:
+        return naive.prospect(pilot, self.target)

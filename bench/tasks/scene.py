@@ -17,7 +17,8 @@ ROCK_REACH = 6.0
 ROCK_GAP_M = 300.0
 SCENERY_RADIUS_M = (15, 40)
 SCENERY_SPREAD_M = 900.0
-STOCK_ROUND_HP = 4.0
+STOCK_ROUND_HP, ROUND_MPS = 4.0, 1000.0
+SPARE_REACH_M = 1000
 SIX_GUNS = tuple(
     f"pdc_{place}_{side}" for place in ("forward", "aft", "ventral") for side in ("port", "starboard")
 )
@@ -95,10 +96,30 @@ def spawning(id: str, name: str, at: Vec, kind: str, turn: Quat = IDENTITY) -> s
     return f"SpawnScenarioObject((base: {base},\n        kind: {kind}))"
 
 
-def weaker_guns(design: str, share: float) -> tuple[str, ...]:
-    """Patches that leave each turret's rounds this share of their damage."""
-    turret = f"Turret((bullet_damage: {number(share * STOCK_ROUND_HP, 2)}))"
-    return tuple(f'"{gun}": (config: (kind: {turret}))' for gun in TURRETS[design] if share < 1.0)
+def weaker_guns(design: str, share: float, reach_m: int = 0) -> tuple[str, ...]:
+    """Patches that leave each turret's rounds this share of their damage, and may change how far they fly."""
+    reach = f", projectile_lifetime: {number(reach_m / ROUND_MPS, 2)}" if reach_m else ""
+    turret = f"Turret((bullet_damage: {number(share * STOCK_ROUND_HP, 2)}{reach}))"
+    return tuple(f'"{gun}": (config: (kind: {turret}))' for gun in TURRETS[design] if share < 1.0 or reach)
+
+
+def raiding(
+    design: str,
+    engage_m: int,
+    keeps_off_m: int,
+    gun_share: float,
+    *fields: str,
+    delay_s: int | None = None,
+    patches: Sequence[str] = (),
+) -> str:
+    """A hostile with turrets. With `keeps_off_m` it fights from so far off, with guns that reach farther."""
+    pilot = [f"engage_range: {engage_m}"]
+    pilot += [] if delay_s is None else [f"engage_delay: {delay_s}"]
+    pilot += [f"standoff_clearance: {keeps_off_m}"] if keeps_off_m else []
+    guns = weaker_guns(design, gun_share, keeps_off_m and keeps_off_m + SPARE_REACH_M)
+    return ship(
+        design, f"AI(({', '.join(pilot)}))", "inventory: {PdcRound: 8000}", *fields, patches=(*guns, *patches)
+    )
 
 
 def ship(design: str, controller: str, *fields: str, patches: Sequence[str] = ()) -> str:

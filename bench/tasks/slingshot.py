@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bench.pilots import trials
+from bench.pilots import naive, trials
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
 from bench.tasks.scene import Scene, completing, holds, nearing, radio, setting
@@ -99,6 +99,9 @@ class Slingshot(Task):
 
     def reference(self, pilot: Pilot) -> str:
         return trials.slingshot(pilot, self.target)
+
+    def naive(self, pilot: Pilot) -> str:
+        return naive.slingshot(pilot, self.target)
 
 
 def _cut_controls(scene: Scene, within_m: int) -> None:

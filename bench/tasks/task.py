@@ -27,6 +27,8 @@ class Task:
     """What follows `task:`, up to the level."""
     version = 1
     """Rises whenever any seed's scenario, points, ticks or turns change. Two versions do not compare."""
+    kept_versions: tuple[int, ...] = ()
+    """The earlier ones that `lay_out` still makes, when `self.version` is one of them."""
     summary = ""
     target = "player"
     """The id of the object that the task is chiefly about. The player's is always `player`."""
@@ -83,6 +85,14 @@ class Task:
         return type(self)(
             self.difficulty if level is None else level, self.seed if seed is None else seed, self.name
         )
+
+    def in_version(self, version: int) -> Self:
+        """The same level and seed as an earlier version laid them out, for a state saved under it."""
+        if version not in (*self.kept_versions, type(self).version):
+            raise BenchError(f"this release has no version {version} of {PREFIX}{self.name}")
+        task = self.at()
+        task.version = version
+        return task
 
     def _choices(self) -> str:
         numbers = [level for level in self.levels if level.isdecimal()]

@@ -31,6 +31,7 @@ from tests.support import (
 )
 
 SHIPS = {"Gunship": "block_gunship", "Line Warship": "block_line_warship"}
+FLOWN = SHIPS | {"Trainer": "wren_trainer"}
 WARSHIP = SHIPS["Line Warship"]
 STOCKED = "inventory: {PdcRound: 2000, RailSlug: 5, Torpedo: 2}"
 RCS = "flight.rcs_modifier"
@@ -86,10 +87,10 @@ def test_pixels_a_degree():
     assert pixels == approx(skills.PIXELS_PER_DEGREE, rel=0.001)
 
 
-@pytest.mark.parametrize("name", SHIPS)
+@pytest.mark.parametrize("name", FLOWN)
 def test_turning_times(name):
     def ticks(degrees):
-        play = scene(player(SHIPS[name])).aim(degrees * 26.18, 0)
+        play = scene(player(FLOWN[name])).aim(degrees * 26.18, 0)
         return play.until(lambda: turned_deg(play) > degrees - 1, 600)
 
     row("manual", name, map(ticks, (10, 30, 90, 170)))
@@ -167,10 +168,10 @@ def test_a_short_press_clears_and_the_fine_lock_comes_later():
 # travel
 
 
-@pytest.mark.parametrize("name", SHIPS)
+@pytest.mark.parametrize("name", FLOWN)
 def test_goto_times(name):
     def ticks(metres):
-        play = scene(player(SHIPS[name]), beacon("it", ahead(metres))).lock("it").tap("flight.autopilot_goto")
+        play = scene(player(FLOWN[name]), beacon("it", ahead(metres))).lock("it").tap("flight.autopilot_goto")
         taken = play.until(lambda: not course(play), 4000)
         if name == "Gunship":
             says("travel", "stops {} m from a beacon's centre", apart(play, "it"))

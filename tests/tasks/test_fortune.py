@@ -1,12 +1,14 @@
 """The task that is scored in points, and the economy on which its pilot compounds."""
 
 import json
+import re
 
 import pytest
 from msgspec.structs import replace
 
 from bench.sweep.compare import compare
 from bench.sweep.index import read_index
+from bench.tasks import make_task
 from components.body import Body
 from components.sectors import Native, OpenWorld
 from components.ship import Cargo
@@ -64,6 +66,14 @@ def test_a_sweep_shows_mean_points_and_no_win_rate(real_bench, tmp_path):
     new.runs[at] = replace(new.runs[at], score=replace(new.runs[at].score, points=50))
     change = next(each for each in compare(new, old)[0].changes if each.key == "mean_points")
     assert (len(change.better), len(change.worse)) == (1, 0)
+
+
+def test_each_numbered_level_has_fewer_turns_and_no_more_credits():
+    tasks = [make_task("fortune", level) for level in range(1, 21)]
+    turns = [task.budget.turns for task in tasks]
+    purses = [int(re.search(r"credits: (\d+)", task.text)[1]) for task in tasks]
+    assert turns == sorted(set(turns), reverse=True) and purses == sorted(purses, reverse=True)
+    assert (purses[0], purses[-1], tasks[0].budget.deadline) == (20_000, 0, 120 * turns[0])
 
 
 def test_each_seed_has_its_own_world():

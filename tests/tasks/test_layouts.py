@@ -6,6 +6,7 @@ from math import dist, sqrt
 import pytest
 
 from bench.tasks import DIFFICULTIES, EVALUATION_SEEDS, TASKS, WINNABLE, make_task
+from bench.tasks.scene import without_terms
 from bench.tasks.space import miss_m
 from components.vec import ZERO
 from content.catalog import load_catalog
@@ -19,8 +20,8 @@ PUBLISHED = {
     "orbit": (1, "ad4e00317037"),
     "slingshot": (1, "e9c29f0e32c1"),
     "dock": (1, "59e45fca82f7"),
-    "duel": (1, "73011f0fbf4f"),
-    "escort": (1, "4489078273f8"),
+    "duel": (2, "aff48356670d"),
+    "escort": (2, "655d9f2d8cea"),
     "prospect": (1, "5eb5968d2495"),
     "fortune": (1, "e709e981dffe"),
 }
@@ -54,6 +55,13 @@ def fingerprint(name):
     return TASKS[name].version, sha256(whole.encode()).hexdigest()[:12]
 
 
+@pytest.mark.parametrize(("name", "digest"), [("duel", "372049a957ae"), ("escort", "8ec11084d1b7")])
+def test_version_1_is_still_laid_out_as_it_was_published(name, digest):
+    tasks = [task.in_version(1) for task in every_layout(name)]
+    whole = "".join(f"{without_terms(t.text)}{t.goal}{t.budget.but(None, None, 1800)}" for t in tasks)
+    assert sha256(whole.encode()).hexdigest()[:12] == digest
+
+
 def test_layouts_are_the_published_ones():
     assert {name: fingerprint(name) for name in PUBLISHED} == PUBLISHED
 
@@ -70,7 +78,7 @@ def test_an_objective_gives_as_figures_the_numbers_that_it_words(name, difficult
 
 def test_every_task_has_its_pilots_and_points():
     for task in map(make_task, TASKS):
-        assert task.has_pilot("reference") and task.has_points
+        assert task.has_pilot("reference") and task.has_pilot("naive") and task.has_points
 
 
 @pytest.mark.parametrize("name", WINNABLE)

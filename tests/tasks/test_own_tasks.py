@@ -126,6 +126,10 @@ def test_a_class_is_flown_by_its_pilot_and_replays_without_its_module(module, re
     assert run.score["outcome"] == "victory" and run.score["points"] > 100
     assert find_task("task:hop.py:Hop:3", 1).text.partition("\n")[2] != find_task("task:hop:Hop:3", 2).text
     assert "has no naive pilot" in real_bench("play", "task:hop:Hop", "--agent", "naive").err
+    Path("bad.py").write_text(CLASS.replace("pilot.act", "pilot.akt"))
+    failed = real_bench("play", "task:bad.py:Hop", "--agent", "reference", "--ui", "quiet").score
+    assert (failed["points"], failed["ended_by"].partition(":")[0]) == (0, "agent_error")
+    assert re.search(r"AttributeError.*bad.py, line", failed["unfinished"]["message"])
     module.unlink()
     del sys.modules["hop"]
     assert "replay_match" in real_bench("replay", run.dir, "--ui", "quiet").out

@@ -49,6 +49,12 @@ def test_the_reference_wins_the_hard_flying(real_bench, name):
     assert play(real_bench, f"task:{name}:hard", "reference").score["outcome"] == "victory"
 
 
+@pytest.mark.parametrize("name", ["park", "orbit", "dock", "duel"])
+def test_the_naive_pilot_wins_an_easy_task(real_bench, name):
+    score = play(real_bench, f"task:{name}:easy", "naive").score
+    assert (score["outcome"], score["points"], score["bad_lines"]) == ("victory", 100, 0)
+
+
 def test_a_task_brings_its_goal_and_budget_and_replays_from_its_moved_directory(real_bench):
     task, run = make_task("dock", "easy", 5), play(real_bench, "task:dock:easy", "idle", 5)
     start = run.events("run_start")[0]
@@ -74,7 +80,7 @@ def test_random_follows_the_seed_and_is_never_refused(real_bench):
 @pytest.mark.parametrize(
     ("argv", "told"),
     [
-        (["task:dok"], "the tasks are park, orbit"),
+        (["task:dok"], "use park, orbit"),
         (["task:dock:"], "use easy, normal, hard"),
         (["task:dock:brutal"], "has no level 'brutal'"),
         (["task:dock", "--mod", "."], "leave out --mod"),

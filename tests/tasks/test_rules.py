@@ -6,8 +6,9 @@ import pytest
 
 from bench.tasks import TASKS, WINNABLE, make_task
 from components.ship import Cargo, Hull
-from components.vec import scale, sub, unit
+from components.vec import length, scale, sub, unit
 from systems.physics.damage import wound
+from systems.script.points import points_of
 from systems.ship.hold import stow
 from tests.support import destroy, part_of
 from tests.tasks.flights import outcome, put, start
@@ -107,9 +108,35 @@ def test_the_prospector_starts_with_nothing_to_sell_and_credits_alone_do_not_win
     assert outcome(play.run(2)) == "Victory"
 
 
+@pytest.mark.parametrize("difficulty", ["normal", "hard"])
+def test_the_duels_raider_hurts_a_ship_that_waits_for_it_from_beyond_its_turrets(difficulty):
+    play = start("duel", difficulty)
+    whole = sum(play.of("player", Hull).hp)
+    play.until(lambda: sum(play.of("player", Hull).hp) < whole - 500, 3600)
+    assert length(sub(play.of("raider").position, play.of("player").position)) > 2200
+
+
 def test_an_unguarded_ward_is_lost():
     play = start("escort")
     away = unit(sub(play.of("ward").position, play.of("haven").position))
     put(play, "ward", scale(away, 9000.0))
     play.until(lambda: outcome(play), make_task("escort").budget.ticks)
     assert (outcome(play), play.seen()["defeated"]) == ("Defeat", False)
+
+
+@pytest.mark.parametrize("name", ["park", "orbit", "slingshot", "dock", "prospect"])
+def test_coming_nearer_earns_points_that_stay(name):
+    play, target = start(name), TASKS[name].target
+    far = play.of("player").position
+    assert points_of(play.sim) < 1
+    halfway = scale(sub(far, play.of(target).position), 0.6)
+    earned = points_of(put(play, target, halfway).run().sim)
+    play.of("player").position = far
+    assert 3 < earned == points_of(play.run().sim) < 50
+
+
+def test_hurting_the_raider_earns_points_and_beating_it_earns_100():
+    play = start("duel")
+    assert points_of(play.sim) == 0
+    assert 0 < points_of(destroy(play, "raider", "pdc_dorsal").run(2).sim) < 50
+    assert points_of(destroy(play, "raider", "pdc_ventral").run(5).sim) == 100
