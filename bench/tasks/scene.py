@@ -272,13 +272,16 @@ class Scene:
         """Adds a handler that runs once, as soon as the condition is true."""
         self.on("OnUpdate", [holds(condition)], *actions, once=True)
 
-    def after(self, seconds: float, *actions: str) -> None:
-        if not seconds:
-            self.at_start(*actions)
-            return
-        key = f"timer_{len(self._handlers)}"
+    def timer(self, seconds: float, key: str) -> str:
+        """Starts a timer with the scenario, and returns the filter that picks out its end."""
         self.at_start(f'TimerStart((key: "{key}", seconds: "{number(seconds)}"))')
-        self.on("OnTimerEnd", [f'Timer((key: "{key}"))'], *actions)
+        return f'Timer((key: "{key}"))'
+
+    def after(self, seconds: float, *actions: str) -> None:
+        if seconds:
+            self.on("OnTimerEnd", [self.timer(seconds, f"timer_{len(self._handlers)}")], *actions)
+        else:
+            self.at_start(*actions)
 
     def held_for(self, condition: str, seconds: float) -> str:
         """A condition that is true once another has been, without a break, for this long."""

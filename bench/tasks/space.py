@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import cos, radians, sin
 from random import Random
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from components.vec import (
     FORWARD,
@@ -54,6 +54,16 @@ def aiming(own: Vec, way: Vec) -> Quat:
     opposed = dot(own, level) < -0.999999
     yaw = (0.0, 1.0, 0.0, 0.0) if opposed else arc(own, level)
     return compose(arc(level, way), yaw)
+
+
+class Track(NamedTuple):
+    """A straight drift."""
+
+    start: Vec
+    velocity: Vec
+
+    def at(self, time_s: float) -> Vec:
+        return along(self.start, self.velocity, time_s)
 
 
 class Draws:

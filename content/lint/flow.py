@@ -143,7 +143,8 @@ def _check_timers(report: Report, beat: tuple[Action, ...]) -> None:
 
 def _check_beat(report: Report, beat: tuple[Action, ...]) -> None:
     cues = [action for action in beat if isinstance(action, NarrativeCue)]
-    for cue in cues[1:]:
+    # A line with figures is for programs, which hear every line.
+    for cue in [cue for cue in cues if not cue.figures][1:]:
         hint = "space them out with a `Sequence`"
         report.warn("crowded-cues", cue.at, "two radio lines arrive in the same instant", hint)
     if not any(isinstance(action, Outcome) for action in beat):
