@@ -11,6 +11,7 @@ from bench.support.budget import Budget
 from bench.support.errors import BenchError
 from bench.tasks.task import NUMBERED, PREFIX, Task, heading
 from content.catalog import load_catalog
+from content.decode.reader import Reader
 from content.defs.actions import Objective
 from content.defs.expressions import Query, QueryKind
 from content.defs.scenario import Scenario
@@ -56,7 +57,12 @@ def read_written(name: str) -> Written:
     nodes = (node for item in bundle.items if isinstance(item, Scenario) for node in item.walk())
     levelled = any(isinstance(node, Query) and node.kind is QueryKind.LEVEL for node in nodes)
     sources = bundle.sources[1:] if bundle.manifest else bundle.sources
-    return Written(scenario, winnable, levelled, bundle.folder, bundle.id, sources)
+    folder = (
+        bundle.files.on_disk(bundle.folder)
+        if bundle.manifest and bundle.manifest.resources
+        else bundle.folder
+    )
+    return Written(scenario, winnable, levelled, folder, bundle.id, sources)
 
 
 class WrittenTask(Task):
@@ -105,7 +111,9 @@ class WrittenTask(Task):
     def text(self) -> str:
         items = "".join(_items(source, self.level) for source in self._written.sources)
         own = items.replace(f'"dep://{self._written.mod_id}/', '"self://')
-        return f"// {heading(self.name, self.difficulty, self.version, self.seed)}\n[{own}]\n"
+        unwraps = any(Reader(source).unwraps for source in self._written.sources)
+        header = "#![enable(unwrap_variant_newtypes)]\n" * unwraps
+        return f"// {heading(self.name, self.difficulty, self.version, self.seed)}\n{header}[{own}]\n"
 
     def has_pilot(self, kind: str) -> bool:
         return kind == "reference" and self._scenario.pilot is not None

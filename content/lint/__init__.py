@@ -1,6 +1,7 @@
 """Finds what is wrong with merged content: before a scenario starts, and on demand for a whole bundle."""
 
 from collections.abc import Callable
+from typing import Any
 
 from content.bundles import Bundle
 from content.catalog import Catalog
@@ -27,6 +28,7 @@ from content.lint.seats import check_seats
 from content.lint.station_orbits import check_station_orbits
 from content.lint.values import check_values
 from content.lint.world import check_world
+from content.shelf import Table
 
 
 def check_start(catalog: Catalog, scenario_id: str) -> list[str]:
@@ -65,11 +67,11 @@ def _verdict(catalog: Catalog, check: Callable[[Report, N], object], subject: N,
 
 def check_bundle(catalog: Catalog, bundle: Bundle) -> list[Finding]:
     """Every finding for the items of one of the catalog's bundles, beyond those that loading it gave."""
-    replaces = any(_replaces_a_part(catalog, item) for item in bundle.items)
-    return blamed(catalog, lambda each: _check_bundle(each, bundle, replaces))
+    replaced = {item.id for item in bundle.items if _replaces_a_part(catalog, item)}
+    return blamed(catalog, lambda each: _check_bundle(each, bundle, replaced))
 
 
-def _check_bundle(catalog: Catalog, bundle: Bundle, replaces: bool) -> list[Finding]:
+def _check_bundle(catalog: Catalog, bundle: Bundle, replaced: set[str]) -> list[Finding]:
     report = Report(catalog)
     for item in bundle.items:
         if isinstance(item, Scenario):
@@ -81,14 +83,15 @@ def _check_bundle(catalog: Catalog, bundle: Bundle, replaces: bool) -> list[Find
         elif not isinstance(item, Item):  # An item is checked as it loads.
             _check_definition(report, item)
     findings = report.findings()
-    if replaces:
+    if replaced:
         # A replaced section or ship can break whatever was built from the old one.
-        for ship_id in catalog.ships:
+        ships, stations = _built_from(catalog.ships, replaced), _built_from(catalog.stations, replaced)
+        for ship_id in ships:
             check_design(report, DesignPrototype(ship_id))
-        for station in catalog.stations.values():
-            _check_definition(report, station)
-        for scenario in catalog.scenarios.values():
-            _check_scenario(report, scenario)
+        for station_id in stations:
+            _check_definition(report, catalog.stations[station_id])
+        for scenario_id in _built_from(catalog.scenarios, {*replaced, *ships, *stations}):
+            _check_scenario(report, catalog.scenarios[scenario_id], again=True)
         own = set(findings)
         findings += [f for f in report.findings() if f.level == "error" and f not in own]
         # A ship that only shares its id with a start role's hull is still a sound ship.
@@ -117,6 +120,12 @@ def _check_definition(report: Report, item: ContentItem) -> None:
             check_trade_profile(report, item)
 
 
+def _built_from(table: Table[Any], parts: set[str]) -> list[str]:
+    """The ids of those that may use one of the parts. A stock one that names none need not be parsed."""
+    texts = ((name, table.stock_text(name)) for name in table)
+    return [name for name, text in texts if text is None or not parts.isdisjoint(text.split('"'))]
+
+
 def _replaces_a_part(catalog: Catalog, item: ContentItem) -> bool:
     table = catalog.ships if isinstance(item, Ship) else catalog.sections
     return isinstance(item, Ship | Section) and item.id in table.replaced
@@ -133,15 +142,17 @@ def _unknown_scenario(catalog: Catalog, scenario_id: str) -> ContentError:
     return ContentError(*lines)
 
 
-def _check_scenario(report: Report, scenario: Scenario) -> None:
+def _check_scenario(report: Report, scenario: Scenario, *, again: bool = False) -> None:
+    """`again` leaves out the checks that no ship or section bears on."""
     script = ScriptIndex(scenario)
-    check_values(report, scenario)
-    check_names(report, script)
-    check_flow(report, script)
-    check_seats(report, script)
-    check_payloads(report, script)
-    check_points(report, script)
-    check_world(report, script)
+    if not again:
+        check_values(report, scenario)
+        check_names(report, script)
+        check_flow(report, script)
+        check_seats(report, script)
+        check_payloads(report, script)
+        check_points(report, script)
+        check_world(report, script)
     if within_limits(report, script):
         check_bodies(report, script)
         check_orders(report, script)

@@ -16,7 +16,7 @@ from bench.runs import audit, clock
 from bench.sweep import plan
 from components.mission import MOST_LINES_KEPT
 from components.registry import MOST_SEATS
-from content import bundles, design
+from content import archives, bundles, design
 from content.decode import infix, scalars
 from content.defs import actions, node
 from content.lint import bodies, sections
@@ -42,6 +42,7 @@ ROOT = Path(__file__).parents[2]
 FIGURES = [
     [parser.LARGEST_FILE_BYTES >> 20],
     [bundles.LARGEST_BUNDLE_CHARACTERS >> 20, bundles.MOST_CONTENT_FILES],
+    [archives.LARGEST_ZIP_BYTES >> 20, archives.MOST_ZIP_ENTRIES],
     [parser.MOST_MARKS],
     [parser.MOST_ENTRIES],
     [lexer.DEEPEST_NESTING],

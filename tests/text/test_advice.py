@@ -30,13 +30,18 @@ def test_a_hint_to_stop_is_heeded_at_the_marker_and_not_before():
 
 
 @pytest.mark.parametrize(
-    ("world", "steps"), [("world: Generated((seed: 3, reach: 1)),", ["quit"]), ("", ["wait 600"])]
+    ("world", "others", "step"),
+    [
+        ("world: Generated((seed: 3, reach: 1)),", [], "quit"),
+        ("", [], "wait 600"),
+        ("", [CUTTER.replace("player", "wing").replace("(0, 0, 0)", "(500, 0, 0)")], "fly 2"),
+    ],
 )
-def test_a_neutralized_ship_that_cannot_fly_is_told_so(world, steps):
-    typist = Typist(game_from_text(scenario_text(CUTTER).replace("events:", f"{world} events:")))
+def test_a_neutralized_ship_that_cannot_fly_is_told_so(world, others, step):
+    typist = Typist(game_from_text(scenario_text(CUTTER, *others).replace("events:", f"{world} events:")))
     hull = typist.of("player", Hull)
     for part, section in enumerate(typist.sim.blueprint(hull.design).design.sections):
         if isinstance(section.kind, Controller):
             wound(typist.sim, typist.number("player"), hull, part, 1e9)
     block = typist.do("wait 2")
-    assert block.advice == steps and "neutralized and has no controller" in block.words
+    assert block.advice[0] == step and "neutralized and has no controller" in block.words

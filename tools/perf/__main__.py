@@ -19,6 +19,7 @@ from tools.perf import acts, commands, growth, memory, shares, stations, sweep, 
 from tools.perf.yardstick import yardstick_s
 
 REPEATS = 7
+WARSHIP_FILE = "ships/block_line_warship.content.ron"
 EXAMPLES = """examples:
   python -m tools.perf --only simulation --only film"""
 
@@ -133,6 +134,19 @@ def content(files: dict[str, Path]) -> None:
     timed("100 waiting handlers add to a tick", 0.2, lambda: ticks.waiting_handlers_s(100))
 
 
+def workshop(files: dict[str, Path]) -> None:
+    """With `--scenarios`, of the largest content file in that folder or in one beside it."""
+    from tools.perf import workshop
+
+    largest = max(files["hunt"].parents[1].rglob("*.content.ron"), key=lambda file: file.stat().st_size)
+    with workshop.editing(largest) as (diagnostics_s, completion_s):
+        timed(f"Diagnostics after an edit to {largest.name.partition('.')[0]}", 1000, diagnostics_s)
+        timed("Completion there", 200, completion_s)
+    for name, file in (("a scenario", files["arsenal"]), ("a ship", BASE_FOLDER / WARSHIP_FILE)):
+        with workshop.previewing(file) as save_s:
+            timed(f"From saving {name} to its new preview", 5000, save_s, repeats=3)
+
+
 def film(files: dict[str, Path]) -> None:
     """The encoders were chosen on the hunt. Each figure is the whole command over the frames of its movie."""
     docker = f"--agent=cmd:{shlex.join([sys.executable, '-m', 'bench.pilots', 'dock'])}"
@@ -245,6 +259,7 @@ GROUPS = {
     "systems": systems,
     "text": words,
     "content": content,
+    "workshop": workshop,
     "sweeps": sweeps,
     "views": model_views,
     "matches": matches,

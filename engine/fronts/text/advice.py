@@ -211,9 +211,9 @@ def _adrift(cockpit: Cockpit) -> Advice | None:
     if can_fly or vessel.docked or not sim.of(vessel.serial, Ship).neutralized:
         return None
     lost = f"since this ship is neutralized and has no {'drive' if handling.steerable else 'controller'}"
-    spares = (each for each in cockpit.ranked if each.own and each.kind is Kind.SHIP)
-    if spare := next((each for each in spares if each.condition is Condition.WORKING), None):
-        return Advice([f"fly {spare.number}", "wait 1"], lost)
+    for spare in (each for each in cockpit.ranked if each.own and each.kind is Kind.SHIP):
+        if spare.health and spare.health.condition is Condition.WORKING:
+            return Advice([f"fly {spare.number}", "wait 1"], lost)
     if cockpit.facts.briefing.world_seed is None or cockpit.facts.briefing.winnable:
         return Advice(["wait 600"], lost)
     return Advice(["quit"], f"or load a save, {lost}")

@@ -51,11 +51,11 @@ class Reloader:
             print(error, file=sys.stderr)
 
     def successor(self, playing: CoreGame) -> CoreGame | None:
-        """The same scenario at its start, if sound files have been saved since this was last asked."""
+        """The same scenario at its start, if files that load have been saved since this was last asked."""
         if not self._saved.is_set():
             return None
         self._saved.clear()
-        scenario = None if at_menu(playing.sim) else playing.sim.one(Mission).scenario
+        scenario = "" if at_menu(playing.sim) else playing.sim.one(Mission).scenario or ""
         world_seed, role = present_choice(playing.sim)
         try:
             game = self._launch()

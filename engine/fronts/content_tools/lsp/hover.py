@@ -6,10 +6,9 @@ from pathlib import Path
 
 from components.text import printable
 from content.defs.node import Node
-from content.defs.sections import Section
 from content.defs.shapes import fields_of
 from content.source import Source
-from engine.fronts.content_tools.lsp.names import Mention, table_of
+from engine.fronts.content_tools.lsp.names import Mention
 from engine.fronts.content_tools.lsp.places import Place, Slot
 from engine.fronts.content_tools.lsp.projects import Project, mention_at, places_in
 from engine.fronts.content_tools.reference import comments, default_text, field_meaning, summary, variant_form
@@ -49,9 +48,8 @@ def _as_text(text: str) -> str:
 
 def _about_id(project: Project, source: Source, mention: Mention) -> str:
     lines = [f"The {mention.kind} **{_as_text(mention.name)}**"]
-    if item := (table_of(project.catalog, mention.kind) or {}).get(mention.name):
-        told = item.base if isinstance(item, Section) else item
-        lines += [_as_text(getattr(told, field, "")) for field in ("name", "description", "about")]
+    if item := project.catalog_item(mention):
+        lines += [_as_text(getattr(item, field, "")) for field in ("name", "description", "about")]
     for at in project.definitions(source, mention)[:1]:
         lines.append(f"Defined in {_as_text(Path(at.file).name)}, on line {at.line}")
     return "\n\n".join(filter(None, lines))

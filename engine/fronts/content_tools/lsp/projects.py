@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from content.catalog import Catalog
+from content.defs.node import Node
 from content.defs.sections import Section
 from content.errors import ContentError, Edit, Finding, Fix, quote
 from content.files import MANIFEST_SUFFIX, Files
@@ -99,8 +100,14 @@ class Project:
             ]
         if mention.kind is Kind.PART:
             return [at for name, at in self.parts(source, mention.place.scope.item) if name == mention.name]
-        item = (table_of(self.catalog, mention.kind) or {}).get(mention.name)
-        return [(item.base if isinstance(item, Section) else item).where("id")] if item else []
+        item = self.catalog_item(mention)
+        return [item.where("id")] if item else []
+
+    def catalog_item(self, mention: Mention) -> Node | None:
+        """What holds the id and the name of the loaded definition that it stands for, if any."""
+        table = table_of(self.catalog, mention.kind)
+        item: Node | None = table.get(mention.name) if table else None
+        return item.base if isinstance(item, Section) else item
 
     def parts(self, source: Source, item: int) -> Iterator[tuple[str, Position]]:
         """The sections of each catalog ship that a scenario names."""

@@ -30,6 +30,7 @@ from engine.protocol.release import VERSION
 
 LINT_DELAY_S = 0.005
 """Edits that have queued up are all taken in before the next lint."""
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _ITEM_KINDS = {
     "field": lsp.CompletionItemKind.Field,
     "variant": lsp.CompletionItemKind.Constructor,
@@ -295,5 +296,7 @@ def serve(mods: list[Path]) -> None:
         _code_actions
     )
     feature(lsp.TEXT_DOCUMENT_FORMATTING)(_formatting)
-    gc.freeze()  # The protocol's thousands of classes need not be walked at each collection.
+    # A lint makes many objects and few cycles, and the protocol's thousands of classes live for good.
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     server.start_io()
