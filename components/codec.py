@@ -1,7 +1,7 @@
 """The whole state as bytes: one msgpack encoding. The state hash is the digest of its simulated part."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -46,13 +46,15 @@ def encode_state(world: World) -> bytes:
     return _ENCODER.encode(_tables(world))
 
 
+@cache
+def _table_decoder(kind: Any) -> msgspec.msgpack.Decoder[list[tuple[int, Any]]]:
+    return msgspec.msgpack.Decoder(list[tuple[int, kind]], dec_hook=_unpack_array)
+
+
 def decode_state(data: bytes, world: World) -> None:
     """Fills a new world from what `encode_state` gave."""
     for tag, table in msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw]).items():
-        kind: Any = COMPONENTS[tag]
-        for serial, value in msgspec.msgpack.decode(
-            table, type=list[tuple[int, kind]], dec_hook=_unpack_array
-        ):
+        for serial, value in _table_decoder(COMPONENTS[tag]).decode(table):
             world.restore(serial, value)
 
 

@@ -1,4 +1,4 @@
-"""Reads texts that differ only in their numbers and strings, such as one task's layouts, with one parse.
+"""Reads texts that differ only in their literals, such as one task's layouts, with one parse.
 
 A text is cut into its literals and the skeleton between them. For a skeleton that has been seen, the literals
 that differ are put into its tree, and only the list elements that hold them are decoded again.
@@ -24,8 +24,11 @@ from content.source import Source
 NAME = "text.content.ron"
 MOST_SKELETONS = 64
 _NUMBER = r"-?[0-9]++(?:\.[0-9]++)?"
+# A first line's comment, a string, a vector, or a number or bare variant that follows a space.
 _LITERAL = re.compile(
-    rf"""(\A//[^\n]*+|"(?:[^"\\\n]++|\\.)*+"|\((?:{_NUMBER}, ){{2,3}}{_NUMBER}\)|(?<= ){_NUMBER}(?![\w.]))"""
+    rf"""( \A//[^\n]*+ | "(?:[^"\\\n]++|\\.)*+" | \((?:{_NUMBER},\ ){{2,3}}{_NUMBER}\)
+         | (?<=\ )(?:{_NUMBER}|[A-Z]\w*+)(?=[,)}}]) )""",
+    re.VERBOSE,
 )
 
 
@@ -76,12 +79,12 @@ def _kept_for(skeleton: tuple[str, ...]) -> list[_Template]:
     return []
 
 
-def text_catalog(text: str) -> Catalog:
-    """The base content and a loose file that names no other file. Raises `ContentError`.
+def text_catalog(text: str, folder: Path | None = None) -> Catalog:
+    """The base content and a loose file with this text, as if it lay in `folder`. Raises `ContentError`.
 
     The definitions are this text's. Their places are those in the first with its skeleton, on the same lines.
     """
-    pieces, loose = _LITERAL.split(text), Bundle(LOOSE_ID, Path(os.devnull, NAME))
+    pieces, loose = _LITERAL.split(text), Bundle(LOOSE_ID, Path(folder or os.devnull, NAME))
     kept = _kept_for(tuple(pieces[::2]))
     try:
         if not kept:

@@ -1,27 +1,36 @@
-"""Registers an environment for each task that can be won: `gymnasium.make("engine.env:Voidhelm/Dock-v0")`.
+"""Registers the Gymnasium environments: `gymnasium.make("engine.env:Voidhelm/Dock-v1")`.
 
-`parallel_env("duel")` makes one for an arena.
+Each basic task has an id, and `Voidhelm/Scenario` takes any `target`. `parallel_env("duel")` makes an arena.
 """
 
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from bench.gym.action import ACTIONS
-from bench.gym.environment import TaskEnv
+from bench.gym.action import ACTION_SETS, ACTIONS
+from bench.gym.environment import ScenarioEnv, TaskEnv
 from bench.gym.observation import OBSERVATIONS
-from bench.tasks import TASKS, WINNABLE
+from bench.gym.vector import SharedVector
+from bench.tasks import BASICS, TASKS
 
 if TYPE_CHECKING:
     from bench.gym.parallel import ArenaEnv
 
-__all__ = ["ACTIONS", "IDS", "OBSERVATIONS", "TaskEnv", "parallel_env"]
+__all__ = ["ACTIONS", "ACTION_SETS", "IDS", "OBSERVATIONS", "ScenarioEnv", "TaskEnv", "parallel_env"]
 
-IDS = {name: f"Voidhelm/{name.title()}-v{TASKS[name].version - 1}" for name in WINNABLE}
-"""By task. An id's version rises with its task's."""
+IDS = {name: f"Voidhelm/{name.title()}-v{TASKS[name].version}" for name in BASICS}
+"""By task. An id has its task's version."""
 
+
+def vector_env(**options: Any) -> SharedVector:
+    """What `gymnasium.make_vec` calls."""
+    return SharedVector(TaskEnv if "task" in options else ScenarioEnv, **options)
+
+
+_VECTOR = f"{__name__}:vector_env"
 for _name, _id in IDS.items():
-    gymnasium.register(_id, f"{__name__}:TaskEnv", kwargs={"task": _name})
+    gymnasium.register(_id, f"{__name__}:TaskEnv", kwargs={"task": _name}, vector_entry_point=_VECTOR)
+gymnasium.register("Voidhelm/Scenario", f"{__name__}:ScenarioEnv", vector_entry_point=_VECTOR)
 
 
 def parallel_env(arena: str, **options: Any) -> "ArenaEnv":

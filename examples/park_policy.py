@@ -13,4 +13,4 @@ with np.load(os.environ.get("POLICY_WEIGHTS") or Path(__file__).with_suffix(".np
 
 
 def act(observation: np.ndarray) -> np.ndarray:
-    return w3 @ np.tanh(w2 @ np.tanh(w1 @ observation + b1) + b2) + b3
+    return w3 @ np.tanh(w2 @ np.tanh(w1 @ observation[: w1.shape[1]] + b1) + b2) + b3

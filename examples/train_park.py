@@ -55,7 +55,7 @@ def main() -> None:
 
     torch.set_num_threads(1)
     environments = make_vec_env(
-        lambda: gym.make("engine.env:Voidhelm/Park-v0", difficulty="easy"), ENVIRONMENTS, seed=FIRST_SEED
+        lambda: gym.make("engine.env:Voidhelm/Park-v1", difficulty="easy"), ENVIRONMENTS, seed=FIRST_SEED
     )
     model = PPO(
         "MlpPolicy",

@@ -47,6 +47,6 @@ class Policy(Program):
 
     def play(self, referee: Referee) -> None:
         launch, arguments = referee.stage.launch, [self._module, self._function]
-        if launch.seats == 1:
-            arguments.append(launch.target.task.target if launch.target.task else "")
+        if launch.target.task:
+            arguments.append(launch.target.task.target)
         self.run(referee, [sys.executable, "-P", "-m", "bench.gym.run_policy", *arguments])

@@ -1,4 +1,4 @@
-"""The action: entries in [-1, 1], and the gestures that they stand for.
+"""The three sets of actions, and the gestures that an action stands for.
 
 A button says what is wanted, and the view says what is so. Only the difference is sent, so nothing is
 remembered between steps, and an action means the same whatever came before it.
@@ -10,8 +10,9 @@ from math import isnan
 import numpy as np
 
 from bench.client import Gesture, aim, pointer_press, pointer_release, pointer_to, press, release, wheel
-from bench.gym.situation import Situation
+from bench.gym.options import whole
 from bench.requests.gestures import MAX_AIM_TICKS
+from bench.tasks.situation import Situation
 from components.text import clip
 from engine.protocol.report import Json
 
@@ -37,20 +38,46 @@ ACTIONS = (
 MOST_QUOTED_CHARS = 400
 
 Wishes = dict[str, float]
+"""A value from -1 to 1 for each of `ACTIONS`."""
+
+NO_WISHES: Wishes = dict.fromkeys(ACTIONS, 0.0)
+FINE_TURN, NUDGE = 0.15, 0.5
+TURNS = {"starboard": ("yaw", 1.0), "port": ("yaw", -1.0), "up": ("pitch", 1.0), "down": ("pitch", -1.0)}
+PUSHES = {"starboard": "port", "up": "down", "ahead": "astern"}
+MOVES: dict[str, Wishes] = {
+    "coast": {},
+    **{f"turn.{way}": {axis: sign} for way, (axis, sign) in TURNS.items()},
+    **{f"trim.{way}": {axis: sign * FINE_TURN} for way, (axis, sign) in TURNS.items()},
+    **{
+        f"push.{way}": {"rcs": 1.0, f"rcs.{axis}": push}
+        for axis, opposite in PUSHES.items()
+        for way, push in ((axis, NUDGE), (opposite, -NUDGE))
+    },
+    **{name: {name: 1.0} for name in ("drive", "radar", *AUTOPILOTS, "dock", "beam")},
+    "target": {"stance": 1.0, "radar": 1.0},
+    "fire": {"stance": 1.0, "fire": 1.0},
+    "sell": {"dock": 1.0, "sell": 1.0},
+}
+ACTION_SETS = {
+    "full": ACTIONS,
+    "flight": tuple(name for name in ACTIONS if name not in ("stance", "fire", "beam", "sell")),
+    "discrete": tuple(MOVES),
+}
+"""The names of a set's entries, or of its choices."""
 
 
 def check_ticks_per_step(ticks: object) -> int:
-    if isinstance(ticks, bool) or not isinstance(ticks, int | np.integer) or not 1 <= ticks <= MAX_AIM_TICKS:
-        raise ValueError(f"ticks_per_step must be a whole number from 1 to {MAX_AIM_TICKS}, not {ticks!r}")
-    return int(ticks)
+    return whole("ticks_per_step", ticks, 1, MAX_AIM_TICKS)
 
 
-def read_action(action: object) -> Wishes:
-    """Each entry by name, clipped. Raises `ValueError` for what is no action."""
+def read_action(action: object, action_set: str = "full") -> Wishes:
+    """Each of `ACTIONS` by name, clipped. Raises `ValueError` for what is no action of that set."""
+    names, is_choice = ACTION_SETS[action_set], action_set == "discrete"
 
     def refusal(fault: str) -> ValueError:
         quoted = clip(" ".join(repr(action).split()), MOST_QUOTED_CHARS)
-        return ValueError(f"an action is {len(ACTIONS)} numbers, but this one {fault}: {quoted}")
+        wanted = f"a whole number from 0 to {len(names) - 1}" if is_choice else f"{len(names)} numbers"
+        return ValueError(f"an action of the set {action_set!r} is {wanted}, but this one {fault}: {quoted}")
 
     try:
         array = np.asarray(action)
@@ -58,14 +85,18 @@ def read_action(action: object) -> Wishes:
         raise refusal("is no array") from None
     if array.dtype.kind not in "biuf":
         raise refusal("holds something else")
-    if array.shape != (len(ACTIONS),):
+    if array.shape != (() if is_choice else (len(names),)):
         raise refusal(f"has the shape {array.shape}")
+    if is_choice:
+        if array.dtype.kind not in "iu" or not 0 <= array < len(names):
+            raise refusal("is not")
+        return NO_WISHES | MOVES[names[int(array)]]
     values = array.tolist()
     if any(map(isnan, values)):
         raise refusal("holds NaN")
     if min(values) < -1.0 or max(values) > 1.0:
         values = [max(-1.0, min(value, 1.0)) for value in values]
-    return dict(zip(ACTIONS, values, strict=True))
+    return NO_WISHES | dict(zip(names, values, strict=True))
 
 
 def gestures(wishes: Wishes, now: Situation | None, ticks: int) -> list[Gesture]:
@@ -86,7 +117,7 @@ def gestures(wishes: Wishes, now: Situation | None, ticks: int) -> list[Gesture]
         if docking["docked"] or (docking["pair"] and docking["pair"]["eligible"]):
             made += _strike("flight.dock")
     elif docking["docked"] and wishes["sell"] > 0.0 and now.ore_aboard:
-        made += _sale(now.goal.ore)
+        made += _sale(now.ore)
     return made
 
 

@@ -1,45 +1,32 @@
-"""One seed of a task or an arena, played as the referee plays it: its first tick, acts, budget and ending."""
+"""One seed of a scenario, played as the referee plays it: its first tick, acts, budget and ending."""
 
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, NamedTuple, cast
-
-import msgspec
+from typing import TYPE_CHECKING, Any, cast
 
 from bench.client import Gesture
 from bench.gym.action import Wishes, gestures
-from bench.gym.situation import Situation, goal_in, size_up
+from bench.gym.plans import Plan, plan_of
 from bench.tasks import Task
+from bench.tasks.situation import Situation, size_up
 from components.mission import Story
 from components.seat import Tally
-from engine.core.game import FromSeat
+from engine.core.game import CoreGame, FromSeat
 from engine.core.inputs import Aim, Button, Input, Wheel
+from engine.core.saves import decode_save
+from engine.core.session import begin
 from engine.core.snapshot.units import number
 from engine.fronts.channel.lines import read_line
 from engine.fronts.library import Game
-from engine.perception.view import glance, read_view, story_of
+from engine.perception.happenings import note_happenings
+from engine.perception.view.glance import glance
 from engine.protocol.report import Json
+from engine.protocol.view import Happening
+from engine.screens.entry import screens_of
+
+if TYPE_CHECKING:
+    from engine.render.offscreen import Offscreen
 
 AXES = (Aim, Wheel)
-
-
-class Saved(msgspec.Struct, forbid_unknown_fields=True):
-    task: str
-    difficulty: str
-    version: int
-    seed: int
-    held: list[str]
-    game: bytes
-
-
-class Match(NamedTuple):
-    """One seed of an arena."""
-
-    scenario_id: str
-    seed: int
-    seats: int
-    ticks: int
-    mods: tuple[Path, ...]
 
 
 def _input(gesture: Gesture) -> Input:
@@ -59,31 +46,28 @@ def _input(gesture: Gesture) -> Input:
 
 class Episode(Game):
     situations: list[Situation | None]
-    """By seat."""
+    """By seat, as is the next."""
+    points: list[float | None]
 
-    def __init__(self, played: Task | Match, saved: Saved | None = None) -> None:
-        if isinstance(played, Match):
-            super().__init__(
-                played.scenario_id, seed=played.seed, mods=played.mods, seats=played.seats, hold_outcome=True
-            )
-            self.last_tick = played.ticks
+    def __init__(self, played: Task | Plan, save: bytes | None = None, *, is_sound: bool = False) -> None:
+        """Starts afresh, or goes on from a `save`, whose state is checked unless it `is_sound`."""
+        self.plan = plan = plan_of(played) if isinstance(played, Task) else played
+        if save is None:
+            self._hold(CoreGame(plan.catalog, plan.seed, hold_outcome=True, screens=screens_of))
+            begin(self.core.sim, plan.scenario_id, seated=plan.seats)
         else:
-            super().__init__(ron=played.text, seed=played.seed, hold_outcome=True)
-            self.last_tick = played.budget.ticks
-        self.core.one_attempt = True
-        self.played = played
-        self.step()
-        # Read before any load: the scenario of a state from 0.1.0 has no figures.
-        self._goal = goal_in(story_of(self.core.seat(0)))
-        if saved:
-            self.load(saved.game)
-            self.held.update(saved.held)
+            loaded, notes = decode_save(save, plan.catalog, is_sound=is_sound, screens=screens_of)
+            loaded.hold_outcome, loaded.seed = True, plan.seed
+            self._hold(loaded)
+            self._take_up(loaded, notes)
+        self.core.one_attempt = plan.task is not None or plan.seats is not None
+        self.step(int(save is None))
         self.size_up()
 
     @property
     def task(self) -> Task:
-        assert isinstance(self.played, Task)
-        return self.played
+        assert self.plan.task
+        return self.plan.task
 
     @property
     def situation(self) -> Situation | None:
@@ -95,49 +79,62 @@ class Episode(Game):
         return self._exchanges[0].held
 
     @property
+    def pictures(self) -> "dict[tuple[int, str], Offscreen]":
+        """Those that follow it, by seat and camera."""
+        return self._pictures
+
+    @property
     def out_of_ticks(self) -> bool:
-        return self.tick >= self.last_tick
+        return self.tick >= self.plan.ticks
+
+    def events(self, seat: int = 0) -> list[Happening]:
+        """The view's `events`: those of the last act."""
+        return [*self._exchanges[seat].happenings.values()]
 
     def act(self, wishes: Mapping[int, Wishes], ticks: int) -> None:
         """Plays one act of each of these seats, which are given in order.
 
         Every gesture falls on the first tick, and an axis goes on for all. A seat's outcome ends its own act.
         """
-        game = self.core
+        game, exchanges = self.core, self._exchanges
         first = [
             FromSeat(seat, _input(gesture))
             for seat, own in wishes.items()
             for gesture in gestures(own, self.situations[seat], ticks)
         ]
         lasting = [each for each in first if isinstance(each.sent, AXES)]
-        ticks = min(ticks, self.last_tick - game.tick)
-        for (seat, sent), reply in zip(first, game.step(first), strict=True):
-            self._exchanges[seat].take(sent, reply)
-        acting = [game.seat(seat) for seat in wishes]
+        ticks = min(ticks, self.plan.ticks - game.tick)
+        for who in wishes:
+            exchanges[who].forget_answers(game.tick)
+        for (who, sent), reply in zip(first, game.step(first), strict=True):
+            exchanges[who].take(sent, reply)
+        sim, acting = game.sim, [game.seat(seat) for seat in wishes]
         for left in reversed(range(ticks)):
             if self._pictures:
                 self._follow_tick()
-            for ended in [seat for seat in acting if seat.outcome]:
-                acting.remove(ended)
-                lasting = [each for each in lasting if each.seat != ended.number]
+            for seat in acting:
+                if sim.events:
+                    note_happenings(seat, exchanges[seat.number].happenings)
+                if seat.outcome:
+                    acting = [each for each in acting if each is not seat]
+                    lasting = [each for each in lasting if each.seat != seat.number]
             if not left or not acting:
                 break
             game.step(lasting)
         self.size_up()
 
     def size_up(self) -> None:
-        game, played = self.core, self.played
-        if isinstance(played, Task):
-            self.situations = [
-                size_up(glance(game.seat(0), self.held, played.target), played.target, self._goal)
-            ]
-            return
-        # An arena may change a seat's objectives, and with them its target, at any time.
-        views = (
-            cast(Json, read_view(game, game.seat(seat), self._exchanges[seat])[0])
-            for seat in range(played.seats)
-        )
-        self.situations = [size_up(view, None, goal_in(view)) for view in views]
+        game, task, ticks_left = self.core, self.plan.task, self.plan.ticks - self.tick
+        target = task.target if task else None
+        views = [
+            glance(game.seat(seat), self._exchanges[seat].held, target) for seat in game.sim.seat_numbers
+        ]
+        self.situations = [size_up(view, target, ticks_left) for view in views]
+        self.points = [view.get("points") for view in views]
+
+    def agents_view(self, seat: int) -> Json:
+        """The whole view, with `tick`."""
+        return {"tick": self.tick, **cast(Json, self.view(seat))}
 
     def text(self, seat: int = 0) -> str:
         """Text mode's frame. It is a function of the state alone, so its log is empty."""
@@ -161,7 +158,3 @@ class Episode(Game):
             "kills": len(set(tally.kills)),
             "state_hash": self.state_hash,
         }
-
-    def saved(self) -> Saved:
-        task = self.task
-        return Saved(task.name, task.difficulty, task.version, task.seed, sorted(self.held), self.save())

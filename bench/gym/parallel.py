@@ -1,9 +1,7 @@
 """An arena behind PettingZoo's parallel interface, with an agent in each seat."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,23 +11,23 @@ from gymnasium.utils import seeding
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from bench.gym.action import DEFAULT_TICKS_PER_STEP, read_action
-from bench.gym.episode import Episode, Match
-from bench.gym.host import DEFAULT_SIZE, REWARDS, EpisodeHost, draw_seed, one_of
+from bench.gym.action import read_action
+from bench.gym.episode import Episode
+from bench.gym.host import EpisodeHost, draw_seed
+from bench.gym.options import AnyPath, check_ticks, one_of, paths_in, whole
+from bench.gym.plans import Plan, content_of, refusing
 from bench.gym.truth import Truth
 from content.arenas import arena_names, find_arena
-from content.catalog import load_catalog
-from content.errors import ContentError
-from engine.core.errors import UserError
-from engine.fronts.library import AnyPath
+from content.lint import check_start
+from engine.protocol.report import MAX_SEATS
 
-OPTIONS = ("seats", "mods", "ticks_per_step", "obs_type", "render_mode", "size", "graphics")
 Infos = dict[str, dict[str, Any]]
 
 
-class ArenaEnv(EpisodeHost, ParallelEnv[str, Any, NDArray[np.float32]]):
+class ArenaEnv(EpisodeHost, ParallelEnv[str, Any, Any]):
     """docs/train.md describes every option. The agents are `seat_0`, `seat_1` and so on."""
 
+    _own_options = ("seats", "mods", "ticks")
     _render_camera = "cinematic"
 
     def __init__(
@@ -37,28 +35,21 @@ class ArenaEnv(EpisodeHost, ParallelEnv[str, Any, NDArray[np.float32]]):
         arena: str,
         *,
         seats: int | None = None,
-        mods: Iterable[AnyPath] = (),
-        ticks_per_step: int = DEFAULT_TICKS_PER_STEP,
-        obs_type: str = "vector",
-        render_mode: str | None = None,
-        size: Sequence[int] = DEFAULT_SIZE,
-        graphics: str | None = None,
-        **unknown: object,
+        mods: AnyPath | Iterable[AnyPath] = (),
+        ticks: int | None = None,
+        **options: Any,
     ) -> None:
-        for option in unknown:
-            one_of("option", option, OPTIONS)
-        super().__init__(ticks_per_step, obs_type, render_mode, size, graphics)
-        paths = tuple(Path(mod).absolute() for mod in ([mods] if isinstance(mods, str | PathLike) else mods))
-        try:
-            catalog = load_catalog(None, [*paths], installed=False)
-        except ContentError as error:
-            raise UserError(str(error)) from None
+        super().__init__(**options)
         name = arena.removeprefix("arena:") if isinstance(arena, str) else arena
-        one_of("arena", name, arena_names(catalog))
-        scenario = find_arena(catalog, name)
-        seats = scenario.seat_range[-1] if seats is None else seats
-        self._match = Match(scenario.id, 0, seats, scenario.budget.ticks, paths)
-        with Episode(self._match) as sample:
+        with refusing():
+            catalog = content_of(None, paths_in(mods))
+            one_of("arena", name, arena_names(catalog))
+            scenario = find_arena(catalog, name)
+            check_start(catalog, scenario.id)
+        self._choose_reward(scenario.points is not None, "outcome")
+        seats = scenario.seat_range[-1] if seats is None else whole("seats", seats, 1, MAX_SEATS)
+        self._plan = Plan(catalog, scenario.id, 0, check_ticks(ticks) or scenario.budget.ticks, seats=seats)
+        with Episode(self._plan) as sample:
             self._truth = Truth(sample)
         self.metadata["name"] = f"voidhelm_{name}"
         self.possible_agents = [f"seat_{number}" for number in range(seats)]
@@ -88,15 +79,14 @@ class ArenaEnv(EpisodeHost, ParallelEnv[str, Any, NDArray[np.float32]]):
             seed = draw_seed(self.np_random)
         else:
             self.np_random, seed = seeding.np_random(int(seed) if isinstance(seed, np.integer) else seed)
-        episode = Episode(self._match._replace(seed=seed))
-        self._drop_episode()
-        self._episode, self.agents = episode, [*self.possible_agents]
+        self._replace_episode(episode := Episode(self._plan._replace(seed=seed)))
+        self.agents = [*self.possible_agents]
         self._truth.follow(episode)
         observations = {agent: self._observe(seat) for agent, seat in self._in_play().items()}
         return observations, {agent: {"seed": seed} for agent in self.agents}
 
     def step(
-        self, actions: Mapping[str, NDArray[np.float32]]
+        self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Any], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """Takes an action for each of `agents`. One for an agent that has ended is ignored."""
         episode, seats = self.episode, self._in_play()
@@ -106,17 +96,19 @@ class ArenaEnv(EpisodeHost, ParallelEnv[str, Any, NDArray[np.float32]]):
             one_of("agent", agent, self.possible_agents)
         if missing := [agent for agent in seats if agent not in actions]:
             raise ValueError(f"there is no action for {', '.join(missing)}")
-        episode.act({seat: read_action(actions[agent]) for agent, seat in seats.items()}, self.ticks_per_step)
+        points = episode.points
+        wishes = {seat: read_action(actions[agent], self.action_set) for agent, seat in seats.items()}
+        episode.act(wishes, self.ticks_per_step)
         outcomes = {agent: episode.outcome_of(seat) for agent, seat in seats.items()}
         terminated = {agent: outcome is not None for agent, outcome in outcomes.items()}
         truncated = {agent: episode.out_of_ticks and not terminated[agent] for agent in seats}
         self.agents = [agent for agent in seats if not (terminated[agent] or truncated[agent])]
         return (
             {agent: self._observe(seat) for agent, seat in seats.items()},
-            {agent: REWARDS[outcome] for agent, outcome in outcomes.items()},
+            {agent: self._pay(seat, outcomes[agent], points[seat]) for agent, seat in seats.items()},
             terminated,
             truncated,
-            {agent: {} if agent in self.agents else self._last_info(seat) for agent, seat in seats.items()},
+            {agent: self._info(seat, agent not in self.agents) for agent, seat in seats.items()},
         )
 
     def state(self) -> NDArray[np.float32]:

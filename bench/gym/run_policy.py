@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import cast
 
 from bench.client import Client
-from bench.gym.action import DEFAULT_TICKS_PER_STEP, check_ticks_per_step, gestures, read_action
+from bench.gym.action import ACTION_SETS, DEFAULT_TICKS_PER_STEP, check_ticks_per_step, gestures, read_action
 from bench.gym.observation import Observation, encode
-from bench.gym.situation import goal_in, size_up
+from bench.gym.options import one_of
+from bench.tasks.situation import size_up
 from engine.protocol.report import Json
 
 Function = Callable[[Observation], object]
@@ -37,10 +38,12 @@ def load(module: str, name: str) -> Function:
 
 def fly(client: Client, function: Function, target: str | None) -> None:
     ticks = check_ticks_per_step(getattr(function, "ticks_per_step", DEFAULT_TICKS_PER_STEP))
+    action_set = getattr(function, "action_set", "full")
+    one_of("action_set", action_set, ACTION_SETS)
     view = cast(Json, client.observe())
     while not view["over"]:
-        now = size_up(view, target, goal_in(view))
-        wishes = read_action(function(encode(now)))
+        now = size_up(view, target, view["budget_left"]["ticks"])
+        wishes = read_action(function(encode(now)), action_set)
         view = cast(Json, client.act(*gestures(wishes, now, ticks), ticks=ticks))
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from bench.gym.episode import Episode
-from bench.gym.observation import RANGE, SPEED, Observation, scaled
+from bench.gym.observation import Observation, scaled
+from bench.tasks.situation import RANGE, SPEED
 from components.body import Body
 from components.ship import Hull, Ship
 from systems.hulls import measure
@@ -48,7 +49,7 @@ class Truth:
         self._serials = [ships[seat].get(place) for seat, place in self._places]
 
     def encode(self, episode: Episode) -> Observation:
-        values = [episode.tick / episode.last_tick]
+        values = [episode.tick / episode.plan.ticks]
         for serial in self._serials:
             values += _ship(episode.core.sim, serial)
         return np.array(values, np.float32).clip(-1.0, 1.0)

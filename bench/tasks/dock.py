@@ -5,7 +5,9 @@ from typing import NamedTuple
 from bench.pilots import dock, naive
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
+from bench.tasks.costs import docking
 from bench.tasks.scene import Scene, about, nearing, setting, ship, spawning, vector
+from bench.tasks.situation import Situation
 from bench.tasks.space import TO_PORT, aiming, bearing
 from bench.tasks.task import DIFFICULTIES, Task
 from components.vec import ZERO, Vec, along, length, rotate, scale
@@ -86,6 +88,9 @@ class Dock(Task):
         scene.on("OnDocked", [about("host", "player")], setting("docked", "true"))
         scene.win_when("docked", "Docked.", "dock")
         scene.partial_credit(nearing("host", length(at), ALONGSIDE_M))
+
+    def potential(self, now: Situation) -> float:
+        return -docking(now)
 
     def reference(self, pilot: Pilot) -> str:
         return dock.fly(pilot, self.target)

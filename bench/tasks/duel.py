@@ -5,7 +5,9 @@ from typing import NamedTuple
 from bench.pilots import fight, naive, trials
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
+from bench.tasks.costs import beating, damage, mean
 from bench.tasks.scene import Scene, about, raiding, setting, spawning, vector
+from bench.tasks.situation import Situation
 from bench.tasks.space import aiming
 from bench.tasks.task import DIFFICULTIES, Task
 from components.vec import FORWARD, ZERO, scale
@@ -108,6 +110,10 @@ class Duel(Task):
         if self.version > 1:
             scene.note_health("raider")
             scene.partial_credit("1 - otherwise(health(raider), 0) / raider_whole")
+
+    def potential(self, now: Situation) -> float:
+        foe = beating(now, now.hostile) if now.hostile else 0.0
+        return -mean(foe, foe, foe, damage(now.me))
 
     def reference(self, pilot: Pilot) -> str:
         return (trials.run_down if self._level.keeps_off_m else fight.fly)(pilot, self.target)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bench.pilots import escort, naive
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
+from bench.tasks.costs import beating, damage, mean
 from bench.tasks.scene import (
     Scene,
     about,
@@ -16,6 +17,7 @@ from bench.tasks.scene import (
     spawning,
     vector,
 )
+from bench.tasks.situation import RANGE, Situation
 from bench.tasks.space import aiming, leaned
 from bench.tasks.task import DIFFICULTIES, Task
 from components.vec import FORWARD, Vec, along, scale
@@ -122,6 +124,15 @@ class Escort(Task):
         safe = f"arrived and beaten == {raiders} and distance(player, ward) < {WITH_WARD_M}"
         scene.win_when(safe, "The ward is safe in harbour.", "escort")
         scene.partial_credit(f"beaten / {raiders}")
+
+    def potential(self, now: Situation) -> float:
+        """A raider that has yet to come costs 1, so neither its coming nor another's defeat is a loss."""
+        if (ward := now.friend) is None:
+            return -1.0
+        count = now.figure("raiders")
+        to_come = max(count - now.progress.get("raiders", count) - len(now.hostiles), 0.0)
+        raiders = (to_come + sum(beating(now, foe) for foe in now.hostiles)) / count
+        return -mean(raiders, raiders, raiders, damage(now.me), damage(ward), RANGE(ward["distance_m"]))
 
     def reference(self, pilot: Pilot) -> str:
         return escort.guard(pilot, self.target)

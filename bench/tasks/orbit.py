@@ -6,7 +6,9 @@ from typing import NamedTuple
 from bench.pilots import naive, trials
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
+from bench.tasks.costs import mean
 from bench.tasks.scene import HELD_S, Scene, about, nearing, setting, well_m
+from bench.tasks.situation import RANGE, SPEED, Situation
 from bench.tasks.space import leaned
 from bench.tasks.task import DIFFICULTIES, Task
 from components.vec import ZERO, length, scale
@@ -100,6 +102,19 @@ class Orbit(Task):
         scene.win_when(scene.held_for(" and ".join(wanted), level.hold_s), "In orbit.", "orbit")
         near = nearing("planet", length(centre), surface_m * (1.0 + BAND_HEIGHT_RADII[1]))
         scene.partial_credit(f"0.4 * {near} + 0.6 * {HELD_S} / {level.hold_s}")
+
+    def potential(self, now: Situation) -> float:
+        if (planet := now.body) is None:
+            return -1.0
+        if now.height_m:
+            away = RANGE(abs(planet["surface_m"] - now.height_m))
+        else:
+            away = 0.0 if now.me["gravity_well"] == planet["id"] else RANGE(planet["surface_m"])
+        if now.speed_mps:
+            return -mean(away, SPEED(abs(now.me["speed_mps"] - now.speed_mps) + abs(planet["closing_mps"])))
+        helm = now.me["autopilot"]["engaged"] or {}
+        orbiting = helm.get("action") == "Orbit"
+        return -mean(away, 1.0 - mean(orbiting, orbiting and helm["phase"] == "Hold"))
 
     def reference(self, pilot: Pilot) -> str:
         return trials.take_orbit(pilot, self.target)

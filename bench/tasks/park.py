@@ -5,7 +5,9 @@ from typing import NamedTuple
 from bench.pilots import naive, trials
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
+from bench.tasks.costs import arriving
 from bench.tasks.scene import HELD_S, Scene, nearing, number
+from bench.tasks.situation import Situation
 from bench.tasks.task import DIFFICULTIES, Task
 from components.vec import ZERO, along, length, scale
 
@@ -67,6 +69,9 @@ class Park(Task):
         parked = f"distance(player, mark) < {level.within_m} and speed(player) < {level.under_mps}"
         scene.win_when(scene.held_for(parked, level.hold_s), "Parked.", "park")
         scene.partial_credit(nearing("mark", length(mark), level.within_m))
+
+    def potential(self, now: Situation) -> float:
+        return -arriving(now, now.beacon) if now.beacon else -1.0
 
     def reference(self, pilot: Pilot) -> str:
         return trials.park(pilot, self.target)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from bench.pilots import naive, trials
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
+from bench.tasks.costs import docking, mean, off_the_nose
 from bench.tasks.scene import ROCK_REACH, Scene, completing, nearing, ship, spawning
+from bench.tasks.situation import RANGE, Situation
 from bench.tasks.space import TO_PORT, aiming, direction, leaned
 from bench.tasks.task import DIFFICULTIES, Task
 from components.vec import ZERO, along, length, scale
@@ -127,6 +129,20 @@ class Prospect(Task):
         )
         near = nearing("seam", length(seam), BEAM_RANGE_M)
         scene.partial_credit(f"0.2 * {near} + 0.4 * min({held} + {paid}, 1) + 0.4 * min({paid}, 1)")
+
+    def potential(self, now: Situation) -> float:
+        """Three stages: reach the rock, gather the quota, and dock. Ore in a near canister counts in part."""
+        quota, gathered = now.figure("quota"), now.ore_aboard + (now.progress.get("sold") or 0.0)
+        if gathered >= quota:
+            return -mean(0.0, 0.0, docking(now))
+        if now.canisters:
+            nearest = now.canisters[0]
+            wanted = min(now.ore_in(nearest["stacks"]), quota - gathered)
+            gathered += wanted * (1.0 - RANGE(nearest["distance_m"])) / 2.0
+        if gathered or (rock := now.body) is None:
+            return -mean(0.0, 1.0 - gathered / quota, 1.0)
+        unlocked = now.me["travel_lock"] != rock["id"]
+        return -mean(mean(unlocked, RANGE(rock["surface_m"]), off_the_nose(rock)), 1.0, 1.0)
 
     def reference(self, pilot: Pilot) -> str:
         return trials.sell_ore(pilot, self.target)

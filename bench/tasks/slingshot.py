@@ -5,7 +5,9 @@ from typing import NamedTuple
 from bench.pilots import naive, trials
 from bench.pilots.pilot import Pilot
 from bench.support.budget import Budget
+from bench.tasks.costs import mean
 from bench.tasks.scene import Scene, completing, holds, nearing, radio, setting
+from bench.tasks.situation import RANGE, SPEED, Situation
 from bench.tasks.space import leaned
 from bench.tasks.task import DIFFICULTIES, Task
 from components.vec import ZERO, along, distance, length, scale
@@ -96,6 +98,13 @@ class Slingshot(Task):
         near = nearing("planet", length(centre), surface_m + level.pass_m)
         onward = nearing("gate", distance(centre, gate), level.gate_m)
         scene.partial_credit(f"0.4 * {near} + if(passed, 0.2 + 0.4 * {onward}, 0)")
+
+    def potential(self, now: Situation) -> float:
+        if now.body is None or now.beacon is None:
+            return -1.0
+        if now.objectives_done:
+            return -mean(0.0, RANGE(now.beacon["distance_m"]))
+        return -mean(1.0, mean(RANGE(now.body["surface_m"]), 1.0 - SPEED(now.me["speed_mps"])))
 
     def reference(self, pilot: Pilot) -> str:
         return trials.slingshot(pilot, self.target)

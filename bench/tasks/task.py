@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from bench.support.budget import Budget
 from bench.support.errors import BenchError
@@ -12,6 +12,7 @@ from bench.tasks.space import Draws
 
 if TYPE_CHECKING:
     from bench.pilots.pilot import Pilot
+    from bench.tasks.situation import Situation
 
 PREFIX = "task:"
 DIFFICULTIES = ("easy", "normal", "hard")
@@ -65,7 +66,7 @@ class Task:
         """As `reference`, but it is the best short script: the floor that an agent has to beat."""
         raise NotImplementedError
 
-    def potential(self, now: Any) -> float:
+    def potential(self, now: "Situation") -> float:
         """How near the task is to being won, from -1 to 0. A shaped reward pays the change in it."""
         return 0.0
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum
-from typing import Annotated, ClassVar, NamedTuple, TypeVar
+from typing import Annotated, ClassVar, NamedTuple, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -39,7 +39,14 @@ class Node(Struct, frozen=True, dict=True, tag=True, tag_field="$"):
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickles where it was written, as well as the fields."""
-        return *super().__reduce__(), self.__dict__
+        return *super().__reduce__(), {name: note for name, note in self.__dict__.items() if name != "made"}
+
+    def compiled(self, make: Callable[[Self], _T]) -> _T:
+        """What `make` gives for this definition, kept for all games. A class has only one `make`."""
+        notes = self.__dict__
+        if "made" not in notes:
+            notes["made"] = make(self)
+        return notes["made"]  # type: ignore[no-any-return]
 
     @classmethod
     def spelling(cls) -> str:

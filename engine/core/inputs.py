@@ -19,13 +19,11 @@ from engine.core.errors import InputError
 from engine.core.screen_controller import OPENS_SHELL, Answer, ScreenController, in_flight
 from engine.core.wires import (
     ADVANCE,
-    FLIGHT,
     SECTION_PREFIX,
     VIEWER,
     WIRES,
     Wire,
     bound_keys,
-    contexts,
     keys_of,
     live_wires,
     wires_on,
@@ -135,12 +133,14 @@ class InputTick:
     def apply(self, sent: Input) -> Answer | Receipt | None:
         """Raises `InputError`, having changed nothing, for an input that names nothing."""
         match sent:
+            case Aim():
+                self._aim(sent.wire, sent.delta)
+            case Wheel():
+                self._wheel(sent.lines)
+            case Button():
+                self._button(sent.wire, sent.down)
             case Give(order):
                 return self._give(order)
-            case Button(name, down):
-                self._button(name, down)
-            case Aim(name, delta):
-                self._aim(name, delta)
             case Key(name, down):
                 self._key(name, down)
             case KeyTap(name):
@@ -153,8 +153,6 @@ class InputTick:
                 self.seat.one(Controls).pointer = pixel
             case PointerMove(to):
                 self.screens().point(to)
-            case Wheel(lines):
-                self._wheel(lines)
             case Command(line, discreet):
                 return self.screens().command(line, discreet=discreet)
         return None
@@ -197,10 +195,11 @@ class InputTick:
 
     def _flying(self) -> Intent | None:
         """The flown ship's intent, while the controls reach it."""
-        seat = self.seat
-        if seat.one(Fleet).suspended or seat.outcome or FLIGHT not in contexts(seat):
+        sim, number = self.seat.sim, self.seat.number
+        fleet = sim.of_seat(number, Fleet)
+        if fleet.suspended or not fleet.flown or self.seat.outcome:
             return None
-        return seat.sim.of(seat.ship, Intent)
+        return sim.of(fleet.flown, Intent) if sim.of_seat(number, Controls).pause is Pause.UNPAUSED else None
 
     def _is_live(self, wire: Wire) -> bool:
         if self.hold_outcome and wire.name == ADVANCE and self.seat.outcome:

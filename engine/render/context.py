@@ -2,10 +2,12 @@
 
 import os
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
+from weakref import WeakSet
 
 from engine.core.errors import UserError
 from engine.render.drivers import Context, card_asked_for, start_context
@@ -24,6 +26,8 @@ _opened: _Opened | None = None
 _borrowed = threading.Lock()
 _unwanted: deque[Callable[[], None]] = deque()
 """Each frees something in the context, and waits until that is current."""
+holders: WeakSet[object] = WeakSet()
+"""Whatever still has something in the context."""
 
 
 def open_headless(gpu: int | None = None) -> Context:
@@ -54,6 +58,11 @@ def fallback_warning() -> str | None:
         f"THE GPU IS NOT BEING USED: drawing falls back to {_opened.context.renderer}, which is far slower. "
         f"The likely cause: {cause}"
     )
+
+
+def warn_of_fallback() -> None:
+    if warning := fallback_warning():
+        warnings.warn(warning, RuntimeWarning, stacklevel=1)
 
 
 @contextmanager
@@ -96,6 +105,12 @@ def _current() -> Iterator[None]:
             _unwanted.popleft()()
         if not had_it:
             context.give_back()
+
+
+def close_unused_context() -> None:
+    """Destroys the process's context, unless a picture still needs it."""
+    if owns_headless() and not holders:
+        close_headless()
 
 
 def close_headless() -> None:

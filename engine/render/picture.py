@@ -9,8 +9,6 @@ It only reads the game.
 """
 
 from functools import partial
-from typing import ClassVar
-from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +17,7 @@ from components.mission import Mission
 from components.screens import Screens
 from engine.core.game import CoreGame
 from engine.core.screen_controller import in_flight
+from engine.render.context import holders
 from engine.render.gpu import Rect, Size, gl, renderer_name
 from engine.render.hud import Hud
 from engine.render.hud.frame import UI_SIZE
@@ -42,9 +41,6 @@ def upright_rgb(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 class Picture:
-    unreleased: ClassVar["WeakSet[Picture]"] = WeakSet()
-    """Those that still need their context."""
-
     def __init__(
         self,
         size: Size,
@@ -77,7 +73,7 @@ class Picture:
         )
         self._pages = PagePainter()
         self._reader = Reader(buffered=not self._software)
-        self.unreleased.add(self)
+        holders.add(self)
 
     @property
     def size(self) -> Size:
@@ -185,7 +181,7 @@ class Picture:
 
     def release(self) -> None:
         """Frees its share of the context, which outlives it."""
-        self.unreleased.discard(self)
+        holders.discard(self)
         for each in (self._view, self._inset, self._renderer, self._hud, self._pages, self._reader):
             if each is not None:
                 each.release()

@@ -1,10 +1,12 @@
-"""The graphics presets, and which of them a renderer gets by default."""
+"""The graphics presets, which of them a renderer gets by default, and the sensor camera's channels."""
 
 from dataclasses import dataclass
 
 from engine.core.errors import UserError
 
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+SENSOR_BYTES = {"colour": 3, "depth": 1, "segmentation": 1}
+"""Of a pixel of each channel."""
 
 
 @dataclass(frozen=True, slots=True)

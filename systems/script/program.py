@@ -28,11 +28,11 @@ class Program:
         """As they are written, by id, message and seat."""
         self._chains: dict[tuple[int, ...], Sequence | Cinematic] = {}
         self._paths: dict[int, tuple[int, ...]] = {}
-        self._evaluators: dict[int, Evaluator] = {}
         self._gates: dict[int, tuple[Check, ...]] = {}
         retired = set(script.retired)
         for index, handler in enumerate(scenario.events):
-            listener = Listener(index, handler, checks(handler.filters), index in retired, index in retired)
+            tests = handler.compiled(lambda each: checks(each.filters))
+            listener = Listener(index, handler, tests, index in retired, index in retired)
             self.listeners.setdefault(handler.name, []).append(listener)
             self._index(handler.actions, (index,))
 
@@ -53,9 +53,7 @@ class Program:
         return self._chains[tuple(chain.path)]
 
     def evaluator(self, expression: Expr) -> Evaluator:
-        if id(expression) not in self._evaluators:
-            self._evaluators[id(expression)] = evaluator(expression)
-        return self._evaluators[id(expression)]
+        return expression.compiled(evaluator)
 
     def gate_checks(self, filters: tuple[Filter, ...]) -> tuple[Check, ...]:
         if id(filters) not in self._gates:

@@ -5,7 +5,7 @@ from math import atan2, degrees
 
 import numpy as np
 
-from bench.gym.action import ACTIONS
+from bench.gym.action import ACTION_SETS, ACTIONS
 from bench.gym.observation import OBSERVATIONS
 
 
@@ -31,6 +31,13 @@ def twitchy(observation):
 
 
 twitchy.ticks_per_step = 1
+
+
+def choosy(observation):
+    return shake_128(observation.tobytes()).digest(1)[0] % len(ACTION_SETS["discrete"])
+
+
+choosy.action_set = "discrete"
 
 
 def facing(seen, thing):

@@ -2,10 +2,8 @@
 
 import gc
 import re
-from functools import partial
 
 import esper
-import gymnasium
 import msgspec
 import numpy as np
 import pytest
@@ -13,10 +11,9 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 
 from bench.gym import environment, host
-from bench.gym.potentials import potential
 from bench.tasks import EVALUATION_SEEDS, WINNABLE
 from engine import SaveError
-from engine.env import ACTIONS, IDS, OBSERVATIONS
+from engine.env import ACTIONS, OBSERVATIONS
 from tests.gym.harness import ROOT, make, play, python, run
 from tests.gym.policies import docker, gunner, named, restless, wishing
 
@@ -146,7 +143,10 @@ def test_a_spent_budget_truncates_on_its_very_tick_and_pays_nothing():
         "none",
         False,
     )
-    assert all(result[1:] == (0.0, False, False, {}) for result in early)
+    assert all(
+        result[1:4] == (0.0, False, False) and [*result[4]] == ["events", "points"] for result in early
+    )
+    assert len(early) + 1 == env.spec.max_episode_steps
     with pytest.raises(ResetNeeded, match="over"):
         env.step(IDLE)
 
@@ -162,7 +162,7 @@ def test_a_defeat_terminates_and_costs_one():
 def test_the_discounted_shaping_of_a_whole_episode_depends_only_on_its_start():
     env = make("dock", gamma=0.9)
     observation, _ = env.reset(seed=0)
-    start = potential("dock", env.unwrapped.episode.situation)
+    start = env.unwrapped.episode.task.potential(env.unwrapped.episode.situation)
     results = run(env, docker, observation)
     assert results[-1][4]["is_success"] and -1.0 < start < 0.0
     discounted = sum(0.9**step * result[1] for step, result in enumerate(results))
@@ -218,22 +218,8 @@ def test_a_saved_episode_goes_on_alike_in_another_environment():
         with pytest.raises(SaveError, match=words):
             other.reset(options={"state": bad})
     assert env.unwrapped.state_hash == other.unwrapped.state_hash
-    with pytest.raises(SaveError, match=r"duel:easy.*duel:hard"):
-        make("duel", "hard").reset(options={"state": state})
-
-
-def test_sync_and_async_vectors_agree_with_single_environments():
-    alone = [play(make("park", ticks_per_step=500), restless, seed) for seed in (60, 61)]
-    for mode, more in (("sync", {}), ("async", {"context": "spawn"})):
-        vector = partial(gymnasium.make_vec, f"engine.env:{IDS['park']}", 2, mode, more)
-        envs = vector(difficulty="easy", ticks_per_step=500)
-        seen, _ = envs.reset(seed=60)
-        seen, *_ = envs.step(np.array([restless(observation) for observation in seen]))
-        assert (seen == [results[0][0] for results in alone]).all()
-        for _ in range(2):
-            envs.step(np.array([IDLE, IDLE]))
-        envs.close()
-        assert not any(process.is_alive() for process in getattr(envs, "processes", ()))
+    with pytest.raises(SaveError, match=r"'duel'.*'park'"):
+        make("park").reset(options={"state": state})
 
 
 @pytest.mark.parametrize(
@@ -268,7 +254,7 @@ def test_values_out_of_range_are_clipped():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"dificulty": "easy"}, "unknown option 'dificulty': use 'difficulty', 'ticks_per_step'"),
+        ({"dificulty": "easy"}, "unknown option 'dificulty': use 'difficulty', 'ticks', 'shaping'"),
         ({"difficulty": "Easy"}, "'Easy': use 'easy', 'normal', 'hard'"),
         ({"obs_type": "rgb"}, "'rgb': use 'vector', 'text', 'pixels'"),
         ({"render_mode": "human"}, "'human': use None, 'rgb_array', 'ansi'"),
@@ -276,6 +262,11 @@ def test_values_out_of_range_are_clipped():
         ({"ticks_per_step": 0}, "from 1 to 3600, not 0"),
         ({"gamma": 99}, "not 99"),
         ({"size": 84}, "not 84"),
+        ({"obs_type": ["vector", "text"]}, "'text': use 'vector', 'pixels', 'colour'"),
+        ({"action_set": "flying"}, "'flying': use 'full', 'flight', 'discrete'"),
+        ({"reward": "shaped"}, "'shaped': use None, 'outcome', 'points'"),
+        ({"ticks": 1}, "from 2 to"),
+        ({"mods": []}, "unknown option 'mods'"),
     ],
 )
 def test_a_bad_option_is_named_with_the_valid_ones(options, words):
@@ -287,8 +278,8 @@ def test_nothing_steps_before_a_reset_or_after_closing():
     env = make("park").unwrapped
     with pytest.raises(ResetNeeded):
         env.step(IDLE)
-    with pytest.raises(ValueError, match="'level': use 'state'"):
-        env.reset(options={"level": 1})
+    with pytest.raises(ValueError, match="'stage': use 'level', 'state'"):
+        env.reset(options={"stage": 1})
     env.reset()
     env.close(), env.close()
     with pytest.raises(ResetNeeded):

@@ -66,7 +66,7 @@ def test_pettingzoos_own_checks_pass(arena, mod):
 
 @pytest.mark.parametrize("arena", ["duel", "claim"])
 def test_a_policy_reaches_the_same_state_in_a_match(tmp_path, arena):
-    env = parallel_env(arena, seats=2)
+    env = parallel_env(arena, seats=2, ticks=241)
     play(env, 2, 40)
     assert match(tmp_path, f"arena:{arena}", 2, "--ticks", "241")[1] == env.state_hash
 
@@ -78,7 +78,7 @@ def test_a_seat_ends_alone_and_is_scored_as_the_referee_scores_it(tmp_path, mod)
         (step, agent, rewards[agent], terminated[agent], truncated[agent])
         for step, (_, rewards, terminated, truncated, infos) in enumerate(results)
         for agent in rewards
-        if rewards[agent] or terminated[agent] or truncated[agent] or infos[agent]
+        if rewards[agent] or terminated[agent] or truncated[agent] or "outcome" in infos[agent]
     ]
     assert ends == [
         (2, "seat_0", -1, True, False),

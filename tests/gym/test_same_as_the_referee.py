@@ -8,17 +8,19 @@ import pytest
 
 from bench import agents
 from bench.cli import main
-from bench.client import Client
+from bench.client import Client, aim, order
 from bench.gym.action import gestures, read_action
 from bench.gym.episode import Episode
 from bench.gym.observation import OBSERVATIONS, encode
-from bench.gym.potentials import potential
-from bench.gym.situation import goal_in, size_up
 from bench.pilots.flight import run
 from bench.requests.parsing import act_in
 from bench.runs.audit import read_events
 from bench.support.errors import BenchError
-from bench.tasks import WINNABLE, make_task
+from bench.tasks import WINNABLE, Task, make_task
+from bench.tasks.scene import ship, spawning
+from bench.tasks.situation import size_up
+from components.vec import ZERO
+from components.weapons import Weapons
 from tests.gym import policies
 from tests.gym.harness import POLICIES, ROOT, make, play
 
@@ -33,12 +35,17 @@ def seat(tmp_path, target, agent, *flags):
 
 @pytest.mark.parametrize(
     ("task", "function", "ticks"),
-    [("orbit", "restless", 6), ("prospect", "restless", 6), ("duel", "twitchy", 1)],
+    [("orbit", "choosy", 6), ("prospect", "restless", 6), ("duel", "twitchy", 1)],
 )
 def test_a_policy_reaches_the_same_state_in_both(tmp_path, task, function, ticks):
-    env = make(task, "normal", ticks_per_step=ticks)
-    steps = len(play(env, policies.restless, 2, 50))
-    flags = "--seed", "2", "--ticks", str(1 + ticks * steps), "--turns", "3"
+    policy = getattr(policies, function)
+    options = {
+        "ticks_per_step": ticks,
+        "ticks": 1 + ticks * 50,
+        "action_set": getattr(policy, "action_set", "full"),
+    }
+    steps = len(play(env := make(task, "normal", **options), policy, 2))
+    flags = "--seed", "2", "--ticks", str(options["ticks"]), "--turns", "3"
     status, score, hashes = seat(tmp_path, f"task:{task}", f"policy:{POLICIES}:{function}", *flags)
     assert (status, score["turns"], score["bad_lines"]) == (0, steps, 0)
     assert hashes[-1] == env.unwrapped.state_hash
@@ -50,6 +57,7 @@ def test_a_win_has_the_same_score_in_both_and_replays(tmp_path, monkeypatch, cap
     _, score, hashes = seat(tmp_path, "task:dock:easy", "policy:policies:docker", "--seed", "1")
     assert info.pop("is_success") and info.pop("state_hash") == hashes[-1]
     score["objectives_completed"] = len(score["objectives_completed"])
+    assert {"what": "docked"}.items() <= info.pop("events")[-1].items()
     assert info == {key: score[key] for key in info}
     assert main(["replay", str(tmp_path / "run"), "--ui", "quiet"]) == 0
     assert "replay_match" in capsys.readouterr().out
@@ -117,11 +125,12 @@ class Comparing(Client):
             return {"ended_by": "finish"}
         view = episode.view(expand=arguments.get("expand", ()))
         observation = encode(episode.situation)
-        seated = size_up(episode.view(), task.target, goal_in(view))
+        seated = size_up(episode.view(), task.target, task.budget.ticks - episode.tick)
         assert observation.tobytes() == encode(seated).tobytes()
         wishes = read_action(policies.restless(observation))
         assert gestures(wishes, episode.situation, 6) == gestures(wishes, seated, 6)
-        assert np.abs(observation).max() <= 1.0 and -1.0 <= potential(task.name, episode.situation) <= 0.0
+        assert np.abs(observation).max() <= 1.0
+        assert not seated or -1.0 <= task.potential(episode.situation) == task.potential(seated) <= 0.0
         self.used |= observation != 0.0
         if seated and seated.me["docking"]["docked"] and episode.situation.ore_aboard:
             episode.act({0: read_action(policies.wishing(dock=1, sell=1))}, 6)
@@ -140,7 +149,49 @@ def test_every_entry_is_the_views_own_from_start_to_victory_on_every_task():
             run(client, lambda pilot, _, task=task: task.reference(pilot), None)
         assert client.episode.outcome == "Victory", name
         used |= client.used
-    assert [name for name, was in zip(OBSERVATIONS, used, strict=True) if not was] == []
+    assert [
+        name for name, was in zip(OBSERVATIONS, used, strict=True) if not was and name in OBSERVATIONS[:83]
+    ] == []
+
+
+class Crowded(Task):
+    """Several of everything, a little off every axis."""
+
+    def lay_out(self, scene):
+        scene.allow(900, 900)
+        scene.at_start(
+            spawning("player", "Me", ZERO, ship("arena_fencer", "Player(())", "initial_velocity: (1, 1, 1)"))
+        )
+        for number, controller in enumerate(["AI(())"] * 3 + ["None"] * 2):
+            side = "allegiance: Neutral" if controller == "None" else "inventory: {RailSlug: 4}"
+            kind = ship("arena_fencer", controller, side, "initial_velocity: (3, 4, 5)")
+            scene.at_start(
+                spawning(
+                    f"ship_{number}", "Ship", (400.0 * number - 700.0, 90.0, -1500.0), kind, (0, 1, 0, 0)
+                )
+            )
+        for number in (1, 2):
+            scene.beacon(f"mark_{number}", (50.0, 60.0, 900.0 * number), 0.0)
+            scene.rock((700.0 * number, 300.0, 400.0), 15.0)
+        six = dict(zip("abcdef", range(1, 7), strict=True))
+        scene.objective("all", "Look.", "mark_2", {"words": "'skipped'"} | six, six | {"a": "elapsed"})
+        scene.lose_ship("player", "it is lost", "Lost.")
+        scene.points("elapsed")
+
+
+def test_so_is_every_later_entry_in_a_crowd():
+    client = Comparing(Crowded())
+    client.act(order("roll", right_deg=20), aim("camera.camera_rotate", 9, 9), ticks=15)
+    for _, weapons in client.episode.core.sim.query(Weapons):
+        for gun in weapons.railguns:
+            weapons.hot, gun.charge_s = True, 0.5
+    client.episode.size_up()
+    client.observe()
+    for number in range(5):
+        client.act(
+            order("lock", target=f"ship_{number}", slot="combat" if number < 3 else "travel"), ticks=70
+        )
+    assert [name for name, was in zip(OBSERVATIONS[83:], client.used[83:], strict=True) if not was] == []
 
 
 def test_so_is_every_entry_while_the_ship_is_shot_to_pieces():

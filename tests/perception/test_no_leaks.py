@@ -1,6 +1,5 @@
 """Two worlds that differ only in what a seat cannot sense look the same to it, byte for byte."""
 
-from dataclasses import replace
 from random import Random
 
 import msgspec
@@ -78,7 +77,9 @@ class World:
     def __init__(self, seed, hidden_seed):
         self.dice = Random(hidden_seed)
         text = scenario(Random(seed), self.dice, seats=1 + seed % 2)
-        self.game = game = Episode(replace(make_task("duel"), text=text, target="foe"))
+        task = make_task("duel")
+        task.text, task.target = text, "foe"
+        self.game = game = Episode(task)
         game.core.one_attempt = False
         self.typist = Typist(game.core)
         if game.seats == 2 and hidden_seed % 2:

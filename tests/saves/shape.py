@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import inspect
 
-from bench.gym.episode import Saved
+from bench.gym.states import Saved
 from components.items import CORE_ITEMS
 from components.registry import COMPONENTS
 from content.defs.node import Node

@@ -92,7 +92,7 @@ def test_a_kept_gymnasium_state_opens_as_its_release_saw_it_and_plays_on():
     path, env = sample("gym", "state", 1), make("duel").unwrapped
     observation, info = env.reset(options={"state": path.read_bytes()})
     then = seen_then(path)
-    assert observation.tolist() == pytest.approx(then.pop("observation")) and info["seed"] == 3
+    assert observation[:83].tolist() == pytest.approx(then.pop("observation")) and info["seed"] == 3
     assert lost(then, seen_in_episode(env.episode)) == [] and env.episode.held
     env.step(np.zeros(env.action_space.shape, np.float32))
     assert env.episode.tick == then["frame"] + env.ticks_per_step

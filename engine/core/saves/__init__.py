@@ -10,7 +10,7 @@ from components.mission import Mission
 from components.text import printable
 from content.catalog import Catalog
 from content.errors import ContentError
-from engine.core.game import CoreGame
+from engine.core.game import CoreGame, ScreensOf
 from engine.core.saves.envelope import SaveError, seal, unseal
 from engine.core.saves.manifest import ContentManifest, catalog_for, manifest_of
 from engine.core.saves.migrations import migrate
@@ -58,13 +58,15 @@ def _opened(data: bytes) -> Iterator[SaveBody]:
         ) from None
 
 
-def decode_save(data: bytes, catalog: Catalog, *, is_sound: bool = False) -> tuple[CoreGame, Notes]:
+def decode_save(
+    data: bytes, catalog: Catalog, *, is_sound: bool = False, screens: ScreensOf | None = None
+) -> tuple[CoreGame, Notes]:
     """A new game that stands where the saved one stood. Raises `SaveError` with the cause.
 
     `is_sound` skips the checks of the state, for bytes that this process has written or has checked before.
     """
     with _opened(data) as body:
-        game = CoreGame.decode(catalog_for(body.footing, catalog), body.state)
+        game = CoreGame.decode(catalog_for(body.footing, catalog), body.state, screens=screens)
         if not is_sound:
             check_state(game.sim)
         return game, body.notes

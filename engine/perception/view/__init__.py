@@ -1,10 +1,9 @@
 """The view: what a seat perceives, as agents are shown it. `engine.protocol.view` has its types."""
 
-from collections.abc import Collection
 from typing import cast
 
 from components.controls import Controls, Pause
-from components.mission import Mission, Story
+from components.mission import Mission
 from components.seat import Tally
 from components.sectors import OpenWorld
 from engine.core.exchange import Exchange
@@ -15,15 +14,16 @@ from engine.core.snapshot import story_record
 from engine.core.snapshot.units import Record
 from engine.core.wires import SHARED, live_wires
 from engine.perception.view import traffic
-from engine.perception.view.bodies import Grouped, body_tiers, closest_bodies
+from engine.perception.view.bodies import Grouped, body_tiers
 from engine.perception.view.lookout import Lookout
-from engine.perception.view.own import essentials, fleet, own_ship
+from engine.perception.view.own import fleet, own_ship
 from engine.perception.view.stations import economy
 from engine.protocol.view import SeatView
 from systems.orders.status import ended, under_way
 from systems.script.objectives import terms_of
 from systems.script.points import points_of
 from systems.seats import Seat
+from systems.sim import Sim
 
 COMMS_SHOWN = 12
 
@@ -52,6 +52,12 @@ def story_of(seat: Seat) -> Record:
     }
 
 
+def named_in(sim: Sim, story: Record) -> set[int]:
+    """The serials of what the objectives are about."""
+    cards = story["objectives"] + story["objective_log"]
+    return {sim.find(card["target"]) for card in cards if card.get("target")}
+
+
 def read_view(game: CoreGame, seat: Seat, exchange: Exchange) -> tuple[SeatView, Grouped]:
     """The view with every group of bodies closed, and what those groups hold.
 
@@ -59,9 +65,7 @@ def read_view(game: CoreGame, seat: Seat, exchange: Exchange) -> tuple[SeatView,
     """
     sim, lookout, story = seat.sim, Lookout(seat), story_of(seat)
     mission = Mission() if at_menu(sim) else sim.one(Mission)
-    cards = story["objectives"] + story["objective_log"]
-    named = {sim.find(card["target"]) for card in cards if card.get("target")}
-    bodies, grouped = body_tiers(lookout, named)
+    bodies, grouped = body_tiers(lookout, named_in(sim, story))
     inbound, outbound = traffic.count_ordnance(lookout)
     view: Record = {
         "game_state": "MainMenu" if mission.scenario is None else "Playing",
@@ -111,23 +115,3 @@ def read_view(game: CoreGame, seat: Seat, exchange: Exchange) -> tuple[SeatView,
     if seat.one(Tally).cheated:
         view["cheats_marked"] = True
     return cast(SeatView, view), grouped
-
-
-def glance(seat: Seat, held: Collection[str], target: str) -> Record:
-    """Those parts of the view that a policy's observation is made of, at a fraction of the cost.
-
-    Of the bodies, it has the one whose scenario id is `target`, and the nearest other.
-    """
-    lookout = Lookout(seat)
-    if (eye := lookout.eye) is None:
-        return {"me": None}
-    return {
-        "me": essentials(lookout, lookout.ship, eye),
-        "objective_log": [{"kind": entry.kind} for entry in seat.one(Story).log],
-        "contacts": traffic.contacts(lookout, in_full=False),
-        "beacons": traffic.beacons(lookout),
-        "canisters": traffic.canisters(lookout),
-        "bodies": {"near": closest_bodies(lookout, eye, target), "in_the_way": [], "named": []},
-        "ordnance": {"inbound": traffic.count_ordnance(lookout)[0]},
-        "inputs": {"held": sorted(held)},
-    }

@@ -12,6 +12,7 @@ from components.scenery import Globe, Mark, Rock
 from components.sensors import Radar
 from components.ship import Hull, Ship
 from components.vec import ZERO, Vec, sub
+from engine.core.snapshot.units import Record
 from engine.perception.view.eye import Eye, tenth
 from engine.perception.view.lookout import Lookout
 from engine.protocol import view
@@ -26,6 +27,7 @@ BANDS = ("2-5km", "5-10km", "10-25km", ">25km")
 BOW_DEG = 45.0
 BEAM_DEG = 135.0
 ROUNDING_SLACK_M = 1.0
+CLOSEST_SHOWN = 3
 
 BodyKind = Literal["Asteroid", "Planet"]
 KINDS: tuple[tuple[BodyKind, type], ...] = (("Asteroid", Rock), ("Planet", Globe))
@@ -65,12 +67,25 @@ def _record(lookout: Lookout, serial: int, identity: Identity, body: Body, kind:
     return seen
 
 
-def closest_bodies(lookout: Lookout, eye: Eye, target: str) -> list[view.Body]:
-    """The one with this scenario id, and those of the rest that could be the nearest within the near tier."""
-    rows = [(dist(row[2].position, eye.position) - row[2].radius_m, row) for row in _rows(lookout)]
-    nearest_m = min([NEAR_SURFACE_M] + [surface_m for surface_m, row in rows if row[1].id != target])
-    reach_m = max(nearest_m, 0.0) + ROUNDING_SLACK_M
-    return [_record(lookout, *row) for surface_m, row in rows if surface_m <= reach_m or row[1].id == target]
+def closest_bodies(lookout: Lookout, eye: Eye, named: Collection[int], target: str | None) -> Record:
+    """Tiers with only the `named`, the one with the id `target`, and any that could be of the nearest few."""
+    found, others = [], []
+    for row in _rows(lookout):
+        if row[0] in named or row[1].id == target:
+            found.append(row)
+        elif (
+            surface_m := dist(row[2].position, eye.position) - row[2].radius_m
+        ) <= NEAR_SURFACE_M + ROUNDING_SLACK_M:
+            others.append((surface_m, row))
+    if len(others) > CLOSEST_SHOWN:
+        reach_m = max(sorted(surface_m for surface_m, _ in others)[CLOSEST_SHOWN - 1], 0.0) + ROUNDING_SLACK_M
+        others = [each for each in others if each[0] <= reach_m]
+    records = {row[0]: _record(lookout, *row) for row in found + [row for _, row in others]}
+    return {
+        "near": [*records.values()],
+        "in_the_way": [],
+        "named": [records[row[0]] for row in found if row[0] in named],
+    }
 
 
 def body_tiers(lookout: Lookout, named: Collection[int]) -> tuple[view.Bodies, Grouped]:

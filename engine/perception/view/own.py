@@ -2,6 +2,7 @@
 
 from math import degrees
 from typing import Any, NamedTuple, cast
+from weakref import WeakKeyDictionary
 
 from components.body import Body, Identity
 from components.flight import RCS_BUDGET_MPS, Autopilot, Handling, Helm
@@ -47,14 +48,12 @@ class _Layout(NamedTuple):
     plates: list[_Part]
 
 
-class _Layouts(dict[str, _Layout]):
-    """By the design's key."""
+_layouts: WeakKeyDictionary[Blueprint, _Layout] = WeakKeyDictionary()
 
 
-def _layout(sim: Sim, blueprint: Blueprint) -> _Layout:
-    known = sim.cached(_Layouts)
-    if blueprint.key not in known:
-        layout = known[blueprint.key] = _Layout([], [], [])
+def _layout(blueprint: Blueprint) -> _Layout:
+    if (layout := _layouts.get(blueprint)) is None:
+        layout = _layouts[blueprint] = _Layout([], [], [])
         for part, section in sorted(enumerate(blueprint.design.sections), key=lambda pair: pair[1].id):
             kind, full_hp = type(section.kind).__name__, blueprint.parts[part].full_hp
             intact = {"id": section.id, "class": kind, "health": health(full_hp, full_hp), "alive": True}
@@ -62,7 +61,7 @@ def _layout(sim: Sim, blueprint: Blueprint) -> _Layout:
             (layout.plates if isinstance(section.kind, kinds.Hull) else layout.working).append(each)
             if isinstance(section.kind, kinds.Turret | kinds.Torpedo | kinds.Railgun | kinds.Mining):
                 layout.triggered.append(each)
-    return known[blueprint.key]
+    return layout
 
 
 def _weapon(mount: Mount) -> Record:
@@ -140,7 +139,7 @@ def essentials(lookout: Lookout, ship: int, eye: Eye, *, in_full: bool = False) 
     sim, id_of = lookout.sim, lookout.id_of
     body, hull, radar = sim.of(ship, Body), sim.of(ship, Hull), sim.of(ship, Radar)
     blueprint, weapons, speed_mps = sim.blueprint(hull.design), sim.of(ship, Weapons), length(body.velocity)
-    layout, cargo = _layout(sim, blueprint), sim.of(ship, Cargo)
+    layout, cargo = _layout(blueprint), sim.of(ship, Cargo)
     return {
         "speed_mps": tenth(speed_mps),
         "velocity_bearing_deg": eye.bearing_deg(body.velocity) if speed_mps > AT_REST_MPS else None,
@@ -162,13 +161,32 @@ def essentials(lookout: Lookout, ship: int, eye: Eye, *, in_full: bool = False) 
     }
 
 
+def motion(sim: Sim, ship: int, eye: Eye) -> Record:
+    """The keys of `me` about how it moves and where its controls stand."""
+    body, helm = sim.of(ship, Body), sim.of(ship, Helm)
+    about_starboard, about_up, about_aft = unrotate(body.rotation, body.spin)
+    aim_deg, has_jets = (
+        eye.bearing_deg(rotate(helm.aim, FORWARD)),
+        Capability.RCS not in sim.of(ship, Ship).withheld,
+    )
+    moving: Record = {
+        "velocity_mps": eye.hull_vector(body.velocity),
+        "spin_dps": [tenth(degrees(-about_up)), tenth(degrees(about_starboard)), tenth(degrees(-about_aft))],
+        "aim_bearing_deg": aim_deg,
+        "look_bearing_deg": eye.bearing_deg(rotate(helm.look, FORWARD)) if helm.look else aim_deg,
+        "rcs_charge": number(helm.rcs_budget_mps / RCS_BUDGET_MPS) if has_jets else None,
+    }
+    if helm.fuel_mps is not None:
+        moving["fuel_mps"] = tenth(helm.fuel_mps)
+    return moving
+
+
 def own_ship(lookout: Lookout, ship: int, eye: Eye) -> view.Me:
     """Every vector and bearing is in this ship's own frame, which is `eye`'s."""
     sim = lookout.sim
-    identity, body, hull = sim.of(ship, Identity), sim.of(ship, Body), sim.of(ship, Hull)
-    state, helm, handling = sim.of(ship, Ship), sim.of(ship, Helm), sim.of(ship, Handling)
+    identity, hull = sim.of(ship, Identity), sim.of(ship, Hull)
+    state, handling = sim.of(ship, Ship), sim.of(ship, Handling)
     blueprint = sim.blueprint(hull.design)
-    about_starboard, about_up, about_aft = unrotate(body.rotation, body.spin)
     me: dict[str, Any] = {
         "id": identity.id,
         "name": identity.name or None,
@@ -176,22 +194,14 @@ def own_ship(lookout: Lookout, ship: int, eye: Eye) -> view.Me:
         **essentials(lookout, ship, eye, in_full=True),
         "collapsing": hull.breaking_up,
         "defeated": state.defeated,
-        "hull_plates": _hull_plates(hull, _layout(sim, blueprint), blueprint.hull_cells),
+        "hull_plates": _hull_plates(hull, _layout(blueprint), blueprint.hull_cells),
         "withheld_capabilities": sorted(each.value.title().replace("_", "") for each in state.withheld),
-        "velocity_mps": eye.hull_vector(body.velocity),
-        "spin_dps": [tenth(degrees(rate)) for rate in (-about_up, about_starboard, -about_aft)],
-        "aim_bearing_deg": eye.bearing_deg(rotate(helm.aim, FORWARD)),
-        "look_bearing_deg": eye.bearing_deg(rotate(helm.look or helm.aim, FORWARD)),
-        "rcs_charge": None
-        if Capability.RCS in state.withheld
-        else number(helm.rcs_budget_mps / RCS_BUDGET_MPS),
+        **motion(sim, ship, eye),
         "max_acceleration_mps2": tenth(handling.groups[0].acceleration) if handling.groups else 0.0,
         "max_turn_rate_dps": tenth(degrees(handling.turn_rate)),
         "active": active_orders(sim, ship),
         "axes": eye.axes(),
     }
-    if helm.fuel_mps is not None:
-        me["fuel_mps"] = tenth(helm.fuel_mps)
     goods = list(sim.of(ship, Cargo).items)
     if partner := partner_of(sim, ship):
         me["docking"]["partner_cargo"] = cargo_record(sim.items, sim.of(partner, Cargo))

@@ -32,8 +32,7 @@ def _by_id(lookout: Lookout, records: list[Any]) -> list[Any]:
     return records
 
 
-def contacts(lookout: Lookout, *, in_full: bool = True) -> list[view.Contact]:
-    """Unless `in_full`, each has only the keys that a policy reads."""
+def contacts(lookout: Lookout) -> list[view.Contact]:
     sim, eye, id_of = lookout.sim, lookout.eye, lookout.id_of
     found = []
     for serial, ship, identity, body, hull in lookout.shown(sim.query(Ship, Identity, Body, Hull)):
@@ -49,14 +48,13 @@ def contacts(lookout: Lookout, *, in_full: bool = True) -> list[view.Contact]:
         }
         if eye:
             eye.measure(seen, measure.to_world(body, hull, ZERO), body.velocity)
-        if in_full:
-            lock, mind = sim.of(serial, Radar).combat, sim.get(serial, Mind)
-            seen["name"], seen["controller"] = identity.name or None, ship.pilot
-            seen["weapons_hot"], seen["ai_target"] = sim.of(serial, Weapons).hot, mind and id_of(mind.target)
-            seen["combat_lock"] = lock and id_of(lock.target)
-            seen["collapsing"], seen["neutralized"] = hull.breaking_up, ship.neutralized
-            if eye:
-                seen["velocity_mps"] = eye.hull_vector(body.velocity)
+        lock, mind = sim.of(serial, Radar).combat, sim.get(serial, Mind)
+        seen["name"], seen["controller"] = identity.name or None, ship.pilot
+        seen["weapons_hot"], seen["ai_target"] = sim.of(serial, Weapons).hot, mind and id_of(mind.target)
+        seen["combat_lock"] = lock and id_of(lock.target)
+        seen["collapsing"], seen["neutralized"] = hull.breaking_up, ship.neutralized
+        if eye:
+            seen["velocity_mps"] = eye.hull_vector(body.velocity)
         if lookout.sensed is not None:
             contact = lookout.sensed[serial]
             seen["id"], seen["scenario_id"] = contact.ref, contact.id
