@@ -14,6 +14,7 @@ from bench.runs.story import STORY, Story
 from bench.sweep.index import INDEX, Usage, read_index
 from bench.sweep.job import write_files
 from bench.sweep.store import REPORT
+from bench.tasks.suites import load_suite
 from tools.perf import commands
 
 SEEDS_TIMED = 20
@@ -52,6 +53,11 @@ def ladder_s() -> float:
     rungs = [f"--agent=rung:{level}" for level in RUNGS]
     flags = ["--seeds", f"1-{SEEDS_TIMED}", "--jobs", "2", "--out", "out"]
     return commands.python("-m", "engine", "bench", "ladder", "arena:duel", *rungs, *flags).seconds
+
+
+def frontier_s() -> float:
+    """The reference's run of each task of the frontier on one seed, from command to exit."""
+    return _run(*load_suite("frontier").tasks, "--agent=reference", "--seeds", "0", "--out", "out").seconds
 
 
 def build_report(folder: Path, runs: int) -> commands.Cost:
