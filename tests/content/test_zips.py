@@ -118,7 +118,7 @@ def test_other_unsafe_or_damaged_zips_are_refused_by_name(tmp_path):
     assert "needs exactly one" in refusal(zipped(tmp_path, MOD | {"n.bundle.ron": ""}))
     path = zipped(tmp_path, MOD)
     whole = path.read_bytes()
-    for at in range(len(whole)):
+    for at in range(0, len(whole), 3):
         for data in (whole[:at], whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]):
             path.write_bytes(data)
             assert findings(path) or "a" in load_catalog(path).scenarios

@@ -5,7 +5,7 @@ from tests.window.desktop import seated, x_server
 def test_a_save_starts_the_scenario_again_and_a_fault_leaves_the_last_one_running(tmp_path):
     def save(word, design="block_cutter"):
         beat = f'TimerStart((key: "t", seconds: 0.2)), DebugMessage((message: "{word}"))'
-        pilot = ship("player", f'Prototype(id: "{design}")', controller="Player(())")
+        pilot = ship("player", design, controller="Player(())")
         file.write_text(scenario_text(pilot, beat, events=f"(name: OnTimerEnd, actions: [{beat}])"))
 
     def is_told():
