@@ -195,6 +195,8 @@ def _run(args: argparse.Namespace, console: Console, kind: Literal["run", "ladde
     lines = args.agent or ["baseline"]
     if kind == "climb" and len(lines) > 1:
         raise BenchError("a climb follows one agent: give --agent once")
+    if args.out is None and not args.dry_run:
+        raise UsageError("give --out, the sweep's folder, or else --dry-run")
     baseline = args.baseline if kind == "run" else None
     earlier = baseline.parent if baseline and baseline.name == "index.json" else baseline
     isolation = _isolation(args, args.out, earlier, *map(Path, args.targets + args.mod))
@@ -202,6 +204,15 @@ def _run(args: argparse.Namespace, console: Console, kind: Literal["run", "ladde
     spec = SweepSpec(
         args.targets, lines, args.seeds, args.mod, args.goal, *budget, kind, args.trials, isolation, args.view
     )
+    if kind == "run" and args.dry_run:
+        from bench.sweep.estimate import estimate
+
+        console.result(estimate(spec))
+        return 0
+    if args.max_cost is not None:
+        from bench.sweep.estimate import check_priced
+
+        check_priced(lines)
     options = SweepOptions(args.out, args.jobs, args.scheduler, args.max_cost, baseline, args.ui == "quiet")
     return sweep(spec, options, console)
 
@@ -320,7 +331,8 @@ def _parser() -> argparse.ArgumentParser:
         help="as for `play`, or suite:frontier, suite:basics or suite:PATH",
     )
     add("--agent", action="append", help="as for `play`, but not mcp; repeatable (default: baseline)")
-    _add_sweep(add)
+    add("--dry-run", action="store_true", help="call no model, and estimate the sweep's tokens and cost")
+    _add_sweep(add, needs_out=False)
     _add_baseline(add)
 
     add = command(
@@ -432,7 +444,7 @@ def _add_isolation(add: Callable[..., object]) -> None:
     )
 
 
-def _add_sweep(add: Callable[..., object]) -> None:
+def _add_sweep(add: Callable[..., object], needs_out: bool = True) -> None:
     add(
         "--seeds",
         default="0-9",
@@ -443,7 +455,7 @@ def _add_sweep(add: Callable[..., object]) -> None:
     add(
         "--out",
         type=filming.path,
-        required=True,
+        required=needs_out,
         metavar="DIR",
         help="a new folder, or that of a sweep to resume",
     )
@@ -488,8 +500,8 @@ def _add_baseline(add: Callable[..., object]) -> None:
 
 
 def _add_model(add: Callable[..., object]) -> None:
-    add("--model", metavar="MODEL", help="for pi, such as PROVIDER/MODEL (default: pi's own)")
-    add("--thinking", choices=THINKING_LEVELS, help="for pi (default: pi's own)")
+    add("--model", metavar="MODEL", help="for model and pi, as PROVIDER/MODEL (default: pi's own)")
+    add("--thinking", choices=THINKING_LEVELS, help="for model and pi (default: the model's own, or pi's)")
 
 
 def _add_recording(add: Callable[..., object]) -> None:

@@ -5,41 +5,15 @@ It needs the package `tokenizers`, 1.0 or later, and fetches the tokenizer from 
 
 import argparse
 from collections import defaultdict
-from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
-import msgspec
-
-from bench.referee.place import Shown
-from bench.referee.showing import Showing
-from bench.runs.audit import read_events, read_start
+from bench.runs.audit import read_start
 from bench.runs.rundir import AUDIT
-from bench.shapes import RunStatus
-from engine.protocol.report import Json, SeatReport, Tally
+from bench.sweep.estimate import replies
 
 EXAMPLES = """examples:
   python -m tools.brevity frontier basics"""
-STATUS_KEYS = ("over", "ended_by", "budget_left")
-
-
-def views(audit: Path) -> Iterator[tuple[Shown, Json]]:
-    """The first view of each tick at which a seat was given the whole one, and the run's status then."""
-    last_tick = 0
-    for event in read_events(audit):
-        told = event["reply"].get("ok", {}) if event["event"] == "agent_reply" else {}
-        if "game_state" in told and told["tick"] > last_tick:
-            last_tick = told["tick"]
-            view = {key: value for key, value in told.items() if key not in RunStatus.__annotations__}
-            report, status = SeatReport(0, view, Tally()), {key: told[key] for key in STATUS_KEYS}
-            yield Shown(last_tick, report, msgspec.json.encode(view), told["game_errors"]), status
-
-
-def replies(audit: Path) -> Iterator[list[bytes]]:
-    """For each of those, the whole reply and the brief one."""
-    showings = [Showing(kind, audit.parent, None, bytes) for kind in ("full", "brief")]
-    for shown, status in views(audit):
-        yield [each.after_act(shown, status, "").sent for each in showings]
 
 
 def main() -> None:

@@ -93,15 +93,20 @@ def boards(index: Index) -> list[Board]:
     return [_board(index, suite, found) for suite in index.suites]
 
 
-def _points(run: Run) -> float:
+def scale(points: float, idle: float, reference: float) -> float:
+    """Points as a score on which idle has 0, and a reference that beats it 100."""
+    return 100 * ((points - idle) / (reference - idle))
+
+
+def points_of(run: Run) -> float:
     """A task that gives no points is scored by its wins."""
     return float(run.won) if run.score is None or run.score.points is None else run.score.points
 
 
 def _sample(seeds: list[int], row: dict[str, Cell], agent: str) -> Sample:
     cell = row[agent]
-    idle, reference = ({run.seed: _points(run) for run in row[id].runs} for id in (IDLE, REFERENCE))
-    own = {seed: [_points(run) for run in runs if not run.failure] for seed, runs in cell.by_seed.items()}
+    idle, reference = ({run.seed: points_of(run) for run in row[id].runs} for id in (IDLE, REFERENCE))
+    own = {seed: [points_of(run) for run in runs if not run.failure] for seed, runs in cell.by_seed.items()}
     anchored = [seed for seed in seeds if seed in idle and seed in reference]
     whole = [(fmean(own[s]), idle[s], reference[s]) for s in anchored if len(own.get(s, ())) == cell.trials]
     lacking = {id: len(seeds) * row[id].trials - len(row[id].runs) for id in (agent, IDLE, REFERENCE)}
@@ -116,15 +121,15 @@ def _sample(seeds: list[int], row: dict[str, Cell], agent: str) -> Sample:
     if full <= zero:
         return sample
     if result.points is not None:
-        result.score = 100 * ((result.points - zero) / (full - zero))
+        result.score = scale(result.points, zero, full)
         result.bounds = result.score, result.score
     elif agent in (IDLE, REFERENCE):
         result.bounds = (0.0, 0.0) if agent == IDLE else (100.0, 100.0)
     else:
-        seen = [_points(run) for each in row.values() for run in each.begun if run.score]
+        seen = [points_of(run) for each in row.values() for run in each.begun if run.score]
         played, runs = sum(map(sum, own.values())), len(seeds) * cell.trials
         low, high = ((played + lacking[agent] * extreme(seen)) / runs for extreme in (min, max))
-        result.bounds = 100 * (low - zero) / (full - zero), 100 * (high - zero) / (full - zero)
+        result.bounds = scale(low, zero, full), scale(high, zero, full)
     return sample
 
 

@@ -103,7 +103,7 @@ def results_table(index: Index) -> str:
             if has_usage or measure not in (TOKENS, COST)
         }
         rows.append((row, wording.endings(cell)))
-    table = _aligned([[*rows[0][0]], *([*row.values()] for row, _ in rows)], names=2).split("\n")
+    table = aligned([[*rows[0][0]], *([*row.values()] for row, _ in rows)], names=2).split("\n")
     endings = ["endings", *(words for _, words in rows)]
     return "\n".join(f"{line}  {words}" for line, words in zip(table, endings, strict=True))
 
@@ -126,7 +126,7 @@ def leaderboard(index: Index, board: Board) -> Iterator[str]:
         rows.append([labels[entry.agent], headline, "fixed" if is_fixed else wording.scores(entry.interval)])
         if entry.reason:
             reasons[entry.reason].append(labels[entry.agent])
-    yield _aligned(rows, names=1)
+    yield aligned(rows, names=1)
     yield from (f"{', '.join(agents)}: {displayable(reason)}" for reason, agents in reasons.items())
     for lead in board.leads:
         interval = wording.scores(lead.interval) if lead.interval else "too few seeds for an interval"
@@ -146,13 +146,13 @@ def ladder_tables(index: Index, ladders: list[Ladder]) -> str:
             records = (each.against[rival.agent.id] for rival in standings)
             lines = (wording.score_line(record) if record.runs else wording.NOTHING for record in records)
             met.append([labels[each.agent.id], *lines])
-        parts += [_aligned(rated, names=1), _aligned(met, names=1)]
+        parts += [aligned(rated, names=1), aligned(met, names=1)]
         if not ladder.is_anchored:
             parts.append("No rung played, so the mean is 0, and these ratings compare with no others.")
     return "\n\n".join(parts)
 
 
-def _aligned(rows: list[list[str]], names: int) -> str:
+def aligned(rows: list[list[str]], names: int) -> str:
     """The first columns hold names, and are set to the left."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(

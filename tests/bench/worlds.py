@@ -59,5 +59,6 @@ def view(**rest):
         "me": None,
         "bodies": {"near": [], "in_the_way": [], "groups": [group], "expanded": [], "named": []},
         "ordnance": {"inbound": 0, "outbound": 0, "torpedoes": []},
+        "orders": {"answers": [], "under_way": [], "ended": []},
         **{key: [] for key in ("objectives", "objective_log", "comms", "contacts", "beacons", "canisters")},
     } | rest

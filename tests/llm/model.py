@@ -1,11 +1,15 @@
-"""A scripted model behind an OpenAI-compatible endpoint on loopback, and the tactics that it plays by."""
+"""A scripted model behind an endpoint on loopback, and the tactics that it plays by."""
 
 import json
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.llm.wires import WIRES
 
 KEY = "vault7Quartz9Heron2Mango"
 INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS = 1000, 200, 50
+BYTES_PER_TOKEN = 3
 THOUGHT = "The raider is dead ahead."
 PROSE = "Closing in while the radar locks."
 MALFORMED = {"gestures": [{"press": "flight.main_drive", "tap": "flight.dock"}]}
@@ -31,7 +35,7 @@ def text_of(message):
 
 def last_view(messages):
     text = next(text for text in map(text_of, reversed(messages)) if '"budget_left"' in text)
-    return json.loads(text[text.index('{"tick"') :])
+    return json.loads(text[text.index("{") :])
 
 
 def hunter(messages):
@@ -51,16 +55,36 @@ def refuser(_messages):
     return {"status": 401, "error": f"Incorrect key provided: {KEY}"}
 
 
+def repeating(run):
+    """Makes the acts of an earlier run, each at the tick where that run made it."""
+    tick, acts = 1, {}
+    for event in run.events():
+        if event["event"] == "agent_request" and "act" in event["request"]:
+            acts[tick] = event["request"]["act"]
+        tick = event["tick"] if event["event"] == "channel_in" else tick
+    return lambda messages: {
+        "think": THOUGHT,
+        "say": PROSE,
+        "calls": [("act", acts[last_view(messages)["tick"]])],
+    }
+
+
 class Model(ThreadingHTTPServer):
     """`script` takes the conversation, and returns `think`, `say` and `calls`, or `status` and `error`.
 
-    It may add `finish`, the reason, and `body`, whose fields replace the reply's.
+    It may add `finish`, the reason, and `body`, whose fields replace the reply's. A call's arguments are sent
+    as they are if they are text. Whatever the wire format, the conversation is in that of Chat Completions.
     """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script = hunter
+        self.check = {"say": "OK"}
+        """The turn for the call that checks a model before its run."""
+        self.context = None
+        """If set, usage is the request's true size, and a request past it is refused."""
         self.requests = []
+        self.sizes = []
         self.authorizations = set()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -75,40 +99,49 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request)
-        self.server.authorizations.add(self.headers["Authorization"])
-        turn = self.server.script(request["messages"])
+        server, data = self.server, self.rfile.read(int(self.headers["Content-Length"]))
+        request, tokens = json.loads(data), len(data) // BYTES_PER_TOKEN
+        if "count_tokens" in self.path:
+            self._send(200, "application/json", json.dumps({"input_tokens": tokens}))
+            return
+        wire = WIRES[self.path.partition("?")[0].rpartition("/")[2]]
+        request["messages"] = wire.messages(request)
+        server.authorizations.add(self.headers["Authorization"] or self.headers["x-api-key"])
+        if len(request["messages"]) == 1:
+            turn = server.check
+        else:
+            server.requests.append(request)
+            server.sizes.append(tokens)
+            overflow = {
+                "status": 400,
+                "error": f"prompt is too long: {tokens} tokens > {server.context} maximum",
+            }
+            turn = overflow if tokens > (server.context or tokens) else server.script(request["messages"])
         if "error" in turn:
             self._send(turn["status"], "application/json", json.dumps({"error": {"message": turn["error"]}}))
             return
-        number = len(self.server.requests)
-        message = {"role": "assistant", "reasoning_content": turn.get("think"), "content": turn.get("say")}
-        for index, (name, arguments) in enumerate(turn.get("calls", ())):
-            function = {"name": name, "arguments": json.dumps(arguments)}
-            call = {"index": index, "id": f"call_{number}_{index}", "type": "function", "function": function}
-            message.setdefault("tool_calls", []).append(call)
-        choice = {
-            "index": 0,
-            "delta" if request.get("stream") else "message": message,
-            "finish_reason": turn.get("finish", "tool_calls" if "tool_calls" in message else "stop"),
-        }
-        usage = {
-            "prompt_tokens": INPUT_TOKENS + CACHED_TOKENS,
-            "prompt_tokens_details": {"cached_tokens": CACHED_TOKENS},
-            "completion_tokens": OUTPUT_TOKENS,
-        }
-        body = json.dumps(
-            {"id": f"r{number}", "model": request["model"], "choices": [choice], "usage": usage}
-            | turn.get("body", {})
-        )
+        number = len(server.requests)
+        calls = [
+            (
+                f"call_{number}_{index}",
+                name,
+                arguments if isinstance(arguments, str) else json.dumps(arguments),
+            )
+            for index, (name, arguments) in enumerate(turn.get("calls", ()))
+        ]
+        usage = (tokens, 0, OUTPUT_TOKENS) if server.context else (INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS)
+        body = {"id": f"r{number}", "model": request["model"]} | wire.reply(request, turn, calls, *usage)
+        body |= turn.get("body", {})
         if request.get("stream"):
-            self._send(200, "text/event-stream", f"data: {body}\n\ndata: [DONE]\n\n")
+            self._send(200, "text/event-stream", wire.stream(body))
         else:
-            self._send(200, "application/json", body)
+            self._send(200, "application/json", json.dumps(body))
 
     def _send(self, status, kind, body):
-        self.send_response(status)
-        self.send_header("Content-Type", kind)
-        self.end_headers()
-        self.wfile.write(body.encode())
+        with suppress(ConnectionError):
+            self.send_response(status)
+            self.send_header("Content-Type", kind)
+            # The providers' own clients would retry too, and sleep between.
+            self.send_header("x-should-retry", "false")
+            self.end_headers()
+            self.wfile.write(body.encode())

@@ -33,6 +33,8 @@ STOP = {"say": "I am done."}
         ({"error": "I cannot help with weapons.", "finish_reason": "refusal"}, "model"),
         ({"status": 200, "finish_reason": "content_filter"}, "model"),
         ({"status": 200, "idle_stops": 2}, "model"),
+        ({"free_calls": 51}, "model"),
+        ({"free_calls": 50}, None),
         ({"status": 200, "finish_reason": "length", "idle_stops": 1}, None),
     ],
 )

@@ -32,6 +32,12 @@ def test_the_sdks_own_client_wins_the_hunt(tmp_path):
             refused = await client.call_tool("act", MALFORMED)
             assert (refused.is_error, refused.content[0].text[:10]) == (True, "gesture 0:")
             await call("note", say=PROSE)
+            text, picture = (await client.call_tool("observe", {"image": True})).content
+            assert (picture.mime_type, picture.data[:5], "image" in text.text) == (
+                "image/png",
+                "iVBOR",
+                False,
+            )
             view = await call("observe")
             while not view["over"]:
                 view = await call("act", **next_act(view))

@@ -36,7 +36,7 @@ def test_the_real_pi_wins_the_hunt_with_its_words_on_the_rail(real_bench, pi_mod
     assert [tool["function"]["name"] for tool in first["tools"]] == ["observe", "act", "page", "finish"]
     assert system_prompts(pi_model) == {SYSTEM_PROMPT}
     assert "Goal: Win the objectives" in text_of(first["messages"][1])
-    assert first["reasoning_effort"] == "low"
+    assert first["reasoning_effort"] == run.events("agent_setup")[0]["settings"]["thinking"] == "low"
     assert [note["text"] for note in run.events("note")].count("the model is scripted/ace") == 1
 
     refusal = pi_model.tool_results[1]
@@ -52,6 +52,15 @@ def test_the_real_pi_wins_the_hunt_with_its_words_on_the_rail(real_bench, pi_mod
     assert run.score["turns"] == len(pi_model.requests) - 1
     assert_billed_for(len(pi_model.requests), run)
     assert real_bench("replay", run.dir, "--ui", "quiet").out.endswith("replay_match\n")
+
+
+def test_under_pixels_the_prompt_and_each_reply_carry_a_picture(real_bench, pi_model):
+    pi_model.script = in_turn(
+        {"calls": [("act", {"until": ["hit"], "ticks": 2})]}, {"calls": [("finish", {})]}
+    )
+    real_bench("play", "task:park:easy", "--view", "pixels", *SEAT).assert_whole("finish")
+    assert [json.dumps(each).count("data:image/png;base64,") for each in pi_model.requests] == [1, 2]
+    assert "iVBOR" not in "".join(map(text_of, pi_model.requests[1]["messages"]))
 
 
 def test_a_provider_error_ends_as_agent_error_and_the_key_it_quotes_is_masked(bench, pi_model):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from importlib.metadata import version
 from typing import Any, TypeVar
 
 import anyio.to_thread
@@ -14,6 +15,7 @@ from inspect_ai.model import (
     ContentImage,
     ContentReasoning,
     ContentText,
+    Model,
     ModelOutput,
 )
 from inspect_ai.tool import ToolInfo, ToolParams
@@ -22,7 +24,7 @@ from bench.agents.fitting import MAX_REPLY_CHARS
 from bench.agents.hatch import Hatch
 from bench.agents.local import LocalClient
 from bench.agents.model.settings import Own
-from bench.agents.tools import GOAL, SYSTEM_PROMPT, TOOLS, Result
+from bench.agents.tools import GOAL, SYSTEM_PROMPT, TOOLS, Result, digests
 from bench.blame import Fault, blame
 from bench.client import Refused, well_formed
 from bench.referee.referee import Referee
@@ -62,13 +64,15 @@ class Cockpit:
 
         return await anyio.to_thread.run_sync(self._hatch.call, watched, abandon_on_cancel=True)
 
-    async def prompt(self) -> list[ChatMessage]:
-        """The manual and the goal, which outlast any compaction."""
-        goal = await self.do(lambda referee: referee.briefing)
-        return [
-            ChatMessageSystem(content=SYSTEM_PROMPT),
-            ChatMessageUser(content=GOAL.format(goal), source="input"),
-        ]
+    async def audit_setup(self, model: Model, more: Json) -> None:
+        """Records all that makes this model the agent that it is. `more` is added to its settings."""
+        setup = {
+            "model": str(model),
+            "base_url": model.api.base_url,
+            "through": f"inspect-ai {version('inspect-ai')}",
+            "settings": model.config.model_dump(exclude_none=True) | model.model_args | more,
+        }
+        await self.do(lambda referee: referee.audit.write("agent_setup", **plain(setup), **digests()))
 
     async def whole_view(self) -> ChatMessageUser:
         view = msgspec.json.decode(await self.do(lambda referee: referee.view()))
@@ -114,6 +118,14 @@ class Cockpit:
 
     async def end(self, fault: Fault) -> None:
         await self.do(lambda referee: referee.end_by_fault(fault._replace(why=well_formed(fault.why))))
+
+
+def prompt(goal: str) -> list[ChatMessage]:
+    """The manual and the goal, which outlast any compaction."""
+    return [
+        ChatMessageSystem(content=SYSTEM_PROMPT),
+        ChatMessageUser(content=GOAL.format(goal), source="input"),
+    ]
 
 
 def plain(data: Any) -> Any:

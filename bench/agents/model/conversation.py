@@ -5,7 +5,6 @@ from inspect_ai.model import (
     ChatMessageAssistant,
     ChatMessageTool,
     ChatMessageUser,
-    ContentImage,
     ContentText,
 )
 from inspect_ai.tool import ToolCallError
@@ -30,10 +29,6 @@ class Conversation:
         self.messages = messages
         self.prompt = messages.copy()
         self._cockpit = cockpit
-
-    @property
-    def pictures(self) -> int:
-        return sum(isinstance(part, ContentImage) for each in self.messages for part in each.content_list)
 
     async def take_up(self) -> None:
         """Adds what the seat's earlier sittings said, if any, and answers the calls that they left open."""
@@ -65,6 +60,10 @@ class Conversation:
 
     def drop_pictures(self) -> None:
         self.messages[:] = map(_without_pictures, self.messages)
+
+
+def pictures_in(messages: list[ChatMessage]) -> int:
+    return sum(part.type == "image" for message in messages for part in message.content_list)
 
 
 def mended(message: ChatMessage) -> ChatMessage:

@@ -18,6 +18,11 @@ def status_and_words(error: BaseException) -> tuple[int | None, str]:
     return None, "; ".join(f"{type(each).__name__}: {each}" for each in (error, error.__cause__) if each)
 
 
+def fault_of(error: BaseException) -> Fault:
+    status, words = status_and_words(error)
+    return blame(status, words) or Fault("provider", repr(error))
+
+
 def fault_in(output: ModelOutput) -> Fault | None:
     if output.empty:
         return blame(answered=False)

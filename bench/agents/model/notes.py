@@ -15,7 +15,8 @@ from inspect_ai.model import (
 )
 
 from bench.agents.model.cockpit import TOOL_INFO
-from bench.agents.model.settings import COMPACT_AT
+from bench.agents.model.conversation import pictures_in
+from bench.agents.model.settings import COMPACT_AT, PICTURE_TOKENS
 
 ASK = (
     "Your context is nearly full, and the turns so far are about to be dropped. You will keep the manual and "
@@ -24,6 +25,7 @@ ASK = (
     "need from the pages that you read, and your plan. Carry over whatever still matters from earlier notes."
 )
 HAND_BACK = "Your own notes on the turns so far, which have been dropped:\n{}"
+BYTES_PER_TOKEN = 3
 
 Call = Callable[[list[ChatMessage]], Awaitable[ModelOutput]]
 
@@ -42,23 +44,28 @@ class Notetaker:
         """`call` is how the model is asked for its notes."""
         self._writer = _Writer(model, context, call)
         summary = CompactionSummary(threshold=int(COMPACT_AT * context), model=self._writer, prompt=ASK)
-        self._compact = compaction(summary, prompt, TOOL_INFO, model)
+        self._compact = compaction(summary, prompt, TOOL_INFO, self._writer)
 
     async def count(self, messages: list[ChatMessage], output: ModelOutput) -> None:
         """Takes the provider's own count of these messages in place of an estimate."""
         await self._compact.record_output(messages, output)
 
     async def notes_if_due(self, messages: list[ChatMessage], force: bool) -> str | None:
-        await self._compact.compact_input(messages, force)
-        return None if self._writer.notes is None else HAND_BACK.format(self._writer.notes)
+        try:
+            await self._compact.compact_input(messages, force)
+        except RuntimeError:
+            # Inspect finds too little room after the notes. Only the provider can say if they fit.
+            if self._writer.output is None:
+                raise
+        return self._writer.output and HAND_BACK.format(self._writer.output.message.text)
 
 
 class _Writer(Model):
-    """Stands in for the model when Inspect asks it for a summary, so that the call is billed and blamed."""
+    """Stands in for the model in Inspect's compaction, so that its call is billed and blamed."""
 
     def __init__(self, model: Model, context: int, call: Call) -> None:
         super().__init__(model.api, model.config)
-        self.notes: str | None = None
+        self.output: ModelOutput | None = None
         self._context, self._call = context, call
         # Inspect cuts the summary's input to the context that it finds under this name.
         set_model_info(str(self), ModelInfo(context_length=context))
@@ -67,6 +74,11 @@ class _Writer(Model):
         return f"voidhelm/notes-{self._context}"
 
     async def generate(self, input: Any, *_: Any, **__: Any) -> ModelOutput:
-        output = await self._call(input)
-        self.notes = output.message.text
-        return output
+        self.output = self.output or await self._call(input)
+        return self.output
+
+    async def count_tokens(self, input: Any, *_: Any, **__: Any) -> int:
+        """Estimates what the provider has yet to count. Inspect would make a call, or fetch a tokenizer."""
+        calls = [call.arguments for message in input for call in getattr(message, "tool_calls", None) or ()]
+        size = len(str(calls)) + sum(len(message.text.encode()) for message in input)
+        return size // BYTES_PER_TOKEN + PICTURE_TOKENS * pictures_in(input)

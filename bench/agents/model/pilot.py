@@ -1,7 +1,6 @@
 """The loop in which a model plays: call it, carry out its tool calls, and keep its context from filling."""
 
 import re
-from importlib.metadata import version
 
 import msgspec
 from inspect_ai.model import (
@@ -15,13 +14,11 @@ from inspect_ai.model import (
 from inspect_ai.tool import ToolCall, ToolCallError
 from inspect_ai.util import LimitExceededError
 
-from bench.agents.hatch import RefereeGone
-from bench.agents.model.cockpit import TOOL_INFO, Cockpit, plain
-from bench.agents.model.conversation import Conversation, mended
-from bench.agents.model.faults import fault_in, status_and_words
+from bench.agents.model.cockpit import TOOL_INFO, Cockpit
+from bench.agents.model.conversation import Conversation, mended, pictures_in
+from bench.agents.model.faults import fault_in, fault_of
 from bench.agents.model.notes import Notetaker, known_context
-from bench.agents.model.settings import MIN_CONTEXT, UNKNOWN_CONTEXT, Own
-from bench.agents.tools import digests
+from bench.agents.model.settings import MIN_CONTEXT, UNKNOWN_CONTEXT, USUAL_CONTEXT, Own
 from bench.blame import NUDGE, OVERFLOWED, Fault, blame
 from bench.client import Refused
 
@@ -48,17 +45,16 @@ class Pilot:
         self.output: ModelOutput | None = None
         """The latest."""
         self._cockpit, self._model, self._own = cockpit, model, own
-        self._context = own.context or known_context(model) or UNKNOWN_CONTEXT
+        self._context = own.context or min(known_context(model) or UNKNOWN_CONTEXT, USUAL_CONTEXT)
         self._accepted_tokens = 0
         """The input of the latest call that was answered."""
         self._idle_stops = 0
         self._is_blind = False
 
     async def fly(self, messages: list[ChatMessage]) -> None:
-        """Plays until the run is over. `messages` is the prompt, or empty for the usual one, and grows."""
+        """Plays until the run is over. `messages` holds the prompt, and grows."""
         cockpit = self._cockpit
-        await self._audit_setup()
-        messages += [] if messages else await cockpit.prompt()
+        await cockpit.audit_setup(self._model, msgspec.to_builtins(self._own) | {"context": self._context})
         self._talk = Conversation(cockpit, messages)
         await self._talk.take_up()
         await self._show_whole_view()
@@ -67,21 +63,6 @@ class Pilot:
                 await self._answer(await self._next_output())
         except _Failed as failed:
             await cockpit.end(failed.fault)
-
-    async def _audit_setup(self) -> None:
-        model = self._model
-        setup = {
-            "model": str(model),
-            "base_url": model.api.base_url,
-            "through": f"inspect-ai {version('inspect-ai')}",
-            "settings": model.config.model_dump(exclude_none=True)
-            | model.model_args
-            | msgspec.to_builtins(self._own)
-            | {"context": self._context},
-        }
-        await self._cockpit.do(
-            lambda referee: referee.audit.write("agent_setup", **plain(setup), **digests())
-        )
 
     async def _show_whole_view(self) -> None:
         """Begins a stretch of the conversation. A brief view tells only changes, so it needs this first."""
@@ -95,7 +76,7 @@ class Pilot:
 
     async def _next_output(self) -> ModelOutput:
         """Calls the model, after compacting if that is due or the context proves too small."""
-        talk, must_compact = self._talk, self._talk.pictures > MOST_PICTURES
+        talk, must_compact = self._talk, pictures_in(self._talk.messages) > MOST_PICTURES
         while True:
             try:
                 await self._compact_if_due(must_compact)
@@ -107,7 +88,7 @@ class Pilot:
                 why = failed.fault.why
                 if why.startswith(OVERFLOWED) and await self._shed():
                     must_compact = True
-                elif talk.pictures and BLIND.search(why) and not self._cockpit.needs_eyes:
+                elif pictures_in(talk.messages) and BLIND.search(why) and not self._cockpit.needs_eyes:
                     await self._cockpit.note("the model takes no pictures, so they are left out")
                     self._is_blind = True
                 else:
@@ -119,18 +100,7 @@ class Pilot:
             talk.drop_pictures()
         if not any(message.role == "assistant" for message in talk.messages) and not force:
             return
-        try:
-            notes = await self._notetaker.notes_if_due(talk.messages, force)
-        except (_Failed, RefereeGone, LimitExceededError):
-            raise
-        except Exception as error:
-            # Either a provider failed to count tokens, or the notes are too long to be of any use.
-            status, words = status_and_words(error)
-            too_long = "Compaction insufficient" in words
-            raise _Failed(
-                Fault("model", f"its notes fill its context: {words}") if too_long else _blamed(status, words)
-            ) from None
-        if notes is not None:
+        if notes := await self._notetaker.notes_if_due(talk.messages, force):
             await self._cockpit.note("the conversation is compacted to the model's notes")
             await talk.add(ChatMessageUser(content=notes), afresh=True)
             await self._show_whole_view()
@@ -159,7 +129,7 @@ class Pilot:
         except LimitExceededError:
             raise
         except Exception as error:
-            raise _Failed(_blamed(*status_and_words(error))) from None
+            raise _Failed(fault_of(error)) from None
         fault = fault_in(output)
         if not output.empty:
             output.choices[0].message = mended(output.message)
@@ -193,9 +163,3 @@ class Pilot:
             if call.function == "act":
                 self._idle_stops = 0
         return result
-
-
-def _blamed(status: int | None, words: str) -> Fault:
-    fault = blame(status, words or "no reason was given")
-    assert fault is not None, "an error is always somebody's fault"
-    return fault

@@ -9,15 +9,13 @@ from inspect_ai.model import GenerateConfig, Model, get_model
 from pydantic import ValidationError
 
 from bench.agents.hatch import Hatch
-from bench.agents.model.cockpit import Cockpit
+from bench.agents.model.cockpit import Cockpit, prompt
 from bench.agents.model.faults import status_and_words
 from bench.agents.model.pilot import Pilot, loosen_tools
-from bench.agents.model.settings import Settings
+from bench.agents.model.settings import PATIENCE, Settings
 from bench.referee.referee import Referee
 from bench.support.errors import BenchError
 
-# Inspect's own defaults are to wait, and to retry, for ever.
-DEFAULTS = {"attempt_timeout": 600, "max_retries": 5}
 CHECK = GenerateConfig(max_tokens=16, max_retries=0)
 NO_SUCH_MODEL = re.compile(r"(?i)model.*(not.found|not exist)|(invalid|unknown|not a valid) (model|api.key)")
 MARKUP = re.compile(r"\[/?(bold|blue)\]|ERROR(\[/bold\])?: ")
@@ -54,7 +52,8 @@ def play(settings: Settings, referee: Referee) -> None:
     with referee.off_the_clock():
         model = _connect(settings, keep=True)
     hatch = Hatch()
-    flight = asyncio.run_coroutine_threadsafe(Pilot(Cockpit(hatch), model, settings.own).fly([]), _loop())
+    pilot = Pilot(Cockpit(hatch), model, settings.own)
+    flight = asyncio.run_coroutine_threadsafe(pilot.fly(prompt(referee.briefing)), _loop())
     flight.add_done_callback(lambda _: hatch.leave())
     try:
         hatch.serve(referee)
@@ -66,7 +65,7 @@ def play(settings: Settings, referee: Referee) -> None:
 
 def _connect(settings: Settings, keep: bool) -> Model:
     name, thinking = settings.choice
-    given = DEFAULTS | settings.passed_on
+    given = PATIENCE | settings.passed_on
     if thinking:
         given["reasoning_effort"] = "none" if thinking == "off" else thinking
     config = {key: given.pop(key) for key in GenerateConfig.model_fields if key in given}

@@ -12,10 +12,15 @@ from bench.support.errors import BenchError
 
 MIN_CONTEXT = 8_000
 """Room for the manual, the tools, a whole view and a few turns."""
+USUAL_CONTEXT = 128_000
+"""The most that is used unless more is asked for, since every turn pays for the whole conversation."""
 UNKNOWN_CONTEXT = 32_000
 """Taken for a model that Inspect does not know. Some local servers drop what does not fit, in silence."""
 COMPACT_AT = 0.75
 """The share of its context past which a conversation gives way to the model's notes."""
+PICTURE_TOKENS = 600
+PATIENCE: dict[str, Any] = {"attempt_timeout": 600, "max_retries": 5}
+"""Inspect's own defaults are to wait, and to retry, for ever."""
 EXAMPLE = "as in --agent model:openai/gpt-5@low,usd_in=1.25,usd_out=10"
 
 Price = Annotated[float, Meta(ge=0, le=1e6)]
@@ -62,15 +67,20 @@ def parse_settings(typed: str) -> Settings:
         raise BenchError("any user of the machine can read a command line: put the key in the environment")
     if "system_message" in given:
         raise BenchError("every model's system prompt is the manual: say what you want in --goal")
+    own = parse_own({name: given.pop(name) for name in Own.__struct_fields__ if name in given})
+    return Settings(Choice.parse(model), own, given)
+
+
+def parse_own(given: dict[str, Any]) -> Own:
     try:
-        own = msgspec.convert({name: given.pop(name) for name in Own.__struct_fields__ if name in given}, Own)
+        own = msgspec.convert(given, Own)
     except msgspec.ValidationError as error:
         problem, _, name = str(error).replace("`", "").partition(" - at $.")
         raise BenchError(f"the model's {name}: {problem.lower()}") from None
     prices = (own.usd_in, own.usd_out, own.usd_cache_read, own.usd_cache_write)
     if None in prices[:2] and any(price is not None for price in prices):
         raise BenchError(f"a model's prices need both usd_in and usd_out, {EXAMPLE}")
-    return Settings(Choice.parse(model), own, given)
+    return own
 
 
 def _value(typed: str) -> Any:
