@@ -23,7 +23,7 @@ SHAPES: dict[str, Shape] = {
     "normal": lambda dice, mean, seeds: dice.normal(mean, 0.25, seeds),
     "steady": lambda dice, mean, seeds: dice.normal(mean, 0.02, seeds),
     "skewed": lambda dice, mean, seeds: mean * dice.lognormal(-0.5, 1.0, seeds),
-    "all or nothing": lambda dice, mean, seeds: 1.0 * (dice.random(seeds) < mean),
+    "all or nothing": lambda dice, mean, seeds: (dice.random(seeds) < mean).astype(float),
 }
 
 

@@ -75,7 +75,7 @@ class Sample:
 
 def samples(index: Index) -> dict[tuple[str, str], Sample]:
     """By the ids of target and agent, wherever both anchors play."""
-    found = {}
+    found: dict[tuple[str, str], Sample] = {}
     for target, group in groupby(cells(index), lambda cell: cell.target.id):
         row = {cell.agent.id: cell for cell in group}
         if IDLE in row and REFERENCE in row:

@@ -106,7 +106,8 @@ class Store:
     def save_index(self, tables: Sequence[standings.Ladder] = ()) -> None:
         """A ladder's ratings take a second to work out, so it has them only once they are passed in."""
         self.index.runs.sort(key=lambda run: run.key)
-        fields = msgspec.structs.asdict(self.index) | {"seeds": [*map(stored_seed, self.index.seeds)]}
+        fields = msgspec.structs.asdict(self.index)
+        fields["seeds"] = [*map(stored_seed, self.index.seeds)]
         runs = {name: [*map(Run.stored, fields.pop(name))] for name in ("runs", "failures")}
         figures = standings.summary(tables) if self.index.ladder else _figures(self.index)
         document = fields | figures | runs

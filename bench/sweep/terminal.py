@@ -89,13 +89,13 @@ def results_table(index: Index) -> str:
         row = {"target": displayable(cell.target.name), "agent": labels[cell.agent.id]} | _wins(cell)
         if index.trials > 1:
             for sign, chances in (("@", cell.pass_at), ("^", cell.pass_all)):
-                row[f"pass{sign}{index.trials}"] = wording.figure(chances and chances[-1], WINS)
+                row[f"pass{sign}{index.trials}"] = wording.figure(chances[-1] if chances else None, WINS)
         row |= {title: f"{wording.tallies(cell)[title]:,}" for title in shown}
         if any(target.has_points for target in index.targets):
             row["points"] = wording.figure(cell.centre(POINTS))
         if index.suites or index.climbed:
             score = scores.get((cell.target.id, cell.agent.id))
-            row["score"] = wording.ratings(score and score.bounds)
+            row["score"] = wording.ratings(score.bounds if score else None)
         figures = zip(FIGURES, [measure for measure in cell.measures if measure is not POINTS], strict=True)
         row |= {
             title: wording.figure(cell.centre(measure), measure.key)
