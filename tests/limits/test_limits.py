@@ -13,7 +13,8 @@ from bench.referee import process as game
 from bench.requests import gestures, reading
 from bench.requests import parsing as requests
 from bench.runs import audit, clock
-from bench.sweep import plan
+from bench.sweep import seeds
+from bench.tasks import suites
 from components.mission import MOST_LINES_KEPT
 from components.registry import MOST_SEATS
 from content import archives, bundles, design
@@ -98,7 +99,8 @@ FIGURES = [
     [clock.MAX_DEADLINES_GIVEN_BACK],
     [referee.FREE_AUDIT_BYTES >> 20, referee.FREE_AUDIT_BYTES_PER_TURN >> 10],
     [process.LOG_HEAD_BYTES >> 20, process.LOG_TAIL_BYTES >> 10],
-    [plan.MAX_RUNS],
+    [seeds.MAX_RUNS],
+    [suites.MAX_FILE_BYTES >> 10],
     [audit.MAX_EVENT_BYTES >> 20],
     [envelope.MOST_BYTES >> 20],
     [slots.MOST_KEPT],

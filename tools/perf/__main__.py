@@ -242,6 +242,10 @@ def ladder(_: dict[str, Path]) -> None:
     timed("A ladder of five rungs on 20 seeds of the duel", 4_000_000, sweep.ladder_s, repeats=1)
 
 
+def frontier(_: dict[str, Path]) -> None:
+    timed("The reference plays one seed of the frontier", 600_000, sweep.frontier_s, repeats=1)
+
+
 def training(_: dict[str, Path]) -> None:
     from tools.perf import gym
 
@@ -264,6 +268,7 @@ GROUPS = {
     "views": model_views,
     "matches": matches,
     "ladder": ladder,
+    "frontier": frontier,
     "training": training,
     "film": film,
     "frames": frames,
