@@ -1,7 +1,7 @@
 """Vectors in the hull's frame, in which the view gives its directions."""
 
 from collections.abc import Sequence
-from math import atan2, cos, degrees, radians, sin
+from math import atan2, cos, degrees, hypot, radians, sin
 from typing import NamedTuple
 
 from bench.shapes import Sighted
@@ -75,3 +75,9 @@ def place_of(thing: Sighted) -> Vec:
 def miss_of(point: Vec, path: Vec) -> Vec:
     """To a point from the nearest place on a straight path that starts at the ship."""
     return point - path * vec.nearest_on_segment(vec.ZERO, path, point)
+
+
+def bearing_of(way: Vec) -> list[float]:
+    """The bearing of a direction, as the view would give it."""
+    azimuth, elevation = atan2(way.starboard, way.ahead), atan2(way.up, hypot(way.starboard, way.ahead))
+    return [round(degrees(azimuth), 1), round(degrees(elevation), 1)]

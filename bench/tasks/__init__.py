@@ -37,6 +37,9 @@ WINNABLE = BASICS
 STOCK = (
     *BASICS,
     "fortune",
+    "race",
+    "rendezvous",
+    "cripple",
 )
 """The task `park` is the class `Park` in the module `park`."""
 

@@ -136,16 +136,18 @@ def _check_spawns(report: Report, script: ScriptIndex) -> None:
     for handler, nodes in script.handlers:
         resuming = handler.name is Event.RESUME
         live: dict[str, Position] = {}
+        cleared: set[str] = set()
         for node in nodes:
             if isinstance(node, DespawnScenarioObject):
                 live.pop(node.id, None)
+                cleared.add(node.id)
             elif isinstance(node, SpawnScenarioObject | CreateScenarioArea):
                 holder = node.base if isinstance(node, SpawnScenarioObject) else node
                 name, at = holder.id, holder.where("id")
                 if name in live:
                     message = f"{quote(name)} is spawned twice in one handler"
                     report.error("spawned-twice", at, message, f"the first is on line {live[name].line}")
-                elif name in elsewhere and not resuming:
+                elif name in elsewhere and not resuming and name not in cleared:
                     message = f"{quote(name)} is also spawned by the handler on line {elsewhere[name].line}"
                     report.warn("spawned-twice", at, message, "only one of them can be alive at a time")
                 live[name] = at

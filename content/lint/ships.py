@@ -62,7 +62,9 @@ def check_spaceship(report: Report, ship: Spaceship) -> None:
     check_fit(report, ship.inventory, design, ship.where("inventory"))
     if isinstance(pilot, Player):
         _check_buttons(report, pilot, design)
-        if not any(isinstance(section.kind, Controller) for section in design.sections):
+        keyed = [each for each in design.sections if each.id in pilot.input_mapping]
+        by_thrusters = any(isinstance(section.kind, Thruster) for section in keyed)
+        if not (by_thrusters or any(isinstance(section.kind, Controller) for section in design.sections)):
             message = "the player's ship has no controller section, so it cannot turn or use the autopilot"
             report.warn("no-controller", ship.where("design"), message, "add a `basic_controller_section`")
 

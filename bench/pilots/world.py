@@ -1,0 +1,49 @@
+"""The view in the frame of the world, as arrays, for the pilots that plan by calculation."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench.pilots.pilot import Pilot
+from bench.pilots.space import place_of
+from bench.shapes import Sighted
+
+Array = NDArray[np.float64]
+_CROSSING = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(3, 9)
+"""A vector times this is the matrix of its cross product."""
+
+
+class Frame:
+    """The ship at one moment."""
+
+    def __init__(self, pilot: Pilot) -> None:
+        me = pilot.me
+        self.axes: Array = np.array(me["axes"])
+        """The hull's starboard, up and ahead, as rows."""
+        self.position: Array = np.array(me["position_m"])
+        self.velocity: Array = me["velocity_mps"] @ self.axes
+        yaw, pitch, roll = me["spin_dps"]
+        self.spin: Array = np.radians([pitch, -yaw, roll]) @ self.axes
+
+    def place(self, thing: Sighted) -> Array:
+        offset: Array = np.array(place_of(thing)) @ self.axes
+        return self.position + offset
+
+
+def lengths(vectors: Array) -> Array:
+    """The length of each vector along the last axis, which is kept. None is quite zero."""
+    squares: Array = np.einsum("...i,...i->...", vectors, vectors)
+    return np.sqrt(squares + 1e-18)[..., None]
+
+
+def units(vectors: Array) -> Array:
+    return vectors / lengths(vectors)
+
+
+def turning(turns: Array) -> Array:
+    """For each rotation vector, the matrix by which a row is multiplied to turn it."""
+    angle = lengths(turns)
+    cross = ((turns / angle) @ _CROSSING).reshape(*turns.shape, 3)
+    matrices: Array = (
+        np.eye(3) + np.sin(angle)[..., None] * cross + (1.0 - np.cos(angle))[..., None] * (cross @ cross)
+    )
+    return matrices
