@@ -40,6 +40,9 @@ STOCK = (
     "race",
     "rendezvous",
     "cripple",
+    "search",
+    "siege",
+    "command",
 )
 """The task `park` is the class `Park` in the module `park`."""
 

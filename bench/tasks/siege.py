@@ -1,0 +1,168 @@
+"""Siege: ever stronger waves of drones, too few shots for them, and salvage that has to be fetched."""
+
+from typing import NamedTuple
+
+from bench.pilots import siege
+from bench.pilots.pilot import Pilot
+from bench.tasks.craft import design, drive, section
+from bench.tasks.scene import Scene, about, holds, quoted, radio, setting, ship, spawning, vector
+from bench.tasks.space import Draws, Track, aiming
+from bench.tasks.task import Task
+from components.items import HULL_PLATE, PDC_ROUND, TORPEDO
+from components.vec import FORWARD, ZERO, along, length, scale, unit
+from engine.protocol.units import TICKS_PER_S
+
+WAVES, WAVE_S, FUSE_S = 8, 26, 22
+KNOTS_S = (8.0, 20.0)
+"""When in a wave the paths of its flights cross."""
+KNOT_M = (900.0, 1700.0)
+KNOT_SPREAD_M = 35.0
+BLAST_HP = 600
+GUN_M, ROUND_HP = 1500, 10
+DRIVE_MPS2, MASS = 80.0, 13.25
+HOLD_KG = 900
+KILOGRAMS = {TORPEDO: 150.0, PDC_ROUND: 0.2, HULL_PLATE: 10.0}
+CRATES = {TORPEDO: 2, PDC_ROUND: 25, HULL_PLATE: 12}
+CRATE_M, CRATE_S = 200, 30
+CRATE_COLOUR = "Srgba((red: 1, green: 0.8, blue: 0.2, alpha: 1))"
+SECTION_HP = 300
+KEYS = '"bay": [Keyboard(Digit1)], "gun_top": [Keyboard(KeyU)], "gun_belly": [Keyboard(KeyJ)]'
+
+
+class Drone(NamedTuple):
+    track: Track
+    """From the start of its wave."""
+    cargo: str | None
+
+
+def _warden(blast_m: float) -> str:
+    cells = ((x, 0, z) for x in (-1, 0, 1) for z in (-1, 0, 1))
+    gun = (
+        f"Turret((muzzle_speed: 2000, projectile_lifetime: {GUN_M / 2000}, bullet_damage: {ROUND_HP / 2}, "
+        'muzzles: {"main": (fire_rate: 10)}, '
+        "ammunition: Limited(20), reload: Batch((delay: 0.5, amount: 20))))"
+    )
+    bay = (
+        f"Torpedo((spawner_speed: 20, blast_radius: {blast_m:.0f}, blast_damage: {BLAST_HP}, "
+        "projectile_lifetime: 15, ammunition: Limited(1), reload: Batch((delay: 1, amount: 1))))"
+    )
+    return design(
+        "siege_warden",
+        "civilian",
+        section("bridge", "basic_controller", (0, 1, 1), SECTION_HP, "Controller((steering_lag: 0.2))"),
+        section("bay", "dart_torpedo", (0, 0, -2.5), SECTION_HP, bay),
+        section("gun_top", "pdc_kinetic_turret", (0, 0.75, -1), SECTION_HP, gun),
+        section("gun_belly", "pdc_kinetic_turret", (0, -0.75, -1), SECTION_HP, gun, (0, 0, 1, 0)),
+        drive(SECTION_HP, DRIVE_MPS2, MASS, (0, 0, 2)),
+        *(section(f"hold_{number}", "cargo_hull", at, 2000) for number, at in enumerate(cells)),
+    )
+
+
+class Siege(Task):
+    summary = "Beat off wave after wave with too few shots, and live on what you salvage."
+    default_level = "12"
+    winnable = False
+
+    def lay_out(self, scene: Scene) -> None:
+        scene.allow(WAVES * WAVE_S * TICKS_PER_S, 100)
+        blast_m, hit_hp = round(1 / self.ramp(1 / 450, 1 / 125), -1), round(self.ramp(15, 85))
+        stores = {TORPEDO: round(self.ramp(4, 2)), PDC_ROUND: round(self.ramp(600, -420)), HULL_PLATE: 5}
+        hold = ", ".join(f"{item}: {count}" for item, count in stores.items() if count > 0)
+        fields = f"inventory: {{{hold}}}", "capabilities: (point_defense_enabled: false)"
+        scene.items.append(_warden(blast_m))
+        scene.at_start(
+            spawning(
+                "player",
+                "Candidate",
+                ZERO,
+                ship("siege_warden", f"Player((input_mapping: {{{KEYS}}}))", *fields),
+            ),
+            setting("score", "0"),
+        )
+        scene.lose_ship("player", "your ship is disabled or destroyed", "Your ship is lost.")
+        scene.beacon("post", ZERO, 0.0)
+        for wave in range(1, WAVES + 1):
+            self._wave(scene, wave, hit_hp)
+        figures = {
+            "blast_m": blast_m,
+            "blast_hp": BLAST_HP,
+            "gun_m": GUN_M,
+            "round_hp": ROUND_HP,
+            "hit_hp": hit_hp,
+        }
+        figures |= {"crate_m": CRATE_M, "crate_s": CRATE_S, "wave_s": WAVE_S, "waves": WAVES}
+        scene.objective(
+            "hold",
+            f"Destroy the drones of each wave within {FUSE_S} s, before they fire on you. "
+            "Ammunition and hull plates come only from the crates that they drop. "
+            "Read the manual's page `siege`.",
+            "player",
+            figures | {f"crate_{item}": count for item, count in CRATES.items()},
+            {"wave": "wave", "now_s": "elapsed", "fire_at_s": "fire_at_s"},
+        )
+        scene.points("score", "A drone pays the number of its wave.")
+
+    def reference(self, pilot: Pilot) -> str:
+        return siege.fly(pilot)
+
+    def naive(self, pilot: Pilot) -> str:
+        return siege.fly_naively(pilot)
+
+    def _drones(self, draws: Draws, wave: int) -> list[Drone]:
+        """Three flights, each of which passes through one place at one moment, and a stray."""
+        drones, fastest_mps = [], self.ramp(40.0, 380.0)
+        early_s, late_s = KNOTS_S
+        loads = [TORPEDO, TORPEDO]
+        loads.insert(draws.whole(0, 2), PDC_ROUND)
+        flights = [(3 + (wave + number > 5), load) for number, load in enumerate(loads)] + [(1, HULL_PLATE)]
+        for number, (size, cargo) in enumerate(flights):
+            share = (number + draws.between(0.2, 0.8)) / 3.0 if size > 1 else draws.between(0.0, 1.0)
+            knot, side = scale(draws.bearing(180.0, 35.0), draws.between(*KNOT_M)), draws.bearing()
+            for member in range(size):
+                velocity = scale(draws.bearing(180.0, 40.0), draws.between(0.5, 1.0) * fastest_mps)
+                crossing = along(knot, side, KNOT_SPREAD_M * (member - (size - 1) / 2))
+                track = Track(along(crossing, velocity, -(early_s + share * (late_s - early_s))), velocity)
+                drones.append(Drone(track, None if member else cargo))
+        # Their numbers must not tell which fly together.
+        return sorted(drones, key=lambda drone: length(drone.track.start))
+
+    def _wave(self, scene: Scene, wave: int, hit_hp: int) -> None:
+        start_s, hull = WAVE_S * (wave - 1), f"siege_drone_{wave}"
+        bay = f"Torpedo((blast_radius: 100, blast_damage: {hit_hp}, projectile_lifetime: 15))"
+        scene.items.append(
+            design(hull, "armoured", section("bay", "dart_torpedo", ZERO, 50 + 10 * wave, bay))
+        )
+        drones = {f"drone_{wave}_{n}": each for n, each in enumerate(self._drones(scene.draws, wave), 1)}
+        arrivals = [setting("wave", str(wave)), setting("fire_at_s", str(start_s + FUSE_S))]
+        for id, (track, _) in drones.items():
+            kind = ship(hull, "None", "allegiance: Enemy", f"initial_velocity: {vector(track.velocity)}")
+            arrivals.append(spawning(id, "Drone", track.start, kind, aiming(FORWARD, unit(track.velocity))))
+            scene.at_start(setting(id, "true"))
+        cargoes = {id: cargo for id, (_, cargo) in drones.items() if cargo}
+        words = ", ".join(f"{id} has {cargo}" for id, cargo in cargoes.items())
+        manifest = {id: f"'{cargo}'" for id, cargo in cargoes.items()}
+        scene.after(start_s, *arrivals, radio("Post", f"Wave {wave}: {words}.", manifest))
+        firing = scene.timer(start_s + FUSE_S, f"fire_{wave}")
+        leaving = scene.timer(start_s + FUSE_S + 0.5, f"leave_{wave}")
+        for id, (track, cargo) in drones.items():
+            in_time = holds(f"elapsed < {start_s + FUSE_S}")
+            drop = self._crate(scene, id.replace("drone", "crate"), cargo, track, start_s) if cargo else []
+            scene.on("OnDefeated", [about(id)], setting(id, "false"))
+            scene.on("OnDefeated", [about(id), in_time], setting("score", f"score + {wave}"), *drop)
+            fire = f'ForceTorpedoFire((ship: "{id}", section: "bay", target: "player"))'
+            scene.on("OnTimerEnd", [firing, holds(id)], fire)
+            scene.on("OnTimerEnd", [leaving, holds(id)], f'DespawnScenarioObject((id: "{id}"))')
+
+    def _crate(self, scene: Scene, id: str, cargo: str, track: Track, start_s: int) -> list[str]:
+        """Sets the rules of a drone's crate, and returns the actions that drop it."""
+        gone = setting(id, "false"), f'DespawnScenarioObject((id: "{id}"))'
+        laden = " + ".join(f"{kg} * cargo(player, {item})" for item, kg in KILOGRAMS.items())
+        fits = f"{laden} <= {HOLD_KG - KILOGRAMS[cargo] * CRATES[cargo]}"
+        give = f'GiveItems((ship: "player", item: {cargo}, count: {CRATES[cargo]}))'
+        scene.at_start(setting(id, "false"))
+        scene.when(f"{id} and otherwise(distance(player, {id}), 1e9) < {CRATE_M} and {fits}", give, *gone)
+        scene.on("OnTimerEnd", [f'Timer((key: "{id}"))', holds(id)], *gone)
+        kind = f"Beacon((label: {quoted(cargo)}, radius: 8, color: {CRATE_COLOUR}))"
+        drift = ", ".join(f'"{each:.1f} * (elapsed - {start_s})"' for each in track.velocity)
+        dropping = spawning(id, "Crate", track.start, kind).removesuffix("))") + f", offset: ({drift})))"
+        return [dropping, setting(id, "true"), f'TimerStart((key: "{id}", seconds: {CRATE_S}))']
