@@ -1,4 +1,4 @@
-"""The `bench` command line: play, match, plays, run, ladder, climb, report, replay and movie."""
+"""The `bench` command line: play, match, plays, run, ladder, climb, report, view, replay and movie."""
 
 import argparse
 import os
@@ -56,7 +56,8 @@ EXAMPLES = {
         "arena:duel --agent 'cmd:python my_agent.py' --agent rung:3 --seeds 0-19 --jobs 2 --out mine",
     ),
     "climb": ("task:race --agent 'cmd:python my_agent.py' --out climb",),
-    "report": ("sweep", "mine --baseline sweep"),
+    "report": ("sweep", "mine --baseline sweep", "sweep --film"),
+    "view": ("sweep", "first --no-browser --port 0"),
     "plays": ("--list", "dock carve --model PROVIDER/MODEL"),
     "replay": ("first", "first --movie first.mp4", "first --record film --from-tick 600 --to-tick 900"),
     "movie": ("first --frames film --plain --out plain.mp4",),
@@ -213,14 +214,21 @@ def _run(args: argparse.Namespace, console: Console, kind: Literal["run", "ladde
         from bench.sweep.estimate import check_priced
 
         check_priced(lines)
-    options = SweepOptions(args.out, args.jobs, args.scheduler, args.max_cost, baseline, args.ui == "quiet")
+    quiet = args.ui == "quiet"
+    options = SweepOptions(args.out, args.jobs, args.scheduler, args.max_cost, baseline, quiet, args.film)
     return sweep(spec, options, console)
 
 
 def _report(args: argparse.Namespace, console: Console) -> int:
     from bench.sweep.sweep import rebuild_report
 
-    return rebuild_report(args.sweep, args.baseline, console)
+    return rebuild_report(args.sweep, args.baseline, console, args.film)
+
+
+def _view(args: argparse.Namespace, console: Console) -> int:
+    from bench.viewer.command import view
+
+    return view(args.path, args.port, not args.no_browser, args.baseline, console)
 
 
 def _replay(args: argparse.Namespace, console: Console) -> int:
@@ -352,6 +360,18 @@ def _parser() -> argparse.ArgumentParser:
     add = command("report", _report, "Write a sweep's report again, without playing anything.")
     add("sweep", type=filming.path, metavar="DIR", help="the sweep's folder, from this or an earlier release")
     _add_baseline(add)
+    _add_film(add)
+
+    add = command("view", _view, "Watch a run, a sweep or a ladder in the browser.")
+    add("path", type=filming.path, metavar="PATH", help="its folder, or any folder that holds runs")
+    add(
+        "--port",
+        type=_whole(0, 65535),
+        metavar="N",
+        help="on 127.0.0.1; 0 picks one (default: 8642, if free)",
+    )
+    add("--no-browser", action="store_true", help="only print the address")
+    _add_baseline(add)
 
     add = command("plays", _plays, "Run named plays from the deck, and film each.")
     add("names", nargs="*", metavar="NAME", help=f"plays, or {deck.EVERY_PLAY}")
@@ -465,6 +485,7 @@ def _add_sweep(add: Callable[..., object], needs_out: bool = True) -> None:
         metavar="N",
         help="runs at once (default: 1; on a cluster, its threads)",
     )
+    _add_film(add)
     add("--scheduler", metavar="ADDRESS", help="play on the Dask cluster at this address")
     add("--max-cost", type=_dollars, metavar="USD", help="start no run once the sweep has cost this much")
     add("--goal", metavar="TEXT", help="what the agents are asked to do (default: as for `play`)")
@@ -488,6 +509,10 @@ def _add_view(add: Callable[..., object]) -> None:
         help="what an act is answered with: the whole view, its changes, or only the picture "
         "(default: brief for model:, and else full)",
     )
+
+
+def _add_film(add: Callable[..., object]) -> None:
+    add("--film", action="store_true", help="film each agent's best and worst run, for the report")
 
 
 def _add_baseline(add: Callable[..., object]) -> None:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import wait
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from bench.film.messages import Done, Drawn, Failed, Ready
 from bench.referee.gamelog import GameLog
@@ -45,7 +45,9 @@ def usual_jobs(most_frames: int) -> int:
 
 
 class WorkerProcess:
-    def __init__(self, home: Path, environment: dict[str, str], hold_fd: int) -> None:
+    def __init__(
+        self, home: Path, environment: dict[str, str], hold_fd: int, module: str = "bench.film.worker"
+    ) -> None:
         """`home` is a new folder, for its log and its game's profile."""
         home.mkdir()
         self.log = GameLog(home / "log")
@@ -53,7 +55,7 @@ class WorkerProcess:
         with theirs, self.log.path.open("wb") as log:
             # In its own session, so that Ctrl-C reaches only the bench, which ends things in order.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "bench.film.worker", str(theirs.fileno())],
+                [sys.executable, "-P", "-m", module, str(theirs.fileno())],
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
@@ -68,8 +70,12 @@ class WorkerProcess:
             self.connection.send(message)
 
     def receive(self) -> Ready | Drawn | Done:
+        message: Ready | Drawn | Done = self.receive_any()
+        return message
+
+    def receive_any(self) -> Any:
         try:
-            message: Ready | Drawn | Done | Failed = self.connection.recv()
+            message = self.connection.recv()
         except (EOFError, ConnectionError):
             status = self._process.wait()
             said = f": {self.log.last_words()}" if status > 0 else ""

@@ -46,9 +46,9 @@ class Launch(NamedTuple):
     """A step runs on past a Victory or Defeat, as the steps in an audit of 0.1.0 did."""
     seats: int = 1
 
-    def asking(self, lines: list[Json], seats: Iterable[int] = (0,)) -> list[Json]:
+    def asking(self, lines: list[Json], seats: Iterable[int] = (0,), survey: bool = True) -> list[Json]:
         """The lines of a step as the game gets them: the bare tick asks for a report on these seats."""
-        ask = Ask([*seats], survey=True, snapshot=self.full_snapshots, decided=self.seats > 1)
+        ask = Ask([*seats], survey=survey, snapshot=self.full_snapshots, decided=self.seats > 1)
         return [*lines[:-1], lines[-1] | {"report": ask}]
 
     def argv(self) -> list[str]:

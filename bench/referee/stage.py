@@ -110,7 +110,7 @@ class Stage:
             lines += own
             senders += [place] * len(own)
         due = [place.number for place in acting if place.last_tick == end]
-        self.game.send(self.launch.asking([*lines, {"tick": end}], due))
+        self.game.send(self.launch.asking([*lines, {"tick": end}], due, self._track.is_due(end)))
         self._take(self.game.receive(), senders)
 
     def picture(self, place: Place) -> bytes:

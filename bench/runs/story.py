@@ -196,14 +196,15 @@ class Teller:
             chart, [*self._rows], report, self.ticks, accounts, deciding([*told.values()]), self._flaw
         )
 
-    def given(self, seat: int, tick: int) -> tuple[int, Json] | None:
-        """The latest view that a seat had been given by this tick, and the tick of that view."""
+    def given(self, seat: int, tick: int) -> Json:
+        """The `view` that a seat had last been given by this tick, its own `tick`, and that of the `next`."""
         given = self._seats[seat].given if 0 <= seat < len(self._seats) else []
         if not (count := bisect_left(given, (tick + 1, 0))):
-            return None
+            return {}
         tick, offset = given[count - 1]
         event = next(read_placed(self._audit, offset))[0]
-        return tick, event["reply"]["ok"] if "reply" in event else event["observation"]
+        view = event["reply"]["ok"] if "reply" in event else event["observation"]
+        return {"view": view, "tick": tick, "next": given[count][0] if count < len(given) else None}
 
 
 def tell(audit: Path, chart: Chart | None = None) -> Story:

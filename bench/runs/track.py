@@ -22,7 +22,7 @@ MAX_OTHER_POINTS = 60
 MAX_TRACKS = 16
 MAX_BODIES = 60
 MAX_BEACONS = 30
-LEAST_GAP_TICKS = 10
+LEAST_GAP_TICKS = 15
 
 
 class Track(Struct, omit_defaults=True):
@@ -102,42 +102,54 @@ class Trail:
 class TrackKeeper:
     """Follows the reports of a run, for its `TRACK` file.
 
-    The audit cannot give a map: it holds bearings, but not which way the ship faced.
+    The audit cannot give a map: it holds only what the seats sensed.
     """
 
     def __init__(self) -> None:
-        self._scene: tuple[str | None, int] | None = None
+        self._begin(None)
+
+    def _begin(self, scene: tuple[str | None, int] | None) -> None:
+        self._scene, self._surveyed_tick = scene, 0
         self._trails: dict[str, Trail] = {}
         self._ships: dict[str, ShipFix] = {}
         self._present: set[str] = set()
-        self._downed: set[str] = set()
+        self._kills: set[str] = set()
         self._places: dict[tuple[bool, str], tuple[Vec, float]] = {}
 
+    def is_due(self, tick: int) -> bool:
+        """Whether a report of this tick should have a survey."""
+        return tick - self._surveyed_tick >= LEAST_GAP_TICKS
+
     def take(self, report: Report) -> None:
-        if report.survey is None or not report.seats:
+        if not report.seats:
             return
         first = report.seats[0]
         if (scene := (first.view["scenario"], first.tally.attempts)) != self._scene:
-            self._scene, self._trails, self._ships, self._places = scene, {}, {}, {}
-            self._present, self._downed = set(), set()
+            self._begin(scene)
+        # An outcome freezes the world, unless other seats play on.
+        tick = (report.seat_count == 1 and first.tally.outcome_tick) or report.frame
+        if report.survey:
+            self._take_survey(report.survey, tick)
+        # A ship that is destroyed outright is in no survey as defeated.
         for seat in report.seats:
             events = seat.view.get("events", ())
-            self._downed.update(seat.tally.kills, (e["ship"] for e in events if e["what"] == "destroyed"))
-        # An outcome freezes the world, unless other seats play on.
-        self._take_survey(
-            report.survey, (report.seat_count == 1 and first.tally.outcome_tick) or report.frame
-        )
+            downed = {
+                each["ship"]: each["tick"] for each in events if each["what"] in ("defeated", "destroyed")
+            }
+            downed |= {id: downed.get(id, tick) for id in seat.tally.kills if id not in self._kills}
+            self._kills.update(seat.tally.kills)
+            for id in downed.keys() & self._trails.keys():
+                trail = self._trails[id]
+                trail.defeated, trail.out_tick = True, min(downed[id], trail.out_tick or tick)
 
     def _take_survey(self, survey: Survey, tick: int) -> None:
-        before, self._present = self._present, {ship.id for ship in survey.ships}
+        before, self._present, self._surveyed_tick = self._present, {ship.id for ship in survey.ships}, tick
         for ship in survey.ships:
             self._ships[ship.id] = ship
             trail = self._trails.get(ship.id) or self._trails.setdefault(ship.id, Trail())
             trail.add(Fix(tick, ship.position_m, ship.velocity_mps))
-            trail.defeated, trail.out_tick = (
-                ship.defeated,
-                (trail.out_tick or tick) if ship.defeated else None,
-            )
+            trail.defeated = ship.defeated
+            trail.out_tick = (trail.out_tick or tick) if ship.defeated else None
         for id in before - self._present:
             trail = self._trails[id]
             trail.defeated |= self._ships[id].seat is not None
@@ -174,9 +186,7 @@ class TrackKeeper:
 
     def _track(self, ship: ShipFix) -> Track:
         side = "player" if ship.seat == 0 else "enemy" if ship.allegiance == "Enemy" else "other"
-        track = self._trails[ship.id].track(ship.id, side, ship.seat)
-        track.defeated |= ship.id not in self._present and ship.id in self._downed
-        return track
+        return self._trails[ship.id].track(ship.id, side, ship.seat)
 
 
 def decode_chart(data: bytes) -> Chart:

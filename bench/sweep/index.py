@@ -250,6 +250,13 @@ def read_index(path: Path) -> Index:
     return index
 
 
+def read_baseline(path: Path | None) -> Index | None:
+    baseline = None if path is None else read_index(path / INDEX if path.is_dir() else path)
+    if baseline and baseline.ladder:
+        raise BenchError(f"{path} is a ladder, and a baseline is a sweep of `bench run`")
+    return baseline
+
+
 def count_restarts_of_format_1(index: Index) -> None:
     """Brings the runs of a format 1 index up to date. In that format, every try started from nothing."""
     tries: Counter[Key] = Counter()

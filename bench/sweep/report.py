@@ -1,83 +1,100 @@
-"""Builds `report.html`, one file that needs no network. A run's page is data, drawn when it is opened."""
+"""Builds the report: `report.html`, one file that needs no network, and the same page for the viewer."""
 
-import shlex
-from base64 import b64encode
+import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from hashlib import sha256
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
 
-import msgspec
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
-from msgspec.structs import replace
 
 from bench.runs.audit import as_utf8
-from bench.runs.rows import Row
-from bench.runs.story import STORY, Story
-from bench.sweep import charts, wording
-from bench.sweep.compare import WINS, compare, rules_notice
+from bench.sweep import charts, overview, wording
+from bench.sweep.compare import WINS, between, compare, rules_notice
+from bench.sweep.headline import boards
 from bench.sweep.index import Failure, Index, Run
+from bench.sweep.page import fill
+from bench.sweep.record import anchor, details, film_name, heading, record_line, seed_label, story_of
 from bench.sweep.results import POINTS, SPENDING, TICKS_TO_WIN, Cell, cells
 from bench.sweep.standings import Ladder
-from components.text import clip, displayable, displayable_lines
 from engine.protocol.report import Json
-from engine.protocol.units import TICKS_PER_S
 
-PAGE = Path(__file__).with_name("page")
+REPORT = "report.html"
 # Shared out among the runs, so that the page stays quick to open however much the agents said.
 TRANSCRIPTS_CHARS = 12_000_000
 MAX_TRANSCRIPT_CHARS = 600_000
-ROW_OVERHEAD_CHARS = 16
-MIN_ROW_CHARS = 200
 AGENT_COLOURS = 8
 RATING_STEP = 100
-SCRIPT_SAFE = {ord(char): f"\\u{ord(char):04x}" for char in "<>&"}
+MAX_CHIP_SEED = 99_999
+
+
+class Served(NamedTuple):
+    """What the viewer puts in the page, whose server has the runs' details."""
+
+    modules: Sequence[Path]
+    records: Iterable[Markup]
+    playing: Sequence[Run]
+
+
+def labels_of(index: Index, baseline: Index | None = None) -> dict[str, str]:
+    """A short name for each agent and line-up, by its id."""
+    agents = {agent.id: agent for agent in (baseline.agents if baseline else []) + index.agents}
+    return wording.lineup_labels(index, wording.labels(list(agents.values())))
+
+
+def in_order(index: Index) -> list[Run]:
+    """The runs that were begun, as the page lists them."""
+    by_seed = _seed_order(index)
+    return [run for cell in cells(index) for run in by_seed(cell.begun)]
+
+
+def _seed_order(index: Index) -> Callable[[list[Run]], list[Run]]:
+    places = {seed: place for place, seed in enumerate(index.seeds)}
+    return lambda runs: sorted(runs, key=lambda run: (places.get(run.seed, 0), run.trial))
 
 
 def render(
-    index: Index, folder: Path, baseline: Index | None, ladders: Sequence[Ladder] = ()
+    index: Index,
+    folder: Path,
+    baseline: Index | None,
+    ladders: Sequence[Ladder] = (),
+    baseline_path: Path | None = None,
+    served: Served | None = None,
 ) -> Iterator[bytes]:
-    comparisons = [] if baseline is None else compare(index, baseline)
-    environment = Environment(
-        loader=FileSystemLoader(PAGE),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "percent": wording.percent,
-        "figure": wording.figure,
-        "span": wording.span,
-        "seeds_compared": wording.seeds_compared,
-        "tallies": wording.tallies,
-        "chance": wording.chance,
-        "counted": wording.count,
-        "displayable": displayable,
-        "verdict": wording.verdict,
-        "anchor": anchor,
-        "rating": wording.rating,
-        "ratings": wording.ratings,
-        "score_line": wording.score_line,
-        "counts_shown": wording.counts_shown,
-    }
-    every_cell, failed = cells(index), index.unfinished()
-    rivals = [comparison.old.agent for comparison in comparisons if comparison.old]
-    labels = wording.labels(list({agent.id: agent for agent in rivals + index.agents}.values()))
-    labels = wording.lineup_labels(index, labels)
-    script = (PAGE / "report.js").read_text(encoding="utf-8")
-    pieces = environment.get_template("report.html.j2").generate(
+    every_cell, failed, labels = cells(index), index.unfinished(), labels_of(index, baseline)
+    paired, suites, highlights = between(index), boards(index), overview.highlights(index)
+    lost = overview.losses(index)
+    told = {run.key: run for run in [*(run for run, _ in lost), *(each.run for each in highlights)]}
+    endings = {key: [seat.ending for seat in story_of(run, folder).seats] for key, run in told.items()}
+    numbered = max(index.seeds, default=0) > MAX_CHIP_SEED
+    return fill(
+        "report.html.j2",
+        served.modules if served else (),
         title=as_utf8(folder.resolve().name),
         index=index,
-        seeds=index.spelled_seeds,
         labels=labels,
+        names={target.id: target.name for target in index.targets},
         colours={agent.id: at % AGENT_COLOURS for at, agent in enumerate(index.agents)},
+        chip_names={seed: f"#{n}" if numbered else seed for n, seed in enumerate(index.seeds, 1)},
+        by_seed=_seed_order(index),
+        seed_label=seed_label,
+        findings=overview.findings(index, labels, suites, paired, ladders),
+        boards=[(board, charts.board_axis(board)) for board in suites],
+        cost_plots=charts.cost_plots(index, suites),
+        level_plots=charts.level_plots(index),
+        highlights=highlights,
+        films={film for each in highlights if (folder / (film := film_name(each.run))).is_file()},
+        film_name=film_name,
+        endings=endings,
+        losses=overview.by_cause(lost, endings),
         sections=[_section([*group]) for _, group in groupby(every_cell, lambda cell: cell.target.id)],
         ladders=ladders,
         rating_scale=_rating_scale,
-        comparisons=comparisons,
+        paired=paired,
+        comparisons=[] if baseline is None else compare(index, baseline),
+        baseline=baseline and _about(baseline, index, baseline_path, None if served else folder),
         rules_notice=baseline and rules_notice(index, baseline),
         failed=failed,
         causes=_causes(failed),
@@ -85,18 +102,27 @@ def render(
         cheated=sum(cell.cheated for cell in every_cell),
         later_wins=sum(cell.later_wins for cell in every_cell),
         restarted=sum(cell.restarted for cell in every_cell),
-        pages=_run_pages(every_cell, labels, folder),
+        playing=served.playing if served else (),
+        records=served.records if served else _records(index, labels, folder),
         charts=charts,
         wins=WINS,
-        style=Markup((PAGE / "report.css").read_text(encoding="utf-8")),
-        script=Markup(script),
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
-    return (piece.encode() for piece in pieces)
 
 
-def anchor(run: Run) -> str:
-    return f"run/{run.target}/{run.agent}/{run.seed}" + (f"/{run.trial}" if run.trial > 1 else "")
+def _about(baseline: Index, index: Index, path: Path | None, linked_from: Path | None) -> Json:
+    """The baseline's name, a link to its report, and its figures for what this sweep did not play."""
+    home = path and (path if path.is_dir() else path.parent).resolve()
+    link = None
+    if home and linked_from and (home / REPORT).is_file():
+        link = "./" + quote(os.fsencode(os.path.relpath(home / REPORT, linked_from.resolve())))
+    played = {target.id for target in index.targets}
+    return {
+        "name": as_utf8(home.name) if home else "an earlier sweep",
+        "link": link,
+        "index": baseline,
+        "unplayed": [cell for cell in cells(baseline) if cell.target.id not in played and cell.begun],
+        "points": POINTS,
+    }
 
 
 def _section(row: list[Cell]) -> Json:
@@ -109,6 +135,7 @@ def _section(row: list[Cell]) -> Json:
         "winnable": row[0].winnable,
         "points": POINTS if row[0].target.has_points else None,
         "cells": row,
+        "by_agent": {cell.agent.id: cell for cell in row},
         "tallies": wording.tallies_shown(row),
         "ends": {
             measure: charts.axis_end(max(found, default=0))
@@ -132,87 +159,10 @@ def _causes(failed: list[Run]) -> dict[Failure | None, list[Run]]:
     return causes
 
 
-def _run_pages(every_cell: list[Cell], labels: dict[str, str], folder: Path) -> Iterator[tuple[str, Markup]]:
-    total = sum(len(cell.begun) for cell in every_cell)
-    room = min(MAX_TRANSCRIPT_CHARS, TRANSCRIPTS_CHARS // max(1, total))
-    for cell in every_cell:
-        for run in sorted(cell.begun, key=lambda run: run.seed):
-            page = {"title": displayable(cell.target.name), "agent": labels[run.agent]} | _run_page(
-                run, folder, room
-            )
-            yield anchor(run), Markup(msgspec.json.encode(page).decode().translate(SCRIPT_SAFE))
-
-
-def _run_page(run: Run, folder: Path, room: int) -> Json:
-    page: Json = {
-        "seed": str(run.seed),
-        "verdict": wording.verdict(run),
-        "facts": _facts(run),
-        "dir": run.dir,
-    }
-    if run.failure:
-        page["failure"] = displayable(run.failure.message)
-    try:
-        story = msgspec.json.decode((folder / run.dir / STORY).read_bytes(), type=Story)
-    except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
-        return page
-    page |= {"chart": story.chart, "rows": _excerpt(story.rows, room)}
-    if story.report:
-        page["report"] = displayable_lines(clip(story.report, max(MIN_ROW_CHARS, room // 3)))
-    if run.score and run.score.ticks:
-        # A leading dash would read as a flag.
-        home = folder.absolute() if str(folder).startswith("-") else folder
-        film = home / "films" / f"{run.target}-{run.agent}-{run.seed}.mp4"
-        replay = ["python", "-m", "engine", "bench", "replay", str(home / run.dir), "--movie", str(film)]
-        page["film"] = as_utf8(shlex.join(replay))
-    return page
-
-
-def _facts(run: Run) -> list[tuple[str, str]]:
-    if (score := run.score) is None:
-        return []
-    if run.match is not None:
-        by_seat = [dict(_facts(replace(run, score=seat, match=None))) for seat in run.match.seats]
-        titles = {title: None for facts in by_seat for title in facts}
-        told = {title: [facts.get(title, wording.NOTHING) for facts in by_seat] for title in titles}
-        return [
-            (title, " : ".join(dict.fromkeys(both) if title == "Ticks" else both))
-            for title, both in told.items()
-        ]
-    ticks = score.outcome_tick or score.ticks
-    facts = [
-        ("Ticks", f"{ticks:,} ({ticks / TICKS_PER_S:,.1f} s)"),
-        ("Turns", f"{score.turns:,}"),
-        ("Objectives", f"{len(score.objectives_completed)} of {len(score.objectives_seen)}"),
-        ("Kills", f"{score.kills:,}"),
-    ]
-    if score.attempts > 1:
-        facts.append(("Attempts", f"{score.attempts:,}"))
-    if score.resumes:
-        facts.append(("Resumed", wording.count(score.resumes, "time")))
-    if run.restarts:
-        facts.append(("Started again", wording.count(run.restarts, "time")))
-    spent = ((measure, measure.of(run)) for measure in (POINTS, *SPENDING))
-    return facts + [(m.title, wording.figure(value, m.key)) for m, value in spent if value is not None]
-
-
-def _excerpt(rows: list[Row], room: int) -> list[Row]:
-    """As much of the beginning and the end as fits, and a row that says how much lies between."""
-    longest = max(MIN_ROW_CHARS, room // 8)
-    if sum(len(row.text) + ROW_OVERHEAD_CHARS for row in rows) <= room:
-        return [Row(tick, lane, displayable(text)) for tick, lane, text in rows]
-
-    def fitting(rows: list[Row]) -> Iterator[Row]:
-        left = room // 2
-        for tick, lane, text in rows:
-            if (left := left - min(len(text), longest) - ROW_OVERHEAD_CHARS) < 0:
-                return
-            yield Row(tick, lane, displayable(clip(text, longest)))
-
-    head = list(fitting(rows))
-    tail = list(fitting(rows[len(head) :][::-1]))[::-1]
-    if between := len(rows) - len(head) - len(tail):
-        head.append(
-            Row(rows[len(head)].tick, "gap", f"{wording.count(between, 'row')} left out: see audit.jsonl")
-        )
-    return head + tail
+def _records(index: Index, labels: dict[str, str], folder: Path) -> Iterator[Markup]:
+    runs, names = in_order(index), {target.id: target.name for target in index.targets}
+    room = min(MAX_TRANSCRIPT_CHARS, TRANSCRIPTS_CHARS // max(1, len(runs)))
+    for run in runs:
+        record = heading(run, names[run.target], labels[run.agent])
+        record |= details(run, story_of(run, folder), folder, room)
+        yield record_line(anchor(run), f"{run.target}/{run.seed}", record)

@@ -36,7 +36,6 @@ from bench.sweep.tries import beginning
 from engine.protocol.files import lock, write_atomically
 from engine.protocol.report import Json
 
-REPORT = "report.html"
 RUNS_DIR = "runs"
 FAILURES_DIR = "failures"
 LOCK = ".lock"

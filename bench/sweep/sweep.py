@@ -15,14 +15,14 @@ from bench.sweep import terminal, wording
 from bench.sweep.climb import crossing, next_level
 from bench.sweep.compare import between, compare, rules_notice
 from bench.sweep.headline import boards
-from bench.sweep.index import INDEX, Index, Key, read_index
+from bench.sweep.index import INDEX, Index, Key, read_baseline, read_index
 from bench.sweep.job import Job
 from bench.sweep.plan import Plan, SweepSpec, make_plan
 from bench.sweep.pools import NO_WORKER, LocalPool, Pool
-from bench.sweep.report import render
+from bench.sweep.report import REPORT, render
 from bench.sweep.spreadsheet import RUNS_CSV, runs_csv
 from bench.sweep.standings import Ladder, ladders
-from bench.sweep.store import REPORT, Store, open_as_it_is, open_store
+from bench.sweep.store import Store, open_as_it_is, open_store
 
 WAIT_S = 0.2
 # The index is written whole, so after every run it would cost time by the square of their number.
@@ -39,11 +39,12 @@ class SweepOptions(NamedTuple):
     max_cost: float | None
     baseline: Path | None
     quiet: bool
+    film: bool = False
 
 
 def sweep(spec: SweepSpec, options: SweepOptions, console: Console) -> int:
     """Plays whatever the sweep still lacks, writes its report and returns the exit status."""
-    baseline = _read_baseline(options.baseline)
+    baseline = read_baseline(options.baseline)
     held = read_index(options.out / INDEX) if (options.out / INDEX).is_file() else None
     plan = make_plan(spec, options.scheduler is None, held, baseline)
     if baseline and (notice := rules_notice(plan.empty_index(), baseline)):
@@ -63,7 +64,8 @@ def sweep(spec: SweepSpec, options: SweepOptions, console: Console) -> int:
                 store.save_index()
             if tables := ladders(index):
                 store.save_index(tables)
-            _report(store, tables, baseline, console)
+            filmed = _film(store, console) if options.film and not status else 0
+            _report(store, tables, baseline, options.baseline, console)
     if left := index.planned - len(index.runs) - len(index.unfinished()):
         why = (
             "the sweep was stopped"
@@ -71,28 +73,31 @@ def sweep(spec: SweepSpec, options: SweepOptions, console: Console) -> int:
             else f"{wording.figure(index.cost, 'cost')} has reached --max-cost"
         )
         console.tell(f"Not played, because {why}: {wording.count(left, 'run')}")
-    return status or int(bool(index.unfinished()))
+    return status or filmed or int(bool(index.unfinished()))
 
 
-def rebuild_report(folder: Path, baseline: Path | None, console: Console) -> int:
+def rebuild_report(folder: Path, baseline: Path | None, console: Console, film: bool = False) -> int:
     """Writes a sweep's report again, whichever release played it, and leaves its index as it is."""
     with open_as_it_is(folder.parent if folder.name == INDEX else folder) as store:
         if baseline and store.index.ladder:
             raise BenchError("a ladder takes no --baseline: its ratings compare as they are")
-        _report(store, ladders(store.index), _read_baseline(baseline), console)
-    return 0
+        earlier = read_baseline(baseline)
+        status = _film(store, console) if film else 0
+        _report(store, ladders(store.index), earlier, baseline, console)
+    return status
 
 
-def _read_baseline(path: Path | None) -> Index | None:
-    baseline = None if path is None else read_index(path / INDEX if path.is_dir() else path)
-    if baseline and baseline.ladder:
-        raise BenchError(f"{path} is a ladder, and a baseline is a sweep of `bench run`")
-    return baseline
+def _film(store: Store, console: Console) -> int:
+    from bench.sweep.films import film_highlights
+
+    return film_highlights(store.index, store.folder, console)
 
 
-def _report(store: Store, tables: list[Ladder], baseline: Index | None, console: Console) -> None:
+def _report(
+    store: Store, tables: list[Ladder], baseline: Index | None, baseline_path: Path | None, console: Console
+) -> None:
     index = store.index
-    store.save(REPORT, render(index, store.folder, baseline, tables))
+    store.save(REPORT, render(index, store.folder, baseline, tables, baseline_path))
     store.save(RUNS_CSV, [runs_csv(index)])
     if baseline and (notice := rules_notice(index, baseline)):
         console.result(f"{notice}\n")

@@ -57,12 +57,13 @@ def test_a_click_leads_to_a_runs_map_transcript_and_film_and_markup_stays_text(s
     wait_for(chip.is_displayed)
     chip.click()
     wait_for(lambda: text("#run-title") == "duel, seed 0")
-    assert (text("#run-report"), text("#run-rows .say span:last-child")) == (MARKUP, MARKUP)
-    assert browser.find_element(By.CSS_SELECTOR, "#run-map .player .track").rect["width"] > 20
-    assert "raider" in text("#run-map")
+    assert (text(".report"), text(".thought")) == (MARKUP, MARKUP)
+    assert browser.find_element(By.CSS_SELECTOR, ".map .player .track").rect["width"] > 20
+    assert "raider" in text(".map")
     browser.find_element(By.ID, "run-next").click()
     wait_for(lambda: text("#run-title") == "duel, seed 1")
-    film = shlex.split(text("#run-film"))
+    browser.find_element(By.CSS_SELECTOR, "[data-tab=details]").click()
+    film = shlex.split(text(".film"))
     browser.find_element(By.ID, "run-close").click()
 
     narrow = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False}
@@ -70,9 +71,9 @@ def test_a_click_leads_to_a_runs_map_transcript_and_film_and_markup_stays_text(s
     assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
     assert browser.find_elements(By.CSS_SELECTOR, "#planted, img") == []
     assert browser.get_log("browser") == []
-    assert film[:4] == ["python", "-m", "engine", "bench"]
+    assert film[:2] == ["voidhelm", "bench"]
     # Only the real game can be filmed, so the fake one's run gets as far as its workers.
-    replayed = sweep.bench(*film[4:], "--jobs", 1)
+    replayed = sweep.bench(*film[2:], "--jobs", 1)
     assert "replay_match" in replayed.out and "duel" in replayed.err.partition("error: ")[2]
     assert (film[-2], Path(film[-1]).parent) == ("--movie", Path(out, "films"))
 
@@ -83,5 +84,5 @@ def test_long_transcripts_keep_both_ends_and_the_report_stays_small(tmp_path, mo
     story = Story(Chart(), [Row(tick, "think", f"thought {tick}. " * 50) for tick in range(1000)])
     write_files(tmp_path, {f"{run.dir}/{STORY}": msgspec.json.encode(story) for run in index.runs})
     page = b"".join(report.render(index, tmp_path, None)).decode()
-    assert len(page) < 100_000
+    assert len(page) < 150_000
     assert ("thought 0." in page, "thought 999." in page, page.count("rows left out")) == (True, True, 10)

@@ -13,7 +13,7 @@ from bench.runs.rows import Row
 from bench.runs.story import STORY, Story
 from bench.sweep.index import INDEX, Usage, read_index
 from bench.sweep.job import write_files
-from bench.sweep.store import REPORT
+from bench.sweep.report import REPORT
 from bench.tasks.suites import load_suite
 from tools.perf import commands
 

@@ -1,5 +1,6 @@
 """The scenario's sky and lights, and what stands in for them where it has none."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,12 @@ BRIGHTEST = 2.5
 SUN_DISTANCE_M = 1e8
 
 
+@cache
+def _stock_sky(seed: int) -> Sky:
+    """The same object for every game, since a picture bakes its sky anew for another."""
+    return Sky(seed)
+
+
 def _read_faces(path: Path | None) -> NDArray[np.uint8]:
     if path is None:
         raise OSError("there is no such file in its mod")
@@ -62,7 +69,7 @@ class Skies:
         if not ref or (bundle, relative) == (BASE_ID, STOCK_SKIES[0]):
             return DEFAULT_SKY
         if bundle == BASE_ID:
-            return Sky(STOCK_SKIES.index(relative) if relative in STOCK_SKIES else len(STOCK_SKIES))
+            return _stock_sky(STOCK_SKIES.index(relative) if relative in STOCK_SKIES else len(STOCK_SKIES))
         try:
             return Sky(faces=_read_faces(sim.catalog.asset_path(ref)))
         except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
