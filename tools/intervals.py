@@ -9,6 +9,8 @@ from bench.sweep.bootstrap import Floats, interval
 from bench.sweep.climb import search
 from bench.sweep.stats import Span, interquartile_mean
 
+EXAMPLES = """examples:
+  python -m tools.intervals --sweeps 500"""
 SEED_COUNTS = (5, 10, 20)
 SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8)
 """What the simulated agent gets of the reference's lead over idle, in each of seven tasks."""
@@ -69,7 +71,12 @@ def coverage(
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="python -m tools.intervals", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m tools.intervals",
+        description=__doc__,
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--sweeps", type=int, default=1000, help="for each figure (default: %(default)s)")
     sweeps = parser.parse_args().sweeps
     print(f"{'seeds':<26}", *(f"{seeds:>6}" for seeds in SEED_COUNTS))
