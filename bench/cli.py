@@ -114,7 +114,7 @@ def _match(args: argparse.Namespace, console: Console) -> int:
 def _seat(
     args: argparse.Namespace, console: Console, launch: Launch, seated: list[Agent], branch: Branch | None
 ) -> int:
-    if isolation := _isolation(args):
+    if isolation := _isolation(args, Path(branch.parent.run) if branch else None):
         from bench.agents.command import isolate
 
         isolate(seated, isolation)
