@@ -1,11 +1,13 @@
 """What a solver is given in a Voidhelm task, and the solver that the tasks have unless told otherwise."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from inspect_ai.model import Content, get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import Tool, ToolDef, ToolError, ToolInfo
+from inspect_ai.util import LimitExceededError
 
 from bench.agents.hatch import RefereeGone
 from bench.agents.model.cockpit import TOOL_INFO
@@ -29,6 +31,10 @@ def _tool(info: ToolInfo) -> Tool:
     async def execute(**kwargs: Any) -> str | list[Content]:
         run = SampleRun.current()
         await run.audit_calls()
+        if run.cockpit.is_over and info.name != "finish":
+            # An agent that ignores `completed` could play on for ever. Its next call meets this limit.
+            with suppress(LimitExceededError):
+                run.state.message_limit = 1
         try:
             return await run.cockpit.use(info.name, kwargs)
         except Refused as refusal:

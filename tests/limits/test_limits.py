@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from bench import blame
 from bench.agents import fitting, process
 from bench.referee import place, referee, switchboard
 from bench.referee import process as game
@@ -90,6 +91,7 @@ FIGURES = [
     [requests.MAX_PROSE_CHARS],
     [place.MAX_REFUSALS_TOLD],
     [fitting.MAX_REPLY_CHARS],
+    [blame.MOST_FREE_CALLS],
     [requests.MAX_EXPAND_KEYS],
     [switchboard.MAX_CONNECTIONS],
     [game.FIRST_ANSWER_S],

@@ -49,8 +49,8 @@ def test_inspect_and_a_sweep_score_the_same_moves_alike_with_any_solver(
 
     from bench.evals import tools
 
-    fly, submit = repeating(parked), {"calls": [("submit", {"answer": "Parked."})]}
-    inspected.script = lambda messages: submit if last_view(messages)["over"] else fly(messages)
+    fly, heedless = repeating(parked), {"calls": [("act", {})]}
+    inspected.script = lambda messages: heedless if last_view(messages)["over"] else fly(messages)
     real_bench("run", "suite:small.suite", "--seeds", 3, "--agent", f"model:{MODEL}", "--out", "sweep")
     swept = json.loads(next(Path("sweep").glob("runs/*/model-*/*/score.json")).read_text())
     headlines = [

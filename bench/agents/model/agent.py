@@ -7,7 +7,7 @@ from bench.agents.model.settings import EXAMPLE, parse_settings
 from bench.referee.referee import Referee
 from bench.runs.target import Target
 from bench.support import masking
-from bench.support.errors import BenchError
+from bench.support.errors import BenchError, GameError
 
 
 class ModelAgent(Agent):
@@ -39,9 +39,9 @@ class ModelAgent(Agent):
             from bench.agents.model.provider import play
 
             play(self.settings, referee)
+        except GameError:
+            raise
         except BenchError as error:
-            if type(error) is not BenchError:
-                raise
             referee.fail("agent_error", str(error))
 
     def _check(self, keep: bool) -> None:
