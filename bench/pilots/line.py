@@ -8,6 +8,7 @@ from math import ceil
 from typing import Protocol
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from bench.pilots.pilot import Pilot
 from bench.pilots.world import Array, Frame, lengths
@@ -54,6 +55,7 @@ class Line:
         self.controls: Array = np.zeros((0, len(craft.low)))
         self.times: Array = np.zeros(0)
         self.passed, self.damping = 0, 1.0
+        self._threads = ThreadpoolController()
 
     def next_controls(self, pilot: Pilot) -> Array:
         """Plans from the view, and gives up the first act's controls, which the caller must fly."""
@@ -75,11 +77,12 @@ class Line:
         self.longest_s = LONGEST * lengths(np.diff(self.gates, axis=0))[:, 0] / craft.cruise_mps
         held = FRESH_ROUNDS // 3 if is_fresh else int(known < len(times))
         least = FRESH_ROUNDS if is_fresh else self.rounds + held
-        for done in range(least + SPARE_ROUNDS):
-            # A new time is held at first, or the plan might settle for a pass that misses.
-            self.shift_s = 0.0 if done < held else SHIFT_S
-            if self._improve() < SOUND and done + 1 >= least:
-                break
+        with self._threads.limit(limits=1):  # On matrices this small, more threads only wait for each other.
+            for done in range(least + SPARE_ROUNDS):
+                # A new time is held at first, or the plan might settle for a pass that misses.
+                self.shift_s = 0.0 if done < held else SHIFT_S
+                if self._improve() < SOUND and done + 1 >= least:
+                    break
         first: Array = self.controls[0]
         self.controls, self.times = self.controls[1:], self.times - craft.act_s
         return first
