@@ -48,7 +48,7 @@ class WorkerProcess:
     def __init__(
         self, home: Path, environment: dict[str, str], hold_fd: int, module: str = "bench.film.worker"
     ) -> None:
-        """`home` is a new folder, for its log and its game's profile."""
+        """`home` is a new folder, for its log, its game's profile and its temporary files."""
         home.mkdir()
         self.log = GameLog(home / "log")
         self.connection, theirs = Pipe()
@@ -59,7 +59,7 @@ class WorkerProcess:
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
-                env=environment | profile_environment(home),
+                env=environment | profile_environment(home) | {"TMPDIR": str(home)},
                 pass_fds=(theirs.fileno(), hold_fd),
                 start_new_session=True,
             )

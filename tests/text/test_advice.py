@@ -29,6 +29,12 @@ def test_a_hint_to_stop_is_heeded_at_the_marker_and_not_before():
     assert distance(typist.of("player", Body).position, (0.0, 0.0, -1100.0)) < 100.0
 
 
+def test_a_hint_to_stop_that_stays_lit_is_heeded_once():
+    typist = Typist.at(CUTTER, 'HintEmphasisSet((verb: "STOP"))')
+    assert typist.do("look").advice == ["stop", "wait 300"]
+    assert typist.do("stop", "wait 300").advice == ["objective", "wait 60"]
+
+
 @pytest.mark.parametrize(
     ("world", "others", "step"),
     [

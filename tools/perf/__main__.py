@@ -135,7 +135,7 @@ def content(files: dict[str, Path]) -> None:
 
 
 def workshop(files: dict[str, Path]) -> None:
-    """With `--scenarios`, of the largest content file in that folder or in one beside it."""
+    """The editor has the largest content file in the folder of the scenarios, or in one beside it."""
     from tools.perf import workshop
 
     largest = max(files["hunt"].parents[1].rglob("*.content.ron"), key=lambda file: file.stat().st_size)

@@ -6,6 +6,8 @@ It is advice from what the seat perceives. It knows no scenario, and the game ch
 from math import ceil
 
 from components.flight import Handling, Manoeuvre, Phase
+from components.mission import Story
+from components.orders import OrderLog, Progress
 from components.refusals import Reason
 from components.run import ticks_in
 from components.sensors import Slot
@@ -29,7 +31,7 @@ from engine.perception.actions import controls_refusal
 from engine.perception.facts import Condition, Contact, Course, Kind
 from systems.combat.radar import HOLD_TICKS, dwell_needed_s
 from systems.orders.cargo import Mine
-from systems.orders.courses import Goto
+from systems.orders.courses import Goto, Stop
 from systems.orders.driving import Burn
 from systems.orders.fighting import Fire, Stance
 from systems.orders.giving import order_refusal
@@ -44,6 +46,7 @@ FIGHT_WITHIN_M = 8000.0
 ON_TARGET_DEG = 3.0
 SLOW_MPS = 60.0
 """Faster than this, the autopilot stops a ship sooner than the jets do."""
+AT_REST_MPS = 1.0
 LONGEST_WAIT_TICKS = 3600
 NOT_SOLID = (Kind.BEACON, Kind.POINT, Kind.CRATE)
 
@@ -171,11 +174,21 @@ def _enemy(cockpit: Cockpit, marked: Contact | None) -> Contact | None:
     return None
 
 
+def _has_stopped(cockpit: Cockpit) -> bool:
+    """Its last order was a stop, which is done, and it has been asked nothing since."""
+    ended, asked = cockpit.seat.one(OrderLog).ended, cockpit.seat.one(Story).log
+    if not ended or (ended[-1].do, ended[-1].state) != (Stop.name(), Progress.DONE):
+        return False
+    return cockpit.vessel.flight.speed_mps < AT_REST_MPS and not (asked and asked[-1].tick >= ended[-1].tick)
+
+
 def _peaceful(cockpit: Cockpit, marked: Contact | None) -> Advice:
     vessel, load = cockpit.vessel, wanted_load(cockpit.vessel)
     for verb in ("STOP", "ORBIT") if marked is None or _is_reached(cockpit, marked) else ():
         action = cockpit.action(verb)
         if action.emphasised and not (action.refusal or action.active):
+            if verb == "STOP" and _has_stopped(cockpit):
+                return Advice(["objective"], "for what else is asked of you")
             return Advice([verb.lower(), "wait 300"], "as you are asked")
     if vessel.docked and vessel.docked.to_strip:
         return Advice(["wait 600"], "while the wreck is stripped")

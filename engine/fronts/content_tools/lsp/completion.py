@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 from content.defs.actions import HINT_VERBS
@@ -15,9 +16,9 @@ from content.lint.ships import BUTTON_NAMES
 from content.ron.pieces import Piece
 from content.source import Source
 from engine.fronts.content_tools.lsp.hover import about_field, about_member, about_variant, members
-from engine.fronts.content_tools.lsp.names import Kind, Mention, inside_quotes, is_infix, table_of
+from engine.fronts.content_tools.lsp.names import Kind, Mention, inside_quotes, is_infix, mentions, table_of
 from engine.fronts.content_tools.lsp.places import Place
-from engine.fronts.content_tools.lsp.projects import Project, is_word, mention_at, mentions_in, places_in
+from engine.fronts.content_tools.lsp.projects import Project, is_word, mentions_in, places_in
 
 _CURSOR = "\u01c2"
 """A letter that is put at the cursor, so that there is a word there to find the place of."""
@@ -53,7 +54,7 @@ def complete(project: Project, source: Source, offset: int) -> Completion:
     place = next((each for each in places_in(marked) if each.piece.start <= offset < each.piece.end), None)
     if place is None:
         return Completion(offset, offset, [])
-    mention, piece = mention_at(marked, offset), place.piece
+    mention, piece = next((m for m in mentions([place]) if m.start <= offset <= m.end), None), place.piece
     skipped, written = inside_quotes(piece.text)
     start, end = piece.start + skipped, piece.start + skipped + len(written)
     offers = [*_ids(project, marked, mention)] if mention else []
@@ -141,6 +142,7 @@ def _values(project: Project, place: Place) -> Iterator[Offer]:
         yield from (Offer(word, "value", f"{quote}{word}{quote}") for word in words)
 
 
+@cache
 def _form(cls: type[Node], as_snippet: bool) -> str:
     """A variant with its brackets; as a snippet, also with a stop at each field that it needs."""
     needed = required_fields(cls) if as_snippet else ()

@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 
 from components.text import printable
@@ -20,12 +21,14 @@ def type_words(cls: type[Node], name: str) -> str:
     return re.sub(r"\[(\w+)\]\(#\w+\)", r"\1", type_text(fields_of(cls)[name]))
 
 
+@cache
 def about_field(cls: type[Node], name: str) -> str:
     default = default_text(cls, name)
     need = "Required." if default == "required" else f"By default {default}."
     return f"`{name}`: {type_words(cls, name)}\n\n{field_meaning(cls, name)} {need}"
 
 
+@cache
 def about_variant(cls: type[Node]) -> str:
     fields = (f"- `{name}`: {type_words(cls, name)}" for name in cls.__struct_fields__)
     return "\n".join([f"`{variant_form(cls)}`", "", summary(cls), "", *fields]).strip()
