@@ -7,18 +7,8 @@ import numpy as np
 
 from bench.client import Gesture, View
 from bench.pilots.pilot import Pilot
-from bench.pilots.trips import (
-    goto,
-    norm,
-    now_s,
-    point_in,
-    position,
-    terms,
-    ticks_until,
-    trip_s,
-    trip_under_way_s,
-    velocity,
-)
+from bench.pilots.trips import goto, now_s, point_in, terms, ticks_until, trip_s, trip_under_way_s
+from bench.pilots.world import norm, position, velocity
 from bench.shapes import Me
 
 BEAM = 250

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.pilots.trips import Floats
+from bench.pilots.world import Array
 
 STEP_S = 0.1
 TORPEDO_MPS, LAG_S, COAST_S = 395.0, 2.13, 1.9
@@ -34,9 +34,7 @@ class Salvo(NamedTuple):
     shots: tuple[Shot, ...] = ()
 
 
-def shots(
-    paths: Floats, own: Floats, nose: Floats, may_launch: NDArray[np.bool_], kill_m: float
-) -> list[Shot]:
+def shots(paths: Array, own: Array, nose: Array, may_launch: NDArray[np.bool_], kill_m: float) -> list[Shot]:
     """For each target and each set that its burst could kill, the surest launch.
 
     The arrays are by step from now, and then by target.

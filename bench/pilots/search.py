@@ -8,19 +8,8 @@ import numpy as np
 from bench.client import Gesture, View
 from bench.pilots.bearings import Track, hear, rays
 from bench.pilots.pilot import Pilot
-from bench.pilots.trips import (
-    Floats,
-    courses,
-    goto,
-    norm,
-    now_s,
-    point_in,
-    position,
-    terms,
-    trip_s,
-    trip_under_way_s,
-    velocity,
-)
+from bench.pilots.trips import courses, goto, now_s, point_in, terms, trip_s, trip_under_way_s
+from bench.pilots.world import Array, norm, position, velocity
 from bench.shapes import Me
 
 TURN_TICKS = 120
@@ -37,16 +26,16 @@ SAME_GOAL_M = 70.0
 
 
 class Guess(NamedTuple):
-    start: Floats
-    velocity: Floats
+    start: Array
+    velocity: Array
     doubt: float
     """The chance that the boat is out of sight from there."""
 
-    def at(self, time_s: float) -> Floats:
+    def at(self, time_s: float) -> Array:
         return self.start + self.velocity * time_s
 
 
-def _logs(view: View) -> dict[str, Floats]:
+def _logs(view: View) -> dict[str, Array]:
     entries = (line["figures"] for line in view["comms"] if line["speaker"] == "Log")
     return {f"boat_{each['boat']:.0f}": point_in(each) for each in entries}
 
@@ -74,7 +63,7 @@ class Searcher:
         spreads = figures["log_error_m"], figures["most_drift_mps"]
         self.tracks = {id: Track(start, *spreads) for id, start in _logs(view).items()}
         self.rng = np.random.default_rng(0)
-        self.path: list[tuple[float, Floats]] = []
+        self.path: list[tuple[float, Array]] = []
         self.heard_s = 0.0
         self.boat, self.goal = "", np.full(3, np.inf)
 
@@ -118,7 +107,7 @@ class Searcher:
         first = min(permutations(guesses), key=waiting_s)[0]
         return first, first_s[first]
 
-    def _way_round(self, me: Me, goal: Floats, pickets: list[Guess], view: View, boats: int) -> Floats:
+    def _way_round(self, me: Me, goal: Array, pickets: list[Guess], view: View, boats: int) -> Array:
         """Where to steer for now so as to lose least, to fines and to time, on the way to a goal."""
         figures, rate = terms(view, "rescue"), me["max_acceleration_mps2"]
         goals = np.tile(goal, (STEPS, len(DETOURS_M), 1))
@@ -170,7 +159,7 @@ class Searcher:
         return [goto(goal)], TURN_TICKS
 
 
-def _clear_of(pickets: list[Guess], place: Floats, time_s: float, figures: dict[str, Any]) -> Floats:
+def _clear_of(pickets: list[Guess], place: Array, time_s: float, figures: dict[str, Any]) -> Array:
     """A place near this one at which to wait."""
     for spot in place + DETOURS_M:
         if all(norm(spot - each.at(time_s)) > figures["picket_m"] + 400.0 for each in pickets):

@@ -8,18 +8,8 @@ import numpy as np
 from bench.client import Gesture, View, order, tap
 from bench.pilots.pilot import Pilot
 from bench.pilots.salvos import RELOAD_S, STEP_S, TORPEDO_MPS, Salvo, best_salvo, shots
-from bench.pilots.trips import (
-    Floats,
-    courses,
-    goto,
-    norm,
-    now_s,
-    position,
-    terms,
-    trip_s,
-    trip_under_way_s,
-    velocity,
-)
+from bench.pilots.trips import courses, goto, now_s, terms, trip_s, trip_under_way_s
+from bench.pilots.world import Array, norm, position, velocity
 from bench.shapes import Contact, Me
 from components.items import HULL_PLATE, PDC_ROUND, TORPEDO
 from engine.protocol.units import TICKS_PER_S
@@ -36,7 +26,7 @@ TURNS_A_WAVE = 11
 class Errand(NamedTuple):
     worth: float
     """In drones."""
-    goal: Floats
+    goal: Array
     due_s: float = 99.0
 
 
@@ -103,11 +93,11 @@ class Wave:
             # Its blast would destroy a torpedo that is still close by.
             self.may_launch[abs((inbound["impact_s"] or 99.0) - 0.7 - times) < 0.7] = False
 
-    def course(self, goal: Floats) -> Floats:
+    def course(self, goal: Array) -> Array:
         me, goals = self.me, np.tile(goal, (len(self.times), 1))
         return courses(position(me), velocity(me), goals, me["max_acceleration_mps2"], STEP_S)
 
-    def salvo(self, own: Floats) -> Salvo:
+    def salvo(self, own: Array) -> Salvo:
         me, figures = self.me, self.figures
         torpedoes = stock(me, TORPEDO) * any(each["id"] == "bay" for each in me["sections"])
         kill_m = figures["blast_m"] * (1.0 - self.hp / figures["blast_hp"])
@@ -116,7 +106,7 @@ class Wave:
             choices, self.worths, 0.1 if self.is_last else 0.6 if torpedoes > 4 else 1.6, torpedoes
         )
 
-    def gun_chance(self, own: Floats, salvo: Salvo) -> tuple[float, str] | None:
+    def gun_chance(self, own: Array, salvo: Salvo) -> tuple[float, str] | None:
         """When, before the next launch, a drone that the salvo leaves is first in reach; and its id."""
         if not _guns(self.me) or stock(self.me, PDC_ROUND) < self.hp / self.figures["round_hp"]:
             return None
@@ -141,7 +131,7 @@ class Warden:
         self.crates: dict[str, float] = {}
         """When each was dropped, as nearly as is known."""
         self.loaded_s = self.looked_s = 0.0
-        self.goal: Floats = np.zeros(3)
+        self.goal: Array = np.zeros(3)
 
     def _errands(self, view: View, me: Me, figures: dict[str, Any]) -> list[Errand]:
         """The two crates that begin the best rounds, and the post."""
@@ -195,7 +185,7 @@ class Warden:
         steering = [] if is_kept else [goto(errand.goal)]
         return [*_repairs(me), *steering, *gestures], max(round(wait_s * TICKS_PER_S), 1)
 
-    def _fight(self, wave: Wave, own: Floats, salvo: Salvo, time_s: float) -> tuple[list[Gesture], float]:
+    def _fight(self, wave: Wave, own: Array, salvo: Salvo, time_s: float) -> tuple[list[Gesture], float]:
         """What to do with the weapons now, and how long until they need more."""
         me, waiting, gestures = wave.me, list(salvo.shots), []
         if (

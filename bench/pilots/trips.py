@@ -1,17 +1,14 @@
-"""The view in the world's frame, and how long Goto takes there, for the pilots that plan ahead."""
+"""The clock, an objective's figures, and where and when Goto takes a ship, for the pilots that plan ahead."""
 
 from math import sqrt
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bench.client import Gesture, View, order
-from bench.pilots.space import place_of
-from bench.shapes import Contact, Me, Sighted
+from bench.pilots.world import Array, norm
 from engine.protocol.units import TICKS_PER_S
 
-Floats = NDArray[np.float64]
 BURNING, BRAKING = 0.9, 1.4
 """Of the drive: what Goto gets from it for all its turning, and twice what it counts on to stop."""
 
@@ -30,26 +27,12 @@ def terms(view: View, objective: str) -> dict[str, Any]:
     return card["figures"] | card["progress"]
 
 
-def point_in(figures: dict[str, Any], form: str = "{}_m") -> Floats:
+def point_in(figures: dict[str, Any], form: str = "{}_m") -> Array:
     """The three figures whose names are this form with x, y and z."""
     return np.array([figures[form.format(axis)] for axis in "xyz"], dtype=float)
 
 
-def position(me: Me, thing: Sighted | None = None) -> Floats:
-    """Where a thing is that is sighted from a ship, or else the ship."""
-    own = np.array(me["position_m"], dtype=float)
-    return own if thing is None else own + np.array(place_of(thing)) @ np.array(me["axes"])
-
-
-def velocity(me: Me, thing: Contact | None = None) -> Floats:
-    return np.array((thing or me)["velocity_mps"], dtype=float) @ np.array(me["axes"], dtype=float)
-
-
-def norm(vector: Floats) -> float:
-    return sqrt(vector @ vector)
-
-
-def goto(point: Floats, ship: str | None = None) -> Gesture:
+def goto(point: Array, ship: str | None = None) -> Gesture:
     return order("goto", ship, point=[round(each) for each in point.tolist()])
 
 
@@ -58,7 +41,7 @@ def trip_s(distance_m: float, acceleration_mps2: float) -> float:
     return 2.03 * sqrt(distance_m / acceleration_mps2) + 0.018 * acceleration_mps2 + 0.3
 
 
-def trip_under_way_s(way: Floats, moving: Floats, acceleration_mps2: float) -> float:
+def trip_under_way_s(way: Array, moving: Array, acceleration_mps2: float) -> float:
     """The same for a ship that is moving, as if it had set out from rest earlier or had first to stop."""
     distance_m = max(norm(way), 1.0)
     closing_mps = float(moving @ way) / distance_m
@@ -70,7 +53,7 @@ def trip_under_way_s(way: Floats, moving: Floats, acceleration_mps2: float) -> f
     return trip_s(distance_m + stopping_m, acceleration_mps2) + lost_s
 
 
-def courses(at: Floats, moving: Floats, goals: Floats, acceleration_mps2: float, step_s: float) -> Floats:
+def courses(at: Array, moving: Array, goals: Array, acceleration_mps2: float, step_s: float) -> Array:
     """Roughly where Goto takes a ship. `goals` and the result are by step, and then by course."""
     places = np.empty_like(goals)
     for step, goal in enumerate(goals):

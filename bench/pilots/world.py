@@ -5,28 +5,44 @@ from numpy.typing import NDArray
 
 from bench.pilots.pilot import Pilot
 from bench.pilots.space import place_of
-from bench.shapes import Sighted
+from bench.shapes import Contact, Me, Sighted
 
 Array = NDArray[np.float64]
 _CROSSING = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(3, 9)
 """A vector times this is the matrix of its cross product."""
 
 
+def position(me: Me, thing: Sighted | None = None) -> Array:
+    """Where a thing is that is sighted from a ship, or else the ship."""
+    own = np.array(me["position_m"], dtype=float)
+    return (
+        own
+        if thing is None
+        else own + np.array(place_of(thing), dtype=float) @ np.array(me["axes"], dtype=float)
+    )
+
+
+def velocity(me: Me, thing: Contact | None = None) -> Array:
+    return np.array((thing or me)["velocity_mps"], dtype=float) @ np.array(me["axes"], dtype=float)
+
+
+def norm(vector: Array) -> float:
+    return float(np.sqrt(vector @ vector))
+
+
 class Frame:
     """The ship at one moment."""
 
     def __init__(self, pilot: Pilot) -> None:
-        me = pilot.me
+        me = self._me = pilot.me
         self.axes: Array = np.array(me["axes"])
         """The hull's starboard, up and ahead, as rows."""
-        self.position: Array = np.array(me["position_m"])
-        self.velocity: Array = me["velocity_mps"] @ self.axes
+        self.position, self.velocity = position(me), velocity(me)
         yaw, pitch, roll = me["spin_dps"]
         self.spin: Array = np.radians([pitch, -yaw, roll]) @ self.axes
 
     def place(self, thing: Sighted) -> Array:
-        offset: Array = np.array(place_of(thing)) @ self.axes
-        return self.position + offset
+        return position(self._me, thing)
 
 
 def lengths(vectors: Array) -> Array:

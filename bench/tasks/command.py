@@ -9,8 +9,8 @@ from bench.pilots import command
 from bench.pilots.command import LATEST_S, Call
 from bench.pilots.pilot import Pilot
 from bench.pilots.trips import trip_s
-from bench.tasks.craft import launch
-from bench.tasks.scene import Scene, coordinates, holds, radio, setting, ship, spawning, vector
+from bench.tasks.hulls import launch
+from bench.tasks.scene import Scene, Terms, coordinates, holds, radio, setting, ship, spawning, vector
 from bench.tasks.space import Draws
 from bench.tasks.task import Task
 from components.vec import ZERO, Vec, add, distance
@@ -130,7 +130,7 @@ class Command(Task):
         scene.allow(muster_s(MUSTERS - 1) * TICKS_PER_S + 2, 100)
         places = self._places(scene.draws)
         for number, (id, acceleration) in enumerate(FLEET.items()):
-            scene.items.append(launch(f"command_{id}", "civilian", acceleration))
+            scene.items.append(launch(f"command_{id}", acceleration))
             at = (100.0 * (number - 2), 0.0, 0.0)
             scene.at_start(spawning(id, id.title(), at, ship(f"command_{id}", "Player(())")))
         figures: dict[str, float] = {"within_m": WITHIN_M}
@@ -170,7 +170,7 @@ class Command(Task):
 
     def _post_cutters(self, scene: Scene) -> None:
         if self.cutters:
-            scene.items.append(launch("command_cutter", "armoured", CUTTER_MPS2))
+            scene.items.append(launch("command_cutter", CUTTER_MPS2, "armoured"))
         for number in range(1, self.cutters + 1):
             cutter = ship("command_cutter", "None", "allegiance: Enemy")
             scene.at_start(
@@ -182,7 +182,7 @@ class Command(Task):
         ids, at_s = list(FLEET), muster_s(number)
         crews = {SITES[site]: [ids[each] for each in crew] for site, crew in calls}
         words = "; ".join(f"{site}: {' and '.join(crew)}" for site, crew in crews.items())
-        figures = {"at_s": at_s, **{site: f"'{' '.join(crew)}'" for site, crew in crews.items()}}
+        figures: Terms = {"at_s": at_s, **{site: f"'{' '.join(crew)}'" for site, crew in crews.items()}}
         scene.after(max(at_s - NOTICE * EVERY_S, 0), radio("Flag", f"Muster at {at_s} s. {words}.", figures))
         measures = [setting("musters", str(number + 1)), setting("due", "true")]
         for site, crew in crews.items():

@@ -4,7 +4,7 @@ from math import atan2, degrees, hypot
 
 from bench.pilots import search
 from bench.pilots.pilot import Pilot
-from bench.tasks.craft import bridge, design, launch
+from bench.tasks.hulls import STURDY_HP, design, launch, quick_bridge
 from bench.tasks.scene import Scene, coordinates, holds, radio, setting, ship, spawning, vector
 from bench.tasks.space import Draws, Track, miss_m
 from bench.tasks.task import Task
@@ -47,8 +47,8 @@ class Search(Task):
         scene.fog = True
         scene.allow(LIMIT_S * TICKS_PER_S, 100)
         scene.items += [
-            launch("search_launch", "civilian", DRIVE_MPS2),
-            design("search_boat", "salvage", bridge(5000)),
+            launch("search_launch", DRIVE_MPS2),
+            design("search_boat", "Lifeboat", [quick_bridge(ZERO, STURDY_HP)]),
         ]
         scene.at_start(spawning("player", "Candidate", ZERO, ship("search_launch", "Player(())")))
         scene.lose_ship("player", "your ship is disabled or destroyed", "Your ship is lost.")
@@ -158,7 +158,7 @@ class Search(Task):
             )
             scene.at_start(spawning(id, "Picket", track.start, ship("search_picket", "None", *fields)))
         if ids:
-            scene.items.append(launch("search_picket", "armoured", DRIVE_MPS2))
+            scene.items.append(launch("search_picket", DRIVE_MPS2, "armoured"))
             again = f'TimerStart((key: "watch", seconds: {PICKET_EVERY_S}))'
             ranges = ", ".join(f"otherwise(distance(player, {id}), {PICKET_M})" for id in ids)
             nearest = f"min({PICKET_M}, {ranges})"

@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 from bench.pilots import siege
 from bench.pilots.pilot import Pilot
-from bench.tasks.craft import design, drive, section
+from bench.tasks.hulls import PUSH_PER_MAGNITUDE, design, quick_bridge, section
 from bench.tasks.scene import Scene, about, holds, quoted, radio, setting, ship, spawning, vector
-from bench.tasks.space import Draws, Track, aiming
+from bench.tasks.space import Draws, Track, aiming, miss_m
 from bench.tasks.task import Task
 from components.items import HULL_PLATE, PDC_ROUND, TORPEDO
-from components.vec import FORWARD, ZERO, along, length, scale, unit
+from components.vec import FORWARD, ZERO, along, length, scale, sub, unit
 from engine.protocol.units import TICKS_PER_S
 
 WAVES, WAVE_S, FUSE_S = 8, 26, 22
 KNOTS_S = (8.0, 20.0)
 """When in a wave the paths of its flights cross."""
 KNOT_M = (900.0, 1700.0)
-KNOT_SPREAD_M = 35.0
+KNOT_RADIUS_M, DRONE_GAP_M = 40.0, 28.0
 BLAST_HP = 600
 GUN_M, ROUND_HP = 1500, 10
 DRIVE_MPS2, MASS = 80.0, 13.25
@@ -25,7 +25,8 @@ KILOGRAMS = {TORPEDO: 150.0, PDC_ROUND: 0.2, HULL_PLATE: 10.0}
 CRATES = {TORPEDO: 2, PDC_ROUND: 25, HULL_PLATE: 12}
 CRATE_M, CRATE_S = 200, 30
 CRATE_COLOUR = "Srgba((red: 1, green: 0.8, blue: 0.2, alpha: 1))"
-SECTION_HP = 300
+SECTION_HP, HOLD_HP = 300, 2000
+IN_TIME = holds("elapsed < fire_at_s")
 KEYS = '"bay": [Keyboard(Digit1)], "gun_top": [Keyboard(KeyU)], "gun_belly": [Keyboard(KeyJ)]'
 
 
@@ -46,16 +47,20 @@ def _warden(blast_m: float) -> str:
         f"Torpedo((spawner_speed: 20, blast_radius: {blast_m:.0f}, blast_damage: {BLAST_HP}, "
         "projectile_lifetime: 15, ammunition: Limited(1), reload: Batch((delay: 1, amount: 1))))"
     )
-    return design(
-        "siege_warden",
-        "civilian",
-        section("bridge", "basic_controller", (0, 1, 1), SECTION_HP, "Controller((steering_lag: 0.2))"),
-        section("bay", "dart_torpedo", (0, 0, -2.5), SECTION_HP, bay),
-        section("gun_top", "pdc_kinetic_turret", (0, 0.75, -1), SECTION_HP, gun),
-        section("gun_belly", "pdc_kinetic_turret", (0, -0.75, -1), SECTION_HP, gun, (0, 0, 1, 0)),
-        drive(SECTION_HP, DRIVE_MPS2, MASS, (0, 0, 2)),
-        *(section(f"hold_{number}", "cargo_hull", at, 2000) for number, at in enumerate(cells)),
-    )
+    magnitude = DRIVE_MPS2 * MASS / PUSH_PER_MAGNITUDE
+    sections = [
+        quick_bridge((0, 1, 1), SECTION_HP),
+        section("bay", "dart_torpedo", (0, 0, -2.5), hp=SECTION_HP, kind=bay),
+        section("gun_top", "pdc_kinetic_turret", (0, 0.75, -1), hp=SECTION_HP, kind=gun),
+        section("gun_belly", "pdc_kinetic_turret", (0, -0.75, -1), (0, 0, 1, 0), hp=SECTION_HP, kind=gun),
+        section("drive", "basic_thruster", (0, 0, 2), magnitude=magnitude, hp=SECTION_HP),
+        *(section(f"hold_{number}", "cargo_hull", cell, hp=HOLD_HP) for number, cell in enumerate(cells)),
+    ]
+    return design("siege_warden", "Warden", sections)
+
+
+def _collide(first: Track, second: Track) -> bool:
+    return miss_m(ZERO, *(sub(first.at(time_s), second.at(time_s)) for time_s in (0.0, WAVE_S))) < DRONE_GAP_M
 
 
 class Siege(Task):
@@ -80,6 +85,7 @@ class Siege(Task):
             setting("score", "0"),
         )
         scene.lose_ship("player", "your ship is disabled or destroyed", "Your ship is lost.")
+        scene.on("OnDefeated", [IN_TIME], setting("score", "score + wave"))
         scene.beacon("post", ZERO, 0.0)
         for wave in range(1, WAVES + 1):
             self._wave(scene, wave, hit_hp)
@@ -110,34 +116,35 @@ class Siege(Task):
 
     def _drones(self, draws: Draws, wave: int) -> list[Drone]:
         """Three flights, each of which passes through one place at one moment, and a stray."""
-        drones, fastest_mps = [], self.ramp(40.0, 380.0)
+        drones, fastest_mps = list[Drone](), self.ramp(40.0, 380.0)
         early_s, late_s = KNOTS_S
         loads = [TORPEDO, TORPEDO]
         loads.insert(draws.whole(0, 2), PDC_ROUND)
         flights = [(3 + (wave + number > 5), load) for number, load in enumerate(loads)] + [(1, HULL_PLATE)]
         for number, (size, cargo) in enumerate(flights):
             share = (number + draws.between(0.2, 0.8)) / 3.0 if size > 1 else draws.between(0.0, 1.0)
-            knot, side = scale(draws.bearing(180.0, 35.0), draws.between(*KNOT_M)), draws.bearing()
-            for member in range(size):
+            knot = scale(draws.bearing(180.0, 35.0), draws.between(*KNOT_M))
+            member = 0
+            while member < size:
                 velocity = scale(draws.bearing(180.0, 40.0), draws.between(0.5, 1.0) * fastest_mps)
-                crossing = along(knot, side, KNOT_SPREAD_M * (member - (size - 1) / 2))
+                crossing = along(knot, draws.bearing(), KNOT_RADIUS_M)
                 track = Track(along(crossing, velocity, -(early_s + share * (late_s - early_s))), velocity)
-                drones.append(Drone(track, None if member else cargo))
+                if not any(_collide(track, other.track) for other in drones):
+                    drones.append(Drone(track, None if member else cargo))
+                    member += 1
         # Their numbers must not tell which fly together.
         return sorted(drones, key=lambda drone: length(drone.track.start))
 
     def _wave(self, scene: Scene, wave: int, hit_hp: int) -> None:
         start_s, hull = WAVE_S * (wave - 1), f"siege_drone_{wave}"
         bay = f"Torpedo((blast_radius: 100, blast_damage: {hit_hp}, projectile_lifetime: 15))"
-        scene.items.append(
-            design(hull, "armoured", section("bay", "dart_torpedo", ZERO, 50 + 10 * wave, bay))
-        )
+        sections = [section("bay", "dart_torpedo", ZERO, hp=50 + 10 * wave, kind=bay)]
+        scene.items.append(design(hull, "Drone", sections, "integrity: (collapse_threshold: 0), "))
         drones = {f"drone_{wave}_{n}": each for n, each in enumerate(self._drones(scene.draws, wave), 1)}
         arrivals = [setting("wave", str(wave)), setting("fire_at_s", str(start_s + FUSE_S))]
         for id, (track, _) in drones.items():
             kind = ship(hull, "None", "allegiance: Enemy", f"initial_velocity: {vector(track.velocity)}")
             arrivals.append(spawning(id, "Drone", track.start, kind, aiming(FORWARD, unit(track.velocity))))
-            scene.at_start(setting(id, "true"))
         cargoes = {id: cargo for id, (_, cargo) in drones.items() if cargo}
         words = ", ".join(f"{id} has {cargo}" for id, cargo in cargoes.items())
         manifest = {id: f"'{cargo}'" for id, cargo in cargoes.items()}
@@ -145,13 +152,13 @@ class Siege(Task):
         firing = scene.timer(start_s + FUSE_S, f"fire_{wave}")
         leaving = scene.timer(start_s + FUSE_S + 0.5, f"leave_{wave}")
         for id, (track, cargo) in drones.items():
-            in_time = holds(f"elapsed < {start_s + FUSE_S}")
-            drop = self._crate(scene, id.replace("drone", "crate"), cargo, track, start_s) if cargo else []
-            scene.on("OnDefeated", [about(id)], setting(id, "false"))
-            scene.on("OnDefeated", [about(id), in_time], setting("score", f"score + {wave}"), *drop)
+            if cargo:
+                drop = self._crate(scene, id.replace("drone", "crate"), cargo, track, start_s)
+                scene.on("OnDefeated", [about(id), IN_TIME], *drop)
+            is_left = holds(f"otherwise(health({id}), 0) > 0")
             fire = f'ForceTorpedoFire((ship: "{id}", section: "bay", target: "player"))'
-            scene.on("OnTimerEnd", [firing, holds(id)], fire)
-            scene.on("OnTimerEnd", [leaving, holds(id)], f'DespawnScenarioObject((id: "{id}"))')
+            scene.on("OnTimerEnd", [firing, is_left], fire)
+            scene.on("OnTimerEnd", [leaving, is_left], f'DespawnScenarioObject((id: "{id}"))')
 
     def _crate(self, scene: Scene, id: str, cargo: str, track: Track, start_s: int) -> list[str]:
         """Sets the rules of a drone's crate, and returns the actions that drop it."""
