@@ -106,6 +106,25 @@ class Surface(Enum):
     STONE = auto()
     BOULDER = auto()
     """Uncarved stone, which is round enough to smooth its own outline."""
+    MODELLED = auto()
+    """A mod's own model. Its `accent` is the light that it gives off."""
+
+
+@dataclass(frozen=True, eq=False)
+class Texels:
+    """A mod's picture."""
+
+    pixels: NDArray[np.uint8]
+    """sRGB, shaped (rows, columns, 3), top row first."""
+
+    @cached_property
+    def mean(self) -> Rgb:
+        red, green, blue = np.square(self.pixels[::4, ::4] / 255.0).mean(axis=(0, 1)).tolist()
+        return red, green, blue
+
+
+Look = tuple[Surface, bool, bool]
+"""What chooses a model's shader: its surface, and whether it has `colours` and `glows`."""
 
 
 class Vertex:
@@ -135,10 +154,19 @@ class Model:
     accent: Rgb = (1.0, 1.0, 1.0)
     """The colour of painted markings."""
     gloss: float = 0.5
+    colours: Texels | None = None
+    glows: Texels | None = None
+    """These two multiply the vertices' colour and the light that it gives off."""
+
+    @cached_property
+    def look(self) -> Look:
+        return self.surface, self.colours is not None, self.glows is not None
 
     @cached_property
     def worn(self) -> bool:
-        return self.surface is Surface.PLATING and bool(self.vertices[:, Vertex.WEAR].any())
+        return self.surface in (Surface.PLATING, Surface.MODELLED) and bool(
+            self.vertices[:, Vertex.WEAR].any()
+        )
 
     @cached_property
     def points(self) -> NDArray[np.float32]:
@@ -176,6 +204,8 @@ class Prop:
     spin: Vec = ZERO
     spotlight: float = 0.0
     """Light from the camera on this alone."""
+    fixed: int = 1
+    """How many of the pieces, from the first, are its body and share one frame."""
 
 
 class Pebble:

@@ -13,6 +13,7 @@ from content.errors import ContentError, Finding
 from content.files import CONTENT_SUFFIX, DISK, MANIFEST_SUFFIX, Files, is_file
 from content.lint import check_bundle
 from content.mods import MOD_LIST
+from engine.fronts.content_tools.assets import check_assets
 
 Fault = Finding | str
 # How many folders above a content file its mod's manifest is looked for.
@@ -87,7 +88,7 @@ def checked(target: Path, mods: list[Path], manifests: list[Path], files: Files 
     except ContentError as error:
         return Checked(list(error.args))
     assert bundle is not None
-    faults = [*bundle.faults, *check_bundle(catalog, bundle)]
+    faults = [*bundle.faults, *check_bundle(catalog, bundle), *check_assets(catalog, bundle)]
     for mod in catalog.switched_off:
         if mod.id in bundle.dependencies or any(mod.path.is_relative_to(path) for path in mods):
             faults += mod.errors

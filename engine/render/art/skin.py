@@ -82,16 +82,15 @@ def is_plated(blueprint: Blueprint, number: int) -> bool:
 
 
 class Skin:
-    def __init__(self, kit: Kit, blueprint: Blueprint, livery: Livery) -> None:
-        self._kit, self._blueprint, self._livery = kit, blueprint, livery
+    def __init__(self, kit: Kit, blueprint: Blueprint, livery: Livery, plated: set[int]) -> None:
+        self._kit, self._blueprint, self._livery, self._plated = kit, blueprint, livery, plated
         self._facets: dict[tuple[int, ...], Facet] = {}
         self._edges = cache(self._find_edges)
 
     def build(self) -> None:
         self._kit.place()
-        for number in range(self._blueprint.section_count):
-            if is_plated(self._blueprint, number):
-                self._core(number)
+        for number in sorted(self._plated):
+            self._core(number)
         for facet in self._facets.values():
             self._kit.owner = facet.owner
             self._plate(facet)
@@ -140,7 +139,7 @@ class Skin:
         spans = sum(
             gap + a <= b + 0.01 for gap, a, b in zip(offsets, mine.extent, theirs.extent, strict=True)
         )
-        return spans == 2 and theirs.square and is_plated(self._blueprint, other)
+        return spans == 2 and theirs.square and other in self._plated
 
     def _find_edges(self, facet: Facet) -> list[tuple[Edge, Facet | None]]:
         found: list[tuple[Edge, Facet | None]] = []

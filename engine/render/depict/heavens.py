@@ -1,11 +1,8 @@
 """The scenario's sky and lights, and what stands in for them where it has none."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
 
 from components import vec
 from components.body import Body
@@ -14,13 +11,13 @@ from components.staging import Staging
 from content.bundles import BASE_ID
 from content.catalog import split_ref
 from engine.render.depict.draft import Draft, linear, shown
+from engine.render.imported.shelf import fetch, open_sky
 from engine.render.scene import Bulb, Shape, Sky, Sun
 from systems.sim import Sim
 
 STOCK_SKIES = ("textures/cubemap.png", "textures/cubemap_alt.png")
 DEFAULT_SKY = Sky()
 NORMAL_SKY_BRIGHTNESS = 1000.0
-LARGEST_FACE_PX = 2048
 DAYLIGHT_LUX = 11_000.0
 DAYLIGHT = 2.3
 """The picture's light for that many lux."""
@@ -38,18 +35,6 @@ SUN_DISTANCE_M = 1e8
 def _stock_sky(seed: int) -> Sky:
     """The same object for every game, since a picture bakes its sky anew for another."""
     return Sky(seed)
-
-
-def _read_faces(path: Path | None) -> NDArray[np.uint8]:
-    if path is None:
-        raise OSError("there is no such file in its mod")
-    with Image.open(path, formats=("PNG", "JPEG", "WEBP")) as image:
-        width, height = image.size
-        if height != 6 * width or width > LARGEST_FACE_PX:
-            raise OSError(
-                f"it is {width}x{height}, not six squares of up to {LARGEST_FACE_PX} pixels, stacked"
-            )
-        return np.asarray(image.convert("RGB"))
 
 
 class Skies:
@@ -70,11 +55,8 @@ class Skies:
             return DEFAULT_SKY
         if bundle == BASE_ID:
             return _stock_sky(STOCK_SKIES.index(relative) if relative in STOCK_SKIES else len(STOCK_SKIES))
-        try:
-            return Sky(faces=_read_faces(sim.catalog.asset_path(ref)))
-        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-            sim.warn(f"the sky {ref!r} is replaced by the stock one: {error}")
-            return DEFAULT_SKY
+        faces = fetch(sim, open_sky, ref, "sky")
+        return Sky(faces=faces.pixels) if faces else DEFAULT_SKY
 
 
 def depict_lights(sim: Sim, draft: Draft) -> list[Sun]:

@@ -5,15 +5,16 @@ import numpy as np
 from components import vec
 from components.body import Body
 from components.run import TICK_S
-from components.ship import Side
-from components.vec import Vec
+from components.ship import Hull, Side
+from components.vec import Quat, Vec
 from components.weapons import Damage, Missile, Rounds, Row
 from content.defs import sections as kinds
 from engine.perception import Perception
 from engine.render.art.objects import TORPEDO_HALF_M, torpedo
 from engine.render.depict.draft import Draft, linear
 from engine.render.depict.ships import AFT, plume
-from engine.render.scene import Piece, Prop, Rgb, Shape, Sprite
+from engine.render.imported.wardrobe import projectile_models
+from engine.render.scene import Floats, Model, Piece, Prop, Rgb, Shape, Sprite, facing
 from systems.lifecycle.spawn import colour_of
 from systems.ship.sides import allegiance
 from systems.sim import Sim
@@ -23,6 +24,7 @@ TRACER_SHARE = 0.2
 FEW_ROUNDS = 8
 """With no more than this in flight, every one is seen."""
 MOST_TRACERS = 1200
+MOST_MODELLED_ROUNDS = 40
 STREAK_S = 0.028
 TRACER_M = 1.3
 FRIENDLY: Rgb = (1.0, 0.6, 0.16)
@@ -61,19 +63,40 @@ def depict_rounds(seen: Perception, draft: Draft, eye_velocity: Vec, frozen_s: f
     sprites[:, Sprite.COLOUR] = colours * (gain * burning * dimming)[:, None]
     sprites[:, Sprite.RADIUS_M :] = (TRACER_M, 2.0, Shape.GLOW, 0.0)
     draft.tables.append(sprites)
+    if not frozen_s:
+        _depict_modelled_rounds(seen.seat.sim, draft, table, ranges_m)
+
+
+def _depict_modelled_rounds(sim: Sim, draft: Draft, table: Floats, ranges_m: Floats) -> None:
+    """The nearest of those with a tracer. A round knows only its ship, whose first turret gives its look."""
+    models: dict[float, list[Model]] = {}
+    for owner in set(table[Row.OWNER].tolist()):
+        if (hull := sim.get(int(owner), Hull)) and (rigs := sim.blueprint(hull.design).turrets):
+            models[owner] = projectile_models(sim, next(iter(rigs.values())).gun.projectile_render_mesh)
+    if not any(models.values()):
+        return
+    for column in table.T[np.argsort(ranges_m, kind="stable")[:MOST_MODELLED_ROUNDS]].tolist():
+        if column[Row.RAKE_M] < 0.0 and models.get(column[Row.OWNER]):
+            position, velocity = tuple(column[: Row.VX]), tuple(column[Row.VX : Row.OWNER])
+            _add_projectile(draft, models[column[Row.OWNER]], position, facing(velocity), velocity)
+
+
+def _add_projectile(draft: Draft, models: list[Model], position: Vec, rotation: Quat, velocity: Vec) -> None:
+    reach_m = max(model.reach_m for model in models)
+    if draft.visible_px(position, reach_m):
+        draft.props.append(
+            Prop([*map(Piece, models)], position, rotation, reach_m, velocity, fixed=len(models))
+        )
 
 
 def depict_torpedoes(sim: Sim, draft: Draft) -> None:
     for serial, body, missile in sim.query(Body, Missile):
         if serial in draft.unseen or not draft.camera.sees(body.position, 6.0 * TORPEDO_HALF_M):
             continue
-        if draft.visible_px(body.position, TORPEDO_HALF_M):
-            bay = sim.blueprint(missile.design).kind(missile.bay, kinds.Torpedo)
-            tint = linear(colour_of(bay.torpedo_type.tint))
-            pieces = [Piece(torpedo(tint))]
-            draft.props.append(
-                Prop(pieces, body.position, body.rotation, 1.2 * TORPEDO_HALF_M, body.velocity)
-            )
+        bay = sim.blueprint(missile.design).kind(missile.bay, kinds.Torpedo)
+        models = projectile_models(sim, bay.projectile_render_mesh)
+        models = models or [torpedo(linear(colour_of(bay.torpedo_type.tint)))]
+        _add_projectile(draft, models, body.position, body.rotation, body.velocity)
         if missile.throttle > 0.0:
             out = vec.rotate(body.rotation, AFT)
             mouth = vec.along(body.position, out, TORPEDO_HALF_M)

@@ -10,6 +10,7 @@ from components.body import Body
 from components.scenery import Rock
 from engine.render.art.rocks import CRAG_M, GRAIN_FROM_LEVEL, CarvedRock, uncarved_model
 from engine.render.depict.draft import SMALLEST_PX, Draft
+from engine.render.imported.wardrobe import in_texture
 from engine.render.scene import Model, Pebble, Pebbles, Piece, Prop
 from systems.physics.rocks import VOXEL_M
 from systems.sim import Sim
@@ -19,6 +20,7 @@ ROCK_LEVELS_PX = (4.0, 14.0, 32.0, 110.0, 600.0)
 FACET_PX = 9.0
 """A carved rock is made coarser for as long as its facets stay under this size."""
 SPARE_MODELS = 64
+STOCK_TEXTURES = "dep://base/"
 SPECK_SHAPES, SPECK_M = 8, 10.0
 
 
@@ -56,6 +58,8 @@ class Rocks:
                 model = known[key] = known.pop(key) if key in known else uncarved_model(rock, level)
             else:
                 model, scale = _speck(rock.kind, rock.seed % SPECK_SHAPES), rock.nominal_m / SPECK_M
+            if not rock.texture.startswith(STOCK_TEXTURES):
+                model = in_texture(sim, model, rock.texture)
             if rock.slots.size or level >= GRAIN_FROM_LEVEL:
                 prop = Prop([Piece(model)], body.position, body.rotation, radius_m, body.velocity, body.spin)
                 draft.props.append(prop)

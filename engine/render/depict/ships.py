@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from itertools import product
 from math import tau
 
+import numpy as np
+
 from components import vec
 from components.body import Body, Joint
 from components.cargo import CargoGear
@@ -15,17 +17,21 @@ from components.vec import IDENTITY, STARBOARD, UP, ZERO, Quat, Vec
 from components.weapons import TurretMount, Weapons
 from content.defs import sections as kinds
 from engine.render.art.cargo import HATCH_SHARE, SLATS, TIP_SHARE, slat_half
-from engine.render.art.distant import without_slivers
+from engine.render.art.distant import clustered, without_slivers
 from engine.render.art.fittings import COIL_VIOLET, SLEEVE_M, drive_colour, nozzles
-from engine.render.art.hulls import HullArt, hull_art
+from engine.render.art.hulls import HullArt, hull_art, wear_at
 from engine.render.depict.draft import Draft, shown
-from engine.render.scene import Bulb, Model, Piece, Prop, Rgb, Shape, turn
+from engine.render.imported.figures import PITCH, YAW, Levels
+from engine.render.imported.wardrobe import figures_of
+from engine.render.scene import Bulb, Model, Piece, Prop, Rgb, Shape, Surface, turn
 from systems.hulls.measure import to_world
 from systems.sim import Sim
 
 AFT: Vec = (0.0, 0.0, 1.0)
 SEAM_PX_PER_M, SLIVER_M2 = 0.7, 2.0
 """Seen at a smaller scale than this, a hull is drawn without its triangles of less than that area."""
+CLUSTER_M = 1.0
+"""A mod's model, which may be all slivers, has its vertices merged on such a grid instead."""
 DETAIL_PX = 14.0
 """A hull with a smaller radius than this has no moving parts."""
 FAR_PX, FAR_LIGHT = 45.0, 2.2
@@ -51,9 +57,9 @@ class _Memory:
     """What the picture remembers of one hull."""
 
     hp: list[float]
-    model: Model | None
+    models: list[Model] | None
     """None until the damage in `hp` is next seen."""
-    distant: Model | None = None
+    distant: list[Model] | None = None
     embers: float = 0.0
     sleeves: dict[int, float] = field(default_factory=dict)
 
@@ -61,6 +67,11 @@ class _Memory:
 def _weathered(hp: list[float]) -> list[float]:
     """A dead station is drawn scorched, in patches, however sound its sections are."""
     return [each * WEATHERED_SHARES[part % len(WEATHERED_SHARES)] for part, each in enumerate(hp)]
+
+
+def _distant(model: Model) -> Model:
+    is_modelled = model.surface is Surface.MODELLED
+    return clustered(model, CLUSTER_M) if is_modelled else without_slivers(model, SLIVER_M2)
 
 
 def plume(
@@ -104,7 +115,9 @@ class Hulls:
 
     def art(self, sim: Sim, design: str) -> HullArt:
         if design not in self._arts:
-            self._arts[design] = hull_art(sim.blueprint(design))
+            blueprint = sim.blueprint(design)
+            figures = figures_of(sim, blueprint)
+            self._arts[design] = HullArt(blueprint, figures) if figures else hull_art(blueprint)
         return self._arts[design]
 
     def advance(self, sim: Sim, step_s: float = TICK_S) -> None:
@@ -115,7 +128,7 @@ class Hulls:
             if memory.hp != hull.hp:
                 fresh = memory.hp or (sim.get(serial, Ship) is None and min(hull.hp) <= 0.0)
                 memory.hp, memory.embers = list(hull.hp), 1.0 if fresh else 0.0
-                memory.model = memory.distant = None
+                memory.models = memory.distant = None
             memory.embers = max(memory.embers - step_s / COOLING_S, 0.0)
             for port, _ in sim.blueprint(hull.design).ports:
                 step = step_s / SLEEVE_OUT_S if (serial, port) in clamped else -step_s / SLEEVE_IN_S
@@ -142,13 +155,13 @@ class HullPortrait:
         sim, body, hull, memory = self._sim, self._body, self._hull, self._memory
         ship, handling = sim.get(self._serial, Ship), sim.get(self._serial, Handling)
         powered = ship is not None and not ship.neutralized and hull.collapse_tick is None
-        if memory.model is None:
+        if memory.models is None:
             hp = _weathered(memory.hp) if sim.get(self._serial, Station) and not powered else memory.hp
-            memory.model = self._art.intact if hp == self._art.full_hp else self._art.damaged(hp)
-        model = memory.model
+            memory.models = self._art.body(hp)
+        models, origin = memory.models, vec.scale(hull.centre, -1.0)
         if span_px < SEAM_PX_PER_M * body.radius_m:
-            model = memory.distant = memory.distant or without_slivers(model, SLIVER_M2)
-        self._pieces.append(Piece(model, vec.scale(hull.centre, -1.0), heat=powered, embers=memory.embers))
+            models = memory.distant = memory.distant or [*map(_distant, models)]
+        self._pieces += [Piece(model, origin, heat=powered, embers=memory.embers) for model in models]
         levels = {thruster.part: thruster.level for thruster in handling.thrusters} if handling else {}
         for part, level in levels.items():
             if level > 0.02:
@@ -160,7 +173,9 @@ class HullPortrait:
             if powered and self._art.blueprint.controllers:
                 self._lamps()
         radius_m = body.radius_m + self._art.dressing_m
-        prop = Prop(self._pieces, body.position, body.rotation, radius_m, body.velocity, body.spin)
+        prop = Prop(
+            self._pieces, body.position, body.rotation, radius_m, body.velocity, body.spin, fixed=len(models)
+        )
         prop.spotlight = FAR_LIGHT * max(1.0 - span_px / FAR_PX, 0.0) ** 2
         self._draft.props.append(prop)
 
@@ -174,11 +189,32 @@ class HullPortrait:
         heat: float = 1.0,
     ) -> None:
         """Places one of a section's moving models, in that section's frame."""
+        self._pieces.append(
+            Piece(self._art.moving[part][name], *self._in_hull(part, at, rotation), scale, heat)
+        )
+
+    def _in_hull(self, part: int, at: Vec, rotation: Quat) -> tuple[Vec, Quat]:
         section = self._art.blueprint.parts[part]
         offset = vec.sub(vec.add(section.centre, vec.rotate(section.rotation, at)), self._hull.centre)
-        self._pieces.append(
-            Piece(self._art.moving[part][name], offset, vec.compose(section.rotation, rotation), scale, heat)
-        )
+        return offset, vec.compose(section.rotation, rotation)
+
+    def _limbs(self, part: int, turret: TurretMount | None, level: float, powered: bool) -> None:
+        """Those of a mod's model. `level` is how far its door, sleeve, charge or mount has come."""
+        level = turret.raised if turret else level
+        levels: Levels = dict.fromkeys(kinds.Cue, level)
+        levels[kinds.Cue.STOW_DOORS] = max(1.0 - level / LID_SHARE, 0.0)
+        levels[kinds.Cue.STOW_LIFT] = min((1.0 - level) / (1.0 - LID_SHARE), 1.0)
+        if turret:
+            levels[YAW], levels[PITCH] = turret.yaw, turret.pitch
+        share = self._hull.hp[part] / self._art.full_hp[part]
+        wear = float(wear_at(np.array(share))) if share < 1.0 else 0.0
+        for limb in self._art.figures[part].limbs:
+            if models := limb.models(wear):
+                rotation, at = limb.pose(levels)
+                pose = self._in_hull(part, at, rotation)
+                self._pieces += [
+                    Piece(model, *pose, heat=powered, embers=self._memory.embers) for model in models
+                ]
 
     def _moving_parts(self, levels: dict[int, float], powered: bool) -> None:
         blueprint, weapons = self._art.blueprint, self._sim.get(self._serial, Weapons) or Weapons()
@@ -188,6 +224,16 @@ class HullPortrait:
         gear = self._sim.get(self._serial, CargoGear) or CargoGear([], [])
         doors |= {intake.part: intake.door for intake in gear.intakes}
         doors |= {emitter.part: emitter.deployed for emitter in gear.emitters}
+        for part, figure in self._art.figures.items():
+            if figure.limbs and self._hull.hp[part] > 0.0:
+                match kind := blueprint.design.sections[part].kind:
+                    case kinds.Railgun():
+                        level = (charges.get(part) or 0.0) / max(kind.charge_seconds, TICK_S)
+                    case _:
+                        level = doors.get(
+                            part, self._memory.sleeves.get(part, float(isinstance(kind, kinds.Turret)))
+                        )
+                self._limbs(part, turrets.get(part), min(level, 1.0), powered)
         for part in self._art.moving:
             if self._hull.hp[part] <= 0.0:
                 continue
@@ -266,8 +312,11 @@ class HullPortrait:
         colour, width_m = drive_colour(drive), min(section.half[:2])
         length_m = CELL_M * drive.exhaust.shape.exhaust_max if drive.exhaust else 0.0
         length_m = vec.clamp(length_m, min(5.5 * width_m, PLUME_REACH_M / 2), PLUME_REACH_M)
-        for x, y, radius_m in nozzles(section.half):
-            mouth = self._world(part, (x, y, section.half[2]))
+        mouths = [((x, y, section.half[2]), radius_m) for x, y, radius_m in nozzles(section.half)]
+        if drive.exhaust and part in self._art.figures:
+            mouths = [(vec.scale(drive.exhaust.offset, CELL_M), CELL_M * drive.exhaust.shape.exhaust_radius)]
+        for at, radius_m in mouths:
+            mouth = self._world(part, at)
             plume(self._draft, mouth, out, self._body.velocity, shown(colour), radius_m, length_m, level)
         behind = self._world(part, (0.0, 0.0, section.half[2] + width_m))
         self._draft.bulbs.append(Bulb(behind, vec.scale(colour, 3.0 * level), width_m * 5.0))
@@ -294,7 +343,7 @@ class HullPortrait:
         blink = max(1.0 - (self._draft.time_s + self._serial * 0.37) % 1.6 * 3.0, 0.0)
         for side, colour in NAVIGATION_LAMPS:
             part, point = self._art.tips[side]
-            if self._hull.hp[part] > 0.0:
+            if self._hull.hp[part] > 0.0 and part not in self._art.figures:
                 at = to_world(self._body, self._hull, vec.along(point, side, 0.4))
                 self._draft.light(
                     Shape.GLOW, at, self._body.velocity, colour, 1.5 + 1.3 * blink, gain=0.8 + 0.4 * blink

@@ -11,11 +11,12 @@ from engine.render.gpu import Mesh, Program, Target, Texture, gl
 from engine.render.passes.common import Uniforms, flat
 from engine.render.passes.pebbles import PebblePass
 from engine.render.passes.surfaces import BULBS, FILL_SUNS, PLACING, surface_program
-from engine.render.scene import Model, Prop, Scene, Surface, facing
+from engine.render.scene import Look, Model, Prop, Scene, Surface, Texels, facing
 
 SOFT_SHADOWS_FROM_PX = 1024
 UNUSED_DRAWS = 8
 """A mesh is freed when this many pictures have been drawn without it."""
+UNUSED_TEXTURE_DRAWS = 600
 # The camera carries a soft lamp above and to its left, so that a hull against the sun still has form.
 CAMERA_LAMP_TOWARDS = (-0.45 * cos(0.7), sin(0.7), 0.68)
 CAMERA_LAMP = (0.29, 0.32, 0.39)
@@ -25,6 +26,9 @@ layout(location = 0) in vec3 position;
 uniform mat4 projection;
 void main() {{ gl_Position = projection * vec4(placed(vec4(position, 1.0)), 1.0); }}
 """
+
+Placed = tuple[Model, Mesh, tuple[float, ...]]
+"""A piece, and its uniform."""
 
 
 def _padded(rows: list[tuple[float, ...]], count: int, filler: tuple[float, ...]) -> tuple[float, ...]:
@@ -39,11 +43,13 @@ class PropPass:
             Surface.STONE: stone,
             Surface.BOULDER: stone,
         }
-        self._programs: dict[tuple[Surface, bool, bool], Program] = {}
+        self._maps[Surface.MODELLED] = self._maps[Surface.PLATING]
+        self._programs: dict[tuple[Look, bool, bool], Program] = {}
+        self._textures: dict[Texels, tuple[Texture, int]] = {}
         self._meshes: dict[Model, tuple[Mesh, int]] = {}
         self._maps[Surface.PLATING].set(gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_TEXTURE_MIN_FILTER)
         self._pebbles = PebblePass(feathered)
-        self._placed: dict[int, list[tuple[Mesh, tuple[float, ...]]]] = {}
+        self._placed: dict[int, list[Placed]] = {}
         """For each prop of this picture, by its id: a shaded one is drawn twice."""
         self._draws = 0
         self._shadow_px = shadow_px
@@ -83,8 +89,11 @@ class PropPass:
         self._shadows.bind()
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
         self._caster.use(projection=onto((-1.0, 1.0), (-1.0, 1.0), (0.0, 1.0)))
+        set_piece = self._caster.setter("piece")
         for prop in casters:
-            self._draw_pieces(prop, scene, self._caster)
+            for _, mesh, piece in self._pieces(prop, scene):
+                set_piece(piece)
+                mesh.draw()
 
     def draw_rocks(self, rocks: list[Prop], scene: Scene, lights: Uniforms) -> None:
         """Boulders and pebbles. Feathered ones are blended, so the farthest go first."""
@@ -92,20 +101,36 @@ class PropPass:
         self.draw(rocks[::-1] if self._feathered else rocks, scene, lights)
 
     def draw(self, props: list[Prop], scene: Scene, lights: Uniforms) -> None:
-        groups: dict[tuple[Surface, bool, bool], list[Prop]] = {}
+        groups: dict[tuple[Look, bool, bool], list[Placed]] = {}
         for prop in props:
-            main = prop.pieces[0].model
-            groups.setdefault((main.surface, self._is_shaded(prop, scene), main.worn), []).append(prop)
+            shaded = self._is_shaded(prop, scene)
+            for placed in self._pieces(prop, scene):
+                groups.setdefault((placed[0].look, shaded, placed[0].worn), []).append(placed)
         for key, alike in groups.items():
-            surface, shaded, worn = key
+            look, shaded, worn = key
+            surface, is_painted = look[0], look[1] or look[2]
             if key not in self._programs:
                 taps = 0 if not shaded else 4 if self._shadow_px > SOFT_SHADOWS_FROM_PX else 1
                 feathered = self._feathered and surface is Surface.BOULDER
-                self._programs[key] = surface_program(surface, taps, worn, feathered)
+                self._programs[key] = surface_program(look, taps, worn, feathered)
             program = self._programs[key]
-            program.use(**lights, map=self._maps[surface], shadow_map=self._shadows.texture)
-            for prop in alike:
-                self._draw_pieces(prop, scene, program)
+            maps = {"map": self._maps[surface], "shadow_map": self._shadows.texture}
+            program.use(**lights, **maps)
+            set_piece = program.setter("piece")
+            for model, mesh, piece in alike:
+                if is_painted:
+                    program.use(**self._pictures(model), **maps)
+                set_piece(piece)
+                mesh.draw()
+
+    def _pictures(self, model: Model) -> Uniforms:
+        uniforms: Uniforms = {"mean_colour": model.colours.mean} if model.colours else {}
+        for name, texels in (("colours", model.colours), ("glows", model.glows)):
+            if texels is not None:
+                kept = self._textures.get(texels)
+                uniforms[name] = kept[0] if kept else Texture.of(texels.pixels, mipmaps=True, repeat=True)
+                self._textures[texels] = uniforms[name], self._draws
+        return uniforms
 
     def free_unused(self) -> None:
         """Call it once for each picture."""
@@ -114,6 +139,10 @@ class PropPass:
             model for model, (_, last) in self._meshes.items() if self._draws - last > UNUSED_DRAWS
         ]:
             self._meshes.pop(model)[0].release()
+        for texels, (texture, last) in [*self._textures.items()]:
+            if self._draws - last > UNUSED_TEXTURE_DRAWS:
+                texture.release()
+                del self._textures[texels]
 
     def lights(self, scene: Scene) -> Uniforms:
         """Call it after `cast_shadows`."""
@@ -141,16 +170,12 @@ class PropPass:
             "shadow_lift_m": 0.0 if scene.shadowed is None else 4.0 * scene.shadowed[1] * texel,
         }
 
-    def _draw_pieces(self, prop: Prop, scene: Scene, program: Program) -> None:
-        set_piece, placed = program.setter("piece"), self._placed.get(id(prop))
-        if placed is None:
-            placed = self._placed[id(prop)] = list(self._place(prop, scene))
-        for mesh, piece in placed:
-            set_piece(piece)
-            mesh.draw()
+    def _pieces(self, prop: Prop, scene: Scene) -> list[Placed]:
+        if id(prop) not in self._placed:
+            self._placed[id(prop)] = list(self._place(prop, scene))
+        return self._placed[id(prop)]
 
-    def _place(self, prop: Prop, scene: Scene) -> Iterator[tuple[Mesh, tuple[float, ...]]]:
-        """Each piece's mesh, and its uniform."""
+    def _place(self, prop: Prop, scene: Scene) -> Iterator[Placed]:
         origin = vec.sub(prop.position, scene.camera.position)
         # Turrets and doors first: they hide part of the hull, which then need not be shaded.
         for piece in reversed(prop.pieces):
@@ -162,7 +187,11 @@ class PropPass:
             (a, b, c), (d, e, f), (g, h, i) = vec.matrix(vec.compose(prop.rotation, piece.rotation))
             k = piece.scale
             placing = (a * k, b * k, c * k, x, d * k, e * k, f * k, y, g * k, h * k, i * k, z)
-            yield mesh, (*placing, piece.heat, model.gloss, k, piece.embers, *model.accent, prop.spotlight)
+            yield (
+                model,
+                mesh,
+                (*placing, piece.heat, model.gloss, k, piece.embers, *model.accent, prop.spotlight),
+            )
 
     def release(self) -> None:
         self._maps[Surface.PLATING].release()
@@ -170,5 +199,5 @@ class PropPass:
         self._pebbles.release()
         for program in (self._caster, *self._programs.values()):
             program.release()
-        for mesh, _ in self._meshes.values():
-            mesh.release()
+        for kept in (*self._meshes.values(), *self._textures.values()):
+            kept[0].release()

@@ -58,14 +58,19 @@ def _reaches_px(camera: Camera, prop: Prop) -> NDArray[np.float32] | None:
     origin, main = camera.local(prop.position), prop.pieces[0]
     places = [vec.add(origin, vec.rotate(to_camera, piece.offset)) for piece in prop.pieces]
     turning = np.array(vec.matrix(vec.compose(to_camera, main.rotation)), np.float32) * main.scale
-    local = turning @ main.model.points + np.array(places[0], np.float32)[:, None]
+    points = (
+        np.hstack([each.model.points for each in prop.pieces[: prop.fixed]])
+        if prop.fixed > 1
+        else main.model.points
+    )
+    local = turning @ points + np.array(places[0], np.float32)[:, None]
     if not local.size or local[2].max() > -NEAR_M:
         return None
     reaches: NDArray[np.float32] = (WAYS @ (local[:2] / -local[2])).max(axis=1)
-    if len(prop.pieces) > 1:
+    if len(prop.pieces) > prop.fixed:
         # The moving parts are small, and each counts as the box about its sphere.
-        radii = np.array([piece.model.reach_m * piece.scale for piece in prop.pieces[1:]])
-        centres = np.array(places[1:]).T
+        radii = np.array([piece.model.reach_m * piece.scale for piece in prop.pieces[prop.fixed :]])
+        centres = np.array(places[prop.fixed :]).T
         if (centres[2] + radii).max() > -NEAR_M:
             return None
         out = WAYS @ centres[:2] + radii

@@ -1,4 +1,4 @@
-"""The shaders of plating, stone and pebbles.
+"""The shaders of plating, modelled parts, stone and pebbles.
 
 Plating is flat, so all its light is worked out by the vertex and a pixel only adds paint and shadow. On a
 software renderer that halves its cost. Stone is bumpy, and takes the brightest sun by the pixel. A pebble's
@@ -10,7 +10,7 @@ and pebbles do without it, and fade out over the last pixel before their outline
 
 from engine.render.gpu import Program
 from engine.render.passes.common import TONE
-from engine.render.scene import Surface
+from engine.render.scene import Look, Surface
 
 FILL_SUNS = 3
 BULBS = 4
@@ -82,7 +82,7 @@ out vec3 shown;
 out vec3 soft, shadow_at, albedo, grain_at, own_normal, halfway;
 #else
 out vec3 soft, shadow_at;
-flat out vec4 albedo;
+ALBEDO out vec4 albedo;
 out vec4 uv_and_sun;
 out vec3 burn;
 #endif
@@ -139,7 +139,11 @@ float cover() { return 1.0; }
 
 _SHADING = """
 in vec3 soft, shadow_at;
-uniform sampler2D map;
+uniform sampler2D map, colours, glows;
+vec3 painted(sampler2D picture, vec2 at) {
+    vec3 shown = texture(picture, at).rgb;
+    return shown * shown;
+}
 uniform sampler2DShadow shadow_map;
 uniform float shadow_texel;
 float sunlit() {
@@ -158,14 +162,25 @@ float sunlit() {
 _FRAGMENTS = {
     Surface.PLATING: _SHADING
     + """
-flat in vec4 albedo;
+ALBEDO in vec4 albedo;
 in vec4 uv_and_sun;
 in vec3 burn;
 void main() {
+#ifdef MODELLED
+    vec3 base = albedo.rgb, own = accent * finish.x;
+#ifdef COLOURS
+    base *= painted(colours, uv_and_sun.xy);
+#endif
+#ifdef GLOWS
+    own *= painted(glows, uv_and_sun.xy);
+#endif
+    vec2 direct = uv_and_sun.zw * sunlit();
+#else
     vec3 tile = texture(map, uv_and_sun.xy, -0.5).rgb;
     vec3 base = mix(albedo.rgb, accent, tile.g) * (tile.r * tile.r * 2.0);
     vec3 own = albedo.rgb * albedo.a + vec3(1.5, 1.15, 0.65) * (tile.b * finish.x);
     vec2 direct = uv_and_sun.zw * vec2(1.0, tile.r * 1.4) * sunlit();
+#endif
 #ifdef WORN
     float late = textureLod(map, burn.xy, 0.0).a, burnt = smoothstep(0.0, 0.45, burn.z * 1.3 - late * 0.9);
     float ember = max(burn.z * 0.6 - 0.14 - late, 0.0);
@@ -179,6 +194,7 @@ void main() {
     Surface.STONE: _SHADING
     + """
 in vec3 albedo, grain_at, own_normal, halfway;
+uniform vec3 mean_colour;
 void main() {
     vec3 share = own_normal * own_normal;
     share *= share;
@@ -188,6 +204,12 @@ void main() {
     vec3 bump = vec3(0.0, x.rg) * share.x + vec3(y.g, 0.0, y.r) * share.y + vec3(z.rg, 0.0) * share.z;
     vec2 direct = sunshine(normalize(placed(vec4(own_normal - 1.7 * bump, 0.0))), halfway) * sunlit();
     vec3 base = albedo * (1.0 + 1.1 * dot(vec3(x.b, y.b, z.b), share));
+#ifdef COLOURS
+    // The vertices have the picture's mean, and a crater's tint.
+    vec3 at = 2.0 * grain_at;
+    base = mat3(painted(colours, at.yz), painted(colours, at.zx), painted(colours, at.xy)) * share;
+    base *= albedo / max(mean_colour, 1e-5);
+#endif
     vec3 ambient = soft * (1.0 - dot(bump, vec3(0.75, 1.05, 0.6)));
     colour = vec4(display(base * (ambient + sunlight * direct.x) + sunlight * direct.y), 1.0) * cover();
 }
@@ -195,10 +217,13 @@ void main() {
 }
 
 
-def surface_program(surface: Surface, shadow_taps: int, worn: bool, feathered: bool) -> Program:
+def surface_program(look: Look, shadow_taps: int, worn: bool, feathered: bool) -> Program:
+    surface, has_colours, has_glows = look
     head = f"#define {surface.name}\n#define SHADOW_TAPS {shadow_taps}\n" + "#define WORN\n" * worn
+    head += "#define COLOURS\n" * has_colours + "#define GLOWS\n" * has_glows
+    head += f"#define ALBEDO {'smooth' if surface is Surface.MODELLED else 'flat'}\n"
     head += "#define FEATHERED\n" * feathered + PLACING + _COMMON + TONE
-    fragment = _FRAGMENTS[Surface.STONE if surface is Surface.BOULDER else surface]
+    fragment = _FRAGMENTS[Surface.STONE if surface in (Surface.STONE, Surface.BOULDER) else Surface.PLATING]
     return Program(head + _MESH_SHAPE + _VERTEX, head + _COVER + fragment)
 
 

@@ -1,0 +1,1 @@
+"""The models and pictures that mods bring. Nothing here touches OpenGL."""
