@@ -29,8 +29,9 @@ from engine.core.saves import envelope, slots
 from engine.fronts import channel, text
 from engine.fronts.channel import lines
 from engine.fronts.text.verbs import basics, queueing
-from engine.protocol import disk, filming
-from engine.render.depict import heavens
+from engine.perception import happenings
+from engine.protocol import disk, filming, until
+from engine.render.imported import figures, gltf, pictures, wardrobe
 from systems.combat import rounds
 from systems.jobs import board
 from systems.lifecycle import spawn
@@ -59,7 +60,11 @@ FIGURES = [
     [bodies.MOST_HEAPED_PAIRS],
     [bodies.MOST_OBJECTS, bodies.MOST_SHIPS, bodies.MOST_SECTIONS_IN_ALL],
     [sounds.LONGEST_S, sounds.MOST_FILE_MB, sounds.LONGEST_TOGETHER_S],
-    [heavens.LARGEST_FACE_PX],
+    [pictures.LARGEST_FACE_PX],
+    [gltf.LARGEST_FILE_MB, gltf.MOST_TRIANGLES, gltf.MOST_NODES, gltf.MOST_PRIMITIVES, gltf.MOST_PICTURES],
+    [pictures.LARGEST_TEXTURE_PX, pictures.KEPT_PX],
+    [wardrobe.MOST_SHIP_TRIANGLES, wardrobe.MOST_SHIP_LIMBS],
+    [figures.MOST_LIMBS],
     [spawn.MOST_OBJECTS],
     [rounds.MOST_ROUNDS],
     [survey.MOST_LOST],
@@ -69,6 +74,8 @@ FIGURES = [
     [script.MOST_ECHOES_PER_TICK],
     [script.MOST_SCATTERED_AT_ONCE, script.SCATTERED_REGAINED_PER_TICK],
     [MOST_LINES_KEPT],
+    [happenings.MOST_HAPPENINGS, happenings.MOST_OF_OTHERS],
+    [until.MAX_CONDITIONS],
     [channel.MOST_LINE_BYTES],
     [lines.MOST_PIXELS],
     [channel.MOST_TICKS_AHEAD],

@@ -52,9 +52,9 @@ def test_a_mods_own_sky_is_drawn_face_by_face(shoot, tmp_path, way, shown):
 @pytest.mark.parametrize(
     ("write", "cause"),
     [
-        (lambda path: path.write_bytes(b"not a picture"), "cannot identify"),
+        (lambda path: path.write_bytes(b"not a picture"), "not a PNG, JPEG or WebP"),
         (lambda path: Image.new("RGB", (16, 8)).save(path), "it is 16x8, not six squares"),
-        (lambda path: (write_faces(path), path.write_bytes(path.read_bytes()[:60])), "truncated"),
+        (lambda path: (write_faces(path), path.write_bytes(path.read_bytes()[:60])), "damaged picture"),
         (lambda path: None, "no such file"),
     ],
 )

@@ -176,6 +176,13 @@ def frames(files: dict[str, Path]) -> None:
     row("A frame among 1,000 rocks, over one with none", rocky_s / bare_s, "times", 2, note)
 
 
+def modelled(_: dict[str, Path]) -> None:
+    from tools.perf import models
+
+    ratio = median(models.frame_s(modelled=True) / models.frame_s(modelled=False) for _ in range(3))
+    row("A frame of ten modelled ships, over ten stock ones", ratio, "times", 1.5)
+
+
 def gpu(files: dict[str, Path]) -> None:
     from tools.perf import drawing
 
@@ -272,6 +279,7 @@ GROUPS = {
     "training": training,
     "film": film,
     "frames": frames,
+    "models": modelled,
     "gpu": gpu,
     "long-film": long_film,
 }
