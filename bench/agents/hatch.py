@@ -26,13 +26,13 @@ class Hatch:
 
     def __init__(self) -> None:
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self._gone: Future[None] = Future()
+        self._gone: Future[Any] = Future()
 
     def call(self, work: Callable[[Referee], T]) -> T:
         """Has the seat's thread do this, and waits for it. Raises `Refused` or `RefereeGone`."""
         done: Future[T] = Future()
         self._jobs.put((work, done))
-        wait((done, self._gone), return_when=FIRST_COMPLETED)  # type: ignore[arg-type]
+        wait((done, self._gone), return_when=FIRST_COMPLETED)
         if not done.done():
             raise RefereeGone("the play has stopped")
         return done.result()

@@ -16,7 +16,7 @@ from bench.commands.unseen import play_unseen
 from bench.evals.naming import registered
 from bench.evals.sample import SampleRun
 from bench.referee.process import Launch
-from bench.runs import target
+from bench.runs import target as played
 from bench.runs.score import score_table
 from bench.support.scratch import Scratch
 from bench.sweep import index
@@ -38,8 +38,8 @@ def suite_scores() -> Metric:
         by_task: dict[str, list[Points]] = defaultdict(list)
         plan: Json = {}
         for each in sorted(scores, key=lambda each: (each.sample_metadata or {})["seed"]):
-            plan, anchors = each.sample_metadata or {}, (each.score.metadata or {})["anchors"]
-            by_task[plan["task"]].append((each.score.as_float(), *anchors))
+            plan, (idle, full) = each.sample_metadata or {}, (each.score.metadata or {})["anchors"]
+            by_task[plan["task"]].append((each.score.as_float(), idle, full))
         strata = {task: by_task[task] for task in plan.get("suite", ())}
         means = {task: [*map(fmean, zip(*seeds, strict=True))] for task, seeds in strata.items()}
         whole = {task: means[task] for task, seeds in strata.items() if len(seeds) == plan["seeds"]}
@@ -57,7 +57,7 @@ def suite_scores() -> Metric:
 def referee() -> Scorer:
     """The run's points, or in a task without points 1 for a win. The metadata has all of `score.json`."""
 
-    async def score(state: TaskState, _: Target) -> Score:
+    async def score(state: TaskState, target: Target) -> Score:
         run, task, seed = SampleRun.current(), state.metadata["task"], state.metadata["seed"]
         result = await run.score()
         anchors = [await anyio.to_thread.run_sync(_anchor, agent, task, seed) for agent in (IDLE, REFERENCE)]
@@ -78,7 +78,7 @@ def _points(score: Json) -> float:
 @cache
 def _anchor(agent: str, typed: str, seed: int) -> float:
     """What `idle` or `reference` scores on this seed."""
-    launch = Launch(target.Target.parse(typed, [], seed), seed)
+    launch = Launch(played.Target.parse(typed, [], seed), seed)
     task = launch.target.task
     assert task is not None, "a suite lists only tasks"
     with Scratch() as scratch:

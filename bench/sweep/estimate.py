@@ -60,28 +60,31 @@ class Tokens(NamedTuple):
     output: float = 0.0
 
 
-def replies(audit: Path) -> Iterator[list[bytes]]:
-    """For each tick at which a seat was given the whole view: that reply, and the brief one in its place."""
-    showings = [Showing(kind, audit.parent, None, bytes) for kind in ("full", "brief")]
+def views(audit: Path) -> Iterator[tuple[Shown, Json]]:
+    """The first view of each tick at which a seat was given the whole one, and the run's status then."""
     last_tick = 0
     for event in read_events(audit):
         told = event["reply"].get("ok", {}) if event["event"] == "agent_reply" else {}
         if "game_state" in told and told["tick"] > last_tick:
             last_tick = told["tick"]
             view = {key: value for key, value in told.items() if key not in RunStatus.__annotations__}
-            shown = Shown(
-                last_tick, SeatReport(0, view, Tally()), msgspec.json.encode(view), told["game_errors"]
-            )
-            status: Json = {key: told[key] for key in STATUS_KEYS}
-            yield [each.after_act(shown, status, "").sent for each in showings]
+            report, status = SeatReport(0, view, Tally()), {key: told[key] for key in STATUS_KEYS}
+            yield Shown(last_tick, report, msgspec.json.encode(view), told["game_errors"]), status
 
 
-def tokens_of_run(views: list[float], whole: float, output: float, context: int) -> Tokens:
+def replies(audit: Path) -> Iterator[list[bytes]]:
+    """For each of those, the whole reply and the brief one."""
+    showings = [Showing(kind, audit.parent, None, bytes) for kind in ("full", "brief")]
+    for shown, status in views(audit):
+        yield [each.after_act(shown, status, "").sent for each in showings]
+
+
+def tokens_of_run(turns: list[float], whole: float, output: float, context: int) -> Tokens:
     """Follows a conversation in which each turn adds its output and its view, and which is compacted."""
     prompt = len(SYSTEM_PROMPT) / PROSE_CHARS_PER_TOKEN + len(json.dumps(TOOLS)) / PROSE_CHARS_PER_TOKEN
     fresh = cached = written = held = 0.0
     new = prompt + whole + PAGE_TOKENS
-    for view in views:
+    for view in turns:
         if held and held + new > COMPACT_AT * context:
             # The call for notes has no tools, so it shares no cached start with the others.
             fresh, written = fresh + held + new, written + NOTES_TOKENS
@@ -104,10 +107,10 @@ def estimate(spec: SweepSpec) -> str:
         own, output = _habits(agent)
         each_run = {}
         for target, by_kind in sizes.items():
-            whole, *views = by_kind[agent.view(spec.view)]
+            whole, *turns = by_kind[agent.view(spec.view)]
             each_run[target.name] = (
-                len(views),
-                tokens_of_run(views, whole, output, own.context or USUAL_CONTEXT),
+                len(turns),
+                tokens_of_run(turns, whole, output, own.context or USUAL_CONTEXT),
             )
         rows += (_row(name, id, runs, [run], own) for name, run in each_run.items())
         if len(each_run) > 1:

@@ -158,7 +158,9 @@ def noting(model):
 
 def test_400_turns_fit_a_context_of_32k_by_the_models_own_notes(real_bench, inspected):
     inspected.context, inspected.script = 32_000, noting(inspected)
-    run = real_bench("play", "hunt", "--agent", f"{LOCAL},context=32000", "--turns", 400, "--ui", "quiet")
+    run = real_bench(
+        "play", "hunt", "--agent", f"{LOCAL},context=32000", "--turns", 400, "--view", "full", "--ui", "quiet"
+    )
     run.assert_whole("turns")
     compactions = notes(run).count("the conversation is compacted to the model's notes")
     assert (run.score["turns"], compactions > 1, max(inspected.sizes) < 32_000) == (400, True, True)
@@ -166,15 +168,17 @@ def test_400_turns_fit_a_context_of_32k_by_the_models_own_notes(real_bench, insp
     assert run.score["llm"]["input"] == sum(inspected.sizes)
     _, goal, own, view, *_ = map(text_of, inspected.requests[-1]["messages"])
     assert (goal[:5], own.rpartition("\n")[2]) == ("Goal:", "I" * compactions)
-    assert view.startswith("The run is under way") and '"brief"' not in view
+    assert view.startswith("The run is under way")
     assert run.events("agent_thinking")[-1]["text"] == "I" * compactions
 
 
-def test_a_context_that_is_smaller_than_inspect_thinks_is_learnt_from_one_overflow(real_bench, inspected):
-    inspected.context, inspected.script = 16_000, noting(inspected)
-    run = real_bench("play", "hunt", "--agent", CLAUDE, "--view", "full", "--turns", 20)
+def test_a_context_that_is_smaller_than_was_assumed_is_learnt_from_one_overflow(real_bench, inspected):
+    inspected.context, inspected.script = 10_000, noting(inspected)
+    run = real_bench("play", "hunt", "--agent", LOCAL, "--turns", 40)
     run.assert_whole("turns")
-    assert sum(size > 16_000 for size in inspected.sizes) == 1
+    _, _, own, view, *_ = map(text_of, inspected.requests[-1]["messages"])
+    assert own.startswith("Your own notes") and '"game_state"' in view
+    assert sum(size > 10_000 for size in inspected.sizes) == 1
 
 
 def test_a_resumed_run_goes_on_with_its_conversation(bench, inspected):

@@ -23,7 +23,7 @@ def _bench(*words: object) -> float:
 def brief_adds_s(run: Path) -> float:
     """The mean, over the acts of a run, of what making the reply takes more when it is brief."""
     from bench.referee.showing import Showing
-    from tools.brevity import views
+    from bench.sweep.estimate import views
 
     told, spent_s = [*views(run / "audit.jsonl")], []
     for kind in ("full", "brief"):

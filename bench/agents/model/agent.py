@@ -36,8 +36,8 @@ class ModelAgent(Agent):
     def play(self, referee: Referee) -> None:
         try:
             _need_inspect()
-            from bench.agents.model.provider import play
-
+            with referee.off_the_clock():
+                from bench.agents.model.provider import play
             play(self.settings, referee)
         except GameError:
             raise

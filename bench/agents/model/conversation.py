@@ -66,9 +66,9 @@ def pictures_in(messages: list[ChatMessage]) -> int:
     return sum(part.type == "image" for message in messages for part in message.content_list)
 
 
-def mended(message: ChatMessage) -> ChatMessage:
+def mended(message: ChatMessageAssistant) -> ChatMessageAssistant:
     """The message with nothing in it that could not be sent back to a provider."""
-    return _MESSAGE.validate_python(plain(message.model_dump()))
+    return ChatMessageAssistant.model_validate(plain(message.model_dump()))
 
 
 def _without_pictures(message: ChatMessage) -> ChatMessage:

@@ -57,7 +57,8 @@ class Notetaker:
             # Inspect finds too little room after the notes. Only the provider can say if they fit.
             if self._writer.output is None:
                 raise
-        return self._writer.output and HAND_BACK.format(self._writer.output.message.text)
+        output = self._writer.output
+        return None if output is None else HAND_BACK.format(output.message.text)
 
 
 class _Writer(Model):
