@@ -11,9 +11,10 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 
 from bench.gym import environment, host
-from bench.tasks import EVALUATION_SEEDS, WINNABLE
+from bench.gym.action import read_action
+from bench.tasks import EVALUATION_SEEDS
 from engine import SaveError
-from engine.env import ACTIONS, OBSERVATIONS
+from engine.env import ACTION_SETS, ACTIONS, OBSERVATIONS
 from tests.gym.harness import ROOT, make, play, python, run
 from tests.gym.policies import docker, gunner, named, restless, wishing
 
@@ -21,15 +22,22 @@ pytestmark = pytest.mark.filterwarnings("error")
 IDLE = wishing()
 
 
-@pytest.mark.parametrize("task", ["park", "prospect"])
-def test_gymnasiums_checker_has_no_complaint(task):
-    check_env(make(task, "normal").unwrapped, skip_render_check=True)
+EVERY_ID = [
+    *((id, {}) for id in IDS.values()),
+    ("Voidhelm/Scenario", {"target": "hunt", "action_set": "flight"}),
+    (IDS["dock"], {"action_set": "discrete", "obs_type": ["vector", "colour", "depth", "segmentation"]}),
+]
 
 
-@pytest.mark.parametrize("task", WINNABLE)
-def test_stable_baselines_checker_has_no_complaint(task):
+@pytest.mark.parametrize(("id", "options"), EVERY_ID)
+def test_gymnasiums_checker_has_no_complaint(id, options):
+    check_env(gymnasium.make(id, **options).unwrapped, skip_render_check=True)
+
+
+@pytest.mark.parametrize(("id", "options"), EVERY_ID)
+def test_stable_baselines_checker_has_no_complaint(id, options):
     checker = pytest.importorskip("stable_baselines3.common.env_checker")
-    checker.check_env(make(task, "normal"))
+    checker.check_env(gymnasium.make(id, **options))
 
 
 def test_the_text_frame_is_an_observation_and_a_rendering():
@@ -240,6 +248,21 @@ def test_what_is_no_action_is_quoted_and_changes_nothing(action, words):
     with pytest.raises(ValueError, match=words):
         env.step(action)
     assert env.state_hash == before
+
+
+@pytest.mark.parametrize("action", [-1, 25, 1.5, [1], True])
+def test_what_is_no_move_is_refused(action):
+    with pytest.raises(ValueError, match="'discrete' is a whole number from 0 to 24"):
+        read_action(action, "discrete")
+
+
+def test_a_smaller_sets_action_is_a_full_one():
+    flight = read_action(np.linspace(-1, 1, 12), "flight")
+    assert [flight[name] for name in ("yaw", "stance", "dock", "fire")] == [-1, 0, 1, 0]
+    moves = {name: read_action(number, "discrete") for number, name in enumerate(ACTION_SETS["discrete"])}
+    assert len({tuple(move.values()) for move in moves.values()}) == 25
+    assert moves["push.astern"] == read_action(wishing(rcs=1, rcs_ahead=-0.5))
+    assert moves["turn.port"] == read_action(wishing(yaw=-1))
 
 
 def test_values_out_of_range_are_clipped():

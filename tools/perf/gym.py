@@ -1,10 +1,11 @@
-"""What the Gymnasium environment costs, on Dock."""
+"""What the Gymnasium environments cost, and two others beside them."""
 
 import gc
 import os
 from collections.abc import Iterable
+from math import inf
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any, cast
 
 import gymnasium
@@ -16,6 +17,9 @@ from engine.env import ACTIONS, IDS, TaskEnv
 
 STEPS = 300
 RESETS = 20
+FIGHTS = ("duel", "escort", "prospect")
+"""These need the `full` actions. The others are timed with `flight`."""
+RIVALS = {"PyFlyt's QuadX-Hover": "PyFlyt.gym_envs:PyFlyt/QuadX-Hover-v4", "MuJoCo's Ant": "Ant-v5"}
 WARM_UP_RESETS = 200
 """Each lays out three new rocks, and the shapes of the last 512 are kept."""
 
@@ -75,12 +79,65 @@ def game_seconds_per_s(ticks_per_step: int, *, picture: bool = False) -> float:
     return STEPS * ticks_per_step * TICK_S / seconds
 
 
-def reset_s() -> float:
-    env = _dock()
-    began = perf_counter()
+def task_env(task: str, **options: Any) -> gymnasium.Env[Any, Any]:
+    """At `normal`, with its designs compiled."""
+    env = gymnasium.make(IDS[task], action_set="full" if task in FIGHTS else "flight", **options)
+    for seed in range(RESETS):
+        env.reset(seed=seed)
+    return env
+
+
+def step_s(env: gymnasium.Env[Any, Any], steps: int = 1000) -> float:
+    """With random actions, in episodes that follow from the last. Resets are not timed."""
+    env.action_space.seed(int(env.np_random.integers(1 << 32)))
+    actions, seconds = [env.action_space.sample() for _ in range(steps)], 0.0
+    env.reset()
+    began = process_time()
+    for action in actions:
+        if any(env.step(action)[2:4]):
+            seconds += process_time() - began
+            env.reset()
+            began = process_time()
+    return (seconds + process_time() - began) / steps
+
+
+def reset_s(env: gymnasium.Env[Any, Any]) -> float:
+    """Each is of a seed that has not been laid out before."""
+    began = process_time()
     for _ in range(RESETS):
         env.reset()
-    return (perf_counter() - began) / RESETS
+    return (process_time() - began) / RESETS
+
+
+def restore_s(env: gymnasium.Env[Any, Any]) -> float:
+    """Of states that this process saved, five random steps apart."""
+    env.reset()
+    states = []
+    while len(states) < RESETS:
+        if any(any(env.step(env.action_space.sample())[2:4]) and env.reset() for _ in range(5)):
+            continue
+        states.append(cast(TaskEnv, env.unwrapped).save_state())
+    began = process_time()
+    for state in states:
+        env.reset(options={"state": state})
+    return (process_time() - began) / RESETS
+
+
+def speed_up(count: int = 64, steps: int = 40) -> float:
+    """Steps a wall second of our vector of Dock in two processes, over those in one: each the best of three."""
+    vectors = [gymnasium.make_vec(IDS["dock"], count, action_set="flight", processes=n) for n in (1, 2)]
+    best_s = [inf, inf]
+    for _ in range(3):
+        for number, envs in enumerate(vectors):
+            envs.reset(seed=1000)
+            envs.action_space.seed(0)
+            actions, began = [envs.action_space.sample() for _ in range(steps)], perf_counter()
+            for action in actions:
+                envs.step(action)
+            best_s[number] = min(best_s[number], perf_counter() - began)
+    for envs in vectors:
+        envs.close()
+    return best_s[0] / best_s[1]
 
 
 def growth_mb(resets: int) -> float:

@@ -1,0 +1,70 @@
+"""Trains a policy for `dock:normal` with Stable-Baselines3's PPO. It needs the `train` extra.
+
+It starts on `easy`, and is paid the task's own shaped reward. dock_policy.py says what the network sees and
+does, and plays the weights that POLICY_WEIGHTS names.
+
+examples:
+  python examples/train_dock.py dock.npz
+"""
+
+import dock_policy
+import gymnasium as gym
+import numpy as np
+from stable_baselines3 import PPO
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import VecNormalize
+from training import FIRST_SEED, Progress, read_arguments
+
+ENVIRONMENTS = 16
+GAMMA = 0.96
+NOISE = 0.45
+PASS_MARK = 0.5
+"""The share of wins at which it moves on from `easy`."""
+
+
+class Axes(gym.Wrapper):
+    """The task as the network has it."""
+
+    def __init__(self) -> None:
+        options = {"action_set": "flight", "ticks_per_step": dock_policy.TICKS_PER_STEP}
+        super().__init__(gym.make("engine.env:Voidhelm/Dock-v1", difficulty="easy", **options))
+        self.observation_space = gym.spaces.Box(-1.0, 1.0, (len(dock_policy.SEEN),), np.float32)
+        self.action_space = gym.spaces.Box(-1.0, 1.0, dock_policy.GAINS.shape, np.float32)
+
+    def reset(self, **options):
+        self._seen, info = self.env.reset(**options)
+        return dock_policy.inputs(self._seen), info
+
+    def step(self, axes):
+        self._seen, *rest = self.env.step(dock_policy.action(axes, self._seen))
+        return dock_policy.inputs(self._seen), *rest
+
+
+class Curriculum(Progress):
+    def _on_rollout_end(self) -> None:
+        super()._on_rollout_end()
+        if self.won >= PASS_MARK:
+            self.training_env.env_method("set_wrapper_attr", "level", "normal")
+
+
+def main() -> None:
+    args = read_arguments(__doc__, 250_000)
+    environments = make_vec_env(Axes, ENVIRONMENTS, seed=FIRST_SEED)
+    model = PPO(
+        "MlpPolicy",
+        # The epsilon keeps an entry that seldom changes from being blown up when it does.
+        VecNormalize(environments, gamma=GAMMA, epsilon=1e-2),
+        n_steps=128,
+        batch_size=256,
+        learning_rate=lambda left: 2e-4 + 8e-4 * left,
+        gamma=GAMMA,
+        gae_lambda=0.8,
+        policy_kwargs={"log_std_init": np.log(NOISE)},
+        seed=FIRST_SEED,
+        device="cpu",
+    )
+    model.learn(args.steps, callback=Curriculum(args.weights))
+
+
+if __name__ == "__main__":
+    main()
