@@ -4,6 +4,7 @@ import gc
 import re
 
 import esper
+import gymnasium
 import msgspec
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from bench.gym import environment, host
 from bench.gym.action import read_action
 from bench.tasks import EVALUATION_SEEDS
 from engine import SaveError
-from engine.env import ACTION_SETS, ACTIONS, OBSERVATIONS
+from engine.env import ACTION_SETS, ACTIONS, IDS, OBSERVATIONS
 from tests.gym.harness import ROOT, make, play, python, run
 from tests.gym.policies import docker, gunner, named, restless, wishing
 

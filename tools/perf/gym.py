@@ -124,7 +124,7 @@ def restore_s(env: gymnasium.Env[Any, Any]) -> float:
 
 
 def speed_up(count: int = 64, steps: int = 40) -> float:
-    """Steps a wall second of our vector of Dock in two processes, over those in one: each the best of three."""
+    """Steps a wall second of a vector of Dock in two processes, over one: each the best of three."""
     vectors = [gymnasium.make_vec(IDS["dock"], count, action_set="flight", processes=n) for n in (1, 2)]
     best_s = [inf, inf]
     for _ in range(3):
