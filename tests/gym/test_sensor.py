@@ -75,6 +75,7 @@ def test_a_restored_state_gives_the_same_pixels_in_a_fight_and_beside_a_film():
         seen, *_, info = env.step(gunner(seen["vector"]))
     assert "hit" in [event["what"] for event in info["events"]] and Segment.ROUND in seen["segmentation"]
     play(other, lambda _: wishing(yaw=1), 5, 2), other.render()
-    restored = other.reset(options={"state": env.unwrapped.save_state()})[0]
+    state = {"state": env.unwrapped.save_state()}
+    restored, _ = other.reset(options=state)[0], env.reset(options=state)
     assert all((restored[name] == seen[name]).all() and (first[name] != seen[name]).any() for name in seen)
     assert (other.render() == env.render()).all(), "a renderer that is kept must remember nothing"
