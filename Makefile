@@ -25,6 +25,7 @@ test: .venv/dev-installed
 
 perf: .venv/installed
 	$(BIN)/pip install --quiet --editable '.[gym,benchmark]'
+	$(BIN)/pip install --quiet --no-deps 'PyFlyt>=0.29'
 	@tools/need-packages $(FILM_PACKAGES) chromium
 	$(BIN)/python -m compileall -q assets bench components content engine systems
 	$(BIN)/python -m tools.perf $(PERF)

@@ -254,10 +254,44 @@ def frontier(_: dict[str, Path]) -> None:
 
 
 def training(_: dict[str, Path]) -> None:
+    import gymnasium
+
+    from engine.env import IDS
     from tools.perf import gym
 
+    envs = {task: gym.task_env(task) for task in IDS}
+    timed_envs = {name: gymnasium.make(id) for name, id in gym.RIVALS.items()}
+    timed_envs |= {task.title(): env for task, env in envs.items()}
+    # Each round times them all, so that a change in the machine's pace falls on all alike.
+    rounds = [{name: gym.step_s(env) for name, env in timed_envs.items()} for _ in range(5)]
+    quadx = next(iter(gym.RIVALS))
+    for name in timed_envs:
+        least = None if name in (*gym.RIVALS, "Prospect") else 1 if name.lower() in gym.FIGHTS else 1.5
+        times = median(each[quadx] / each[name] for each in rounds)
+        verdict = f"; at least {least}" + "  MISSED" * (times < least) if least else ""
+        rate = 1 / median(each[name] for each in rounds)
+        row(f"Steps of {name}", rate, "a CPU s", note=f"{times:.2f} times QuadX{verdict}")
+    for task, env in envs.items():
+        timed(f"A reset of {task.title()}", 40, partial(gym.reset_s, env), repeats=3)
+        timed(f"Restoring a state of {task.title()}", 15, partial(gym.restore_s, env), repeats=3)
+    for task in IDS:
+        with gym.task_env(task, obs_type="colour") as env:
+            timed(
+                f"A step of {task.title()} with an 84x84 picture",
+                20,
+                partial(gym.step_s, env, 300),
+                repeats=3,
+            )
+            timed("Its reset", 60, partial(gym.reset_s, env), repeats=3)
+    speed_up = gym.speed_up()
+    row(
+        "Our vector's time on two cores, over one",
+        1 / speed_up,
+        "times",
+        1 / 1.8,
+        f"{speed_up:.2f} times as fast",
+    )
     timed("A step of Dock, above its ticks", 2, gym.step_overhead_s)
-    timed("A reset of Dock", 200, gym.reset_s)
     row("Memory gained over 2,000 resets, caches full", gym.growth_mb(2000), "MB", 2)
 
 
