@@ -130,6 +130,15 @@ class KeyRefused:
 
 
 @dataclass(slots=True)
+class Left:
+    """A ship left the world. It names the ship for the tick's other events."""
+
+    ship: int
+    id: str
+    seat: int | None
+
+
+@dataclass(slots=True)
 class Played:
     """A scenario asked for a sound, which has no position."""
 
@@ -139,4 +148,4 @@ class Played:
     volume: float
 
 
-Event = Fired | Struck | Detonated | PartLost | BrokeUp | Cut | Notice | KeyRefused | Played
+Event = Fired | Struck | Detonated | PartLost | BrokeUp | Cut | Notice | KeyRefused | Left | Played

@@ -8,11 +8,11 @@ import esper
 
 from components.body import Body, Identity
 from components.cargo import CANISTER_DESIGN
-from components.events import Cue, Event, Notice
+from components.events import Cue, Event, Left, Notice
 from components.mission import Signal, Signals
 from components.run import Clock
 from components.seat import Crew
-from components.ship import Hull
+from components.ship import Hull, Ship
 from components.text import printable
 from components.world import NOBODY, World
 from content.catalog import Catalog
@@ -63,6 +63,9 @@ class Sim(World):
     def despawn(self, serial: int) -> None:
         if identity := self.get(serial, Identity):
             self._by_id.pop(identity.id, None)
+            if self.get(serial, Ship):
+                crew = self.get(serial, Crew)
+                self.events.append(Left(serial, identity.id, crew.seat if crew else None))
         super().despawn(serial)
 
     def clear_scene(self) -> None:

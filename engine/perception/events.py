@@ -8,6 +8,7 @@ from components.events import (
     Event,
     Fired,
     KeyRefused,
+    Left,
     Notice,
     PartLost,
     Played,
@@ -37,7 +38,7 @@ def read_events(seat: Seat) -> list[Event]:
                 return event.ship in seat.ships and seen(event.other)
             case KeyRefused():
                 return event.ship in seat.ships
-            case Fired() | Cut() | Notice():
+            case Fired() | Cut() | Notice() | Left():
                 return seen(event.ship)
             case Struck() | PartLost() | BrokeUp():
                 return seen(event.body)

@@ -1,6 +1,6 @@
 """The view's `events`: what a seat has sensed happen since its last view, with repeats folded together."""
 
-from components.events import BrokeUp, Cue, Event, Fired, Notice, PartLost, Struck
+from components.events import BrokeUp, Cue, Event, Fired, Left, Notice, PartLost, Struck
 from components.ship import Ship
 from content.defs import sections as kinds
 from engine.core.exchange import Happenings
@@ -34,6 +34,9 @@ def note_happenings(seat: Seat, noted: Happenings) -> None:
     if not sim.events:
         return
     seen, ships = perceive(sim, seat.number), seat.ships
+    left = [each for each in sim.events if type(each) is Left]
+    ships = [*ships, *(each.ship for each in left if each.seat == seat.number)]
+    last_ids = {each.ship: each.id for each in left if each.id and (each.ship in ships or not seen.fog)}
     for event in seen.events:
         if (key := _key(event, seat, seen.fog)) is None:
             continue
@@ -41,9 +44,13 @@ def note_happenings(seat: Seat, noted: Happenings) -> None:
         if key in noted:
             noted[key]["count"] = noted[key].get("count", 1) + 1
         elif len(noted) < (MOST_HAPPENINGS if ship in ships else MOST_OF_OTHERS):
-            new: Happening = {"tick": seen.tick, "what": what, "ship": id_for(seat, ship)}
+            new: Happening = {
+                "tick": seen.tick,
+                "what": what,
+                "ship": last_ids.get(ship) or id_for(seat, ship),
+            }
             if other:
-                new["other"] = id_for(seat, other)
+                new["other"] = last_ids.get(other) or id_for(seat, other)
             if section:
                 new["section"] = section
             noted[key] = new

@@ -10,7 +10,7 @@ from bench.support.errors import RequestError
 from engine.fronts.channel import Channel
 from engine.perception import happenings
 from tests.perception.fogged import fog_text
-from tests.support import beacon, game_from_text, player, scenario_text, ship
+from tests.support import beacon, block, game_from_text, player, scenario_text, ship
 
 RAIDER = ship("raider", at=(0, 0, -1500), controller="AI(())", extra="allegiance: Enemy")
 MARK = beacon("mark", (0, 0, -3000))
@@ -117,6 +117,14 @@ def test_past_their_limits_events_of_other_ships_are_left_out_before_those_of_th
         ("targeted", "player"),
         ("hit", "player"),
     ]
+
+
+def test_a_ship_that_is_destroyed_outright_is_told_of_by_its_id():
+    drone = ship("drone", block(1, 1, 1, "light_hull"), at=(0, 0, -600))
+    lock = {"gestures": [order("lock", target="drone", slot="combat")], "until": "locked"}
+    _, (_, view) = play(scenario_text(player(), drone), lock, {"gestures": [order("fire")], "ticks": 300})
+    assert view["contacts"] == [] and {each["ship"] for each in view["events"]} == {"player", "drone"}
+    assert ("destroyed", "drone") in [(each["what"], each["ship"]) for each in view["events"]]
 
 
 def test_a_fight_that_fog_hides_leaves_no_event():
