@@ -2,15 +2,13 @@
 
 import sys
 from collections.abc import Callable
-from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
-from pathlib import Path
 from typing import cast
 
 from bench.client import Client
 from bench.gym.action import ACTION_SETS, DEFAULT_TICKS_PER_STEP, check_ticks_per_step, gestures, read_action
 from bench.gym.observation import Observation, encode
 from bench.gym.options import one_of
+from bench.support.importing import import_users
 from bench.tasks.situation import size_up
 from engine.protocol.report import Json
 
@@ -18,18 +16,7 @@ Function = Callable[[Observation], object]
 
 
 def load(module: str, name: str) -> Function:
-    """As Python itself does, a file's folder, or else the working folder, is searched first for imports."""
-    if module.endswith(".py"):
-        file = Path(module).resolve()
-        sys.path.insert(0, str(file.parent))
-        spec = spec_from_file_location(file.stem, file)
-        assert spec and spec.loader
-        loaded = module_from_spec(spec)
-        sys.modules.setdefault(file.stem, loaded)
-        spec.loader.exec_module(loaded)
-    else:
-        sys.path.insert(0, str(Path.cwd()))
-        loaded = import_module(module)
+    loaded = import_users(module)
     function = getattr(loaded, name, None)
     if not callable(function):
         sys.exit(f"error: {loaded.__file__ or module} has no function {name!r}")

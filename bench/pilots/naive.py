@@ -101,23 +101,25 @@ def fight(pilot: Pilot, ward: str | None = None) -> str:
 
 
 def fortune(pilot: Pilot) -> str:
-    """Shuttles between the two nearest stations with the one good that pays best, until none does."""
-    stops = [each["id"] for each in pilot.view["chart"] if each["stance"] in ("Ally", "Neutral")][:2]
-    bids: dict[str, dict[str, int]] = {}
-    while True:
-        here, there = stops = stops[::-1]
+    """Hauls the one good that pays best among the three nearest stations, until a lap of them has none."""
+    stops = [each["id"] for each in pilot.view["chart"] if each["stance"] in ("Ally", "Neutral")][:3]
+    bids: dict[tuple[str, str], int] = {}
+    idle_stops = 0
+    while stops and idle_stops < 2 * len(stops):
+        here, idle_stops = stops[0], idle_stops + 1
+        stops = [*stops[1:], here]
         casting_off = [order("undock")] if "station" in pilot.view else []
         pilot.act(*casting_off, order("travel", to=here), order("approach", target=here), ticks=3600)
         while pilot.me["autopilot"]["engaged"]:
             pilot.act(ticks=900)
         pilot.act(*(order("sell", item=each["item"], count="max") for each in pilot.me["cargo"]["items"]))
         prices = pilot.view["station"].get("prices", {}) if "station" in pilot.view else {}
-        bids[here] = {item: price["bid"] or 0 for item, price in prices.items()}
-        if there in bids:
-            gains = {
-                id: bids[there].get(id, 0) / ask for id, price in prices.items() if (ask := price["ask"])
-            }
-            best = max(gains, key=gains.__getitem__, default=None)
-            if best is None or gains[best] < 1.3 or not pilot.me["cargo"]["credits"]:
-                return "Nothing pays any more."
-            pilot.act(order("buy", item=best, count="max"))
+        bids |= {(here, item): price["bid"] or 0 for item, price in prices.items()}
+        asks = {item: ask for item, price in prices.items() if (ask := price["ask"])}
+        deals = [(bid / asks[item], to, item) for (to, item), bid in bids.items() if item in asks]
+        gain, to, item = max(deals, default=(0.0, "", ""))
+        if gain > 1.3 and pilot.me["cargo"]["credits"]:
+            pilot.act(order("buy", item=item, count="max"))
+            stops.sort(key=to.__ne__)
+            idle_stops = len(stops)
+    return "Nothing pays any more."

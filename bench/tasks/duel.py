@@ -56,7 +56,7 @@ FIRST_LEVELS = {
 """Those of version 1, in which the raider comes within reach of a ship that never moves."""
 LEVELS = {
     "easy": FIRST_LEVELS["easy"],
-    "normal": FIRST_LEVELS["normal"]._replace(budget=Budget(7200), gun_share=0.6, keeps_off_m=2600),
+    "normal": FIRST_LEVELS["normal"]._replace(budget=Budget(7200), gun_share=0.35, keeps_off_m=2600),
     "hard": FIRST_LEVELS["hard"]._replace(budget=Budget(7200), gun_share=0.3, keeps_off_m=2600),
 }
 

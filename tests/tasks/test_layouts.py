@@ -20,7 +20,7 @@ PUBLISHED = {
     "orbit": (1, "ad4e00317037"),
     "slingshot": (1, "e9c29f0e32c1"),
     "dock": (1, "59e45fca82f7"),
-    "duel": (2, "aff48356670d"),
+    "duel": (2, "65721b618eda"),
     "escort": (2, "655d9f2d8cea"),
     "prospect": (1, "5eb5968d2495"),
     "fortune": (1, "e709e981dffe"),
