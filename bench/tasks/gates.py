@@ -58,7 +58,7 @@ def _showing(places: Sequence[Vec], passed: int) -> list[str]:
         actions.append(
             spawning(id, name, at, f'Beacon((label: "{name.upper()}", radius: 15, color: {colour}))')
         )
-    return actions
+    return actions and [*actions, f'ObjectiveMarkerAttach((target_id: "gate", label: "GATE {passed + 1}"))']
 
 
 def set_course(scene: Scene, places: Sequence[Vec], rules: Rules, words: str, figures: Terms) -> None:
@@ -79,8 +79,13 @@ def set_course(scene: Scene, places: Sequence[Vec], rules: Rules, words: str, fi
         reached = f"passed == {passed} and distance(player, gate) < {within_m}"
         scene.when(reached, *gone, *starting_leg(passed + 1))
     closes = f"{number(start_s)} + {number(gate_s)} * passed"
-    scene.lose_when(f"elapsed > {closes}", "the clock runs out", "Out of time.")
-    scene.at_start('HudReadout((slot: "gates", variable: "passed", format: Integer, label: "GATES"))')
+    scene.at_start(setting("clock", number(start_s)))
+    scene.on("OnUpdate", [], setting("clock", f"max({closes} - elapsed, 0)"))
+    scene.lose_when("clock == 0", "the clock runs out", "Out of time.")
+    scene.at_start(
+        'HudReadout((slot: "gates", variable: "passed", format: Integer, label: "GATES"))',
+        'HudReadout((slot: "clock", variable: "clock", format: Time, label: "CLOCK"))',
+    )
     scene.objective(
         "course",
         "Fly through as many gates as you can, in order and at any speed. To pass one, come within "
@@ -88,7 +93,7 @@ def set_course(scene: Scene, places: Sequence[Vec], rules: Rules, words: str, fi
         f"The clock starts at {number(start_s)} s, and each gate adds {number(gate_s)} s. {words}",
         "gate",
         {"within_m": within_m, "gate_s": round(gate_s, 1), **figures},
-        {"passed": "passed", "clock_s": f"floor(10 * max({closes} - elapsed, 0)) / 10"},
+        {"passed": "passed", "clock_s": "floor(10 * clock) / 10"},
     )
     scene.points(
         f"(passed + 1) * (passed / 2 + min((leg - nearest) / (leg - {within_m}), 1))",

@@ -35,12 +35,12 @@ class Race(Task):
         first = leaned(vec.FORWARD, any_side(draws, vec.FORWARD), draws.between(30.0, 50.0))
         places = wind(draws, GATES, first, LEG_M, self.ramp(45.0, 90.0))
         self._obstruct(scene, places)
-        gate_s = 9.3 + 25.0 * EASING ** (self.level - 1)
+        gate_s = 8.8 + 25.0 * EASING ** (self.level - 1)
         words = (
             f"There is no autopilot or RCS. A planet pulls {PULL_MPS2} m/s² at its surface. "
             "Read the page `race`."
         )
-        rules = Rules(round(self.ramp(150.0, 40.0)), 10.0 + gate_s, gate_s)
+        rules = Rules(round(self.ramp(150.0, 40.0)), 8.0 + gate_s, gate_s)
         set_course(scene, places, rules, words, {"pull_mps2": PULL_MPS2})
 
     def _obstruct(self, scene: Scene, places: list[vec.Vec]) -> None:

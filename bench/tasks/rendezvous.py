@@ -164,9 +164,9 @@ class Rendezvous(Task):
     def naive(self, pilot: Pilot) -> str:
         """Once the hulk is near or draws away, it closes on the collar as if there were no planet."""
         has_begun = False
-        while True:
+        while pilot.me["fuel_mps"]:
             hulk, pair = pilot.view["contacts"][0], pilot.me["docking"]["pair"]
-            has_begun |= hulk["closing_mps"] < 0.0 or hulk["distance_m"] < 1800.0
+            has_begun |= hulk["closing_mps"] < 0.0 or hulk["distance_m"] < 600.0
             if pair is None or not has_begun:
                 pilot.act(order("lock", target=hulk["id"], slot="travel"), ticks=240)
             elif pair["eligible"]:
@@ -180,3 +180,4 @@ class Rendezvous(Task):
                 pilot.act(
                     order("face", direction="port", track=True), *rendezvous.jets(pilot, change), ticks=150
                 )
+        return "The fuel is spent."

@@ -23,7 +23,7 @@ from tests.tasks.flights import outcome, put, start
 from tools.outfly import Player, search
 
 NAMES = ("race", "rendezvous", "cripple")
-PUBLISHED = {"race": (1, "d5e0cc99df0a"), "rendezvous": (1, "de344aacf4c7"), "cripple": (1, "eda1094b2886")}
+PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (1, "de344aacf4c7"), "cripple": (1, "aa2ace255d2b")}
 
 
 def flown(name, pilot, level=None):
