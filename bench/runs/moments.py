@@ -14,6 +14,8 @@ MAX_TEXT_CHARS = 200
 MAX_NAMES = 4
 FOLD_TICKS = 10 * TICKS_PER_S
 """Sections that one ship loses within this of the first are one moment."""
+UNTOLD_REASONS = ("replaced", "taken_over", "destroyed", "outcome")
+"""An order that ends for one of these was ended on purpose, or by something that is told anyway."""
 KINDS = ("end", "cheat", "goal", "down", "hit", "loss", "refusal", "note")
 """The most telling first."""
 
@@ -74,7 +76,7 @@ class Moments:
                 self.add(tick, "note", f"New objective: {entry['message']}")
         orders = view.get("orders", {})
         for receipt in (*orders.get("answers", ()), *orders.get("ended", ())):
-            if receipt["state"] in ("refused", "broken_off"):
+            if receipt["state"] in ("refused", "broken_off") and receipt["reason"] not in UNTOLD_REASONS:
                 what = receipt["state"].replace("_", " ")
                 self.add(receipt["tick"], "refusal", f"Order {receipt['do']} {what}: {receipt['words']}")
 

@@ -20,6 +20,7 @@ from components.text import clip, first_line
 from engine.protocol.report import Json
 
 STORY = "story.json"
+OPENING_BYTES = 4096
 MAX_SAMPLES = 100
 MAX_ENDING_CHARS = 300
 PLOTS = ("range", "speed", "health", "points")
@@ -131,7 +132,7 @@ class Teller:
     """Reads an audit as far as it goes, and on from there when it has grown. It raises nothing."""
 
     def __init__(self, audit: Path) -> None:
-        self._audit = audit
+        self._audit, self._opening = audit, b""
         self._begin()
 
     def _begin(self) -> None:
@@ -147,8 +148,10 @@ class Teller:
     def read_on(self) -> None:
         try:
             # Resuming cuts off what a kill left.
-            if self._flaw or self._audit.stat().st_size < self._offset:
+            opening = opening_of(self._audit)
+            if self._flaw or opening != self._opening or self._audit.stat().st_size < self._offset:
                 self._begin()
+            self._opening = opening
             if self.start is None:
                 self.start = read_start(self._audit)
                 self._seats = [_Seat(number) for number in range(len(self.start.by_seat()))]
@@ -205,6 +208,12 @@ class Teller:
         event = next(read_placed(self._audit, offset))[0]
         view = event["reply"]["ok"] if "reply" in event else event["observation"]
         return {"view": view, "tick": tick, "next": given[count][0] if count < len(given) else None}
+
+
+def opening_of(audit: Path) -> bytes:
+    """Its first bytes, which differ once another run has been played in its place."""
+    with audit.open("rb") as file:
+        return file.read(OPENING_BYTES)
 
 
 def tell(audit: Path, chart: Chart | None = None) -> Story:

@@ -104,7 +104,7 @@ def cost_plots(index: Index, boards: list[Board]) -> list[Plot]:
             for e, x in spent
             if x is not None and e.headline is not None
         ]
-        found.append((board.name, f"{measure.title} of one seed of the suite", SCORE_TITLE, dots))
+        found.append((f"suite:{board.name}", f"{measure.title} of one seed of the suite", SCORE_TITLE, dots))
     for _, group in groupby([] if boards or index.ladder else cells(index), lambda cell: cell.target.id):
         row = [*group]
         dots = [dot for cell in row if (x := cell.centre(measure)) is not None and (dot := _dot(cell, x))]

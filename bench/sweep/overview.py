@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bench.sweep import wording
 from bench.sweep.climb import crossing
 from bench.sweep.compare import TOO_FEW, WINS, Comparison
-from bench.sweep.headline import Board, scaled
+from bench.sweep.headline import Board, samples
 from bench.sweep.index import IDLE, REFERENCE, Index, Key, Run
 from bench.sweep.results import POINTS, Cell, cells
 from bench.sweep.standings import Ladder, Record
@@ -71,13 +71,13 @@ def _of_board(board: Board, labels: Labels) -> Finding:
         lead and all(e.interval and e.interval[0] > 0 for e in board.leads if e.agent == best.agent)
     )
     if lead:
-        how = "which is beyond chance" if is_sure else "and these seeds cannot show that it is the best"
+        how = "which is beyond chance" if is_sure else "but being first may be chance"
         span = f" ({wording.scores(lead.interval)})" if lead.interval else ""
         said += f" It leads {labels[lead.rival]} by {lead.lead:.1f}{span}, {how}."
     if others := [labels[each.agent] for each in named if each.headline is None and each is not best]:
         said, is_sure = f"{said} There is no headline yet for {', '.join(others)}.", False
     figure = wording.headline(best) if best.headline is not None else wording.NOTHING
-    return Finding(board.name, best.agent, figure, caption, said, is_sure)
+    return Finding(f"suite:{board.name}", best.agent, figure, caption, said, is_sure)
 
 
 def _of_ladder(ladder: Ladder, labels: Labels) -> Finding:
@@ -132,7 +132,8 @@ def _sentence(words: str | None) -> str:
 
 def highlights(index: Index) -> list[Highlight]:
     """Each named agent's best run and its worst. Points count as a share of the range in their target."""
-    ranges = {each.target: (each.idle, each.reference) for each in scaled(index) if each.score is not None}
+    scaled = (sample.scaled for sample in samples(index).values())
+    ranges = {each.target: (each.idle, each.reference) for each in scaled if each.score is not None}
     points: dict[str, list[float]] = defaultdict(list)
     for run in index.runs:
         points[run.target].append(POINTS.of(run) or 0.0)

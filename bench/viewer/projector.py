@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from bench.runs.story import opening_of
 from bench.viewer.projection import Answer, NotYet, Refused, Shot, Shown, Warm
 from bench.viewer.reel import FAULTS, Head, Reel
 from components.body import Identity
@@ -37,6 +38,7 @@ IDLE_WORK_S = 0.004
 @dataclass
 class _Open:
     reel: Reel
+    opening: bytes
     head: Head | None = None
     has_more: bool = False
     """Whether its scout has more to play."""
@@ -50,7 +52,8 @@ class Projector:
         self._picture: Picture | None = None
         self._watched: Head | None = None
         self._has_own_preset = False
-        self._filming: tuple[Shot, Iterator[Answer]] | None = None
+        self._clips: dict[Shot, Iterator[Answer]] = {}
+        """Those that are being filmed."""
 
     def answer(self, shot: Shot) -> Answer:
         try:
@@ -62,20 +65,17 @@ class Projector:
         except FAULTS as error:
             return Refused(f"This run cannot be replayed here: {error}")
         wanted = min(shot.to_tick or shot.tick, shot.last_tick or sys.maxsize)
-        run.reel.scout(WORK_S, wanted)
-        run.has_more = True
-        if run.reel.reached < wanted:
-            return (
-                Refused(run.reel.flaw, run.reel.reached)
-                if run.reel.flaw
-                else NotYet("Replaying", run.reel.reached / wanted)
-            )
+        reel, run.has_more = run.reel, True
+        goes_on = reel.scout(WORK_S, wanted)
+        if reel.reached < wanted and goes_on:
+            return NotYet("Replaying", reel.reached / wanted)
+        if reel.reached < wanted:
+            return Refused(reel.flaw or "This run's audit is cut short.", reel.reached)
         if shot.to_tick is None:
             return self._still(run, shot)
-        if self._filming is None or self._filming[0] != shot:
-            self._filming = shot, self._film(run.reel, shot)
-        if not isinstance(answer := next(self._filming[1]), NotYet):
-            self._filming = None
+        filming = self._clips.pop(shot, None) or self._film(reel, shot)
+        if isinstance(answer := next(filming), NotYet):
+            self._clips = dict([*self._clips.items(), (shot, filming)][-MOST_REELS:])
         return answer
 
     def warm(self, audit: Path) -> None:
@@ -91,7 +91,8 @@ class Projector:
         return run is not None
 
     def _open_run(self, audit: Path) -> _Open:
-        run = self._open[audit] = self._open.pop(audit, None) or _Open(Reel(audit))
+        run, opening = self._open.pop(audit, None), opening_of(audit)
+        run = self._open[audit] = run if run and run.opening == opening else _Open(Reel(audit), opening)
         while len(self._open) > MOST_REELS:
             del self._open[next(iter(self._open))]
         return run
@@ -131,11 +132,12 @@ class Projector:
                     yield NotYet("Filming", (tick - shot.tick) / (shot.to_tick + 1 - shot.tick))
                     began = monotonic()
             movie.finish()
-            yield Shown(path.read_bytes(), "video/mp4")
+            answer: Answer = Shown(path.read_bytes(), "video/mp4")
         except (EncodingError, OSError) as error:
-            yield Refused(f"The clip cannot be made: {error}")
+            answer = Refused(f"The clip cannot be made: {error}")
         finally:
             path.unlink(missing_ok=True)
+        yield answer
 
     def _ready(self, size: tuple[int, int]) -> "Picture":
         # Only now: importing it loads OpenGL, whose absence `open_headless` explains.

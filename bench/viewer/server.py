@@ -95,7 +95,9 @@ def make_app(shelf: Shelf, projection: Projection, token: str) -> Starlette:
 
         return answer
 
-    endpoints = {"": page, "-/run": run, "-/given": given, "-/picture": picture, "{path:path}": file}
+    endpoints = {"": page, "-/run": run, "-/given": given, "-/picture": picture}
+    # PATH itself is listed under the first, since its own address is the page's.
+    endpoints |= {"-/files/{path:path}": file, "{path:path}": file}
     routes = [Route(f"/{{token}}/{path}", guarded(endpoint)) for path, endpoint in endpoints.items()]
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"], www_redirect=False)
     return Starlette(routes=[*routes, Route("/", guarded(page))], middleware=[hosts])
@@ -142,7 +144,7 @@ def _file(root: Path, name: str) -> Response:
         return FileResponse(path, media_type=MEDIA_TYPES.get(path.suffix, "text/plain; charset=utf-8"))
     if not path.is_dir():
         raise LookupError(name)
-    if not name.endswith("/"):
+    if name and not name.endswith("/"):
         return RedirectResponse(f"./{quote(path.name)}/")
     names = sorted(each.name + "/" * each.is_dir() for each in path.iterdir() if is_inside(each, root))
     link = Markup('<li><a href="./{}">{}</a>')
@@ -151,4 +153,4 @@ def _file(root: Path, name: str) -> Response:
         '<!doctype html><meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
     )
     body = Markup('<title>{0}</title><body style="font:16px/2 monospace"><h1>{0}</h1><ul>{1}</ul>')
-    return HTMLResponse(head + body.format(name, items))
+    return HTMLResponse(head + body.format(name or "./", items))

@@ -75,7 +75,8 @@ export class Pane {
       element.textContent = run[name] ?? "";
       element.closest("section").hidden = !run[name];
     }
-    this.part("dir").href = `${hrefOf(run.dir)}/`;
+    this.part("dir").href = run.dir === "." ? "-/files/" : `${hrefOf(run.dir)}/`;
+    if (run.dir === ".") this.part("dir").textContent = "The run's folder";
     this.part("movie").closest("section").hidden = !run.movie;
     if (run.movie) this.part("movie").src = hrefOf(run.movie);
     this.map.load(run.chart);

@@ -50,7 +50,7 @@ export class Screen {
     const choices = this.pane.part("knowledge");
     if (choices.firstChild || !run.agents.length) return;
     this.truth = run.agents.length > 1;
-    const names = run.agents.map((agent, seat) => (this.truth ? `Seat ${seat}` : "Agent's eyes"));
+    const names = run.agents.map((agent, seat) => (this.truth ? `Seat ${seat}` : "What it sensed"));
     [...names, "Truth"].forEach((name, n) => {
       const choice = html("button", "", name);
       choice.title = n < names.length ? `Only what ${run.agents[n]} could sense` : "Everything, with no fog";
