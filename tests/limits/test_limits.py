@@ -16,6 +16,7 @@ from bench.requests import parsing as requests
 from bench.runs import audit, clock
 from bench.sweep import seeds
 from bench.tasks import suites
+from bench.viewer import server
 from components.mission import MOST_LINES_KEPT
 from components.registry import MOST_SEATS
 from content import archives, bundles, design
@@ -116,6 +117,7 @@ FIGURES = [
     [filming.MOST_JOBS],
     [disk.KEPT_FREE_BYTES >> 30],
     [preferences.MOST_FILE_BYTES >> 10],
+    [server.MOST_CLIP_TICKS / 60],
 ]
 
 

@@ -134,10 +134,8 @@ def test_its_film_plays_and_on_a_phone_close_stays_in_reach(page, address):
 )
 def test_it_opens_with_who_is_best_and_how_sure_that_is(best, other, said):
     words = words_of(rivals(a=best, b=other))
-    assert re.match(
-        rf"Voidhelm benchmark \S* ?Best in t a \d+% of its runs won 95% interval: \d+% to \d+%\. {re.escape(said)}",
-        words,
-    )
+    opening = r"Voidhelm benchmark \S* ?Best in t a \d+% of its runs won 95% interval: \d+% to \d+%\. "
+    assert re.match(opening + re.escape(said), words)
 
 
 def test_the_baseline_is_named_and_what_only_it_played_is_listed(tmp_path):

@@ -15,7 +15,7 @@ from components.run import TICK_S
 from content.bundles import BASE_FOLDER
 from content.catalog import load_catalog
 from engine.render.presets import is_software
-from tools.perf import acts, commands, growth, memory, shares, stations, sweep, text, ticks, world
+from tools.perf import acts, commands, growth, memory, shares, stations, sweep, text, ticks, viewer, world
 from tools.perf.yardstick import yardstick_s
 
 REPEATS = 7
@@ -241,6 +241,31 @@ def model_views(_: dict[str, Path]) -> None:
         row("Branching at tick 100,000, over replaying to it", views.branch_over_replay(fortune), "times", 1)
 
 
+def viewing(_: dict[str, Path]) -> None:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        viewer.play("task:duel", folder / "duel")
+        first_s = partial(viewer.first_picture_s, folder, "duel")
+        timed("A duel's first picture, from bench view's start", 15_000, first_s, repeats=3)
+        viewer.play("task:fortune", folder / "fortune")
+        with viewer.Viewer(folder) as served:
+            viewer.watch_copies(served, folder, "duel", 1)
+            timed("Its first picture, from a click in the report", 15_000, partial(served.open_s, "duel"), 1)
+            for run in ("duel", "fortune"):
+                served.show(run, served.ticks(run))
+                timed(
+                    f"The slowest of {viewer.SEEKS} seeks in {run}",
+                    2500,
+                    partial(served.slowest_seek_s, run),
+                    1,
+                )
+                times_s = served.frames_s(run)
+                note = f"the picture is at most {max(times_s) * 1e3:.0f} ms behind"
+                row(f"Playback of {run} at 640x360, in real time", 1 / mean(times_s), "frames/s", note=note)
+            viewer.watch_copies(served, folder, "duel", 48)
+            row("Peak memory of the viewer, after 50 runs", served.peak_mb(), "MB", 1000)
+
+
 def matches(_: dict[str, Path]) -> None:
     row("An act of two seats, over an act of one", acts.two_seats_over_one(), "times", 2.2)
 
@@ -306,6 +331,7 @@ GROUPS = {
     "content": content,
     "workshop": workshop,
     "sweeps": sweeps,
+    "viewer": viewing,
     "views": model_views,
     "matches": matches,
     "ladder": ladder,

@@ -51,23 +51,24 @@ class Viewer:
             if why := json.loads(data).get("why"):
                 raise SystemExit(why)
 
-    def open(self, run: str) -> None:
+    def open_s(self, run: str) -> float:
+        began = perf_counter()
         self.get("")
         self.get("-/run", key=f"run/{run}")
         self.show(run, 1)
+        return perf_counter() - began
 
     def ticks(self, run: str) -> int:
         return int(json.loads((self._folder / run / SCORE).read_text())["ticks"])
 
-    def seeks_s(self, run: str) -> list[float]:
-        """To ticks drawn at random, once the run has been replayed to its end."""
-        self.show(run, self.ticks(run))
+    def slowest_seek_s(self, run: str) -> float:
+        """Of some to ticks drawn at random."""
         times = []
         for tick in Random(0).sample(range(1, self.ticks(run)), SEEKS):
             began = perf_counter()
             self.show(run, tick)
             times.append(perf_counter() - began)
-        return times
+        return max(times)
 
     def frames_s(self, run: str) -> list[float]:
         """How long each frame takes, when each is of the tick that a real clock has come to."""
@@ -92,13 +93,13 @@ class Viewer:
 def first_picture_s(folder: Path, run: str) -> float:
     """From the command."""
     with Viewer(folder) as viewer:
-        viewer.open(run)
+        viewer.open_s(run)
         return perf_counter() - viewer.began
 
 
 def watch_copies(viewer: Viewer, folder: Path, run: str, copies: int) -> None:
     """Opens each as a run of its own, and goes to its end."""
-    for name in (f"{run}-{number}" for number in range(copies)):
-        shutil.copytree(folder / run, folder / name)
-        viewer.open(name)
+    for name in (f"copy-{number}" for number in range(copies)):
+        shutil.copytree(folder / run, folder / name, dirs_exist_ok=True)
+        viewer.open_s(name)
         viewer.show(name, viewer.ticks(name))
