@@ -173,12 +173,16 @@ def test_400_turns_fit_a_context_of_32k_by_the_models_own_notes(real_bench, insp
 
 
 def test_a_context_that_is_smaller_than_was_assumed_is_learnt_from_one_overflow(real_bench, inspected):
-    inspected.context, inspected.script = 10_000, noting(inspected)
-    run = real_bench("play", "hunt", "--agent", LOCAL, "--turns", 40)
+    def script(messages):
+        inspected.context = inspected.sizes[0] + 2_000
+        return noting(inspected)(messages)
+
+    inspected.context, inspected.script = 10**6, script
+    run = real_bench("play", "hunt", "--agent", LOCAL, "--turns", 30)
     run.assert_whole("turns")
     _, _, own, view, *_ = map(text_of, inspected.requests[-1]["messages"])
     assert own.startswith("Your own notes") and '"game_state"' in view
-    assert sum(size > 10_000 for size in inspected.sizes) == 1
+    assert sum(size > inspected.context for size in inspected.sizes) == 1
 
 
 def test_a_resumed_run_goes_on_with_its_conversation(bench, inspected):
