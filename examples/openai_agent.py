@@ -58,7 +58,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--model", required=True, help="as the server names it")
     args = parser.parse_args()
-    with Client() as ship:
-        if fault := play(ship, args.model):
-            print(fault, file=sys.stderr)
-            sys.exit(fault.exit_status)
+    try:
+        with Client() as ship:
+            fault = play(ship, args.model)
+    except ConnectionError as error:
+        sys.exit(str(error))
+    if fault:
+        print(fault, file=sys.stderr)
+        sys.exit(fault.exit_status)
