@@ -14,6 +14,8 @@ from bench.shapes import Me
 BEAM = 250
 LATEST_S = 1.7
 """A ship that is this long from parking is just inside a site."""
+SURE_S, RISK_PER_S = 0.5, 2.0
+"""Each second that a ship is later than this is held against a plan as so many answers."""
 RUN_WORTH = 4.0
 """What a plan's last run is taken to earn beyond the musters that have been called, for each step of it."""
 BERTHS_M = 60.0 * np.vstack([np.eye(3), -np.eye(3)])
@@ -63,21 +65,32 @@ def _choices(open: list[tuple[Call, float]]) -> Iterator[list[tuple[Call, float]
         yield from ([first, *rest] for rest in _choices(apart))
 
 
+def _late_s(plan: Plan, call: Call, at_s: float) -> float:
+    return max(plan.arrivals_s[ship][call.site] for ship in call.crew) - at_s
+
+
+def _traps(call: Call, at_s: float, musters: list[Muster]) -> list[tuple[Call, float]]:
+    """The earlier calls that its crew would answer by waiting for it, and so shut its site."""
+    earlier = ((other, muster.at_s) for muster in musters if muster.at_s < at_s for other in muster.calls)
+    return [(other, s) for other, s in earlier if other.site == call.site and {*other.crew} <= {*call.crew}]
+
+
 def best_plan(start: Plan, musters: list[Muster], trips_s: list[list[list[float]]], beam: int = BEAM) -> Plan:
     """`trips_s` is by ship, from site and to site."""
     plans = [start]
     for at_s, calls in musters:
-        grown = []
+        grown, traps = [], {call: _traps(call, at_s, musters) if start.shut else [] for call in calls}
         for plan in plans:
             open = [
                 (call, late_s)
                 for call in calls
                 if call.site not in plan.shut
-                and (late_s := max(plan.arrivals_s[ship][call.site] for ship in call.crew) - at_s) < LATEST_S
+                and not any(_late_s(plan, *trap) < LATEST_S for trap in traps[call])
+                and (late_s := _late_s(plan, call, at_s)) < LATEST_S
             ]
             for choice in _choices(open):
                 run = plan.run + 1 if choice else 0
-                share = sum(1.0 - 0.2 * max(late_s, 0.0) for _, late_s in choice)
+                share = sum(1.0 - RISK_PER_S * max(late_s - SURE_S, 0.0) for _, late_s in choice)
                 grown.append((plan.points + run**1.5 * share, run, plan, choice))
         grown.sort(key=lambda each: -each[0] - RUN_WORTH * each[1] ** 1.5)
         plans = []

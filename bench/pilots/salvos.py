@@ -16,7 +16,7 @@ FUSE_M, SAFETY_M = 40.0, 200.0
 RELOAD_S = 1.4
 GRACE_STEPS = 2
 """A launch that is this overdue is still made."""
-WIDEST_STEPS, SALVOS_KEPT = 24, 30
+WIDEST_STEPS, SALVOS_KEPT = 10, 30
 
 
 class Shot(NamedTuple):

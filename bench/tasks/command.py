@@ -22,7 +22,7 @@ SITES = "ABCDEFGHJK"
 SITE_GAP_M = 1000.0
 WITHIN_M = 300
 MUSTERS, FIRST_S, EVERY_S = 30, 18, 6
-NOTICE = 8
+NOTICE = 11
 """How many musters ahead the calls are made."""
 TIGHT_CHOICES = 6
 FORKS = 3
@@ -78,14 +78,18 @@ class Maze:
         )
         return [call for late_s, call in timed if late_s < self.latest_s]
 
-    def true_trail(self) -> Iterator[Call]:
-        trail = self.start
-        for number in range(MUSTERS):
+    def true_trail(self) -> list[Call]:
+        """At a dead end it goes back a few musters and eases a little, so that it always gets through."""
+        trails, calls = [self.start], list[Call]()
+        while (number := len(calls)) < MUSTERS:
             size = 2 if self.draws.between(0.0, 1.0) < self.task.ramp(0.0, 2.5) else 1
-            choices = self.in_reach(trail, number, size) or self.in_reach(trail, number, 1)
-            soonest = min((self.late_s(trail, call, number), call) for call in EVERY_CALL)[1]
-            yield (call := self.draws.one_of(choices[-TIGHT_CHOICES:] or [soonest]))
-            trail = trail.after(call, number)
+            if choices := self.in_reach(trails[-1], number, size) or self.in_reach(trails[-1], number, 1):
+                calls.append(self.draws.one_of(choices[-TIGHT_CHOICES:]))
+                trails.append(trails[-1].after(calls[-1], number))
+            else:
+                del calls[-self.draws.whole(2, 10) :], trails[len(calls) + 1 :]
+                self.latest_s += 0.01
+        return calls
 
     def spoils(self, trail: Trail, call: Call, number: int, true: list[Call]) -> bool:
         """Whether, after this call, some true one that follows is out of reach."""
@@ -96,13 +100,17 @@ class Maze:
         return False
 
     def musters(self) -> Iterator[list[Call]]:
-        true, trail, forks = list(self.true_trail()), self.start, list[Trail]()
+        true, trail, forks = self.true_trail(), self.start, list[Trail]()
         for number, true_call in enumerate(true):
             calls, onward = [true_call], []
+            # No false call may be answered by ships that are waiting for a true one.
+            awaited = {(call.site, ship) for call in true[number : number + NOTICE] for ship in call.crew}
             for way in [*[trail] * FORKS, *forks[::FORKS][: round(self.task.ramp(*FORK_LIVES))]]:
                 taken = {call.site for call in calls}
                 free = [
-                    call for call in self.in_reach(way, number, len(true_call.crew)) if call.site not in taken
+                    call
+                    for call in self.in_reach(way, number, len(true_call.crew))
+                    if call.site not in taken and not all((call.site, ship) in awaited for ship in call.crew)
                 ]
                 if false := [call for call in free if self.spoils(way, call, number, true)] or free:
                     calls.append(self.draws.one_of(false[-TIGHT_CHOICES:]))

@@ -1,0 +1,152 @@
+"""`search`, `siege` and `command`: their layouts, rules and pilots."""
+
+from hashlib import sha256
+
+import numpy as np
+import pytest
+
+from bench.pilots.flight import run
+from bench.pilots.siege import stock
+from bench.pilots.trips import point_in, terms
+from bench.pilots.world import position
+from bench.tasks import make_task
+from components.body import Body
+from components.ship import Hull
+from engine import Game
+from systems.physics.damage import wound
+from tests.pilots.pages import examples
+from tools.outfly import Player
+
+PUBLISHED = {"search": (1, "68f21793ce31"), "siege": (1, "996513d08e3b"), "command": (1, "9ca7bfc0ef2a")}
+
+
+def started(name, level, seed=0):
+    return Game(ron=make_task(name, level, seed).text, seed=seed, hold_outcome=True)
+
+
+def body(game, id):
+    return game.core.sim.of(game.core.sim.find(id), Body)
+
+
+def put(game, id, beside, offset_m):
+    x, y, z = body(game, beside).position
+    body(game, id).position = (x + offset_m, y, z)
+
+
+def step_to(game, seconds):
+    game.step(round(60 * seconds) - game.tick)
+    return game.view()
+
+
+def opening(name, pilot, level, seconds):
+    """The view once a pilot has played a task's first seconds."""
+    task = make_task(name, level, 0)
+    player = Player(task)
+    task._scene.allow(60 * seconds + 2, 100)
+    run(player, lambda hands, _: getattr(task, pilot)(hands), None)
+    assert player.is_over and player.game.warnings == []
+    return player.game.view()
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_layouts_are_the_published_ones(name):
+    tasks = [make_task(name, level, level) for level in (1, 12, 20)]
+    digest = sha256("".join(task.text for task in tasks).encode()).hexdigest()[:12]
+    assert (tasks[0].version, digest) == PUBLISHED[name]
+    assert {task.budget.turns for task in tasks} == {100}
+
+
+@pytest.mark.parametrize(
+    ("name", "seconds", "least"), [("search", 70, 150), ("siege", 48, 24), ("command", 60, 70)]
+)
+def test_the_reference_makes_a_good_start_at_the_suites_level(name, seconds, least):
+    assert opening(name, "reference", 12, seconds)["points"] >= least
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_the_naive_pilot_scores_at_level_1(name):
+    assert opening(name, "naive", 1, 20)["points"] > 0
+
+
+def test_nothing_that_a_seat_can_ask_depends_on_where_a_lost_boat_is():
+    def told(game):
+        answers = [
+            game.order(do, target=id) for do in ("goto", "lock") for id in ("boat_1", "#1", "#10", "#12")
+        ]
+        for line in ("ships", "ship boat_1", "sections boat_1", "objectives", "log"):
+            game.command(line)
+        return answers, game.step(250), game.view(expand=["all"])
+
+    game = started("search", 12)
+    moved = game.fork()
+    put(moved, "boat_1", "player", -terms(game.view(), "rescue")["sight_m"] - 300.0)
+    body(moved, "boat_1").velocity = (0.0, 0.0, 0.0)
+    put(moved, "boat_2", "player", 30_000.0)
+    assert told(game) == told(moved)
+
+
+def test_a_boat_pays_when_sighted_and_when_reached_and_a_picket_fines():
+    game = started("search", 12)
+    put(game, "player", "boat_3", 300.0)
+    view = step_to(game, 0.1)
+    assert (terms(view, "rescue")["boat_3"], view["points"]) == ("sighted", pytest.approx(25, abs=0.1))
+    assert [each["scenario_id"] for each in view["contacts"] if each["allegiance"] != "Enemy"] == ["boat_3"]
+    put(game, "player", "boat_3", 100.0)
+    view = step_to(game, 0.2)
+    assert (terms(view, "rescue")["boat_3"], view["points"]) == ("reached", pytest.approx(100, abs=0.1))
+    put(game, "player", "picket_1", 900.0)
+    assert step_to(game, 2.2)["points"] == pytest.approx(100 - 2 * 8, abs=0.1)
+
+
+def test_a_posts_bearings_point_at_the_boats_as_the_manual_says():
+    game = started("search", 1)
+    view = step_to(game, 4.1)
+    heard = [line["figures"] for line in view["comms"] if line["speaker"] == "post_1"]
+    az, el = np.radians([[each["azimuth_deg"], each["elevation_deg"]] for each in heard]).T
+    ways = np.stack([np.sin(az) * np.cos(el), np.sin(el), -np.cos(az) * np.cos(el)], 1)
+    assert len(ways) == 6
+    for number in range(1, 7):
+        offset = body(game, f"boat_{number}").position - point_in(terms(view, "rescue"), "post_1_{}_m")
+        assert (ways @ offset).max() / np.linalg.norm(offset) > np.cos(np.radians(1.3))
+
+
+def test_a_drone_pays_and_drops_its_crate_and_those_that_are_left_fire():
+    game = started("siege", 12)
+    view = step_to(game, 5)
+    carrier = next(id for id, cargo in view["comms"][-1]["figures"].items() if cargo == "Torpedo")
+    place, sim, before = body(game, carrier).position, game.core.sim, stock(view["me"], "Torpedo")
+    wound(sim, sim.find(carrier), sim.of(sim.find(carrier), Hull), 0, 1000.0)
+    view = step_to(game, 5.1)
+    (crate,) = (each for each in view["beacons"] if each["label"] == "Torpedo")
+    assert view["points"] == 1 and position(view["me"], crate) == pytest.approx(place, abs=15)
+    put(game, "player", crate["id"], 150.0)
+    view = step_to(game, 5.2)
+    assert stock(view["me"], "Torpedo") == before + 2 and len(view["beacons"]) == 1
+    view = step_to(game, 23)
+    assert (view["contacts"], len(view["ordnance"]["torpedoes"]), view["points"]) == ([], 9, 1)
+
+
+def test_an_answer_pays_by_the_run_and_shuts_its_site_and_a_miss_ends_the_run():
+    game = started("command", 12)
+    musters = [line["figures"] for line in game.view()["comms"]]
+
+    def answer(muster, site):
+        step_to(game, muster["at_s"] - 0.1)
+        for ship, offset_m in zip(muster[site].split(), (150.0, -60.0), strict=False):
+            put(game, ship, site, offset_m)
+        view = step_to(game, muster["at_s"])
+        return view["points"], *(terms(view, "muster")[key] for key in ("run", "shut_1", "shut_2"))
+
+    again = min(musters[0].keys() & musters[2].keys() - {"at_s"})
+    other = min(musters[1].keys() - {"at_s", again})
+    both = pytest.approx(0.75 * (1 + 2**1.5), abs=0.01)
+    assert answer(musters[0], again) == (0.75, 1, "", again)
+    assert answer(musters[1], other) == (both, 2, again, other)
+    assert answer(musters[2], again) == (both, 0, again, other)
+
+
+def test_the_manuals_example_sends_two_ships():
+    player = Player(make_task("command", 1, 0))
+    ((act,),) = examples("command")
+    player.play(act)
+    assert [each["ship"] for each in player.game.view()["orders"]["under_way"]] == ["elm", "fir"]
