@@ -38,7 +38,7 @@ class _Fold:
     def moment(self, seat: int) -> Moment:
         text = self.text
         if self.names:
-            more = ", ..." * (self.times > len(self.names))
+            more = f" and {left} more" if (left := self.times - len(self.names)) else ""
             text += f" {counted(self.times, 'section')}: {', '.join(self.names)}{more}"
         elif self.times > 1 and self.kind != "hit":
             text += f" ({self.times:,} times)"
@@ -46,12 +46,15 @@ class _Fold:
 
 
 class Moments:
-    def __init__(self, seat: int) -> None:
-        self._seat = seat
+    def __init__(self, seat: int, is_match: bool) -> None:
+        """In a match, each seat tells only what befalls its own ships."""
+        self._seat, self._is_match = seat, is_match
+        self._own: set[str] = set()
+        self._names: dict[str, str] = {}
+        """For the opaque ids of fog, whatever else the seat has learnt to call those ships."""
         self._folds: dict[object, _Fold] = {}
         self._losing: dict[str, int] = {}
         """By ship, the tick of its latest moment of losses."""
-        self._ship: str | None = None
 
     def add(self, tick: int, kind: str, text: str, key: object = None, name: str | None = None) -> None:
         """One with the `key`, or else the text, of an earlier one is counted in that."""
@@ -64,7 +67,10 @@ class Moments:
 
     def take(self, tick: int, view: Json, before: Json | None) -> None:
         """Takes a view, and the seat's view before it."""
-        self._ship = view["me"]["id"] if view["me"] else self._ship
+        self._own.update(ship["id"] for ship in (view["me"], *view.get("fleet", ())) if ship)
+        for ship in view["contacts"]:
+            if "scenario_id" in ship and (name := ship["scenario_id"] or ship["name"]):
+                self._names[ship["id"]] = name
         if before is None:
             return
         for event in view["events"] if "events" in view else _changes(tick, view, before):
@@ -81,24 +87,26 @@ class Moments:
                 self.add(receipt["tick"], "refusal", f"Order {receipt['do']} {what}: {receipt['words']}")
 
     def _take_event(self, event: Json) -> None:
-        tick, ship, other = event["tick"], event.get("ship"), event.get("other")
+        if self._is_match and event["ship"] not in self._own:
+            return
+        tick, ship, other = event["tick"], self._names.get(event["ship"], event["ship"]), event.get("other")
         match event["what"]:
-            case "hit" if ship == self._ship:
-                self.add(
-                    tick, "hit", f"First hit on {ship}" + (f", by {other}" if other else ""), ("hit", ship)
-                )
-            case "hit" if other in (None, self._ship):
-                self.add(tick, "hit", f"First hit on {ship}", ("hit", ship))
+            case "hit":
+                self.add(tick, "hit", f"First hit on {ship}", ("hit", event["ship"]))
             case "section_lost":
-                first = self._losing.get(event["ship"], tick)
-                first = self._losing[event["ship"]] = first if tick - first <= FOLD_TICKS else tick
+                first: int = self._losing.get(ship) or tick
+                first = self._losing[ship] = first if tick - first <= FOLD_TICKS else tick
                 self.add(tick, "loss", f"{ship} lost", (ship, first), event.get("section") or "?")
             case "defeated":
                 self.add(tick, "down", f"{ship} is out of the fight")
             case "destroyed":
                 self.add(tick, "down", f"{ship} is destroyed")
             case "docked":
-                self.add(tick, "note", f"{ship} docked" + (f" with {other}" if other else ""))
+                self.add(
+                    tick,
+                    "note",
+                    f"{ship} docked" + (f" with {self._names.get(other, other)}" if other else ""),
+                )
 
     def every(self) -> list[Moment]:
         return [fold.moment(self._seat) for fold in self._folds.values()]

@@ -46,6 +46,7 @@ class Account(Struct):
     """Where each objective that was still open stood."""
     samples: list[Sample] = []
     range_to: str | None = None
+    ship: str = ""
 
 
 class Story(Struct):
@@ -63,8 +64,8 @@ class Story(Struct):
 class _Seat:
     """Follows what one seat was shown."""
 
-    def __init__(self, number: int) -> None:
-        self.moments, self.trail = Moments(number), Trail()
+    def __init__(self, number: int, seats: int) -> None:
+        self.moments, self.trail = Moments(number, seats > 1), Trail()
         self.given: list[tuple[int, int]] = []
         """The tick of each view, and where its event begins in the audit."""
         self.ship = "player"
@@ -74,6 +75,7 @@ class _Seat:
         self._first_worth_cr: float | None = None
         self._ending: str | None = None
         self._end_tick = 0
+        self._unmet: list[str] = []
 
     def take(self, event: Json, offset: int) -> None:
         match event:
@@ -84,9 +86,14 @@ class _Seat:
             case {"event": "agent_reply", "reply": {"ok": {"tick": int(tick)}}}:
                 self.given.append((tick, offset))
             case {"event": "run_resume"}:
-                self._ending = None
+                self._ending, self._unmet = None, []
             case {"event": "run_end", "score": {"ended_by": str()} as score}:
-                self._ending, self._end_tick = self._why(score), score["outcome_tick"] or score["ticks"]
+                self._ending, self._end_tick = (
+                    self._why(score),
+                    msgspec.convert(score["outcome_tick"] or score["ticks"], int),
+                )
+                still_open = self._view["objectives"] if self._view and score["outcome"] != "victory" else ()
+                self._unmet = [*filter(None, map(_standing, still_open))]
             case {"event": "run_end"}:  # That of a replay.
                 self._ending = self._why({"ended_by": "The replay ended."})
 
@@ -99,7 +106,7 @@ class _Seat:
             self.trail.defeated = bool(self.trail.fixes and view["outcome"])
             self._samples.append((tick, None, None, 0.0 if self.trail.defeated else None, points))
             return
-        self.ship, self.trail.defeated = me["id"], me["defeated"]
+        self.ship, self.trail.defeated = str(me["id"]), bool(me["defeated"])
         x, y, z = me["position_m"]
         self.trail.add(Fix(tick, (float(x), float(y), float(z))))
         mark = _mark(view)
@@ -113,15 +120,14 @@ class _Seat:
         if failure := why_unfinished(score):
             words = f"Unfinished: {first_line(failure.message)}"
         elif outcome:
-            words = outcome["message"] or f"{outcome['kind']}."
+            words = str(outcome["message"] or f"{outcome['kind']}.")
         else:
             ended_by = score["ended_by"].removeprefix(BEFORE_THE_WORLD)
             words = ENDINGS.get(ended_by, ended_by)
         return clip(words, MAX_ENDING_CHARS)
 
     def account(self) -> Account:
-        unmet = map(_standing, self._view["objectives"] if self._view and self._ending else ())
-        return Account(self._ending, [*filter(None, unmet)], _thinned(self._samples), self._range_to or None)
+        return Account(self._ending, self._unmet, _thinned(self._samples), self._range_to or None, self.ship)
 
     def every_moment(self, number: int) -> list[Moment]:
         end = [Moment(self._end_tick, "end", self._ending, number)] if self._ending else []
@@ -154,7 +160,8 @@ class Teller:
             self._opening = opening
             if self.start is None:
                 self.start = read_start(self._audit)
-                self._seats = [_Seat(number) for number in range(len(self.start.by_seat()))]
+                seats = len(self.start.by_seat())
+                self._seats = [_Seat(number, seats) for number in range(seats)]
             for event, offset, end, line in read_placed(self._audit, self._offset, self._lines):
                 self._offset, self._lines = end, line
                 self._take(event, offset)
@@ -191,7 +198,10 @@ class Teller:
             chart = Chart([seat.trail.track(seat.ship, "enemy" if n else "player", n) for n, seat in own])
         moments = [moment for n, seat in enumerate(self._seats) for moment in seat.every_moment(n)]
         # Seats that saw the same thing tell it once.
-        told = {moment if moment.kind == "end" else moment.text: moment for moment in reversed(moments)}
+        told = {
+            moment if moment.kind in ("refusal", "goal") else moment.text: moment
+            for moment in reversed(moments)
+        }
         report = self.score.get("agent_report") if isinstance(self.score, dict) else None
         accounts = [seat.account() for seat in self._seats]
         report = report if isinstance(report, str) else None

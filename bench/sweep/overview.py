@@ -40,7 +40,7 @@ class Cause(NamedTuple):
     words: str
     losers: dict[tuple[str, str], list[Run]]
     """By the ids of target and agent."""
-    count: int
+    total: int
 
 
 def findings(
@@ -66,18 +66,16 @@ def _of_board(board: Board, labels: Labels) -> Finding:
     best = next((entry for entry in named if entry.headline is not None), named[0])
     caption = "headline score, where idle is 0 and the reference pilot 100"
     said = f"95% interval: {wording.scores(best.interval)}." if best.interval else _sentence(best.reason)
-    lead = next((lead for lead in board.leads if lead.agent == best.agent), None)
-    is_sure = bool(
-        lead and all(e.interval and e.interval[0] > 0 for e in board.leads if e.agent == best.agent)
-    )
-    if lead:
-        how = "which is beyond chance" if is_sure else "but being first may be chance"
+    leads, is_sure = [lead for lead in board.leads if lead.agent == best.agent], False
+    if lead := min(leads, key=lambda lead: (lead.interval or (0.0,))[0], default=None):
+        is_sure = lead.interval is not None and lead.interval[0] > 0
         span = f" ({wording.scores(lead.interval)})" if lead.interval else ""
-        said += f" It leads {labels[lead.rival]} by {lead.lead:.1f}{span}, {how}."
+        said += f" It leads {labels[lead.rival]} by {lead.lead:.1f}{span}"
+        said += ", which is beyond chance." if is_sure else ", which may be chance."
     if others := [labels[each.agent] for each in named if each.headline is None and each is not best]:
         said, is_sure = f"{said} There is no headline yet for {', '.join(others)}.", False
     figure = wording.headline(best) if best.headline is not None else wording.NOTHING
-    return Finding(f"suite:{board.name}", best.agent, figure, caption, said, is_sure)
+    return Finding(_about(f"suite:{board.name}", len(named)), best.agent, figure, caption, said, is_sure)
 
 
 def _of_ladder(ladder: Ladder, labels: Labels) -> Finding:
@@ -90,7 +88,16 @@ def _of_ladder(ladder: Ladder, labels: Labels) -> Finding:
         if rivals := [(each.interval[1], labels[each.agent.id]) for each in others if each.interval]:
             is_sure = best.interval[0] > max(rivals)[0]
             said += " No other agent's reaches it." if is_sure else f" That of {max(rivals)[1]} overlaps it."
-    return Finding(ladder.target.name, best.agent.id, wording.ratings(best.bounds), "rating", said, is_sure)
+    rungs = [each for each in ladder.standings if each.is_anchor and each is not best]
+    caption = "rating" + "".join(
+        f", where {labels[e.agent.id]} is {wording.ratings(e.bounds)}" for e in rungs[:1]
+    )
+    about = _about(ladder.target.name, 1 + len(others)) + ", rungs aside" * bool(rungs and others)
+    return Finding(about, best.agent.id, wording.ratings(best.bounds), caption, said, is_sure)
+
+
+def _about(name: str, contenders: int) -> str:
+    return f"Best in {name}" if contenders > 1 else name
 
 
 def main_figure(cell: Cell) -> float | None:
@@ -108,22 +115,31 @@ def _of_target(row: list[Cell], labels: Labels, paired: list[Comparison]) -> Fin
     if key == WINS and best.interval:
         said = f"95% interval: {wording.span(best.interval)}."
     tests = [
-        (each.new if each.old is not None and each.old.agent == best.agent else each.old, change)
+        (each.new, False, change) if each.old.agent == best.agent else (each.old, True, change)
         for each in paired
         if each.old and each.new.target == best.target and best.agent in (each.old.agent, each.new.agent)
         for change in each.changes
         if change.key == key
     ]
+    if waiting := [labels[cell.agent.id] for cell in row if cell.unfinished]:
+        said += f" Runs of {', '.join(waiting)} are unfinished."
     if others and tests:
-        rival, change = max(tests, key=lambda test: test[1].p)
-        is_sure, name = change.verdict in ("better", "worse"), labels[rival.agent.id] if rival else ""
+        rival, is_new, change = max(tests, key=lambda test: test[2].p)
+        # A few large gains can lift a mean above that of a rival who is ahead on most seeds.
+        is_ahead = (change.verdict == "better") == is_new
+        is_sure = change.verdict in ("better", "worse") and is_ahead and not waiting
+        name, how = (
+            labels[rival.agent.id],
+            "It beats {} beyond chance" if is_ahead else "But {} is ahead on most seeds",
+        )
         said += " " + {
             "same": f"It ties with {name}.",
             "undecided": f"Unfinished runs leave it undecided against {name}.",
             "within noise": f"Its lead over {name} may be chance ({wording.chance(change.p)}).",
             TOO_FEW: f"Too few seeds to say that it beats {name}: it takes {change.seeds_needed} or more.",
-        }.get(change.verdict, f"It beats {name} beyond chance ({wording.chance(change.p)}).")
-    return Finding(best.target.name, best.agent.id, wording.figure(figure, key), caption, said, is_sure)
+        }.get(change.verdict, f"{how.format(name)} ({wording.chance(change.p)}).")
+    about = _about(best.target.name, len(ranked))
+    return Finding(about, best.agent.id, wording.figure(figure, key), caption, said, is_sure)
 
 
 def _sentence(words: str | None) -> str:
@@ -192,4 +208,4 @@ def by_cause(lost: list[tuple[Run, int]], endings: Mapping[Key, Sequence[str | N
             losers[run.target, run.seated[seat]].append(run)
         alike = len({words for words, _, _ in members}) == 1
         causes.append(Cause(members[0][0] if alike else pattern, losers, len(members)))
-    return sorted(causes, key=lambda cause: -cause.count)
+    return sorted(causes, key=lambda cause: -cause.total)

@@ -120,7 +120,11 @@ def _about(baseline: Index, index: Index, path: Path | None, linked_from: Path |
         "name": as_utf8(home.name) if home else "an earlier sweep",
         "link": link,
         "index": baseline,
-        "unplayed": [cell for cell in cells(baseline) if cell.target.id not in played and cell.begun],
+        "unplayed": [
+            cell
+            for cell in cells(baseline)
+            if cell.target.id not in played and cell.begun and not cell.agent.added
+        ],
         "points": POINTS,
     }
 

@@ -143,7 +143,7 @@ class Shelf:
 
     def _teller(self, key: str) -> Teller:
         audit = self.audit(key)
-        teller = self._tellers[audit] = self._tellers.pop(audit, None) or Teller(audit)
+        teller = self._tellers[audit] = self._tellers.pop(audit) if audit in self._tellers else Teller(audit)
         while len(self._tellers) > MOST_TELLERS:
             del self._tellers[next(iter(self._tellers))]
         teller.read_on()

@@ -138,6 +138,16 @@ def test_it_opens_with_who_is_best_and_how_sure_that_is(best, other, said):
     assert re.match(opening + re.escape(said), words)
 
 
+def test_a_mean_that_one_seed_lifts_is_not_called_a_sure_lead():
+    index = rivals(a="W" * 9, b="W" * 9)
+    index.targets = [replace(index.targets[0], has_points=True)]
+    points = [100, *[0] * 8, *[1] * 9]
+    index.runs = [
+        replace(run, score=replace(run.score, points=n)) for run, n in zip(index.runs, points, strict=True)
+    ]
+    assert "Best in t a 11 mean points On 9 seeds. But b is ahead on most seeds" in words_of(index)
+
+
 def test_the_baseline_is_named_and_what_only_it_played_is_listed(tmp_path):
     (tmp_path / "spring").mkdir()
     baseline, more = made_up("WWWW"), made_up("WL", id="u", name="dropped")

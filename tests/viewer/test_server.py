@@ -124,6 +124,7 @@ def test_a_folder_of_runs_opens_with_a_match_a_cut_run_and_those_of_0_1_0(page, 
         page.browser.get(f"{viewer.address}#run/.?t=30")
         page.sees(".why", "seat 1 wins")
         assert "Seat 0: Defeat" in page.text(".ending") and not page.text("#run-close")
+        assert "every-40 seat 1, ship1" in page.text(".who")
         truth = page.picture(30)
         page.click(".knowledge button:nth-child(2)")
         assert abs(page.picture(30) - truth).mean() > 2

@@ -59,14 +59,18 @@ export class Pane {
     this.root.setAttribute("aria-label", run.agent);
     this.part("why").className = `why ${run.verdict[0]}`;
     this.part("badge").textContent = run.verdict[1];
-    this.part("who").textContent = run.agent;
-    lines("ending", run.seats.flatMap((seat, n) => (seat.ending ? [bySeat(n, seat.ending)] : [])));
+    const agents = run.agent.split(" vs ");
+    const seated = () => agents.map((agent, n) => html("span", `seat${n}`, `${agent} `, html("small", "", `seat ${n}, ${run.seats[n].ship}`)));
+    this.part("who").replaceChildren(...(isMatch && agents.length === run.seats.length ? seated() : [run.agent]));
+    const isShared = run.seats.every((seat) => seat.ending === run.seats[0].ending);
+    const endings = run.seats.map(({ ending }, n) => ending && (isShared ? ending : bySeat(n, ending)));
+    lines("ending", [...new Set(endings)].filter(Boolean));
     lines("unmet", run.seats.flatMap((seat, n) => seat.unmet.map((text) => bySeat(n, `At the end, ${text}.`))));
     lines("notes", run.notes.filter((note) => !run.seats.some((seat) => seat.ending?.includes(note))));
     lines("goal", run.goal ? [run.goal] : []);
     this.part("moments").replaceChildren(...run.moments.map(([tick, kind, text, seat]) =>
       html("li", kind, button("", () => this.clock.seek(tick - LEAD_IN_TICKS * this.clock.playing),
-        html("time", "", timeOf(tick, 1)), html("span", "", kind === "end" || kind === "refusal" ? bySeat(seat, text) : text)))));
+        html("time", "", timeOf(tick, 1)), html("span", "", kind === "goal" || kind === "refusal" || (kind === "end" && !isShared) ? bySeat(seat, text) : text)))));
     this.part("facts").replaceChildren(
       ...run.facts.map(([name, value]) => html("div", "", html("dt", "", name), html("dd", "", value))));
     for (const name of ["report", "watch", "film", "dir"]) {

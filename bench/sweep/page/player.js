@@ -88,7 +88,7 @@ async function open(wanted, tick) {
   const others = keys.filter((key, n) => (groups[n] === groups[at] && n !== at) || key === wanted[1]);
   const nameOf = (key) => `${recordOf(key).agent} (${recordOf(key).verdict[1]})`;
   control("with").replaceChildren(
-    new Option(wanted[1] ? "This run alone" : "Compare with…", ""), ...others.map((key) => new Option(nameOf(key), key)));
+    new Option(wanted[1] ? "This run alone" : "Compare…", ""), ...others.map((key) => new Option(nameOf(key), key)));
   control("with").value = wanted[1] ?? "";
   control("with").hidden = !others.length;
   measure();

@@ -28,7 +28,7 @@ export class Plots {
     this.#plots = PLOTS.flatMap(([title, words], n) => {
       const series = seats.map((seat) => seat.samples.map((sample) => [sample[0], sample[n + 1]]));
       const values = series.flat().map(([, value]) => value).filter((value) => value !== null);
-      const to = n === 0 && seats.length === 1 && seats[0].range_to;
+      const to = n === 0 && seats.every((seat) => seat.range_to === seats[0].range_to) && seats[0].range_to;
       return values.length ? [this.#plot(to ? `${title} to ${to}` : title, words, series, values)] : [];
     });
     this.root.replaceChildren(...this.#plots.map((plot) => plot.element));

@@ -12,12 +12,15 @@ export async function ask(what, query) {
   return { blob: await response.blob(), ...JSON.parse(decodeURIComponent(response.headers.get("X-About"))) };
 }
 
-// Indented like YAML, with whatever is short on one line.
-function outlineOf(value, indent = "") {
-  const line = JSON.stringify(value);
-  if (value === null || typeof value !== "object" || line.length < 44) return ` ${line}`;
-  const entries = Array.isArray(value) ? value.map((item) => ["-", item]) : Object.entries(value).map(([k, v]) => [`${k}:`, v]);
-  return entries.map(([name, item]) => `\n${indent}${name}${outlineOf(item, `${indent}  `)}`).join("");
+// A line for each key, indented by its depth. Whatever is short stays on its key's line.
+function outlineOf(value, depth = 0) {
+  return Object.entries(value).flatMap(([key, item]) => {
+    const text = JSON.stringify(item);
+    const isLeaf = item === null || typeof item !== "object" || text.length < 36;
+    const line = html("p", "", html("span", "", `${key}:`), isLeaf ? ` ${text}` : "");
+    line.style.paddingLeft = `${2 + 2 * depth}ch`;
+    return [line, ...(isLeaf ? [] : outlineOf(item, depth + 1))];
+  });
 }
 
 export class Given {
@@ -47,7 +50,7 @@ export class Given {
     when.onclick = () => pane.clock.seek(this.#shown.tick);
     const file = given.view?.image?.file;
     const picture = file && Object.assign(html("img"), { alt: "Its picture", src: hrefOf(`${pane.run.dir}/${file}`) });
-    pane.part("given-view").replaceChildren(picture || "", html("pre", "", given.view ? outlineOf(given.view).trim() : ""));
+    pane.part("given-view").replaceChildren(picture || "", ...outlineOf(given.view ?? {}));
     this.#isAsking = false;
     this.show();
   }
