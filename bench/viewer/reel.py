@@ -94,7 +94,10 @@ class Reel:
             except FAULTS as error:
                 self.flaw = self.explain(f"its replay stops after tick {self._checked_tick:,} ({error})")
             self._since_s += process_time() - last
-            if self._since_s > self._every_s:
+            # The first picture waits for tick 1, and not for the hulls that it does not show.
+            if self._since_s > self._every_s and self._game.tick > 1:
+                for onlooker in self._onlookers.values():
+                    onlooker.builder.prepare(self._game.sim)
                 self._keep()
             last = process_time()
         return self.flaw is None

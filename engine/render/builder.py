@@ -7,6 +7,7 @@ from components import vec
 from components.body import Body
 from components.mission import Mission
 from components.run import TICK_S
+from components.ship import Hull
 from components.vec import ZERO, Vec
 from engine.perception import Perception, followed, perceive, spectate
 from engine.render.cameras import Director
@@ -95,6 +96,11 @@ class SceneBuilder:
         """Takes this for the mission that it has followed so far."""
         if self._take is not None:
             self._take.mission = mission
+
+    def prepare(self, sim: Sim) -> None:
+        """Builds the model of every hull in the world, so that no frame has to wait for one."""
+        for _, hull in sim.query(Hull):
+            self._current(sim).hulls.art(sim, hull.design)
 
     def star(self, sim: Sim) -> int:
         """The ship that the camera moves with."""
