@@ -18,6 +18,8 @@ SURE_S, RISK_PER_S = 0.5, 2.0
 """Each second that a ship is later than this is held against a plan as so many answers."""
 RUN_WORTH = 4.0
 """What a plan's last run is taken to earn beyond the musters that have been called, for each step of it."""
+ADRIFT_MPS = 1.0
+"""A parked ship that moves has been bumped, and must be sent again."""
 BERTHS_M = 60.0 * np.vstack([np.eye(3), -np.eye(3)])
 """Each ship parks at its own side of a site."""
 
@@ -85,7 +87,10 @@ def best_plan(start: Plan, musters: list[Muster], trips_s: list[list[list[float]
                 (call, late_s)
                 for call in calls
                 if call.site not in plan.shut
-                and not any(_late_s(plan, *trap) < LATEST_S for trap in traps[call])
+                and not any(
+                    _late_s(plan, other, s) < LATEST_S and (s, other) not in plan.answers
+                    for other, s in traps[call]
+                )
                 and (late_s := _late_s(plan, call, at_s)) < LATEST_S
             ]
             for choice in _choices(open):
@@ -119,6 +124,8 @@ class Commander:
     def _arrivals_s(self, ship: Me, time_s: float) -> list[float]:
         at, moving, acceleration = position(ship), velocity(ship), ship["max_acceleration_mps2"]
         times = [time_s + trip_under_way_s(place - at, moving, acceleration) for place in self.places]
+        if ship["speed_mps"] > ADRIFT_MPS and not ship["autopilot"]["engaged"]:
+            self.bound.pop(ship["id"], None)
         if ship["id"] in self.bound:
             site, due_s = self.bound[ship["id"]]
             times[site] = due_s

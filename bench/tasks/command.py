@@ -25,6 +25,8 @@ MUSTERS, FIRST_S, EVERY_S = 30, 18, 6
 NOTICE = 11
 """How many musters ahead the calls are made."""
 TIGHT_CHOICES = 6
+STALE_CREWS, STALE_CALLS = 4, 12
+"""The true trail repeats no pair, and no call, within so many musters."""
 FORKS = 3
 FORK_LIVES = (0, 2.4)
 CUTTER_MPS2 = 90.0
@@ -83,7 +85,13 @@ class Maze:
         trails, calls = [self.start], list[Call]()
         while (number := len(calls)) < MUSTERS:
             size = 2 if self.draws.between(0.0, 1.0) < self.task.ramp(0.0, 2.5) else 1
-            if choices := self.in_reach(trails[-1], number, size) or self.in_reach(trails[-1], number, 1):
+            # Left to itself it would settle into a round of the same few calls.
+            stale = {call.crew for call in calls[-STALE_CREWS:] if len(call.crew) > 1}
+            open = (self.in_reach(trails[-1], number, each) for each in (size, 1))
+            fresh = (
+                [c for c in each if c.crew not in stale and c not in calls[-STALE_CALLS:]] for each in open
+            )
+            if choices := next(filter(None, fresh), None):
                 calls.append(self.draws.one_of(choices[-TIGHT_CHOICES:]))
                 trails.append(trails[-1].after(calls[-1], number))
             else:

@@ -17,7 +17,7 @@ from systems.physics.damage import wound
 from tests.pilots.pages import examples
 from tools.outfly import Player
 
-PUBLISHED = {"search": (1, "68f21793ce31"), "siege": (1, "996513d08e3b"), "command": (1, "9ca7bfc0ef2a")}
+PUBLISHED = {"search": (1, "68f21793ce31"), "siege": (1, "996513d08e3b"), "command": (1, "997af1f363f8")}
 
 
 def started(name, level, seed=0):
