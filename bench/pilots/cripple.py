@@ -86,7 +86,7 @@ class Wreck:
 def fly(pilot: Pilot) -> str:
     thrusters = thrusters_of(pilot)
     wreck = Wreck(np.array([measure(pilot, id) for id in thrusters]))
-    line = Line(wreck, rounds=3)
+    line = Line(wreck, rounds=3, slip_s=4.0)
     while True:
         wreck.look(pilot)
         wanted = line.next_controls(pilot)[3:] * ACT_TICKS

@@ -49,12 +49,14 @@ class Craft(Protocol):
 
 
 class Line:
-    def __init__(self, craft: Craft, rounds: int) -> None:
-        """It improves the plan so many times after each act."""
-        self.craft, self.rounds = craft, rounds
+    def __init__(self, craft: Craft, rounds: int, slip_s: float = np.inf) -> None:
+        """It makes so many rounds after each act, and drops one that puts off a gate by `slip_s`."""
+        self.craft, self.rounds, self.slip_s = craft, rounds, slip_s
         self.controls: Array = np.zeros((0, len(craft.low)))
         self.times: Array = np.zeros(0)
         self.passed, self.damping = 0, 1.0
+        self.due_s = np.inf
+        """The soonest that any plan has put the next gate."""
         self._threads = ThreadpoolController()
 
     def next_controls(self, pilot: Pilot) -> Array:
@@ -63,8 +65,11 @@ class Line:
         self.gates = np.array([frame.place(each) for each in pilot.view["beacons"][: len(craft.miss_m)]])
         self.slack_m = AIM_SHARE * card["figures"]["within_m"]
         passed = round(card["progress"]["passed"])
-        times, self.passed = list(self.times[passed - self.passed :]), passed
-        if is_fresh := not times or times[0] < -0.3:
+        times = list(self.times[passed - self.passed :])
+        if passed != self.passed:
+            self.passed, self.due_s = passed, np.inf
+        if is_fresh := not times or not -0.3 < times[0] < self.due_s + self.slip_s:
+            self.due_s = np.inf
             times, self.controls, self.damping = [], self.controls[:0], 1.0
         starts, known = [frame.position, *self.gates], len(times)
         for gate in range(known, len(self.gates)):
@@ -85,6 +90,7 @@ class Line:
                     break
         first: Array = self.controls[0]
         self.controls, self.times = self.controls[1:], self.times - craft.act_s
+        self.due_s = min(self.due_s - craft.act_s, self.times[0])
         return first
 
     def _stop_and_go_s(self, frame: Frame) -> float:
