@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bench.tasks.scene import number, quoted, vector
 from components.vec import IDENTITY, Quat, Vec
 
+CELL_M = 10.0
 PUSH_PER_MAGNITUDE = 640.0
 """A thruster of magnitude 1 gives a hull of one cell this many m/s²."""
 GIG = "task_gig"

@@ -4,9 +4,8 @@ from itertools import combinations
 from math import fsum
 from typing import NamedTuple
 
-from bench.tasks.hulls import PUSH_PER_MAGNITUDE, design, plating, section
+from bench.tasks.hulls import CELL_M, PUSH_PER_MAGNITUDE, design, plating, section
 from bench.tasks.space import Draws
-from components.ship import CELL_M
 from components.trig import DEGREE, turn
 from components.vec import (
     FORWARD,
