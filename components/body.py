@@ -18,8 +18,14 @@ class Identity:
         return self.id or self.name or None
 
 
+class _MayCoast:
+    """Room for what `components.coasting` keeps with a body. It is no part of the state."""
+
+    __slots__ = ("_coasting",)
+
+
 @component("body")
-class Body:
+class Body(_MayCoast):
     """A rigid body's pose, motion and mass, in world space. Units are metres, seconds and cell masses."""
 
     position: Vec

@@ -1,6 +1,6 @@
 """The whole state as bytes: one msgpack encoding. The state hash is the digest of its simulated part."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache, lru_cache
 from hashlib import sha256
 from typing import Any
@@ -58,10 +58,9 @@ def decode_state(data: bytes, world: World) -> None:
             world.restore(serial, value)
 
 
-def encode_entity(components: Iterable[object]) -> bytes:
-    by_kind = {type(each): each for each in components}
+def encode_entity(components: Collection[object]) -> bytes:
     return _ENCODER.encode(
-        {tag: by_kind[kind] for tag in sorted(COMPONENTS) if (kind := COMPONENTS[tag]) in by_kind}
+        {tag: each for tag in sorted(COMPONENTS) for each in components if isinstance(each, COMPONENTS[tag])}
     )
 
 

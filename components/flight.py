@@ -96,7 +96,7 @@ class Handling:
 
     @property
     def angular_limit(self) -> float:
-        return min(self.torque_limit, self.structural_limit)
+        return self.structural_limit if self.structural_limit < self.torque_limit else self.torque_limit
 
 
 class Manoeuvre(StrEnum):

@@ -7,10 +7,11 @@ Seats have the serials below it, so that their number shifts no object's.
 
 import weakref
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection
 from itertools import count
 from operator import itemgetter
-from typing import Any, TypeVar, overload
+from typing import Any, Protocol, TypeVar, overload
 
 import esper
 
@@ -48,6 +49,10 @@ def _delete_world(name: str) -> None:
     esper.delete_world(name)
 
 
+class OneOfKind(Protocol):
+    def __call__(self, kind: type[A], /) -> A: ...
+
+
 class World:
     def __init__(self) -> None:
         self._name = f"voidhelm-{next(_world_numbers)}"
@@ -57,6 +62,10 @@ class World:
         self._singles: Parts = {}
         self._parts: dict[int, Parts] = {NOBODY: self._singles}
         self._seats: dict[int, Parts] = {}
+        self.one: OneOfKind = self._singles.__getitem__
+        """The world's only component of a `run_state` or `scene_state` type."""
+        self.holders: dict[type[Any], set[int]] = defaultdict(set)
+        """The serials that have each type of component. Each set lasts as long as the world."""
         # esper drops every cached query when any entity changes; these are mended where they differ.
         self._queries: dict[Kinds, list[Any]] = {}
         self._stale: dict[Kinds, tuple[list[Any], list[int]]] = {}
@@ -116,17 +125,22 @@ class World:
         for each in components:
             esper.add_component(self._entity[serial], each)
             self._parts[serial][type(each)] = each
+            self.holders[type(each)].add(serial)
         self._note_change(serial, *map(type, components))
 
     def remove(self, serial: int, kind: type[Any]) -> None:
         if self._parts.get(serial, NO_PARTS).pop(kind, None) is not None:
             esper.remove_component(self._entity[serial], kind)
+            self.holders[kind].remove(serial)
             self._note_change(serial, kind)
 
     def despawn(self, serial: int) -> None:
         entity = self._entity.pop(serial)
         del self._serial[entity]
-        self._note_change(serial, *self._parts.pop(serial))
+        parts = self._parts.pop(serial)
+        for kind in parts:
+            self.holders[kind].remove(serial)
+        self._note_change(serial, *parts)
         esper.delete_entity(entity, immediate=True)
 
     def clear_scene(self) -> None:
@@ -142,10 +156,6 @@ class World:
 
     def exists(self, serial: int) -> bool:
         return serial > NOBODY and serial in self._entity
-
-    def one(self, kind: type[A]) -> A:
-        """The world's only component of a `run_state` or `scene_state` type."""
-        return self._singles[kind]  # type: ignore[no-any-return]
 
     def of_seat(self, number: int, kind: type[A]) -> A:
         """A seat's component of a `seat_state` or `seat_scene_state` type."""

@@ -1,7 +1,5 @@
 """The one place that orders the systems. A tick runs them from top to bottom."""
 
-import esper
-
 from systems.ai.pilots import AiPilots
 from systems.cargo.intakes import Intakes
 from systems.cargo.mining import MiningBeams, SpoilHeaps
@@ -26,7 +24,7 @@ from systems.lifecycle.integrity import Integrity
 from systems.lifecycle.lifetimes import Expiry
 from systems.orders.controls import FlightControls, SpendIntent
 from systems.orders.jobs import CarryOutOrders, ReviewOrders, forget_orders
-from systems.physics.bodies import Motion
+from systems.physics.bodies import Carrying, Motion
 from systems.physics.carving import Carving
 from systems.physics.collisions import Collisions
 from systems.physics.gravity import Gravity
@@ -70,9 +68,11 @@ SCHEDULE: tuple[type[System], ...] = (
     MiningBeams,
     SpoilHeaps,
     Intakes,
+    Carrying,
     Collisions,
     # Move.
     Motion,
+    Carrying,
     RoundFlight,
     TorpedoFuses,
     # Take the consequences.
@@ -104,7 +104,5 @@ ON_LEAVING = (
 
 
 def install(sim: Sim) -> None:
-    sim.activate()
     sim.on_leaving = ON_LEAVING
-    for system in SCHEDULE:
-        esper.add_processor(system())
+    sim.schedule = [(sim.holders[system.needs], system().process) for system in SCHEDULE]

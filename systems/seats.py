@@ -44,7 +44,7 @@ class Seat:
     @property
     def outcome(self) -> Verdict | None:
         """Its own, or else the one that was declared for all."""
-        return self.one(Fleet).outcome or self.sim.one(Mission).outcome
+        return self.sim.of_seat(self.number, Fleet).outcome or self.sim.one(Mission).outcome
 
     def learn(self, serial: int) -> None:
         """From now on the seat may name this thing."""
@@ -69,8 +69,8 @@ def seat_of(sim: Sim, ship: int) -> Seat | None:
 
 def tally_of(sim: Sim, ship: int) -> Tally | None:
     """Where what befalls a ship is counted: its seat's tally, until that seat's play has ended."""
-    seat = seat_of(sim, ship)
-    return None if seat is None or seat.one(Fleet).ended else seat.one(Tally)
+    crew = sim.get(ship, Crew)
+    return None if crew is None or sim.of_seat(crew.seat, Fleet).ended else sim.of_seat(crew.seat, Tally)
 
 
 def is_flown(sim: Sim, ship: int) -> bool:

@@ -1,20 +1,21 @@
 """The world as the systems see it: its entities, the content that they name, and this tick's events."""
 
 import sys
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, ClassVar, Protocol, TypeVar
 
 import esper
 
 from components.body import Body, Identity
 from components.cargo import CANISTER_DESIGN
+from components.coasting import Coasters
 from components.events import Cue, Event, Left, Notice
 from components.mission import Signal, Signals
 from components.run import Clock
 from components.seat import Crew
 from components.ship import Hull, Ship
 from components.text import printable
-from components.world import NOBODY, World
+from components.world import NOBODY, OneOfKind, World
 from content.catalog import Catalog
 from content.defs.items import Items
 from content.refits import base_key, design_of
@@ -28,6 +29,16 @@ MOST_OBJECTS = 10_000
 T = TypeVar("T")
 
 
+class OneOrNone(Protocol):
+    def __call__(self, kind: type[T], /) -> T | None: ...
+
+
+class _Cache(dict[type, Any]):
+    def __missing__(self, kind: type) -> Any:
+        made = self[kind] = kind()
+        return made
+
+
 class Sim(World):
     def __init__(self, catalog: Catalog) -> None:
         super().__init__()
@@ -35,8 +46,15 @@ class Sim(World):
         self.items: Items = catalog.items
         self.events: list[Event] = []
         self.screenshots: list[str] = []
-        self.cache: dict[type, object] = {}
-        """One object of a class, for what can be rebuilt from the state. See `cached` and `recall`."""
+        self.cache: dict[type, Any] = _Cache()
+        """One object of a class, for what can be rebuilt from the state."""
+        self.cached: OneOfKind = self.cache.__getitem__
+        """The cache's one object of a class, made when it is first asked for."""
+        self.recall: OneOrNone = self.cache.get
+        """The cache's one object of a class, if `remember` has put one there."""
+        self.coasters = Coasters()
+        self.schedule: Sequence[tuple[Collection[int], Callable[[Sim], None]]] = ()
+        """Each system's `process`, after the entities that give it work."""
         self.trace: Callable[[str], None] | None = None
         self.on_leaving: Sequence[Callable[[Sim, int], None]] = ()
         """Each is told, in order, of a thing that is about to leave the world. The schedule lists them."""
@@ -47,6 +65,11 @@ class Sim(World):
     @property
     def now(self) -> int:
         return self.one(Clock).game_tick
+
+    def run_systems(self) -> None:
+        for holders, process in self.schedule:
+            if holders:
+                process(self)
 
     def add(self, serial: int, *components: object) -> None:
         super().add(serial, *components)
@@ -71,16 +94,6 @@ class Sim(World):
     def clear_scene(self) -> None:
         super().clear_scene()
         self.cache.clear()
-
-    def cached(self, kind: type[T]) -> T:
-        """The cache's one object of a class, made when it is first asked for."""
-        known = self.cache.get(kind)
-        return known if isinstance(known, kind) else self.remember(kind())
-
-    def recall(self, kind: type[T]) -> T | None:
-        """The cache's one object of a class, if `remember` has put one there."""
-        known = self.cache.get(kind)
-        return known if isinstance(known, kind) else None
 
     def remember(self, value: T) -> T:
         """Makes `value` the cache's one object of its class, and returns it."""
@@ -141,6 +154,9 @@ class Sim(World):
 
 class System(esper.Processor):
     """One mechanic. It keeps no state of its own."""
+
+    needs: ClassVar[type] = Clock
+    """It is skipped while no entity has a component of this type. Every world has a clock."""
 
     def process(self, sim: Sim) -> None:
         raise NotImplementedError

@@ -4,8 +4,6 @@ import gc
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Self
 
-import esper
-
 from components.codec import decode_state, encode_state, state_hash
 from components.controls import Controls, Pause
 from components.mission import Mission
@@ -42,7 +40,7 @@ def _run_systems(sim: Sim) -> None:
     collecting = gc.isenabled()
     gc.disable()
     try:
-        esper.process(sim)
+        sim.run_systems()
     finally:
         if collecting:
             gc.enable()
@@ -145,13 +143,14 @@ class CoreGame:
     def _send(self, sent: Input | FromSeat, controls: dict[int, InputTick]) -> Reply:
         """Applies one input. `controls` keeps what each seat has sent so far in this tick."""
         number, sent = sent if isinstance(sent, FromSeat) else (0, sent)
-        seat = self.seat(number)
-        if number not in controls:
-            controls[number] = InputTick(seat, self.hold_outcome, self.screens)
-        reply = controls[number].apply(sent)
-        if self._sim is not seat.sim:  # A save was loaded.
-            controls.clear()
-        return reply
+        if (tick := controls.get(number)) is None:
+            tick = controls[number] = InputTick(self.seat(number), self.hold_outcome, self.screens)
+        try:
+            return tick.apply(sent)
+        finally:
+            self._sim.activate()  # A load makes another world, even if it then fails.
+            if self._sim is not tick.seat.sim:
+                controls.clear()
 
     def apply(self, inputs: Iterable[Input | FromSeat]) -> None:
         """Applies inputs between two ticks, for a front in which they must cost no time."""
@@ -180,7 +179,7 @@ class CoreGame:
                 replies.append(self._send(sent, controls))
             except InputError as refusal:
                 replies.append(refusal)
-            sim = self.sim  # It is another once a save has been loaded.
+            sim = self._sim  # It is another once a save has been loaded.
         if sim.one(Mission).scenario is None:
             return replies
         if sim.one(Session).backdrop:

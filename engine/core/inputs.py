@@ -6,10 +6,11 @@ A wire presses its key, and a key works every live wire and every section that i
 from bisect import insort
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from components.controls import Controls, Pause
 from components.flight import Intent
-from components.orders import Control, Job, Receipt
+from components.orders import Control, Job, Orders, Receipt
 from components.screens import Bindings
 from components.seat import Crew, Fleet
 from components.ship import Hull
@@ -112,6 +113,15 @@ def _physical_key(name: str) -> str:
     if name not in PHYSICAL_KEYS:
         raise InputError(f"unknown key {quote(name)}; {suggest(name, PHYSICAL_KEYS)}")
     return name
+
+
+@lru_cache(maxsize=256)
+def _holds(
+    down: tuple[str, ...], bindings: tuple[tuple[str, str], ...]
+) -> tuple[list[tuple[str, bool]], list[tuple[str, Wire]]]:
+    """Whether these keys hold each field of an intent, and the held wires whose key a section may take."""
+    held = [each for each in HELD_WIRES if any(key in down for key in bound_keys(dict(bindings), each[1]))]
+    return [(each[0], each in held) for each in HELD_WIRES], [each for each in held if each[1].yields]
 
 
 class InputTick:
@@ -242,14 +252,14 @@ class InputTick:
         if intent := self._flying():
             x, y = getattr(intent, axis.holds)
             setattr(intent, axis.holds, (x + delta[0], y + delta[1]))
-            if any(delta):
+            if any(delta) and self.seat.sim.holders[Orders]:
                 self._take_over(axis.takes)
 
     def _wheel(self, lines: float) -> None:
         intent, down = self._flying(), self.seat.one(Controls).down
         if not in_flight(self.seat):
             self.screens().wheel(lines)
-        elif intent and any(key in down for key in keys_of(self.seat, WIRES["flight.rcs_modifier"])):
+        elif intent and not {*down}.isdisjoint(keys_of(self.seat, WIRES["flight.rcs_modifier"])):
             intent.rcs_notches += lines
         elif lines:
             self._strike("WheelUp" if lines > 0.0 else "WheelDown")
@@ -301,15 +311,16 @@ class InputTick:
             return
         if fleet.suspended:
             controls.down, self.struck = [], []
-        if not (controls.down or self.struck) or controls.pause is not Pause.UNPAUSED:
-            for name, _ in HELD_WIRES:
-                setattr(intent, name, False)
-            intent.held = []
-            return
-        down, bindings = {*controls.down, *self.struck}, sim.of_seat(number, Bindings).keys
-        for name, wire in HELD_WIRES:
-            is_down = not down.isdisjoint(bound_keys(bindings, wire) if bindings else wire.keys)
-            setattr(intent, name, is_down and not (wire.yields and down.isdisjoint(keys_of(self.seat, wire))))
-        intent.held = [
-            part for part, keys in sim.of(fleet.flown, Crew).keys.items() if not down.isdisjoint(keys)
-        ]
+        down = (*controls.down, *self.struck) if controls.pause is Pause.UNPAUSED else ()
+        bindings = sim.of_seat(number, Bindings).keys
+        holds, yielding = _holds(down, tuple(bindings.items()) if bindings else ())
+        for name, is_down in holds:
+            setattr(intent, name, is_down)
+        for name, wire in yielding:
+            setattr(intent, name, any(key in down for key in keys_of(self.seat, wire)))
+        held = intent.held = []
+        for part, keys in sim.of(fleet.flown, Crew).keys.items() if down else ():
+            for key in keys:
+                if key in down:
+                    held.append(part)
+                    break

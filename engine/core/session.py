@@ -1,7 +1,5 @@
 """Attempts and the main menu: the only ways in which a pilot can change what is being played."""
 
-import esper
-
 from components.controls import Controls, Pause
 from components.mission import Mission
 from components.screens import Cheats, Inventory, Screens, Session
@@ -102,7 +100,7 @@ def open_menu(sim: Sim) -> None:
 def run_backdrop(sim: Sim) -> None:
     """One tick of the scenery behind the menu."""
     tally, cheats = _hide_tally(sim), sim.one(Cheats)
-    esper.process(sim)
+    sim.run_systems()
     mission = sim.one(Mission)
     if sim.one(Staging).backdrop_done or mission.outcome:
         _next_backdrop(sim, mission.scenario)

@@ -20,10 +20,11 @@ THINK_TICKS = 6
 class AiPilots(System):
     """A pilot fights its chosen target, or follows its routine, unless a script has the helm."""
 
+    needs = Mind
+
     def process(self, sim: Sim) -> None:
-        now, pilots = sim.now, sim.query(Body, Hull, Ship, Mind)
-        by_id = pilots and has_secrets(sim)
-        for serial, body, hull, ship, mind in pilots:
+        now, by_id = sim.now, has_secrets(sim)
+        for serial, body, hull, ship, mind in sim.query(Body, Hull, Ship, Mind):
             # Pilots take turns, so that a fleet's thinking is spread over the ticks.
             beat = own_beat(sim, serial) if by_id else serial
             if (now + beat) % THINK_TICKS or ship.neutralized or hull.breaking_up:

@@ -113,6 +113,8 @@ def _work(sim: Sim, ship: int, intake: Intake) -> None:
 class Intakes(System):
     """Works the doors and takes canisters aboard. It runs before collisions, so that any speed will do."""
 
+    needs = CargoGear
+
     def process(self, sim: Sim) -> None:
         for serial, gear in sim.query(CargoGear):
             for intake in gear.intakes:

@@ -182,6 +182,8 @@ def _work(sim: Sim, ship: int, emitter: Emitter, held: bool) -> None:
 class MiningBeams(System):
     """Deploys each beam whose trigger is held, and then cuts with it in pulses."""
 
+    needs = CargoGear
+
     def process(self, sim: Sim) -> None:
         for serial, gear, intent in sim.query(CargoGear, Intent):
             for emitter in gear.emitters:
@@ -200,6 +202,8 @@ def _hull_is_at(sim: Sim, spot: Vec) -> bool:
 
 class SpoilHeaps(System):
     """Sends cut ore out in canisters, long side first, even after its rock is gone."""
+
+    needs = Spoil
 
     def process(self, sim: Sim) -> None:
         for serial, spoil in sim.query(Spoil):

@@ -50,9 +50,9 @@ def _bears(rig: TurretRig, pivot: Vec, base: Quat, point: Vec) -> bool:
 class PointDefense(System):
     """Gives each mount the soonest torpedo in its arc that no other has. It keeps that while it can."""
 
+    needs = Missile
+
     def process(self, sim: Sim) -> None:
-        if not sim.query(Missile):
-            return
         for serial, body, hull, ship, weapons in sim.query(Body, Hull, Ship, Weapons):
             on_guard = weapons.turrets and defends(sim, serial, ship, weapons)
             threats = _threats(sim, serial, body, weapons.defense_range_m) if on_guard else []

@@ -1,16 +1,17 @@
 """What a radar can see: range by signature, and cover behind rocks and planets."""
 
-from components.body import Body, Solid
+from components.body import Body
 from components.scenery import Globe, Rock
 from components.sensors import Radar, Signature
 from components.ship import Hull
 from components.vec import Vec, add, distance, rotate, sphere_entry, sub, unrotate
 from components.world import NOBODY
-from systems.physics.neighbours import beside_line
+from systems.physics.neighbours import beside_line, solids_near
 from systems.physics.rocks import first_solid_on
 from systems.sim import Sim
 
-FEW_ROCKS = 4
+FEW_TO_CUT = 4
+"""Up to this many solids, a first cut costs more than it saves."""
 RANGE_PER_SIGNATURE = 30.0
 FAINT_SIGNATURE_M = 50.0 / RANGE_PER_SIGNATURE
 """The signature of a wreck or a bare anchor, which shows only within 50 m."""
@@ -37,9 +38,11 @@ def covered(sim: Sim, start: Vec, end: Vec, target: int = NOBODY) -> bool:
     for serial, body, _ in sim.query(Body, Globe):
         if serial != target and sphere_entry(sub(start, body.position), step, body.radius_m) is not None:
             return True
-    rocks = sim.query(Body, Rock, Solid)
-    for serial, body, rock, solid in beside_line(rocks, start, end) if len(rocks) > FEW_ROCKS else rocks:
-        if target and target in (serial, solid.family):
+    if not sim.holders[Rock]:
+        return False
+    solids = solids_near(sim, start, end)
+    for serial, body, solid in beside_line(solids, start, end) if len(solids) > FEW_TO_CUT else solids:
+        if (rock := sim.get(serial, Rock)) is None or (target and target in (serial, solid.family)):
             continue
         offset = sub(start, body.position)
         if sphere_entry(offset, step, body.radius_m) is not None:

@@ -88,6 +88,8 @@ def _is_clear_of_launcher(sim: Sim, body: Body, missile: Missile, bay: Torpedo) 
 class TorpedoGuidance(System):
     """A torpedo arms clear of its launcher, lights, and weaves along a lead course to its target."""
 
+    needs = Missile
+
     def process(self, sim: Sim) -> None:
         for _, body, missile in sim.query(Body, Missile):
             bay = _bay(sim, missile)
@@ -181,9 +183,11 @@ def _solids_near(sim: Sim, torpedoes: list[Body]) -> list[tuple[int, Body, float
 class TorpedoFuses(System):
     """Bursts each armed torpedo at its fuse or on what it strikes. One that ends otherwise has no blast."""
 
+    needs = Missile
+
     def process(self, sim: Sim) -> None:
         torpedoes = sim.query(Body, Missile)
-        solids = _solids_near(sim, [body for _, body, _ in torpedoes]) if torpedoes else []
+        solids = _solids_near(sim, [body for _, body, _ in torpedoes])
         for serial, body, missile in torpedoes:
             bay = _bay(sim, missile)
             whole = min(missile.hp) > 0.0 and missile.age_s < bay.projectile_lifetime

@@ -1,7 +1,7 @@
 """Finds a Goto's way round rocks, planets and ports of call, one corner at a time."""
 
 from components.ai import Mind
-from components.body import Body, Solid
+from components.body import Body
 from components.flight import AVOID_M, BreakOff, Course
 from components.scenery import Globe, Rock, Well
 from components.sensors import Tracks
@@ -23,7 +23,7 @@ from components.vec import (
 from systems.flight.courses import GROUND_CLEARANCE_M, guides
 from systems.flight.goto import destination, hover_m, target_pull
 from systems.flight.piloting import Craft, nudge, turn_time_s
-from systems.physics.neighbours import beside_line
+from systems.physics.neighbours import beside_line, solids_near
 from systems.seats import seat_of
 from systems.sim import Sim
 
@@ -48,7 +48,7 @@ def obstacles(sim: Sim, craft: Craft, start: Vec, end: Vec, margin_m: float) -> 
     sensed = seat.one(Tracks).sensed if seat else {}  # Empty without fog.
     return [
         (serial, body)
-        for serial, body, _ in beside_line(sim.query(Body, Solid), start, end, margin_m)
+        for serial, body, _ in beside_line(solids_near(sim, start, end, margin_m), start, end, margin_m)
         if serial != craft.serial and not (carrier and body.carrier == carrier)
         if sim.get(serial, Rock) or sim.get(serial, Globe) or (seat and guides(sim, serial))
         if serial in sensed or not sensed

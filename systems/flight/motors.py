@@ -49,7 +49,7 @@ class Steering(System):
         for _, body, helm, handling in sim.query(Body, Helm, Handling):
             if not (handling.steerable and handling.at_helm):
                 continue
-            mover = sim.mover(body)
+            mover = sim.mover(body) if body.carrier else body
             if not (helm.command == helm.aim == body.rotation and mover.spin == ZERO):
                 steer(body, mover, helm, handling)
 
@@ -65,26 +65,31 @@ def _draw_fuel(helm: Helm, asked_mps: float) -> float:
 
 def thrust(body: Body, mover: Body, helm: Helm, handling: Handling, held: list[int]) -> None:
     """One tick of `Thrust` for one ship. `held` are the sections whose buttons are down."""
-    shares = handling.groups[min(helm.group, len(handling.groups) - 1)].shares
-    push = twist = ZERO
+    groups, is_fed = handling.groups, handling.at_helm and helm.fuel_mps != 0.0
+    shares = groups[helm.group if helm.group < len(groups) else -1].shares
+    x = y = z = i = j = k = 0.0
     handling.burning = False
-    for thruster, share in zip(handling.thrusters, shares, strict=True):
-        wanted = 1.0 if thruster.part in held else share * helm.throttle
-        gap = (wanted if handling.at_helm and helm.fuel_mps != 0.0 else 0.0) - thruster.level
-        thruster.level += gap * (1.0 if abs(gap) < SPOOLED else SPOOL_UP if gap > 0.0 else SPOOL_DOWN)
-        if thruster.level > 0.0:
+    for number, thruster in enumerate(handling.thrusters):
+        wanted = 0.0 if not is_fed else 1.0 if thruster.part in held else shares[number] * helm.throttle
+        level = thruster.level
+        if gap := wanted - level:
+            level += gap * (SPOOL_UP if gap >= SPOOLED else SPOOL_DOWN if gap <= -SPOOLED else 1.0)
+            thruster.level = level
+        if level > 0.0:
             handling.burning = True
-            push, twist = (
-                along(push, thruster.push, thruster.level),
-                along(twist, thruster.twist, thruster.level),
-            )
+            (a, b, c), (d, e, f) = thruster.push, thruster.twist
+            x, y, z = x + a * level, y + b * level, z + c * level
+            i, j, k = i + d * level, j + e * level, k + f * level
     if not handling.burning:
         return
+    push, twist = (x, y, z), (i, j, k)
     if helm.fuel_mps is not None:
         share = _draw_fuel(helm, fsum(length(each.push) * each.level for each in handling.thrusters) * TICK_S)
         push, twist = scale(push, share), scale(twist, share)
     mover.velocity = along(mover.velocity, rotate(body.rotation, push), TICK_S)
     if handling.steerable:
+        if length(twist) <= handling.angular_limit:
+            return
         twist = sub(twist, limit(twist, handling.angular_limit))
     if twist != ZERO:
         mover.spin = along(mover.spin, rotate(body.rotation, twist), TICK_S)

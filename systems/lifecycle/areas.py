@@ -1,12 +1,12 @@
 """Trigger areas: tells the script when a solid scenario object first touches one, and when it has left."""
 
-from components.body import Body, Identity, Solid
+from components.body import Body, Identity
 from components.events import Played
 from components.scenery import Area, Crate
 from components.ship import Hull
 from components.vec import distance
 from systems.hulls.measure import gap_m
-from systems.physics.neighbours import beside_line
+from systems.physics.neighbours import solids_near
 from systems.seats import seat_of
 from systems.sim import Sim, System
 
@@ -14,20 +14,17 @@ from systems.sim import Sim, System
 class Areas(System):
     """A hull is inside once one of its live parts is."""
 
+    needs = Area
+
     def process(self, sim: Sim) -> None:
         for serial, place, area in sim.query(Body, Area):
-            inside, solids = [], sim.query(Body, Identity, Solid)
-            for other, body, identity, _ in beside_line(
-                solids, place.position, place.position, area.radius_m
-            ):
-                range_m = distance(body.position, place.position)
-                if range_m > area.radius_m + body.radius_m or not identity.id:
+            inside, centre = [], place.position
+            for other, body, _ in solids_near(sim, centre, centre, area.radius_m):
+                range_m = distance(body.position, centre)
+                if range_m > area.radius_m + body.radius_m or not sim.of(other, Identity).id:
                     continue
                 hull = sim.get(other, Hull) if range_m > area.radius_m - body.radius_m else None
-                if (
-                    hull is None
-                    or gap_m(body, hull, sim.blueprint(hull.design), place.position) <= area.radius_m
-                ):
+                if hull is None or gap_m(body, hull, sim.blueprint(hull.design), centre) <= area.radius_m:
                     inside.append(other)
             if inside == area.inside:
                 continue

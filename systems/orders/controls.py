@@ -7,7 +7,7 @@ from components.orders import Job
 from components.run import TICK_S
 from components.ship import Capability, Ship
 from components.trig import DEGREE, turn
-from components.vec import ZERO, Quat, clamp, compose, length, limit, normalized, scale
+from components.vec import ZERO, Quat, Vec, clamp, compose, length, limit, normalized, scale
 from systems.flight.courses import disengage
 from systems.orders.order import Recipient
 from systems.orders.registry import CHORDS, KEYS
@@ -19,11 +19,10 @@ RCS_PER_PIXEL = 0.03
 RCS_PER_NOTCH = 0.75
 RCS_FADE = 0.4
 RCS_FLOOR = 0.01
+NO_PIXELS = (0.0, 0.0)
 
 
 def _swing(attitude: Quat, pixels: tuple[float, float], left_rad: float) -> Quat:
-    if pixels == (0.0, 0.0) and not left_rad:
-        return attitude
     by = (-pixels[1] * RADIANS_PER_PIXEL, -pixels[0] * RADIANS_PER_PIXEL, left_rad)
     return normalized(compose(attitude, turn(by)))
 
@@ -40,19 +39,16 @@ def _tap(to: Recipient, wire: str) -> None:
         to.sim.events.append(KeyRefused(to.ship, kind.hint(to, key), refusal.words))
 
 
-def _nudge(helm: Helm, intent: Intent, jets: bool) -> None:
-    if not jets:
-        helm.rcs = ZERO
-    elif intent.rcs_px != (0.0, 0.0) or intent.rcs_notches:
-        asked = (
-            intent.rcs_px[0] * RCS_PER_PIXEL,
-            intent.rcs_notches * RCS_PER_NOTCH,
-            intent.rcs_px[1] * RCS_PER_PIXEL,
-        )
-        x, y, z = (clamp(axis, -1.0, 1.0) for axis in asked)
-        helm.rcs = limit((x, y, z), 1.0)
-    else:
-        helm.rcs = scale(helm.rcs, RCS_FADE) if length(helm.rcs) * RCS_FADE >= RCS_FLOOR else ZERO
+def _nudged(rcs: Vec, intent: Intent) -> Vec:
+    """The jets' next command. With no input it fades."""
+    if intent.rcs_px == NO_PIXELS and not intent.rcs_notches:
+        return scale(rcs, RCS_FADE) if length(rcs) * RCS_FADE >= RCS_FLOOR else ZERO
+    x, y, z = (
+        intent.rcs_px[0] * RCS_PER_PIXEL,
+        intent.rcs_notches * RCS_PER_NOTCH,
+        intent.rcs_px[1] * RCS_PER_PIXEL,
+    )
+    return limit((clamp(x, -1.0, 1.0), clamp(y, -1.0, 1.0), clamp(z, -1.0, 1.0)), 1.0)
 
 
 class FlightControls(System):
@@ -69,22 +65,24 @@ class FlightControls(System):
                 or any(thruster.part in intent.held for thruster in handling.thrusters)
             ):
                 disengage(sim, serial)
-            pixels = (0.0, 0.0) if jets else intent.aim_px
+            pixels = NO_PIXELS if jets else intent.aim_px
             roll_rad = 0.0
             if way := intent.roll_left - intent.roll_right:
                 # No faster than the hull can follow, or the aim would lap it.
                 roll_rad = way * min(handling.turn_rate, FASTEST_ROLL_RAD_S) * TICK_S
+            swings = roll_rad or pixels != NO_PIXELS
             if intent.stance or intent.free_look:
-                helm.look = _swing(helm.look or helm.aim, pixels, roll_rad)
+                look = helm.look or helm.aim
+                helm.look = _swing(look, pixels, roll_rad) if swings else look
             else:
                 helm.look = None
                 if not handling.at_helm or not handling.steerable:
                     helm.aim = helm.command = sim.of(serial, Body).rotation
-                elif autopilot.course is None:
+                elif swings and autopilot.course is None:
                     helm.aim = _swing(helm.aim, pixels, roll_rad)
             if autopilot.course is None:
-                helm.group, helm.throttle = 0, float(intent.drive)
-                _nudge(helm, intent, jets)
+                helm.group, helm.throttle = 0, 1.0 if intent.drive else 0.0
+                helm.rcs = _nudged(helm.rcs, intent) if jets else ZERO
 
 
 class SpendIntent(System):
@@ -94,5 +92,5 @@ class SpendIntent(System):
         for _, intent in sim.query(Intent):
             if intent.taps or intent.pressed:
                 intent.taps, intent.pressed = [], []
-            intent.aim_px = intent.rcs_px = (0.0, 0.0)
+            intent.aim_px = intent.rcs_px = NO_PIXELS
             intent.rcs_notches = 0.0

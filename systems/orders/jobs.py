@@ -82,6 +82,8 @@ def forget_orders(sim: Sim, gone: int) -> None:
 class CarryOutOrders(System):
     """Adds what orders hold to what the keys do, and works each order that is not waiting for a control."""
 
+    needs = Orders
+
     def process(self, sim: Sim) -> None:
         for ship, orders, intent, crew in sim.query(Orders, Intent, Crew):
             seat = Seat(sim, crew.seat)
@@ -103,6 +105,8 @@ class CarryOutOrders(System):
 
 class ReviewOrders(System):
     """Ends each order that is done or cannot go on. Weapons that are cold let their triggers go."""
+
+    needs = Orders
 
     def process(self, sim: Sim) -> None:
         for ship, orders, weapons, _ in sim.query(Orders, Weapons, Crew):

@@ -1,9 +1,10 @@
 """Pushing and moving rigid bodies."""
 
-from components.body import Body, Free, Joint
+from components.body import Body, Joint
 from components.run import TICK_S
 from components.trig import turned
 from components.vec import ZERO, Vec, add, along, apply, compose, cross, rotate, unrotate
+from systems.physics.fallers import Fallers
 from systems.sim import Sim, System
 
 
@@ -53,8 +54,10 @@ class Motion(System):
     """
 
     def process(self, sim: Sim) -> None:
-        for _, body, _ in sim.query(Body, Free):
-            # Most of an open world is at rest, and most of that holds the constant itself.
+        fallers = sim.cached(Fallers).list_awake(sim)
+        sim.coasters.move()
+        for faller in fallers:
+            body = faller.body
             if body.velocity is not ZERO:
                 i, j, k = body.velocity
                 if i or j or k:
@@ -63,5 +66,13 @@ class Motion(System):
             if body.spin is not ZERO and body.spin != ZERO:
                 x, y, z = body.spin
                 body.rotation = turned(body.rotation, (x * TICK_S, y * TICK_S, z * TICK_S))
+
+
+class Carrying(System):
+    """Gives each docked hull its share of what has befallen the joined body."""
+
+    needs = Joint
+
+    def process(self, sim: Sim) -> None:
         for _, body, joint in sim.query(Body, Joint):
             carry(sim, body, joint)

@@ -228,6 +228,8 @@ def _survey(sim: Sim, serial: int, body: Body, rock: Rock, low: Voxel, high: Vox
 class Carving(System):
     """Carves each hit rock a few times a second, and later checks it for loose pieces."""
 
+    needs = Crumbling
+
     def process(self, sim: Sim) -> None:
         for serial, body, rock, crumbling in sim.query(Body, Rock, Crumbling):
             now = sim.now

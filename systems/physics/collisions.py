@@ -161,8 +161,6 @@ class Collisions(System):
     """Resolves contacts along the movement that is about to be made, so that no speed passes through."""
 
     def process(self, sim: Sim) -> None:
-        for _, body, joint in sim.query(Body, Joint):
-            carry(sim, body, joint)
         for first, second in meeting_pairs(sim):
             if _pass_through(sim, first, second) or (
                 is_settled(sim, first[0]) and is_settled(sim, second[0])

@@ -1,7 +1,5 @@
 """Wells, and the pull of the dominant one on every free body and round."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
@@ -14,15 +12,12 @@ from components.vec import TINY, ZERO, Vec, along
 from components.weapons import Rounds
 from components.world import NOBODY
 from systems.hulls.measure import column, squared_lengths
+from systems.physics.fallers import Fallers, Wells
 from systems.physics.resting import stays_asleep
 from systems.sim import Sim, System
 
 CORE_M = 10.0
 TAKEOVER = 1.10
-LEEWAY_M = 500.0
-"""A body is tested against the same few wells until it has moved this far along any axis."""
-
-Wells = list[tuple[int, Body, Well]]
 
 
 def well_for(mass: float | None, surface_m: float) -> list[Well]:
@@ -36,7 +31,9 @@ def strength(well: Well, range_m: float) -> float:
     depth = (well.reach_m - range_m) / (well.reach_m * (1.0 - FADE_FROM))
     if depth <= 0.0:
         return 0.0
-    floor_m = max(range_m, well.surface_m + CORE_M)
+    floor_m = well.surface_m + CORE_M
+    if range_m > floor_m:
+        floor_m = range_m
     full = well.mu / (floor_m * floor_m)
     return full if depth >= 1.0 else full * depth * depth * (3.0 - 2.0 * depth)
 
@@ -54,7 +51,7 @@ def pull_at(wells: Wells, point: Vec, holder: int = NOBODY) -> tuple[int, Vec]:
             size = strength(well, range_m)
             claim = size * TAKEOVER if serial == holder else size
             if claim > best:
-                k = size / max(range_m, TINY)
+                k = size / (range_m if range_m > TINY else TINY)
                 dominant, best, pull = serial, claim, (x * k, y * k, z * k)
     return dominant, pull
 
@@ -81,62 +78,16 @@ def _pull_rounds(rounds: Rounds, wells: Wells) -> None:
     table[3:6] += pull * TICK_S
 
 
-@dataclass(slots=True)
-class Faller:
-    """A free body, and the wells that it may be in while it stays near `anchor`."""
-
-    body: Body
-    free: Free
-    anchor: Vec
-    wells: Wells
-
-    def look_round(self, wells: Wells) -> None:
-        x, y, z = self.anchor = self.body.position
-        self.wells = []
-        for row in wells:
-            (i, j, k), reach_m = row[1].position, row[2].reach_m + 2.0 * LEEWAY_M
-            if (x - i) * (x - i) + (y - j) * (y - j) + (z - k) * (z - k) < reach_m * reach_m:
-                self.wells.append(row)
-
-
-class Fallers:
-    """Which wells are near each free body. Like any cache, it changes only the cost."""
-
-    def __init__(self, wells: Wells) -> None:
-        self.wells = wells
-        self.places = [body.position for _, body, _ in wells]
-        self._rows: list[tuple[int, Body, Free]] = []
-        self._by_row: dict[tuple[int, Body, Free], Faller] = {}
-
-    def of(self, rows: list[tuple[int, Body, Free]]) -> Iterable[Faller]:
-        if rows is not self._rows:
-            self._rows, self._by_row = rows, {row: self._by_row.get(row) or self._new(row) for row in rows}
-        return self._by_row.values()
-
-    def _new(self, row: tuple[int, Body, Free]) -> Faller:
-        faller = Faller(row[1], row[2], ZERO, [])
-        faller.look_round(self.wells)
-        return faller
-
-
 class Gravity(System):
     """Pulls each free body toward its strongest well alone, so that an orbit is a closed one."""
 
     def process(self, sim: Sim) -> None:
-        wells = sim.query(Body, Well)
-        known = sim.recall(Fallers)
-        if known is None or known.wells is not wells or known.places != [row[1].position for row in wells]:
-            known = sim.remember(Fallers(wells))
-        for faller in known.of(sim.query(Body, Free)):
+        wells, fallers = sim.query(Body, Well), sim.cached(Fallers)
+        fallers.follow(sim, wells)
+        for faller in fallers.awake:
             body, free = faller.body, faller.free
             if wells and body.position is not faller.anchor:
-                (x, y, z), (i, j, k) = body.position, faller.anchor
-                if not (
-                    -LEEWAY_M < x - i < LEEWAY_M
-                    and -LEEWAY_M < y - j < LEEWAY_M
-                    and -LEEWAY_M < z - k < LEEWAY_M
-                ):
-                    faller.look_round(wells)
+                faller.look_round(wells)
             if (faller.wells or free.well) and not (free.bed and stays_asleep(sim, body, free)):
                 free.well, free.pull = pull_at(faller.wells, body.position, free.well)
                 if free.well:

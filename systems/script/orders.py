@@ -54,6 +54,8 @@ def give_order(sim: Sim, ship: int, order: Order) -> None:
 class ShipOrders(System):
     """Runs after the AI, whose helm it overrules, and before the autopilot."""
 
+    needs = Order
+
     def process(self, sim: Sim) -> None:
         for ship, order, handling, autopilot in sim.query(Order, Handling, Autopilot):
             if not handling.at_helm or _set_aside(sim, ship, order):

@@ -1,5 +1,7 @@
 """A scenario's script made ready to run. It is a cache: `Script` alone is enough to make it again."""
 
+from operator import attrgetter
+
 from components.mission import Mission
 from components.script import Chain, Script
 from content.defs.actions import Action, Cinematic, Objective, Sequence
@@ -11,6 +13,8 @@ from systems.script.filters import Check, checks
 from systems.script.queries import closest_key
 from systems.script.tripwires import Listener, Tripwires
 from systems.sim import Sim
+
+_IS_IDLE = attrgetter("idle")
 
 
 class Program:
@@ -35,6 +39,7 @@ class Program:
             listener = Listener(index, handler, tests, index in retired, index in retired)
             self.listeners.setdefault(handler.name, []).append(listener)
             self._index(handler.actions, (index,))
+        self._on_update = self.listeners.get(Event.UPDATE, ())
 
     def _index(self, actions: tuple[Action, ...], parent: tuple[int, ...]) -> None:
         for index, action in enumerate(actions):
@@ -45,6 +50,10 @@ class Program:
                 self._chains[path] = action
                 for number, step in enumerate(action.steps):
                     self._index(step.actions, (*path, number))
+
+    def awaits_update(self) -> bool:
+        """Whether some `OnUpdate` handler is neither retired nor asleep."""
+        return not all(map(_IS_IDLE, self._on_update))
 
     def path_of(self, action: Sequence | Cinematic) -> list[int]:
         return list(self._paths[id(action)])

@@ -91,31 +91,32 @@ class ScriptRunner(System):
     """Hears what the tick's simulation raised, then the timers, the chains and `OnUpdate`."""
 
     def process(self, sim: Sim) -> None:
-        program = current_program(sim)
+        program, queue = sim.recall(Program) or current_program(sim), sim.one(Signals).queue
         if program is None:
-            sim.one(Signals).queue.clear()
+            queue.clear()
             return
-        run = Dispatch(sim, program)
-        mission, script = run.mission, run.script
+        mission, script = sim.one(Mission), sim.one(Script)
         mission.elapsed_ticks += 1
         while program.for_first_tick:
-            run.carry_out(program.for_first_tick.pop(0))
+            Dispatch(sim, program).carry_out(program.for_first_tick.pop(0))
         switch = mission.switch
         if switch is not None and switch.ticks_left:
             switch.ticks_left -= 1
         if program.approaches:
             _follow_approaches(sim, program, script)
         if program.watched:
-            run.sample_watches()
+            Dispatch(sim, program).sample_watches()
         if program.tripwires.on_queries:
             program.tripwires.feel_world(sim)
         if script.timers:
             _end_timers(sim, script)
-        if script.chains:
-            run_due_steps(run)
-        if UPDATE in program.listeners or script.chains:
-            sim.signal(UPDATE)
-        run.drain()
+        if queue or script.chains or program.awaits_update():
+            run = Dispatch(sim, program)
+            if script.chains:
+                run_due_steps(run)
+            if UPDATE in program.listeners or script.chains:
+                sim.signal(UPDATE)
+            run.drain()
         if shots := sim.one(Staging).shots:
             follow_anchors(sim, shots)
         if mission.switch is not None and mission.switch.ticks_left == 0:

@@ -37,6 +37,8 @@ def restock(sim: Sim, serial: int) -> None:
 class Restock(System):
     """Restocks each loaded trader every ten seconds."""
 
+    needs = Restocking
+
     def process(self, sim: Sim) -> None:
         if sim.now % EVERY_TICKS == 0:
             for serial, _ in sim.query(Restocking):

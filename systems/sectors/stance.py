@@ -141,6 +141,8 @@ def _is_seats_doing(sim: Sim, body: Body, ship: Ship) -> bool:
 class Grievances(System):
     """Harm done by a seat angers the victim's whole civilization for a time."""
 
+    needs = Citizen
+
     def process(self, sim: Sim) -> None:
         for serial, hull, citizen in sim.query(Hull, Citizen):
             if hull.hurt:

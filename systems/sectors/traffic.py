@@ -22,10 +22,10 @@ STILL_MPS = 0.1
 class HeavingTo(System):
     """A trader leaves its patrol while a seat's ship is docked to it, or is near with a travel lock on it."""
 
+    needs = Native
+
     def process(self, sim: Sim) -> None:
         hosts = sim.query(Body, Ship, Mind, Native)
-        if not hosts:
-            return
         for _, visitor, radar, autopilot, crew in sim.query(Body, Radar, Autopilot, Crew):
             lock, course = radar.travel, autopilot.course
             wanted = course.target if course and course.action is Manoeuvre.APPROACH else lock and lock.target

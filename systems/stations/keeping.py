@@ -62,6 +62,8 @@ def _hold_place(sim: Sim, serial: int, body: Body, station: Station) -> None:
 class StationKeeping(System):
     """Trims each living station ten times a second. Its turrets hold fire while it has a guest."""
 
+    needs = Station
+
     def process(self, sim: Sim) -> None:
         for serial, station in sim.query(Station):
             if (sim.now + serial) % KEEP_TICKS or sim.of(serial, Ship).neutralized:
