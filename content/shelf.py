@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import SupportsIndex, TypeVar, cast
 
@@ -58,6 +58,7 @@ class Shelved:
             self._item = items[0]
         return self._item
 
+    @cached_property
     def code(self) -> list[str]:
         """The file's lines, without indentation or comment lines."""
         lines = map(str.strip, self.source().text.split("\n"))
@@ -121,7 +122,7 @@ class Table(Mapping[str, _Item]):
     def fingerprint(self, name: str) -> object:
         """Plain data that changes whenever the item does, and needs no parsing."""
         entry = self._entries[name]
-        return entry.code() if isinstance(entry, Shelved) else entry
+        return entry.code if isinstance(entry, Shelved) else entry
 
 
 def stock_table(kind: type[_Item]) -> Table[_Item]:

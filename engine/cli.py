@@ -15,6 +15,7 @@ from engine.protocol import filming
 from engine.protocol.release import VERSION
 
 if TYPE_CHECKING:
+    from content.catalog import Catalog
     from engine.core.game import CoreGame
     from engine.fronts.record.recorder import Recorder
 
@@ -126,15 +127,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _launch(options: argparse.Namespace) -> "CoreGame":
+@contextmanager
+def _starting_up() -> Iterator[None]:
     # The simulation uses no BLAS, whose thread pool would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Start-up makes much that lives for good and little garbage, so the collector is spared walking it.
     gc.disable()
-    game = _new_game(options)
+    yield
     gc.freeze()
     gc.enable()
-    return game
+
+
+def _launch(options: argparse.Namespace) -> "CoreGame":
+    with _starting_up():
+        return _new_game(options)
 
 
 def _new_game(options: argparse.Namespace) -> "CoreGame":
@@ -144,7 +150,7 @@ def _new_game(options: argparse.Namespace) -> "CoreGame":
 
     flags = {"trace": options.trace_script, "hold_outcome": options.hold_outcome}
     flags |= {"world_seed": options.world_seed, "one_attempt": options.one_attempt, "seats": options.seats}
-    flags |= {"role": options.role}
+    flags |= {"role": options.role, "stock": options.stock}
     game = launch(
         options.scenario, options.scenario_file, options.mod, options.seed, screens=screens_of, **flags
     )
@@ -250,11 +256,21 @@ def _film_baseline(options: argparse.Namespace) -> int:
     return bench(["play", "--agent=baseline", *arguments, "--", str(target)])
 
 
-def _play(arguments: Sequence[str]) -> int:
+def _serve_forks() -> None:
+    from engine.protocol import forks
+
+    with _starting_up():
+        from engine.fronts.channel.stock import load_stock
+
+        stock = load_stock()
+    forks.serve(lambda: main(stock=stock))
+
+
+def _play(arguments: Sequence[str], stock: "Catalog | None") -> int:
     from engine.core.errors import UserError
 
     parser = _parser()
-    options = parser.parse_args(arguments)
+    options = parser.parse_args(arguments, argparse.Namespace(stock=stock))
     if options.channel and not options.norender:
         parser.error("--channel needs --norender")
     if options.agent and options.channel:
@@ -299,7 +315,7 @@ def _play(arguments: Sequence[str]) -> int:
     return 0
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None, stock: "Catalog | None" = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     try:
         if arguments[:1] == ["bench"]:
@@ -314,6 +330,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             from engine.fronts.order_list import main as order_list
 
             return order_list(arguments[1:])
-        return _play(arguments)
+        if arguments == ["fork-server"]:
+            _serve_forks()
+            return 0
+        return _play(arguments, stock)
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -46,7 +46,13 @@ COMMANDS = {
     "sweep": ("run", "hunt", "--seeds", "0-1", "--jobs", "2", *SEAT),
 }
 # Each role by an argument of its command line. In a play, the command is the referee.
-ROLES = {"keeper": "-I", "agent": AGENT, "game": "--channel", "referee": "bench.sweep.runner"}
+ROLES = {
+    "keeper": "-I",
+    "agent": AGENT,
+    "game": "--channel",
+    "server": "fork-server",
+    "referee": "bench.sweep.runner",
+}
 VICTIMS = {"play": ("game", "agent", "keeper", "command"), "sweep": (*ROLES, "command")}
 SIGNALS = ("SIGKILL", "SIGTERM")
 DISK_FAULTS = ("full disk", "briefly full disk", "no inodes", "file size limit")
@@ -126,7 +132,10 @@ def _family(folder: Path) -> dict[int, str]:
         with suppress(OSError):
             if (process / "cwd").readlink() == folder:
                 argv = (process / "cmdline").read_text().split("\0")
-                family[int(process.name)] = next((role for role in ROLES if ROLES[role] in argv), "")
+                role = next((role for role in ROLES if ROLES[role] in argv), "")
+                # A forked game has its server's command line, and is in its session.
+                is_forked = role == "server" and os.getsid(int(process.name)) != int(process.name)
+                family[int(process.name)] = "game" if is_forked else role
     return family
 
 

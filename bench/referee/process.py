@@ -4,7 +4,6 @@ import os
 import select
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections import deque
@@ -15,6 +14,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from bench.referee.forking import ENGINE, ForkServer
 from bench.referee.gamelog import GameLog
 from bench.runs.rundir import GAME_LOG, PROFILE_DIR
 from bench.runs.target import Target
@@ -45,14 +45,16 @@ class Launch(NamedTuple):
     past_outcome: bool = False
     """A step runs on past a Victory or Defeat, as the steps in an audit of 0.1.0 did."""
     seats: int = 1
+    server: ForkServer | None = None
+    """Of use to whoever starts one game after another."""
 
     def asking(self, lines: list[Json], seats: Iterable[int] = (0,), survey: bool = True) -> list[Json]:
         """The lines of a step as the game gets them: the bare tick asks for a report on these seats."""
         ask = Ask([*seats], survey=survey, snapshot=self.full_snapshots, decided=self.seats > 1)
         return [*lines[:-1], lines[-1] | {"report": ask}]
 
-    def argv(self) -> list[str]:
-        argv = [sys.executable, "-P", "-m", "engine", "--norender", "--mute", "--channel", "step"]
+    def arguments(self) -> list[str]:
+        argv = ["--norender", "--mute", "--channel", "step"]
         if not self.past_outcome:
             argv.append("--stop-at-outcome")
         # An outcome that could dismiss itself would be seen by short acts and missed by a long one.
@@ -90,9 +92,10 @@ class GameProcess:
         profile.mkdir()
         environment = os.environ | {"NOVA_SEED": str(launch.seed)} | profile_environment(profile)
         with self.log.path.open("wb") as log:
+            forked = launch.server and launch.server.start(launch.arguments(), environment, log)
             # In its own session, so that Ctrl-C reaches only the referee, which ends things in order.
-            self._process = subprocess.Popen(
-                launch.argv(),
+            self._process = forked or subprocess.Popen(
+                [*ENGINE, *launch.arguments()],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

@@ -10,7 +10,7 @@ from bench.runs.target import Target
 from bench.support.errors import BenchError
 from bench.sweep.index import Failure, FailureKind, Key, Run, TargetEntry
 from bench.tasks import is_task
-from engine.protocol.release import ROOT, VERSION, digest_of
+from engine.protocol.release import VERSION, installed_rules
 
 STOPPED = "stopped before its end"
 
@@ -65,7 +65,7 @@ class Job(Struct, frozen=True):
     def check_rules(self) -> None:
         """Refuses to be played by a Voidhelm other than the sweep's."""
         # Read afresh: each run starts its game from the files as they are then.
-        if (self.version, self.rules) != (VERSION, rules := digest_of(ROOT)):
+        if (self.version, self.rules) != (VERSION, rules := installed_rules()):
             raise BenchError(
                 f"the run fell to Voidhelm {VERSION} with rules {rules}, "
                 f"and the sweep is of {self.version} with rules {self.rules}"

@@ -11,7 +11,7 @@ import signal
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
@@ -23,6 +23,7 @@ from bench.agents.command import isolate
 from bench.agents.program import program_digest
 from bench.commands.play import Entrant, play_seats
 from bench.display.console import Console
+from bench.referee.forking import ForkServer
 from bench.referee.process import Launch
 from bench.referee.referee import Referee
 from bench.runs.rundir import AUDIT
@@ -74,7 +75,7 @@ class _Witness(Console):
         """Shows nothing: the game's warnings are read from its log."""
 
 
-def _obey(scratch: Path) -> Reply:
+def _obey(scratch: Path, server: ForkServer) -> Reply:
     job, named = msgspec.msgpack.decode((scratch / JOB).read_bytes(), type=tuple[Job, bytes])
     folder = Path(os.fsdecode(named))
     masking.learn(keys=job.secrets)
@@ -82,7 +83,7 @@ def _obey(scratch: Path) -> Reply:
         with (folder / RECORD).open("rb") as record:
             # If the sweep is killed, the next one waits here for the play to stop.
             lock(record, wait=True)
-            return _play(job, scratch, folder)
+            return _play(job, scratch, folder, server)
     except CannotResume as error:
         return Reply(Failure("lost", str(error)), cannot_resume=True)
     except BenchError as error:
@@ -91,7 +92,7 @@ def _obey(scratch: Path) -> Reply:
         return Reply(Failure("bench", explain(error)))
 
 
-def _play(job: Job, scratch: Path, folder: Path) -> Reply:
+def _play(job: Job, scratch: Path, folder: Path, server: ForkServer) -> Reply:
     job.check_rules()
     target = job.content.unpack(scratch / SOURCE_DIR, job.seed)
     goal = target.task.goal if target.task and job.target.goal is None else job.target.goal or ""
@@ -108,7 +109,7 @@ def _play(job: Job, scratch: Path, folder: Path) -> Reply:
         Entrant(each, agent.budget(job.target.budget), agent.view(job.view))
         for each, agent in zip(watched, agents, strict=True)
     ]
-    launch = Launch(target, job.seed)
+    launch = Launch(target, job.seed, server=server)
     play_seats(launch, entrants, goal, run_dir, witness, resume=(run_dir / AUDIT).exists())
     said = next((each.referee.failure for each in watched if each.referee and each.referee.failure), None)
     return Reply(Failure("bench", said or "the play left no score"))
@@ -134,9 +135,13 @@ def main(scratch: Path) -> None:
     signal.signal(signal.SIGTERM, lambda *_: None)
     orders: queue.SimpleQueue[bool] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(orders_fd, orders), daemon=True).start()
-    with os.fdopen(replies_fd, "wb", buffering=0) as replies, suppress(BrokenPipeError):
+    with (
+        os.fdopen(replies_fd, "wb", buffering=0) as replies,
+        closing(ForkServer()) as server,
+        suppress(BrokenPipeError),
+    ):
         while orders.get():
-            replies.write(msgspec.json.encode(_obey(scratch)) + b"\n")
+            replies.write(msgspec.json.encode(_obey(scratch, server)) + b"\n")
 
 
 if __name__ == "__main__":

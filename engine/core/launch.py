@@ -47,10 +47,16 @@ def launch(
     hold_outcome: bool = False,
     one_attempt: bool = False,
     screens: ScreensOf | None = None,
+    stock: Catalog | None = None,
 ) -> CoreGame:
-    """With no scenario and no file, the game is at the main menu. Warnings go to stderr."""
+    """With no scenario and no file, the game is at the main menu. Warnings go to stderr.
+
+    What `stock` has worked out of its designs is not worked out again.
+    """
     try:
         catalog = load_catalog(file, mods)
+        if stock is not None:
+            catalog.inherit_designs(stock)
         warnings = catalog.warnings
         if world_seed is not None:
             scenario = world_scenario(catalog, role, from_file=file is not None)

@@ -47,7 +47,7 @@ def found_by(log, seed):
 @pytest.mark.parametrize(
     ("flags", "found"),
     [
-        ([], {"seed in files", "seed in processes", "scenario", "audit"}),
+        ([], {"seed in files", "scenario", "audit"}),
         (["--isolate"], set()),
         (["--isolate", "--share", "."], set()),
     ],
@@ -68,6 +68,8 @@ def test_a_shared_folder_shows_neither_the_scenario_nor_the_run_of_a_play(sweep)
         "play", "duel.ron", "--agent", spy, "--seed", seed, "--isolate", "--share", ".", "--out", "play"
     )
     assert found_by("play/agent.log", seed) == set()
+    sweep.bench("play", "duel.ron", "--agent", spy, "--seed", seed, "--out", "open")
+    assert found_by("open/agent.log", seed) == {"seed in files", "seed in processes", "scenario", "audit"}
 
 
 def test_a_ladder_isolates_a_policy(real_sweep):

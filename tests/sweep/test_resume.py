@@ -36,7 +36,7 @@ def test_a_stopped_sweep_goes_on_in_mid_run_and_nothing_outlives_it(
     assert first.wait() == {signal.SIGKILL: -9, signal.SIGINT: 130}[blow]
     assert "1 run" in sweep.bench("report", "out").err
     wait_for(lambda: all(map(gone, family)))
-    assert (len(family), [*scratch.iterdir()]) == (6, [])
+    assert (len(family), [*scratch.iterdir()]) == (7, [])
     assert sweep(*argv).status == 0
     assert [steps_in(run) for run in index_in()["runs"]] == [[1, 2], [1, 3, 6], [1, 5]]
     assert (index_in()["results"][0]["restarted"], Path("out", store.PLAYING).exists()) == (0, False)

@@ -159,7 +159,11 @@ def main():
         sys.exit(SCRIPT["exit_error"])
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and sys.argv[1:] == ["fork-server"]:
+    from engine.protocol import forks
+
+    forks.serve(main)
+elif __name__ == "__main__":
     main()
 else:
     # The bench imports `engine.protocol`, which has to be the real one.
