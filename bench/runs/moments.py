@@ -89,7 +89,8 @@ class Moments:
     def _take_event(self, event: Json) -> None:
         if self._is_match and event["ship"] not in self._own:
             return
-        tick, ship, other = event["tick"], self._names.get(event["ship"], event["ship"]), event.get("other")
+        tick, other = event["tick"], event.get("other")
+        ship: str = self._names.get(event["ship"]) or event["ship"]
         match event["what"]:
             case "hit":
                 self.add(tick, "hit", f"First hit on {ship}", ("hit", event["ship"]))

@@ -110,8 +110,9 @@ class _Seat:
         x, y, z = me["position_m"]
         self.trail.add(Fix(tick, (float(x), float(y), float(z))))
         mark = _mark(view)
-        if mark and self._range_to != mark["id"]:
-            self._range_to = "" if self._range_to is not None else mark["id"]
+        # It has a name only while every sample is of the range to one thing.
+        if mark and self._range_to != (name := mark.get("scenario_id") or mark["id"]):
+            self._range_to = "" if self._range_to is not None else name
         sample = tick, mark and mark["distance_m"], me["speed_mps"], me["health"]["current"], points
         self._samples.append(msgspec.convert(sample, Sample))
 

@@ -92,7 +92,7 @@ class Reel:
                 if not next(self._scouting):
                     return False
             except FAULTS as error:
-                self.flaw = self.explain(f"its replay stops after tick {self._checked_tick:,} ({error})")
+                self.flaw = self._explained(error)
             self._since_s += process_time() - last
             # The first picture waits for tick 1, and not for the hulls that it does not show.
             if self._since_s > self._every_s and self._game.tick > 1:
@@ -102,10 +102,10 @@ class Reel:
             last = process_time()
         return self.flaw is None
 
-    def explain(self, fault: str) -> str:
+    def _explained(self, fault: Exception) -> str:
         if self._same_rules:
-            return f"This run is damaged: {fault}."
-        return f"This run was played by {self._start.release}, and under these rules {fault}."
+            return f"This run is damaged, so it cannot be drawn: {fault}."
+        return f"This run was played by {self._start.release}. These rules cannot draw it: {fault}."
 
     def _play(self) -> Iterator[bool]:
         """Yields True after each tick, and False whenever it is at the audit's present end."""
