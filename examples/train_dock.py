@@ -17,7 +17,7 @@ from training import FIRST_SEED, Progress, read_arguments
 
 ENVIRONMENTS = 16
 GAMMA = 0.96
-NOISE = 0.45
+NOISE = 0.35
 PASS_MARK = 0.5
 """The share of wins at which it moves on from `easy`."""
 
@@ -28,7 +28,7 @@ class Axes(gym.Wrapper):
     def __init__(self) -> None:
         options = {"action_set": "flight", "ticks_per_step": dock_policy.TICKS_PER_STEP}
         super().__init__(gym.make("engine.env:Voidhelm/Dock-v1", difficulty="easy", **options))
-        self.observation_space = gym.spaces.Box(-1.0, 1.0, (len(dock_policy.SEEN),), np.float32)
+        self.observation_space = gym.spaces.Box(-1.0, 1.0, (len(dock_policy.SEEN + dock_policy.NEAR),), np.float32)
         self.action_space = gym.spaces.Box(-1.0, 1.0, dock_policy.GAINS.shape, np.float32)
 
     def reset(self, **options):
@@ -48,15 +48,15 @@ class Curriculum(Progress):
 
 
 def main() -> None:
-    args = read_arguments(__doc__, 250_000)
+    args = read_arguments(__doc__, 80_000)
     environments = make_vec_env(Axes, ENVIRONMENTS, seed=FIRST_SEED)
     model = PPO(
         "MlpPolicy",
         # The epsilon keeps an entry that seldom changes from being blown up when it does.
         VecNormalize(environments, gamma=GAMMA, epsilon=1e-2),
-        n_steps=128,
+        n_steps=64,
         batch_size=256,
-        learning_rate=lambda left: 2e-4 + 8e-4 * left,
+        learning_rate=lambda left: 1e-4 + 1.1e-3 * left,
         gamma=GAMMA,
         gae_lambda=0.8,
         policy_kwargs={"log_std_init": np.log(NOISE)},
