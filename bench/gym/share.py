@@ -22,12 +22,12 @@ Arrays = NDArray[Any] | dict[str, NDArray[Any]] | None
 """Every environment's observation. Text has none, and goes through the pipe."""
 
 
-def _boxes(space: spaces.Space[Any]) -> dict[str, spaces.Box[Any]]:
+def _boxes(space: spaces.Space[Any]) -> "dict[str, spaces.Box[Any]]":
     parts = space.spaces if isinstance(space, spaces.Dict) else {"": space}
     return {name: part for name, part in parts.items() if isinstance(part, spaces.Box)}
 
 
-def _room(box: spaces.Box[Any], count: int) -> int:
+def _room(box: "spaces.Box[Any]", count: int) -> int:
     return (count * prod(box.shape) * np.dtype(box.dtype).itemsize // ALIGNMENT + 1) * ALIGNMENT
 
 

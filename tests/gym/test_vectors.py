@@ -118,3 +118,5 @@ def test_a_wrong_option_is_refused_before_any_worker_starts(monkeypatch):
         vector(proceses=2)
     with pytest.raises(ValueError, match="processes must be a whole number from 1"):
         vector(processes=0)
+    with pytest.raises(ValueError, match="num_envs must be a whole number from 1 to 65536"):
+        vector(65_537)

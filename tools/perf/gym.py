@@ -110,13 +110,14 @@ def reset_s(env: gymnasium.Env[Any, Any]) -> float:
 
 
 def restore_s(env: gymnasium.Env[Any, Any]) -> float:
-    """Of states that this process saved, five random steps apart."""
+    """Of states that this process saved, on every tenth step of random play."""
     env.reset()
     states = []
-    while len(states) < RESETS:
-        if any(any(env.step(env.action_space.sample())[2:4]) and env.reset() for _ in range(5)):
-            continue
-        states.append(cast(TaskEnv, env.unwrapped).save_state())
+    for step in range(10 * RESETS):
+        if any(env.step(env.action_space.sample())[2:4]):
+            env.reset()
+        if step % 10 == 9:
+            states.append(cast(TaskEnv, env.unwrapped).save_state())
     began = process_time()
     for state in states:
         env.reset(options={"state": state})

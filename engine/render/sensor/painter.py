@@ -179,5 +179,8 @@ class Painter:
 
     def release(self) -> None:
         holders.discard(self)
-        for each in (self._target, self._screen, self._specks, *self._programs, *self._meshes.values()):
-            each.release()
+        self._target.release()
+        for program in self._programs:
+            program.release()
+        for mesh in (self._screen, self._specks, *self._meshes.values()):
+            mesh.release()
