@@ -1,7 +1,6 @@
 """Trains a policy for `dock:normal` with Stable-Baselines3's PPO. It needs the `train` extra.
 
-It starts on `easy`, and is paid the task's own shaped reward. dock_policy.py says what the network sees and
-does, and plays the weights that POLICY_WEIGHTS names.
+dock_policy.py says what the network sees and does, and plays the weights that POLICY_WEIGHTS names.
 
 examples:
   python examples/train_dock.py dock.npz
@@ -16,10 +15,12 @@ from stable_baselines3.common.vec_env import VecNormalize
 from training import FIRST_SEED, Progress, read_arguments
 
 ENVIRONMENTS = 16
-GAMMA = 0.96
+GAMMA = 0.9
 NOISE = 0.35
-PASS_MARK = 0.5
-"""The share of wins at which it moves on from `easy`."""
+SHAPING = 10.0
+"""The task's shaping counts this many times. At its own size, the luck of a win would drown it."""
+TICKS = 2400
+"""Less than half the task's, so that it sees more starts."""
 
 
 class Axes(gym.Wrapper):
@@ -27,7 +28,7 @@ class Axes(gym.Wrapper):
 
     def __init__(self) -> None:
         options = {"action_set": "flight", "ticks_per_step": dock_policy.TICKS_PER_STEP}
-        super().__init__(gym.make("engine.env:Voidhelm/Dock-v1", difficulty="easy", **options))
+        super().__init__(gym.make("engine.env:Voidhelm/Dock-v1", ticks=TICKS, **options))
         self.observation_space = gym.spaces.Box(-1.0, 1.0, (len(dock_policy.SEEN + dock_policy.NEAR),), np.float32)
         self.action_space = gym.spaces.Box(-1.0, 1.0, dock_policy.GAINS.shape, np.float32)
 
@@ -36,19 +37,13 @@ class Axes(gym.Wrapper):
         return dock_policy.inputs(self._seen), info
 
     def step(self, axes):
-        self._seen, *rest = self.env.step(dock_policy.action(axes, self._seen))
-        return dock_policy.inputs(self._seen), *rest
-
-
-class Curriculum(Progress):
-    def _on_rollout_end(self) -> None:
-        super()._on_rollout_end()
-        if self.won >= PASS_MARK:
-            self.training_env.env_method("set_wrapper_attr", "level", "normal")
+        self._seen, reward, ended, spent, info = self.env.step(dock_policy.action(axes, self._seen))
+        outcome = (1.0 if info["is_success"] else -1.0) if ended else 0.0
+        return dock_policy.inputs(self._seen), outcome + SHAPING * (reward - outcome), ended, spent, info
 
 
 def main() -> None:
-    args = read_arguments(__doc__, 80_000)
+    args = read_arguments(__doc__, 60_000)
     environments = make_vec_env(Axes, ENVIRONMENTS, seed=FIRST_SEED)
     model = PPO(
         "MlpPolicy",
@@ -58,12 +53,12 @@ def main() -> None:
         batch_size=256,
         learning_rate=lambda left: 1e-4 + 1.1e-3 * left,
         gamma=GAMMA,
-        gae_lambda=0.8,
+        gae_lambda=0.7,
         policy_kwargs={"log_std_init": np.log(NOISE)},
         seed=FIRST_SEED,
         device="cpu",
     )
-    model.learn(args.steps, callback=Curriculum(args.weights))
+    model.learn(args.steps, callback=Progress(args.weights))
 
 
 if __name__ == "__main__":
