@@ -31,7 +31,9 @@ class Axes(gym.Wrapper):
     def __init__(self) -> None:
         options = {"action_set": "flight", "ticks_per_step": dock_policy.TICKS_PER_STEP}
         super().__init__(gym.make("engine.env:Voidhelm/Dock-v1", difficulty="easy", ticks=TICKS, **options))
-        self.observation_space = gym.spaces.Box(-1.0, 1.0, (len(dock_policy.SEEN + dock_policy.NEAR),), np.float32)
+        self.observation_space = gym.spaces.Box(
+            -1.0, 1.0, (len(dock_policy.SEEN + dock_policy.NEAR),), np.float32
+        )
         self.action_space = gym.spaces.Box(-1.0, 1.0, dock_policy.GAINS.shape, np.float32)
 
     def reset(self, **options):
