@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -49,6 +50,7 @@ def _world_seed(text: str) -> int:
     return int(text)
 
 
+@cache
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="voidhelm",
@@ -82,7 +84,6 @@ def _parser() -> argparse.ArgumentParser:
         "--seed",
         metavar="N",
         type=_seed,
-        default=os.environ.get("NOVA_SEED") or None,
         help="the gameplay seed (default: $NOVA_SEED, or else drawn and logged)",
     )
     add("--seats", metavar="N", type=int, help="how many play, where the scenario lets some seats stay empty")
@@ -263,6 +264,7 @@ def _serve_forks() -> None:
         from engine.fronts.channel.stock import load_stock
 
         stock = load_stock()
+        _parser().parse_args([])
     forks.serve(lambda: main(stock=stock))
 
 
@@ -270,6 +272,7 @@ def _play(arguments: Sequence[str], stock: "Catalog | None") -> int:
     from engine.core.errors import UserError
 
     parser = _parser()
+    parser.set_defaults(seed=os.environ.get("NOVA_SEED") or None)
     options = parser.parse_args(arguments, argparse.Namespace(stock=stock))
     if options.channel and not options.norender:
         parser.error("--channel needs --norender")

@@ -10,7 +10,6 @@ from contextlib import suppress
 from typing import IO
 
 from engine.protocol import forks
-from engine.protocol.release import installed_rules
 
 CAN_FORK = sys.platform == "linux"
 """On macOS a process may not fork once it has used the system's frameworks, as numpy does."""
@@ -68,23 +67,28 @@ class ForkedGame:
 
 
 class ForkServer:
-    """The process is started for the first game, and again if it has died or the rules have been edited.
+    """The process is started for the first game, and again if it has died.
 
     It ends by itself when we do.
     """
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._rules = ""
+        self._rules: str | None = None
         self._game: ForkedGame | None = None
+
+    def expect(self, rules: str) -> None:
+        """Takes the digest of the rules that are now installed, and drops a process that loaded others."""
+        if rules != self._rules:
+            self.close()
+            self._rules = rules
 
     def start(self, arguments: list[str], environment: dict[str, str], log: IO[bytes]) -> ForkedGame | None:
         """None if the game must be started afresh, which also puts the cause of any fault in its own log."""
         if not CAN_FORK or (self._game and self._game.returncode is None):
             return None
-        rules = installed_rules()
-        if self._process is None or self._process.poll() is not None or rules != self._rules:
-            self._launch(rules)
+        if self._process is None or self._process.poll() is not None:
+            self._launch()
         try:
             self._game = ForkedGame(self._socket, forks.Request(arguments, environment, os.getcwd()), log)  # noqa: PTH109
         except OSError:
@@ -98,7 +102,7 @@ class ForkServer:
             self._process.wait()
         self._process = self._game = None
 
-    def _launch(self, rules: str) -> None:
+    def _launch(self) -> None:
         self.close()
         ours, its = socket.socketpair()
         ours.settimeout(ANSWER_S)
@@ -110,4 +114,4 @@ class ForkServer:
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,
             )
-        self._socket, self._rules = ours, rules
+        self._socket = ours

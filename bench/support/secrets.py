@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
@@ -92,6 +92,8 @@ class Secrets:
 
 def found_in(line: str) -> list[str]:
     """Every value in a command line that is, or may be, a key."""
+    if not line:
+        return []
     named = [line[start:end] for start, end in _named_spans(line, _IsKey.MAYBE)]
     return named + _OPAQUE.findall(line) + [value for value in _in_environment() if value in line]
 
@@ -129,9 +131,11 @@ def _in_environment() -> Iterator[str]:
     for name, value in os.environ.items():
         if _is_key(name, value.strip()):
             yield value.strip()
-        yield from _URL_PASSWORD.findall(value)
+        if "@" in value:
+            yield from _URL_PASSWORD.findall(value)
 
 
+@lru_cache(maxsize=4096)
 def _is_key(name: str, value: str) -> _IsKey:
     """Judges a variable, flag or setting. The less that its name says, the more its value must."""
     words = " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))

@@ -94,6 +94,7 @@ def _obey(scratch: Path, server: ForkServer) -> Reply:
 
 def _play(job: Job, scratch: Path, folder: Path, server: ForkServer) -> Reply:
     job.check_rules()
+    server.expect(job.rules)
     target = job.content.unpack(scratch / SOURCE_DIR, job.seed)
     goal = target.task.goal if target.task and job.target.goal is None else job.target.goal or ""
     try:

@@ -78,10 +78,10 @@ def test_a_kill_leaves_no_game_and_the_next_one_starts(started, server, victim):
 
 
 @pytest.mark.usefixtures("bench")
-def test_edited_rules_get_a_new_server(started, server, monkeypatch):
+def test_edited_rules_get_a_new_server(started, server):
     parents = []
     for rules in ("old", "old", "new"):
-        monkeypatch.setattr(forking, "installed_rules", lambda rules=rules: rules)
+        server.expect(rules)
         with started("duel", 1, server) as game:
             parents.append(psutil.Process(game.pid).ppid())
     assert parents[0] == parents[1] != parents[2]
