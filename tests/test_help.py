@@ -38,8 +38,10 @@ def command_of(path):
 
 
 def has_help(path):
-    """One that only other programs start may go without."""
+    """One that only other programs start may go without. The examples may share a parser."""
     source = path.read_text()
+    if path.parent.name == "examples":
+        return '__name__ == "__main__"' in source
     return "argparse.ArgumentParser" in source and "ArgumentParser(add_help=False)" not in source
 
 

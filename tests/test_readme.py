@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 
 from bench.tasks import WINNABLE
-from tests.llm.conftest import model, pi_model
+from tests.llm.conftest import model
+from tests.llm.model import KEY
 from tests.window.desktop import Seat, environment, running, x_server
 
-__all__ = ["model", "pi_model"]
+__all__ = ["model"]
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text()
@@ -25,7 +26,7 @@ SCALED_DOWN = {
     r"-m engine (.*--(?:record|movie) \S+.*)": rf"-m engine \1 --ticks 3 {SMALL_PICTURE}",
     r"(replay .*--(?:record|movie) \S+)": rf"\1 {SMALL_PICTURE}",
     r"(bench play hunt)(?=.*\n.* --(?:record|movie) )": r"\1 --ticks 10",
-    r"pi:PROVIDER/MODEL": "pi:scripted/ace --turns 1",
+    r"model:PROVIDER/MODEL": "model:openai-api/local/ace --turns 1",
     r"^voidhelm$": f"voidhelm {SMALL_PICTURE}",
 }
 
@@ -43,8 +44,8 @@ def the_script(word):
 
 
 WINDOWS = ["voidhelm", "python -m engine"]
-AGENT, PI, GYM, TEXT = map(the_script, ("my_agent.py", "pi:", "gymnasium", "voidhelm --agent"))
-OTHERS = [script for script in SCRIPTS if script not in (*WINDOWS, AGENT, PI, GYM, TEXT)]
+AGENT, MODEL, GYM, TEXT = map(the_script, ("my_agent.py", "model:", "gymnasium", "voidhelm --agent"))
+OTHERS = [script for script in SCRIPTS if script not in (*WINDOWS, AGENT, MODEL, GYM, TEXT)]
 
 
 @pytest.fixture(autouse=True)
@@ -122,8 +123,10 @@ def test_text_mode_answers_over_a_pipe():
     assert run(TEXT, "wait 2\nquit\n").splitlines()[-1].startswith("-- ok tick:2")
 
 
-def test_pi_seats_a_model(pi_model):
-    run(PI)
+def test_a_model_is_seated(model, monkeypatch):
+    monkeypatch.setenv("LOCAL_API_KEY", KEY)
+    monkeypatch.setenv("LOCAL_BASE_URL", model.url)
+    run(MODEL)
     [score] = [json.loads(path.read_text()) for path in Path().glob("bench-runs/**/score.json")]
     assert score["turns"] == 1 and score["llm"]["messages"]
 

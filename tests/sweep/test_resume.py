@@ -11,6 +11,7 @@ import pytest
 from bench.sweep import plan, store
 from bench.sweep.index import read_index
 from bench.sweep.job import write_files
+from tests.bench.harness import Run
 from tests.sweep.harness import STALLS_IN, all_bytes, gone, index_in, steps_in, wait_for
 
 QUITS_ONCE = """
@@ -82,6 +83,28 @@ def test_a_deleted_run_is_played_again_and_its_row_says_so(sweep):
     assert "started again" in sweep(*argv).err
     # Not from the first try's audit, which would take back what followed it.
     assert (steps_in(index_in()["runs"][0]), index_in()["results"][0]["restarted"]) == ([1, 4], 1)
+
+
+def test_a_branch_that_is_written_into_a_sweeps_folder_never_enters_its_results(sweep):
+    argv = ["duel", "--agent", sweep.agent(QUITS_ONCE), "--seeds", 0]
+    assert sweep(*argv).status == 1
+    failed = Path("out", index_in()["failures"][0]["dir"])
+    winner = sweep.agent("win()", "winner.py")
+    branch = sweep.bench(
+        "play", "--from", f"{failed}@1", "--agent", winner, "--out", "out/runs/duel/b/seed-0"
+    )
+    assert branch.score["outcome"] == "victory"
+    # Where the sweep looks for the run to go on with, and without its end.
+    ended = [event["event"] for event in branch.events()].index("run_end")
+    Run(failed).rewrite(branch.events()[:ended])
+    sweep(*argv)
+    assert (index_in()["runs"], "is a branch" in index_in()["failures"][-1]["failure"]["message"]) == (
+        [],
+        True,
+    )
+    assert sweep(*argv).status == 0
+    [run], [row] = index_in()["runs"], index_in()["results"]
+    assert (run["score"]["outcome"], row["restarted"]) == ("none", 1)
 
 
 def test_an_edited_program_is_never_pooled_with_its_old_runs(sweep):
