@@ -53,6 +53,9 @@ class Launch(NamedTuple):
         ask = Ask([*seats], survey=survey, snapshot=self.full_snapshots, decided=self.seats > 1)
         return [*lines[:-1], lines[-1] | {"report": ask}]
 
+    def program(self) -> list[str]:
+        return ENGINE
+
     def arguments(self) -> list[str]:
         argv = ["--norender", "--mute", "--channel", "step"]
         if not self.past_outcome:
@@ -95,7 +98,7 @@ class GameProcess:
             forked = launch.server and launch.server.start(launch.arguments(), environment, log)
             # In its own session, so that Ctrl-C reaches only the referee, which ends things in order.
             self._process = forked or subprocess.Popen(
-                [*ENGINE, *launch.arguments()],
+                [*launch.program(), *launch.arguments()],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

@@ -20,12 +20,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(add_help=False)
     parser.add_argument("--scenario")
     parser.add_argument("--scenario-file", type=Path)
-    options = parser.parse_args()
+    parser.add_argument("--seats", type=int)
+    parser.add_argument("--one-attempt", action="store_true")
+    options, _ = parser.parse_known_args()
     seed = int(os.environ["NOVA_SEED"])
-    game, watch = (
-        launch(options.scenario, options.scenario_file, [], seed, hold_outcome=True, screens=screens_of),
-        Watch(),
+    game = launch(
+        options.scenario,
+        options.scenario_file,
+        [],
+        seed,
+        seats=options.seats,
+        hold_outcome=True,
+        one_attempt=options.one_attempt,
+        screens=screens_of,
     )
+    watch = Watch()
     gc.freeze()
     try:
         channel = Channel(game, sys.stdout.buffer, lean=True, after_tick=watch, stop_at_outcome=True)

@@ -55,12 +55,16 @@ class Spent:
 def share_out(ticks: int, seed: int, files: list[Path]) -> list[Share]:
     installed = load_catalog(installed=False).scenarios
     scenarios = [id for id, scenario in installed.items() if scenario.role in (Role.CHAPTER, Role.LESSON)]
+    rng = Random(seed)
+    # Starting a play costs as much as thousands of ticks, so other seeds reach the other levels.
+    tasks = [
+        f"{PREFIX}{name}:{level}" for name in TASKS for level in ("hard", rng.choice(TASKS[name].levels))
+    ]
     groups = (
         (SCENARIOS_SHARE, [*scenarios, *map(str, files)]),
-        (TASKS_SHARE, [f"{PREFIX}{name}:{level}" for name in TASKS for level in TASKS[name].levels]),
+        (TASKS_SHARE, tasks),
         (OPEN_WORLD_SHARE, [newgame.SESSION] * WORLDS),
     )
-    rng = Random(seed)
     return [
         Share(target, ceil(ticks * part / len(targets)), rng.getrandbits(32))
         for part, targets in groups
@@ -71,8 +75,8 @@ def share_out(ticks: int, seed: int, files: list[Path]) -> list[Share]:
 class WatchedLaunch(Launch):
     """Starts `tools.soak.game` in the game's place. A warning, such as numpy's of a NaN, is fatal there."""
 
-    def argv(self) -> list[str]:
-        return [sys.executable, "-P", "-W", "error", "-m", "tools.soak.game", *self.target.game_flags()]
+    def program(self) -> list[str]:
+        return [sys.executable, "-P", "-W", "error", "-m", "tools.soak.game"]
 
 
 def _try_once(typed: str, seed: int, ticks: int, run_dir: Path, counts: Counter[str]) -> str | None:
@@ -84,12 +88,14 @@ def _try_once(typed: str, seed: int, ticks: int, run_dir: Path, counts: Counter[
         raise KeyboardInterrupt
     score = json.loads((run_dir / rundir.SCORE).read_bytes())
     counts.update(plays=1, acts=score["turns"])
-    for line in (run_dir / rundir.GAME_LOG).read_text(encoding="utf-8").splitlines():
-        if line.startswith(COUNTS_PREFIX):
-            counts.update(json.loads(line.removeprefix(COUNTS_PREFIX)))
+    log = (run_dir / rundir.GAME_LOG).read_text(encoding="utf-8").splitlines()
+    watched = [line.removeprefix(COUNTS_PREFIX) for line in log if line.startswith(COUNTS_PREFIX)]
+    counts.update(json.loads(watched[0]) if watched else {})
     # A pilot that blunders through the menus into another world has failed the run, and the game has not.
     if status and not score["ended_by"].startswith("setup_"):
         return str(score["ended_by"])
+    if not watched:
+        return "the game was not watched"
     with redirect_stdout(StringIO()) as printed:
         status = replay(run_dir / rundir.AUDIT, None, None, console)
     if status > SIGNALLED:
