@@ -58,7 +58,9 @@ def share_out(ticks: int, seed: int, files: list[Path]) -> list[Share]:
     rng = Random(seed)
     # Starting a play costs as much as thousands of ticks, so other seeds reach the other levels.
     tasks = [
-        f"{PREFIX}{name}:{level}" for name in TASKS for level in ("hard", rng.choice(TASKS[name].levels))
+        f"{PREFIX}{name}:{level}"
+        for name, task in TASKS.items()
+        for level in (task.levels[-1], rng.choice(task.levels[:-1]))
     ]
     groups = (
         (SCENARIOS_SHARE, [*scenarios, *map(str, files)]),
