@@ -9,12 +9,12 @@ from components.ship import CELL_M, Hull
 from components.trig import turn
 from components.vec import IDENTITY, ZERO, Vec, along, matrix, scale, sphere_entry, transpose
 from components.weapons import Missile, Row
-from systems.combat.reach import within_reach
+from systems.combat.reach import Near, within_reach
 from systems.hulls.blueprint import Floats
-from systems.hulls.measure import squared_lengths
+from systems.hulls.measure import as_rows, squared_lengths
 from systems.hulls.rays import box_span, parts_on_paths
+from systems.hulls.sieve import Indices
 from systems.physics.rocks import Bools, first_solid, first_solid_on
-from systems.physics.sieve import Indices
 from systems.sim import Sim
 
 ROUND_RADIUS_M = 0.5
@@ -94,7 +94,7 @@ def _rock_shares(rock: Rock, radius_m: float, starts: Floats, steps: Floats, slu
     return shares
 
 
-def _met(sim: Sim, serial: int, body: Body, table: Floats, found: Indices, paths: Floats) -> dict[int, Parts]:
+def _met(sim: Sim, serial: int, body: Body, found: Indices, table: Floats, paths: Floats) -> dict[int, Parts]:
     """Which paths meet a body that has no hull (a rock, a torpedo or a planet), and where."""
     starts, steps = paths[:3], paths[3:6]
     if rock := sim.get(serial, Rock):
@@ -111,28 +111,41 @@ def _met(sim: Sim, serial: int, body: Body, table: Floats, found: Indices, paths
 
 def find_meetings(sim: Sim, table: Floats) -> list[Meeting]:
     """Every meeting of a round and a body in this tick: oldest round first, then along its path."""
-    near = within_reach(sim, table)
-    if not near:
+    groups: dict[str | int, list[Near]] = {}
+    hulls: dict[int, Hull] = {}
+    for each in within_reach(sim, table):
+        if hull := sim.get(each[0], Hull):
+            hulls[each[0]] = hull
+        # The hulls of one design are searched together, and any other body by itself.
+        groups.setdefault(hull.design if hull else each[0], []).append(each)
+    if not groups:
         return []
+    near = [each for group in groups.values() for each in group]
     figures: list[float] = []
     spinning = False
     for serial, body, _ in near:
-        figures += _frame(body, sim.get(serial, Hull))
+        figures += _frame(body, hulls.get(serial))
         spinning |= body.spin != ZERO
-    frames, columns = np.fromiter(figures, np.float64).reshape(len(near), -1).T, near[0][2]
+    frames, columns = as_rows(figures, len(near)).T, near[0][2]
+    bodies = np.arange(len(near)).repeat([found.size for _, _, found in near])
     if len(near) > 1:
-        founds = [found for _, _, found in near]
-        frames, columns = frames.repeat([found.size for found in founds], axis=1), np.concatenate(founds)
-    all_paths, first = _paths(table[:6].take(columns, axis=1), frames, spinning), 0
+        frames, columns = frames.take(bodies, axis=1), np.concatenate([found for _, _, found in near])
+    paths = _paths(table[:6].take(columns, axis=1), frames, spinning)
+
     meetings: list[Meeting] = []
-    for serial, body, found in near:
-        paths, first = all_paths[:, first : first + found.size], first + found.size
-        if hull := sim.get(serial, Hull):
-            hits = parts_on_paths(sim.blueprint(hull.design), hull.hp, paths, ROUND_RADIUS_M)
+    first = done = 0
+    for key, group in groups.items():
+        last = first + sum([found.size for _, _, found in group])
+        some, which = paths[:, first:last], bodies[first:last] - done if done else bodies[:last]
+        if isinstance(key, str):
+            hps = [hulls[serial].hp for serial, _, _ in group]
+            hits = parts_on_paths(sim.blueprint(key), hps, which, some, ROUND_RADIUS_M)
         else:
-            hits = _met(sim, serial, body, table, found, paths)
+            hits = _met(sim, *group[0], table, some)
         for path, met in hits.items():
             if met:
-                meetings.append((found.item(path), met[0][0], serial, met, paths, path))
+                serial = group[which.item(path)][0]
+                meetings.append((columns.item(first + path), met[0][0], serial, met, some, path))
+        first, done = last, done + len(group)
     meetings.sort()
     return meetings

@@ -4,15 +4,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from components.body import Body, Solid
+from components.body import Body
 from components.run import TICK_S
 from components.ship import Hull
 from components.vec import length
 from components.weapons import Missile, Row
 from systems.hulls.blueprint import Floats
 from systems.hulls.measure import column, squared_lengths
+from systems.hulls.sieve import BoxSieve, Indices, set_bits
+from systems.physics.neighbours import solids_near
 from systems.physics.rocks import VOXEL_M
-from systems.physics.sieve import BoxSieve, Indices
 from systems.sim import Sim
 
 FEW_BODIES = 6
@@ -49,7 +50,7 @@ def _near_each(table: Floats, targets: list[Target]) -> list[Indices]:
     sieve = BoxSieve(balls[:3] - balls[3], balls[:3] + balls[3])
     keys, count, batch = [], table.shape[1], MOST_PAIRS // len(targets) + 1
     for first in range(0, count, batch):
-        rounds, bodies = sieve.sift(table[:3, first : first + batch])
+        rounds, bodies = set_bits(sieve.at_points(table[:3, first : first + batch]))
         rounds += first
         x, y, z, reach_m, spared = balls.take(bodies, axis=1)
         x, y, z = table[Row.X][rounds] - x, table[Row.Y][rounds] - y, table[Row.Z][rounds] - z
@@ -62,11 +63,11 @@ def _near_each(table: Floats, targets: list[Target]) -> list[Indices]:
 def within_reach(sim: Sim, table: Floats) -> list[Near]:
     """Each body that any round may meet."""
     motion = table[: Row.OWNER + 1]
-    x0, y0, z0, vx0, vy0, vz0, first_owner = motion.min(axis=1).tolist()
-    x1, y1, z1, vx1, vy1, vz1, last_owner = motion.max(axis=1).tolist()
+    x0, y0, z0, vx0, vy0, vz0, first_owner = np.minimum.reduce(motion, 1).tolist()
+    x1, y1, z1, vx1, vy1, vz1, last_owner = np.maximum.reduce(motion, 1).tolist()
     stride_m = VOXEL_M + length((max(-vx0, vx1), max(-vy0, vy1), max(-vz0, vz1))) * TICK_S
     targets: list[Target] = []
-    for rows in (sim.query(Body, Solid), sim.query(Body, Missile)):
+    for rows in (solids_near(sim, (x0, y0, z0), (x1, y1, z1), stride_m), sim.query(Body, Missile)):
         for serial, body, kind in rows:
             spared = kind.owner if isinstance(kind, Missile) else serial
             if first_owner == spared == last_owner:

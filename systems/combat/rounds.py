@@ -8,7 +8,8 @@ from components.weapons import Damage, Rounds, Row
 from systems.combat.impacts import resolve
 from systems.combat.meetings import find_meetings
 from systems.hulls.blueprint import Floats
-from systems.physics.sieve import Indices
+from systems.hulls.measure import as_rows
+from systems.hulls.sieve import Indices
 from systems.sim import Sim, System
 
 PIERCE_POWER = 300.0
@@ -36,11 +37,7 @@ def round_figures(
 
 def launch_round(rounds: Rounds, position: Vec, velocity: Vec, figures: tuple[float, ...]) -> None:
     rounds.fired += 1
-    fresh = rounds.fresh
-    fresh += position
-    fresh += velocity
-    fresh += figures
-    fresh.append(float(rounds.fired))
+    rounds.fresh += (*position, *velocity, *figures, float(rounds.fired))
 
 
 class RoundBuffer:
@@ -57,10 +54,10 @@ class RoundBuffer:
 
     @property
     def room(self) -> int:
-        return len(self._columns[0]) - self._end
+        return self._columns.shape[1] - self._end
 
     def append(self, fresh: Floats) -> None:
-        start, end = max(self._start, self._end - MOST_ROUNDS), self._end + len(fresh[0])
+        start, end = max(self._start, self._end - MOST_ROUNDS), self._end + fresh.shape[1]
         self._columns[:, self._end : end] = fresh
         self._start, self._end, self.table = start, end, self._columns[:, start:end]
 
@@ -84,14 +81,12 @@ class RoundFlight(System):
         if buffer is None or buffer.table is not rounds.table or buffer.room < joining:
             buffer = sim.remember(RoundBuffer(rounds.table, joining))
         if joining:
-            buffer.append(np.fromiter(rounds.fresh, np.float64).reshape(joining, Row.COUNT).T)
+            buffer.append(as_rows(rounds.fresh, joining).T)
             rounds.fresh = []
         table = rounds.table = buffer.table
         resolve(sim, rounds, find_meetings(sim, table))
-        # Row by row is quicker than all at once, since the table is only a stretch of the buffer.
-        for axis in range(3):
-            places = table[axis]
-            places += table[Row.VX + axis] * TICK_S
+        places = table[:3]
+        places += table[3:6] * TICK_S
         ticks_left = table[Row.TICKS_LEFT]
         ticks_left -= 1.0
         if (ended := (ticks_left <= 0.0).nonzero()[0]).size:

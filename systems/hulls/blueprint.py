@@ -15,12 +15,16 @@ from content.defs import sections as kinds
 from content.design import ResolvedDesign, ResolvedSection
 from systems.hulls.parts import Part, PartIndex, Shape, make_part
 from systems.hulls.rigs import TurretRig, compile_rig
+from systems.hulls.sieve import BoxSieve
+from systems.hulls.sieve import Floats as Floats
 
 PLATE_M = 3.08
 """The thickness at which the stock gunship's skin has a mass of 7."""
 PLATE_MASS_PER_CELL = 0.25
 PLATE_HP_PER_CELL = 80.0
 PROBE_SPACING_M = 5.0
+SIEVE_MARGIN_M = 0.6
+"""More than the radius of a round."""
 SHAPES = {
     kinds.Cuboid: Shape.BOX,
     kinds.Sphere: Shape.SPHERE,
@@ -29,7 +33,6 @@ SHAPES = {
 }
 
 K = TypeVar("K")
-Floats = NDArray[np.float64]
 
 
 @dataclass(eq=False)
@@ -60,6 +63,12 @@ class Blueprint:
     @cached_property
     def extents(self) -> Floats:
         return self.boxes[3:]
+
+    @cached_property
+    def sieve(self) -> BoxSieve:
+        """Finds the parts near each of many paths."""
+        reach = self.extents + SIEVE_MARGIN_M
+        return BoxSieve(self.centres - reach, self.centres + reach)
 
     def kind(self, part: int, expected: type[K]) -> K:
         kind = self.design.sections[part].kind

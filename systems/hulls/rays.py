@@ -1,18 +1,21 @@
 """Which parts a moving point meets, and in what order. Everything is in the design's frame."""
 
+from bisect import insort
 from math import inf
+from struct import pack
 
 import numpy as np
 
 from components.vec import Vec, sphere_span, sub, unrotate
 from systems.hulls.blueprint import Blueprint, Floats
 from systems.hulls.parts import Part, Shape
+from systems.hulls.sieve import Indices, Words, set_bits
 
 Span = tuple[float, float]
 NEVER_ZERO = 1e-100
 """Added to a step before dividing by it. It is too small to change any step but zero."""
-MOST_PAIRS = 50_000
-"""The most pairs of a path and a part that are tested at once."""
+MOST_PAIRS = 500_000
+"""The most pairs of a path and a part that are sifted at once."""
 
 
 def box_span(low: Vec, high: Vec, start: Vec, step: Vec) -> Span | None:
@@ -87,32 +90,50 @@ def parts_on_path(
     return hits
 
 
+def _live_bits(hps: list[list[float]], bits: int) -> Words:
+    """A row for each hull, with a bit for each of its live parts."""
+    layout = f"{len(hps[0])}?{bits - len(hps[0])}x"
+    flags = np.frombuffer(b"".join([pack(layout, *hp) for hp in hps]), np.uint8)
+    return np.packbits(flags).view(np.uint64).reshape(len(hps), -1)
+
+
 def parts_on_paths(
-    blueprint: Blueprint, hp: list[float], paths: Floats, margin: float
+    blueprint: Blueprint, hps: list[list[float]], hulls: Indices, paths: Floats, margin: float
 ) -> dict[int, list[tuple[float, int]]]:
-    """`parts_on_path` for many paths, each a column of start and step. Keyed by the columns that hit."""
-    x0, y0, z0, i0, j0, k0 = paths.min(axis=1).tolist()
-    x1, y1, z1, i1, j1, k1 = paths.max(axis=1).tolist()
-    low = (x0 + min(i0, 0.0) - margin, y0 + min(j0, 0.0) - margin, z0 + min(k0, 0.0) - margin)
-    high = (x1 + max(i1, 0.0) + margin, y1 + max(j1, 0.0) + margin, z1 + max(k1, 0.0) + margin)
-    near = [part for part in blueprint.index.within(low, high) if hp[part] > 0.0]
+    """`parts_on_path` for many paths through the hulls of one design, keyed by the columns that hit.
+
+    Each path is a column of start and step, and `hulls` says which of `hps` it goes through.
+    """
     hits: dict[int, list[tuple[float, int]]] = {}
-    batch = MOST_PAIRS // paths.shape[1] + 1
-    for first in range(0, len(near), batch):
-        boxes = blueprint.boxes.take(near[first : first + batch], axis=1)[:, :, None]
-        paces = 1.0 / (paths[3:, None] + NEVER_ZERO)
-        middle, reach = (boxes[:3] - paths[:3, None]) * paces, np.abs((boxes[3:] + margin) * paces)
-        enter = (middle - reach).max(axis=0, initial=0.0).ravel()
-        met = (enter <= (middle + reach).min(axis=0, initial=1.0).ravel()).nonzero()[0]
-        for pair, share in zip(met.tolist(), enter[met].tolist(), strict=True):
-            row, path = divmod(pair, paths.shape[1])
-            number = near[first + row]
-            if not (part := blueprint.parts[number]).square:
-                span = _shaped_span(part, paths[:3, path].tolist(), paths[3:6, path].tolist(), margin)
+    sieve, parts = blueprint.sieve, blueprint.parts
+    live, batch = _live_bits(hps, sieve.bits), MOST_PAIRS // sieve.bits + 1
+    for first in range(0, len(hulls), batch):
+        some = paths[:, first : first + batch]
+        starts = some[:3]
+        ends = starts + some[3:]
+        words = sieve.in_boxes(np.array((np.minimum(starts, ends), np.maximum(starts, ends))))
+        words &= live.take(hulls[first : first + batch], axis=0) if len(hps) > 1 else live
+        if not np.count_nonzero(words):
+            continue
+        columns, numbers = set_bits(words)
+        boxes, some = blueprint.boxes.take(numbers, axis=1), some.take(columns, axis=1)
+        paces = 1.0 / (some[3:] + NEVER_ZERO)
+        middle, reach = (boxes[:3] - some[:3]) * paces, np.abs((boxes[3:] + margin) * paces)
+        enters = np.maximum.reduce(middle - reach, initial=0.0).tolist()
+        leaves = np.minimum.reduce(middle + reach, initial=1.0).tolist()
+        for column, number, share, leave in zip(
+            columns.tolist(), numbers.tolist(), enters, leaves, strict=True
+        ):
+            if share > leave:
+                continue
+            path = first + column
+            if not parts[number].square:
+                span = _shaped_span(parts[number], paths[:3, path].tolist(), paths[3:, path].tolist(), margin)
                 if span is None or span[0] > 1.0 or span[1] < 0.0:
                     continue
                 share = max(span[0], 0.0)
-            hits.setdefault(path, []).append((share, number))
-    for found in hits.values():
-        found.sort()
+            if path in hits:
+                insort(hits[path], (share, number))
+            else:
+                hits[path] = [(share, number)]
     return hits
