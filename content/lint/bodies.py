@@ -1,5 +1,6 @@
 """Checks the objects that a scenario places: each by itself, how many there are, and where they start."""
 
+from collections import Counter
 from math import pi, prod
 
 from components.ship import CELL_M, at_war
@@ -22,6 +23,10 @@ MOST_SHIPS = 1000
 MOST_SECTIONS_IN_ALL = 100_000
 MOST_HEAPED_PAIRS = 50
 """Of one scatter's ships, likely to start inside each other. Each pair slows every tick until it parts."""
+MOST_CLOSE_PAIRS = 50_000
+_CLOSE_M = 400.0
+"""The game keeps a list of the bodies that are about this near each other, and reads it in every tick."""
+_SOLID = (Asteroid, Planet, Spaceship, StationObject)
 FAIRNESS_RULES = ("spawned-dead", "close-spawn")
 # The ranges within which an AI ship opens fire.
 _TURRET_SHARE_OF_REACH = 0.9
@@ -47,6 +52,7 @@ def check_bodies(report: Report, script: ScriptIndex) -> None:
     for scatter in script.all(ScatterObjects):
         _check_scatter(report, scatter)
         _check_heap(report, scatter)
+    _check_crowding(report, script)
     _check_placement(report, script)
 
 
@@ -77,20 +83,9 @@ def _check_region(report: Report, region: Box | Ring) -> None:
         report.error("backwards-range", region.at, "`inner` is above `outer`, or `y_min` above `y_max`")
 
 
-def _check_heap(report: Report, scatter: ScatterObjects) -> None:
-    """Checks that scattered ships will not start inside one another.
-
-    A scatter keeps rocks and planets apart by itself, and ships only by `min_separation`.
-    """
-    kind, region = scatter.template.kind, scatter.region
-    design = check_design(report, kind.design) if isinstance(kind, Spaceship) else None
-    if design is None or not design.sections:
-        return
-    centres = zip(*(section.position for section in design.sections), strict=True)
-    widest_cells = max(max(section.base.collider.box) for section in design.sections)
-    sizes_m = [CELL_M * (max(axis) - min(axis) + widest_cells) for axis in centres]
-    if min(sizes_m) <= 0.0 or (scatter.min_separation or 0.0) >= max(sizes_m):
-        return
+def _pairs_within(scatter: ScatterObjects, sizes_m: list[float]) -> float:
+    """About how many pairs of a scatter's copies are nearer than these distances along the three axes."""
+    region = scatter.region
     if isinstance(region, Box):
         spans_m = [high - low for low, high in zip(region.min, region.max, strict=True)]
     else:
@@ -100,7 +95,43 @@ def _check_heap(report: Report, scatter: ScatterObjects) -> None:
             pi * (region.inner + region.outer),
         ]
     chance = prod(2.0 * size / max(span, 2.0 * size) for size, span in zip(sizes_m, spans_m, strict=True))
-    if (pairs := chance * scatter.count * (scatter.count - 1) / 2.0) > MOST_HEAPED_PAIRS:
+    return chance * scatter.count * (scatter.count - 1) / 2.0
+
+
+def _check_crowding(report: Report, script: ScriptIndex) -> None:
+    """Warns of so many bodies close together that only looking for those that touch makes a tick slow."""
+    cells = Counter(
+        tuple(axis // (2.0 * _CLOSE_M) for axis in spawn.base.position)
+        for spawn in script.all(SpawnScenarioObject)
+        if spawn.is_fixed and isinstance(spawn.kind, _SOLID)
+    )
+    pairs = sum(count * (count - 1) / 2.0 for count in cells.values())
+    for scatter in script.all(ScatterObjects):
+        if isinstance(scatter.template.kind, _SOLID):
+            abreast = 2.0 * _CLOSE_M / max(scatter.min_separation or 0.0, 1.0)
+            pairs += min(_pairs_within(scatter, [_CLOSE_M] * 3), scatter.count * abreast**3 / 2.0)
+    if pairs > MOST_CLOSE_PAIRS:
+        message = (
+            f"about {pairs:.0f} pairs of bodies start close together; over {MOST_CLOSE_PAIRS} slow each tick"
+        )
+        report.warn("crowded", script.scenario.at, message, "place fewer, or spread them out")
+
+
+def _check_heap(report: Report, scatter: ScatterObjects) -> None:
+    """Checks that scattered ships will not start inside one another.
+
+    A scatter keeps rocks and planets apart by itself, and ships only by `min_separation`.
+    """
+    kind = scatter.template.kind
+    design = check_design(report, kind.design) if isinstance(kind, Spaceship) else None
+    if design is None or not design.sections:
+        return
+    centres = zip(*(section.position for section in design.sections), strict=True)
+    widest_cells = max(max(section.base.collider.box) for section in design.sections)
+    sizes_m = [CELL_M * (max(axis) - min(axis) + widest_cells) for axis in centres]
+    if min(sizes_m) <= 0.0 or (scatter.min_separation or 0.0) >= max(sizes_m):
+        return
+    if (pairs := _pairs_within(scatter, sizes_m)) > MOST_HEAPED_PAIRS:
         message = (
             f"at most {MOST_HEAPED_PAIRS} pairs of ships may start inside each other, not about {pairs:.0f}"
         )

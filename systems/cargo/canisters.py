@@ -11,6 +11,8 @@ from systems.sim import MOST_OBJECTS, Sim
 CANISTER_SIGNATURE_M = 100.0
 CLEAR_M = 12.5
 """No canister appears while the centre of another is this near to its spot."""
+MOST_CANISTERS = 256
+"""Loose in the scene. The oldest is lost, with its contents, to make room for another."""
 
 
 def spot_is_free(sim: Sim, outlet: Outlet) -> bool:
@@ -23,6 +25,8 @@ def spot_is_free(sim: Sim, outlet: Outlet) -> bool:
 
 
 def launch_canister(sim: Sim, stacks: Stacks, outlet: Outlet, rotation: Quat, speed_mps: float) -> int:
+    for oldest, _ in sim.query(Canister)[: 1 - MOST_CANISTERS]:
+        sim.retire(oldest)
     body = Body(outlet.spot, rotation, along(outlet.velocity, outlet.outward, speed_mps))
     shell = Hull(CANISTER_DESIGN, [CANISTER_HP])
     serial = sim.spawn(body, shell, Canister(stacks), Solid(), Free(), Signature(CANISTER_SIGNATURE_M))

@@ -4,7 +4,7 @@ Each point of damage removes one voxel, the solid one nearest its crater's centr
 carved a few times a second, and the rock is surveyed for loose pieces less often than that.
 """
 
-from math import ceil, floor, pi, sqrt
+from math import ceil, floor, pi, prod, sqrt
 
 import numpy as np
 
@@ -29,6 +29,7 @@ from systems.physics.rocks import (
     window,
 )
 from systems.sim import Sim, System
+from systems.workload import work_through
 
 JOIN_M = 10.0
 """A turret round this near a crater enlarges it."""
@@ -47,6 +48,8 @@ WHOLE_SPAN = 3
 """A rock of up to this many bricks from centre to side is always surveyed whole."""
 WIDEST_SURVEY = 256
 """In voxels. A rock that fits is surveyed whole once a crater is half as wide as itself."""
+MOST_VOXELS_SEARCHED = 4_000_000
+"""In a tick, over all rocks. A crater or a survey that has begun is finished."""
 
 
 def rock_signature_m(radius_m: float) -> float:
@@ -114,8 +117,11 @@ def _box_around(rock: Rock, craters: list[Crater], margin: int) -> tuple[Voxel, 
     return (a, b, c), (d, e, f)
 
 
-def _carve(rock: Rock, crater: Crater, farthest_m: float) -> None:
-    """Removes the voxels that a crater's damage has paid for, none beyond `farthest_m` from its centre."""
+def _carve(rock: Rock, crater: Crater, farthest_m: float) -> int:
+    """Removes the voxels that a crater's damage has paid for, none beyond `farthest_m` from its centre.
+
+    Returns how many it has searched among.
+    """
     wanted = floor(crater.owed)
     crater.owed -= wanted
     crater.fresh = True
@@ -140,6 +146,7 @@ def _carve(rock: Rock, crater: Crater, farthest_m: float) -> None:
             rock, np.array(np.unravel_index(taken, squares.shape)) + np.array(low).reshape(3, 1), False
         )
         rock.voxels = max(rock.voxels - len(taken), 1)
+    return int(squares.size)
 
 
 def _fit(body: Body, rock: Rock, voxels: Ints) -> None:
@@ -171,20 +178,21 @@ def _cut_chunk(sim: Sim, serial: int, body: Body, rock: Rock, voxels: Ints) -> N
     )
 
 
-def _survey_boxes(body: Body, rock: Rock) -> list[tuple[Voxel, Voxel]]:
-    """Where to look for what the fresh craters have cut loose."""
+def _take_survey_box(body: Body, rock: Rock) -> tuple[Voxel, Voxel] | None:
+    """Where to look for what the fresh craters have cut loose. Those that it covers are fresh no more."""
     fresh = [crater for crater in rock.craters if crater.fresh]
+    if not fresh:
+        return None
+    gutted = 2.0 * max(crater.radius_m for crater in fresh) >= body.radius_m
+    low, high = _box_around(rock, fresh, SURVEY_MARGIN)
+    if rock.span <= WHOLE_SPAN or (gutted and 2 * rock.span * BRICK <= WIDEST_SURVEY):
+        low, high = lattice(rock)
+    elif max(b - a for a, b in zip(low, high, strict=True)) > WIDEST_SURVEY:
+        fresh = fresh[:1]
+        low, high = _box_around(rock, fresh, SURVEY_MARGIN)
     for crater in fresh:
         crater.fresh = False
-    if not fresh:
-        return []
-    gutted = 2.0 * max(crater.radius_m for crater in fresh) >= body.radius_m
-    if rock.span <= WHOLE_SPAN or (gutted and 2 * rock.span * BRICK <= WIDEST_SURVEY):
-        return [lattice(rock)]
-    low, high = _box_around(rock, fresh, SURVEY_MARGIN)
-    if max(b - a for a, b in zip(low, high, strict=True)) <= WIDEST_SURVEY:
-        return [(low, high)]
-    return [_box_around(rock, [crater], SURVEY_MARGIN) for crater in fresh]
+    return low, high
 
 
 def _survey(sim: Sim, serial: int, body: Body, rock: Rock, low: Voxel, high: Voxel) -> None:
@@ -225,21 +233,36 @@ def _survey(sim: Sim, serial: int, body: Body, rock: Rock, low: Voxel, high: Vox
         weigh_rock(body, rock)
 
 
+def _wear(sim: Sim, row: tuple[int, Body, Rock, Crumbling]) -> int:
+    """Carves and surveys a rock if that is due, and returns how many voxels it has looked at.
+
+    What is left once those pass half the limit waits until the rock is next carved.
+    """
+    serial, body, rock, crumbling = row
+    if sim.now < crumbling.carve_tick:
+        return 0
+    crumbling.carve_tick = sim.now + CARVE_TICKS
+    looked_at = 0
+    for crater in rock.craters:
+        if crater.owed >= 1.0:
+            looked_at += _carve(rock, crater, length(_metres(crater.centre)) + body.radius_m + VOXEL_M)
+            if 2 * looked_at > MOST_VOXELS_SEARCHED:
+                return looked_at
+    if sim.now < crumbling.survey_tick:
+        return looked_at
+    box = _take_survey_box(body, rock)
+    if not any(crater.fresh for crater in rock.craters):
+        sim.remove(serial, Crumbling)
+    if box is None:
+        return looked_at
+    _survey(sim, serial, body, rock, *box)
+    return looked_at + prod(high - low for low, high in zip(*box, strict=True))
+
+
 class Carving(System):
     """Carves each hit rock a few times a second, and later checks it for loose pieces."""
 
     needs = Crumbling
 
     def process(self, sim: Sim) -> None:
-        for serial, body, rock, crumbling in sim.query(Body, Rock, Crumbling):
-            now = sim.now
-            if now < crumbling.carve_tick:
-                continue
-            crumbling.carve_tick = now + CARVE_TICKS
-            for crater in rock.craters:
-                if crater.owed >= 1.0:
-                    _carve(rock, crater, length(_metres(crater.centre)) + body.radius_m + VOXEL_M)
-            if now >= crumbling.survey_tick:
-                sim.remove(serial, Crumbling)
-                for low, high in _survey_boxes(body, rock):
-                    _survey(sim, serial, body, rock, low, high)
+        work_through(sim, sim.query(Body, Rock, Crumbling), _wear, MOST_VOXELS_SEARCHED, "rocks to carve")

@@ -31,6 +31,7 @@ from systems.physics.damage import crush
 from systems.physics.neighbours import Entry, meeting_pairs
 from systems.physics.resting import is_settled, note_contact
 from systems.sim import Sim, System
+from systems.workload import work_through
 
 FRICTION = 0.5
 RUB_SHARE = 0.5
@@ -49,6 +50,10 @@ MOST_PARTING_M = 0.5
 """How far an overlap is undone in one tick."""
 MOST_SLIDE_M = 2.0
 """After a hit, bodies that would move farther than this against each other wait out the tick."""
+MOST_PARTS_TESTED = 50_000
+"""In a tick, over all the pairs of bodies that are near enough to touch."""
+PAIR_PARTS, ROCK_PARTS, CONTACT_PARTS = 20, 100, 200
+"""What a pair, a rock's probes and a contact cost, counted as so many parts of a hull."""
 
 
 def _spread(points: list[Vec]) -> list[Vec]:
@@ -157,25 +162,31 @@ def _groundedness(sim: Sim, entry: Entry) -> tuple[int, float]:
     return (0, 0.0) if sim.get(serial, Hull) else (2 if sim.get(serial, Globe) else 1, body.radius_m)
 
 
+def _collide(sim: Sim, pair: tuple[Entry, Entry]) -> int:
+    """Resolves the contacts of two solids, and returns how many parts that counts for."""
+    first, second = pair
+    if _pass_through(sim, first, second) or (is_settled(sim, first[0]) and is_settled(sim, second[0])):
+        return 0
+    if _groundedness(sim, first) > _groundedness(sim, second):
+        first, second = second, first
+    (serial, a, _), (other, b, _) = first, second
+    step = scale(sub(a.velocity, b.velocity), TICK_S)
+    a_hull = sim.get(serial, Hull)
+    if b_hull := sim.get(other, Hull):
+        contacts = hull_contacts(sim, a, sim.of(serial, Hull), b, b_hull, step)
+    else:
+        contacts = ground_contacts(sim, serial, a, other, b, step)
+    for contact in contacts:
+        _resolve(sim, first, second, contact)
+    if contacts:
+        note_contact(sim, serial, other)
+        note_contact(sim, other, serial)
+    return (len(a_hull.hp) if a_hull else ROCK_PARTS) + CONTACT_PARTS * len(contacts) + PAIR_PARTS
+
+
 class Collisions(System):
     """Resolves contacts along the movement that is about to be made, so that no speed passes through."""
 
     def process(self, sim: Sim) -> None:
-        for first, second in meeting_pairs(sim):
-            if _pass_through(sim, first, second) or (
-                is_settled(sim, first[0]) and is_settled(sim, second[0])
-            ):
-                continue
-            if _groundedness(sim, first) > _groundedness(sim, second):
-                first, second = second, first
-            (serial, a, _), (other, b, _) = first, second
-            step = scale(sub(a.velocity, b.velocity), TICK_S)
-            if b_hull := sim.get(other, Hull):
-                contacts = hull_contacts(sim, a, sim.of(serial, Hull), b, b_hull, step)
-            else:
-                contacts = ground_contacts(sim, serial, a, other, b, step)
-            for contact in contacts:
-                _resolve(sim, first, second, contact)
-            if contacts:
-                note_contact(sim, serial, other)
-                note_contact(sim, other, serial)
+        if pairs := meeting_pairs(sim):
+            work_through(sim, pairs, _collide, MOST_PARTS_TESTED, "bodies that touch")

@@ -243,6 +243,8 @@ WARNINGS = [
     ("wrong-section", start(HULK, 'RefillAmmo((id: "a", section: "x"))')),
     ("inside-body", start(HULK, spawn("p", planet(), "(0, 105, 0)"))),
     ("inside-body", start(HULK, spawn("p", rock(), "(0, 30, 0)"))),
+    ("crowded", start(scatter(rock(), 'asteroid_kinds: [("rock", 1)]', count=400))),
+    ("crowded", start(*(spawn(f"r{n}", rock()) for n in range(400)))),
     ("close-spawn", scenario(on("OnStart", PLAYER), on("OnDocked", RAIDER))),
     ("no-button", pilot_of("block_picket", "")),
     ("unknown-button", pilot_of("block_picket", '"pdc": [Keyboard(Q)]')),

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bench import blame
 from bench.agents import fitting, process
+from bench.gym import vector
 from bench.referee import place, referee, switchboard
 from bench.referee import process as game
 from bench.requests import gestures, reading
@@ -33,10 +34,12 @@ from engine.fronts.text.verbs import basics, queueing
 from engine.perception import happenings
 from engine.protocol import disk, filming, until
 from engine.render.imported import figures, gltf, pictures, wardrobe
+from systems.cargo import canisters
 from systems.combat import rounds
 from systems.jobs import board
-from systems.lifecycle import spawn
+from systems.lifecycle import areas, spawn
 from systems.orders import cargo, driving, fighting, jobs, order, radio
+from systems.physics import carving, collisions
 from systems.script import limits as script
 from systems.sensing import survey
 from systems.stations import holdings
@@ -59,6 +62,7 @@ FIGURES = [
     [actions.MOST_SCATTERED],
     [MOST_SEATS],
     [bodies.MOST_HEAPED_PAIRS],
+    [bodies.MOST_CLOSE_PAIRS],
     [bodies.MOST_OBJECTS, bodies.MOST_SHIPS, bodies.MOST_SECTIONS_IN_ALL],
     [sounds.LONGEST_S, sounds.MOST_FILE_MB, sounds.LONGEST_TOGETHER_S],
     [pictures.LARGEST_FACE_PX],
@@ -68,6 +72,10 @@ FIGURES = [
     [figures.MOST_LIMBS],
     [spawn.MOST_OBJECTS],
     [rounds.MOST_ROUNDS],
+    [canisters.MOST_CANISTERS],
+    [collisions.MOST_PARTS_TESTED],
+    [areas.MOST_BODIES_CHECKED],
+    [carving.MOST_VOXELS_SEARCHED],
     [survey.MOST_LOST],
     [holdings.MOST_VISITS],
     [board.MOST_HELD],
@@ -115,6 +123,7 @@ FIGURES = [
     [envelope.MOST_BYTES >> 20],
     [slots.MOST_KEPT],
     [filming.MOST_JOBS],
+    [vector.MOST_ENVS],
     [disk.KEPT_FREE_BYTES >> 30],
     [preferences.MOST_FILE_BYTES >> 10],
     [server.MOST_CLIP_TICKS / 60],
@@ -122,9 +131,8 @@ FIGURES = [
 
 
 def test_the_page_gives_the_constants():
-    rows = [
-        line.split(" | ") for line in (ROOT / "docs" / "limits.md").read_text().splitlines() if "|" in line
-    ]
+    table = (ROOT / "docs" / "limits.md").read_text().partition("\n## ")[0]
+    rows = [line.split(" | ") for line in table.splitlines() if "|" in line]
     stated = [[float(each.replace(",", "")) for each in re.findall(r"\d[\d,.]*", row[2])] for row in rows[2:]]
     assert stated == FIGURES
 
