@@ -128,7 +128,7 @@ def test_an_example_with_a_flag_that_is_gone_fails(capsys):
 
 
 def test_every_command_that_the_manual_shows_parses():
-    pages = [*ROOT.glob("docs/*.md"), ROOT / "CONTRIBUTING.md"]
+    pages = [*ROOT.glob("docs/**/*.md"), ROOT / "CONTRIBUTING.md"]
     text = "\n".join(page.read_text() for page in pages).replace("\\\n", "")
     shown = re.findall(
         r"^(?: {4}|\$ |\w+=\S+ |printf .*\| )?(?:voidhelm|python -m engine)( [-a-z].*)", text, re.M

@@ -1,4 +1,4 @@
-"""Runs every command in the README, from its own text, in a shell."""
+"""Runs the commands in the README and the manual's first pages, from their own text, in a shell."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
@@ -27,6 +28,9 @@ SCALED_DOWN = {
     r"(replay .*--(?:record|movie) \S+)": rf"\1 {SMALL_PICTURE}",
     r"(bench play hunt)(?=.*\n.* --(?:record|movie) )": r"\1 --ticks 10",
     r"model:PROVIDER/MODEL": "model:openai-api/local/ace --turns 1",
+    r"suite:frontier": "task:race",
+    r"(bench view \S+)": r"\1 --no-browser --port 0",
+    r"(?s)pip install .*POLICY_WEIGHTS=\S+ ": "",  # With no training, the policy has the weights that ship.
     r"^voidhelm$": f"voidhelm {SMALL_PICTURE}",
 }
 
@@ -44,14 +48,17 @@ def the_script(word):
 
 
 WINDOWS = ["voidhelm", "python -m engine"]
-AGENT, MODEL, GYM, TEXT = map(the_script, ("my_agent.py", "model:", "gymnasium", "voidhelm --agent"))
-OTHERS = [script for script in SCRIPTS if script not in (*WINDOWS, AGENT, MODEL, GYM, TEXT)]
+AGENT, MODEL, GYM, TEXT, VIEW = map(
+    the_script, ("my_agent.py", "model:", "gymnasium", "voidhelm --agent", "bench view")
+)
+OTHERS = [script for script in SCRIPTS if script not in (*WINDOWS, AGENT, MODEL, GYM, TEXT, VIEW)]
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     """A user's folder, with the environment that `make` would have made."""
     (tmp_path / ".venv").symlink_to(sys.prefix)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]))
 
@@ -97,12 +104,16 @@ def my_agent():
 
 
 def test_the_agent_wins_the_whole_hunt(my_agent):
-    assert "victory" in run(re.sub(r".* --(record|movie) .*", "", AGENT))
+    assert "victory" in run(AGENT.splitlines()[0])
     assert json.loads(Path("first/score.json").read_text())["outcome"] == "victory"
 
 
-def test_its_replay_matches_and_is_filmed(my_agent):
+def test_it_is_replayed_filmed_swept_and_viewed(my_agent):
     assert "replay_match" in run(AGENT) and Path("film.mp4").stat().st_size
+    with running(in_bash(VIEW), stdout=subprocess.PIPE, text=True) as viewer:
+        address = re.search(r"http://\S+", viewer.stdout.readline())[0]
+        with urlopen(address) as page:
+            assert b"my_agent.py" in page.read()
 
 
 def test_the_bare_command_opens_a_window(tmp_path):
@@ -144,3 +155,23 @@ def test_the_benchmark_names_every_task_that_can_be_won():
 def test_every_other_command_succeeds_and_leaves_what_it_names(script):
     assert run(script)
     assert all(Path(out, "report.html").exists() for out in re.findall(r"bench run .*--out (\S+)", script))
+
+
+@pytest.mark.parametrize(
+    ("reader", "promised"),
+    [
+        ("play", r"== VICTORY"),
+        ("evaluate", r"normal +parker.py +1/1(?s:.*)hard +parker.py +0/1"),
+        ("train", r"(?s)^victory (\d+)\n.*outcome +victory.*ticks +\1 "),
+        ("mod", r"(?s)0 errors.*ambush.png.*outcome +victory"),
+        ("reference", r"tick 60 \[.*, -[1-9].*\]"),
+        ("internals", r"same bits: True"),
+    ],
+    ids=lambda value: value if value.isalpha() else "",
+)
+def test_each_first_page_ends_in_what_it_promises(reader, promised):
+    page = (ROOT / "docs" / "start" / f"{reader}.md").read_text()
+    for name, source in re.findall(r"```python\n# (\S+)\n(.*?)```", page, flags=re.DOTALL):
+        Path(name).write_text(source)
+    [script] = re.findall(r"```sh\n(.*?)```", page, flags=re.DOTALL)
+    assert re.search(promised, run(script.replace("--agent reference --seeds 0-9", "--seeds=0")))
