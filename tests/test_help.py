@@ -135,4 +135,4 @@ def test_every_command_that_the_manual_shows_parses():
     )
     assert len(shown) > 25
     for words in shown:
-        parse(shlex.join(["voidhelm", *shlex.split(words.partition(" > ")[0], comments=True)]))
+        parse(shlex.join(["voidhelm", *shlex.split(re.split(" [>|]", words)[0], comments=True)]))
