@@ -7,12 +7,13 @@
 The provider's fault leaves a run unfinished, to be resumed. The model's ends it, with no win.
 """
 
-import os
 import re
 from typing import Literal, NamedTuple
 
 NUDGE = "The run is still open, and the world waits for you. Call act to go on, or finish to end it."
 """What to tell a model that has stopped for the first time since its last act."""
+PROVIDER_FAILED = 75
+"""The exit status that sysexits.h calls EX_TEMPFAIL."""
 OVERFLOWED = "its context overflowed"
 MOST_FREE_CALLS = 50
 """Tool calls in a row that may spend no turn. Each costs tokens, and a wait on a provider costs no time."""
@@ -42,7 +43,7 @@ class Fault(NamedTuple):
     @property
     def exit_status(self) -> int:
         """What a `cmd:` agent exits with, to tell the referee."""
-        return os.EX_TEMPFAIL if self.whose == "provider" else 0
+        return PROVIDER_FAILED if self.whose == "provider" else 0
 
 
 def blame(

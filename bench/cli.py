@@ -27,6 +27,7 @@ from bench.support import masking
 from bench.support.budget import Budget
 from bench.support.errors import BenchError, UsageError, explain
 from bench.support.interrupts import Interrupted, Interrupts
+from bench.support.system import prepare_system
 from engine.protocol import filming
 
 if TYPE_CHECKING:
@@ -75,6 +76,7 @@ def main(argv: list[str]) -> int:
     masking.learn(" ".join(argv))
     try:
         args = _parser().parse_args(argv)
+        prepare_system()
         console = Console(args.ui)
         command: Callable[[argparse.Namespace, Console], int] = args.run
         return command(args, console)

@@ -4,14 +4,14 @@ import argparse
 import gc
 import os
 import re
-import signal
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
+from engine.fronts.pipes import standard_streams
 from engine.protocol import filming
 from engine.protocol.release import VERSION
 
@@ -165,17 +165,6 @@ def _new_game(options: argparse.Namespace) -> "CoreGame":
 
 
 @contextmanager
-def _pipes() -> Iterator[tuple[BinaryIO, BinaryIO]]:
-    """A driver's lines have descriptors of their own, so that no stray print reaches it."""
-    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    source = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
-    sys.stdout = sys.stderr
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(BrokenPipeError), output:
-        yield source, output
-
-
-@contextmanager
 def _recorder(options: argparse.Namespace, game: "CoreGame") -> Iterator["Recorder | None"]:
     if options.recording is None:
         yield None
@@ -190,7 +179,7 @@ def _serve_channel(options: argparse.Namespace) -> None:
     from engine.core.errors import UserError
 
     failure = None
-    with _pipes() as (source, output):
+    with standard_streams() as (source, output):
         try:
             game = _launch(options)
             from engine.fronts.channel import Channel
@@ -219,7 +208,7 @@ def _serve_text(options: argparse.Namespace) -> None:
         options.scenario, options.scenario_file = None, Path(options.scenario)
     elif not (options.scenario or options.scenario_file or options.world_seed is not None):
         options.scenario = TEXT_SCENARIO
-    with _pipes() as (source, output):
+    with standard_streams() as (source, output):
         game = _launch(options)
         from engine.fronts.text import serve
 

@@ -19,6 +19,7 @@ from bench.evals.solving import pilot, take_seat
 from bench.runs.audit import ViewKind
 from bench.runs.target import Target
 from bench.support.errors import BenchError
+from bench.support.system import prepare_system
 from bench.sweep.index import REFERENCE
 from bench.sweep.seeds import parse_seeds
 from bench.tasks.suites import load_suite
@@ -49,6 +50,7 @@ def suite(file: str, seeds: Seeds = "0-9", view: ViewKind = "brief", out: str = 
 
 
 def _task(name: str, seeds: Seeds, view: ViewKind, out: str) -> Task:
+    prepare_system()
     if view not in get_args(ViewKind):
         raise BenchError(f"unknown view {view!r}: use {', '.join(get_args(ViewKind))}")
     numbers = parse_seeds(str(seeds) if isinstance(seeds, str | int) else ",".join(map(str, seeds)))

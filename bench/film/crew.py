@@ -16,6 +16,7 @@ from bench.support.errors import BenchError
 from bench.support.interrupts import Interrupts
 from bench.support.scratch import Scratch
 from engine.protocol.filming import Recording
+from engine.protocol.machine import usable_cores, usable_memory_bytes
 
 WORKER_BYTES = 600_000_000
 MOST_USUAL_JOBS = 32
@@ -23,24 +24,11 @@ LEAST_FRAMES_A_JOB = 60
 """A process takes about as long to start as to film this many."""
 MOST_JOBS_WITHOUT_A_LISTENER = 4
 """With more, the sound would hold up whichever worker made it, so it gets one of its own."""
-CGROUP = Path("/sys/fs/cgroup")
-
-
-def usable_cores() -> int:
-    """Those that this process may run on, within its container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):
-        quota, period = map(int, (CGROUP / "cpu.max").read_text().split())
-        cores = min(cores, -(-quota // period))
-    return cores
 
 
 def usual_jobs(most_frames: int) -> int:
     """One for each core, as far as the memory and the film's length go."""
-    memory_bytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    with suppress(OSError, ValueError):
-        memory_bytes = min(memory_bytes, int((CGROUP / "memory.max").read_text()))
-    limits = usable_cores(), memory_bytes // WORKER_BYTES - 1, most_frames // LEAST_FRAMES_A_JOB
+    limits = usable_cores(), usable_memory_bytes() // WORKER_BYTES - 1, most_frames // LEAST_FRAMES_A_JOB
     return max(1, min(*limits, MOST_USUAL_JOBS))
 
 

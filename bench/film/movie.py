@@ -1,6 +1,5 @@
 """`bench movie`: makes a run's movie again from its recorded frames, with the rail painted on."""
 
-import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -19,9 +18,10 @@ from engine.media.png import Image, read_png
 from engine.media.video import AUDIO_HZ, MP4, EncodingError, VideoFile
 from engine.protocol import disk
 from engine.protocol.files import replacing
+from engine.protocol.machine import usable_cores
 from engine.protocol.recording import frame_path, stopped_early
 
-PAINTERS = min(4, os.cpu_count() or 1)
+PAINTERS = min(4, usable_cores())
 FRAMES_IN_FLIGHT = 2 * PAINTERS
 
 

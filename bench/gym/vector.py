@@ -30,6 +30,7 @@ from gymnasium.wrappers import TimeLimit
 
 from bench.gym.options import whole
 from bench.gym.share import Share, arrays_in, bytes_for
+from engine.protocol.machine import usable_cores
 
 MOST_ENVS = 65_536
 EXIT_S = 5.0
@@ -38,6 +39,16 @@ Infos = dict[str, Any]
 
 class WorkerDied(RuntimeError):
     """The vector has been closed, and none of its processes is left."""
+
+
+def _process_count(asked: int | None) -> int:
+    count = usable_cores() if asked is None else whole("processes", asked, 1, MOST_ENVS)
+    if sys.platform != "win32":
+        return count
+    # A worker inherits its pipe and its memory as descriptors, which Windows does not pass on.
+    if asked not in (None, 1):
+        raise ValueError('on Windows, processes must be 1. For more cores, use vectorization_mode="async"')
+    return 1
 
 
 def _limited(make: Callable[[], gymnasium.Env[Any, Any]], steps: int) -> gymnasium.Env[Any, Any]:
@@ -87,8 +98,7 @@ class SharedVector(VectorEnv[Any, Any, Any]):
     ) -> None:
         """`processes` counts the caller's own. By default there is one for each core that it may use."""
         self.num_envs = whole("num_envs", num_envs, 1, MOST_ENVS)
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        count = min(cores if processes is None else whole("processes", processes, 1, MOST_ENVS), num_envs)
+        count = min(_process_count(processes), num_envs)
         self._spans = [slice(*ends) for ends in pairwise(num_envs * n // count for n in range(count + 1))]
         make: Callable[[], gymnasium.Env[Any, Any]] = partial(kind, **options)
         if max_episode_steps is not None:

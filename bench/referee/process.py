@@ -184,7 +184,8 @@ class GameProcess:
 
     def kill(self) -> None:
         if self._process.poll() is None:
-            with suppress(ProcessLookupError):
+            # macOS gives the second for a group that has just died.
+            with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.pid, signal.SIGKILL)
             self._process.wait()
         self._stdin.close()

@@ -1,14 +1,16 @@
 """Tells the endings that are results from the failures that leave a run unfinished, to be resumed."""
 
-import os
 import signal
 from typing import Literal, NamedTuple
 
+from bench.blame import PROVIDER_FAILED
 from bench.support.interrupts import SIGNALLED
 from engine.protocol.report import Json
 
 Kind = Literal["agent", "game", "bench", "interrupted"]
 
+SIGKILL = 9
+"""By number, since this file is imported on Windows too."""
 BEFORE_THE_WORLD = "setup_incomplete: "
 FAILURES: dict[str, Kind] = {
     "agent_error": "agent",
@@ -17,9 +19,9 @@ FAILURES: dict[str, Kind] = {
     "interrupted": "interrupted",
 }
 # The exit statuses that are not the agent's own doing.
-EXCUSES = {os.EX_TEMPFAIL: "its provider failed"} | {
+EXCUSES = {PROVIDER_FAILED: "its provider failed"} | {
     status: "it was ended from outside"
-    for number in (signal.SIGKILL, signal.SIGTERM)
+    for number in (SIGKILL, signal.SIGTERM)
     for status in (-number, SIGNALLED + number)
 }
 

@@ -28,6 +28,7 @@ from bench.sweep.probe import probe
 from bench.sweep.seeds import MAX_RUNS, SECRET, parse_seeds, secret_seeds
 from bench.tasks import NUMBERED, is_task
 from bench.tasks.suites import is_suite, load_suite
+from engine.protocol.machine import usable_cores
 from engine.protocol.release import VERSION, rules_digest
 
 MAX_ID_CHARS = 48
@@ -153,7 +154,7 @@ def make_plan(spec: SweepSpec, on_this_machine: bool, held: Index | None, baseli
     if (count := len(seeds) * most_targets * plays) > MAX_RUNS:
         raise BenchError(f"that is {count:,} runs; a sweep holds at most {MAX_RUNS:,}")
     terms = [terms_of(target, spec.seats) for target in targets]
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
+    with ThreadPoolExecutor(usable_cores()) as threads:
         loaded = list(threads.map(partial(_load, spec), targets, terms))
     warnings = dict.fromkeys(warning for _, _, warnings in loaded for warning in warnings)
     if spec.seeds.startswith(SECRET) and not spec.isolation and any(map(runs_a_program, spec.agents)):
@@ -236,6 +237,8 @@ def _load(spec: SweepSpec, target: Target, terms: Terms) -> tuple[TargetEntry, C
 
 
 def _refuse_twins(what: str, typed: list[str], ids: list[str]) -> None:
+    # An id names a folder, and macOS takes two that differ only in case for the same.
+    ids = [id.lower() for id in ids]
     for id, count in Counter(ids).items():
         if count > 1:
             twins = " and ".join(repr(name) for name, its in zip(typed, ids, strict=True) if its == id)

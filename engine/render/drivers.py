@@ -99,6 +99,9 @@ def start_context(card: int | None) -> Context:
     pyglet.options.headless = True
     if (lack := _lack_of_egl()) is None:
         return _best_card() if card is None else _that_card(card)
+    if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
+        # A window that is opened on another thread ends the process.
+        raise UserError("cannot draw: on macOS only the main thread can draw")
     pyglet.options.headless = False
     try:
         window = HiddenWindow()

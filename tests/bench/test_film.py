@@ -12,7 +12,7 @@ import pytest
 from bench.film import crew, shoot
 from bench.film.timeline import Story, Timeline
 from engine.media.png import read_png
-from engine.protocol import disk
+from engine.protocol import disk, machine
 from engine.protocol.recording import AFTERMATH_FRAMES, Clip, frame_path
 from tests.audio.test_recording import audio_of, mix_of, rms
 from tests.bench.harness import Bench, Run
@@ -213,10 +213,10 @@ def test_the_rail_of_a_clip_starts_with_its_history_and_keeps_the_runs_time(real
 
 
 def test_the_usual_jobs_keep_within_a_containers_quota_and_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr(crew, "CGROUP", tmp_path)
+    monkeypatch.setattr(machine, "CGROUP", tmp_path)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64))
     (tmp_path / "cpu.max").write_text("250000 100000\n")
     (tmp_path / "memory.max").write_text("max\n")
-    assert (crew.usable_cores(), crew.usual_jobs(120), crew.usual_jobs(1)) == (3, 2, 1)
+    assert (machine.usable_cores(), crew.usual_jobs(120), crew.usual_jobs(1)) == (3, 2, 1)
     (tmp_path / "memory.max").write_text(f"{2 * crew.WORKER_BYTES}\n")
     assert crew.usual_jobs(3600) == 1

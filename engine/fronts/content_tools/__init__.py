@@ -5,9 +5,11 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
+from io import TextIOWrapper
 from pathlib import Path
 
 from content.errors import ContentError
+from engine.fronts.pipes import until_reader_leaves
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -79,17 +81,20 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: list[str]) -> int:
     """Exits 0 on success, 1 when content is at fault, and 2 on bad usage."""
     args = _parser().parse_args(argv)
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Windows would write a pipe or a file in a code page, which cannot hold every name.
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
-        status = _run(args)
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python flushes once more on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        with until_reader_leaves():
+            status = _run(args)
+            sys.stdout.flush()
+            return status
     except ContentError as error:
         print(error, file=sys.stderr)
         return 1
+    # The reader, such as `head`, has had enough. Python flushes once more on its way out.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 1
 
 
 def _saves(paths: list[Path], mods: list[Path]) -> Iterator[None]:

@@ -16,6 +16,7 @@ from engine.fronts.content_tools.targets import print_warnings
 from engine.protocol.files import write_atomically
 
 _NOTICES = re.compile(r"(README|LICEN[CS]E|COPYING|CREDITS|CHANGELOG)(\.(md|txt))?", re.IGNORECASE)
+_UNIX = 3
 _READABLE_FILE = 0o100644 << 16
 
 
@@ -57,11 +58,11 @@ def _files(bundle: Bundle) -> dict[str, Path]:
 
 
 def _zipped(files: dict[str, Path]) -> bytes:
-    """The same files give the same bytes: no entry has a date or an owner."""
+    """The same files give the same bytes: no entry tells of a date, an owner or the system that made it."""
     packed = BytesIO()
     with ZipFile(packed, "w") as archive:
         for name in sorted(files):
             entry = ZipInfo(name)
-            entry.external_attr = _READABLE_FILE
+            entry.create_system, entry.external_attr = _UNIX, _READABLE_FILE
             archive.writestr(entry, files[name].read_bytes(), ZIP_DEFLATED)
     return packed.getvalue()

@@ -1,6 +1,5 @@
 """Films a game as a driver plays it. Drawing, reading back and encoding overlap."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -23,12 +22,13 @@ from engine.media.video import VideoFile
 from engine.protocol import disk
 from engine.protocol.files import draft_for
 from engine.protocol.filming import Recording
+from engine.protocol.machine import usable_cores
 from engine.protocol.recording import AFTERMATH_FRAMES, WEBM
 from engine.render.context import fallback_warning, open_headless
 
 # Two frames are being drawn and read. Each of the others waits as two tasks: its picture and its sound.
 MOST_WAITING_TASKS = 2 * (disk.UNWRITTEN_FRAMES - 2)
-ENCODER_THREADS = min(max((os.cpu_count() or 1) // 4, 1), 4)
+ENCODER_THREADS = min(max(usable_cores() // 4, 1), 4)
 
 
 class Recorder:
