@@ -118,7 +118,7 @@ def _start(launch: Launch, entrants: list[Entrant], goal: str, branch: Branch | 
         overrides=overrides(goal, budget, task.goal, task.budget) if task else (),
         seats=seats if len(seats) > 1 else (),
         view=seats[0].view if len(seats) == 1 else "full",
-        parent=branch and branch.parent,
+        parent=branch.parent if branch else None,
     )
 
 

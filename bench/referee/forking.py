@@ -109,7 +109,7 @@ class ForkServer:
         with its:
             self._process = subprocess.Popen(
                 [*ENGINE, "fork-server"],
-                stdin=its,
+                stdin=its.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,

@@ -62,7 +62,8 @@ def _key(event: Event, seat: Seat, fog: bool) -> Key | None:
     if isinstance(event, Fired):
         return "fired", event.ship, 0, ""
     if isinstance(event, Struck):
-        return ("hit", event.body, 0, "") if not event.on_rock and sim.get(event.body, Ship) else None
+        is_ship = not event.on_rock and sim.get(event.body, Ship) is not None
+        return ("hit", event.body, 0, "") if is_ship else None
     if isinstance(event, Notice):
         if event.cue is Cue.DEFEATED and (not fog or is_known(seat, event.ship)):
             return "defeated", event.ship, 0, ""

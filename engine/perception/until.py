@@ -104,7 +104,7 @@ def _in_range(seat: Seat, wanted: Range) -> bool:
     """What the view does not list is beyond every range."""
     sim = seat.sim
     serial = (not under_fog(sim) and sim.find(wanted.id)) or find_sensed(seat, wanted.id)
-    if not (seat.ship and serial and sim.get(serial, Body)):
+    if not seat.ship or not serial or sim.get(serial, Body) is None:
         return not wanted.is_within
     return (distance(_place(sim, seat.ship), _place(sim, serial)) < wanted.limit_m) == wanted.is_within
 

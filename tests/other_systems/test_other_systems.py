@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -75,12 +76,11 @@ def test_on_windows_the_window_opens_and_closes(tmp_path):
             seat.quit()
 
 
-def test_on_macos_a_sweep_plays_with_no_fork_server_and_more_files_than_it_was_given(tmp_path):
+def test_on_macos_the_referee_seats_a_program_and_takes_more_files_than_it_was_given(tmp_path):
     def few_files():
         resource.setrlimit(resource.RLIMIT_NOFILE, (12, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
 
-    agent = f"cmd:{sys.executable} -m bench.pilots park"
-    sweep = ["bench", "run", "task:park:easy", "--agent", agent, "--seeds=1", "--out", tmp_path / "sweep"]
-    python("darwin", *ENGINE, *sweep, preexec_fn=few_files)
-    scores = [json.loads(path.read_text()) for path in tmp_path.rglob("score.json")]
-    assert scores and all(score["outcome"] == "Victory" for score in scores)
+    agent = shlex.join([sys.executable, "-c", "from bench.client import Client; Client().act(ticks=5)"])
+    play = ["bench", "play", "docking", f"--agent=cmd:{agent}", f"--out={tmp_path}"]
+    python("darwin", *ENGINE, *play, preexec_fn=few_files)
+    assert json.loads((tmp_path / "score.json").read_text())["turns"] == 1

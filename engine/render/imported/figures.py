@@ -154,7 +154,8 @@ class Figure:
                     yield track.cue, _Fold(fold, 1.0 if slat[1] == "l" else -1.0, slats[name])
 
 
-class _Swing(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Swing:
     axis: Vec
     full_rad: float
 
@@ -162,14 +163,16 @@ class _Swing(NamedTuple):
         return turn(self.axis, self.full_rad * level), ZERO
 
 
-class _Slide(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Slide:
     offset: Vec
 
     def __call__(self, level: float) -> Pose:
         return IDENTITY, vec.scale(self.offset, level)
 
 
-class _Fold(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Fold:
     """A slat turns about its middle, the other way from its neighbours, and closes up towards its side."""
 
     fold: kinds.Fold
@@ -180,11 +183,8 @@ class _Fold(NamedTuple):
     def __call__(self, level: float) -> Pose:
         angle_rad, width = radians(self.fold.degrees) * level, self.fold.slat_width
         saved = width - width * cos(angle_rad) - self.fold.slat_thickness * abs(sin(angle_rad))
-        return turn(UP, angle_rad * self.side * (-1) ** self.rank), (
-            self.side * (self.rank + 0.5) * saved,
-            0,
-            0,
-        )
+        shift = (self.side * (self.rank + 0.5) * saved, 0.0, 0.0)
+        return turn(UP, angle_rad * self.side * (-1) ** self.rank), shift
 
 
 def _slat_ranks(root: Node) -> dict[str, int]:

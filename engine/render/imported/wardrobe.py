@@ -42,8 +42,8 @@ def figures_of(sim: Sim, blueprint: Blueprint) -> dict[int, Figure]:
 
 
 def _figure(sim: Sim, kind: kinds.SectionKind, tracks: tuple[kinds.Animation, ...]) -> Figure | None:
-    holders = [each for each in kind.walk() if isinstance(each, kinds.Joint)] or [kind]
-    refs = [ref for each in holders if is_own(ref := getattr(each, "render_mesh", None))]
+    joints: list[object] = [each for each in kind.walk() if isinstance(each, kinds.Joint)]
+    refs = [ref for each in joints or [kind] if is_own(ref := getattr(each, "render_mesh", None))]
     models = {ref: fetch(sim, open_model, ref, "model") for ref in refs}
     if not models or None in models.values():
         return None

@@ -199,5 +199,7 @@ class PropPass:
         self._pebbles.release()
         for program in (self._caster, *self._programs.values()):
             program.release()
-        for kept in (*self._meshes.values(), *self._textures.values()):
-            kept[0].release()
+        for mesh, _ in self._meshes.values():
+            mesh.release()
+        for texture, _ in self._textures.values():
+            texture.release()
