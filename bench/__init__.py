@@ -1,8 +1,7 @@
-"""The referee: seats an agent, steps the game as a process, scores, replays and films the run.
+"""The bench: seats an agent, steps the game as a process, and scores, replays and films the run.
 
-A request goes from an agent (`client`, `agents/`) through the `switchboard` to the `referee`, which turns its
-`gestures` into lines for the `stage`. That steps the `game`, writes the `audit`, and takes from each report
-the next view and the `score`. `play`, `replay`, `deck` and `sweep/` are the commands that `cli` offers.
+An agent (`client`, `agents`) sends `requests` to the `referee`, which turns them into lines for the game and
+keeps the audit and the score (`runs`). `cli` offers the `commands`, the `sweep` and the `viewer`.
 """
 
 SOCKET_VARIABLE = "NOVA_BENCH_SOCKET"

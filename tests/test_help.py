@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[1]
 SHIPPED = ("bench", "engine", "examples", "tools")
 SUBCOMMANDS = {
     "engine/cli.py": "voidhelm",
-    "bench/cli.py": "voidhelm bench",
+    "bench/commands/arguments.py": "voidhelm bench",
     "engine/fronts/content_tools/__init__.py": "voidhelm content",
     "engine/fronts/order_list.py": "voidhelm orders",
 }

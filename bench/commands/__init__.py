@@ -1,1 +1,1 @@
-"""What `bench play`, `bench replay` and `bench plays` do."""
+"""The bench's flags, and the commands that play or replay single runs. Sweeps are in `bench.sweep`."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.protocol import disk
+from engine.protocol.arguments import path, whole
 from engine.protocol.recording import WHOLE_RUN, Clip
 
 CAMERAS = ("chase", "cinematic", "overhead")
@@ -132,21 +133,6 @@ def recording_from(options: argparse.Namespace, seat: int, also: tuple[str, ...]
         options.gpu,
         options.jobs,
     )
-
-
-def whole(least: int, most: int) -> Callable[[str], int]:
-    def parse(typed: str) -> int:
-        if not re.fullmatch(r"[0-9]{1,30}", typed) or not least <= int(typed) <= most:
-            raise argparse.ArgumentTypeError(f"{typed!r} is not a whole number from {least} to {most}")
-        return int(typed)
-
-    return parse
-
-
-def path(typed: str) -> Path:
-    if not typed:
-        raise argparse.ArgumentTypeError("the path is empty")
-    return Path(typed)
 
 
 def _movie(typed: str) -> Path:
