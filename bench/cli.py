@@ -25,6 +25,7 @@ from bench.support import masking
 from bench.support.errors import BenchError, UsageError, explain
 from bench.support.interrupts import Interrupted, Interrupts
 from bench.support.system import prepare_system
+from components.text import counted
 from engine.protocol import filming
 
 if TYPE_CHECKING:
@@ -106,7 +107,7 @@ def _branch(args: argparse.Namespace, seats: int) -> Branch | None:
     branch = Branch(args.parent)
     if (had := len(branch.acts)) != seats:
         advice = "`bench play`" if had == 1 else f"`bench match`, with --seat {had} times"
-        raise BenchError(f"that run has {had} seat{'s' * (had > 1)}: branch from it with {advice}")
+        raise BenchError(f"that run has {counted(had, 'seat')}: branch from it with {advice}")
     return branch
 
 

@@ -58,6 +58,12 @@ class Catalog:
         kept = {"default_scenario": self.default_scenario, "_sources": self._sources}
         return Catalog, (self.bundles, self.switched_off), kept
 
+    def require_every_mod(self) -> "Catalog":
+        """Returns the catalog, or raises `ContentError` with the faults of each mod that was switched off."""
+        if self.switched_off:
+            raise ContentError(*(fault for mod in self.switched_off for fault in mod.errors))
+        return self
+
     def inherit_designs(self, other: "Catalog") -> None:
         """Takes over what another catalog has worked out of its designs, if both have the same parts."""
 

@@ -5,28 +5,16 @@ from pathlib import Path
 import msgspec
 
 from bench.commands.play import Entrant, play_seats
-from bench.display.console import Console
+from bench.display.console import SilentConsole
 from bench.referee.process import Launch
 from bench.runs.rundir import SCORE
 from bench.support.errors import BenchError
 from engine.protocol.report import Json
 
 
-class _Silent(Console):
-    def __init__(self) -> None:
-        super().__init__("quiet")
-        self.told: list[str] = []
-
-    def result(self, text: str) -> None:
-        """Shows nothing: the score is read from its file."""
-
-    def tell(self, text: str) -> None:
-        self.told.append(text)
-
-
 def play_unseen(launch: Launch, entrant: Entrant, goal: str, out: Path) -> Json:
     """Plays in `out`, and returns the score. Raises `BenchError` if the run is left unfinished."""
-    console = _Silent()
+    console = SilentConsole()
     play_seats(launch, [entrant], goal, out, console)
     if not (out / SCORE).is_file():
         raise BenchError("\n".join(console.told))

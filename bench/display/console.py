@@ -137,3 +137,17 @@ def _summary(observation: Json) -> str:
     if observation["outcome"]:
         parts.append(observation["outcome"]["kind"])
     return ", ".join(parts)
+
+
+class SilentConsole(Console):
+    """Prints nothing, for a caller that reads the run's files. Its messages are kept in `told`."""
+
+    def __init__(self) -> None:
+        super().__init__("quiet")
+        self.told: list[str] = []
+
+    def result(self, text: str) -> None:
+        """Drops it."""
+
+    def tell(self, text: str) -> None:
+        self.told.append(text)

@@ -43,10 +43,7 @@ def refusing() -> Iterator[None]:
 
 def content_of(file: Path | None, mods: Sequence[Path]) -> Catalog:
     """As the referee's game has it, with no installed mod. A mod that is broken is refused."""
-    catalog = load_catalog(file, mods, installed=False)
-    if catalog.switched_off:
-        raise ContentError(*(fault for mod in catalog.switched_off for fault in mod.errors))
-    return catalog
+    return load_catalog(file, mods, installed=False).require_every_mod()
 
 
 @lru_cache(maxsize=LAYOUTS_KEPT)

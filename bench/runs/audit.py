@@ -54,8 +54,8 @@ class Audit(Journal):
         """Drops what a kill left after this many events, and lets the next one follow them."""
         with self.path.open("rb") as file:
             for line in islice(filter(bytes.strip, file), events_kept):
-                self.bytes_written, is_closed = file.tell(), line.endswith(b"\n")
-        self._file.truncate(self.bytes_written)
+                kept_bytes, is_closed = file.tell(), line.endswith(b"\n")
+        self._file.truncate(kept_bytes)
         if not is_closed:
             self.append(b"\n")
         self._silent, self._started = False, time.monotonic() - elapsed_s

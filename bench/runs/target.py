@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from bench.runs.audit import Copies, TaskPlayed
 from bench.runs.newgame import SESSION
 from bench.support.errors import BenchError
+from engine.protocol.files import is_inside
 
 if TYPE_CHECKING:
     from bench.tasks import Task
@@ -202,5 +203,5 @@ def _files_named_in(path: Path, root: Path) -> set[Path]:
         if not name.is_absolute()
         and os.pardir not in name.parts
         and os.path.isfile(root / name)  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-        and (root / name).resolve().is_relative_to(root.resolve())
+        and is_inside(root / name, root)
     }

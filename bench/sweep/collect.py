@@ -23,6 +23,7 @@ from bench.support.secrets import Secrets
 from bench.sweep.index import Failure, MatchScore, Run, Score, TargetEntry, read_run
 from bench.sweep.job import Files, Result, read_files
 from components.text import clip, first_line
+from engine.protocol.report import Json
 
 RECORD = "run.json"
 RUN_DIR = "run"
@@ -33,6 +34,14 @@ MAX_MESSAGE_CHARS = 500
 
 def read_record(folder: Path) -> Run:
     return read_run(folder / RECORD)
+
+
+def with_score(run: Run, score: Json) -> Run:
+    """The run with the result, or the failure, that its `score.json` holds."""
+    match = msgspec.convert(score, MatchScore) if "seats" in score else None
+    own = match.seats[0] if match else msgspec.convert(score, Score)
+    failure = Failure(why.kind, why.message) if (why := why_unfinished(score)) else None
+    return replace(run, score=own, match=match, failure=failure)
 
 
 def collect(folder: Path, target: TargetEntry, cause: Failure, keys: tuple[str, ...] = ()) -> Result:
@@ -46,12 +55,8 @@ def collect(folder: Path, target: TargetEntry, cause: Failure, keys: tuple[str, 
     failure: Failure | None = cause
     if SCORE in files:
         score = msgspec.json.decode(files[SCORE])
-        if "seats" in score:
-            match = msgspec.convert(score, MatchScore)
-            run = replace(run, score=match.seats[0], match=match)
-        else:
-            run = replace(run, score=msgspec.convert(score, Score))
-        failure = Failure(why.kind, why.message) if (why := why_unfinished(score)) else None
+        run = with_score(run, score)
+        failure = run.failure
         if "parent" in score:
             failure = Failure("lost", "it is a branch of another run, and no result of its own")
     run, story = _read_audit(files, folder, run, decode_chart(files.pop(TRACK, b"")))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bench.commands.filming import checked, filming
-from bench.display.console import Console
+from bench.display.console import Console, SilentConsole
 from bench.runs.rundir import AUDIT
 from bench.support.errors import BenchError
 from bench.support.interrupts import Interrupts
@@ -21,7 +21,7 @@ MOST_FRAMES = 10 * TICKS_PER_S
 
 def film_highlights(index: Index, folder: Path, console: Console) -> int:
     """Makes those that the folder lacks. The first that fails ends it, and the exit status is returned."""
-    quiet = _Quiet()
+    quiet = SilentConsole()
     runs = {film_name(each.run): each.run for each in highlights(index) if each.run.audited_tick}
     lacking = {folder / name: run for name, run in runs.items() if not (folder / name).exists()}
     with Interrupts() as interrupts:
@@ -40,14 +40,3 @@ def film_highlights(index: Index, folder: Path, console: Console) -> int:
                 console.tell(f"error: there is no {movie}: {failures[0]}")
                 return interrupts.exit_status(1)
     return 0
-
-
-class _Quiet(Console):
-    def __init__(self) -> None:
-        super().__init__("quiet")
-
-    def result(self, text: str) -> None:
-        """Shows nothing: the report has the movie."""
-
-    def tell(self, text: str) -> None:
-        """Shows nothing: a forecast of the disk is not worth a line for so small a movie."""

@@ -18,6 +18,7 @@ from bench.sweep import wording
 from bench.sweep.index import Run
 from bench.sweep.results import POINTS, SPENDING
 from components.text import clip, displayable, displayable_lines
+from engine.protocol.files import is_inside
 from engine.protocol.report import Json
 from engine.protocol.units import TICKS_PER_S
 
@@ -40,11 +41,6 @@ def film_name(run: Run) -> str:
 def seed_label(run: Run) -> str:
     """`Run.label`, with a long seed cut short."""
     return run.label.replace(str(run.seed), clip(str(run.seed), MAX_SEED_DIGITS + 1), 1)
-
-
-def is_inside(path: Path, folder: Path) -> bool:
-    """Whether it lies in the folder once every link is followed."""
-    return "\0" not in str(path) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def stored_story(run_dir: Path, root: Path) -> Story:

@@ -22,7 +22,7 @@ from bench.agents.agent import Agent
 from bench.agents.command import isolate
 from bench.agents.program import program_digest
 from bench.commands.play import Entrant, play_seats
-from bench.display.console import Console
+from bench.display.console import SilentConsole
 from bench.referee.forking import ForkServer
 from bench.referee.process import Launch
 from bench.referee.referee import Referee
@@ -62,19 +62,6 @@ class _Watched(Agent):
         self._agent.play(referee)
 
 
-class _Witness(Console):
-    """Takes the console's place, and shows nothing."""
-
-    def __init__(self) -> None:
-        super().__init__("quiet")
-
-    def result(self, text: str) -> None:
-        """Shows nothing: the score is read from its file."""
-
-    def tell(self, text: str) -> None:
-        """Shows nothing: the game's warnings are read from its log."""
-
-
 def _obey(scratch: Path, server: ForkServer) -> Reply:
     job, named = msgspec.msgpack.decode((scratch / JOB).read_bytes(), type=tuple[Job, bytes])
     folder = Path(os.fsdecode(named))
@@ -105,13 +92,13 @@ def _play(job: Job, scratch: Path, folder: Path, server: ForkServer) -> Reply:
         return Reply(Failure("agent", "the agent's program is not the one that the sweep began with"))
     if job.isolation is not None:
         isolate(agents, job.isolation)
-    witness, watched, run_dir = _Witness(), [_Watched(agent, folder) for agent in agents], folder / RUN_DIR
+    watched, run_dir = [_Watched(agent, folder) for agent in agents], folder / RUN_DIR
     entrants = [
         Entrant(each, agent.budget(job.target.budget), agent.view(job.view))
         for each, agent in zip(watched, agents, strict=True)
     ]
     launch = Launch(target, job.seed, server=server)
-    play_seats(launch, entrants, goal, run_dir, witness, resume=(run_dir / AUDIT).exists())
+    play_seats(launch, entrants, goal, run_dir, SilentConsole(), resume=(run_dir / AUDIT).exists())
     said = next((each.referee.failure for each in watched if each.referee and each.referee.failure), None)
     return Reply(Failure("bench", said or "the play left no score"))
 

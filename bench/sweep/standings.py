@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 
 from bench.rungs import RUNGS
 from bench.sweep.index import AgentEntry, Index, Run, TargetEntry
+from bench.sweep.stats import Span
 from engine.protocol.report import Json
 
 ANCHORS = {f"rung:{level}": 800.0 + 200.0 * level for level in RUNGS}
 """By an agent's line: its rating, by definition."""
-
-Span = tuple[float, float]
 
 
 @dataclass

@@ -19,10 +19,10 @@ from starlette.routing import Route
 
 from bench.runs.audit import as_utf8
 from bench.support.errors import BenchError, explain
-from bench.sweep.record import is_inside
 from bench.viewer.projection import NotYet, Projection, Refused, Shot
 from bench.viewer.shelf import Shelf
 from components.text import displayable
+from engine.protocol.files import is_inside
 from engine.protocol.filming import MOST_TICKS
 from engine.protocol.recording import AFTERMATH_FRAMES
 from engine.protocol.units import TICKS_PER_S

@@ -13,21 +13,20 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from bench.runs.audit import RunStart, as_utf8, read_start
-from bench.runs.endings import why_unfinished
 from bench.runs.ledger import DAMAGE
 from bench.runs.rundir import AUDIT, SCORE
 from bench.runs.story import Teller
 from bench.runs.target import short_name
 from bench.support.errors import BenchError
-from bench.sweep.collect import RECORD, RUN_DIR, read_record
-from bench.sweep.index import INDEX, Failure, Index, MatchScore, Run, Score, read_index
+from bench.sweep.collect import RECORD, RUN_DIR, read_record, with_score
+from bench.sweep.index import INDEX, Index, Run, read_index
 from bench.sweep.page import fill
-from bench.sweep.record import anchor, details, fuller, heading, is_inside, record_line, stored_story
+from bench.sweep.record import anchor, details, fuller, heading, record_line, stored_story
 from bench.sweep.report import REPORT, Served, in_order, labels_of, render
 from bench.sweep.standings import ladders
 from bench.sweep.store import FAILURES_DIR, LOCK, PLAYING, RUNS_DIR
 from components.text import displayable
-from engine.protocol.files import lock
+from engine.protocol.files import is_inside, lock
 from engine.protocol.report import Json
 
 MODULES = [Path(__file__).with_name("page") / name for name in ("given.js", "screen.js", "viewer.js")]
@@ -189,8 +188,5 @@ def _is_held(path: Path) -> bool:
 def _scored(run: Run, score: Json | None) -> Run:
     """The run with a `score.json`, as far as that can be read."""
     with suppress(*DAMAGE):
-        match = msgspec.convert(score, MatchScore) if score and "seats" in score else None
-        own = match.seats[0] if match else msgspec.convert(score, Score)
-        failure = Failure(why.kind, why.message) if (why := why_unfinished(score)) else None
-        return replace(run, score=own, match=match, failure=failure)
+        return run if score is None else with_score(run, score)
     return run

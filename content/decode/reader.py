@@ -4,6 +4,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, TypeVar
 
+from components.text import counted
 from content.defs.node import Node
 from content.errors import ContentError, Finding, quote
 from content.ron.lexer import Value
@@ -93,7 +94,7 @@ def describe(value: Value) -> str:
     if value.type in ("NAME", "KEY"):
         return quote(value.value)
     if value.type in ("TUPLE", "VECTOR"):
-        return f"{len(value.value)} value{'s' * (len(value.value) != 1)} in parentheses"
+        return f"{counted(len(value.value), 'value')} in parentheses"
     return {"LIST": "a list", "MAP": "a map", "STRUCT": "fields in parentheses"}[value.type]
 
 

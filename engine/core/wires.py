@@ -131,7 +131,7 @@ def _next_pane(seat: Seat) -> None:
     turn_pane(seat, next((index for index in open_panes(seat) if index > seat.one(Controls).pane), 0))
 
 
-RADAR_HOLD, ADVANCE = "targeting.radar_hold", "scenario.scenario_advance"
+ADVANCE = "scenario.scenario_advance"
 SKIP = "scenario.cinematic_skip"
 VIEWER_KEYS = {
     "orbit_left": "KeyQ",

@@ -54,10 +54,7 @@ def _catalog(file: AnyPath | None, ron: str | None, mods: Iterable[AnyPath]) -> 
         with tempfile.TemporaryDirectory() as folder:
             (file := Path(folder, "text.content.ron")).write_text(ron, encoding="utf-8")
             return _catalog(file, None, paths)
-    catalog = load_catalog(None if file is None else Path(file), paths, installed=False)
-    if catalog.switched_off:
-        raise ContentError(*(fault for mod in catalog.switched_off for fault in mod.errors))
-    return catalog
+    return load_catalog(None if file is None else Path(file), paths, installed=False).require_every_mod()
 
 
 def _number(value: object) -> object:

@@ -41,11 +41,6 @@ def encode_png(image: Image) -> bytes:
     )
 
 
-def write_png(path: Path, image: Image) -> None:
-    """Writes an RGB image. Most of the work releases the GIL, so this is worth calling from a thread."""
-    path.write_bytes(encode_png(image))
-
-
 def read_png(path: Path) -> Image:
     """A writable RGB copy of the picture. Raises OSError if it is missing or damaged."""
     data = path.read_bytes()

@@ -9,7 +9,7 @@ from components.seat import Fleet
 from components.sectors import OpenWorld
 from components.staging import Staging
 from components.staging import Title as StagedTitle
-from engine.core.wires import ADVANCE, WIRES, live_wires
+from engine.core.wires import ADVANCE, SKIP, WIRES, live_wires
 from engine.perception.actions import key_of
 from engine.perception.facts import Action, Briefing, Mission, Objective, Outcome, RadioLine, Title
 from systems.script.gauges import gauge_rows
@@ -17,7 +17,6 @@ from systems.seats import Seat
 from systems.sim import Sim
 
 NEWS_TICKS = ticks_in(3.0)
-SKIP = "scenario.cinematic_skip"
 
 
 def _objectives(story: state.Story, now: int) -> tuple[Objective, ...]:

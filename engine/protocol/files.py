@@ -1,4 +1,4 @@
-"""Writes and locks files so that a kill or a full disk never leaves half of one."""
+"""Writes and locks files so that a kill or a full disk never leaves half of one, and checks paths."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -54,6 +54,11 @@ def append_whole(file: FileIO, data: bytes) -> None:
         if written:
             file.truncate(file.seek(-written, os.SEEK_CUR))
         raise
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether it lies in the folder once every link is followed."""
+    return "\0" not in str(path) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def lock(file: IO[bytes], *, wait: bool) -> bool:

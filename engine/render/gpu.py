@@ -29,12 +29,6 @@ def renderer_name() -> str:
     return (ctypes.cast(gl.glGetString(gl.GL_RENDERER), ctypes.c_char_p).value or b"").decode()
 
 
-def limit(name: int) -> int:
-    value = gl.GLint()
-    gl.glGetIntegerv(name, value)
-    return int(value.value)
-
-
 def generate(maker: Any) -> Any:
     handle = gl.GLuint()
     maker(1, handle)

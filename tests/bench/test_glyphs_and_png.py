@@ -6,7 +6,7 @@ from PIL import Image
 
 from components.text import displayable
 from engine.media.glyphs import Font, FontError, cells, stock_font
-from engine.media.png import read_png, write_png
+from engine.media.png import encode_png, read_png
 
 
 def noise(height=37, width=53, channels=3):
@@ -15,7 +15,7 @@ def noise(height=37, width=53, channels=3):
 
 def test_another_decoder_reads_back_the_same_pixels(tmp_path):
     upside_down = noise(channels=4)[::-1, :, :3]
-    write_png(tmp_path / "a.png", upside_down)
+    (tmp_path / "a.png").write_bytes(encode_png(upside_down))
     assert np.array_equal(np.array(Image.open(tmp_path / "a.png")), upside_down)
     assert np.array_equal(read_png(tmp_path / "a.png"), upside_down)
 
@@ -30,7 +30,7 @@ def test_a_frame_saved_by_another_program_reads_the_same(tmp_path, channels):
 @pytest.mark.parametrize("kept", [0, 20, 500])
 def test_a_cut_off_frame_is_named(tmp_path, kept):
     path = tmp_path / "a.png"
-    write_png(path, noise())
+    path.write_bytes(encode_png(noise()))
     path.write_bytes(path.read_bytes()[:kept])
     with pytest.raises(OSError, match=r"a\.png"):
         read_png(path)

@@ -10,7 +10,7 @@ from bench.film import rail
 from bench.film.timeline import Story, Timeline
 from bench.runs.rows import LANE_COLOURS
 from engine.media import video
-from engine.media.png import write_png
+from engine.media.png import encode_png
 from engine.protocol import disk
 
 SKY = (40, 90, 160)
@@ -50,7 +50,9 @@ def acted(*gestures, until, **rest):
 def write_frames(count=30, size=(128, 72)):
     Path("out").mkdir()
     for index in range(count):
-        write_png(Path(f"out/frame_{index:06d}.png"), np.full((size[1], size[0], 3), SKY, np.uint8))
+        Path(f"out/frame_{index:06d}.png").write_bytes(
+            encode_png(np.full((size[1], size[0], 3), SKY, np.uint8))
+        )
 
 
 def write_sound(frames=30):

@@ -3,7 +3,7 @@ from pytest import approx
 
 from components.ship import Side
 from content.catalog import load_catalog
-from engine.media.png import read_png, write_png
+from engine.media.png import encode_png, read_png
 from engine.render.preview import preview_of
 from engine.render.preview.chart import AREA, PLANET, SIDE_INKS, STONE
 from engine.render.preview.page import AMBER, PAPER
@@ -12,7 +12,7 @@ from tests.support import beacon, game_from_text, planet, player, rock, scenario
 
 
 def preview(catalog, target_id, folder):
-    write_png(folder / "out.png", preview_of(catalog, target_id))
+    (folder / "out.png").write_bytes(encode_png(preview_of(catalog, target_id)))
     return read_png(folder / "out.png").astype(int)
 
 

@@ -12,14 +12,13 @@ from components.sectors import OpenWorld
 from engine.core.game import CoreGame, FromSeat
 from engine.core.inputs import Button, Give, Input, Key
 from engine.core.saves.slots import DEFAULT_NAME, load_slot, quick_slot, save_slot, slot_name
-from engine.core.wires import ADVANCE
+from engine.core.wires import ADVANCE, SKIP
 from engine.fronts.text.anchors import anchor_text
 from engine.fronts.text.cockpit import Cockpit, Refused
 from engine.fronts.text.journal import Journal
 from engine.fronts.text.notes import Entry, Log, Notes
 from engine.fronts.text.panels import Panel
 from engine.fronts.text.wording import in_verbs
-from engine.perception.mission import SKIP
 from systems.orders.giving import give_order
 from systems.orders.order import Order
 from systems.seats import Seat
