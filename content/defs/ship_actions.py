@@ -83,7 +83,7 @@ class HelmOrder(Wrapped, frozen=True):
 
 
 class MoveShipTo(HelmOrder, frozen=True):
-    """Flies straight to a point, avoiding nothing."""
+    """Flies to a point, round any rock or planet that is in the way."""
 
     position: Point
     arrival_standoff: NonNegative | None = None  # Metres from hull to point. By default the ship's own.

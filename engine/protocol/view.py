@@ -91,7 +91,9 @@ class Engaged(TypedDict):
 
 
 class BrokeOff(TypedDict):
-    reason: Literal["InTheWay", "TooLow", "TooWeak", "TooLate"]
+    reason: Literal[
+        "InTheWay", "TooLow", "TooWeak", "TooLate", "RcsEmpty", "NoRcs", "TurnedAway", "OutOfReach"
+    ]
     message: str
 
 

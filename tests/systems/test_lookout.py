@@ -1,10 +1,13 @@
 """The autopilot never flies into the ground: it arrives unharmed, or gives the reason why not."""
 
+from typing import get_args, get_type_hints
+
 import pytest
 
 from components.flight import Autopilot, BreakOff, Course, Handling, Manoeuvre
 from components.vec import FORWARD, ZERO, distance, length
 from content.catalog import load_catalog
+from engine.protocol.view import BrokeOff
 from systems.flight.courses import engage, engage_orbit
 from tests.hud.test_layout import laid_out, words
 from tests.support import Play, beacon, destroy, planet, player, rock, scene, ship, spawn
@@ -132,3 +135,7 @@ def test_an_ai_pilot_that_idles_in_a_well_keeps_off_the_ground():
     play = scene(idler, planet("world", 600, ZERO))
     floor_m = play.of("world").radius_m + play.of("idler").radius_m
     assert min(length(play.run(10).of("idler").position) for _ in range(500)) > floor_m
+
+
+def test_the_views_type_has_every_reason():
+    assert set(get_args(get_type_hints(BrokeOff)["reason"])) == set(BreakOff)
