@@ -13,10 +13,10 @@ from inspect_ai.solver import TaskState
 from inspect_ai.util import store
 
 from bench.agents.agent import Agent
+from bench.agents.bridge import RefereeGone, ThreadBridge
 from bench.agents.choice import Choice
-from bench.agents.hatch import Hatch, RefereeGone
-from bench.agents.model.cockpit import Cockpit
-from bench.agents.model.settings import Own
+from bench.agents.model.client import SeatClient
+from bench.agents.model.settings import OwnSettings
 from bench.commands.play import Entrant
 from bench.commands.unseen import play_unseen
 from bench.referee.process import Launch
@@ -39,8 +39,8 @@ class SampleRun(Agent):
         self.state = state
         self.is_piloted = False
         """Whether the solver is our own, which audits its model's calls as it makes them."""
-        self._hatch = Hatch()
-        self.cockpit = Cockpit(self._hatch)
+        self._bridge = ThreadBridge()
+        self.client = SeatClient(self._bridge)
         self._events_heard: int | None = None
         self._score: Future[Json] = Future()
         seed = state.metadata["seed"]
@@ -66,36 +66,36 @@ class SampleRun(Agent):
         return self.dir
 
     def play(self, referee: Referee) -> None:
-        self._hatch.serve(referee)
+        self._bridge.serve(referee)
 
     async def audit_calls(self) -> None:
         """Audits the model calls that another's solver has made since this was last called."""
         if self.is_piloted:
             return
         if self._events_heard is None:
-            await self.cockpit.audit_setup(get_model(), {})
+            await self.client.audit_setup(get_model(), {})
         start = self._events_heard = self._events_heard or 0
         for event in list(transcript().history.events_from(start)):
             if isinstance(event, ModelEvent):
                 if event.pending:
                     return
                 if not event.error and event.cache != "read":
-                    await self.cockpit.tell(event.output, Own())
+                    await self.client.tell(event.output, OwnSettings())
             self._events_heard += 1
 
     async def score(self) -> Json:
         """Ends the run if it is open, and returns its score. Raises `BenchError` if it is unfinished."""
         with suppress(RefereeGone):
             await self.audit_calls()
-        self._hatch.leave()
+        self._bridge.leave()
         return await anyio.to_thread.run_sync(self._score.result)
 
     async def close(self) -> None:
         """A run that is still open was not scored: its sample failed, or was cancelled."""
         with suppress(RefereeGone):
             await self.audit_calls()
-            await self.cockpit.do(lambda referee: referee.fail("agent_error", "Inspect stopped the sample"))
-        self._hatch.leave()
+            await self.client.do(lambda referee: referee.fail("agent_error", "Inspect stopped the sample"))
+        self._bridge.leave()
         await anyio.to_thread.run_sync(self._score.exception)
         del _open[str(self.dir)]
 
@@ -105,4 +105,4 @@ class SampleRun(Agent):
         except Exception as error:
             self._score.set_exception(error)
         finally:
-            self._hatch.shut()
+            self._bridge.shut()

@@ -9,8 +9,8 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import Tool, ToolDef, ToolError, ToolInfo
 from inspect_ai.util import LimitExceededError
 
-from bench.agents.hatch import RefereeGone
-from bench.agents.model.cockpit import TOOL_INFO
+from bench.agents.bridge import RefereeGone
+from bench.agents.model.client import TOOL_INFO
 from bench.agents.model.pilot import Pilot, loosen_tools
 from bench.agents.model.settings import parse_own
 from bench.client import Refused
@@ -31,16 +31,16 @@ def _tool(info: ToolInfo) -> Tool:
     async def execute(**kwargs: Any) -> str | list[Content]:
         run = SampleRun.current()
         await run.audit_calls()
-        if run.cockpit.is_over and info.name != "finish":
+        if run.client.is_over and info.name != "finish":
             # An agent that ignores `completed` could play on for ever. Its next call meets this limit.
             with suppress(LimitExceededError):
                 run.state.message_limit = 1
         try:
-            return await run.cockpit.use(info.name, kwargs)
+            return await run.client.use(info.name, kwargs)
         except Refused as refusal:
             raise ToolError(str(refusal)) from None
         finally:
-            if run.cockpit.is_over:
+            if run.client.is_over:
                 run.state.completed = True
 
     return ToolDef(execute, info.name, info.description, info.parameters, max_output=0).as_tool()
@@ -56,7 +56,7 @@ def take_seat(view: ViewKind, out: str) -> Solver:
         loosen_tools(get_model())
         run = SampleRun(state, view, Path(out))
         try:
-            first_view = await run.cockpit.whole_view()
+            first_view = await run.client.whole_view()
         except RefereeGone:
             await run.score()  # It raises the reason.
             raise
@@ -75,7 +75,7 @@ def pilot(context: int | None = None) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         run = SampleRun.current()
         run.is_piloted = True
-        flier = Pilot(run.cockpit, get_model(), own)
+        flier = Pilot(run.client, get_model(), own)
         state.messages = [message for message in state.messages if message.id != FIRST_VIEW_ID]
         await flier.fly(state.messages)
         state.output = flier.output or state.output

@@ -10,7 +10,7 @@ from inspect_ai.model import GenerateConfig
 from inspect_ai.solver import TaskState
 
 from bench.agents import parse_agent
-from bench.agents.model.cockpit import prompt
+from bench.agents.model.client import prompt
 from bench.agents.model.settings import PATIENCE
 from bench.evals.naming import registered
 from bench.evals.sample import SampleRun

@@ -61,7 +61,7 @@ class Story(Struct):
     """Why the audit could not be read to its end."""
 
 
-class _Seat:
+class _SeatFollower:
     """Follows what one seat was shown."""
 
     def __init__(self, number: int, seats: int) -> None:
@@ -148,7 +148,7 @@ class Teller:
         self.ticks = 0
         self._flaw: str | None = None
         self._offset = self._lines = 0
-        self._seats: list[_Seat] = []
+        self._seats: list[_SeatFollower] = []
         self._narrators: dict[int | None, Narrator] = defaultdict(Narrator)
         self._rows: list[Row] = []
 
@@ -162,7 +162,7 @@ class Teller:
             if self.start is None:
                 self.start = read_start(self._audit)
                 seats = len(self.start.by_seat())
-                self._seats = [_Seat(number, seats) for number in range(seats)]
+                self._seats = [_SeatFollower(number, seats) for number in range(seats)]
             for event, offset, end, line in read_placed(self._audit, self._offset, self._lines):
                 self._offset, self._lines = end, line
                 self._take(event, offset)

@@ -10,7 +10,7 @@ import msgspec
 from bench.agents import parse_agent
 from bench.agents.agent import Agent
 from bench.agents.model.agent import ModelAgent
-from bench.agents.model.settings import COMPACT_AT, PICTURE_TOKENS, USUAL_CONTEXT, Own
+from bench.agents.model.settings import COMPACT_AT, PICTURE_TOKENS, USUAL_CONTEXT, OwnSettings
 from bench.agents.tools import SYSTEM_PROMPT, TOOLS
 from bench.commands.play import Entrant
 from bench.commands.unseen import play_unseen
@@ -130,10 +130,10 @@ def check_priced(lines: list[str]) -> None:
             )
 
 
-def _habits(agent: Agent) -> tuple[Own, int]:
+def _habits(agent: Agent) -> tuple[OwnSettings, int]:
     """An agent's context and prices, and the tokens that it writes in a turn."""
     if not isinstance(agent, ModelAgent):
-        return Own(), OUTPUT_TOKENS[USUAL_THINKING]
+        return OwnSettings(), OUTPUT_TOKENS[USUAL_THINKING]
     return agent.settings.own, OUTPUT_TOKENS[agent.settings.choice.thinking or USUAL_THINKING]
 
 
@@ -151,7 +151,9 @@ def _view_sizes(entry: TargetEntry, content: Content, seed: int) -> dict[ViewKin
     return {"full": full, "brief": brief, "pixels": [PICTURE_TOKENS] * len(sizes)}
 
 
-def _row(target: str, agent: str, runs: int, each_run: list[tuple[int, Tokens]], own: Own) -> list[str]:
+def _row(
+    target: str, agent: str, runs: int, each_run: list[tuple[int, Tokens]], own: OwnSettings
+) -> list[str]:
     turns = runs * sum(turns for turns, _ in each_run)
     fresh, cached, output = (runs * sum(column) for column in zip(*(run[1] for run in each_run), strict=True))
     costs = own.cost(0, output, cached, fresh), own.cost(fresh + cached, output)

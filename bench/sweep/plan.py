@@ -93,11 +93,7 @@ class Plan(NamedTuple):
             secret=spec.seeds.startswith(SECRET),
             trials=spec.trials,
             view=spec.view,
-            isolation="none"
-            if spec.isolation is None
-            else "files"
-            if spec.isolation.network
-            else "files and network",
+            isolation=_isolation_kind(spec.isolation),
             ladder=spec.command == "ladder",
             suites=self.suites,
             climbed=next(iter(self.targets)).name.rpartition(":")[0] if spec.command == "climb" else None,
@@ -162,6 +158,12 @@ def make_plan(spec: SweepSpec, on_this_machine: bool, held: Index | None, baseli
             "Without --isolate, an agent's program can read the secret seeds from the sweep's folder."
         ] = None
     return Plan(spec, {entry: content for entry, content, _ in loaded}, lines, seeds, suites, [*warnings])
+
+
+def _isolation_kind(isolation: Isolation | None) -> Literal["none", "files", "files and network"]:
+    if isolation is None:
+        return "none"
+    return "files" if isolation.network else "files and network"
 
 
 def _targets(spec: SweepSpec) -> tuple[list[Target], list[SuiteEntry]]:

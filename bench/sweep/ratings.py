@@ -27,7 +27,9 @@ Anchors = Sequence[float | None]
 """By agent: its fixed rating, if it has one."""
 
 
-class Game(NamedTuple):
+class Pairing(NamedTuple):
+    """One game between two agents, each known by its number."""
+
     seed: int
     first: int
     second: int
@@ -35,14 +37,14 @@ class Game(NamedTuple):
     """The first agent's: 1 for a win, 0.5 for a draw."""
 
 
-def rate(games: Sequence[Game], anchors: Anchors) -> list[float]:
+def rate(games: Sequence[Pairing], anchors: Anchors) -> list[float]:
     """The likeliest ratings. With no anchor, their mean is 0."""
     count = len(anchors)
     ratings: list[float] = _fit(_by_seed(games, count).sum(0) + IMAGINED_WINS / (count - 1), anchors).tolist()
     return ratings
 
 
-def intervals(games: Sequence[Game], anchors: Anchors) -> list[tuple[float, float]]:
+def intervals(games: Sequence[Pairing], anchors: Anchors) -> list[tuple[float, float]]:
     """Each rating's 95% interval, by a Bayesian bootstrap over whole seeds.
 
     The imagined games are drawn again too, or an agent that won everything would seem exactly known.
@@ -57,7 +59,7 @@ def intervals(games: Sequence[Game], anchors: Anchors) -> list[tuple[float, floa
     return list(zip(lows, highs, strict=True))
 
 
-def _by_seed(games: Sequence[Game], count: int) -> Table:
+def _by_seed(games: Sequence[Pairing], count: int) -> Table:
     places = {seed: at for at, seed in enumerate(sorted({game.seed for game in games}))}
     tables = np.zeros((len(places), count, count))
     for seed, first, second, share in games:

@@ -110,17 +110,19 @@ def _rate(standings: list[Standing], runs: list[Run]) -> None:
     free = {each.agent.id: at for at, each in enumerate(standings) if not each.is_anchor}
     if not free:
         return
-    from bench.sweep.ratings import Game, intervals, rate
+    from bench.sweep.ratings import Pairing, intervals, rate
 
     places = {each.agent.id: at for at, each in enumerate(standings)}
 
-    def games(some: Iterable[Run], agent: str | None = None, share: float = 0.0) -> list[Game]:
+    def games(some: Iterable[Run], agent: str | None = None, share: float = 0.0) -> list[Pairing]:
         """With `agent`, they are unfinished ones, and it is given this share of each."""
         found = []
         for run in some:
             first, second = sorted(run.seated, key=lambda id: id != agent)
             earned = Record(first).share_of(run)
-            found.append(Game(run.seed, places[first], places[second], share if earned is None else earned))
+            found.append(
+                Pairing(run.seed, places[first], places[second], share if earned is None else earned)
+            )
         return found
 
     played = games(run for run in runs if not run.failure)

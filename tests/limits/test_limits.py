@@ -33,7 +33,7 @@ from engine.fronts.channel import lines
 from engine.fronts.text.verbs import basics, queueing
 from engine.perception import happenings
 from engine.protocol import disk, filming, until
-from engine.render.imported import figures, gltf, pictures, wardrobe
+from engine.render.imported import figures, gltf, pictures, replacements
 from systems.cargo import canisters
 from systems.combat import rounds
 from systems.jobs import board
@@ -68,7 +68,7 @@ FIGURES = [
     [pictures.LARGEST_FACE_PX],
     [gltf.LARGEST_FILE_MB, gltf.MOST_TRIANGLES, gltf.MOST_NODES, gltf.MOST_PRIMITIVES, gltf.MOST_PICTURES],
     [pictures.LARGEST_TEXTURE_PX, pictures.KEPT_PX],
-    [wardrobe.MOST_SHIP_TRIANGLES, wardrobe.MOST_SHIP_LIMBS],
+    [replacements.MOST_SHIP_TRIANGLES, replacements.MOST_SHIP_LIMBS],
     [figures.MOST_LIMBS],
     [spawn.MOST_OBJECTS],
     [rounds.MOST_ROUNDS],

@@ -13,7 +13,7 @@ from components.ship import Hull
 from components.weapons import Weapons
 from content.defs import sections as kinds
 from engine.cli import main
-from engine.render.imported import gltf, wardrobe
+from engine.render.imported import gltf, replacements
 from engine.render.imported.figures import Figure
 from engine.render.imported.pictures import Unusable
 from engine.render.scene import Surface, Vertex
@@ -175,7 +175,7 @@ def test_a_bays_door_and_torpedo_are_its_own(film):
     shot = film(cubes(nodes=[{"name": "door", "mesh": 0}]), part(f"Torpedo(({figures}, {mesh()}))", track))
     shot.of("it", Weapons).bays[0].door = 0.5
     assert corners(shot) == [-5, 5, -5, 5, 15, 5]
-    [model] = wardrobe.projectile_models(
+    [model] = replacements.projectile_models(
         shot.sim, shot.sim.blueprint_of(shot.sim.find("it")).design.sections[0].kind.projectile_render_mesh
     )
     assert model.reach_m == pytest.approx(75**0.5)
@@ -253,7 +253,7 @@ def test_a_bad_or_too_heavy_model_is_named_once_and_the_stock_art_stands(film, c
     shot = film(b"junk", things=[TWO])
     assert np.array_equal(shot.image(), stock) and shot.run(2).image().any()
     assert capsys.readouterr().err.count("the model `part.glb` is replaced by the stock one") == 1
-    monkeypatch.setattr(wardrobe, "MOST_SHIP_TRIANGLES", 23)
+    monkeypatch.setattr(replacements, "MOST_SHIP_TRIANGLES", 23)
     assert np.array_equal(film(cubes(), things=[TWO]).image(), stock)
     assert "more than 23 triangles" in capsys.readouterr().err
 

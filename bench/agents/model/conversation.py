@@ -10,7 +10,7 @@ from inspect_ai.model import (
 from inspect_ai.tool import ToolCallError
 from pydantic import TypeAdapter, ValidationError
 
-from bench.agents.model.cockpit import Cockpit, plain
+from bench.agents.model.client import SeatClient, plain
 from bench.referee.referee import Referee
 from bench.runs.audit import read_events
 from engine.protocol.report import Json
@@ -24,18 +24,18 @@ _MESSAGE: TypeAdapter[ChatMessage] = TypeAdapter(ChatMessage)
 
 
 class Conversation:
-    def __init__(self, cockpit: Cockpit, messages: list[ChatMessage]) -> None:
+    def __init__(self, client: SeatClient, messages: list[ChatMessage]) -> None:
         """`messages` holds the prompt, and is added to in place."""
         self.messages = messages
         self.prompt = messages.copy()
-        self._cockpit = cockpit
+        self._client = client
 
     async def take_up(self) -> None:
         """Adds what the seat's earlier sittings said, if any, and answers the calls that they left open."""
         try:
-            self.messages += [*map(_MESSAGE.validate_python, await self._cockpit.do(_audited))]
+            self.messages += [*map(_MESSAGE.validate_python, await self._client.do(_audited))]
         except ValidationError:
-            await self._cockpit.note("the audit's conversation cannot be read, so the model starts afresh")
+            await self._client.note("the audit's conversation cannot be read, so the model starts afresh")
             await self.add(ChatMessageUser(content=LOST), afresh=True)
         answered = 0
         while isinstance(last := self.messages[-1 - answered], ChatMessageTool):
@@ -56,7 +56,7 @@ class Conversation:
             "message": plain(_without_pictures(message).model_dump(exclude_none=True)),
             "afresh": afresh,
         }
-        await self._cockpit.do(lambda referee: referee.audit.write(EVENT, **fields))
+        await self._client.do(lambda referee: referee.audit.write(EVENT, **fields))
 
     def drop_pictures(self) -> None:
         self.messages[:] = map(_without_pictures, self.messages)

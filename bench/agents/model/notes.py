@@ -14,7 +14,7 @@ from inspect_ai.model import (
     set_model_info,
 )
 
-from bench.agents.model.cockpit import TOOL_INFO
+from bench.agents.model.client import TOOL_INFO
 from bench.agents.model.conversation import pictures_in
 from bench.agents.model.settings import COMPACT_AT, PICTURE_TOKENS
 

@@ -14,11 +14,11 @@ from inspect_ai.model import (
 from inspect_ai.tool import ToolCall, ToolCallError
 from inspect_ai.util import LimitExceededError
 
-from bench.agents.model.cockpit import TOOL_INFO, Cockpit
+from bench.agents.model.client import TOOL_INFO, SeatClient
 from bench.agents.model.conversation import Conversation, mended, pictures_in
 from bench.agents.model.faults import fault_in, fault_of
 from bench.agents.model.notes import Notetaker, known_context
-from bench.agents.model.settings import MIN_CONTEXT, UNKNOWN_CONTEXT, USUAL_CONTEXT, Own
+from bench.agents.model.settings import MIN_CONTEXT, UNKNOWN_CONTEXT, USUAL_CONTEXT, OwnSettings
 from bench.blame import NUDGE, OVERFLOWED, Fault, blame
 from bench.client import Refused
 
@@ -41,10 +41,10 @@ class _Failed(Exception):
 
 
 class Pilot:
-    def __init__(self, cockpit: Cockpit, model: Model, own: Own) -> None:
+    def __init__(self, client: SeatClient, model: Model, own: OwnSettings) -> None:
         self.output: ModelOutput | None = None
         """The latest."""
-        self._cockpit, self._model, self._own = cockpit, model, own
+        self._client, self._model, self._own = client, model, own
         self._context = own.context or min(known_context(model) or UNKNOWN_CONTEXT, USUAL_CONTEXT)
         self._accepted_tokens = 0
         """The input of the latest call that was answered."""
@@ -53,22 +53,22 @@ class Pilot:
 
     async def fly(self, messages: list[ChatMessage]) -> None:
         """Plays until the run is over. `messages` holds the prompt, and grows."""
-        cockpit = self._cockpit
-        await cockpit.audit_setup(self._model, msgspec.to_builtins(self._own) | {"context": self._context})
-        self._talk = Conversation(cockpit, messages)
+        client = self._client
+        await client.audit_setup(self._model, msgspec.to_builtins(self._own) | {"context": self._context})
+        self._talk = Conversation(client, messages)
         await self._talk.take_up()
         await self._show_whole_view()
         try:
-            while not cockpit.is_over:
+            while not client.is_over:
                 await self._answer(await self._next_output())
         except _Failed as failed:
-            await cockpit.end(failed.fault)
+            await client.end(failed.fault)
 
     async def _show_whole_view(self) -> None:
         """Begins a stretch of the conversation. A brief view tells only changes, so it needs this first."""
-        cockpit = self._cockpit
-        cockpit.most_chars = min(cockpit.most_chars, int(REPLY_CHARS_PER_TOKEN * self._context))
-        await self._talk.add(await cockpit.whole_view())
+        client = self._client
+        client.most_chars = min(client.most_chars, int(REPLY_CHARS_PER_TOKEN * self._context))
+        await self._talk.add(await client.whole_view())
         self._new_notetaker()
 
     def _new_notetaker(self) -> None:
@@ -88,8 +88,8 @@ class Pilot:
                 why = failed.fault.why
                 if why.startswith(OVERFLOWED) and await self._shed():
                     must_compact = True
-                elif pictures_in(talk.messages) and BLIND.search(why) and not self._cockpit.needs_eyes:
-                    await self._cockpit.note("the model takes no pictures, so they are left out")
+                elif pictures_in(talk.messages) and BLIND.search(why) and not self._client.needs_eyes:
+                    await self._client.note("the model takes no pictures, so they are left out")
                     self._is_blind = True
                 else:
                     raise
@@ -101,7 +101,7 @@ class Pilot:
         if not any(message.role == "assistant" for message in talk.messages) and not force:
             return
         if notes := await self._notetaker.notes_if_due(talk.messages, force):
-            await self._cockpit.note("the conversation is compacted to the model's notes")
+            await self._client.note("the conversation is compacted to the model's notes")
             await talk.add(ChatMessageUser(content=notes), afresh=True)
             await self._show_whole_view()
 
@@ -115,7 +115,7 @@ class Pilot:
         turns = await trim_messages([*talk.prompt, *talk.messages[first_turn:]], preserve=0.5)
         talk.messages[:] = kept + [message for message in turns if message not in talk.prompt]
         self._context = min(self._context, max(self._accepted_tokens, MIN_CONTEXT))
-        await self._cockpit.note(f"the context overflowed, and is now taken to be {self._context} tokens")
+        await self._client.note(f"the context overflowed, and is now taken to be {self._context} tokens")
         self._new_notetaker()
         return True
 
@@ -134,7 +134,7 @@ class Pilot:
         if not output.empty:
             output.choices[0].message = mended(output.message)
         if fault is None or output.usage:
-            await self._cockpit.tell(output, self._own, is_notes)
+            await self._client.tell(output, self._own, is_notes)
         if fault:
             raise _Failed(fault)
         if not is_notes:
@@ -142,7 +142,7 @@ class Pilot:
         return output
 
     async def _answer(self, output: ModelOutput) -> None:
-        cockpit, talk, calls = self._cockpit, self._talk, output.message.tool_calls
+        client, talk, calls = self._client, self._talk, output.message.tool_calls
         await talk.add(output.message)
         for call in calls or ():
             await talk.add(await self._result(call))
@@ -150,13 +150,13 @@ class Pilot:
             self._idle_stops += 1
             if fault := blame(idle_stops=self._idle_stops):
                 raise _Failed(fault)
-            await cockpit.note("the model stopped with the run open, and is nudged")
+            await client.note("the model stopped with the run open, and is nudged")
             await talk.add(ChatMessageUser(content=NUDGE))
 
     async def _result(self, call: ToolCall) -> ChatMessageTool:
         result = ChatMessageTool(content="", tool_call_id=call.id, function=call.function)
         try:
-            result.content = await self._cockpit.use(call.function, call.arguments, call.parse_error)
+            result.content = await self._client.use(call.function, call.arguments, call.parse_error)
         except Refused as refusal:
             result.error = ToolCallError("unknown", str(refusal))
         else:

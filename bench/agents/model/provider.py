@@ -8,8 +8,8 @@ from functools import cache
 from inspect_ai.model import GenerateConfig, Model, get_model
 from pydantic import ValidationError
 
-from bench.agents.hatch import Hatch
-from bench.agents.model.cockpit import Cockpit, prompt
+from bench.agents.bridge import ThreadBridge
+from bench.agents.model.client import SeatClient, prompt
 from bench.agents.model.faults import status_and_words
 from bench.agents.model.pilot import Pilot, loosen_tools
 from bench.agents.model.settings import PATIENCE, Settings
@@ -51,12 +51,12 @@ def play(settings: Settings, referee: Referee) -> None:
     """Plays the seat until its run is over."""
     with referee.off_the_clock():
         model = _connect(settings, keep=True)
-    hatch = Hatch()
-    pilot = Pilot(Cockpit(hatch), model, settings.own)
+    bridge = ThreadBridge()
+    pilot = Pilot(SeatClient(bridge), model, settings.own)
     flight = asyncio.run_coroutine_threadsafe(pilot.fly(prompt(referee.briefing)), _loop())
-    flight.add_done_callback(lambda _: hatch.leave())
+    flight.add_done_callback(lambda _: bridge.leave())
     try:
-        hatch.serve(referee)
+        bridge.serve(referee)
     finally:
         flight.cancel()
     if error := flight.exception():

@@ -26,7 +26,7 @@ EXAMPLE = "as in --agent model:openai/gpt-5@low,usd_in=1.25,usd_out=10"
 Price = Annotated[float, Meta(ge=0, le=1e6)]
 
 
-class Own(msgspec.Struct, frozen=True, omit_defaults=True):
+class OwnSettings(msgspec.Struct, frozen=True, omit_defaults=True):
     """The settings that are not passed on to Inspect. Prices are dollars for a million tokens."""
 
     context: Annotated[int, Meta(ge=MIN_CONTEXT, le=10**9)] | None = None
@@ -49,7 +49,7 @@ class Own(msgspec.Struct, frozen=True, omit_defaults=True):
 
 class Settings(NamedTuple):
     choice: Choice
-    own: Own
+    own: OwnSettings
     passed_on: dict[str, Any]
 
 
@@ -67,13 +67,13 @@ def parse_settings(typed: str) -> Settings:
         raise BenchError("any user of the machine can read a command line: put the key in the environment")
     if "system_message" in given:
         raise BenchError("every model's system prompt is the manual: say what you want in --goal")
-    own = parse_own({name: given.pop(name) for name in Own.__struct_fields__ if name in given})
+    own = parse_own({name: given.pop(name) for name in OwnSettings.__struct_fields__ if name in given})
     return Settings(Choice.parse(model), own, given)
 
 
-def parse_own(given: dict[str, Any]) -> Own:
+def parse_own(given: dict[str, Any]) -> OwnSettings:
     try:
-        own = msgspec.convert(given, Own)
+        own = msgspec.convert(given, OwnSettings)
     except msgspec.ValidationError as error:
         problem, _, name = str(error).replace("`", "").partition(" - at $.")
         raise BenchError(f"the model's {name}: {problem.lower()}") from None

@@ -40,7 +40,7 @@ def _kind(field: str) -> str:
 
 def _fault(catalog: Catalog, kind: str, ref: str, path: Path) -> str | None:
     from engine.audio.library import Unplayable, decode
-    from engine.render.imported import shelf
+    from engine.render.imported import loading
     from engine.render.imported.pictures import Unusable
 
     stat = path.stat()
@@ -51,9 +51,8 @@ def _fault(catalog: Catalog, kind: str, ref: str, path: Path) -> str | None:
         if kind == "sound":
             decode(path)
         else:
-            {"model": shelf.open_model, "sky": shelf.open_sky, "picture": shelf.open_texture}[kind](
-                catalog, ref
-            )
+            openers = {"model": loading.open_model, "sky": loading.open_sky, "picture": loading.open_texture}
+            openers[kind](catalog, ref)
     except (Unplayable, Unusable) as reason:
         return str(reason)
     # A `.gltf` stands on other files too.

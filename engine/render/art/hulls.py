@@ -29,7 +29,7 @@ MAST_M = 8.0
 WAYS = [scale(axis, side) for axis in AXES for side in (-1.0, 1.0)]
 
 
-class _Body(NamedTuple):
+class _FixedMesh(NamedTuple):
     """What does not move, with each vertex's part and the part that hides it."""
 
     whole: Model
@@ -55,7 +55,7 @@ class HullArt:
         self.dressing_m = max([MAST_M, *guns, *doors, *(figure.reach_m for figure in figures.values())])
         """How far guns, doors, masts and models may stand out of the hull's radius."""
         _, owners, covers = kit.tags().T
-        self._stock = _Body(kit.model(self.livery.accent, self.livery.gloss), owners, covers)
+        self._stock = _FixedMesh(kit.model(self.livery.accent, self.livery.gloss), owners, covers)
         self._modelled = _modelled_bodies(blueprint, figures)
         self.full_hp = [part.full_hp for part in blueprint.parts]
         self.intact = self.damaged(self.full_hp)
@@ -72,7 +72,7 @@ class HullArt:
             models = [self._damaged(body, hp) for body in (self._stock, *self._modelled)]
         return [model for model in models if len(model.triangles)] or models[:1]
 
-    def _damaged(self, body: _Body, hp: list[float]) -> Model:
+    def _damaged(self, body: _FixedMesh, hp: list[float]) -> Model:
         whole, health = body.whole, np.array(hp) / self.full_hp
         # One more entry, for `NO_PART` to index: nothing is covered by it.
         alive = np.append(health > 0.0, False)
@@ -121,7 +121,7 @@ def wear_at(health: Floats) -> Floats:
     return wear
 
 
-def _modelled_bodies(blueprint: Blueprint, figures: dict[int, Figure]) -> list[_Body]:
+def _modelled_bodies(blueprint: Blueprint, figures: dict[int, Figure]) -> list[_FixedMesh]:
     """One for each finish, however many sections share it."""
     owners, patches = [], []
     for number, figure in figures.items():
@@ -132,7 +132,7 @@ def _modelled_bodies(blueprint: Blueprint, figures: dict[int, Figure]) -> list[_
     for numbers in by_finish(patches).values():
         of_vertices = np.repeat([owners[n] for n in numbers], [len(patches[n].vertices) for n in numbers])
         bodies.append(
-            _Body(joined([patches[n] for n in numbers]), of_vertices, np.full_like(of_vertices, NO_PART))
+            _FixedMesh(joined([patches[n] for n in numbers]), of_vertices, np.full_like(of_vertices, NO_PART))
         )
     return bodies
 

@@ -11,7 +11,7 @@ from components.staging import Staging
 from content.bundles import BASE_ID
 from content.catalog import split_ref
 from engine.render.depict.draft import Draft, linear, shown
-from engine.render.imported.shelf import fetch, open_sky
+from engine.render.imported.loading import fetch, open_sky
 from engine.render.scene import Bulb, Shape, Sky, Sun
 from systems.sim import Sim
 

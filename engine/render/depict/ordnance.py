@@ -13,7 +13,7 @@ from engine.perception import Perception
 from engine.render.art.objects import TORPEDO_HALF_M, torpedo
 from engine.render.depict.draft import Draft, linear
 from engine.render.depict.ships import AFT, plume
-from engine.render.imported.wardrobe import projectile_models
+from engine.render.imported.replacements import projectile_models
 from engine.render.scene import Floats, Model, Piece, Prop, Rgb, Shape, Sprite, facing
 from systems.lifecycle.spawn import colour_of
 from systems.ship.sides import allegiance

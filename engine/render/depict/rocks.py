@@ -10,7 +10,7 @@ from components.body import Body
 from components.scenery import Rock
 from engine.render.art.rocks import CRAG_M, GRAIN_FROM_LEVEL, CarvedRock, uncarved_model
 from engine.render.depict.draft import SMALLEST_PX, Draft
-from engine.render.imported.wardrobe import in_texture
+from engine.render.imported.replacements import in_texture
 from engine.render.scene import Model, Pebble, Pebbles, Piece, Prop
 from systems.physics.rocks import VOXEL_M
 from systems.sim import Sim

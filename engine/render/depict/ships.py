@@ -22,7 +22,7 @@ from engine.render.art.fittings import COIL_VIOLET, SLEEVE_M, drive_colour, nozz
 from engine.render.art.hulls import HullArt, hull_art, wear_at
 from engine.render.depict.draft import Draft, shown
 from engine.render.imported.figures import PITCH, YAW, Levels
-from engine.render.imported.wardrobe import figures_of
+from engine.render.imported.replacements import figures_of
 from engine.render.scene import Bulb, Model, Piece, Prop, Rgb, Shape, Surface, turn
 from systems.hulls.measure import to_world
 from systems.sim import Sim

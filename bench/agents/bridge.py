@@ -21,8 +21,8 @@ class RefereeGone(Exception):
     """The play has stopped, and nothing more is answered."""
 
 
-class Hatch:
-    """The agent's time between two calls is a wait on its provider, and is not charged."""
+class ThreadBridge:
+    """Hands an agent's calls to the seat's thread. The time between two is its provider's, and is free."""
 
     def __init__(self) -> None:
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()

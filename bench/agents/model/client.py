@@ -20,10 +20,10 @@ from inspect_ai.model import (
 )
 from inspect_ai.tool import ToolInfo, ToolParams
 
+from bench.agents.bridge import ThreadBridge
 from bench.agents.fitting import MAX_REPLY_CHARS
-from bench.agents.hatch import Hatch
 from bench.agents.local import LocalClient
-from bench.agents.model.settings import Own
+from bench.agents.model.settings import OwnSettings
 from bench.agents.tools import GOAL, SYSTEM_PROMPT, TOOLS, Result, digests
 from bench.blame import Fault, blame
 from bench.client import Refused, well_formed
@@ -43,14 +43,16 @@ TOOL_INFO = [
 ]
 
 
-class Cockpit:
-    def __init__(self, hatch: Hatch) -> None:
+class SeatClient:
+    """What a model's loop, or an Inspect solver, calls the referee through."""
+
+    def __init__(self, bridge: ThreadBridge) -> None:
         self.is_over = False
         self.needs_eyes = False
         """Whether the view is a picture."""
         self.most_chars = MAX_REPLY_CHARS
         """Of a reply's text."""
-        self._hatch = hatch
+        self._bridge = bridge
         self._free_calls = 0
 
     async def do(self, work: Callable[[Referee], T]) -> T:
@@ -62,7 +64,7 @@ class Cockpit:
             finally:
                 self.is_over = referee.ended_by is not None
 
-        return await anyio.to_thread.run_sync(self._hatch.call, watched, abandon_on_cancel=True)
+        return await anyio.to_thread.run_sync(self._bridge.call, watched, abandon_on_cancel=True)
 
     async def audit_setup(self, model: Model, more: Json) -> None:
         """Records all that makes this model the agent that it is. `more` is added to its settings."""
@@ -99,7 +101,7 @@ class Cockpit:
 
         return _content(Result.of(await self.do(ask), self.most_chars))
 
-    async def tell(self, output: ModelOutput, prices: Own, is_notes: bool = False) -> None:
+    async def tell(self, output: ModelOutput, prices: OwnSettings, is_notes: bool = False) -> None:
         """Puts one model call's prose on the rail, and its tokens and cost in the score."""
         parts = [] if output.empty else output.message.content_list
         thoughts = [
@@ -138,7 +140,7 @@ def _content(result: Result) -> str | list[Content]:
     return [ContentText(text=result.text), ContentImage(image=url)] if url else result.text
 
 
-def _spent(output: ModelOutput, prices: Own) -> Json:
+def _spent(output: ModelOutput, prices: OwnSettings) -> Json:
     if (usage := output.usage) is None:
         return {}
     counts = {

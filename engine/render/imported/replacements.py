@@ -8,7 +8,7 @@ from content.bundles import BASE_ID
 from content.defs import sections as kinds
 from engine.render.imported.figures import Figure, models_of
 from engine.render.imported.gltf import Node
-from engine.render.imported.shelf import fetch, is_own, open_model, open_texture
+from engine.render.imported.loading import fetch, is_own, open_model, open_texture
 from engine.render.scene import Model, Texels, Vertex
 from systems.hulls.blueprint import Blueprint
 from systems.sim import Sim
