@@ -13,7 +13,7 @@ def arena_names(catalog: Catalog) -> list[str]:
 
 
 def find_arena(catalog: Catalog, name: str) -> Scenario:
-    """Raises `ContentError` if there is none of that name."""
+    """The arena of that name. Raises `ContentError` if there is none."""
     scenario = catalog.scenarios.get(ID_PREFIX + name)
     if scenario is None or scenario.role is not Role.ARENA:
         raise ContentError(f"unknown arena {quote(name)}: the arenas are {', '.join(arena_names(catalog))}")

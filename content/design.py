@@ -73,7 +73,10 @@ class Resolution(NamedTuple):
 
 
 def resolve(source: DesignSource, ships: Mapping[str, Ship], prototypes: Mapping[str, Section]) -> Resolution:
-    """Raises `ContentError` if the design names something that is not there."""
+    """Looks up a design's prototypes and applies its patches.
+
+    Raises `ContentError` if the design names something that is not there.
+    """
     faults: list[Finding] = []
     design, patches = _find_design(source, ships, faults)
     if len(design.sections) > MOST_SECTIONS:

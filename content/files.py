@@ -29,7 +29,7 @@ class Files:
         return is_file(path)
 
     def source(self, path: Path) -> Source:
-        """Raises `ContentError` if it cannot be read."""
+        """Reads a file. Raises `ContentError` if it cannot be read."""
         return read_source(path)
 
     def on_disk(self, path: Path) -> Path:

@@ -22,7 +22,10 @@ _MODELS: dict[type, str] = {
 
 
 def recipe_of(base: SectionBase, kind: SectionKind) -> Build:
-    """Its own `build`, or else that of the stock section with its id, or of the plainest one of its kind."""
+    """What a section is built from: its own `build`, or else that of a stock section.
+
+    That is the one with its id, or failing that the plainest one of its kind.
+    """
     if base.build is not None:
         return base.build
     stock = stock_table(Section)
@@ -32,7 +35,7 @@ def recipe_of(base: SectionBase, kind: SectionKind) -> Build:
 
 
 def recipe_cost_cr(items: Items, build: Build) -> int:
-    """Its credits, and its parts at the ask."""
+    """What a recipe costs: its credits, and its parts at the ask."""
     return build.credits + sum(items[id].cost_cr(count) for id, count in build.parts.items())
 
 

@@ -21,7 +21,7 @@ class Choice(NamedTuple):
         return cls(model or None, level or None)
 
     def given(self, model: str | None, thinking: str | None) -> "Choice":
-        """With `--model` and `--thinking`, which may add to what `--agent` said but not contradict it."""
+        """This choice with `--model` and `--thinking`, which may add to it but not contradict it."""
         for flag, own, other in (("--model", self.model, model), ("--thinking", self.thinking, thinking)):
             if own and other and own != other:
                 raise BenchError(f"--agent says {own!r} and {flag} says {other!r}: give only one")

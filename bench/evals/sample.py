@@ -55,7 +55,7 @@ class SampleRun(Agent):
 
     @staticmethod
     def current() -> "SampleRun":
-        """That of the sample which is being solved."""
+        """The run of the sample that is being solved."""
         if (run := _open.get(store().get(RUN_DIR, ""))) is None:
             raise RuntimeError(
                 "Voidhelm's tools and its pilot work only in its tasks, such as voidhelm/basics"

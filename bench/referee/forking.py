@@ -67,9 +67,9 @@ class ForkedGame:
 
 
 class ForkServer:
-    """The process is started for the first game, and again if it has died.
+    """The referee's side of a fork server. It starts one for the first game, and again if that has died.
 
-    It ends by itself when we do.
+    The server ends by itself when we do.
     """
 
     def __init__(self) -> None:
@@ -84,7 +84,10 @@ class ForkServer:
             self._rules = rules
 
     def start(self, arguments: list[str], environment: dict[str, str], log: IO[bytes]) -> ForkedGame | None:
-        """None if the game must be started afresh, which also puts the cause of any fault in its own log."""
+        """Forks a game.
+
+        None if the game must be started afresh, which also puts the cause of any fault in its own log.
+        """
         if not CAN_FORK or (self._game and self._game.returncode is None):
             return None
         if self._process is None or self._process.poll() is not None:

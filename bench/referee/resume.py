@@ -21,7 +21,7 @@ SAME_RUN = ("scenario", "agent", "goal", "seed", "budget", "task", "world_seed",
 
 
 def has_begun(run_dir: Path) -> bool:
-    """False only if the run is known to have stopped before any agent was seated."""
+    """Whether a run has begun. False only if the run is known to have stopped before any agent was seated."""
     try:
         answered = any(event["event"] == "channel_in" for event in read_events(run_dir / rundir.AUDIT))
     except BenchError:

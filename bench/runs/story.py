@@ -193,7 +193,7 @@ class Teller:
         return " ".join(dict.fromkeys(filter(None, (seat.account().ending for seat in self._seats))))
 
     def story(self, chart: Chart | None = None) -> Story:
-        """With no stored `chart`, the map has only the seats' own ships."""
+        """The story so far. With no stored `chart`, the map has only the seats' own ships."""
         if chart is None or not chart.tracks:
             own = [(number, seat) for number, seat in enumerate(self._seats) if seat.trail.fixes]
             chart = Chart([seat.trail.track(seat.ship, "enemy" if n else "player", n) for n, seat in own])
@@ -222,7 +222,7 @@ class Teller:
 
 
 def opening_of(audit: Path) -> bytes:
-    """Its first bytes, which differ once another run has been played in its place."""
+    """An audit's first bytes, which differ once another run has been played in its place."""
     with audit.open("rb") as file:
         return file.read(OPENING_BYTES)
 

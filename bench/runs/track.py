@@ -159,7 +159,10 @@ class TrackKeeper:
                 self._places[is_beacon, each.id] = each.position_m, each.radius_m
 
     def save(self, run_dir: Path) -> None:
-        """Call it once the agents are gone, since it sees through fog. A full disk fails nothing."""
+        """Writes the track into the run's directory.
+
+        Call it once the agents are gone, since it sees through fog. A full disk fails nothing.
+        """
         if self._trails:
             with suppress(OSError):
                 write_atomically(run_dir / TRACK, msgspec.json.encode(self.chart()), sync=False)

@@ -14,7 +14,7 @@ NEEDS_WSL = (
 
 
 def prepare_system() -> None:
-    """Raises `BenchError` on Windows. Elsewhere it makes room for many open files."""
+    """Raises this process's limit on open files. On Windows it raises `BenchError` instead."""
     if sys.platform == "win32":
         raise BenchError(NEEDS_WSL)
     import resource

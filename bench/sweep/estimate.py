@@ -73,7 +73,7 @@ def views(audit: Path) -> Iterator[tuple[Shown, Json]]:
 
 
 def replies(audit: Path) -> Iterator[list[bytes]]:
-    """For each of those, the whole reply and the brief one."""
+    """The whole reply and the brief one, for each of the audit's `views`."""
     showings = [Showing(kind, audit.parent, None, bytes) for kind in ("full", "brief")]
     for shown, status in views(audit):
         yield [each.after_act(shown, status, "").sent for each in showings]

@@ -74,7 +74,7 @@ class Sample:
 
 
 def samples(index: Index) -> dict[tuple[str, str], Sample]:
-    """By the ids of target and agent, wherever both anchors play."""
+    """Each agent's sample in each task that both anchors play, by the ids of target and agent."""
     found: dict[tuple[str, str], Sample] = {}
     for target, group in groupby(cells(index), lambda cell: cell.target.id):
         row = {cell.agent.id: cell for cell in group}
@@ -99,7 +99,7 @@ def scale(points: float, idle: float, reference: float) -> float:
 
 
 def points_of(run: Run) -> float:
-    """A task that gives no points is scored by its wins."""
+    """A run's points or, in a task that gives none, 1 for a win."""
     return float(run.won) if run.score is None or run.score.points is None else run.score.points
 
 

@@ -101,7 +101,7 @@ def _about(name: str, contenders: int) -> str:
 
 
 def main_figure(cell: Cell) -> float | None:
-    """Its mean points, or in a target with none its win rate."""
+    """A cell's mean points or, in a target with none, its win rate."""
     return cell.centre(POINTS) if cell.target.has_points else cell.rate
 
 

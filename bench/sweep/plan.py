@@ -126,7 +126,10 @@ class Plan(NamedTuple):
 
 
 def make_plan(spec: SweepSpec, on_this_machine: bool, held: Index | None, baseline: Index | None) -> Plan:
-    """`held` is the sweep that is resumed. It and the baseline lend their secret seeds."""
+    """Checks a sweep and lists its runs.
+
+    `held` is the sweep that is resumed. It and the baseline lend their secret seeds.
+    """
     if spec.seeds.startswith(SECRET):
         drawn = [seed for index in (held, baseline) if index and index.secret for seed in index.seeds]
         seeds = secret_seeds(spec.seeds, [*dict.fromkeys(drawn)])

@@ -13,7 +13,7 @@ LEAST_INEXACT = 2**53
 
 
 def parse_seeds(typed: str) -> list[int]:
-    """`0-9`, `7` or `1,5,20-29`."""
+    """Reads a list of seeds, such as `0-9`, `7` or `1,5,20-29`."""
     seeds: set[int] = set()
     for part in typed.split(","):
         if not (match := re.fullmatch(r"\s*([0-9]{1,20})(?:\s*-\s*([0-9]{1,20}))?\s*", part)):

@@ -45,7 +45,10 @@ def comment_end(text: str, start: int) -> int | None:
 
 
 def pieces(text: str, start: int = 0, *, short_strings: bool = False) -> Iterator[Piece]:
-    """With `short_strings` a string ends with its line, so that one missing quote upsets no other."""
+    """Splits text into pieces.
+
+    With `short_strings` a string ends with its line, so that one missing quote upsets no other.
+    """
     match = (_IN_A_LINE if short_strings else _OVER_LINES).match
     while found := match(text, start):
         kind = found.lastgroup or ""

@@ -23,7 +23,10 @@ class Ear:
     rotation: Quat = IDENTITY
 
     def gains(self, source: Vec, ship: Vec | None = None) -> Gains:
-        """The range is from the flown ship where that is nearer, so a camera far back mutes nothing."""
+        """How loud a source is in each ear.
+
+        The range is from the flown ship where that is nearer, so a camera far back mutes nothing.
+        """
         offset = sub(source, self.position)
         apart_m = length(offset)
         range_m = apart_m if ship is None else min(apart_m, distance(source, ship))

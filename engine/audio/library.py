@@ -64,7 +64,9 @@ class Library:
         self._own_s = 0.0
 
     def find(self, sim: Sim, ref: str | None, usual: str) -> Sample | None:
-        """`usual` is the stock sound that stands in when there is no reference, or its file is unplayable.
+        """The sample that a reference names.
+
+        `usual` is the stock sound that stands in when there is no reference, or its file is unplayable.
 
         A base path that the game has no sound for is silent.
         """

@@ -97,7 +97,7 @@ class Mixer:
         self._limiter = Limiter()
 
     def play(self, note: Note) -> None:
-        """With too many sounding, the one that has least left to be heard gives way."""
+        """Starts a note. With too many sounding, the one that has least left to be heard gives way."""
         with self._lock:
             self._played.append(self._start(note, note.gains))
             if len(self._played) > MOST_PLAYED:

@@ -34,7 +34,7 @@ def rise(frames: int) -> Wave:
 
 
 def with_soft_ends(wave: Wave, ending_s: float = ENDING_S) -> Wave:
-    """It starts and stops at zero, so that neither clicks."""
+    """The wave faded to zero at both ends, so that neither clicks."""
     start, end = (min(round(seconds * RATE_HZ), len(wave) // 2) for seconds in (ONSET_S, ending_s))
     wave = wave.copy()
     wave[:start] *= rise(start)
@@ -43,12 +43,12 @@ def with_soft_ends(wave: Wave, ending_s: float = ENDING_S) -> Wave:
 
 
 def pcm16(wave: Wave) -> bytes:
-    """In the machine's byte order."""
+    """The wave as 16-bit samples, in the machine's byte order."""
     return np.asarray(np.rint(np.clip(wave, -1.0, 1.0) * 32767.0), np.int16).tobytes()
 
 
 def seamless(wave: Wave) -> Wave:
-    """Its end is faded over its start, so that it repeats without a click."""
+    """The wave with its end faded over its start, so that it repeats without a click."""
     seam = min(round(SEAM_S * RATE_HZ), len(wave) // 2)
     looped = wave[: len(wave) - seam].copy()
     share = rise(seam)

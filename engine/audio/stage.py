@@ -68,7 +68,10 @@ class Stage:
     def play(
         self, ref: str | None, usual: str, gains: Gains = FULL, *, speed: float = 1.0, vary: float = 0.0
     ) -> None:
-        """`vary` is the share by which pitch and level differ from one playing to the next."""
+        """Plays a sound once.
+
+        `vary` is the share by which pitch and level differ from one playing to the next.
+        """
         if max(gains) >= SILENT and (sample := self.library.find(self.sim, ref, usual)):
             if vary:
                 speed *= self.rng.uniform(1.0 - vary, 1.0 + vary)

@@ -11,7 +11,7 @@ KEYS = (*BUTTON_NAMES[Keyboard], *(f"Mouse{name}" for name in BUTTON_NAMES[Mouse
 
 
 def key_named(typed: str) -> str | None:
-    """`KeyW` may be typed `w`, and `Digit1` `1`."""
+    """The key that was typed, in its full spelling. `KeyW` may be typed `w`, and `Digit1` `1`."""
     spellings = (typed.lower(), f"key{typed.lower()}", f"digit{typed}")
     return next((key for key in KEYS if key.lower() in spellings), None)
 
@@ -35,7 +35,10 @@ def key_refusal(bindings: Mapping[str, str], key: str, context: str, user: Wire 
 
 
 def binding_refusal(bindings: Mapping[str, str], wire: Wire, key: str | None) -> str | None:
-    """With no key, the question is whether the wire can have its own keys back."""
+    """Why a wire cannot be bound to this key, if it cannot.
+
+    With no key, the question is whether the wire can have its own keys back.
+    """
     if wire.is_axis:
         return f"{wire.action} is the mouse's motion, and takes no key"
     if wire.follows:

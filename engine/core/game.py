@@ -87,7 +87,7 @@ class CoreGame:
         return self._sim
 
     def seat(self, number: int) -> Seat:
-        """Raises `InputError` for a seat that is not there."""
+        """The seat of that number. Raises `InputError` if there is none."""
         sim = self.sim
         if number not in sim.seat_numbers:
             there = f"seats 0 to {len(sim.seat_numbers) - 1}" if sim.shared else "only seat 0"

@@ -49,7 +49,9 @@ def launch(
     screens: ScreensOf | None = None,
     stock: Catalog | None = None,
 ) -> CoreGame:
-    """With no scenario and no file, the game is at the main menu. Warnings go to stderr.
+    """Loads the content and starts a game.
+
+    With no scenario and no file, the game is at the main menu. Warnings go to stderr.
 
     What `stock` has worked out of its designs is not worked out again.
     """

@@ -190,7 +190,10 @@ def wires_on(seat: Seat, key: str) -> list[Wire]:
 
 
 def live_wires(seat: Seat, among: Iterable[Wire] = WIRES.values()) -> list[Wire]:
-    """A retry can be confirmed after the seat's ship, and with it the flight context, is gone."""
+    """The wires that respond now.
+
+    A retry can be confirmed after the seat's ship, and with it the flight context, is gone.
+    """
     up, mission = contexts(seat), seat.sim.one(Mission)
     retry = mission.switch is not None and seat.one(Controls).pause is Pause.UNPAUSED
     retry = retry and not at_menu(seat.sim)

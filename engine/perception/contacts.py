@@ -54,7 +54,7 @@ class Contacts:
         self._sensed: dict[int, Contact] = {}
 
     def get(self, serial: int) -> Contact | None:
-        """None unless the seat senses it."""
+        """The contact with that serial, or None unless the seat senses it."""
         if not serial or serial == self._ship:
             return None
         if serial not in self._sensed:

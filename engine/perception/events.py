@@ -23,7 +23,7 @@ BLAST = Signature(TORPEDO_SIGNATURE_M)
 
 
 def read_events(seat: Seat) -> list[Event]:
-    """Without fog, all of them."""
+    """The tick's events that the seat can know of. Without fog, all of them."""
     events = seat.sim.events
     if not (events and under_fog(seat.sim)):
         return events

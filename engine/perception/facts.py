@@ -101,7 +101,7 @@ class Steering(StrEnum):
 
 
 class Gravity(Struct, frozen=True):
-    """Under fog, a ship is told of a well only while the seat senses it."""
+    """The pull on a ship. Under fog, a ship is told of a well only while the seat senses it."""
 
     pull: Vec
     source: str | None

@@ -2,7 +2,7 @@
 
 
 def percent_text(share: float) -> str:
-    """Only what is whole reads 100%, and only what is gone 0%."""
+    """A share as a percentage. Only what is whole reads 100%, and only what is gone 0%."""
     return f"{min(max(round(share * 100), 1 if share > 0.0 else 0), 100 if share >= 1.0 else 99)}%"
 
 

@@ -77,7 +77,10 @@ class Berthed(Struct, frozen=True):
 
 
 class Host(Struct, frozen=True, omit_defaults=True):
-    """Each list is empty where the station lacks that service."""
+    """The station at which a ship is docked, and what it offers.
+
+    Each list is empty where the station lacks that service.
+    """
 
     name: str
     services: list[str]
@@ -99,7 +102,10 @@ class Host(Struct, frozen=True, omit_defaults=True):
 
 
 class KnownStation(Struct, frozen=True, omit_defaults=True):
-    """As it was when the seat last docked there or left. What the seat keeps there is as it is now."""
+    """A station that the seat remembers.
+
+    As it was when the seat last docked there or left. What the seat keeps there is as it is now.
+    """
 
     id: str
     name: str
@@ -271,6 +277,6 @@ def read_known_stations(seat: Seat) -> list[KnownStation]:
 
 
 def read_worth(seat: Seat) -> NetWorth | None:
-    """None in a scene that has no stations and is not the open world."""
+    """The seat's net worth. None in a scene that has no stations and is not the open world."""
     has_economy = seat.sim.one(OpenWorld).seed is not None or seat.sim.query(Station)
     return net_worth(seat) if has_economy else None

@@ -18,7 +18,7 @@ from systems.seats import Seat
 
 
 class Vessel:
-    """Each fact is worked out when it is first read."""
+    """What a seat perceives from one of its ships. Each fact is worked out when it is first read."""
 
     def __init__(self, seat: Seat, ship: int, fog: bool, full: bool) -> None:
         self.serial = ship

@@ -28,7 +28,7 @@ def nearest_existing(path: Path) -> Path:
 
 
 def free_bytes(path: Path) -> int:
-    """On the disk that holds `path`, or that will once it is made."""
+    """The free space on the disk that holds `path`, or that will once it is made."""
     return shutil.disk_usage(nearest_existing(path)).free
 
 

@@ -91,7 +91,7 @@ class Recording(NamedTuple):
 
 
 def add_flags(add: Callable[..., object], record_help: str) -> None:
-    """`add` is a parser's `add_argument`."""
+    """Adds the flags that ask for a film and describe it. `add` is a parser's `add_argument`."""
     ticks = whole(1, MOST_TICKS)
     add("--movie", metavar="FILE.mp4", type=_movie, help="film into this new MP4, with no frames on disk")
     add("--record", metavar="DIR", type=path, help=record_help)

@@ -61,7 +61,7 @@ class SceneBuilder:
         return perceive(sim, followed(sim, self._seat), hold_outcome=hold_outcome)
 
     def advance(self, sim: Sim, *, over: bool = False) -> None:
-        """Call it once after every tick. Once the run is `over`, things play out as after an outcome."""
+        """Takes in the latest tick. Once the run is `over`, things play out as after an outcome."""
         sim.activate()
         switched = self._take is not None and self._take.mission is not sim.one(Mission)
         if self._take is None or switched:

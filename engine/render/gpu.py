@@ -78,7 +78,10 @@ class Program:
                 uniform.send(value if isinstance(value, tuple) else (value,))
 
     def setter(self, name: str) -> Callable[[Sequence[float]], None]:
-        """For a uniform that changes with every draw, and that `use` is never given."""
+        """A function that sets one uniform.
+
+        For a uniform that changes with every draw, and that `use` is never given.
+        """
         return self._uniforms[name].send
 
     def _find_uniforms(self) -> dict[str, "_Uniform"]:

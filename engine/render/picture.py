@@ -94,7 +94,7 @@ class Picture:
         self._onlooker.advance(game, over=over)
 
     def camera(self, game: CoreGame) -> Camera:
-        """This tick's, whether or not it is drawn."""
+        """This tick's camera, whether or not the tick is drawn."""
         return self._onlooker.builder.camera(game.sim, self.size)
 
     def draw(

@@ -75,7 +75,7 @@ class Camera:
         return length_m * self.focal_px / max(vec.distance(point, self.position), NEAR_M)
 
     def sees(self, centre: Vec, radius_m: float) -> bool:
-        """False only if no part of the sphere is in the picture."""
+        """Whether a sphere may be in the picture. It is False only if no part of it is."""
         x, y, z = self.local(centre)
         rise = tan(self.fov_rad / 2)
         run = rise * self.size[0] / self.size[1]

@@ -27,5 +27,8 @@ def edit(entry: Entry, key: str) -> None:
 
 
 def whole_number(text: str) -> int | None:
-    """Only decimal digits: `int` would also take signs, spaces, underscores and other scripts' digits."""
+    """Reads a whole number.
+
+    Only decimal digits: `int` would also take signs, spaces, underscores and other scripts' digits.
+    """
     return int(text) if text.isascii() and text.isdigit() else None

@@ -6,7 +6,10 @@ from systems.seats import Seat
 
 
 def screens_of(game: CoreGame, seat: Seat) -> ScreenController:
-    """The screens are imported on first use, so a flight that opens none does not pay for them."""
+    """Makes a seat's screens.
+
+    The screens are imported on first use, so a flight that opens none does not pay for them.
+    """
     from engine.screens.controller import PageController
 
     return PageController(game, seat)

@@ -6,7 +6,10 @@ from systems.seats import Seat
 
 
 def preferences_refusal(seat: Seat) -> str | None:
-    """There is one window, one speaker and one settings file, and they are the first seat's."""
+    """Why a seat may not use the settings, if it may not.
+
+    There is one window, one speaker and one settings file, and they are the first seat's.
+    """
     return "the picture and the sound are set by seat 0" if seat.number else None
 
 

@@ -40,7 +40,7 @@ class OwnSettings(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.usd_in is not None
 
     def cost(self, input: float, output: float, cache_read: float = 0, cache_write: float = 0) -> float:
-        """Of these tokens, in dollars. A cached token with no price of its own costs as any other input."""
+        """What these tokens cost, in dollars. A cached token with no price of its own counts as input."""
         counts = input, output, cache_read, cache_write
         prices = self.usd_in, self.usd_out, self.usd_cache_read, self.usd_cache_write
         usual = self.usd_in or 0

@@ -167,7 +167,10 @@ def quick_slot(game: CoreGame) -> str:
 
 
 def load_slot(game: CoreGame, name: str, *, rewind_clock: bool) -> Notes:
-    """The pilot keeps their keys and any mark for cheating. Under a referee they keep the whole tally."""
+    """Loads a save into the running game, and returns its notes.
+
+    The pilot keeps their keys and any mark for cheating. Under a referee they keep the whole tally.
+    """
     name = slot_name(name, ANY_NAME)
     try:
         if refusal := game.restart_refusal:

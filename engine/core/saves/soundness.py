@@ -121,7 +121,7 @@ def _require(holds: object, fault: str) -> None:
 
 
 def check_state(sim: Sim) -> None:
-    """Raises `Unsound`."""
+    """Raises `Unsound` if the state breaks anything that the rules take for granted."""
     _check_values(sim)
     _check_script(sim)
     _check_seats(sim)

@@ -29,7 +29,7 @@ class Summary(Struct, frozen=True):
 
 
 def summary_of(sim: Sim) -> Summary:
-    """Of the scenario that is being played."""
+    """The summary of the scenario that is being played."""
     mission = sim.one(Mission)
     assert mission.scenario is not None
     digest = used_item(sim.catalog, "scenario", mission.scenario).digest

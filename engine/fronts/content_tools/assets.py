@@ -17,7 +17,10 @@ _good_files: set[tuple[object, ...]] = set()
 
 
 def check_assets(catalog: Catalog, bundle: Bundle) -> Iterator[Finding]:
-    """A file that is missing is for the other checks to name."""
+    """Yields a warning for each file that cannot be used.
+
+    A file that is missing is for the other checks to name.
+    """
     opened: set[tuple[str, str]] = set()
     for node in (node for item in bundle.items for node in item.walk()):
         for name, mark in marked_fields(type(node)):

@@ -17,7 +17,10 @@ from engine.protocol.files import replacing, write_atomically
 
 
 def formatted(source: Source) -> str:
-    """Raises `ContentError` if the source does not parse, or would be past a limit once laid out."""
+    """The source's text in the standard layout.
+
+    Raises `ContentError` if the source does not parse, or would be past a limit once laid out.
+    """
     parse(source)
     text = laid_out(source.text)
     if text != source.text:

@@ -59,7 +59,10 @@ class Recorder:
         print(recording.forecast(), file=sys.stderr)
 
     def capture(self, game: CoreGame) -> None:
-        """Call it after every tick. When the disk runs short the recording ends, and the game goes on."""
+        """Films the tick that has just run, if the clip has it.
+
+        Call it after every tick. When the disk runs short the recording ends, and the game goes on.
+        """
         self._game = game
         if self._closed or not self._recording.clip.reaches(self._watcher.tick + 1):
             self._game = None

@@ -36,7 +36,7 @@ class Soundtrack:
         self._movie = _Fader(partial(movie.add_sound, rate_hz=RATE_HZ)) if movie else None
 
     def add(self, mixed: Mixed, aftermath: bool) -> None:
-        """The aftermath is only in the movie."""
+        """Writes one frame's sound. The aftermath is only in the movie."""
         if self._folder and not aftermath:
             self._folder.add(mixed)
         if self._movie:

@@ -66,7 +66,10 @@ def _called(typed: str, contacts: Sequence[Contact]) -> list[Contact]:
 
 
 def target(cockpit: Cockpit, words: Sequence[str]) -> Contact:
-    """Only the seat's contacts are searched, so no answer can tell of what has not been earned."""
+    """The contact that the words name.
+
+    Only the seat's contacts are searched, so no answer can tell of what has not been earned.
+    """
     typed, contacts = " ".join(words), cockpit.vessel.contacts
     if numbered := NUMBERED.fullmatch(typed.lower()):
         for each in contacts:
@@ -115,7 +118,7 @@ def own_ship(cockpit: Cockpit, words: Sequence[str]) -> Vessel:
 
 
 def mounts(cockpit: Cockpit, word: str) -> list[Mount]:
-    """By id, by its number in `select list`, or all whose ids start alike."""
+    """The mounts that a word names: by id, by number in `select list`, or by how their ids start."""
     aboard = cockpit.vessel.armament.mounts
     if not aboard:
         raise Refused("the ship has no weapon")

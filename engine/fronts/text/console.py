@@ -14,7 +14,7 @@ class Console(TextRun):
     _begun = False
 
     def answer(self, line: str, fault: str | None = None) -> None:
-        """`fault` is why the line could not be read."""
+        """Carries out one line, and writes its block. `fault` is why the line could not be read."""
         if not self._begun:
             self._begun = True
             self._observe(ticked=False)

@@ -25,7 +25,7 @@ def _rows(cockpit: Cockpit, jobs: list[Job]) -> list[str]:
 
 
 def jobs_block(cockpit: Cockpit) -> list[str]:
-    """Nothing outside a generated world."""
+    """The frame's lines about jobs. There are none outside a generated world."""
     jobs = cockpit.facts.jobs
     if jobs is None:
         return []

@@ -72,7 +72,10 @@ class Journal:
         self._emit(entry)
 
     def observe(self, receipts: Iterable[Receipt] = (), *, ticked: bool) -> bool:
-        """Call it after every tick, and after whatever else changes the game. True for a new scenario."""
+        """Logs what has changed.
+
+        Call it after every tick, and after whatever else changes the game. True for a new scenario.
+        """
         sim, seat, log = self._sim, self._seat, self._log
         self._facts = facts = perceive(sim, seat.number)
         for receipt in receipts:

@@ -16,7 +16,7 @@ ANCHOR_LIKE = re.compile(r"@(?=\w+\()")
 
 
 def safe(text: str) -> str:
-    """On one line, with nothing that a terminal would act on and nothing that reads as an anchor."""
+    """The text on one line, with nothing that a terminal would act on and nothing that reads as an anchor."""
     text = " ".join(text.split())
     return ANCHOR_LIKE.sub("@ ", text if text.isprintable() else printable(text))
 
@@ -32,7 +32,7 @@ def _narrowed(line: str) -> str:
 
 
 def clip(text: str, columns: int = COLUMNS) -> str:
-    """Of safe text. It is padded to the width."""
+    """Cuts or pads safe text to this many columns."""
     wide = _widened(text)
     return _narrowed((wide if len(wide) <= columns else wide[: columns - 4] + "...").ljust(columns))
 

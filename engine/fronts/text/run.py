@@ -130,7 +130,7 @@ class TextRun:
             self.say(f"The save that had this name is kept as `{aside}`.")
 
     def load(self, name: str | None) -> None:
-        """With no name, it loads the last bare `save`: of this scenario, if it has one."""
+        """Loads a save. With no name it takes the last bare `save`: of this scenario, if it has one."""
         is_bare, name = name is None, name or quick_slot(self.game)
         stored, notes = load_slot(self.game, name, rewind_clock=True), None
         with suppress(KeyError, ValueError, msgspec.DecodeError, RecursionError):

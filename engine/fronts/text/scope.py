@@ -32,7 +32,10 @@ LEGEND = (
 
 
 def scope(flight: Flight, ranked: Sequence[Contact], cursor: Contact | None) -> list[str]:
-    """It reaches as far as the cursor. Where two things share a cell, the one ranked first is drawn."""
+    """Draws the scope.
+
+    It reaches as far as the cursor. Where two things share a cell, the one ranked first is drawn.
+    """
     wanted_m = cursor.range_m if cursor else 0.0
     reach_m = next((each for each in RANGES_M if each >= wanted_m), wanted_m)
     rows = [[" "] * (2 * HALF_COLUMNS + 3) for _ in range(2 * HALF_ROWS + 1)]

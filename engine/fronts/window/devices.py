@@ -76,7 +76,10 @@ class Devices:
         self._waiting.append([Text(text)])
 
     def on_text_motion(self, motion: int) -> None:
-        """It comes once with the key's press, which has been sent already, and then for each repeat."""
+        """Repeats a held editing key.
+
+        It comes once with the key's press, which has been sent already, and then for each repeat.
+        """
         name = REPEATING.get(motion)
         if name in self._repeating and not self.steering:
             self._waiting.append([KeyTap(name)])

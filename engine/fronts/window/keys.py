@@ -44,7 +44,10 @@ _US_SYMBOLS = {code: ord(char) for first, row in _US_ROWS.items() for code, char
 
 
 class LabelledKeysWindow(Window):  # type: ignore[misc,valid-type,unused-ignore]
-    """On X11, pyglet names a key by what it would type, so with Shift down `]` comes up as `}` and sticks."""
+    """A window that names each key by its label.
+
+    On X11, pyglet names a key by what it would type, so with Shift down `]` comes up as `}` and sticks.
+    """
 
     def _event_text_symbol(self, event: Any) -> tuple[str | None, int]:
         """A key is known by its plain label; or, where a US keyboard has no such label, by its place."""

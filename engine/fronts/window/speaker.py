@@ -70,7 +70,7 @@ def _start(mixer: Mixer) -> media.Player | None:
 
 @contextmanager
 def live_sound(game: CoreGame, seat: int) -> Iterator[Soundscape | None]:
-    """None when there is no audio device."""
+    """Plays a seat's sound for as long as the block lasts. It yields None when there is no audio device."""
     soundscape = Soundscape(game, seat)
     player = _start(soundscape.mixer)
     if player is None:

@@ -51,7 +51,10 @@ def fit_intake(kit: Kit, half: Vec, opening: tuple[float, float]) -> dict[str, K
 
 
 def fit_emitter(kit: Kit, half: Vec) -> dict[str, Kit]:
-    """The tip is built stowed. A leaf hangs from a hinge at its origin down to the middle of the hatch."""
+    """Builds a mining emitter.
+
+    The tip is built stowed. A leaf hangs from a hinge at its origin down to the middle of the hatch.
+    """
     r, z = HATCH_SHARE * min(half[:2]), half[2]
     kit.box((0.0, 0.0, 0.4 - z), (r, r, 0.15), SOOT)
     tip, leaf = Kit(), Kit()

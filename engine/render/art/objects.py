@@ -33,7 +33,7 @@ def torpedo(tint: Rgb) -> Model:
 
 @lru_cache(maxsize=32)
 def beacon(colour: Rgb) -> Model:
-    """Of radius 1: a lantern on a spindle, inside a ring."""
+    """A beacon of radius 1: a lantern on a spindle, inside a ring."""
     kit, light = Kit().place(ZERO, UPRIGHT), lamp(colour, 2.2)
     below = [(-1.0, 0.0, STEEL), (-0.55, 0.07, GUNMETAL), (-0.36, 0.26, STEEL), (-0.24, 0.3, light)]
     above = [
@@ -61,7 +61,7 @@ def beacon(colour: Rgb) -> Model:
 
 @lru_cache(maxsize=1)
 def crate() -> Model:
-    """Of side 1."""
+    """A crate of side 1."""
     kit = Kit()
     kit.box(ZERO, (0.47, 0.47, 0.47), Paint((0.34, 0.13, 0.015), Tile.RIBBED), 0.05)
     for end in (-0.36, 0.36):

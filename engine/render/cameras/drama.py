@@ -25,7 +25,7 @@ class Drama:
         """The ships that were put out in this tick."""
 
     def advance(self, seen: Perception, leads: list[int]) -> None:
-        """`leads` are the ships that the film is about."""
+        """Heats and cools each ship by one tick. `leads` are the ships that the film is about."""
         sim = seen.seat.sim
         self.heat = {ship: heat * COOLING for ship, heat in self.heat.items() if heat > COLD}
         raised: dict[int, float] = {}

@@ -146,7 +146,10 @@ class Effects:
         self._muzzles: list[tuple[Fired, Vec]] = []
 
     def advance(self, seen: Perception, running: bool) -> None:
-        """`running` is false once an outcome has frozen the world, when what has begun still plays out."""
+        """Moves the effects on by one tick.
+
+        `running` is false once an outcome has frozen the world, when what has begun still plays out.
+        """
         for shard in self._shards:
             shard.position = vec.along(
                 shard.position, vec.along(shard.velocity, shard.drift, running), TICK_S

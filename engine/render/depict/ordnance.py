@@ -34,7 +34,10 @@ MOTOR: Rgb = (1.0, 0.6, 0.25)
 
 
 def depict_rounds(seen: Perception, draft: Draft, eye_velocity: Vec, frozen_s: float) -> None:
-    """Once an outcome has frozen the world, the tracers fly on for a moment and fade."""
+    """Adds the tracers of the rounds in flight.
+
+    Once an outcome has frozen the world, the tracers fly on for a moment and fade.
+    """
     table, gain = seen.rounds, 1.0 - frozen_s / 0.5
     if not table.shape[1] or gain <= 0.0:
         return

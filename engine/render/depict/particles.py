@@ -54,7 +54,10 @@ class Particles:
     def emit(
         self, puff: Puff, at: Vec, drift: Vec, size: float = 1.0, *, bias: Vec = ZERO, tail: Vec = ZERO
     ) -> None:
-        """They fly every way from a source that moves at `drift`, but more the way of `bias`."""
+        """Adds a puff's particles.
+
+        They fly every way from a source that moves at `drift`, but more the way of `bias`.
+        """
         sprite = (
             *at,
             *tail,

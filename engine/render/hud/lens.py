@@ -36,12 +36,12 @@ class Lens:
         return (self._centre[0] + local[0] * k, self._centre[1] - local[1] * k)
 
     def project(self, point: Vec, velocity: Vec = ZERO) -> Point | None:
-        """None if it is behind the camera."""
+        """Where a point falls on the screen. None if it is behind the camera."""
         local = self._local(self.when_drawn(point, velocity))
         return self._flat(local) if local[2] <= -NEAR_M else None
 
     def spot(self, point: Vec, velocity: Vec = ZERO) -> Point | None:
-        """None unless it is in the picture."""
+        """Where a point falls on the screen, or None unless it is in the picture."""
         at = self.project(point, velocity)
         return at if at and self.box.holds(at) else None
 

@@ -144,7 +144,7 @@ class Sheet:
     def box(
         self, box: Box, colour: Colour, corner: float = 0.0, stroke: float = 0.0, feather: float = 0.0
     ) -> None:
-        """Its edges fall on whole pixels."""
+        """Draws a box whose edges fall on whole pixels."""
         k = self.scale
         left, top = round(box.left * k), round(box.top * k)
         across, down = max(round(box.right * k) - left, 1) / 2, max(round(box.bottom * k) - top, 1) / 2
@@ -188,7 +188,7 @@ class Sheet:
         form: Form = Form.BOX,
         opacities: Iterable[float] = OPAQUE,
     ) -> None:
-        """`opacities` has one for each line of it."""
+        """Draws lines through the points. `opacities` has one for each line."""
         k, rows = self.scale, self.rows
         # A line that would be thinner than a pixel is fainter instead.
         half, alpha = max(width * k, 1.0) / 2, colour[3] * min(width * k, 1.0) * self.opacity

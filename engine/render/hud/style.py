@@ -27,7 +27,7 @@ WORN_SHARE = 0.6
 
 
 class Type(NamedTuple):
-    """In UI units."""
+    """A size of text, in UI units."""
 
     size: float
     leading: float

@@ -224,7 +224,7 @@ def by_finish(patches: list[Patch]) -> dict[Finish, list[int]]:
 
 
 def joined(patches: list[Patch]) -> Model:
-    """Of patches that have one finish."""
+    """One model of patches that have one finish."""
     starts, finish = np.cumsum([0] + [len(patch.vertices) for patch in patches]), patches[0].finish
     triangles = np.vstack([patch.triangles + start for patch, start in zip(patches, starts, strict=False)])
     vertices = np.vstack([patch.vertices for patch in patches])

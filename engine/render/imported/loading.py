@@ -47,7 +47,10 @@ def open_sky(catalog: Catalog, ref: str) -> Texels:
 
 
 def fetch(sim: Sim, opener: Opener[T], ref: str | None, what: str) -> T | None:
-    """None if the stock art stands: for the base's references, and with a warning for an unusable file."""
+    """What a mod's file holds, read once.
+
+    None if the stock art stands: for the base's references, and with a warning for an unusable file.
+    """
     if ref is None or not is_own(ref):
         return None
     known = _read.setdefault(sim.catalog, {})

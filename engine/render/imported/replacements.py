@@ -21,7 +21,7 @@ _textured: WeakKeyDictionary[Model, dict[Texels, Model]] = WeakKeyDictionary()
 
 
 def figures_of(sim: Sim, blueprint: Blueprint) -> dict[int, Figure]:
-    """By section, for each that has models of its own, all of them usable."""
+    """A figure for each section that has models of its own, all of them usable, by the section's number."""
     figures, alike = {}, dict[object, Figure | None]()
     triangles = limbs = 0
     for number, section in enumerate(blueprint.design.sections):
@@ -65,7 +65,7 @@ def _canister_mesh(sim: Sim) -> str | None:
 
 
 def projectile_models(sim: Sim, ref: str | None) -> list[Model]:
-    """Empty where the stock art stands."""
+    """The models of a mod's projectile. There are none where the stock art stands."""
     if (root := fetch(sim, open_model, ref, "model")) is None:
         return []
     if root not in _whole_models:

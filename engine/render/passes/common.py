@@ -133,7 +133,10 @@ def bake(side_px: int) -> Target:
 
 
 def camera_uniforms(camera: Camera, depth_floor: float) -> Uniforms:
-    """For positions relative to the camera. Depth is `NEAR_M / distance`, so it is 0 at infinity."""
+    """The camera as uniforms.
+
+    For positions relative to the camera. Depth is `NEAR_M / distance`, so it is 0 at infinity.
+    """
     right, up, back = vec.transpose(vec.matrix(camera.rotation))
     (width, height), focal_px = camera.size, camera.focal_px
     zoom = (2 * focal_px / width, 2 * focal_px / height)

@@ -133,7 +133,10 @@ class PropPass:
         return uniforms
 
     def free_unused(self) -> None:
-        """Call it once for each picture."""
+        """Frees the meshes and textures that have not been drawn for a while.
+
+        Call it once for each picture.
+        """
         self._draws += 1
         for model in [
             model for model, (_, last) in self._meshes.items() if self._draws - last > UNUSED_DRAWS
@@ -145,7 +148,7 @@ class PropPass:
                 del self._textures[texels]
 
     def lights(self, scene: Scene) -> Uniforms:
-        """Call it after `cast_shadows`."""
+        """The scene's lights and shadows as uniforms. Call it after `cast_shadows`."""
         camera = scene.camera
         backlit = max(0.3 + vec.dot(scene.suns[0].towards, vec.rotate(camera.rotation, vec.FORWARD)), 0.0)
         lamp = (vec.rotate(camera.rotation, CAMERA_LAMP_TOWARDS), vec.scale(CAMERA_LAMP, 1.0 + 1.5 * backlit))

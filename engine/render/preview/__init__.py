@@ -7,7 +7,7 @@ from engine.render.preview.chart import scenario_chart
 
 
 def preview_of(catalog: Catalog, target_id: str) -> Image:
-    """The id is that of a scenario or else of a ship. Only a ship needs OpenGL."""
+    """Draws a scenario's map, or else a ship, by its id. Only a ship needs OpenGL."""
     if target_id in catalog.scenarios:
         return scenario_chart(catalog, target_id)
     open_headless()

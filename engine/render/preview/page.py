@@ -39,7 +39,7 @@ class Page:
         self._taken: list[tuple[float, float, float, float]] = []
 
     def paste(self, pixels: NDArray[np.uint8], at: tuple[int, int]) -> None:
-        """A picture that was drawn `FINE` times too large."""
+        """Lays on the page a picture that was drawn `FINE` times too large."""
         self._image.paste(Image.fromarray(pixels), (at[0] * FINE, at[1] * FINE))
 
     def line(self, points: list[Point], ink: Ink) -> None:

@@ -59,6 +59,6 @@ class Canvas:
         return 2.0 if node.name == screens.pressed else 1.0
 
     def line(self, box: Box, text: str, type: Type, colour: Colour, align: float = LEFT) -> float:
-        """As much as fits the box. Returns its width."""
+        """Draws as much of a line of text as fits the box, and returns its width."""
         shown = fit(text, self.sheet.columns(box.width + type.tracking, type))
         return self.sheet.text((box.left + box.width * align, box.centre[1]), shown, type, colour, align)

@@ -129,7 +129,7 @@ class Painter:
         holders.add(self)
 
     def paint(self, shot: Shot) -> None:
-        """It sets all the state that it needs, since a film may draw in the same context."""
+        """Draws a shot. It sets all the state that it needs, since a film may draw in the same context."""
         camera, (width, height) = shot.camera, self._target.size
         to_camera = _flat(vec.transpose(vec.matrix(camera.rotation)))
         focus = (2.0 * camera.focal_px / width, 2.0 * camera.focal_px / height)

@@ -79,7 +79,7 @@ def _hull_model(art: HullArt, lost: tuple[int, ...], is_far: bool) -> Model:
 
 
 class Framer:
-    """It keeps the rocks' models, which changes only the cost."""
+    """Reads a game into a `Shot`. It keeps the rocks' models, which changes only the cost."""
 
     def __init__(self) -> None:
         self._rocks = Rocks()

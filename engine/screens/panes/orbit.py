@@ -31,7 +31,7 @@ WIRE = "interface.viewer_"
 
 @dataclass(frozen=True, slots=True)
 class Lens:
-    """In the frame of the flown ship."""
+    """Puts places in the frame of the flown ship on the pane, as the circling camera sees them."""
 
     eye: Vec
     rotation: Quat
@@ -54,7 +54,7 @@ class Lens:
         return (WIDTH / 2 + x * scale, HEIGHT / 2 - y * scale), scale
 
     def place(self, point: Vec) -> Point | None:
-        """None unless it falls inside the pane."""
+        """A point's place on the page, or None unless it falls inside the pane."""
         seen = self.sight(point)
         return seen[0] if seen and MAIN.holds(seen[0]) else None
 

@@ -17,7 +17,7 @@ from engine.fronts.content_tools.spelling import type_text
 
 
 def type_words(cls: type[Node], name: str) -> str:
-    """With no links, which lead within the reference's page."""
+    """A field's type as the reference writes it, but without the links within that page."""
     return re.sub(r"\[(\w+)\]\(#\w+\)", r"\1", type_text(fields_of(cls)[name]))
 
 

@@ -38,7 +38,10 @@ class Kind(StrEnum):
 
 
 def table_of(catalog: Catalog, kind: Kind) -> Table[Any] | None:
-    """None for an id that means something only within its scenario."""
+    """The catalog's table for this kind of id.
+
+    None for an id that means something only within its scenario.
+    """
     tables: dict[Kind, Table[Any]] = {
         Kind.SCENARIO: catalog.scenarios,
         Kind.SHIP: catalog.ships,

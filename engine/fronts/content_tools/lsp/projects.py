@@ -123,7 +123,7 @@ class Project:
             raise ContentError(f"the {mention.kind} {quote(mention.name)} is not defined here")
 
     def renaming(self, source: Source, mention: Mention, name: str) -> list[tuple[Source, Edit]]:
-        """Raises `ContentError` if the id cannot take that name."""
+        """The edits that rename an id. Raises `ContentError` if the id cannot take that name."""
         self.check_renamable(source, mention)
         if not re.fullmatch(r"[\w./-]+", name):
             raise ContentError("an id is made of letters, digits and `_ - . /`")

@@ -119,7 +119,10 @@ class Server(LanguageServer):
         )
 
     def uri_of(self, source: Source) -> str | None:
-        """None for a file that the editor cannot open, such as one in a zip."""
+        """The URI by which the editor knows a source.
+
+        None for a file that the editor cannot open, such as one in a zip.
+        """
         path = Path(source.name).absolute()
         return self._uris.get(os.path.realpath(path)) or (path.as_uri() if self._buffers.has(path) else None)
 
@@ -138,7 +141,10 @@ class Server(LanguageServer):
         return self.range(at.source, at.offset, end_of_word(at))
 
     def cursor(self, uri: str, position: lsp.Position | None = None) -> Cursor:
-        """Raises `ContentError` for a file that is not open, or past the limit of size."""
+        """The project, source and offset at a place in an open file.
+
+        Raises `ContentError` for a file that is not open, or past the limit of size.
+        """
         if uri not in self._targets:
             raise ContentError("the file is not open")
         if self._targets[uri] not in self._projects:

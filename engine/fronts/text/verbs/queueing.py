@@ -58,7 +58,7 @@ def queued(cockpit: Cockpit, *kinds: type[Order]) -> list[dict[str, Any]]:
 
 
 def will_be_on(cockpit: Cockpit, kind: type[Switch]) -> bool:
-    """Once the queue has been given."""
+    """Whether a switch will be on once the queued orders have been given."""
     switches = queued(cockpit, kind)
     return bool(switches[-1].get("on", True)) if switches else cockpit.is_active(kind)
 

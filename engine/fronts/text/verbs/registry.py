@@ -63,7 +63,9 @@ def verb(
     queues: bool = True,
     after_end: bool = False,
 ) -> Callable[[P], P]:
-    """In `usage`, a word in brackets may be left out. `most` is for an argument that may have spaces.
+    """Registers a function as a verb.
+
+    In `usage`, a word in brackets may be left out. `most` is for an argument that may have spaces.
 
     `gives` has the orders that it is the verb for, which then get none derived.
     `works` has each wire that the verb stands for, with the words to type after the verb.

@@ -176,7 +176,10 @@ def _section(cockpit: Cockpit, id: str) -> list[Row]:
 
 
 def rows_for(cockpit: Cockpit, anchor: Anchor | None) -> list[Row] | None:
-    """None for a thing that is gone. With no anchor, the rows that need no target."""
+    """The rows of what can be done with a thing.
+
+    None for a thing that is gone. With no anchor, the rows that need no target.
+    """
     prompt = cockpit.facts.mission.prompt
     scene = [Row("skip" if prompt.verb == "SKIP" else "continue")] if prompt else []
     if anchor is None:

@@ -50,7 +50,7 @@ def chip_width(sheet: Sheet, action: Action) -> float:
 
 
 def draw_chip(sheet: Sheet, at: Point, action: Action, tick: int) -> Box:
-    """`at` is its top left corner."""
+    """Draws a key's hint. `at` is its top left corner."""
     return _chip(sheet, at, action, tick if action.emphasised else 0)
 
 
