@@ -41,12 +41,12 @@ def timed(name: str, most: float, measure: Callable[[], float], repeats: int = R
 
 
 def simulation(files: dict[str, Path]) -> None:
-    timed("A cruising tick in range", 0.7, lambda: ticks.cruising_s(files["range"]))
-    timed("A firefight tick in hunt", 3, lambda: ticks.firefight_s(files["hunt"]))
+    timed("A cruising tick in range", 0.22, lambda: ticks.cruising_s(files["range"]))
+    timed("A firefight tick in hunt", 1.5, lambda: ticks.firefight_s(files["hunt"]))
     timed("A tick of arsenal, every weapon at work", 6, lambda: ticks.arsenal_s(files["arsenal"]))
     tender = files["docking_warship_tender"]
-    timed("A one-tick act, from agent to agent", 10, lambda: acts.one_tick_act_s(tender))
-    timed("The baseline's hunt, from command to exit", 8000, lambda: commands.play(files["hunt"]).seconds)
+    timed("A one-tick act, from agent to agent", 5, lambda: acts.one_tick_act_s(tender))
+    timed("The baseline's hunt, from command to exit", 2500, lambda: commands.play(files["hunt"]).seconds)
     row("Peak memory of that play", commands.play(files["hunt"]).megabytes, "MB", 150)
     carve = "import sys, pathlib, tools.perf.ticks as t; t.carve_away(pathlib.Path(sys.argv[1]))"
     row(
@@ -58,7 +58,7 @@ def simulation(files: dict[str, Path]) -> None:
 
 
 def crowds(_: dict[str, Path]) -> None:
-    timed("A tick of the open world's first minute", 5, world.first_minute_s, repeats=3)
+    timed("A tick of the open world's first minute", 1.2, world.first_minute_s, repeats=3)
     for id in load_catalog(installed=False).stations:
         timed(f"A tick docked at {id}", 2, partial(stations.near_station_s, id, docked=True), repeats=3)
         timed(
@@ -70,7 +70,7 @@ def crowds(_: dict[str, Path]) -> None:
     row("A tick after it, over one in a fresh world", world.cost_of_having_flown(), "times", 1.25)
     fly = "import tools.perf.world as w; w.fly_far(w.new_world(1))"
     row("Peak memory of that flight", commands.python("-c", fly).megabytes, "MB", 300)
-    timed("A tick of 16 gunships against 16, all firing", 80, lambda: world.battle_s(16))
+    timed("A tick of 16 gunships against 16, all firing", 30, lambda: world.battle_s(16))
 
 
 def generated(_: dict[str, Path]) -> None:
@@ -86,7 +86,12 @@ def scaling(_: dict[str, Path]) -> None:
     starts = ((growth.ships, 16), (growth.rounds, 10_000), (growth.rocks, 100), (growth.rocks, 300))
     for scene, count in starts:
         sizes = f"{10 * count:,} {scene.__name__}, over {count:,}"
-        row(f"A tick of {sizes}", growth.time_ratio(scene, count), "times", 12)
+        row(
+            f"A tick of {sizes}",
+            growth.time_ratio(scene, count),
+            "times",
+            10 if scene is growth.rocks else 12,
+        )
         row(f"Memory of {sizes}", growth.memory_ratio(scene, count), "times", 12)
 
 
@@ -206,6 +211,7 @@ def long_film(files: dict[str, Path]) -> None:
 
 
 def sweeps(_: dict[str, Path]) -> None:
+    timed("What a sweep pays for a run, above its acts", 400, sweep.run_overhead_s, repeats=3)
     speed_up = sweep.speed_up()
     row(
         "A sweep's time with two jobs, over one job",
@@ -291,7 +297,7 @@ def training(_: dict[str, Path]) -> None:
     rounds = [{name: gym.step_s(env) for name, env in timed_envs.items()} for _ in range(5)]
     quadx = next(iter(gym.RIVALS))
     for name in timed_envs:
-        least = None if name in (*gym.RIVALS, "Prospect") else 1 if name.lower() in gym.FIGHTS else 1.5
+        least = None if name in (*gym.RIVALS, "Prospect") else 1 if name.lower() in gym.FIGHTS else 2
         times = median(each[quadx] / each[name] for each in rounds)
         verdict = f"; at least {least}" + "  MISSED" * (times < least) if least else ""
         rate = 1 / median(each[name] for each in rounds)

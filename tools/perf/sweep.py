@@ -48,6 +48,13 @@ def speed_up() -> float:
     return one / two
 
 
+def run_overhead_s() -> float:
+    """What each further run adds to a sweep with one job, when the reference has one act of one tick."""
+    flags = ["--agent=reference", "--ticks", "2", "--jobs", "1", "--out", "out"]
+    few, many = (_run(*TARGETS, *flags, "--seeds", f"1-{seeds}").seconds for seeds in (1, 1 + SEEDS_TIMED))
+    return (many - few) / (SEEDS_TIMED * len(TARGETS))
+
+
 def ladder_s() -> float:
     """All the rungs against each other in the duel, with two jobs, from command to exit."""
     rungs = [f"--agent=rung:{level}" for level in RUNGS]
