@@ -11,8 +11,6 @@ CLOSE_M = 500.0
 SOON_S = 20.0
 """A rock matters when its surface is that close, or would be reached that soon."""
 TOLD_APART = ("events", "until", "commands", "orders", "comms", "objective_log", "bodies")
-LEFT_OUT = ("axes",)
-"""Nine figures that change with every turn of a hull."""
 RECEIPT_KEYS = ("do", "ship", "state", "reason", "words", "released")
 
 _ABSENT: Any = object()
@@ -35,7 +33,7 @@ def brief(before: Json, now: Json) -> Json:
     return told
 
 
-def _changes(before: Json, now: Json, skipped: tuple[str, ...] = LEFT_OUT) -> Json:
+def _changes(before: Json, now: Json, skipped: tuple[str, ...] = ()) -> Json:
     changes = {}
     for key, value in now.items():
         if key not in skipped and value != (old := before.get(key, _ABSENT)):

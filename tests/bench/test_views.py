@@ -43,7 +43,7 @@ def by_name(value):
     if isinstance(value, list) and value and isinstance(value[0], dict):
         value = {str(each.get("id", each.get("item"))): each for each in value}
     if isinstance(value, dict):
-        return {key: by_name(each) for key, each in value.items() if each is not None and key != "axes"}
+        return {key: by_name(each) for key, each in value.items() if each is not None}
     return {} if value == [] else value
 
 
