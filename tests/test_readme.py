@@ -137,6 +137,7 @@ def test_text_mode_answers_over_a_pipe():
 def test_a_model_is_seated(model, monkeypatch):
     monkeypatch.setenv("LOCAL_API_KEY", KEY)
     monkeypatch.setenv("LOCAL_BASE_URL", model.url)
+    model.script = lambda _messages: {"calls": [("act", {"ticks": 1})]}
     run(MODEL)
     [score] = [json.loads(path.read_text()) for path in Path().glob("bench-runs/**/score.json")]
     assert score["turns"] == 1 and score["llm"]["messages"]
