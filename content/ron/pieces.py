@@ -16,7 +16,7 @@ _PIECE = r"""\s*+(?:
     | (?P<COMMENT>//[^\n]*+)
     | (?P<BLOCK>/\*)
     | (?P<HEADER>\#!\[[^\]]*+\])
-    | (?P<WORD>[\w.+-][\w.+\#-]*+)
+    | (?P<WORD>[\w.+-]++(?:\#(?!!)[\w.+-]*+)*+)
     | (?P<STRAY>.))"""
 _OVER_LINES = re.compile(_PIECE % r'"(?:[^"\\]++|\\.)*+"|r(?P<hashes>\#*+)".*?"(?P=hashes)', re.X | re.S)
 _IN_A_LINE = re.compile(_PIECE % r'(?:r\#*+)?"(?:[^"\\\n]++|\\[^\n])*+"?', re.X | re.S)

@@ -104,3 +104,7 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_other(tmp_path, monkeypat
     (file := tmp_path / "a.content.ron").write_text(MESSY)
     assert main(["fmt", str(file)]) == 1 and "No space left" in capsys.readouterr().err
     assert file.read_text() == MESSY and list(tmp_path.iterdir()) == [file]
+
+
+def test_an_attribute_that_touches_a_word_stays_whole():
+    assert laid_out("None#![enable(implicit_some)]") == "None\n#![enable(implicit_some)]\n"

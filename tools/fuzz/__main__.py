@@ -4,25 +4,28 @@ import argparse
 import re
 import subprocess
 import sys
+from math import inf
 from pathlib import Path
 
 import msgspec
 
-from tools.fuzz import WATCHED, target
+from tools.fuzz import PARSERS, WATCHED, target
 from tools.fuzz.oracle import own_profile
 
-ROW = "{:<10}{:>8}{:>12}{:>10}{:>8}{:>10}"
+PLAYED_S = 300.0
+ROW = "{:<18}{:>8}{:>12}{:>10}{:>8}{:>10}"
 
 
-def _fuzz(name: str, seconds: float, folder: Path) -> bool:
+def _fuzz(name: str, seconds: float | None, executions: int, folder: Path) -> bool:
     """True if it found nothing."""
     folder.mkdir(parents=True, exist_ok=True)
     log = folder / "log"
     with log.open("wb") as errors:
-        command = [sys.executable, "-m", "tools.fuzz.campaign", name, str(seconds), str(folder)]
+        effort = (seconds or inf, executions) if name in PARSERS else (seconds or PLAYED_S, inf)
+        command = [sys.executable, "-m", "tools.fuzz.campaign", name, *map(str, effort), str(folder)]
         child = subprocess.run(command, stdout=subprocess.PIPE, stderr=errors)
     if child.returncode or not child.stdout:
-        print(f"{name:<10}ended with status {child.returncode}; see {log}", flush=True)
+        print(f"{name:<18}ended with status {child.returncode}; see {log}", flush=True)
         return False
     tally = msgspec.json.decode(child.stdout)
     edges = re.findall(r" cov: (\d+) ", log.read_text(errors="replace")) or ["-"]
@@ -34,12 +37,19 @@ def _fuzz(name: str, seconds: float, folder: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m tools.fuzz",
-        description="Fuzzes the parsers with atheris. Exits with 1 if there is a finding.",
-        epilog="examples:\n  python -m tools.fuzz ron saves --seconds 30",
+        description="Fuzzes what the product reads, with atheris. Exits with 1 if there is a finding.",
+        epilog="examples:\n  python -m tools.fuzz ron saves parsers.zips --seconds 30",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"{', '.join(WATCHED)} (default: all)")
-    parser.add_argument("--seconds", type=float, default=300, help="of CPU time for each (default: 300)")
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        help=f"of CPU time for each (default: {PLAYED_S:g}, and no limit for a parser)",
+    )
+    parser.add_argument(
+        "--executions", type=int, default=200_000, help="of each parser (default: %(default)s)"
+    )
     parser.add_argument(
         "--out", type=Path, default=Path("fuzz-runs"), help="for corpora and findings (default: fuzz-runs)"
     )
@@ -54,7 +64,7 @@ def main() -> int:
             print("accepted" if target(args.targets[0]).run(args.again.read_bytes()) else "refused")
         return 0
     print(ROW.format("target", "CPU s", "executions", "accepted", "edges", "findings"), flush=True)
-    clean = [_fuzz(name, args.seconds, args.out / name) for name in args.targets or WATCHED]
+    clean = [_fuzz(name, args.seconds, args.executions, args.out / name) for name in args.targets or WATCHED]
     return 0 if all(clean) else 1
 
 

@@ -14,13 +14,14 @@ from bench.support.errors import BenchError
 from tools.fuzz import requests
 from tools.fuzz.mutation import mutate_json, mutate_lines
 from tools.fuzz.oracle import Enough, scratch_file
-from tools.fuzz.staging import inner_games, refereed
+from tools.fuzz.staging import inner_games, play_match, refereed
 
 MOST_FRAMES = 100
 WORDS = (
     *(*requests.WORDS, *AGENT_EVENTS, "run_start", "run_end", "channel_in", "channel_out", "refusal"),
     *("verdict", "actual", "world_seed", "cheats_marked", "error", "docking", "task:dock", "0.0.1"),
     *("run_over", "run_resume", "clock", "agent_finish", "unfinished", "rules", "overrides", "seconds_left"),
+    *("seat", "seats", "winner", "forfeits", "parent", "arena:claim", "arena:duel"),
 )
 RARE_EVENTS = (
     b'{"event":"agent_tool","name":"act","result":"No.\\n\\nWhy.","is_error":true}',
@@ -43,7 +44,16 @@ def seeds() -> list[bytes]:
                 referee.answer(requests.request(rng))
             audits.append(Path(folder, AUDIT).read_bytes())
     # Another version's audit is judged more loosely, by other code.
-    return [*audits, audits[0].replace(b'"version":"', b'"version":"0').replace(b'_hash":"', b'_hash":"0')]
+    foreign = audits[0].replace(b'"version":"', b'"version":"0').replace(b'_hash":"', b'_hash":"0')
+    return [*audits, foreign, of_a_match()]
+
+
+@cache
+def of_a_match() -> bytes:
+    acts = ([b'{"act":{"ticks":1}}'] * 2, [b'{"act":{"gestures":[{"order":{"do":"stop"}}],"ticks":2}}'])
+    with tempfile.TemporaryDirectory() as folder:
+        play_match("duel", acts, Path(folder))
+        return Path(folder, AUDIT).read_bytes()
 
 
 def mutate(data: bytes, rng: Random) -> bytes:

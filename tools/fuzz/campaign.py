@@ -1,9 +1,11 @@
-"""One target under atheris, in this process, until its CPU time is spent. It goes on after a finding."""
+"""One target under atheris, in this process, until its effort is spent. It goes on after a finding."""
 
+import gc
 import os
 import resource
 import signal
 import sys
+import tempfile
 import time
 import traceback
 import warnings
@@ -11,18 +13,29 @@ from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from hashlib import sha1
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import atheris
 import msgspec
 
-from tools.fuzz import WATCHED, Target, target
+from tools.fuzz import PARSERS, WATCHED, Target, target
 
 ROOT = Path(__file__).resolve().parents[2]
 MOST_CPU_S_AN_INPUT = 20.0
 MOST_MEMORY_BYTES = 2 << 30
 MOST_INPUT_BYTES = 1 << 20
+PARSER_GROWTH = 2
+"""A parser's input may be so many times its longest seed. Longer ones are slow, and reach nothing new."""
 BYTEWISE_SHARE = 0.15
+FRESH_SHARE = 0.25
+"""Of inputs that are one change from a seed. A corpus fills with what is refused at the first check."""
+
+
+class Effort(NamedTuple):
+    """The first that is reached ends the campaign."""
+
+    seconds: float
+    executions: float
 
 
 class Hung(BaseException):
@@ -34,14 +47,17 @@ def _give_up(*_: object) -> None:
 
 
 class Campaign:
-    def __init__(self, fuzzed: Target, seconds: float, folder: Path, cleanup: ExitStack) -> None:
-        self._target, self._seconds, self._folder, self._cleanup = fuzzed, seconds, folder, cleanup
+    def __init__(self, fuzzed: Target, effort: Effort, folder: Path, cleanup: ExitStack) -> None:
+        self._target, self._effort, self._folder, self._cleanup = fuzzed, effort, folder, cleanup
+        self._seeds = fuzzed.seeds()
         self._started_s = time.process_time()
         self._executions = self._accepted = 0
         self._findings: dict[str, Path] = {}
 
     def mutate(self, data: bytes, most_bytes: int, seed: int) -> bytes:
         rng = Random(seed)
+        if rng.random() < FRESH_SHARE:
+            return self._target.mutate(rng.choice(self._seeds), rng)[:most_bytes]
         if rng.random() < BYTEWISE_SHARE:
             return bytes(atheris.Mutate(data, min(most_bytes, len(data) + 64)))
         for _ in range(rng.choice((1, 1, 2, 4))):
@@ -57,7 +73,8 @@ class Campaign:
             self._keep(data, error)
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0.0)
-        if time.process_time() - self._started_s >= self._seconds:
+        spent_s = time.process_time() - self._started_s
+        if spent_s >= self._effort.seconds or self._executions >= self._effort.executions:
             self._finish()
 
     def _keep(self, data: bytes, error: BaseException) -> None:
@@ -93,9 +110,11 @@ def _watch(prefixes: tuple[str, ...]) -> Any:
     return atheris.instrument_imports(include=sorted(packages), exclude=others)
 
 
-def main(name: str, seconds: float, folder: Path) -> None:
+def main(name: str, effort: Effort, folder: Path) -> None:
     corpus, cleanup = folder / "corpus", ExitStack()
     corpus.mkdir(exist_ok=True)
+    # The process ends with no finalizer run, so whatever a target keeps goes under this.
+    tempfile.tempdir = cleanup.enter_context(tempfile.TemporaryDirectory())
     unwatched = cleanup.enter_context(Path(os.devnull).open("w"))  # noqa: SIM115
     cleanup.enter_context(redirect_stdout(unwatched))
     cleanup.enter_context(redirect_stderr(unwatched))
@@ -105,17 +124,19 @@ def main(name: str, seconds: float, folder: Path) -> None:
 
     cleanup.enter_context(own_profile())
     fuzzed = target(name)
-    for number, seed in enumerate(fuzzed.seeds()):
+    for number, seed in enumerate(seeds := fuzzed.seeds()):
         (corpus / f"seed-{number}").write_bytes(seed)
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY_BYTES, MOST_MEMORY_BYTES))
     # numpy only warns where plain floats would raise.
     warnings.simplefilter("error", RuntimeWarning)
     signal.signal(signal.SIGPROF, _give_up)
-    campaign = Campaign(fuzzed, seconds, folder, cleanup)
-    flags = [f"-max_len={MOST_INPUT_BYTES}", f"-artifact_prefix={folder}/", "-mutate_depth=2"]
+    gc.freeze()
+    campaign = Campaign(fuzzed, effort, folder, cleanup)
+    most_bytes = PARSER_GROWTH * max(map(len, seeds)) if name in PARSERS else MOST_INPUT_BYTES
+    flags = [f"-max_len={most_bytes}", f"-artifact_prefix={folder}/", "-mutate_depth=2"]
     atheris.Setup([name, str(corpus), *flags], campaign.execute, custom_mutator=campaign.mutate)
     atheris.Fuzz()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], float(sys.argv[2]), Path(sys.argv[3]))
+    main(sys.argv[1], Effort(float(sys.argv[2]), float(sys.argv[3])), Path(sys.argv[4]))

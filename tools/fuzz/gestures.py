@@ -1,6 +1,6 @@
 """Random things for a pilot to do, as the channel and the referee spell them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -8,8 +8,11 @@ from msgspec import inspect
 
 from engine.core.inputs import TAPPABLE_KEYS
 from engine.core.wires import WIRES
+from engine.protocol.until import WORDS as ENDINGS
+from engine.protocol.view import SeatView
 from engine.screens.shell import dispatch as dispatch  # Registers every command.
 from engine.screens.shell.registry import COMMANDS
+from systems.orders import board, cargo, stations
 from systems.orders.registry import ORDERS
 from tools.fuzz.mutation import STRINGS
 
@@ -29,6 +32,16 @@ ARGUMENTS = (
 )
 PIXELS = (0, 1, -30, 360, 640.5, 1e6, -1e6)
 IDS = ("player", "raider", "bridge", "pdc_aft_port", "#1", "#2", "#3", "#4", "")
+CONDITIONS = (*ENDINGS, "raider<500", "#2 >= 2.5 m")
+DEALS = tuple(
+    name
+    for name, kind in ORDERS.items()
+    if kind.__module__ in (cargo.__name__, stations.__name__, board.__name__)
+)
+"""The orders of the economy."""
+Names = Mapping[str, Sequence[str]]
+"""By an order's field: the ids that mean something there."""
+NO_NAMES: Names = {}
 WORDS = (
     *ORDERS,
     *IDS,
@@ -81,13 +94,39 @@ def _value(kind: inspect.Type, rng: Random, ids: Sequence[str]) -> object:
             return None
 
 
-def order(rng: Random, ids: Sequence[str] = IDS, ships: Sequence[str] = ("player",)) -> dict[str, Any]:
-    """Any order of the registry, whose fields are of the right types."""
-    name = rng.choice(list(ORDERS))
+def names_in(view: SeatView) -> Names:
+    """Of a seat that has a ship."""
+    seen: Any = view
+    me, station, jobs = seen["me"], seen.get("station", {}), seen.get("jobs", {})
+    offers = [each for work in ("rebuild", "swap", "add") for each in station.get(work, ())]
+    posted = [job["id"] for job in (*(jobs.get("board") or ()), *jobs.get("held", ()))]
+    sections = [each["id"] for each in me["sections"]]
+    sections += [id for offer in offers for id in offer.get("sections", ())]
+    held = [stack["item"] for stack in me["cargo"]["items"]] + [*station.get("locker", {}).get("items", ())]
+    return {
+        "ship": [each["id"] for each in (me, *seen["fleet"])],
+        "target": [each["id"] for each in (*seen["contacts"], *seen["beacons"], *seen["bodies"]["near"])],
+        **dict.fromkeys(("section", "mounts", "at"), sections),
+        "item": [
+            *held * 6,
+            *station.get("prices", ()),
+            *(each["item"] for each in station.get("refine", ())),
+        ],
+        "part": [offer["part"] for offer in offers if offer["part"]],
+        "hull": [each["hull"] for each in station.get("hulls", ())],
+        "job": posted,
+        "to": [*posted, *(each["id"] for each in seen.get("chart", ()))],
+        "civilization": [each["id"] for each in seen.get("stances", ())],
+    }
+
+
+def order(rng: Random, names: Names = NO_NAMES, kinds: Sequence[str] = (*ORDERS,)) -> dict[str, Any]:
+    """One of these orders, whose fields are of the right types."""
+    name = rng.choice(kinds)
     info = inspect.type_info(ORDERS[name])
     assert isinstance(info, inspect.StructType)
-    chosen = [field for field in info.fields if field.required or rng.random() < 0.6]
-    fields = {field.name: _value(field.type, rng, ships if field.name == "ship" else ids) for field in chosen}
+    chosen = [field for field in info.fields if field.required or rng.random() < 0.4]
+    fields = {field.name: _value(field.type, rng, names.get(field.name) or IDS) for field in chosen}
     return {"order": {"do": name, **fields}}
 
 

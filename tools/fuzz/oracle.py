@@ -53,18 +53,39 @@ def scratch_file(name: str, data: bytes) -> Iterator[Path]:
 
 
 @cache
+def _reused_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory()
+
+
+@cache
+def _reused_path(name: str) -> Path:
+    (path := Path(_reused_folder().name, name).resolve()).parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+    return path
+
+
+def reused_file(name: str, data: bytes) -> Path:
+    """One file for each name, overwritten in place, since a new one costs more than most parsers do."""
+    with (path := _reused_path(name)).open("r+b", buffering=0) as file:
+        file.truncate(file.write(data))
+    return path
+
+
+@cache
 def stock() -> CoreGame:
     """Never played. It holds the base content, and the blueprints that other games have compiled."""
     return CoreGame(load_catalog(installed=False), screens=screens_of)
 
 
-def new_game(scenario: str | None, seed: int = 7, *, hold_outcome: bool = False) -> CoreGame:
+def new_game(
+    scenario: str | None, seed: int = 7, *, hold_outcome: bool = False, seats: int | None = None
+) -> CoreGame:
     """At the main menu if there is no scenario."""
     game = CoreGame(stock().sim.catalog, seed, hold_outcome=hold_outcome, screens=screens_of)
     if scenario is None:
         open_menu(game.sim)
     else:
-        begin(game.sim, scenario)
+        begin(game.sim, scenario, seated=seats)
     return game
 
 

@@ -22,6 +22,7 @@ MOST_REQUESTS = 20
 WORDS = (
     *(*VERBS, *gestures.WORDS, "act", "observe", "note", "page", "finish", "gestures", "ticks", "delta"),
     *("expand", "name", "goal", "say", "think", "usage", "cost", "total", "input", "status", "gave_up"),
+    *("until", *gestures.CONDITIONS),
 )
 
 
@@ -42,6 +43,7 @@ def request(rng: Random) -> bytes:
         {"note": {"say": rng.choice(STRINGS), "think": "*So.*\nThen.", "usage": usage}},
         {"page": {"name": rng.choice(("goal", "index", "flight"))}},
         {"act": {"ticks": 2}},
+        {"act": {"ticks": 3, "until": rng.sample(gestures.CONDITIONS, 2)}},
         {
             "act": {"gestures": msgspec.json.encode(_gestures(rng)).decode(), "ticks": "2", "why": "so"},
             "id": 1,

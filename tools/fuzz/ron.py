@@ -62,6 +62,10 @@ def seeds() -> list[bytes]:
         texts.append(arena(flown=flown, items=text[text.index("[Section") + 1 : text.rindex("]")]))
     picket = catalog.ships.stock_text("block_picket") or ""
     texts.append(arena(items=picket[picket.index("[Ship") + 1 : picket.rindex("]")]))
+    for path in (
+        path for kind in ("stations", "roles", "economy") for path in BASE_FOLDER.glob(f"{kind}/*.ron")
+    ):
+        texts.append(arena(items=path.read_text().partition("\n[")[2].rpartition("]")[0]))
     texts += [arena(f"(name: OnUpdate, actions: [{write(shape_of(Action), rng)}])") for _ in range(24)]
     return [text.encode() for text in texts]
 

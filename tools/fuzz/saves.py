@@ -16,7 +16,7 @@ from engine.fronts.text.console import Console
 from tools.fuzz import gestures
 from tools.fuzz.mutation import FLOATS, mutate_tree
 from tools.fuzz.oracle import check_finite, check_message, new_game, own_profile
-from tools.fuzz.verbs import answer
+from tools.fuzz.verbs import OPENINGS, STATION, answer, game_in
 
 LOCK = "weapons up|radar on|wait 75|radar off"
 MOMENTS = {
@@ -26,6 +26,7 @@ MOMENTS = {
     "docking_warship_tender": "jettison PdcRound 5|mine on|wait 90",
     "slingshot": "burn on|wait 5|stop|wait 5",
     "overdue": "wait 30",
+    STATION: f"{OPENINGS[STATION]}|wait 1",
 }
 ONWARD = ("wait 4", "fire all", "burn on", "wait 4")
 WORDS = (
@@ -47,7 +48,7 @@ def seeds() -> list[bytes]:
     bodies = []
     for scenario, lines in MOMENTS.items():
         with own_profile():
-            console = Console(new_game(scenario), lambda _: None)
+            console = Console(game_in(scenario), lambda _: None)
             for line in (*lines.split("|"), "save"):
                 console.answer(line)
             bodies.append(unseal((saves_folder() / "quick.save").read_bytes())[0])
@@ -58,17 +59,21 @@ def _mutated(packed: bytes, rng: Random) -> bytes:
     return msgpack.encode(mutate_tree(msgpack.decode(packed), rng, WORDS, ANY_FLOAT))
 
 
-def mutate(data: bytes, rng: Random) -> bytes:
-    """The state and the notes are msgpack within msgpack."""
+def changed(data: bytes, rng: Random) -> bytes | None:
+    """The state and the notes are msgpack within msgpack. None if the body is no longer of that form."""
     roll = rng.random()
     with suppress(msgspec.MsgspecError, LookupError, TypeError, ValueError, OverflowError):
         body: Any = msgpack.decode(data)
         if roll < 0.8:
             return msgpack.encode(body | {"state": _mutated(body["state"], rng)})
-        if roll < 0.9:
+        if roll < 0.9 and body["notes"]:
             return msgpack.encode(body | {"notes": {"text": _mutated(body["notes"]["text"], rng)}})
         return _mutated(data, rng)
-    return rng.choice(seeds())
+    return None
+
+
+def mutate(data: bytes, rng: Random) -> bytes:
+    return changed(data, rng) or rng.choice(seeds())
 
 
 def run(data: bytes) -> bool:

@@ -1,13 +1,15 @@
 """Lets the referee's own code play against a real game in this process, in place of a child."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from io import BytesIO
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from io import BytesIO, StringIO
 from pathlib import Path
 from unittest.mock import patch
 
 import msgspec
 
+from bench.agents.agent import Agent
+from bench.commands.play import Entrant, play_seats
 from bench.display.console import Console
 from bench.referee.gamelog import GameLog
 from bench.referee.process import Answer, Launch
@@ -16,7 +18,7 @@ from bench.referee.stage import Stage
 from bench.referee.table import Table
 from bench.runs.audit import RunStart
 from bench.runs.rundir import GAME_LOG
-from bench.runs.target import Target
+from bench.runs.target import ARENA_PREFIX, Target
 from bench.support.budget import Budget
 from bench.support.errors import GameError
 from bench.support.interrupts import Interrupts
@@ -33,14 +35,20 @@ class InnerGame:
 
     pid = 0
     exited_cleanly = True
+    has_hung_up = True
+    """So that no picture is asked of it."""
 
     def __init__(self, launch: Launch, run_dir: Path, interrupts: Interrupts) -> None:
         self.log = GameLog(run_dir / GAME_LOG)
         self.log.path.touch()
         self.lines_sent = 0
         self._target, self._lines, self._output = launch.target, list[Json](), BytesIO()
-        self._known = self._target.typed in stock().sim.catalog.scenarios
-        self.inner = new_game(self._target.typed if self._known else None, launch.seed, hold_outcome=True)
+        scenario = stock().sim.catalog.scenarios.get(self._target.scenario_id or "")
+        seats = launch.seats if self._target.arena else None
+        known = scenario if scenario and seats in (None, *scenario.seat_range) else None
+        self._known = known is not None
+        self.inner = new_game(known.id if known else None, launch.seed, hold_outcome=True, seats=seats)
+        self.inner.one_attempt = launch.seats > 1
         self._channel = Channel(
             self.inner,
             self._output,
@@ -93,3 +101,24 @@ def refereed(scenario: str, run_dir: Path) -> Iterator[Referee]:
         yield referee
         referee.end("agent_exit")
         close([referee], ["fuzz"])
+
+
+class _Reciter(Agent):
+    name, is_scripted = "fuzz", True
+
+    def __init__(self, requests: list[bytes], replies: list[bytes]) -> None:
+        self._requests, self._replies = requests, replies
+
+    def play(self, referee: Referee) -> None:
+        self._replies += map(referee.answer, self._requests)
+
+
+def play_match(arena: str, by_seat: Iterable[list[bytes]], run_dir: Path) -> list[bytes]:
+    """Each seat makes its requests and leaves. Returns the replies."""
+    replies: list[bytes] = []
+    entrants = [Entrant(_Reciter(requests, replies), BUDGET) for requests in by_seat]
+    with inner_games(), redirect_stdout(StringIO()):
+        play_seats(
+            Launch(Target(ARENA_PREFIX + arena, None, ()), 7), entrants, "Win.", run_dir, Console("quiet")
+        )
+    return replies

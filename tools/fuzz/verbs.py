@@ -6,15 +6,20 @@ from unicodedata import east_asian_width
 
 import msgspec
 
+from engine.core.game import CoreGame
 from engine.fronts.text.console import Console
 from engine.fronts.text.verbs.registry import VERBS
-from tools.fuzz import gestures
+from tools.fuzz import economy, gestures
 from tools.fuzz.mutation import STRINGS, mutate_lines
 from tools.fuzz.oracle import Enough, check_played, new_game, own_profile, stop_after
 
 MOST_TICKS, MOST_LINES = 200, 40
 RULE = "=" * 70
+STATION = "station"
 OPENINGS = {
+    STATION: "jobs|store IronOre 1|add light_hull_section|"
+    "accept_job station_0_0_0_0#1.1|buy_hull interceptor|wait 1",
+    "arena_fleet": "order 2 hold|wait 2|fly 2|burn on|wait 2",
     "hunt": "weapons up|radar on|wait 75|radar off|component next|fire|wait 5",
     "arsenal": "select list|select add 1|face quarry|weapons up|fire all|wait 9|cease|save|load",
     "docking": "face 2|radar on|wait 60|face port|rcs forward 3|dock|actions|act 1",
@@ -49,6 +54,11 @@ WORDS = (
         "PdcRound",
         "HullPlate",
         "bridge",
+        "IronOre",
+        "light_hull_section",
+        "interceptor",
+        "station_0_0_0_0#1.1",
+        "max",
         "`",
         "--",
         "#",
@@ -57,7 +67,7 @@ WORDS = (
 )
 
 
-def _line(rng: Random) -> bytes:
+def line(rng: Random) -> bytes:
     verb = rng.choice([*VERBS.values(), *[VERBS["wait"], VERBS["shell"], VERBS["act"]] * 4])
     if verb.name == "shell":
         return f"shell {gestures.command(rng)}".encode()
@@ -69,11 +79,15 @@ def _line(rng: Random) -> bytes:
     return " ".join([verb.name, *words]).encode()
 
 
-def _reworded(line: bytes, rng: Random) -> bytes:
-    words = line.split()
+def reworded(typed: bytes, rng: Random) -> bytes:
+    words = typed.split()
     at = rng.randint(min(1, len(words)), len(words))
     words[at : at + 1] = [rng.choice(WORDS).encode()]
     return b" ".join(words)
+
+
+def game_in(name: str) -> CoreGame:
+    return economy.docked() if name == STATION else new_game(name if name in OPENINGS else "hunt")
 
 
 def seeds() -> list[bytes]:
@@ -82,13 +96,13 @@ def seeds() -> list[bytes]:
 
 def mutate(data: bytes, rng: Random) -> bytes:
     name, _, lines = data.partition(b"\n")
-    return name + b"\n" + mutate_lines(lines, rng, lambda line: _reworded(line, rng), lambda: _line(rng))
+    return name + b"\n" + mutate_lines(lines, rng, lambda each: reworded(each, rng), lambda: line(rng))
 
 
-def answer(console: Console, block: list[str], line: str) -> bool:
+def answer(console: Console, block: list[str], typed: str) -> bool:
     """Whether the line was taken. `block` is where the console writes."""
     block.clear()
-    console.answer(line)
+    console.answer(typed)
     assert [each for each in block if each.startswith("-- ")] == block[-1:], "a block has one status line"
     assert all(each.isprintable() for each in block), "a terminal would act on a line"
     for each in block[block.index(RULE) : -1]:
@@ -99,12 +113,12 @@ def answer(console: Console, block: list[str], line: str) -> bool:
 
 def run(data: bytes) -> bool:
     name, *lines = data.decode(errors="replace").removesuffix("\n").split("\n")
-    game, block, accepted = new_game(name if name in OPENINGS else "hunt"), list[str](), True
+    game, block, accepted = game_in(name), list[str](), True
     console = Console(game, block.append, stop_after(MOST_TICKS))
     before = None
     with own_profile(), suppress(Enough):
-        for line in ("look", *lines[:MOST_LINES]):
-            taken = answer(console, block, line)
+        for typed in ("look", *lines[:MOST_LINES]):
+            taken = answer(console, block, typed)
             after = game.state_hash, msgspec.msgpack.encode(console.notes)
             if not taken:
                 assert after == before, "an error changed the state"

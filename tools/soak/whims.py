@@ -32,7 +32,7 @@ from bench.referee.referee import Referee
 from bench.shapes import Beacon, Body, Contact
 from components.items import CORE_ITEMS
 from engine.core.inputs import TAPPABLE_KEYS
-from tools.fuzz.gestures import order
+from tools.fuzz.gestures import names_in, order
 
 HELD = (DRIVE, FREE_LOOK, RADAR, RCS, STANCE)
 AXES = ("camera.camera_rotate", "flight.rcs_aim")
@@ -109,10 +109,7 @@ def mash(pilot: Whimsical) -> None:
 def dictate(pilot: Whimsical) -> None:
     """Gives orders at random, for any ship of the fleet, at whatever is about."""
     while True:
-        view = pilot.view
-        things = [each["id"] for each in (*view["contacts"], *view["beacons"], *pilot.bodies()[:NEAREST])]
-        ids = [*things * 8, *(part["id"] for part in pilot.me["sections"])]
-        orders = [order(pilot.rng, ids, [pilot.me["id"], *things[:NEAREST]]) for _ in range(4)]
+        orders = [order(pilot.rng, names_in(pilot.view)) for _ in range(4)]
         pilot.act(*orders, ticks=pilot.rng.choice((1, 10, 60, 300)))
 
 

@@ -285,7 +285,7 @@ def _formatting(ls: Server, params: lsp.DocumentFormattingParams) -> list[lsp.Te
     return None
 
 
-def serve(mods: list[Path]) -> None:
+def make_server(mods: list[Path]) -> Server:
     server = Server(mods)
     feature = server.feature
     feature(lsp.TEXT_DOCUMENT_DID_OPEN)(_opened)
@@ -302,6 +302,11 @@ def serve(mods: list[Path]) -> None:
         _code_actions
     )
     feature(lsp.TEXT_DOCUMENT_FORMATTING)(_formatting)
+    return server
+
+
+def serve(mods: list[Path]) -> None:
+    server = make_server(mods)
     # A lint makes many objects and few cycles, and the protocol's thousands of classes live for good.
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
