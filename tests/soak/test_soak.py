@@ -98,4 +98,5 @@ def test_a_clean_play_leaves_nothing_and_one_that_does_not_replay_is_found(tmp_p
 def test_the_ticks_are_shared_among_every_kind_of_target():
     shares = plays.share_out(2_000_000, 0, [])
     assert sum(share.ticks for share in shares) in range(2_000_000, 2_000_100)
-    assert {"new-game", "tutorial", "the_toll", "hunt", "task:dock:hard"} < {share.target for share in shares}
+    kinds = {"new-game", "tutorial", "the_toll", "hunt", "task:dock:hard", "task:race:20", "arena:claim"}
+    assert kinds < {share.target for share in shares}

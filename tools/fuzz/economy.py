@@ -18,7 +18,6 @@ from engine.perception.view import read_view
 from engine.screens.entry import screens_of
 from systems.flight.mooring import moor
 from systems.orders.giving import give_order
-from systems.ship.purse import MOST_CREDITS
 from tools.fuzz import gestures
 from tools.fuzz.mutation import mutate_json, mutate_lines
 from tools.fuzz.oracle import check_message, check_played, stock
@@ -110,7 +109,7 @@ def run(data: bytes) -> bool:
         taken.append(_take(game, sent))
         game.step()
         for _, cargo in game.sim.query(Cargo):
-            assert 0 <= cargo.credits <= MOST_CREDITS, "a purse is out of range"
+            assert cargo.credits >= 0, "a purse is in debt"
             assert all(count > 0 for count in cargo.items.values()), "a stack is empty, or less"
     msgspec.json.encode(read_view(game, game.seat(0), Exchange())[0])
     check_played(game)

@@ -32,7 +32,7 @@ def _scenario_files(typed: str) -> list[Path]:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m tools.soak",
-        description="Random pilots fly every scenario, every task and the open world.\n"
+        description="Random pilots fly every scenario, task and arena, and the open world.\n"
         "The game must not raise, hold a NaN, have a body inside a planet or keep growing,\n"
         f"and each audit must replay. The run directory of a finding is kept under {RUNS_DIR}/.",
         epilog="examples:\n  python -m tools.soak --ticks 200000 --jobs 2\n"

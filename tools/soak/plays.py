@@ -7,28 +7,33 @@ import traceback
 from collections import Counter
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
+from functools import cache
 from io import StringIO
 from math import ceil
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from bench.commands.play import play
+from bench.agents.agent import Agent
+from bench.agents.rung import Rung
+from bench.commands.play import Entrant, play_seats
 from bench.commands.replay import replay
 from bench.display.console import Console
 from bench.referee.process import Launch
+from bench.rungs import RUNGS
 from bench.runs import newgame, rundir
-from bench.runs.target import Target, short_name
+from bench.runs.target import ARENA_PREFIX, Target, short_name
 from bench.runs.verdict import MATCH
 from bench.support.budget import Budget
 from bench.tasks import PREFIX, TASKS
-from content.catalog import load_catalog
+from content.arenas import find_arena
+from content.catalog import Catalog, load_catalog
 from content.defs.scenario import Role
 from tools.soak.game import COUNTS_PREFIX
 from tools.soak.watch import SIMULATED
 from tools.soak.whims import RandomWhims
 
-SCENARIOS_SHARE, TASKS_SHARE, OPEN_WORLD_SHARE = 0.7, 0.2, 0.1
+SCENARIOS_SHARE, TASKS_SHARE, ARENAS_SHARE, OPEN_WORLD_SHARE = 0.3, 0.25, 0.15, 0.3
 WORLDS = 4
 SPARE_TICKS = 1000
 """A play's budget also pays for the ticks that are spent in screens."""
@@ -39,7 +44,7 @@ SIGNALLED = 128
 
 class Share(NamedTuple):
     target: str
-    """As `bench play` takes it, or `new-game`."""
+    """As `bench play` or `bench match` takes it, or `new-game`."""
     ticks: int
     seed: int
     """Of the seeds of its plays."""
@@ -52,9 +57,15 @@ class Spent:
     finding: str | None = None
 
 
+@cache
+def _stock() -> Catalog:
+    return load_catalog(installed=False)
+
+
 def share_out(ticks: int, seed: int, files: list[Path]) -> list[Share]:
-    installed = load_catalog(installed=False).scenarios
+    installed = _stock().scenarios
     scenarios = [id for id, scenario in installed.items() if scenario.role in (Role.CHAPTER, Role.LESSON)]
+    arenas = [id for id, scenario in installed.items() if scenario.role is Role.ARENA]
     rng = Random(seed)
     # Starting a play costs as much as thousands of ticks, so other seeds reach the other levels.
     tasks = [
@@ -65,6 +76,7 @@ def share_out(ticks: int, seed: int, files: list[Path]) -> list[Share]:
     groups = (
         (SCENARIOS_SHARE, [*scenarios, *map(str, files)]),
         (TASKS_SHARE, tasks),
+        (ARENAS_SHARE, [ARENA_PREFIX + id.removeprefix("arena_") for id in arenas]),
         (OPEN_WORLD_SHARE, [newgame.SESSION] * WORLDS),
     )
     return [
@@ -81,15 +93,23 @@ class WatchedLaunch(Launch):
         return [sys.executable, "-P", "-W", "error", "-m", "tools.soak.game"]
 
 
+def _agents(target: Target, rng: Random) -> list[Agent]:
+    """In an arena a rung may sit among the random pilots, and bring the fight to them."""
+    seats = rng.choice(find_arena(_stock(), target.arena).seat_range) if target.arena else 1
+    rivals = [rng.choice((RandomWhims(), Rung(str(rng.choice(RUNGS))))) for _ in range(1, seats)]
+    return rng.sample([RandomWhims(), *rivals], seats)
+
+
 def _try_once(typed: str, seed: int, ticks: int, run_dir: Path, counts: Counter[str]) -> str | None:
     """Plays and replays, and returns what was found."""
     target = Target.new_game(seed, []) if typed == newgame.SESSION else Target.parse(typed, [], seed)
     budget, console = Budget(ticks=ticks, turns=ticks), Console("quiet")
-    status = play(WatchedLaunch(target, seed), RandomWhims(), budget, GOAL, run_dir, console)
+    entrants = [Entrant(agent, budget) for agent in _agents(target, Random(seed))]
+    status = play_seats(WatchedLaunch(target, seed), entrants, GOAL, run_dir, console)
     if status > SIGNALLED:
         raise KeyboardInterrupt
     score = json.loads((run_dir / rundir.SCORE).read_bytes())
-    counts.update(plays=1, acts=score["turns"])
+    counts.update(plays=1, acts=sum(seat["turns"] for seat in score.get("seats", [score])))
     log = (run_dir / rundir.GAME_LOG).read_text(encoding="utf-8").splitlines()
     watched = [line.removeprefix(COUNTS_PREFIX) for line in log if line.startswith(COUNTS_PREFIX)]
     counts.update(json.loads(watched[0]) if watched else {})

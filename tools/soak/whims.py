@@ -21,8 +21,10 @@ from bench.client import (
     tap,
     text,
 )
+from bench.client import order as ordered
 from bench.client import wheel as scroll
 from bench.pilots import campaign, dock, fight, orbit, tutorial
+from bench.pilots.fortune_flying import dock_at
 from bench.pilots.pilot import DRIVE, FREE_LOOK, RADAR, RCS, STANCE, GaveUp, Pilot, RunOver, swing
 from bench.pilots.prospect_mining import mine, working
 from bench.pilots.prospect_screens import listed, make_world
@@ -32,7 +34,7 @@ from bench.referee.referee import Referee
 from bench.shapes import Beacon, Body, Contact
 from components.items import CORE_ITEMS
 from engine.core.inputs import TAPPABLE_KEYS
-from tools.fuzz.gestures import names_in, order
+from tools.fuzz.gestures import DEALS, names_in, order
 
 HELD = (DRIVE, FREE_LOOK, RADAR, RCS, STANCE)
 AXES = ("camera.camera_rotate", "flight.rcs_aim")
@@ -172,6 +174,27 @@ def deal(pilot: Whimsical) -> None:
     pilot.act(key("Escape"), ticks=120)
 
 
+def do_business(pilot: Whimsical) -> None:
+    """Docks at a station, and there trades, refits and takes jobs at random."""
+    if "station" not in pilot.view:
+        stations = sorted(pilot.view.get("chart", ()), key=lambda each: each["distance_m"])
+        if not stations:
+            raise GaveUp("there is no station")
+        pilot.act(*map(command, ["cheats enable", f"credits give {pilot.me['id']} 50000"]), ticks=1)
+        dock_at(pilot, stations[0]["id"])
+    for _ in range(12):
+        pilot.act(*(order(pilot.rng, names_in(pilot.view), DEALS) for _ in range(6)), ticks=2)
+
+
+def run_an_errand(pilot: Whimsical) -> None:
+    """Flies to where a job goes next, so that its wreck, hauler or outlaw comes to life."""
+    if "jobs" not in pilot.view or not (held := pilot.view["jobs"]["held"]):
+        raise GaveUp("there is no job")
+    pilot.act(ordered("undock"), ordered("travel", to=pilot.rng.choice(held)["id"]))
+    while pilot.me["autopilot"]["engaged"]:
+        pilot.act(ticks=240)
+
+
 def _poke(pilot: Whimsical) -> list[Gesture]:
     """One thing that a hand does to a screen."""
     rng = pilot.rng
@@ -220,6 +243,8 @@ WHIMS: dict[Callable[[Whimsical], object], tuple[int, int]] = {
     tow: (5, 9000),
     dig: (4, 9000),
     deal: (3, 600),
+    do_business: (20, 6000),
+    run_an_errand: (12, 9000),
     browse: (3, 600),
     restock: (2, 600),
     follow_the_story: (8, 9000),
@@ -262,7 +287,7 @@ class RandomWhims(LocalAgent):
 
     def fly(self, client: Client, referee: Referee) -> None:
         launch = referee.stage.launch
-        pilot = Whimsical(client, Random(launch.seed), launch.target.world_seed)
+        pilot = Whimsical(client, Random(launch.seed + referee.number), launch.target.world_seed)
         scenario = pilot.view["scenario"] or ""
         with suppress(RunOver):
             while True:
