@@ -7,6 +7,7 @@ import json
 import resource
 import sys
 import zlib
+from argparse import ArgumentError, ArgumentParser
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
@@ -15,7 +16,9 @@ from bench.requests import gestures, reading
 from bench.requests import parsing as requests
 from bench.runs import audit
 from bench.support.errors import BenchError
-from content import bundles, design
+from bench.sweep import seeds
+from bench.tasks import suites
+from content import archives, bundles, design
 from content.decode import infix, scalars
 from content.defs.actions import MOST_SCATTERED
 from content.errors import ContentError
@@ -25,6 +28,7 @@ from engine.core import preferences
 from engine.core.saves import envelope, slots
 from engine.fronts import channel, text
 from engine.fronts.text.verbs import basics, queueing
+from engine.protocol import filming
 from systems.orders.order import MOST_TICKS
 from tests.content import pieces as ron
 from tools.fuzz.oracle import new_game
@@ -136,9 +140,22 @@ def of_the_referee():
         "the limit is 4096": {"act": {"gestures": [{"text": "x" * (gestures.MAX_TEXT_CHARS + 1)}]}},
         "past 100000 characters": {"note": {"say": "x" * (requests.MAX_PROSE_CHARS + 1)}},
         "the limit is 64": {"observe": {"expand": ["x"] * (requests.MAX_EXPAND_KEYS + 1)}},
+        "an order may be at most 4096": {
+            "act": {"gestures": [{"order": {"do": "x" * gestures.MAX_ORDER_BYTES}}]}
+        },
+        "and 2 other refusals": {"act": {"gestures": [{"press": f"no.{n}"} for n in range(22)], "ticks": 1}},
     }
     with refereed("hunt", Path()) as judge:
         return {cause: judge.answer(json.dumps(each).encode()).decode() for cause, each in sent.items()}
+
+
+def on_the_command_line():
+    flags = ArgumentParser(exit_on_error=False)
+    filming.add_flags(flags.add_argument, "")
+    return {
+        "1 to 256": raised(ArgumentError, flags.parse_args, ["--jobs", str(filming.MOST_JOBS + 1)]),
+        "at most 50,000 runs": raised(BenchError, seeds.parse_seeds, f"0-{seeds.MAX_RUNS}"),
+    }
 
 
 def endless_save():
@@ -152,10 +169,13 @@ def endless_save():
 def in_files():
     with (huge := Path("huge")).open("wb") as file:
         file.truncate(2 * MOST_MEMORY_BYTES)
+    Path("huge.zip").symlink_to(huge)
     settings = preferences.Preferences(huge)
     settings.change("master", 0.5)
     return {
         "longer than 65536 bytes": settings.trouble,
+        "256 MiB for a zip": raised(ContentError, archives.open_archive, Path("huge.zip")),
+        "at most 64 KiB": raised(BenchError, suites.load_suite, "huge"),
         "at most 128 MiB": raised(BenchError, audit.read_start, huge),
         "does not end within 256 MiB": raised(envelope.SaveError, envelope.unseal, endless_save()),
     }
@@ -164,4 +184,5 @@ def in_files():
 if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY_BYTES, MOST_MEMORY_BYTES))
     resource.setrlimit(resource.RLIMIT_CPU, (MOST_CPU_S, MOST_CPU_S))
-    json.dump(in_files() | content() | over_the_channel() | in_text_mode() | of_the_referee(), sys.stdout)
+    refusals = in_files() | content() | over_the_channel() | in_text_mode() | of_the_referee()
+    json.dump(refusals | on_the_command_line(), sys.stdout)

@@ -17,7 +17,7 @@ from bench.requests import parsing as requests
 from bench.runs import audit, clock
 from bench.sweep import seeds
 from bench.tasks import suites
-from bench.viewer import server
+from bench.viewer import server, shelf
 from components.mission import MOST_LINES_KEPT
 from components.registry import MOST_SEATS
 from content import archives, bundles, design
@@ -38,10 +38,11 @@ from systems.cargo import canisters
 from systems.combat import rounds
 from systems.jobs import board
 from systems.lifecycle import areas, spawn
-from systems.orders import cargo, driving, fighting, jobs, order, radio
+from systems.orders import cargo, driving, fighting, jobs, order, radio, stations
 from systems.physics import carving, collisions
 from systems.script import limits as script
 from systems.sensing import survey
+from systems.ship import purse
 from systems.stations import holdings
 
 ROOT = Path(__file__).parents[2]
@@ -67,6 +68,7 @@ FIGURES = [
     [sounds.LONGEST_S, sounds.MOST_FILE_MB, sounds.LONGEST_TOGETHER_S],
     [pictures.LARGEST_FACE_PX],
     [gltf.LARGEST_FILE_MB, gltf.MOST_TRIANGLES, gltf.MOST_NODES, gltf.MOST_PRIMITIVES, gltf.MOST_PICTURES],
+    [gltf.FARTHEST_CELLS],
     [pictures.LARGEST_TEXTURE_PX, pictures.KEPT_PX],
     [replacements.MOST_SHIP_TRIANGLES, replacements.MOST_SHIP_LIMBS],
     [figures.MOST_LIMBS],
@@ -79,6 +81,7 @@ FIGURES = [
     [survey.MOST_LOST],
     [holdings.MOST_VISITS],
     [board.MOST_HELD],
+    [purse.MOST_CREDITS],
     [script.MOST_ACTIONS_PER_TICK],
     [script.MOST_ECHOES_PER_TICK],
     [script.MOST_SCATTERED_AT_ONCE, script.SCATTERED_REGAINED_PER_TICK],
@@ -92,6 +95,7 @@ FIGURES = [
     [order.MOST_TICKS, driving.MOST_QUEUED_JETS],
     [order.MOST_ID_CHARACTERS, fighting.MOST_MOUNTS],
     [order.FARTHEST_M, cargo.MOST_COUNT],
+    [stations.MOST_BERTHS],
     [radio.MOST_SAID_CHARACTERS, radio.SAY_EVERY_S],
     [jobs.MOST_ENDS_KEPT],
     [text.MOST_LINE_BYTES],
@@ -127,6 +131,7 @@ FIGURES = [
     [disk.KEPT_FREE_BYTES >> 30],
     [preferences.MOST_FILE_BYTES >> 10],
     [server.MOST_CLIP_TICKS / 60],
+    [shelf.MOST_LOOSE_RUNS, shelf.MOST_FOLDERS],
 ]
 
 

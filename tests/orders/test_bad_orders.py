@@ -49,6 +49,7 @@ def play():
         ({"do": "fire", "mounts": ["x"] * 257}, Reason.BAD_ORDER, "257 entries; the limit is 256"),
         ({"do": "face", "point": [0, 0, 2e9]}, Reason.BAD_ORDER, "to 1000000000"),
         ({"do": "buy", "item": "Rations", "count": 10**9}, Reason.BAD_ORDER, "to 999999999"),
+        ({"do": "board", "berth": 1001}, Reason.BAD_ORDER, "from 1 to 1000"),
         ({"do": "turn", "up_deg": float("nan")}, Reason.BAD_ORDER, "up_deg"),
         ({"do": "move", "ship": "wing", "point": [0, 0]}, Reason.BAD_ORDER, "a list of 3"),
         ({"do": "face"}, Reason.BAD_ORDER, "exactly one of"),

@@ -15,7 +15,7 @@ from content.defs import sections as kinds
 from engine.cli import main
 from engine.render.imported import gltf, replacements
 from engine.render.imported.figures import Figure
-from engine.render.imported.pictures import Unusable
+from engine.render.imported.pictures import Unusable, read_texture
 from engine.render.scene import Surface, Vertex
 from tests.render.gltf_files import FACES, colour, cubes, game_of, glb, mesh, part, png, write_mod
 from tests.render.shoot import around, changed, fixed_camera, middle
@@ -166,6 +166,24 @@ def test_a_track_moves_the_nodes_of_its_prefix_in_their_own_frames(tmp_path):
     assert folded == {(15, 0, 0): (19, 0, 0), (5, 0, 0): (17, 0, 0), (-15, 0, 0): (-19, 0, 0)}
 
 
+def test_nodes_past_a_sections_limit_stand_still_and_a_ship_past_its_own_is_stock(tmp_path, capsys):
+    doors = glb(*cubes(nodes=[{"name": "door", "mesh": 0}] * 65, roots=range(65)))
+    track = '(cue: MuzzleDoor, node_prefix: "door", motion: RotateX(degrees: 9), open_seconds: 1, close_seconds: 1)'
+    rows = [
+        ship(f"row{n}", inline(*(section(f"s{x}", "part", (x, 0, 0)) for x in range(n))), (0, 99 * n, 0))
+        for n in (8, 9)
+    ]
+    sim = game_of(tmp_path, {"part.glb": doors}, part(f"Hull(({mesh()}))", track), *rows).sim
+    eight, nine = (wardrobe.figures_of(sim, sim.blueprint_of(sim.find(id))) for id in ("row8", "row9"))
+    assert (len(eight), len(eight[0].limbs), len(eight[0].body.patches), nine) == (8, 64, 1, {})
+    assert "512 moving nodes" in capsys.readouterr().err
+
+
+def test_a_texture_over_2048_pixels_is_shrunk(tmp_path):
+    (tmp_path / "wide.png").write_bytes(png([[(0, 0, 0)]], (4096, 2)))
+    assert read_texture(tmp_path / "wide.png").pixels.shape == (1, 2048, 3)
+
+
 def test_a_bays_door_and_torpedo_are_its_own(film):
     figures = """spawn_offset: (0, 0, -2), spawn_rotation: (0, 0, 0, 1), fire_rate: 1, spawner_speed: 1,
         projectile_lifetime: 9, arm_time: 9, arm_distance: 900, nav_constant: 3, linear_damping: 0,
@@ -204,6 +222,8 @@ def naming(uri):
 FAULTS = {
     "not a whole glTF 2 file": [b"", b"glTF", glb(*cubes())[:-9], glb(*cubes(faces=FACES + 9)), b"[]"],
     "at most 1,000": [glb(*cubes(nodes=[{"mesh": 0}] * 1001))],
+    "1,001 primitives": [edited(lambda tree: tree.update(meshes=tree["meshes"] * 1001))],
+    "17 pictures": [edited(lambda tree: tree.update(images=[{}] * 17))],
     "more than 200,000 triangles": [
         edited(
             lambda tree: tree["accessors"].append({"count": 10**12, "componentType": 5126, "type": "MAT4"})

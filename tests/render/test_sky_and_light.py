@@ -55,6 +55,7 @@ def test_a_mods_own_sky_is_drawn_face_by_face(shoot, tmp_path, way, shown):
         (lambda path: path.write_bytes(b"not a picture"), "not a PNG, JPEG or WebP"),
         (lambda path: Image.new("RGB", (16, 8)).save(path), "it is 16x8, not six squares"),
         (lambda path: (write_faces(path), path.write_bytes(path.read_bytes()[:60])), "damaged picture"),
+        (lambda path: Image.new("1", (2049, 6 * 2049)).save(path), "squares of up to 2048 pixels"),
         (lambda path: None, "no such file"),
     ],
 )

@@ -15,7 +15,7 @@ from bench.cli import main
 from bench.runs.story import tell
 from bench.runs.track import TRACK, TrackKeeper, decode_chart
 from bench.sweep.record import anchor
-from bench.viewer import reel
+from bench.viewer import reel, shelf
 from bench.viewer.projection import Projection, Shot
 from bench.viewer.reel import Reel
 from bench.viewer.server import MOST_CLIP_TICKS
@@ -158,3 +158,12 @@ def test_no_damage_to_an_audit_stops_its_story_from_being_told(sweep, talker, tm
                 spoilt = [*lines[: at if at < 9 else 9], json.dumps(event | {key: junk}) + "\n"]
                 (tmp_path / "audit.jsonl").write_text("".join(spoilt))
                 assert Shelf(tmp_path).record("run/.")["ticks"] == tell(tmp_path / "audit.jsonl").ticks
+
+
+@pytest.mark.parametrize(("limit", "listed"), [("MOST_LOOSE_RUNS", 2), ("MOST_FOLDERS", 1)])
+def test_a_folder_of_loose_runs_is_listed_only_so_far(tmp_path, monkeypatch, limit, listed):
+    for name in "abc":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "audit.jsonl").touch()
+    monkeypatch.setattr(shelf, limit, 2)
+    assert [*Shelf(tmp_path).entries] == ["run/a", "run/b"][:listed]
