@@ -168,13 +168,14 @@ def test_a_track_moves_the_nodes_of_its_prefix_in_their_own_frames(tmp_path):
 
 def test_nodes_past_a_sections_limit_stand_still_and_a_ship_past_its_own_is_stock(tmp_path, capsys):
     doors = glb(*cubes(nodes=[{"name": "door", "mesh": 0}] * 65, roots=range(65)))
-    track = '(cue: MuzzleDoor, node_prefix: "door", motion: RotateX(degrees: 9), open_seconds: 1, close_seconds: 1)'
+    track = """(cue: MuzzleDoor, node_prefix: "door", motion: RotateX(degrees: 9),
+        open_seconds: 1, close_seconds: 1)"""
     rows = [
         ship(f"row{n}", inline(*(section(f"s{x}", "part", (x, 0, 0)) for x in range(n))), (0, 99 * n, 0))
         for n in (8, 9)
     ]
     sim = game_of(tmp_path, {"part.glb": doors}, part(f"Hull(({mesh()}))", track), *rows).sim
-    eight, nine = (wardrobe.figures_of(sim, sim.blueprint_of(sim.find(id))) for id in ("row8", "row9"))
+    eight, nine = (replacements.figures_of(sim, sim.blueprint_of(sim.find(id))) for id in ("row8", "row9"))
     assert (len(eight), len(eight[0].limbs), len(eight[0].body.patches), nine) == (8, 64, 1, {})
     assert "512 moving nodes" in capsys.readouterr().err
 
