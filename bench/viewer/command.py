@@ -1,4 +1,4 @@
-"""`bench view`: starts the projector and the server, and opens the page."""
+"""`bench view`: starts the picture worker and the server, and opens the page."""
 
 import errno
 import secrets
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench.display.console import Console
 from bench.support.errors import BenchError
-from bench.viewer.projection import Projection
+from bench.viewer.pictures import PictureClient
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8642
@@ -19,24 +19,24 @@ TOKEN_BYTES = 16
 
 def view(path: Path, port: int | None, opens: bool, baseline: Path | None, console: Console) -> int:
     """Serves until it is interrupted."""
-    with Projection() as projection, _listening(port) as listener:
-        # Only now, so that the projector loads meanwhile.
+    with PictureClient() as pictures, _listening(port) as listener:
+        # Only now, so that the worker loads meanwhile.
         import uvicorn
 
         from bench.sweep.index import read_baseline
+        from bench.viewer.listing import Listing
         from bench.viewer.server import make_app
-        from bench.viewer.shelf import Shelf
 
-        shelf, token = Shelf(path, read_baseline(baseline), baseline), secrets.token_hex(TOKEN_BYTES)
+        listing, token = Listing(path, read_baseline(baseline), baseline), secrets.token_hex(TOKEN_BYTES)
         with suppress(LookupError, StopIteration):
-            projection.warm(shelf.audit(next(iter(shelf.entries))))
+            pictures.warm(listing.audit(next(iter(listing.entries))))
         address = f"http://{HOST}:{listener.getsockname()[1]}/{token}/"
         console.result(address)
         console.show_step("Ctrl-C stops the viewer.")
         if opens:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         config = uvicorn.Config(
-            make_app(shelf, projection, token),
+            make_app(listing, pictures, token),
             log_level="error",
             lifespan="off",
             ws="none",

@@ -19,8 +19,8 @@ from starlette.routing import Route
 
 from bench.runs.audit import as_utf8
 from bench.support.errors import BenchError, explain
-from bench.viewer.projection import NotYet, Projection, Refused, Shot
-from bench.viewer.shelf import Shelf
+from bench.viewer.listing import Listing
+from bench.viewer.pictures import NotYet, PictureClient, Refused, Shot
 from components.text import displayable
 from engine.protocol.files import is_inside
 from engine.protocol.filming import MOST_TICKS
@@ -60,19 +60,19 @@ class PictureQuery(RunQuery):
     to: Tick | None = None
 
 
-def make_app(shelf: Shelf, projection: Projection, token: str) -> Starlette:
+def make_app(listing: Listing, pictures: PictureClient, token: str) -> Starlette:
     def page(_: Request) -> Response:
-        return HTMLResponse(shelf.page())
+        return HTMLResponse(listing.page())
 
     def run(request: Request) -> Response:
-        return _json(shelf.record(_query(request, RunQuery).key))
+        return _json(listing.record(_query(request, RunQuery).key))
 
     def given(request: Request) -> Response:
         asked = _query(request, RunQuery)
-        return _json(shelf.given(asked.key, asked.seat, asked.tick))
+        return _json(listing.given(asked.key, asked.seat, asked.tick))
 
     def picture(request: Request) -> Response:
-        answer = projection.ask(_shot(shelf, _query(request, PictureQuery)))
+        answer = pictures.ask(_shot(listing, _query(request, PictureQuery)))
         # Neither is an error of the request, which the browser would log.
         if isinstance(answer, NotYet):
             return _json(answer._asdict())
@@ -82,7 +82,7 @@ def make_app(shelf: Shelf, projection: Projection, token: str) -> Starlette:
         return Response(answer.data, headers={"X-About": quote(about)}, media_type=answer.media_type)
 
     def file(request: Request) -> Response:
-        return _file(shelf.root, request.path_params["path"])
+        return _file(listing.root, request.path_params["path"])
 
     def guarded(endpoint: Callable[[Request], Response]) -> Callable[[Request], Response]:
         def answer(request: Request) -> Response:
@@ -122,7 +122,7 @@ def _json(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
-def _shot(shelf: Shelf, asked: PictureQuery) -> Shot:
+def _shot(listing: Listing, asked: PictureQuery) -> Shot:
     if asked.to is not None and not asked.tick <= asked.to <= asked.tick + MOST_CLIP_TICKS:
         raise BenchError(
             f"A clip ends after it begins, and lasts at most {MOST_CLIP_TICKS // TICKS_PER_S} s."
@@ -132,7 +132,7 @@ def _shot(shelf: Shelf, asked: PictureQuery) -> Shot:
     size, look = (asked.width, asked.width * 9 // 16), (asked.follow, asked.yaw, asked.pitch, asked.zoom)
     seat = None if asked.truth else asked.seat
     return Shot(
-        shelf.audit(asked.key).absolute(), asked.tick, size, seat, look, asked.exact, asked.last, asked.to
+        listing.audit(asked.key).absolute(), asked.tick, size, seat, look, asked.exact, asked.last, asked.to
     )
 
 

@@ -17,7 +17,7 @@ from bench.requests import parsing as requests
 from bench.runs import audit, clock
 from bench.sweep import seeds
 from bench.tasks import suites
-from bench.viewer import server, shelf
+from bench.viewer import listing, server
 from components.mission import MOST_LINES_KEPT
 from components.registry import MOST_SEATS
 from content import archives, bundles, design
@@ -131,7 +131,7 @@ FIGURES = [
     [disk.KEPT_FREE_BYTES >> 30],
     [preferences.MOST_FILE_BYTES >> 10],
     [server.MOST_CLIP_TICKS / 60],
-    [shelf.MOST_LOOSE_RUNS, shelf.MOST_FOLDERS],
+    [listing.MOST_LOOSE_RUNS, listing.MOST_FOLDERS],
 ]
 
 

@@ -15,11 +15,11 @@ from bench.cli import main
 from bench.runs.story import tell
 from bench.runs.track import TRACK, TrackKeeper, decode_chart
 from bench.sweep.record import anchor
-from bench.viewer import reel, shelf
-from bench.viewer.projection import Projection, Shot
-from bench.viewer.reel import Reel
+from bench.viewer import listing, replay
+from bench.viewer.listing import Listing
+from bench.viewer.pictures import PictureClient, Shot
+from bench.viewer.replay import SeekableReplay
 from bench.viewer.server import MOST_CLIP_TICKS
-from bench.viewer.shelf import Shelf
 from engine.protocol.report import Report, SeatReport, ShipFix, Survey, Tally
 from engine.render.drivers import CARD_VARIABLE
 from tests.bench.matches import Scripted, match, scenario
@@ -88,21 +88,21 @@ def test_a_wrong_path_or_a_taken_port_is_an_error(tmp_path, sweep, capsys):
 
 def test_with_no_gl_only_the_picture_is_refused(sweep, talker, monkeypatch):
     monkeypatch.setenv(CARD_VARIABLE, "99")
-    with Projection() as projection:
-        answer = projection.ask(Shot(sweep / talker.dir / "audit.jsonl"))
+    with PictureClient() as pictures:
+        answer = pictures.ask(Shot(sweep / talker.dir / "audit.jsonl"))
     assert answer.why.startswith("There is no picture: cannot draw")
-    assert Shelf(sweep).record(anchor(talker))["seats"][0].ending == LAST_WORDS
+    assert Listing(sweep).record(anchor(talker))["seats"][0].ending == LAST_WORDS
 
 
 def test_a_seek_starts_from_a_checkpoint_and_gives_the_audited_state(sweep, talker, monkeypatch):
-    monkeypatch.setattr(reel, "CHECKPOINT_EVERY_S", 0.0)
-    monkeypatch.setattr(reel, "MOST_CHECKPOINT_BYTES", 1_000_000)
+    monkeypatch.setattr(replay, "CHECKPOINT_EVERY_S", 0.0)
+    monkeypatch.setattr(replay, "MOST_CHECKPOINT_BYTES", 1_000_000)
     audit = sweep / talker.dir / "audit.jsonl"
-    played = Reel(audit)
-    while played.scout(1.0):
+    played = SeekableReplay(audit)
+    while played.play_ahead(1.0):
         pass
     assert (played.reached, played.flaw) == (LAST_TICK, None)
-    assert sum(map(reel._size, played._checkpoints)) <= 1_000_000 and len(played._checkpoints) > 5
+    assert sum(map(replay._size, played._checkpoints)) <= 1_000_000 and len(played._checkpoints) > 5
     steps = [event for event in map(json.loads, audit.read_text().splitlines()) if "state_hash" in event]
     for step in reversed(steps):
         assert played.head_at(step["tick"], None).game.state_hash == step["state_hash"]
@@ -114,11 +114,11 @@ def test_a_folder_of_runs_opens_with_a_match_a_cut_run_and_those_of_0_1_0(page, 
     cut = Path(shutil.copytree("runs/match", "runs/cut"), "audit.jsonl")
     cut.write_text(cut.read_text().partition('"run_over"')[0])
     zipfile.ZipFile(Path(__file__).parents[1] / "bench/audits_0.1.0/lost.zip").extractall("runs/old")
-    shelf = Shelf(Path("runs"))
-    old = shelf.record(next(key for key in shelf.entries if key.startswith("run/old")))
+    listing = Listing(Path("runs"))
+    old = listing.record(next(key for key in listing.entries if key.startswith("run/old")))
     assert old["seats"][0].ending and old["moments"][-1].kind == "end" and old["chart"].tracks
-    assert "cut short" in shelf.record("run/cut")["notes"][0]
-    assert [shelf.given("run/match", seat, 50)["tick"] for seat in (0, 1)] == [26, 41]
+    assert "cut short" in listing.record("run/cut")["notes"][0]
+    assert [listing.given("run/match", seat, 50)["tick"] for seat in (0, 1)] == [26, 41]
 
     with Viewer(Path("runs/match/audit.jsonl").absolute()) as viewer:
         page.browser.get(f"{viewer.address}#run/.?t=30")
@@ -157,7 +157,7 @@ def test_no_damage_to_an_audit_stops_its_story_from_being_told(sweep, talker, tm
             for junk in (None, "x", [], {"a": 1}, -1):
                 spoilt = [*lines[: at if at < 9 else 9], json.dumps(event | {key: junk}) + "\n"]
                 (tmp_path / "audit.jsonl").write_text("".join(spoilt))
-                assert Shelf(tmp_path).record("run/.")["ticks"] == tell(tmp_path / "audit.jsonl").ticks
+                assert Listing(tmp_path).record("run/.")["ticks"] == tell(tmp_path / "audit.jsonl").ticks
 
 
 @pytest.mark.parametrize(("limit", "listed"), [("MOST_LOOSE_RUNS", 2), ("MOST_FOLDERS", 1)])
@@ -165,5 +165,5 @@ def test_a_folder_of_loose_runs_is_listed_only_so_far(tmp_path, monkeypatch, lim
     for name in "abc":
         (tmp_path / name).mkdir()
         (tmp_path / name / "audit.jsonl").touch()
-    monkeypatch.setattr(shelf, limit, 2)
-    assert [*Shelf(tmp_path).entries] == ["run/a", "run/b"][:listed]
+    monkeypatch.setattr(listing, limit, 2)
+    assert [*Listing(tmp_path).entries] == ["run/a", "run/b"][:listed]

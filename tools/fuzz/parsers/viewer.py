@@ -11,9 +11,9 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Match, Route
 
 from bench.runs.rundir import AUDIT
-from bench.viewer.projection import Answer, Projection, Shot, Shown
+from bench.viewer.listing import Listing
+from bench.viewer.pictures import Answer, PictureClient, Shot, Shown
 from bench.viewer.server import MOST_CLIP_TICKS, PictureQuery, make_app
-from bench.viewer.shelf import Shelf
 from tools.fuzz import audits
 from tools.fuzz.mutation import FLOATS, STRINGS, WHOLES
 from tools.fuzz.oracle import reused_file
@@ -34,27 +34,27 @@ VALUES = (
 PARTS = (TOKEN, *STRINGS, "-", "files", "m", AUDIT, "..", ".", "private", "link", "given", "picture")
 
 
-class _Projection:
-    """Stands in for the projector, and checks what it is asked."""
+class _PictureClient:
+    """Stands in for the worker, and checks what it is asked."""
 
     def ask(self, shot: Shot) -> Answer:
-        assert shot.audit.is_relative_to(_shelf().root) and shot.tick > 0
+        assert shot.audit.is_relative_to(_listing().root) and shot.tick > 0
         assert 0 <= (shot.to_tick or shot.tick) - shot.tick <= MOST_CLIP_TICKS
         assert all(abs(figure) <= 1000 for figure in shot.look[1:])
         return Shown(b"", "image/png")
 
 
 @cache
-def _shelf() -> Shelf:
+def _listing() -> Listing:
     """Beside its folder lies a file that it must not serve, and inside is a link to that."""
     root = reused_file(f"shown/m/{AUDIT}", audits.of_a_match()).parents[1]
     (root / "link").symlink_to(reused_file("private", b""))
-    return Shelf(root)
+    return Listing(root)
 
 
 @cache
 def _routes() -> list[Route]:
-    return cast(list[Route], make_app(_shelf(), cast(Projection, _Projection()), TOKEN).routes)
+    return cast(list[Route], make_app(_listing(), cast(PictureClient, _PictureClient()), TOKEN).routes)
 
 
 def seeds() -> list[bytes]:
@@ -91,6 +91,6 @@ def run(data: bytes) -> bool:
             response: Response = route.endpoint(Request({**scope, **found}))
             assert response.status_code == 403 or scope["path"].startswith(f"/{TOKEN}/"), "no token is needed"
             if isinstance(response, FileResponse):
-                assert Path(response.path).resolve().is_relative_to(_shelf().root), "it lies outside"
+                assert Path(response.path).resolve().is_relative_to(_listing().root), "it lies outside"
             return response.status_code < 400
     return False

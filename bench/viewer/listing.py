@@ -45,8 +45,8 @@ class Entry(NamedTuple):
     """Whether the sweep's index has its score."""
 
 
-class Shelf:
-    """It writes nothing, so a sweep may go on in the folder."""
+class Listing:
+    """The runs under PATH, and the page that shows them. It writes nothing, so a sweep may go on there."""
 
     def __init__(self, path: Path, baseline: Index | None = None, baseline_path: Path | None = None) -> None:
         if not path.exists():
@@ -131,7 +131,7 @@ class Shelf:
             yield record_line(key, f"{run.target}/{run.seed}", heading(run, target, agent))
 
     def audit(self, key: str) -> Path:
-        """Raises `LookupError` for a run that is not there, or lies outside PATH."""
+        """A run's audit. Raises `LookupError` for a run that is not there, or lies outside PATH."""
         with self._lock:
             if key not in self.entries or not (self.root / self.entries[key].run.dir).is_dir():
                 self._look()

@@ -1,4 +1,4 @@
-"""The server's side of the projector: what it asks, what it is answered, and the process itself."""
+"""How the server gets pictures: what it asks the worker, what it is answered, and the worker's process."""
 
 import os
 import threading
@@ -28,7 +28,7 @@ class Shot(NamedTuple):
 
 
 class Warm(NamedTuple):
-    """Has the projector draw a run once, so that its shaders and sky are made before they are waited for."""
+    """Has the worker draw a run once, so that its shaders and sky are made before they are waited for."""
 
     audit: Path
 
@@ -58,8 +58,8 @@ class Refused(NamedTuple):
 Answer = Shown | NotYet | Refused
 
 
-class Projection:
-    """Starts the projector when made, and again if it dies. Any thread may ask."""
+class PictureClient:
+    """Starts the worker when made, and again if it dies. Any thread may ask."""
 
     def __init__(self) -> None:
         self._scratch, self._lock, self._starts = Scratch(), threading.Lock(), 0
@@ -77,7 +77,7 @@ class Projection:
     def _start(self) -> WorkerProcess:
         self._starts += 1
         home, environment = self._scratch.path / str(self._starts), {"OPENBLAS_NUM_THREADS": "1"} | os.environ
-        process = WorkerProcess(home, environment, self._scratch.hold_fd, "bench.viewer.projector")
+        process = WorkerProcess(home, environment, self._scratch.hold_fd, "bench.viewer.picture_worker")
         process.send(home)
         return process
 

@@ -45,7 +45,7 @@ class Checkpoint(NamedTuple):
 
 
 @dataclass
-class Head:
+class Playhead:
     """A game at some tick of the run, with the history that one picture of it needs."""
 
     game: CoreGame
@@ -55,8 +55,8 @@ class Head:
     is_over: bool = False
 
 
-class Reel:
-    """A scout plays the run once, checks it against the audit and leaves checkpoints to start heads from."""
+class SeekableReplay:
+    """Plays the run ahead once, checks it against the audit, and leaves checkpoints to seek from."""
 
     def __init__(self, audit: Path) -> None:
         """Raises one of `FAULTS` if the run's game cannot be started."""
@@ -74,7 +74,7 @@ class Reel:
         self._shared: dict[int, object] = {}
         self._checkpoints: list[Checkpoint] = []
         self._checkpoint_bytes, self._every_s, self._since_s = 0, CHECKPOINT_EVERY_S, 0.0
-        self._scouting = self._play()
+        self._playing_ahead = self._play()
         self.flaw: str | None = None
         """Why nothing after `reached` can be shown."""
         self._keep()
@@ -84,12 +84,12 @@ class Reel:
         """The last tick that can be shown so far. Under other rules, only what has been checked."""
         return self._game.tick if self._same_rules and not self.flaw else self._checked_tick
 
-    def scout(self, for_s: float, until_tick: float = float("inf")) -> bool:
+    def play_ahead(self, for_s: float, until_tick: float = float("inf")) -> bool:
         """Goes on for about this much CPU time. False if there is nothing more to play for now."""
         began = last = process_time()
         while self.flaw is None and last - began < for_s and self.reached < until_tick:
             try:
-                if not next(self._scouting):
+                if not next(self._playing_ahead):
                     return False
             except FAULTS as error:
                 self.flaw = self._explained(error)
@@ -141,7 +141,7 @@ class Reel:
             del self._checkpoints[1::2]
             self._checkpoint_bytes, self._every_s = sum(map(_size, self._checkpoints)), 2 * self._every_s
 
-    def head_at(self, tick: int, seat: int | None, head: Head | None = None) -> Head:
+    def head_at(self, tick: int, seat: int | None, head: Playhead | None = None) -> Playhead:
         """A head at a tick that has been `reached`: the one given, if it is on the way, or else a new one."""
         # A new head takes at least one step, which brings back that tick's events.
         kept = self._checkpoints[bisect_right(self._checkpoints, tick - 1, key=lambda each: each.tick) - 1]
@@ -151,13 +151,13 @@ class Reel:
             onlooker: Onlooker = self._thawed(kept.onlookers.get(seat) or kept.onlookers[0])
             onlooker.builder.spectating = seat is None
             onlooker.follow_copy(game)
-            head = Head(game, onlooker, seat)
+            head = Playhead(game, onlooker, seat)
         while head.game.tick < tick:
             head.game.step(self._inputs.by_tick.get(head.game.tick + 1, ()))
             head.onlooker.advance(head.game)
         return head
 
-    def head_after(self, last_tick: int, frames: int, seat: int | None, head: Head | None) -> Head:
+    def head_after(self, last_tick: int, frames: int, seat: int | None, head: Playhead | None) -> Playhead:
         """A head in the aftermath of a run, where the world stands still and effects play out."""
         if not (head and head.is_over and head.seat == seat and head.game.tick <= last_tick + frames):
             head = self.head_at(last_tick, seat, head)
