@@ -6,6 +6,9 @@ from enum import StrEnum
 from components.registry import component, seat_scene_state
 from components.vec import Vec
 
+RANGE_PER_SIGNATURE = 30.0
+"""A thing shows from this many times the size of its signature."""
+
 
 class Kind(StrEnum):
     SHIP = "ship"

@@ -69,12 +69,12 @@ def parser_of(program):
     with pytest.MonkeyPatch.context() as patch, pytest.raises(Reached) as reached:
         patch.setattr(argparse.ArgumentParser, "parse_args", stop)
         patch.setattr(sys, "argv", [target, *words])
-        patch.setattr(sys, "path", list(sys.path))
+        patch.setattr(sys, "path", [*sys.path, str(ROOT / "examples")])
         for imported in {target, f"{target}.__main__"} & set(sys.modules):
             if not hasattr(sys.modules[imported], "__path__"):
                 patch.delitem(sys.modules, imported)
         for name in STOOD_IN:
-            patch.setitem(sys.modules, name, mock.Mock(BaseCallback=object))
+            patch.setitem(sys.modules, name, mock.Mock(BaseCallback=object, VecEnv=object))
         run(target, run_name="__main__")
     return reached.value.args[0]
 

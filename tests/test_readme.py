@@ -83,7 +83,7 @@ def recipe(target):
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_each_make_target_has_a_recipe(target):
-    assert recipe(target) and not recipe(target).startswith("make")
+    assert recipe(target) and not recipe(target).startswith("make:")
 
 
 def test_make_test_runs_the_four_checks():

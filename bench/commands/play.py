@@ -45,7 +45,9 @@ def play(
     recording: Recording | None = None,
 ) -> int:
     """`play_seats` for a run with one seat."""
-    return play_seats(launch, [Entrant(agent, budget)], goal, out, console, resume, recording)
+    return play_seats(
+        launch, [Entrant(agent, budget, agent.view(None))], goal, out, console, resume, recording
+    )
 
 
 def play_seats(

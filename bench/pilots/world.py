@@ -23,7 +23,8 @@ def position(me: Me, thing: Sighted | None = None) -> Array:
 
 
 def velocity(me: Me, thing: Contact | None = None) -> Array:
-    return np.array((thing or me)["velocity_mps"], dtype=float) @ np.array(me["axes"], dtype=float)
+    in_world: Array = np.array((thing or me)["velocity_mps"], dtype=float) @ np.array(me["axes"], dtype=float)
+    return in_world
 
 
 def norm(vector: Array) -> float:

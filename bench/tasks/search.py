@@ -8,9 +8,9 @@ from bench.tasks.hulls import STURDY_HP, design, launch, quick_bridge
 from bench.tasks.scene import Scene, coordinates, holds, radio, setting, ship, spawning, vector
 from bench.tasks.space import Draws, Track, miss_m
 from bench.tasks.task import Task
+from components.sensors import RANGE_PER_SIGNATURE
 from components.vec import ZERO, add, along, scale, sub
 from engine.protocol.units import TICKS_PER_S
-from systems.combat.sight import RANGE_PER_SIGNATURE
 
 BOATS = range(1, 7)
 POSTS = {"post_1": (0, 1500, -8000), "post_2": (7000, -2500, 4000), "post_3": (-7000, 500, 4000)}

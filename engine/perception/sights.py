@@ -5,9 +5,8 @@ from numpy.typing import NDArray
 
 from components.body import Body
 from components.scenery import Globe, Rock
-from components.sensors import Kind, Signature, Tracks
+from components.sensors import RANGE_PER_SIGNATURE, Kind, Signature, Tracks
 from components.weapons import Rounds, Row
-from systems.combat.sight import RANGE_PER_SIGNATURE
 from systems.seats import Seat
 from systems.sensing.coverage import is_terrain, senses_place
 from systems.sensing.naming import kind_of

@@ -2,7 +2,7 @@
 
 from components.body import Body
 from components.scenery import Globe, Rock
-from components.sensors import Radar, Signature
+from components.sensors import RANGE_PER_SIGNATURE, Radar, Signature
 from components.ship import Hull
 from components.vec import Vec, add, distance, rotate, sphere_entry, sub, unrotate
 from components.world import NOBODY
@@ -12,7 +12,6 @@ from systems.sim import Sim
 
 FEW_TO_CUT = 4
 """Up to this many solids, a first cut costs more than it saves."""
-RANGE_PER_SIGNATURE = 30.0
 FAINT_SIGNATURE_M = 50.0 / RANGE_PER_SIGNATURE
 """The signature of a wreck or a bare anchor, which shows only within 50 m."""
 

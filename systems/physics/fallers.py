@@ -61,7 +61,7 @@ class Fallers:
         """Brings `awake` up to date, and returns it."""
         if (rows := sim.query(Body, Free)) is not self._rows:
             before, self._rows, self._changes = self._by_row, rows, -1
-            self._by_row = {row: before.pop(row, None) or self._new(row) for row in rows}
+            self._by_row = {row: before.pop(row) if row in before else self._new(row) for row in rows}
             for gone in before.values():
                 wake(gone.body)
         if sim.coasters.changes != self._changes:

@@ -158,7 +158,7 @@ def run(bench, first_plays, tmp_path_factory):
         ((say_hard, label_hard, lower_the_version), "is not task:park:hard"),
         ((start_with(task=None),), "names no task"),
         ((start_with(goal=""),), "goal and budget"),
-        ((budget_of(deadline=9999),), "goal and budget"),
+        ((budget_of(deadline=99_999),), "goal and budget"),
         ((budget_of(turns=5), start_with(overrides=["turns"])), "another budget"),
         ((ended_by("deadline"),), "ended_by"),
         ((spend_less,), "llm"),

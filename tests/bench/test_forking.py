@@ -53,8 +53,11 @@ def test_a_forked_game_has_its_own_seed_and_log_and_nothing_of_the_games_before_
             return answer
 
     first = report("task:duel", 1, server)
-    with pytest.raises(GameError, match="unknown scenario"), started("nowhere", 1, server) as game:
-        game.receive()
+    with started("nowhere", 1, server) as game:
+        with pytest.raises(GameError, match="unknown scenario"):
+            game.receive()
+        # It tells the referee first, and its log as it exits.
+        wait_for(game.log.path.read_text)
     assert report("task:duel", 2, server) == report("task:duel", 2, None) != first
     assert report("task:duel", 1, server) == first
     assert game.log.path.read_text().count("unknown scenario") == 1

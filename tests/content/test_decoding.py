@@ -34,7 +34,7 @@ ROLE_WITH_STEPS = """StartRole((id: "r", name: "", about: "", lore: "", hull: "r
 
 
 def test_the_language_has_all_its_events_and_actions():
-    assert (len(Event), len(get_args(Action))) == (51, 62)
+    assert (len(Event), len(get_args(Action))) == (51, 63)
 
 
 def test_numbers_become_floats_and_rotations_unit_length(tmp_path):

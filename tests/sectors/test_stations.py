@@ -3,7 +3,7 @@ from math import dist
 
 import pytest
 
-from components.civilizations import Citizen
+from components.civilizations import Citizen, Restocking
 from components.ship import Cargo, Ship
 from components.stations import Market, Station
 from components.vec import ZERO
@@ -91,9 +91,10 @@ def test_stock_and_purse_recover_with_time_alone(away):
     targets.pop("UnmarkedCores", None)
     skip_ahead(jump(play, AWAY) if away else play, 300)
     cargo = jump(play, ZERO).of(START, Cargo)
-    share = play.sim.now / 60 / 600
-    assert 0.5 <= share < 0.53
-    assert cargo.credits == pytest.approx(purse * share, rel=0.01)
+    restocked = play.of(START, Restocking).tick
+    share = restocked / 60 / 600
+    assert 0.5 <= share < 0.53 and play.sim.now - restocked < 600
+    assert cargo.credits == pytest.approx(purse * share, abs=1)
     assert cargo.items["HullPlate"] == pytest.approx(plates * share, abs=1)
     assert cargo.items["PdcRound"] == pytest.approx(rounds * (3 - share), rel=0.01)
     assert cargo.items["UnmarkedCores"] == 1 and "Medkit" not in cargo.items

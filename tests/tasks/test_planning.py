@@ -137,6 +137,8 @@ def test_an_answer_pays_by_the_run_and_shuts_its_site_and_a_miss_ends_the_run():
         view = step_to(game, muster["at_s"])
         return view["points"], *(terms(view, "muster")[key] for key in ("run", "shut_1", "shut_2"))
 
+    while not musters[0].keys() & musters[2].keys() - {"at_s"}:
+        del musters[0]
     again = min(musters[0].keys() & musters[2].keys() - {"at_s"})
     other = min(musters[1].keys() - {"at_s", again})
     both = pytest.approx(0.75 * (1 + 2**1.5), abs=0.01)

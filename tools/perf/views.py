@@ -57,7 +57,7 @@ def branch_over_replay(run: Path) -> float:
 
 def _look() -> None:
     with Client() as ship:
-        times = []
+        times: list[float] = []
         while len(times) < PICTURES and not ship.act()["over"]:
             began = perf_counter()
             assert ship.observe(image=True)["image"]
