@@ -1,6 +1,7 @@
-"""Rendezvous: dock with tumbling hulks in other orbits, on a budget of fuel."""
+"""Rendezvous: dock with as many tumbling hulks in other orbits as one tank and the time allow."""
 
-from math import pi, sqrt
+from itertools import cycle
+from math import fsum, sqrt
 from typing import NamedTuple
 
 from bench.client import order
@@ -11,26 +12,34 @@ from bench.pilots.space import toward
 from bench.tasks.gates import AUTOPILOTS, any_side
 from bench.tasks.hulls import GIG, GIG_PORT_M, design, gig, plating, section
 from bench.tasks.scene import Scene, about, holds, setting, ship, spawning, vector
-from bench.tasks.space import Draws, leaned
+from bench.tasks.space import Draws
 from bench.tasks.task import Task
-from components.vec import FORWARD, Vec, add, along, arc, cross, distance, length, scale, unit
+from components.vec import FORWARD, Vec, add, along, arc, cross, distance, length, scale
 from engine.protocol.units import TICKS_PER_S
 
 SURFACE_M, PULL_MPS2 = 1500, 30
 MU = float(PULL_MPS2 * SURFACE_M * SURFACE_M)
 MIDDLE_M = 2900.0
-"""The orbits lie above and below this radius in turn."""
+"""The radius of the first orbit, past which the hulks drift."""
 BOUNDS_M = (1900.0, 4300.0)
 """Every orbit stays between these radii, clear of the ground and of the well's fading edge."""
-NAMES = ("Tamarisk", "Long Acre", "Slow Thaw")
 HULK_PORT_M = 35.0
-STAY_S = (22.0, 32.0)
-"""From reaching one orbit to the moment for leaving it."""
-SWEEP_DEG = (115.0, 150.0)
-SPARE_S = 20.0
+RUN_S, SPARE_S = 240, 10
+STOPS, OTHERS = (3, 11), (0, 14)
+"""The hulks on the tour from which the fuel is reckoned, and off it, at the first level and the last."""
+STAY_S = (5, 7)
+"""From reaching one orbit to leaving it."""
+BURNS_MPS = ((10.0, 24.0), (8.0, 32.0))
+"""The two burns of a hop, each at the first level and the last."""
+LURE = 0.85
+"""What a hop off the tour costs, as a share of one on it."""
+LURE_TRIES = 8
 STEP_S = 0.1
-NEAR_POINTS, DOCK_POINTS, THRIFT_POINTS = 25, 50, 50
-NEAR_M, NEAR_S, NOTICED_M = 150, 10, 1000
+APART_M = 130.0
+"""At each whole second, no hulk is nearer to another, or to a ship that stays in the first orbit."""
+NEAR_SHARE, NEAR_M, NEAR_S, NOTICED_M = 0.5, 150, 10, 1000
+JUDGED_S = 0.5
+"""How often nearness is judged."""
 
 
 class Orbit(NamedTuple):
@@ -57,10 +66,18 @@ class Orbit(NamedTuple):
         swing_m = axis_m * sqrt(max(1.0 - momentum * momentum / (MU * axis_m), 0.0))
         return BOUNDS_M[0] < axis_m - swing_m and axis_m + swing_m < BOUNDS_M[1]
 
-    def burnt(self, speed_mps: float, tilt_deg: float) -> "Orbit":
-        """The same place, flown level at this speed, in a plane that is tilted from this one."""
-        normal = unit(cross(*self))
-        return Orbit(self.place, scale(leaned(unit(cross(normal, self.place)), normal, tilt_deg), speed_mps))
+    def burnt(self, way: Vec, change_mps: float) -> "Orbit":
+        return Orbit(self.place, along(self.velocity, way, change_mps))
+
+    def path(self) -> list["Orbit"]:
+        """At each second of the run."""
+        path = [self]
+        for _ in range(RUN_S):
+            path.append(path[-1].after(1.0))
+        return path
+
+
+Path = list[Orbit]
 
 
 def _hulk() -> str:
@@ -70,105 +87,117 @@ def _hulk() -> str:
 
 
 class Rendezvous(Task):
-    summary = "Dock with tumbling hulks in other orbits, on a budget of fuel."
+    summary = "Dock with as many tumbling hulks in other orbits as the fuel and the time allow."
     target = "hulk_1"
-    default_level = "10"
+    default_level = "16"
+    winnable = False
 
-    def _transfer(self, draws: Draws, start: Orbit, radius_m: float) -> tuple[Orbit, float, float]:
-        """An orbit near this radius that two burns reach, with the seconds between them and their m/s."""
-        while True:
-            from_m, to_m = length(start.place), radius_m * draws.between(0.97, 1.03)
-            axis_m = (from_m + to_m) / 2.0
-            leaving = start.burnt(
-                sqrt(MU * (2.0 / from_m - 1.0 / axis_m)), draws.either_way(0.0, self.ramp(0, 4))
-            )
-            coast_s = draws.between(*SWEEP_DEG) / 180.0 * pi * axis_m * sqrt(axis_m / MU)
-            arriving = leaving.after(coast_s)
-            speed_mps = sqrt(MU / length(arriving.place)) * (
-                1.0 + draws.either_way(0.0, self.ramp(0.0, 0.06))
-            )
-            end = arriving.burnt(speed_mps, draws.either_way(0.8, 1.2) * self.ramp(0.5, 20.0))
-            if end.is_in_bounds and leaving.is_in_bounds:
-                burns = distance(start.velocity, leaving.velocity) + distance(arriving.velocity, end.velocity)
-                return end, coast_s, burns
+    def _hop(self, draws: Draws, paths: list[Path], origin: int, share: float) -> tuple[Path, float] | None:
+        """A hulk that two burns reach from this stop, and their m/s. None if there is no room for it."""
+        leg_s = (RUN_S - SPARE_S) // round(self.ramp(*STOPS))
+        leave_s, arrive_s = origin * leg_s + draws.whole(*STAY_S), (origin + 1) * leg_s - draws.whole(0, 2)
+        first, last = (share * self.ramp(*each) * draws.between(0.8, 1.2) for each in BURNS_MPS)
+        leaving = paths[origin][leave_s].burnt(draws.bearing(), first)
+        end = leaving.after(arrive_s - leave_s).burnt(draws.bearing(), last)
+        if not (leaving.is_in_bounds and end.is_in_bounds):
+            return None
+        path = end.after(-arrive_s).path()
+        pairs = (pair for other in paths for pair in zip(path, other, strict=True))
+        return (path, first + last) if all(distance(a.place, b.place) > APART_M for a, b in pairs) else None
+
+    def _orbits(self, draws: Draws, own: Orbit) -> tuple[list[Orbit], float]:
+        """The hulks at the start, nearest first, and the m/s of one tour.
+
+        Each stop of the tour is a hop from the one before. The other hulks are cheaper hops that lead off it.
+        """
+        stops, others = round(self.ramp(*STOPS)), round(self.ramp(*OTHERS))
+        paths, burns = [own.path()], list[float]()
+        while len(burns) < stops:
+            if hop := self._hop(draws, paths, len(burns), 1.0):
+                paths.append(hop[0])
+                burns.append(hop[1])
+            elif burns and draws.whole(1, 20) == 1:
+                del paths[-1], burns[-1]  # There may be no way on from it.
+        for origin in cycle(range(stops)):
+            if len(paths) > stops + others:
+                break
+            hops = (self._hop(draws, paths, origin, LURE) for _ in range(LURE_TRIES))
+            if hop := next(filter(None, hops), None):
+                paths.append(hop[0])
+        firsts = sorted((path[0] for path in paths[1:]), key=lambda first: distance(first.place, own.place))
+        return firsts, fsum(burns)
 
     def lay_out(self, scene: Scene) -> None:
-        draws, apart = scene.draws, 1.0 + 0.06 * sqrt(self.level) - 0.035
+        draws, tumble_dps = scene.draws, self.ramp(0.0, 16.0)
         up = draws.bearing()
-        low_m = MIDDLE_M / apart
-        orbit = Orbit(scale(up, low_m), scale(any_side(draws, up), sqrt(MU / low_m)))
-        centre, velocity = scale(orbit.place, -1.0), orbit.velocity
+        own = Orbit(scale(up, MIDDLE_M), scale(any_side(draws, up), sqrt(MU / MIDDLE_M)))
+        firsts, burns_mps = self._orbits(draws, own)
+        centre, ids = scale(own.place, -1.0), [f"hulk_{n + 1}" for n in range(len(firsts))]
         scene.items += [gig(10.0), _hulk()]
         scene.planet("planet", "Bellwether", centre, SURFACE_M, PULL_MPS2)
-        now_s, tanks = 0.0, []
-        for index, name in enumerate(NAMES):
-            stay_s = draws.between(*STAY_S) / (1.0 if index else 2.0)
-            orbit, coast_s, burns_mps = self._transfer(
-                draws, orbit.after(stay_s), low_m if index % 2 else MIDDLE_M * apart
-            )
-            now_s += stay_s + coast_s
-            tanks.append(round(1.1 * burns_mps + 4.0 + 300.0 * 0.8 ** (self.level - 1)))
-            first, port = orbit.after(-now_s), draws.bearing(170.0)
-            tumble = scale(any_side(draws, port), self.ramp(0.0, 16.0))
+        for id, first in zip(ids, firsts, strict=True):
+            port = draws.bearing(170.0)
+            tumble = scale(any_side(draws, port), tumble_dps)
             motion = f"initial_velocity: {vector(first.velocity, 2)}, initial_spin: {vector(tumble, 2)}"
             hulk = ship("task_hulk", "None", "allegiance: Neutral", motion)
-            scene.at_start(
-                spawning(f"hulk_{index + 1}", name, add(centre, first.place), hulk, arc(FORWARD, port))
-            )
-        scene.allow(ticks=TICKS_PER_S * round(now_s + SPARE_S), turns=100)
-        scene.player(GIG, f"fuel: {tanks[0]}", velocity=velocity, withheld=AUTOPILOTS)
-        self._rules(scene, tanks)
-
-    def _rules(self, scene: Scene, tanks: list[int]) -> None:
-        scene.at_start(*(setting(variable, "0") for variable in ("docked", "earned", "near")))
+            name = id.replace("_", " ").title()
+            scene.at_start(spawning(id, name, add(centre, first.place), hulk, arc(FORWARD, port)))
+        tank = round(1.05 * burns_mps + 900.0 * 0.75 ** (self.level - 1))
         berth_m = round(HULK_PORT_M + GIG_PORT_M)
-        for done, tank in enumerate(tanks):
-            id, range_m = f"hulk_{done + 1}", f"distance(player, hulk_{done + 1})"
+        scene.allow(ticks=TICKS_PER_S * RUN_S, turns=100)
+        scene.player(GIG, f"fuel: {tank}", velocity=own.velocity, withheld=AUTOPILOTS)
+        scene.objective(
+            "dock",
+            f"Dock with as many as you can of the {len(ids)} hulks that tumble in other orbits of `planet`, "
+            f"in any order. A dock takes that hulk away. You have {RUN_S} s and {tank} m/s of fuel for "
+            "them all, and no autopilot. Read the page `rendezvous`.",
+            "planet",
+            {"mu_m3ps2": MU, "berth_m": berth_m, "tumble_dps": round(tumble_dps, 2)},
+            {"docked": "docked"},
+        )
+        self._rules(scene, ids, berth_m)
+
+    def _rules(self, scene: Scene, ids: list[str], berth_m: int) -> None:
+        scene.at_start(setting("docked", "0"), setting("near", "0"))
+        judging = scene.timer(JUDGED_S, "judging")
+        scene.on("OnTimerEnd", [judging], f'TimerStart((key: "judging", seconds: "{JUDGED_S}"))')
+        for id in ids:
+            range_m = f"distance(player, {id})"
+            gap_m = f"max({range_m} - {berth_m}, 0) + {NEAR_S} * relative_speed(player, {id})"
+            scene.at_start(setting(f"{id}_adrift", "true"))
             scene.on(
-                "OnUpdate",
-                [holds(f"docked == {done} and {range_m} < {NOTICED_M}")],
-                setting(
-                    "gap",
-                    f"(max({range_m} - {berth_m}, 0) + {NEAR_S} * relative_speed(player, {id})) / {NEAR_M}",
-                ),
+                "OnTimerEnd",
+                [judging, holds(f"{id}_adrift and {range_m} < {NOTICED_M}")],
+                setting("gap", f"({gap_m}) / {NEAR_M}"),
                 setting("near", "max(near, 1 / (1 + gap * gap))"),
             )
             scene.on(
                 "OnDocked",
-                [about(id, "player"), holds(f"docked == {done}")],
-                setting("earned", f"earned + {DOCK_POINTS} + {THRIFT_POINTS} * fuel(player) / {tank}"),
+                [about(id, "player")],
+                setting("docked", "docked + 1"),
                 setting("near", "0"),
-                setting("docked", str(done + 1)),
+                setting(f"{id}_adrift", "false"),
                 f'DespawnScenarioObject((id: "{id}"))',
-                *(f'SetFuel((id: "player", fuel: {refill}))' for refill in tanks[done + 1 : done + 2]),
             )
-        scene.objective(
-            "dock",
-            "Dock with `hulk_1`, then `hulk_2`, then `hulk_3`, which tumble in other orbits of `planet`. "
-            f"There is no autopilot. You have {tanks[0]} m/s of fuel. A dock takes that hulk away and sets "
-            f"your fuel anew: to {tanks[1]} m/s, and then to {tanks[2]}. Read the page `rendezvous`.",
-            "planet",
-            {"mu_m3ps2": MU, "berth_m": berth_m, "tumble_dps": round(self.ramp(0.0, 16.0), 2)},
-            {"docked": "docked"},
-        )
         scene.points(
-            f"earned + {NEAR_POINTS} * near",
-            f"A dock earns {DOCK_POINTS} points, and {THRIFT_POINTS} times the share of fuel left. "
-            f"Coming near the next hulk, and near its velocity, earns up to {NEAR_POINTS}.",
+            f"(docked + 1) * (docked * (2 * docked + 1) / 6 + {NEAR_SHARE} * near * (docked + 1))",
+            "The Nth dock earns N times N points. Coming near another hulk, and near its "
+            "velocity, earns up to half of the next. You keep your points however the run ends.",
         )
-        scene.win_when(f"docked == {len(tanks)}", "All three are salvaged.", "dock")
+        scene.win_when(f"docked == {len(ids)}", "They are all salvaged.", "dock")
 
     def reference(self, pilot: Pilot) -> str:
         return rendezvous.fly(pilot)
 
     def naive(self, pilot: Pilot) -> str:
-        """Once the hulk is near or draws away, it closes on the collar as if there were no planet."""
-        has_begun = False
+        """Once the nearest hulk is close or draws away, it makes for it as if there were no planet."""
+        has_begun, id = False, ""
         while pilot.me["fuel_mps"]:
-            hulk, pair = pilot.view["contacts"][0], pilot.me["docking"]["pair"]
+            hulk = pilot.contact(id) or min(pilot.view["contacts"], key=lambda each: each["distance_m"])
+            id, pair = hulk["id"], pilot.me["docking"]["pair"]
             has_begun |= hulk["closing_mps"] < 0.0 or hulk["distance_m"] < 600.0
             if pair is None or not has_begun:
-                pilot.act(order("lock", target=hulk["id"], slot="travel"), ticks=240)
+                pilot.act(order("lock", target=id, slot="travel"), ticks=240)
             elif pair["eligible"]:
                 pilot.act(order("dock"), ticks=2)
                 has_begun = False

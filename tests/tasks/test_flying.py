@@ -9,6 +9,7 @@ import pytest
 
 from bench.pilots.flight import run
 from bench.pilots.orbits import coast, transfer
+from bench.pilots.tours import Tours
 from bench.tasks import make_task
 from bench.tasks.rendezvous import MU, Orbit
 from bench.tasks.wrecks import MOST_TURN_DPS2
@@ -23,7 +24,7 @@ from tests.tasks.flights import outcome, put, start
 from tools.outfly import Player, search
 
 NAMES = ("race", "rendezvous", "cripple")
-PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (1, "de344aacf4c7"), "cripple": (1, "aa2ace255d2b")}
+PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (1, "b8a75e50769d"), "cripple": (1, "aa2ace255d2b")}
 
 
 def flown(name, pilot, level=None):
@@ -43,7 +44,7 @@ def test_layouts_are_the_published_ones_and_lint_clean(name):
         assert Game(ron=task.text).warnings == [] and task.budget.turns == 100
 
 
-@pytest.mark.parametrize(("name", "least"), [("race", 130), ("rendezvous", 210), ("cripple", 65)])
+@pytest.mark.parametrize(("name", "least"), [("race", 130), ("rendezvous", 280), ("cripple", 65)])
 def test_the_reference_scores_and_the_naive_pilot_falls_far_short(name, least):
     reference = flown(name, "reference")
     health = reference.game.view()["me"]["health"]
@@ -87,21 +88,35 @@ def test_the_clock_ends_the_run_and_a_gate_puts_it_off():
     assert (play.tick / 60.0, points_of(play.sim)) == (pytest.approx(start_s + gate_s, abs=0.05), 1)
 
 
-def test_a_dock_pays_for_the_fuel_left_and_sets_it_anew():
+def test_docks_in_any_order_pay_more_and_more_and_give_no_fuel():
     play = start("rendezvous", 1)
-    first, second = map(
-        float, re.search(r"have (\d+) m/s.*: to (\d+)", make_task("rendezvous", 1).goal).groups()
-    )
-    hulk, own, helm = play.of("hulk_1"), play.of("player"), play.of("player", Helm)
-    finish(play, "lock", 300, target="hulk_1", slot="travel")
-    finish(play, "face", 400, direction="port")
-    put(play, "hulk_1", rotate(hulk.rotation, (0.0, 0.0, -65.0)), hulk.velocity).run(30)
-    assert 24.0 < points_of(play.sim) < 25.0 and own.carrier == 0
-    helm.fuel_mps = first / 2.0
-    do_now(play, "dock")
-    play.run(3)
-    assert (helm.fuel_mps, play.sim.find("hulk_1")) == (second, 0)
-    assert points_of(play.sim) == pytest.approx(75.0, abs=1.0)
+    helm = play.of("player", Helm)
+    helm.fuel_mps = 50.0
+    for id, before, after in (("hulk_3", 0, 1), ("hulk_1", 1, 5)):
+        hulk = play.of(id)
+        put(play, id, rotate(hulk.rotation, (0.0, 0.0, -200.0)), hulk.velocity)
+        finish(play, "lock", 300, target=id, slot="travel")
+        finish(play, "face", 400, direction="port")
+        put(play, id, rotate(hulk.rotation, (0.0, 0.0, -65.0)), hulk.velocity).run(31)
+        assert points_of(play.sim) == pytest.approx((before + after) / 2.0, abs=0.02)
+        do_now(play, "dock")
+        play.run(3)
+        assert (points_of(play.sim), helm.fuel_mps, play.sim.find(id)) == (after, 50.0, 0)
+
+
+def test_a_tour_passes_over_a_cheap_leg_that_leads_nowhere():
+    def circling(degrees):
+        angle, speed = np.radians(degrees), np.sqrt(MU / 2900.0)
+        out, on = (
+            np.array([np.cos(angle), np.sin(angle), 0.0]),
+            np.array([-np.sin(angle), np.cos(angle), 0.0]),
+        )
+        return 2900.0 * out, speed * on
+
+    orbits = {"start": circling(0), "lure": circling(-4), "first": circling(6), "second": circling(12)}
+    tours = Tours(orbits, 0.0, 70.0, MU)
+    for fuel_mps, ids in ((5.0, []), (15.0, ["lure"]), (55.0, ["first", "second"])):
+        assert [leg.id for leg in tours.best(["start"], 0.0, fuel_mps)] == ids
 
 
 def test_a_transfer_and_a_coast_agree_with_the_layouts_own_orbits():
