@@ -1,189 +1,194 @@
-"""The pilots of `task:command`: a beam search over the musters that have been called, and a greedy script."""
+"""The pilots of `task:command`: a beam search over all the musters, and a greedy script."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import count
+from operator import and_
 from typing import NamedTuple
 
 import numpy as np
 
 from bench.client import Gesture, View
 from bench.pilots.pilot import Pilot
-from bench.pilots.trips import goto, now_s, point_in, terms, ticks_until, trip_s, trip_under_way_s
-from bench.pilots.world import norm, position, velocity
+from bench.pilots.trips import goto, now_s, terms, ticks_until, trip_s
+from bench.pilots.world import position, velocity
 from bench.shapes import Me
+from components.vec import Vec, distance
 
-BEAM = 250
-LATEST_S = 1.7
-"""A ship that is this long from parking is just inside a site."""
-SURE_S, RISK_PER_S = 0.5, 2.0
-"""Each second that a ship is later than this is held against a plan as so many answers."""
-RUN_WORTH = 4.0
-"""What a plan's last run is taken to earn beyond the musters that have been called, for each step of it."""
+BEAM, BROKEN_BEAM = 2500, 100
+"""How many plans are kept, and how many of them may have a shorter run than the best."""
+SETTLE_S = 1.2
+"""How much longer than `trip_s` a ship may need to be parked, if it starts by facing the wrong way."""
+RUN_WORTH = 8.0
+"""What a plan's run is taken to earn later, for each step of it."""
 ADRIFT_MPS = 1.0
 """A parked ship that moves has been bumped, and must be sent again."""
-BERTHS_M = 60.0 * np.vstack([np.eye(3), -np.eye(3)])
+BERTHS_M = 45.0 * np.vstack([np.eye(3), -np.eye(3)])
 """Each ship parks at its own side of a site."""
+
+
+class Stop(NamedTuple):
+    at_s: float
+    place: Vec
 
 
 class Call(NamedTuple):
     site: int
     crew: tuple[int, ...]
+    stop: Stop
 
 
-class Muster(NamedTuple):
-    at_s: float
-    calls: list[Call]
+class Trail(NamedTuple):
+    """Where one way of answering the calls so far leaves the fleet."""
+
+    last: tuple[Stop, ...]
+    """Each ship's."""
+    shut: tuple[int, ...]
+    """The cutters' sites, that of the next to move first."""
+
+    def after(self, call: Call) -> "Trail":
+        last = tuple(call.stop if ship in call.crew else each for ship, each in enumerate(self.last))
+        return Trail(last, (*self.shut, call.site)[1:])
+
+
+class Reach:
+    """Which of one muster's calls a trail can answer, with so many seconds to spare."""
+
+    def __init__(self, calls: Sequence[Call], rates_mps2: Sequence[float], spare_s: float) -> None:
+        self.calls, self.rates_mps2, self.spare_s = calls, rates_mps2, spare_s
+        self._masks: dict[tuple[int, Stop], int] = {}
+
+    def due_s(self, ship: int, last: Stop, call: Call) -> float:
+        gap_m = distance(last.place, call.stop.place)
+        return last.at_s + (gap_m and trip_s(gap_m, self.rates_mps2[ship]))
+
+    def _mask(self, ship: int, last: Stop) -> int:
+        """A bit for each call that this ship does not rule out."""
+        if (ship, last) not in self._masks:
+            self._masks[ship, last] = sum(
+                1 << bit
+                for bit, call in enumerate(self.calls)
+                if ship not in call.crew or self.due_s(ship, last, call) + self.spare_s <= call.stop.at_s
+            )
+        return self._masks[ship, last]
+
+    def open_to(self, trail: Trail) -> list[Call]:
+        mask = reduce(and_, map(self._mask, range(len(trail.last)), trail.last))
+        return [
+            call for bit, call in enumerate(self.calls) if mask >> bit & 1 and call.site not in trail.shut
+        ]
 
 
 class Plan(NamedTuple):
     points: float
     run: int
-    shut: tuple[int, ...]
-    """The cutters' sites, that of the next to move first."""
-    arrivals_s: tuple[list[float], ...]
-    """For each ship, when it could be at each site."""
-    answers: tuple[tuple[float, Call], ...] = ()
+    trail: Trail
+    answers: tuple[Call, ...] = ()
 
 
 def _fleet(view: View) -> list[Me]:
     return sorted([view["me"], *view["fleet"]] if view["me"] else [], key=lambda ship: ship["id"])
 
 
-def _musters(view: View, sites: list[str], ships: list[str]) -> list[Muster]:
-    """Those still to come, without the calls that need a ship which is lost."""
+def sites_of(view: View) -> list[str]:
+    return [name.removesuffix("_x_m") for name in terms(view, "muster") if name.endswith("_x_m")]
+
+
+def musters_of(view: View) -> list[list[Call]]:
+    """The calls of each muster that is still to come, but for those that need a ship which is lost."""
+    figures, sites, ships = terms(view, "muster"), sites_of(view), [ship["id"] for ship in _fleet(view)]
     musters = []
-    for figures in (line["figures"] for line in view["comms"]):
-        crews = {site: figures[name].split() for site, name in enumerate(sites) if name in figures}
-        calls = [Call(s, tuple(map(ships.index, crew))) for s, crew in crews.items() if {*crew} <= {*ships}]
-        if figures["at_s"] > now_s(view):
-            musters.append(Muster(figures["at_s"], calls))
-    return musters
+    for name, words in (each for line in view["comms"] for each in line["figures"].items()):
+        at_s, calls = int(name.split("_")[1]), []
+        for site, *crew in (each.split() for each in words.split(",")):
+            if at_s > now_s(view) and {*crew} <= {*ships}:
+                x, y, z = (figures[f"{site}_{a}_m"] + at_s * figures[f"{site}_{a}_mps"] for a in "xyz")
+                calls.append(Call(sites.index(site), tuple(map(ships.index, crew)), Stop(at_s, (x, y, z))))
+        musters.append(calls)
+    return sorted(filter(None, musters), key=lambda calls: calls[0].stop.at_s)
 
 
-def _choices(open: list[tuple[Call, float]]) -> Iterator[list[tuple[Call, float]]]:
+def _choices(open: list[Call]) -> Iterator[tuple[Call, ...]]:
     """Every set of these calls that needs no ship twice."""
-    yield []
+    yield ()
     for index, first in enumerate(open):
-        apart = [each for each in open[index + 1 :] if not {*each[0].crew} & {*first[0].crew}]
-        yield from ([first, *rest] for rest in _choices(apart))
+        apart = [each for each in open[index + 1 :] if not {*each.crew} & {*first.crew}]
+        yield from ((first, *rest) for rest in _choices(apart))
 
 
-def _late_s(plan: Plan, call: Call, at_s: float) -> float:
-    return max(plan.arrivals_s[ship][call.site] for ship in call.crew) - at_s
-
-
-def _traps(call: Call, at_s: float, musters: list[Muster]) -> list[tuple[Call, float]]:
-    """The earlier calls that its crew would answer by waiting for it, and so shut its site."""
-    earlier = ((other, muster.at_s) for muster in musters if muster.at_s < at_s for other in muster.calls)
-    return [(other, s) for other, s in earlier if other.site == call.site and {*other.crew} <= {*call.crew}]
-
-
-def best_plan(start: Plan, musters: list[Muster], trips_s: list[list[list[float]]], beam: int = BEAM) -> Plan:
-    """`trips_s` is by ship, from site and to site."""
+def best_plan(start: Plan, musters: list[Reach], beam: int) -> Plan:
     plans = [start]
-    for at_s, calls in musters:
-        grown, traps = [], {call: _traps(call, at_s, musters) if start.shut else [] for call in calls}
-        for plan in plans:
-            open = [
-                (call, late_s)
-                for call in calls
-                if call.site not in plan.shut
-                and not any(
-                    _late_s(plan, other, s) < LATEST_S and (s, other) not in plan.answers
-                    for other, s in traps[call]
-                )
-                and (late_s := _late_s(plan, call, at_s)) < LATEST_S
-            ]
-            for choice in _choices(open):
-                run = plan.run + 1 if choice else 0
-                share = sum(1.0 - RISK_PER_S * max(late_s - SURE_S, 0.0) for _, late_s in choice)
-                grown.append((plan.points + run**1.5 * share, run, plan, choice))
-        grown.sort(key=lambda each: -each[0] - RUN_WORTH * each[1] ** 1.5)
-        plans = []
-        for points, run, plan, choice in grown[:beam]:
-            arrivals_s, shut = list(plan.arrivals_s), plan.shut
-            for (site, crew), _ in choice:
-                for ship in crew:
-                    free_s = max(at_s, arrivals_s[ship][site])
-                    arrivals_s[ship] = [free_s + each for each in trips_s[ship][site]]
-                shut = (*shut, site)[1:]
-            answers = plan.answers + tuple((at_s, call) for call, _ in choice)
-            plans.append(Plan(points, run, shut, tuple(arrivals_s), answers))
-    return plans[0]
-
-
-class Commander:
-    """Plans afresh at each muster, and sends each ship to the first call that the plan has for it."""
-
-    def __init__(self, view: View) -> None:
-        figures = terms(view, "muster")
-        self.sites = [name.removesuffix("_x_m") for name in figures if name.endswith("_x_m")]
-        self.places = [point_in(figures, site + "_{}_m") for site in self.sites]
-        self.bound: dict[str, tuple[int, float]] = {}
-        """Where each ship was last sent, and when it is due there."""
-
-    def _arrivals_s(self, ship: Me, time_s: float) -> list[float]:
-        at, moving, acceleration = position(ship), velocity(ship), ship["max_acceleration_mps2"]
-        times = [time_s + trip_under_way_s(place - at, moving, acceleration) for place in self.places]
-        if ship["speed_mps"] > ADRIFT_MPS and not ship["autopilot"]["engaged"]:
-            self.bound.pop(ship["id"], None)
-        if ship["id"] in self.bound:
-            site, due_s = self.bound[ship["id"]]
-            times[site] = due_s
-        return times
-
-    def decide(self, view: View) -> tuple[list[Gesture], int]:
-        fleet, standing = _fleet(view), terms(view, "muster")
-        musters = _musters(view, self.sites, [ship["id"] for ship in fleet])
-        gaps_m = [[norm(start - end) for end in self.places] for start in self.places]
-        trips_s = [
-            [[gap_m and trip_s(gap_m, ship["max_acceleration_mps2"]) for gap_m in row] for row in gaps_m]
-            for ship in fleet
+    for muster in musters:
+        grown = [
+            (plan.points + (plan.run + 1) ** 1.5 * len(choice), plan.run + 1 if choice else 0, plan, choice)
+            for plan in plans
+            for choice in _choices(muster.open_to(plan.trail))
         ]
-        shut = [site for name, site in standing.items() if name.startswith("shut_")]
-        start = Plan(
-            0.0,
-            round(standing["run"]),
-            tuple(self.sites.index(site) if site else -1 for site in shut),
-            tuple(self._arrivals_s(ship, now_s(view)) for ship in fleet),
-        )
-        answers, gestures = best_plan(start, musters, trips_s).answers, []
-        for number, ship in enumerate(fleet):
-            site = next((call.site for _, call in answers if number in call.crew), None)
-            if site is not None and site != self.bound.get(ship["id"], (None,))[0]:
-                self.bound[ship["id"]] = site, start.arrivals_s[number][site]
-                gestures.append(goto(self.places[site] + BERTHS_M[number], ship["id"]))
-        return gestures, ticks_until(view, musters[0].at_s) if musters else view["budget_left"]["ticks"]
+        grown.sort(key=lambda each: -each[0] - RUN_WORTH * each[1] ** 1.5)
+        kept = dict[tuple[int, Trail], Plan]()
+        longest, broken = max(run for _, run, _, _ in grown), count()
+        for points, run, plan, choice in grown:
+            if run < longest and next(broken) >= BROKEN_BEAM:
+                continue
+            trail = reduce(Trail.after, choice, plan.trail)
+            kept.setdefault((run, trail), Plan(points, run, trail, plan.answers + choice))
+            if len(kept) == beam:
+                break
+        plans = list(kept.values())
+    return max(plans, key=lambda plan: plan.points)
+
+
+def _start(view: View) -> Plan:
+    """A ship under way counts as parked where, and when, it could stop."""
+    figures, sites, last = terms(view, "muster"), sites_of(view), []
+    for ship in _fleet(view):
+        stopping_s = ship["speed_mps"] / ship["max_acceleration_mps2"]
+        x, y, z = (position(ship) + 0.5 * stopping_s * velocity(ship)).tolist()
+        last.append(Stop(now_s(view) + stopping_s, (x, y, z)))
+    shut = tuple(sites.index(site) if site else -1 for name, site in figures.items() if "shut_" in name)
+    return Plan(0.0, round(figures["run"]), Trail(tuple(last), shut))
+
+
+def _plan(view: View, beam: int) -> tuple[Call, ...]:
+    rates_mps2 = [ship["max_acceleration_mps2"] for ship in _fleet(view)]
+    musters = [Reach(calls, rates_mps2, SETTLE_S) for calls in musters_of(view)]
+    return best_plan(_start(view), musters, beam).answers
+
+
+def _fly_to_next(pilot: Pilot, answers: Sequence[Call], bound: dict[str, Vec]) -> None:
+    """Plays until the next answer is due, with each ship making for its own next."""
+    view, gestures = pilot.view, list[Gesture]()
+    ahead = [call for call in answers if call.stop.at_s > now_s(view)]
+    for number, ship in enumerate(_fleet(view)):
+        place = next((call.stop.place for call in ahead if number in call.crew), None)
+        is_adrift = ship["speed_mps"] > ADRIFT_MPS and not ship["autopilot"]["engaged"]
+        if place and (place != bound.get(ship["id"]) or is_adrift):
+            bound[ship["id"]] = place
+            gestures.append(goto(place + BERTHS_M[number], ship["id"]))
+    ticks = ticks_until(view, ahead[0].stop.at_s) if ahead else view["budget_left"]["ticks"]
+    pilot.act(*gestures, ticks=ticks)
 
 
 def fly(pilot: Pilot) -> str:
-    commander = Commander(pilot.view)
+    """Plans the whole run at the start, and again whenever an answer has failed."""
+    answers, bound = _plan(pilot.view, BEAM), dict[str, Vec]()
     while True:
-        gestures, ticks = commander.decide(pilot.view)
-        pilot.act(*gestures, ticks=ticks)
+        _fly_to_next(pilot, answers, bound)
+        if not terms(pilot.view, "muster")["run"]:
+            answers = _plan(pilot.view, BEAM // 4)
 
 
 def fly_naively(pilot: Pilot) -> str:
-    """Books each muster, as it is called, for the crew that can be there soonest."""
-    figures, ships = terms(pilot.view, "muster"), {ship["id"]: ship for ship in _fleet(pilot.view)}
-    booked = {id: [(0.0, position(ship))] for id, ship in ships.items()}
-    used = [""] * (cutters := sum(name.startswith("shut_") for name in figures))
-
-    def due_s(site: str, crew: list[str]) -> float:
-        gaps_m = {id: norm(point_in(figures, site + "_{}_m") - booked[id][-1][1]) for id in crew}
-        return max(booked[id][-1][0] + trip_s(gaps_m[id], ships[id]["max_acceleration_mps2"]) for id in crew)
-
-    booked_s = 0.0
+    """Books each muster in turn for the crew that can be there soonest."""
+    trail, rates_mps2 = (
+        _start(pilot.view).trail,
+        [ship["max_acceleration_mps2"] for ship in _fleet(pilot.view)],
+    )
+    answers, bound = list[Call](), dict[str, Vec]()
+    for muster in (Reach(calls, rates_mps2, SETTLE_S) for calls in musters_of(pilot.view)):
+        dues = [(max(muster.due_s(n, trail.last[n], c) for n in c.crew), c) for c in muster.open_to(trail)]
+        if dues:
+            answers.append(min(dues)[1])
+            trail = trail.after(answers[-1])
     while True:
-        musters = [line["figures"] for line in pilot.view["comms"]]
-        for muster in (each for each in musters if each["at_s"] > booked_s):
-            booked_s, shut = muster["at_s"], {"at_s", *used[len(used) - cutters :]}
-            calls = [(site, crew.split()) for site, crew in muster.items() if site not in shut]
-            if calls and due_s(*(call := min(calls, key=lambda call: due_s(*call)))) < booked_s + LATEST_S:
-                used.append(call[0])
-                for id in call[1]:
-                    booked[id].append((booked_s, point_in(figures, call[0] + "_{}_m")))
-        time_s = now_s(pilot.view)
-        goals = {id: next((at for s, at in jobs if s > time_s), None) for id, jobs in booked.items()}
-        gotos = (goto(at + BERTHS_M[n], id) for n, (id, at) in enumerate(goals.items()) if at is not None)
-        next_s = min((each["at_s"] for each in musters if each["at_s"] > time_s), default=time_s + 1.0)
-        pilot.act(*gotos, ticks=ticks_until(pilot.view, next_s))
+        _fly_to_next(pilot, answers, bound)

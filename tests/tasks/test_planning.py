@@ -5,19 +5,22 @@ from hashlib import sha256
 import numpy as np
 import pytest
 
+from bench.pilots.command import BEAM, SETTLE_S, Plan, Reach, Stop, Trail, best_plan, musters_of
 from bench.pilots.flight import run
 from bench.pilots.siege import stock
 from bench.pilots.trips import point_in, terms
 from bench.pilots.world import position
 from bench.tasks import make_task
+from bench.tasks.command import BERTHS, FLEET, RATES, SITES
 from components.body import Body
 from components.ship import Hull
+from components.vec import add
 from engine import Game
 from systems.physics.damage import wound
 from tests.pilots.pages import examples
 from tools.outfly import Player
 
-PUBLISHED = {"search": (1, "68f21793ce31"), "siege": (1, "996513d08e3b"), "command": (1, "997af1f363f8")}
+PUBLISHED = {"search": (1, "68f21793ce31"), "siege": (1, "996513d08e3b"), "command": (1, "7a4e15729707")}
 
 
 def started(name, level, seed=0):
@@ -60,7 +63,7 @@ def test_layouts_are_the_published_ones(name):
     ("name", "seconds", "least"), [("search", 70, 150), ("siege", 48, 24), ("command", 60, 70)]
 )
 def test_the_reference_makes_a_good_start_at_the_suites_level(name, seconds, least):
-    assert opening(name, "reference", 12, seconds)["points"] >= least
+    assert opening(name, "reference", None, seconds)["points"] >= least
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
@@ -126,25 +129,37 @@ def test_a_drone_pays_and_drops_its_crate_and_those_that_are_left_fire():
     assert (view["contacts"], len(view["ordnance"]["torpedoes"]), view["points"]) == ([], 9, 1)
 
 
+def answer(game, call, offset_m=60.0, speed_mps=0.0):
+    """Puts a call's ships by its site just before its muster."""
+    step_to(game, call.stop.at_s - 1 / 60)
+    for ship, side_m in zip(call.crew, (offset_m, -30.0), strict=False):
+        own = body(game, list(FLEET)[ship])
+        own.position, own.velocity = add(call.stop.place, (side_m, 0.0, 0.0)), (0.0, speed_mps, 0.0)
+    view = step_to(game, call.stop.at_s)
+    return view["points"], *(terms(view, "muster")[key] for key in ("run", "shut_2", "shut_3"))
+
+
 def test_an_answer_pays_by_the_run_and_shuts_its_site_and_a_miss_ends_the_run():
-    game = started("command", 12)
-    musters = [line["figures"] for line in game.view()["comms"]]
+    game = started("command", 16)
+    first, second, third, *_ = musters_of(game.view() | {"tick": 0})
+    again, shut = next((one, other) for one in first for other in third if one.site == other.site)
+    between = next(call for call in second if call.site != again.site)
+    sites = SITES[again.site], SITES[between.site]
+    both = pytest.approx(0.9 * (1 + 2**1.5), abs=0.01)
+    assert answer(game.fork(), again, offset_m=130.0) == (0, 0, "", "")
+    assert answer(game.fork(), again, speed_mps=50.0) == (0, 0, "", "")
+    assert answer(game, again, speed_mps=40.0) == (0.9, 1, "", sites[0])
+    assert answer(game, between) == (both, 2, *sites)
+    assert body(game, "cutter_2").position == pytest.approx(add(shut.stop.place, (0.0, 600.0, 0.0)))
+    assert answer(game, shut) == (both, 0, *sites)
 
-    def answer(muster, site):
-        step_to(game, muster["at_s"] - 0.1)
-        for ship, offset_m in zip(muster[site].split(), (150.0, -60.0), strict=False):
-            put(game, ship, site, offset_m)
-        view = step_to(game, muster["at_s"])
-        return view["points"], *(terms(view, "muster")[key] for key in ("run", "shut_1", "shut_2"))
 
-    while not musters[0].keys() & musters[2].keys() - {"at_s"}:
-        del musters[0]
-    again = min(musters[0].keys() & musters[2].keys() - {"at_s"})
-    other = min(musters[1].keys() - {"at_s", again})
-    both = pytest.approx(0.75 * (1 + 2**1.5), abs=0.01)
-    assert answer(musters[0], again) == (0.75, 1, "", again)
-    assert answer(musters[1], other) == (both, 2, again, other)
-    assert answer(musters[2], again) == (both, 0, again, other)
+def test_the_calls_have_an_unbroken_run_that_a_narrow_search_misses():
+    view = started("command", 16).view() | {"tick": 0}
+    musters = [Reach(calls, RATES, SETTLE_S) for calls in musters_of(view)]
+    start = Plan(0.0, 0, Trail(tuple(Stop(0, berth) for berth in BERTHS), (-1, -1, -1)))
+    wide, narrow = (best_plan(start, musters, beam) for beam in (BEAM, 20))
+    assert wide.run == 30 and narrow.points < 0.5 * wide.points
 
 
 def test_the_manuals_example_sends_two_ships():
