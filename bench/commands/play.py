@@ -183,7 +183,10 @@ def _seat(agent: Agent, referee: Referee, past: Ledger | None, branch: Branch | 
             referee.start_clock()
         if branch:
             referee.inherit(branch.acts[referee.number], branch.tick)
-        if not (past or branch) or referee.ended_by is None:
+        if referee.stage.audit.failure:
+            # An agent's log beside an audit with no first step would keep the run from being resumed.
+            referee.check()
+        elif not (past or branch) or referee.ended_by is None:
             agent.play(referee)
     # The other seats must not wait for an agent that has gone.
     referee.end("agent_exit")

@@ -52,7 +52,8 @@ def _refused(seat: Seat, sent: object, refusal: Refusal) -> Receipt:
 
     ship = echo("ship") or (id_for(seat, seat.ship) if seat.ship else None)
     tick = seat.sim.one(Clock).tick
-    return Receipt(echo("do") or "", ship, Progress.REFUSED, None, {}, refusal.reason, refusal.words, tick)
+    words = printable(refusal.words)
+    return Receipt(echo("do") or "", ship, Progress.REFUSED, None, {}, refusal.reason, words, tick)
 
 
 def give_order(seat: Seat, sent: object, let_go: LetGo | None = None) -> Receipt:

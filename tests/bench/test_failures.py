@@ -1,5 +1,6 @@
 """However an agent, the game or the user breaks a run, it leaves a whole score, an audit and no process."""
 
+import errno
 import os
 import resource
 import signal
@@ -8,6 +9,7 @@ import sys
 import time
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -16,6 +18,7 @@ from bench.referee import process as game
 from bench.referee import referee
 from bench.referee.switchboard import Switchboard
 from bench.runs import consistency
+from bench.support import journal
 from bench.support.journal import Journal
 from bench.support.scratch import Scratch
 from tests.bench.harness import Run, is_running
@@ -275,6 +278,14 @@ def test_a_full_disk_leaves_a_whole_beginning_even_if_room_comes_back(tmp_path):
             resource.setrlimit(resource.RLIMIT_FSIZE, usual)
         log.append(b"third\n")
     assert (log.path.read_bytes(), log.failure) == (b"first\n", f"cannot write {log.path}: File too large")
+
+
+def test_a_run_whose_audit_could_not_begin_seats_no_agent_and_is_resumed(bench, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(journal, "append_whole", Mock(side_effect=OSError(errno.ENOSPC, "No space")))
+        assert bench.play("--out", "run", agent="Client().finish()").status == 1
+    assert not Path("run/agent.log").exists()
+    bench.play("--out", "run", "--resume", agent="Client().finish()").assert_whole("finish")
 
 
 def test_a_victory_whose_audit_lacks_only_its_end_is_no_result(bench):

@@ -58,6 +58,7 @@ def play():
         ({"do": "stop", "ship": "theirs"}, Reason.NO_SHIP, "yours are player, wing"),
         ({"do": "fly", "ship": "mark"}, Reason.NO_SHIP, "mark"),
         ({"do": "goto", "target": "ghost"}, Reason.NOT_SENSED, "ghost"),
+        ({"do": "goto", "target": "\x1b[2J"}, Reason.NOT_SENSED, r"`\x1b[2J`"),
         ({"do": "goto", "target": ""}, Reason.NOT_SENSED, "nothing"),
         ({"do": "goto", "target": "player"}, Reason.WRONG_TARGET, "own target"),
         ({"do": "goto"}, Reason.NO_TRAVEL_LOCK, "no travel lock"),

@@ -180,6 +180,13 @@ def test_nodes_past_a_sections_limit_stand_still_and_a_ship_past_its_own_is_stoc
     assert "512 moving nodes" in capsys.readouterr().err
 
 
+def test_whole_numbers_may_be_written_with_a_point(tmp_path):
+    tree, buffer = cubes(nodes=[{"mesh": 0, "translation": [2, 0, 0.5]}])
+    (tmp_path / "a.glb").write_bytes(glb(json.loads(json.dumps(tree), parse_int=float), buffer))
+    [node] = gltf.read_model(tmp_path / "a.glb", 0, None).children
+    assert (node.matrix[:3, 3].tolist(), len(node.patches[0].triangles)) == ([2, 0, 0.5], 12)
+
+
 def test_a_texture_over_2048_pixels_is_shrunk(tmp_path):
     (tmp_path / "wide.png").write_bytes(png([[(0, 0, 0)]], (4096, 2)))
     assert read_texture(tmp_path / "wide.png").pixels.shape == (1, 2048, 3)

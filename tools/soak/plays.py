@@ -5,6 +5,7 @@ import shutil
 import sys
 import traceback
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
@@ -22,6 +23,7 @@ from bench.display.console import Console
 from bench.referee.process import Launch
 from bench.rungs import RUNGS
 from bench.runs import newgame, rundir
+from bench.runs.audit import read_events
 from bench.runs.target import ARENA_PREFIX, Target, short_name
 from bench.runs.verdict import MATCH
 from bench.support.budget import Budget
@@ -37,6 +39,8 @@ SCENARIOS_SHARE, TASKS_SHARE, ARENAS_SHARE, OPEN_WORLD_SHARE = 0.3, 0.25, 0.15, 
 WORLDS = 4
 SPARE_TICKS = 1000
 """A play's budget also pays for the ticks that are spent in screens."""
+ORDER_PREFIX = "order "
+"""Of the count of each order that was taken."""
 GOAL = "Try everything."
 SIGNALLED = 128
 """An exit status above this tells of Ctrl-C."""
@@ -100,6 +104,12 @@ def _agents(target: Target, rng: Random) -> list[Agent]:
     return rng.sample([RandomWhims(), *rivals], seats)
 
 
+def _orders_taken(audit: Path) -> Iterator[str]:
+    views = (event["observation"] for event in read_events(audit) if event["event"] == "channel_in")
+    answers = (answer for view in views for answer in view["orders"]["answers"])
+    return (ORDER_PREFIX + answer["do"] for answer in answers if answer["state"] != "refused")
+
+
 def _try_once(typed: str, seed: int, ticks: int, run_dir: Path, counts: Counter[str]) -> str | None:
     """Plays and replays, and returns what was found."""
     target = Target.new_game(seed, []) if typed == newgame.SESSION else Target.parse(typed, [], seed)
@@ -110,6 +120,7 @@ def _try_once(typed: str, seed: int, ticks: int, run_dir: Path, counts: Counter[
         raise KeyboardInterrupt
     score = json.loads((run_dir / rundir.SCORE).read_bytes())
     counts.update(plays=1, acts=sum(seat["turns"] for seat in score.get("seats", [score])))
+    counts.update(_orders_taken(run_dir / rundir.AUDIT))
     log = (run_dir / rundir.GAME_LOG).read_text(encoding="utf-8").splitlines()
     watched = [line.removeprefix(COUNTS_PREFIX) for line in log if line.startswith(COUNTS_PREFIX)]
     counts.update(json.loads(watched[0]) if watched else {})

@@ -120,7 +120,7 @@ def read_model(path: Path, scene: int, beside: Callable[[str], Path]) -> Node:
 
     try:
         text, binary = _chunks(_read(path, LARGEST_FILE_MB << 20))
-        tree = msgspec.json.decode(text.removeprefix(BOM_UTF8), type=dict[str, Any])
+        tree = msgspec.json.Decoder(dict[str, Any], float_hook=_number).decode(text.removeprefix(BOM_UTF8))
         outline = msgspec.convert(tree, _Outline)
         _check(outline, scene)
         files = _named_files(outline, beside) | {BINARY_CHUNK: binary}
@@ -139,6 +139,12 @@ def read_model(path: Path, scene: int, beside: Callable[[str], Path]) -> Node:
         raise Unusable(
             f"it is not a whole glTF 2 file ({clip(str(error) or type(error).__name__, 100)})"
         ) from None
+
+
+def _number(written: str) -> float:
+    """The format lets a whole number, such as an index, be written as `1.0`."""
+    number = float(written)
+    return int(number) if number.is_integer() and abs(number) < 2**32 else number
 
 
 def _read(path: Path, most_bytes: int) -> bytes:
