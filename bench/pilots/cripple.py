@@ -18,10 +18,10 @@ TAIL_S = 0.1
 """A thruster that is put off gives as much again as so long a burn."""
 MIDDLE = 0.45
 """The share of an act at which the hull is taken to stand for all of its burns."""
-EXACT_ACTS = 5
-LATER_MPS2 = 6.0
+EXACT_ACTS = 7
+LATER_MPS2 = 7.0
 """Beyond the first acts the plan takes the hull for a point, which can push so hard in any direction."""
-SPIN_RAD_S = 0.7
+SPIN_RAD_S = 1.0
 """To spin so fast for an act is as bad as a second lost."""
 
 
@@ -86,7 +86,7 @@ class Wreck:
 def fly(pilot: Pilot) -> str:
     thrusters = thrusters_of(pilot)
     wreck = Wreck(np.array([measure(pilot, id) for id in thrusters]))
-    line = Line(wreck, rounds=3, slip_s=4.0)
+    line = Line(wreck, rounds=5, slip_s=2.5)
     while True:
         wreck.look(pilot)
         wanted = line.next_controls(pilot)[3:] * ACT_TICKS

@@ -4,7 +4,7 @@ from bench.client import order
 from bench.pilots import cripple
 from bench.pilots.pilot import Pilot
 from bench.pilots.space import Vec
-from bench.tasks.gates import AUTOPILOTS, EASING, Rules, set_course, wind
+from bench.tasks.gates import AUTOPILOTS, Rules, set_course, wind
 from bench.tasks.scene import Scene, vector
 from bench.tasks.task import Task
 from bench.tasks.wrecks import wreck
@@ -13,6 +13,8 @@ from components.vec import scale
 GATES = 30
 LEG_M = 500.0
 KEYS = "UIJKNMYB"
+EASING = 0.78
+"""The share of a level's spare time that the next level keeps."""
 LAST_TRUE_LEVEL = 4
 """Up to this level, one thruster pushes nearly through the centre of mass."""
 
@@ -20,7 +22,7 @@ LAST_TRUE_LEVEL = 4
 class Cripple(Task):
     summary = "Bring a wreck home on unlabelled, lopsided thrusters."
     target = "gate"
-    default_level = "10"
+    default_level = "16"
     winnable = False
 
     def lay_out(self, scene: Scene) -> None:
@@ -39,9 +41,9 @@ class Cripple(Task):
             f"{len(thrusters)} thrusters, by the order `thruster`, and nobody knows how each pushes "
             "or turns the hull. Read the pages `cripple` and `race`."
         )
-        places = wind(draws, GATES, draws.bearing(), LEG_M, self.ramp(45.0, 90.0))
-        gate_s = 13.0 + 50.0 * EASING ** (self.level - 1)
-        set_course(scene, places, Rules(round(self.ramp(120.0, 35.0)), 20.0 + gate_s, gate_s), words, {})
+        places = wind(draws, GATES, draws.bearing(), LEG_M, self.ramp(45.0, 65.0))
+        gate_s = 9.0 + 54.0 * EASING ** (self.level - 1)
+        set_course(scene, places, Rules(round(self.ramp(120.0, 70.0)), 20.0 + gate_s, gate_s), words, {})
 
     def reference(self, pilot: Pilot) -> str:
         return cripple.fly(pilot)

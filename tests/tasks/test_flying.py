@@ -24,7 +24,7 @@ from tests.tasks.flights import outcome, put, start
 from tools.outfly import Player, search
 
 NAMES = ("race", "rendezvous", "cripple")
-PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (1, "b8a75e50769d"), "cripple": (1, "aa2ace255d2b")}
+PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (1, "b8a75e50769d"), "cripple": (1, "3b06425e1836")}
 
 
 def flown(name, pilot, level=None):
@@ -44,7 +44,7 @@ def test_layouts_are_the_published_ones_and_lint_clean(name):
         assert Game(ron=task.text).warnings == [] and task.budget.turns == 100
 
 
-@pytest.mark.parametrize(("name", "least"), [("race", 130), ("rendezvous", 280), ("cripple", 65)])
+@pytest.mark.parametrize(("name", "least"), [("race", 130), ("rendezvous", 280), ("cripple", 110)])
 def test_the_reference_scores_and_the_naive_pilot_falls_far_short(name, least):
     reference = flown(name, "reference")
     health = reference.game.view()["me"]["health"]
