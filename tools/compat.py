@@ -87,8 +87,9 @@ def _verdict(old: Path, new: Path, command: list[str], run_dir: Path) -> tuple[s
     """What the replay prints, and how many ticks were played."""
     _output(old, *ENGINE, "bench", *command, "--seed", 7, "--out", run_dir)
     score = json.loads((run_dir / "score.json").read_bytes())
-    if score.get("agent_status") == "gave_up" or score.get("forfeits"):
-        sys.exit(f"{run_dir} shows nothing, since a pilot gave up")
+    # A fight that was lost shows as much as one that was won.
+    if (score.get("agent_status") == "gave_up" and not score["outcome"]) or score.get("forfeits"):
+        return f"{run_dir} shows nothing, since a pilot gave up", score["ticks"]
     replayed = _run(new, *ENGINE, "bench", "replay", run_dir, "--ui", "quiet")
     return replayed.stdout.partition("\n")[2].strip() or replayed.stderr, score["ticks"]
 

@@ -80,6 +80,8 @@ class _SeatFollower:
     def take(self, event: Json, offset: int) -> None:
         match event:
             case {"event": "channel_in", "tick": int(tick), "observation": view}:
+                if tick < 0:
+                    raise ValueError("its tick is negative")
                 self.moments.take(tick, view, self._view)
                 self._take_view(tick, view)
                 self.given.append((tick, offset))

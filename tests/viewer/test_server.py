@@ -24,6 +24,7 @@ from engine.protocol.report import Report, SeatReport, ShipFix, Survey, Tally
 from engine.render.drivers import CARD_VARIABLE
 from tests.bench.matches import Scripted, match, scenario
 from tests.viewer.harness import LAST_TICK, LAST_WORDS
+from tools.fuzz.audits import of_a_match
 from tools.perf.viewer import Viewer
 
 
@@ -167,3 +168,10 @@ def test_a_folder_of_loose_runs_is_listed_only_so_far(tmp_path, monkeypatch, lim
         (tmp_path / name / "audit.jsonl").touch()
     monkeypatch.setattr(listing, limit, 2)
     assert [*Listing(tmp_path).entries] == ["run/a", "run/b"][:listed]
+
+
+def test_a_view_at_a_negative_tick_is_told_as_damage(tmp_path):
+    (audit := tmp_path / "audit.jsonl").write_bytes(
+        of_a_match().replace(b'"tick":3,"state', b'"tick":-1,"state')
+    )
+    assert "its tick is negative" in tell(audit).flaw
