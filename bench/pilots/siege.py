@@ -17,6 +17,7 @@ from engine.protocol.units import TICKS_PER_S
 LOCK_S, GUN_S, DOOR_S = 1.0, 3.0, 0.4
 GUNS = ["gun_top", "gun_belly"]
 HP_PER_PLATE = 20
+FLIGHT_M = 100.0
 MOST_CRATES = 5
 SAME_GOAL_M = 50.0
 TURNS_A_WAVE = 11
@@ -44,6 +45,17 @@ def stock(me: Me, item: str) -> int:
 
 def _drones(view: View) -> list[Contact]:
     return [each for each in view["contacts"] if not each["defeated"]]
+
+
+def decoys(view: View, me: Me) -> set[str]:
+    """Those of a fresh wave that will never be close to two others at once, but for the stray."""
+    drones, times = _drones(view), np.arange(0.0, 21.0, 0.05)[:, None]
+    paths = np.stack([position(me, each) + velocity(me, each) * times for each in drones], 1)
+    squares = (paths * paths).sum(-1)
+    near = squares[:, None] + squares[..., None] - 2.0 * paths @ paths.transpose(0, 2, 1) < FLIGHT_M**2
+    cargoes, company = view["comms"][-1]["figures"], near.sum(-1).max(0)
+    lonely = (each["id"] for each, count in zip(drones, company, strict=True) if count < 3)
+    return {id for id in lonely if cargoes.get(id) != HULL_PLATE}
 
 
 def _repairs(me: Me) -> list[Gesture]:
@@ -130,6 +142,7 @@ class Warden:
         """Until when each drone is left to a torpedo that is on its way."""
         self.crates: dict[str, float] = {}
         """When each was dropped, as nearly as is known."""
+        self.wave, self.decoys = 0, set[str]()
         self.loaded_s = self.looked_s = 0.0
         self.goal: Array = np.zeros(3)
 
@@ -156,7 +169,10 @@ class Warden:
     def decide(self, view: View) -> tuple[list[Gesture], int]:
         me, figures, time_s = view["me"], terms(view, "hold"), now_s(view)
         assert me is not None
-        drones = [each for each in _drones(view) if self.doomed.get(each["id"], 0.0) <= time_s]
+        if figures["wave"] != self.wave and _drones(view):
+            self.wave, self.decoys = figures["wave"], decoys(view, me)
+        real = (each for each in _drones(view) if each["id"] not in self.decoys)
+        drones = [each for each in real if self.doomed.get(each["id"], 0.0) <= time_s]
         wave = (
             Wave(view, me, drones, self.loaded_s) if drones and figures["fire_at_s"] > time_s + 2.2 else None
         )

@@ -41,7 +41,7 @@ def _error(draws: Draws) -> float:
 
 class Search(Task):
     summary = "Find six lifeboats in fog, from bearings that do not say whose they are."
-    default_level = "12"
+    default_level = "17"
 
     def lay_out(self, scene: Scene) -> None:
         scene.fog = True
@@ -54,13 +54,13 @@ class Search(Task):
         scene.lose_ship("player", "your ship is disabled or destroyed", "Your ship is lost.")
         scene.at_start(setting("score", "0"), setting("fines", "0"))
         figures: dict[str, float] = {
-            "sight_m": round(1 / self.ramp(1 / 1200, 1 / 280), -1),
+            "sight_m": round(1 / self.ramp(1 / 1200, 1 / 330), -1),
             "reach_m": REACH_M,
-            "log_error_m": round(self.ramp(300, 3000), -1),
-            "most_drift_mps": round(self.ramp(0, 75)),
-            "bearing_error_deg": round(self.ramp(0.3, 3.6), 1),
-            "heard_share": round(self.ramp(1.0, 0.6), 2),
-            "false_bearings": round(self.ramp(0, 6)),
+            "log_error_m": round(self.ramp(300, 2500), -1),
+            "most_drift_mps": round(self.ramp(0, 62)),
+            "bearing_error_deg": round(self.ramp(0.3, 3.0), 1),
+            "heard_share": round(self.ramp(1.0, 0.68), 2),
+            "false_bearings": round(self.ramp(0, 5)),
             "picket_m": PICKET_M,
             "picket_fine": PICKET_FINE,
         }
@@ -148,7 +148,7 @@ class Search(Task):
             scene.on("OnTimerEnd", [timer, holds(heard)], line)
 
     def _pickets(self, scene: Scene) -> None:
-        ids = [f"picket_{number}" for number in range(1, round(self.ramp(0, 8)) + 1)]
+        ids = [f"picket_{number}" for number in range(1, round(self.ramp(0, 6.4)) + 1)]
         for id in ids:
             track = _track(scene.draws, PICKET_MPS, PICKET_M + 300.0)
             fields = (

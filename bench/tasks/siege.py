@@ -1,5 +1,6 @@
 """Siege: ever stronger waves of drones, too few shots for them, and salvage that has to be fetched."""
 
+from itertools import count
 from typing import NamedTuple
 
 from bench.pilots import siege
@@ -16,7 +17,8 @@ WAVES, WAVE_S, FUSE_S = 8, 26, 22
 KNOTS_S = (8.0, 20.0)
 """When in a wave the paths of its flights cross."""
 KNOT_M = (900.0, 1700.0)
-KNOT_RADIUS_M, DRONE_GAP_M = 40.0, 28.0
+KNOT_RADIUS_M, DRONE_GAP_M, STRANGER_GAP_M = 40.0, 28.0, 110.0
+KNOT_TRIES = 60
 BLAST_HP = 600
 GUN_M, ROUND_HP = 1500, 10
 DRIVE_MPS2, MASS = 80.0, 13.25
@@ -34,6 +36,8 @@ class Drone(NamedTuple):
     track: Track
     """From the start of its wave."""
     cargo: str | None
+    """What the radio says that it carries."""
+    is_decoy: bool = False
 
 
 def _warden(blast_m: float) -> str:
@@ -59,20 +63,20 @@ def _warden(blast_m: float) -> str:
     return design("siege_warden", "Warden", sections)
 
 
-def _collide(first: Track, second: Track) -> bool:
-    return miss_m(ZERO, *(sub(first.at(time_s), second.at(time_s)) for time_s in (0.0, WAVE_S))) < DRONE_GAP_M
+def _nearest_m(first: Track, second: Track) -> float:
+    return miss_m(ZERO, *(sub(first.at(time_s), second.at(time_s)) for time_s in (0.0, WAVE_S)))
 
 
 class Siege(Task):
     summary = "Beat off wave after wave with too few shots, and live on what you salvage."
-    default_level = "12"
+    default_level = "16"
     winnable = False
 
     def lay_out(self, scene: Scene) -> None:
         scene.allow(WAVES * WAVE_S * TICKS_PER_S, 100)
-        blast_m, hit_hp = round(1 / self.ramp(1 / 450, 1 / 125), -1), round(self.ramp(15, 85))
-        stores = {TORPEDO: round(self.ramp(4, 2)), PDC_ROUND: round(self.ramp(600, -420)), HULL_PLATE: 5}
-        hold = ", ".join(f"{item}: {count}" for item, count in stores.items() if count > 0)
+        blast_m, hit_hp = round(1 / self.ramp(1 / 450, 1 / 155), -1), round(self.ramp(15, 65))
+        stores = {TORPEDO: round(self.ramp(4, 2.6)), PDC_ROUND: round(self.ramp(600, -150)), HULL_PLATE: 5}
+        hold = ", ".join(f"{item}: {number}" for item, number in stores.items() if number > 0)
         fields = f"inventory: {{{hold}}}", "capabilities: (point_defense_enabled: false)"
         scene.items.append(_warden(blast_m))
         scene.at_start(
@@ -85,7 +89,6 @@ class Siege(Task):
             setting("score", "0"),
         )
         scene.lose_ship("player", "your ship is disabled or destroyed", "Your ship is lost.")
-        scene.on("OnDefeated", [IN_TIME], setting("score", "score + wave"))
         scene.beacon("post", ZERO, 0.0)
         for wave in range(1, WAVES + 1):
             self._wave(scene, wave, hit_hp)
@@ -97,16 +100,17 @@ class Siege(Task):
             "hit_hp": hit_hp,
         }
         figures |= {"crate_m": CRATE_M, "crate_s": CRATE_S, "wave_s": WAVE_S, "waves": WAVES}
+        figures["decoys"] = 2 * self.decoy_pairs
         scene.objective(
             "hold",
             f"Destroy the drones of each wave within {FUSE_S} s, before they fire on you. "
             "Ammunition and hull plates come only from the crates that they drop. "
             "Read the manual's page `siege`.",
             "player",
-            figures | {f"crate_{item}": count for item, count in CRATES.items()},
+            figures | {f"crate_{item}": number for item, number in CRATES.items()},
             {"wave": "wave", "now_s": "elapsed", "fire_at_s": "fire_at_s"},
         )
-        scene.points("score", "A drone pays the number of its wave.")
+        scene.points("score", "A drone pays the number of its wave, unless it is a decoy.")
 
     def reference(self, pilot: Pilot) -> str:
         return siege.fly(pilot)
@@ -114,26 +118,45 @@ class Siege(Task):
     def naive(self, pilot: Pilot) -> str:
         return siege.fly_naively(pilot)
 
+    @property
+    def decoy_pairs(self) -> int:
+        return max(round(self.ramp(-3.0, 20.0)), 0)
+
     def _drones(self, draws: Draws, wave: int) -> list[Drone]:
-        """Three flights, each of which passes through one place at one moment, and a stray."""
-        drones, fastest_mps = list[Drone](), self.ramp(40.0, 380.0)
-        early_s, late_s = KNOTS_S
-        loads = [TORPEDO, TORPEDO]
+        """Three flights, each of which passes through one place at one moment, a stray, and the decoys."""
+        drones, loads = list[Drone](), [TORPEDO, TORPEDO]
         loads.insert(draws.whole(0, 2), PDC_ROUND)
-        flights = [(3 + (wave + number > 5), load) for number, load in enumerate(loads)] + [(1, HULL_PLATE)]
-        for number, (size, cargo) in enumerate(flights):
-            share = (number + draws.between(0.2, 0.8)) / 3.0 if size > 1 else draws.between(0.0, 1.0)
-            knot = scale(draws.bearing(180.0, 35.0), draws.between(*KNOT_M))
-            member = 0
-            while member < size:
-                velocity = scale(draws.bearing(180.0, 40.0), draws.between(0.5, 1.0) * fastest_mps)
-                crossing = along(knot, draws.bearing(), KNOT_RADIUS_M)
-                track = Track(along(crossing, velocity, -(early_s + share * (late_s - early_s))), velocity)
-                if not any(_collide(track, other.track) for other in drones):
-                    drones.append(Drone(track, None if member else cargo))
-                    member += 1
+        for number, load in enumerate(loads):
+            share = (number + draws.between(0.2, 0.8)) / 3.0
+            self._cross(draws, drones, share, [load, None, None, None][: 3 + (wave + number > 5)])
+        self._cross(draws, drones, draws.between(0.0, 1.0), [HULL_PLATE])
+        real = len(drones)
+        for _ in range(self.decoy_pairs):
+            claim = draws.one_of([*loads, None, None])
+            self._cross(draws, drones, draws.between(0.0, 1.0), [claim, None])
+        drones[real:] = [drone._replace(is_decoy=True) for drone in drones[real:]]
         # Their numbers must not tell which fly together.
         return sorted(drones, key=lambda drone: length(drone.track.start))
+
+    def _cross(self, draws: Draws, drones: list[Drone], share: float, cargoes: list[str | None]) -> None:
+        """Adds a drone for each cargo. They meet at this share of the way through `KNOTS_S`."""
+        (early_s, late_s), fastest_mps = KNOTS_S, self.ramp(40.0, 290.0)
+        strangers = len(drones)
+        for tries in count():
+            if len(drones) == strangers + len(cargoes):
+                return
+            # Another drone may be passing just there, just then.
+            if tries % KNOT_TRIES == 0:
+                knot = scale(draws.bearing(180.0, 35.0), draws.between(*KNOT_M))
+                del drones[strangers:]
+            velocity = scale(draws.bearing(180.0, 40.0), draws.between(0.5, 1.0) * fastest_mps)
+            crossing = along(knot, draws.bearing(), KNOT_RADIUS_M)
+            track = Track(along(crossing, velocity, -(early_s + share * (late_s - early_s))), velocity)
+            gaps_m = [STRANGER_GAP_M] * strangers + [DRONE_GAP_M] * (len(drones) - strangers)
+            if all(
+                _nearest_m(track, other.track) > gap_m for other, gap_m in zip(drones, gaps_m, strict=True)
+            ):
+                drones.append(Drone(track, cargoes[len(drones) - strangers]))
 
     def _wave(self, scene: Scene, wave: int, hit_hp: int) -> None:
         start_s, hull = WAVE_S * (wave - 1), f"siege_drone_{wave}"
@@ -142,23 +165,25 @@ class Siege(Task):
         scene.items.append(design(hull, "Drone", sections, "integrity: (collapse_threshold: 0), "))
         drones = {f"drone_{wave}_{n}": each for n, each in enumerate(self._drones(scene.draws, wave), 1)}
         arrivals = [setting("wave", str(wave)), setting("fire_at_s", str(start_s + FUSE_S))]
-        for id, (track, _) in drones.items():
+        for id, (track, *_) in drones.items():
             kind = ship(hull, "None", "allegiance: Enemy", f"initial_velocity: {vector(track.velocity)}")
             arrivals.append(spawning(id, "Drone", track.start, kind, aiming(FORWARD, unit(track.velocity))))
-        cargoes = {id: cargo for id, (_, cargo) in drones.items() if cargo}
+        cargoes = {id: drone.cargo for id, drone in drones.items() if drone.cargo}
         words = ", ".join(f"{id} has {cargo}" for id, cargo in cargoes.items())
         manifest = {id: f"'{cargo}'" for id, cargo in cargoes.items()}
         scene.after(start_s, *arrivals, radio("Post", f"Wave {wave}: {words}.", manifest))
         firing = scene.timer(start_s + FUSE_S, f"fire_{wave}")
         leaving = scene.timer(start_s + FUSE_S + 0.5, f"leave_{wave}")
-        for id, (track, cargo) in drones.items():
-            if cargo:
-                drop = self._crate(scene, id.replace("drone", "crate"), cargo, track, start_s)
-                scene.on("OnDefeated", [about(id), IN_TIME], *drop)
+        for id, (track, cargo, is_decoy) in drones.items():
             is_left = holds(f"otherwise(health({id}), 0) > 0")
-            fire = f'ForceTorpedoFire((ship: "{id}", section: "bay", target: "player"))'
-            scene.on("OnTimerEnd", [firing, is_left], fire)
             scene.on("OnTimerEnd", [leaving, is_left], f'DespawnScenarioObject((id: "{id}"))')
+            if not is_decoy:
+                drop = (
+                    self._crate(scene, id.replace("drone", "crate"), cargo, track, start_s) if cargo else []
+                )
+                scene.on("OnDefeated", [about(id), IN_TIME], setting("score", "score + wave"), *drop)
+                fire = f'ForceTorpedoFire((ship: "{id}", section: "bay", target: "player"))'
+                scene.on("OnTimerEnd", [firing, is_left], fire)
 
     def _crate(self, scene: Scene, id: str, cargo: str, track: Track, start_s: int) -> list[str]:
         """Sets the rules of a drone's crate, and returns the actions that drop it."""

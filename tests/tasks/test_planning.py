@@ -7,7 +7,7 @@ import pytest
 
 from bench.pilots.command import BEAM, SETTLE_S, Plan, Reach, Stop, Trail, best_plan, musters_of
 from bench.pilots.flight import run
-from bench.pilots.siege import stock
+from bench.pilots.siege import decoys, stock
 from bench.pilots.trips import point_in, terms
 from bench.pilots.world import position
 from bench.tasks import make_task
@@ -20,7 +20,7 @@ from systems.physics.damage import wound
 from tests.pilots.pages import examples
 from tools.outfly import Player
 
-PUBLISHED = {"search": (1, "68f21793ce31"), "siege": (1, "996513d08e3b"), "command": (1, "7a4e15729707")}
+PUBLISHED = {"search": (1, "645134a7138d"), "siege": (1, "5bca892fb5e7"), "command": (1, "7a4e15729707")}
 
 
 def started(name, level, seed=0):
@@ -113,12 +113,16 @@ def test_a_posts_bearings_point_at_the_boats_as_the_manual_says():
         assert (ways @ offset).max() / np.linalg.norm(offset) > np.cos(np.radians(1.3))
 
 
-def test_a_drone_pays_and_drops_its_crate_and_those_that_are_left_fire():
+def test_a_drone_pays_and_drops_its_crate_and_those_that_are_left_fire_but_no_decoy_does():
     game = started("siege", 12)
     view = step_to(game, 5)
-    carrier = next(id for id, cargo in view["comms"][-1]["figures"].items() if cargo == "Torpedo")
+    false = decoys(view, view["me"])
+    assert len(false) == terms(view, "hold")["decoys"] == 20
+    named = [id for id, cargo in view["comms"][-1]["figures"].items() if cargo == "Torpedo"]
+    carrier, decoy = (next(id for id in named if (id in false) == is_false) for is_false in (False, True))
     place, sim, before = body(game, carrier).position, game.core.sim, stock(view["me"], "Torpedo")
-    wound(sim, sim.find(carrier), sim.of(sim.find(carrier), Hull), 0, 1000.0)
+    for id in (carrier, decoy):
+        wound(sim, sim.find(id), sim.of(sim.find(id), Hull), 0, 1000.0)
     view = step_to(game, 5.1)
     (crate,) = (each for each in view["beacons"] if each["label"] == "Torpedo")
     assert view["points"] == 1 and position(view["me"], crate) == pytest.approx(place, abs=15)
