@@ -7,6 +7,11 @@ from components.flight import AVOID_M
 from components.registry import component
 from components.vec import ZERO, Vec
 
+# How near an AI pilot opens fire: within a share of a gun's reach, or a range.
+TURRET_REACH_SHARE = 0.9
+RAILGUN_REACH_SHARE = 0.6
+TORPEDO_RANGE_M = 10_000.0
+
 
 class Mode(StrEnum):
     ROUTINE = "Routine"

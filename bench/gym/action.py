@@ -10,10 +10,10 @@ from math import isnan
 import numpy as np
 
 from bench.client import Gesture, aim, pointer_press, pointer_release, pointer_to, press, release, wheel
-from bench.gym.options import whole
 from bench.requests.gestures import MAX_AIM_TICKS
 from bench.tasks.situation import Situation
 from components.text import clip
+from engine.protocol.arguments import check_whole
 from engine.protocol.report import Json
 
 DEFAULT_TICKS_PER_STEP = 6
@@ -67,7 +67,7 @@ ACTION_SETS = {
 
 
 def check_ticks_per_step(ticks: object) -> int:
-    return whole("ticks_per_step", ticks, 1, MAX_AIM_TICKS)
+    return check_whole("ticks_per_step", ticks, 1, MAX_AIM_TICKS)
 
 
 def read_action(action: object, action_set: str = "full") -> Wishes:

@@ -13,7 +13,7 @@ from gymnasium.error import ResetNeeded
 from bench.gym.action import read_action
 from bench.gym.episode import Episode
 from bench.gym.host import EpisodeHost, draw_seed
-from bench.gym.options import AnyPath, check_ticks, one_of, paths_in, whole
+from bench.gym.options import AnyPath, check_ticks, one_of, paths_in
 from bench.gym.plans import Plan, content_of, plan_of, refusing
 from bench.gym.states import restore_state, save_state
 from bench.runs.target import Target
@@ -22,6 +22,7 @@ from bench.tasks import BASICS, DEFAULT_DIFFICULTY, PREFIX, TASKS, Task
 from content.lint import check_start
 from engine.core.errors import UserError
 from engine.core.launch import first_scenario
+from engine.protocol.arguments import check_whole
 
 
 def _played(typed: AnyPath, mods: AnyPath | Iterable[AnyPath], ticks: int | None) -> Task | Plan:
@@ -127,7 +128,7 @@ class ScenarioEnv(EpisodeHost, gymnasium.Env[Any, Any]):
         return self._observe(0), {"seed": episode.plan.seed}
 
     def _plan(self, seed: int) -> Plan:
-        seed, played = whole("seed", seed, 0, (1 << 64) - 1), self._played
+        seed, played = check_whole("seed", seed, 0, (1 << 64) - 1), self._played
         return (
             plan_of(played.at(seed=seed), self._ticks)
             if isinstance(played, Task)

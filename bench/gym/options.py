@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.protocol.arguments import check_whole
+
 SIDES_PX = range(16, 4097)
 MOST_TICKS = 10**9
 AnyPath = str | PathLike[str]
@@ -16,15 +18,9 @@ def one_of(what: str, value: object, valid: Collection[object]) -> None:
         raise ValueError(f"unknown {what} {value!r}: use {', '.join(map(repr, valid))}")
 
 
-def whole(what: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= int(value) <= most:
-        raise ValueError(f"{what} must be a whole number from {least} to {most}, not {value!r}")
-    return int(value)
-
-
 def check_ticks(ticks: object) -> int | None:
     """The budget that stands in for the scenario's own, if any does."""
-    return None if ticks is None else whole("ticks", ticks, 2, MOST_TICKS)
+    return None if ticks is None else check_whole("ticks", ticks, 2, MOST_TICKS)
 
 
 def picture_size(size: Sequence[int]) -> tuple[int, int]:

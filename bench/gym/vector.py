@@ -28,8 +28,8 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from gymnasium.wrappers import TimeLimit
 
-from bench.gym.options import whole
 from bench.gym.share import Share, arrays_in, bytes_for
+from engine.protocol.arguments import check_whole
 from engine.protocol.machine import usable_cores
 
 MOST_ENVS = 65_536
@@ -42,7 +42,7 @@ class WorkerDied(RuntimeError):
 
 
 def _process_count(asked: int | None) -> int:
-    count = usable_cores() if asked is None else whole("processes", asked, 1, MOST_ENVS)
+    count = usable_cores() if asked is None else check_whole("processes", asked, 1, MOST_ENVS)
     if sys.platform != "win32":
         return count
     # A worker inherits its pipe and its memory as descriptors, which Windows does not pass on.
@@ -97,7 +97,7 @@ class SharedVector(VectorEnv[Any, Any, Any]):
         **options: Any,
     ) -> None:
         """`processes` counts the caller's own. By default there is one for each core that it may use."""
-        self.num_envs = whole("num_envs", num_envs, 1, MOST_ENVS)
+        self.num_envs = check_whole("num_envs", num_envs, 1, MOST_ENVS)
         count = min(_process_count(processes), num_envs)
         self._spans = [slice(*ends) for ends in pairwise(num_envs * n // count for n in range(count + 1))]
         make: Callable[[], gymnasium.Env[Any, Any]] = partial(kind, **options)

@@ -6,8 +6,8 @@ from math import sqrt
 from bench.client import Gesture, order
 from bench.rungs.picture import OwnShip, Picture, Thing
 from components.vec import Vec, across, along, apply, dot, length, scale, square_to, sub, unit
+from engine.protocol.units import TICKS_PER_S
 
-TICKS_PER_S = 60
 JET_MPS_PER_TICK = 0.82
 JET_BUDGET_MPS = 300.0
 CRAWL_MPS = 25.0

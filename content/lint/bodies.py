@@ -3,6 +3,7 @@
 from collections import Counter
 from math import pi, prod
 
+from components.ai import RAILGUN_REACH_SHARE, TORPEDO_RANGE_M, TURRET_REACH_SHARE
 from components.ship import CELL_M, at_war
 from components.vec import distance
 from content.defs.actions import CreateScenarioArea, ScatterObjects, SpawnScenarioObject
@@ -28,10 +29,6 @@ _CLOSE_M = 400.0
 """The game keeps a list of the bodies that are about this near each other, and reads it in every tick."""
 _SOLID = (Asteroid, Planet, Spaceship, StationObject)
 FAIRNESS_RULES = ("spawned-dead", "close-spawn")
-# The ranges within which an AI ship opens fire.
-_TURRET_SHARE_OF_REACH = 0.9
-_RAILGUN_SHARE_OF_REACH = 0.6
-_TORPEDO_RANGE_M = 10_000.0
 
 
 def check_bodies(report: Report, script: ScriptIndex) -> None:
@@ -228,10 +225,10 @@ def _check_clearance(report: Report, ship: SpawnScenarioObject, bodies: list[Spa
 
 def _firing_range_m(kind: SectionKind) -> float:
     if isinstance(kind, Turret):
-        return _TURRET_SHARE_OF_REACH * kind.muzzle_speed * kind.projectile_lifetime
+        return TURRET_REACH_SHARE * kind.muzzle_speed * kind.projectile_lifetime
     if isinstance(kind, Railgun):
-        return _RAILGUN_SHARE_OF_REACH * kind.slug_speed * kind.slug_lifetime
-    return _TORPEDO_RANGE_M if isinstance(kind, Torpedo) else 0.0
+        return RAILGUN_REACH_SHARE * kind.slug_speed * kind.slug_lifetime
+    return TORPEDO_RANGE_M if isinstance(kind, Torpedo) else 0.0
 
 
 def _check_fairness(

@@ -28,6 +28,7 @@ from engine.core.session import begin
 from engine.core.snapshot import snapshot
 from engine.fronts.channel.lines import Line, parse_line
 from engine.perception.happenings import note_happenings
+from engine.protocol.arguments import check_whole
 from engine.protocol.view import SeatView, open_groups
 from engine.screens.entry import screens_of
 
@@ -38,12 +39,6 @@ AnyPath = str | PathLike[str]
 NOTES = "library"
 HELD_NOTES = "library held"
 DEFAULT_SCENARIO = "tutorial"
-
-
-def _whole(name: str, value: int, limit: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not 0 <= value < limit:
-        raise ValueError(f"{name} must be a whole number from 0 to {limit - 1}, not {value!r}")
-    return int(value)
 
 
 def _catalog(file: AnyPath | None, ron: str | None, mods: Iterable[AnyPath]) -> Catalog:
@@ -99,7 +94,7 @@ class Game:
             catalog = _catalog(file, ron, mods)
             if world_seed is not None:
                 world_seed, scenario = (
-                    _whole("world_seed", world_seed, 1 << 32),
+                    check_whole("world_seed", world_seed, 0, 2**32 - 1),
                     world_scenario(catalog, role, from_file=file is not None or ron is not None),
                 )
             elif scenario is None and (file is not None or ron is not None):
@@ -109,7 +104,12 @@ class Game:
         except ContentError as error:
             raise UserError(str(error)) from None
         self._hold(
-            CoreGame(catalog, _whole("seed", seed, 1 << 64), hold_outcome=hold_outcome, screens=screens_of)
+            CoreGame(
+                catalog,
+                check_whole("seed", seed, 0, 2**64 - 1),
+                hold_outcome=hold_outcome,
+                screens=screens_of,
+            )
         )
         self.warnings = warnings
         begin(
@@ -117,7 +117,7 @@ class Game:
             scenario,
             world_seed,
             role=role,
-            seated=None if seats is None else _whole("seats", seats, 1 << 32),
+            seated=None if seats is None else check_whole("seats", seats, 0, 2**32 - 1),
         )
 
     def _hold(self, game: CoreGame) -> None:
@@ -235,7 +235,7 @@ class Game:
         If an input names nothing, that first tick runs with the others, and then `InputError` is raised.
         """
         game, answers = self.core, []
-        ticks = _whole("ticks", ticks, 1 << 63)
+        ticks = check_whole("ticks", ticks, 0, 2**63 - 1)
         for seat in game.sim.seat_numbers if ticks else ():
             self._exchanges[seat].forget_answers(game.tick)
         for _ in range(ticks):

@@ -1,9 +1,16 @@
-"""Types for argparse that the game's command line and the bench's share."""
+"""Checks of arguments that the game and the bench share: for argparse, and for calls from Python."""
 
 import argparse
 import re
 from collections.abc import Callable
+from numbers import Integral
 from pathlib import Path
+
+
+def check_whole(what: str, value: object, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise ValueError(f"{what} must be a whole number from {least} to {most}, not {value!r}")
+    return int(value)
 
 
 def whole(least: int, most: int) -> Callable[[str], int]:

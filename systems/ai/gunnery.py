@@ -1,6 +1,6 @@
 """When an AI pilot pulls each trigger."""
 
-from components.ai import Mind, Mode
+from components.ai import RAILGUN_REACH_SHARE, TORPEDO_RANGE_M, TURRET_REACH_SHARE, Mind, Mode
 from components.body import Body
 from components.run import ticks_in
 from components.ship import Hull, Ship
@@ -31,14 +31,11 @@ from systems.physics.neighbours import beside_line
 from systems.ship.sides import hostile
 from systems.sim import Sim
 
-TURRET_REACH_SHARE = 0.9
 BURST_TICKS = ticks_in(1.5)
 PAUSE_TICKS = ticks_in(0.8)
-TORPEDO_RANGE_M = 10_000.0
 TORPEDO_CLEAR_RADII = 3.0
 TORPEDO_CONE = cosine(60.0 * DEGREE)
 TORPEDO_EVERY_TICKS = ticks_in(10.0)
-RAILGUN_REACH_SHARE = 0.6
 RAILGUN_EVERY_TICKS = ticks_in(14.0)
 
 

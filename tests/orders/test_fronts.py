@@ -50,6 +50,13 @@ def test_the_library_takes_numpys_numbers_and_refuses_nan():
     assert game.order("turn", up_deg=float("nan"))["reason"] == "bad_order"
 
 
+def test_the_view_gives_a_courses_point_in_metres():
+    game = Game(ron=TEXT)
+    game.order("goto", point=[120.0, 0.0, -3000.0])
+    game.step(2)
+    assert game.view()["me"]["autopilot"]["engaged"]["target"] == [120.0, 0.0, -3000.0]
+
+
 def act(referee, *gestures, ticks=2, **rest):
     request = {"act": {"gestures": gestures, "ticks": ticks, **rest}}
     return json.loads(bytes(referee.answer(json.dumps(request).encode())))

@@ -8,7 +8,7 @@ from components.body import Body, Identity
 from components.flight import Autopilot, Manoeuvre
 from components.sensors import Radar
 from components.ship import Capability, Cargo, Hull, Ship
-from components.vec import ZERO
+from components.vec import ZERO, Vec
 from components.weapons import Weapons
 from content.defs.items import Items, mass_g
 from engine.core.snapshot.canisters import stack_records
@@ -39,11 +39,11 @@ def cargo_record(items: Items, cargo: Cargo) -> Record:
     }
 
 
-def autopilot_record(autopilot: Autopilot, id_of: IdOf) -> Record:
+def autopilot_record(autopilot: Autopilot, id_of: IdOf, in_units: Callable[[Vec], object] = vector) -> Record:
     engaged = None
     if course := autopilot.course:
         by_vector = course.action in (Manoeuvre.GOTO_POSITION, Manoeuvre.MATCH_VELOCITY)
-        target = vector(course.vector) if by_vector else id_of(course.target)
+        target = in_units(course.vector) if by_vector else id_of(course.target)
         engaged = {"action": course.action, "target": target, "phase": course.phase}
     record: Record = {"engaged": engaged, "completed": autopilot.completed}
     if autopilot.broke_off:

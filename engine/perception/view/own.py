@@ -149,7 +149,7 @@ def essentials(lookout: Lookout, ship: int, eye: Eye, *, in_full: bool = False) 
         "weapons_hot": weapons.hot,
         "combat_lock": radar.combat and id_of(radar.combat.target),
         "travel_lock": radar.travel and id_of(radar.travel.target),
-        "autopilot": autopilot_record(sim.of(ship, Autopilot), id_of),
+        "autopilot": autopilot_record(sim.of(ship, Autopilot), id_of, lambda metres: [*map(tenth, metres)]),
         "radar": search_record(radar, id_of),
         "gravity_well": id_of(well_of(sim, ship)),
         "docking": {
