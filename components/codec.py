@@ -47,15 +47,14 @@ def encode_state(world: World) -> bytes:
 
 
 @cache
-def _table_decoder(tag: str) -> msgspec.msgpack.Decoder[list[tuple[int, Any]]]:
-    kind: Any = COMPONENTS[tag]
+def _table_decoder(kind: Any) -> msgspec.msgpack.Decoder[list[tuple[int, Any]]]:
     return msgspec.msgpack.Decoder(list[tuple[int, kind]], dec_hook=_unpack_array)
 
 
 def decode_state(data: bytes, world: World) -> None:
     """Fills a new world from what `encode_state` gave."""
     for tag, table in msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw]).items():
-        for serial, value in _table_decoder(tag).decode(table):
+        for serial, value in _table_decoder(COMPONENTS[tag]).decode(table):
             world.restore(serial, value)
 
 

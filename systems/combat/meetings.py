@@ -135,7 +135,9 @@ def find_meetings(sim: Sim, table: Floats) -> list[Meeting]:
     meetings: list[Meeting] = []
     first = done = 0
     for key, group in groups.items():
-        last = first + sum([found.size for _, _, found in group])
+        last = first
+        for _, _, found in group:
+            last += found.size
         some, which = paths[:, first:last], bodies[first:last] - done if done else bodies[:last]
         if isinstance(key, str):
             hps = [hulls[serial].hp for serial, _, _ in group]

@@ -4,7 +4,7 @@ Each point of damage removes one voxel, the solid one nearest its crater's centr
 carved a few times a second, and the rock is surveyed for loose pieces less often than that.
 """
 
-from math import ceil, floor, pi, prod, sqrt
+from math import ceil, floor, pi, sqrt
 
 import numpy as np
 
@@ -256,7 +256,8 @@ def _wear(sim: Sim, row: tuple[int, Body, Rock, Crumbling]) -> int:
     if box is None:
         return looked_at
     _survey(sim, serial, body, rock, *box)
-    return looked_at + prod(high - low for low, high in zip(*box, strict=True))
+    x, y, z = (high - low for low, high in zip(*box, strict=True))
+    return looked_at + x * y * z
 
 
 class Carving(System):

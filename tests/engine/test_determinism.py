@@ -125,6 +125,10 @@ def faults(source):
                 yield name
             case ast.Attribute(ast.Name("np"), name) if name in INEXACT_NUMPY:
                 yield name
+            case ast.Attribute(
+                ast.Attribute(ast.Name("np"), "minimum" | "maximum" | "bitwise_and"), "reduce"
+            ):
+                pass  # These round nothing, so their order cannot matter.
             case ast.Attribute(_, name) if name in INEXACT_METHODS:
                 yield name
             case ast.BinOp(op=ast.Pow() | ast.MatMult()) | ast.AugAssign(op=ast.Pow() | ast.MatMult()):
@@ -144,6 +148,7 @@ def faults(source):
         "math.exp(x)",
         "np.dot(a, b)",
         "a.sum()",
+        "np.add.reduce(a)",
         "a @ b",
         "x ** 0.5",
         "sum(xs)",
