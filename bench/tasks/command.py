@@ -119,7 +119,7 @@ class Maze:
 class Command(Task):
     summary = "Keep five ships answering calls, past an enemy that shuts what they use."
     target = next(iter(FLEET))
-    default_level = "16"
+    default_level = "20"
     winnable = False
 
     @property

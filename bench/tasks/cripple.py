@@ -22,7 +22,7 @@ LAST_TRUE_LEVEL = 4
 class Cripple(Task):
     summary = "Bring a wreck home on unlabelled, lopsided thrusters."
     target = "gate"
-    default_level = "16"
+    default_level = "20"
     winnable = False
 
     def lay_out(self, scene: Scene) -> None:

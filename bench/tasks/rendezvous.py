@@ -89,7 +89,7 @@ def _hulk() -> str:
 class Rendezvous(Task):
     summary = "Dock with as many tumbling hulks in other orbits as the fuel and the time allow."
     target = "hulk_1"
-    default_level = "16"
+    default_level = "20"
     winnable = False
 
     def _hop(self, draws: Draws, paths: list[Path], origin: int, share: float) -> tuple[Path, float] | None:

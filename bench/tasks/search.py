@@ -41,7 +41,7 @@ def _error(draws: Draws) -> float:
 
 class Search(Task):
     summary = "Find six lifeboats in fog, from bearings that do not say whose they are."
-    default_level = "17"
+    default_level = "20"
 
     def lay_out(self, scene: Scene) -> None:
         scene.fog = True

@@ -69,7 +69,7 @@ def _nearest_m(first: Track, second: Track) -> float:
 
 class Siege(Task):
     summary = "Beat off wave after wave with too few shots, and live on what you salvage."
-    default_level = "16"
+    default_level = "20"
     winnable = False
 
     def lay_out(self, scene: Scene) -> None:

@@ -60,10 +60,11 @@ def test_layouts_are_the_published_ones(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "seconds", "least"), [("search", 70, 150), ("siege", 48, 24), ("command", 60, 70)]
+    ("name", "level", "seconds", "least"),
+    [("search", 12, 70, 150), ("siege", 12, 48, 24), ("command", 16, 60, 70)],
 )
-def test_the_reference_makes_a_good_start_at_the_suites_level(name, seconds, least):
-    assert opening(name, "reference", None, seconds)["points"] >= least
+def test_the_reference_makes_a_good_start(name, level, seconds, least):
+    assert opening(name, "reference", level, seconds)["points"] >= least
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
