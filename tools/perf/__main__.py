@@ -237,7 +237,7 @@ def model_views(_: dict[str, Path]) -> None:
 
     with TemporaryDirectory() as folder:
         duel = views.reference_run("duel", Path(folder, "duel"))
-        fortune = views.reference_run("fortune", Path(folder, "fortune"), "--ticks", views.BRANCH_TICK)
+        fortune = views.reference_run("fortune", Path(folder, "fortune"), "--ticks", views.TRUNK_TICKS)
         for name, run in (("duel", duel), ("fortune", fortune)):
             timed(f"A brief view adds to an act of {name}", 1, partial(views.brief_adds_s, run))
         for name in ("duel", "fortune"):

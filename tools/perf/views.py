@@ -12,6 +12,8 @@ from bench.client import Client
 
 PICTURES = 30
 BRANCH_TICK = 100_000
+TRUNK_TICKS = 115_000
+"""The reference stops once no more trips fit its budget."""
 
 
 def _bench(*words: object) -> float:
@@ -48,11 +50,10 @@ def picture_s(target: str) -> float:
 
 
 def branch_over_replay(run: Path) -> float:
-    """`run` ends at `BRANCH_TICK`. The branch plays one tick more."""
+    """The branch plays one tick past `BRANCH_TICK`, and is then replayed."""
     limits = "--ticks", BRANCH_TICK + 1, "--out", run / "branch"
-    return _bench("play", "--from", f"{run}@{BRANCH_TICK}", "--agent", "idle", *limits) / _bench(
-        "replay", run
-    )
+    branch_s = _bench("play", "--from", f"{run}@{BRANCH_TICK}", "--agent", "idle", *limits)
+    return branch_s / _bench("replay", run / "branch")
 
 
 def _look() -> None:
