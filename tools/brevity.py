@@ -1,6 +1,6 @@
 """Counts the tokens of the brief view and of the whole one, over every act of some runs.
 
-It needs the package `tokenizers`, 1.0 or later, and fetches the tokenizer from Hugging Face.
+It needs `tokenizers` 1.0 or later and `huggingface_hub`, and fetches the tokenizer from Hugging Face.
 """
 
 import argparse
