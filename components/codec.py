@@ -54,7 +54,8 @@ def _table_decoder(kind: Any) -> msgspec.msgpack.Decoder[list[tuple[int, Any]]]:
 def decode_state(data: bytes, world: World) -> None:
     """Fills a new world from what `encode_state` gave."""
     for tag, table in msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw]).items():
-        for serial, value in _table_decoder(COMPONENTS[tag]).decode(table):
+        kind: Any = COMPONENTS[tag]
+        for serial, value in _table_decoder(kind).decode(table):
             world.restore(serial, value)
 
 

@@ -9,6 +9,7 @@ from bench.rungs.picture import OwnShip, Picture, Thing, is_loaded
 from bench.rungs.skills import Skill
 from bench.shapes import Weapon
 from components.vec import UP, ZERO, Vec, along, cross, dot, length, scale, sub, unit
+from engine.protocol.units import TICKS_PER_S
 
 FIGHT_TICKS = 20
 QUIET_TICKS = 60
@@ -53,7 +54,7 @@ class Fighter:
     def pace(self, ship: OwnShip, picture: Picture) -> int:
         """The ticks for which this ship can be left to itself."""
         near = any(ship.range_m(foe) < FIGHT_WITHIN_M for foe in picture.foes)
-        soon = (picture.impact_s(ship) or inf) < GUARD_WITHIN_S + QUIET_TICKS / helm.TICKS_PER_S
+        soon = (picture.impact_s(ship) or inf) < GUARD_WITHIN_S + QUIET_TICKS / TICKS_PER_S
         return FIGHT_TICKS if near or soon else QUIET_TICKS
 
     def orders(self, ship: OwnShip, picture: Picture, ticks: int) -> Iterator[Gesture]:
@@ -111,8 +112,8 @@ class Fighter:
 
     def _lead(self, ship: OwnShip, picture: Picture, foe: Thing, in_s: float) -> Vec:
         """The way to point a slug that leaves in so many seconds, if the foe holds its course."""
-        step_s = min(max(self._step_tick + SIDESTEP_TICKS - picture.tick, 0) / helm.TICKS_PER_S, in_s)
-        step = scale(self._step_way, step_s * helm.TICKS_PER_S * helm.JET_MPS_PER_TICK)
+        step_s = min(max(self._step_tick + SIDESTEP_TICKS - picture.tick, 0) / TICKS_PER_S, in_s)
+        step = scale(self._step_way, step_s * TICKS_PER_S * helm.JET_MPS_PER_TICK)
         drift = sub(sub(foe.velocity, ship.velocity), step)
         offset = along(along(sub(foe.position, ship.position), drift, in_s), step, step_s / 2.0)
         return along(offset, drift, length(offset) / SLUG_MPS)

@@ -8,6 +8,7 @@ from bench.rungs.fighter import QUIET_TICKS, lock_on, triggers
 from bench.rungs.picture import OwnShip, Picture, Thing
 from bench.rungs.skills import Skill
 from components.vec import distance
+from engine.protocol.units import TICKS_PER_S
 
 WORK_TICKS = 30
 WORK_WITHIN_M = 450.0
@@ -72,7 +73,7 @@ class Miner:
         """The rock to cut or the buyer, or None with nothing to cut and nothing to sell."""
         held, figures = _ore(ship, picture), picture.figures
         rocks = [r for r in picture.rocks if r.radius_m < figures["ore_radius_m"] and r.id not in self._spent]
-        late = picture.tick > (figures["limit_s"] - LAST_CALL_S) * helm.TICKS_PER_S
+        late = picture.tick > (figures["limit_s"] - LAST_CALL_S) * TICKS_PER_S
         if held >= (FULL_LOAD if self._skill >= Skill.GUARD else SMALL_LOAD) or (
             held and (late or not rocks)
         ):
