@@ -9,7 +9,7 @@ from bench.client import Gesture, View
 from bench.pilots.bearings import Track, hear, rays
 from bench.pilots.pilot import Pilot
 from bench.pilots.trips import courses, goto, now_s, point_in, terms, trip_s, trip_under_way_s
-from bench.pilots.world import Array, norm, position, velocity
+from bench.pilots.world import Array, neighbours, norm, position, velocity
 from bench.shapes import Me
 
 TURN_TICKS = 120
@@ -75,8 +75,7 @@ class Searcher:
         unseen = (gaps * gaps).sum(-1).min(1) > sight_m**2
         states = states[unseen] if unseen.any() else states
         at = states[:, :3] + states[:, 3:] * time_s
-        squares = (at * at).sum(1)
-        near = squares[:, None] + squares - 2.0 * at @ at.T < (1.2 * sight_m) ** 2
+        near = neighbours(at, 1.2 * sight_m)
         best = near[near.sum(1).argmax()]
         mean = states[best].mean(0)
         return Guess(mean[:3], mean[3:], 1.0 - best.sum() / SAMPLES)

@@ -9,7 +9,7 @@ from bench.client import Gesture, View, order, tap
 from bench.pilots.pilot import Pilot
 from bench.pilots.salvos import RELOAD_S, STEP_S, TORPEDO_MPS, Salvo, best_salvo, shots
 from bench.pilots.trips import courses, goto, now_s, terms, trip_s, trip_under_way_s
-from bench.pilots.world import Array, norm, position, velocity
+from bench.pilots.world import Array, neighbours, norm, position, velocity
 from bench.shapes import Contact, Me
 from components.items import HULL_PLATE, PDC_ROUND, TORPEDO
 from engine.protocol.units import TICKS_PER_S
@@ -51,9 +51,7 @@ def decoys(view: View, me: Me) -> set[str]:
     """Those of a fresh wave that will never be close to two others at once, but for the stray."""
     drones, times = _drones(view), np.arange(0.0, 21.0, 0.05)[:, None]
     paths = np.stack([position(me, each) + velocity(me, each) * times for each in drones], 1)
-    squares = (paths * paths).sum(-1)
-    near = squares[:, None] + squares[..., None] - 2.0 * paths @ paths.transpose(0, 2, 1) < FLIGHT_M**2
-    cargoes, company = view["comms"][-1]["figures"], near.sum(-1).max(0)
+    cargoes, company = view["comms"][-1]["figures"], neighbours(paths, FLIGHT_M).sum(-1).max(0)
     lonely = (each["id"] for each, count in zip(drones, company, strict=True) if count < 3)
     return {id for id in lonely if cargoes.get(id) != HULL_PLATE}
 

@@ -52,6 +52,14 @@ def lengths(vectors: Array) -> Array:
     return np.sqrt(squares + 1e-18)[..., None]
 
 
+def neighbours(places: Array, within_m: float) -> NDArray[np.bool_]:
+    """For every two places, whether they are within this of each other. Leading axes are kept."""
+    squares = (places * places).sum(-1)
+    products = 2.0 * places @ places.swapaxes(-1, -2)
+    near: NDArray[np.bool_] = squares[..., None] + squares[..., None, :] - products < within_m**2
+    return near
+
+
 def units(vectors: Array) -> Array:
     return vectors / lengths(vectors)
 

@@ -1,6 +1,5 @@
 """Siege: ever stronger waves of drones, too few shots for them, and salvage that has to be fetched."""
 
-from itertools import count
 from typing import NamedTuple
 
 from bench.pilots import siege
@@ -128,35 +127,32 @@ class Siege(Task):
         loads.insert(draws.whole(0, 2), PDC_ROUND)
         for number, load in enumerate(loads):
             share = (number + draws.between(0.2, 0.8)) / 3.0
-            self._cross(draws, drones, share, [load, None, None, None][: 3 + (wave + number > 5)])
-        self._cross(draws, drones, draws.between(0.0, 1.0), [HULL_PLATE])
-        real = len(drones)
+            leader, *rest = self._knot(draws, drones, share, 3 + (wave + number > 5))
+            drones += [Drone(leader, load), *(Drone(track, None) for track in rest)]
+        [stray] = self._knot(draws, drones, draws.between(0.0, 1.0), 1)
+        drones.append(Drone(stray, HULL_PLATE))
         for _ in range(self.decoy_pairs):
             claim = draws.one_of([*loads, None, None])
-            self._cross(draws, drones, draws.between(0.0, 1.0), [claim, None])
-        drones[real:] = [drone._replace(is_decoy=True) for drone in drones[real:]]
+            first, second = self._knot(draws, drones, draws.between(0.0, 1.0), 2)
+            drones += [Drone(first, claim, is_decoy=True), Drone(second, None, is_decoy=True)]
         # Their numbers must not tell which fly together.
         return sorted(drones, key=lambda drone: length(drone.track.start))
 
-    def _cross(self, draws: Draws, drones: list[Drone], share: float, cargoes: list[str | None]) -> None:
-        """Adds a drone for each cargo. They meet at this share of the way through `KNOTS_S`."""
+    def _knot(self, draws: Draws, strangers: list[Drone], share: float, size: int) -> list[Track]:
+        """So many tracks that meet at this share of the way through `KNOTS_S`, clear of the strangers."""
         (early_s, late_s), fastest_mps = KNOTS_S, self.ramp(40.0, 290.0)
-        strangers = len(drones)
-        for tries in count():
-            if len(drones) == strangers + len(cargoes):
-                return
-            # Another drone may be passing just there, just then.
-            if tries % KNOT_TRIES == 0:
-                knot = scale(draws.bearing(180.0, 35.0), draws.between(*KNOT_M))
-                del drones[strangers:]
-            velocity = scale(draws.bearing(180.0, 40.0), draws.between(0.5, 1.0) * fastest_mps)
-            crossing = along(knot, draws.bearing(), KNOT_RADIUS_M)
-            track = Track(along(crossing, velocity, -(early_s + share * (late_s - early_s))), velocity)
-            gaps_m = [STRANGER_GAP_M] * strangers + [DRONE_GAP_M] * (len(drones) - strangers)
-            if all(
-                _nearest_m(track, other.track) > gap_m for other, gap_m in zip(drones, gaps_m, strict=True)
-            ):
-                drones.append(Drone(track, cargoes[len(drones) - strangers]))
+        # A stranger may be passing just there, just then, so a place is given only so many tries.
+        while True:
+            knot, tracks = scale(draws.bearing(180.0, 35.0), draws.between(*KNOT_M)), list[Track]()
+            for _ in range(KNOT_TRIES):
+                velocity = scale(draws.bearing(180.0, 40.0), draws.between(0.5, 1.0) * fastest_mps)
+                crossing = along(knot, draws.bearing(), KNOT_RADIUS_M)
+                track = Track(along(crossing, velocity, -(early_s + share * (late_s - early_s))), velocity)
+                is_clear = all(_nearest_m(track, other.track) > STRANGER_GAP_M for other in strangers)
+                if is_clear and all(_nearest_m(track, other) > DRONE_GAP_M for other in tracks):
+                    tracks.append(track)
+                if len(tracks) == size:
+                    return tracks
 
     def _wave(self, scene: Scene, wave: int, hit_hp: int) -> None:
         start_s, hull = WAVE_S * (wave - 1), f"siege_drone_{wave}"
