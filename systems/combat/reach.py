@@ -63,8 +63,8 @@ def _near_each(table: Floats, targets: list[Target]) -> list[Indices]:
 def within_reach(sim: Sim, table: Floats) -> list[Near]:
     """Each body that any round may meet."""
     motion = table[: Row.OWNER + 1]
-    x0, y0, z0, vx0, vy0, vz0, first_owner = np.minimum.reduce(motion, 1).tolist()
-    x1, y1, z1, vx1, vy1, vz1, last_owner = np.maximum.reduce(motion, 1).tolist()
+    x0, y0, z0, vx0, vy0, vz0, first_owner = motion.min(1).tolist()
+    x1, y1, z1, vx1, vy1, vz1, last_owner = motion.max(1).tolist()
     stride_m = VOXEL_M + length((max(-vx0, vx1), max(-vy0, vy1), max(-vz0, vz1))) * TICK_S
     targets: list[Target] = []
     for rows in (solids_near(sim, (x0, y0, z0), (x1, y1, z1), stride_m), sim.query(Body, Missile)):

@@ -119,8 +119,8 @@ def parts_on_paths(
         boxes, some = blueprint.boxes.take(numbers, axis=1), some.take(columns, axis=1)
         paces = 1.0 / (some[3:] + NEVER_ZERO)
         middle, reach = (boxes[:3] - some[:3]) * paces, np.abs((boxes[3:] + margin) * paces)
-        enters = np.maximum.reduce(middle - reach, initial=0.0).tolist()
-        leaves = np.minimum.reduce(middle + reach, initial=1.0).tolist()
+        enters = (middle - reach).max(0, initial=0.0).tolist()
+        leaves = (middle + reach).min(0, initial=1.0).tolist()
         for column, number, share, leave in zip(
             columns.tolist(), numbers.tolist(), enters, leaves, strict=True
         ):

@@ -44,7 +44,9 @@ class BoxSieve:
     def in_boxes(self, corners: Floats) -> Words:
         """Takes the low corners of other boxes, and then their high ones."""
         rows = (self._bins(corners) + _TABLE_STARTS).reshape(6, -1)
-        words: Words = np.bitwise_and.reduce(self._masks.take(rows, axis=0))
+        masks = self._masks.take(rows, axis=0)
+        x, y, z = masks[:3] & masks[3:]
+        words: Words = x & y & z
         return words
 
     def _bins(self, points: Floats) -> Indices:

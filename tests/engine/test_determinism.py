@@ -125,10 +125,6 @@ def faults(source):
                 yield name
             case ast.Attribute(ast.Name("np"), name) if name in INEXACT_NUMPY:
                 yield name
-            case ast.Attribute(
-                ast.Attribute(ast.Name("np"), "minimum" | "maximum" | "bitwise_and"), "reduce"
-            ):
-                pass  # These round nothing, so their order cannot matter.
             case ast.Attribute(_, name) if name in INEXACT_METHODS:
                 yield name
             case ast.BinOp(op=ast.Pow() | ast.MatMult()) | ast.AugAssign(op=ast.Pow() | ast.MatMult()):

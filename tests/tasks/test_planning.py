@@ -20,6 +20,7 @@ from systems.physics.damage import wound
 from tests.pilots.pages import examples
 from tools.outfly import Player
 
+SUITES_LEVEL = None
 PUBLISHED = {"search": (1, "645134a7138d"), "siege": (1, "5bca892fb5e7"), "command": (1, "7a4e15729707")}
 
 
@@ -61,7 +62,13 @@ def test_layouts_are_the_published_ones(name):
 
 @pytest.mark.parametrize(
     ("name", "level", "seconds", "least"),
-    [("search", 12, 70, 150), ("siege", 12, 48, 24), ("command", 16, 60, 70)],
+    [
+        ("search", 12, 70, 150),
+        ("siege", 12, 48, 24),
+        ("search", SUITES_LEVEL, 190, 90),
+        ("siege", SUITES_LEVEL, 48, 20),
+        ("command", SUITES_LEVEL, 60, 70),
+    ],
 )
 def test_the_reference_makes_a_good_start(name, level, seconds, least):
     assert opening(name, "reference", level, seconds)["points"] >= least
