@@ -17,8 +17,8 @@ _INDENT = re.compile(r"[ \t]*")
 MOST_TOKENS_AHEAD = 100_000
 
 
-def explain(source: Source, stop: Value, expected: set[str]) -> ContentError:
-    """The error for a parse that could not take the token `stop`."""
+def explain(source: Source, stop: Value, expected: str) -> ContentError:
+    """The error for a parse that could not take the token `stop`, where it `expected` another type."""
     seen: list[Value] = []
     before: list[Value] = []
     with suppress(ContentError):
@@ -142,7 +142,7 @@ def _missing_colon(before: list[Value]) -> Value | None:
     return None
 
 
-def _out_of_place(source: Source, before: list[Value], stop: Value, expected: set[str]) -> ContentError:
+def _out_of_place(source: Source, before: list[Value], stop: Value, expected: str) -> ContentError:
     shown = _shown(stop)
     depth = sum((token.type in _OPENERS) - (token.type in _CLOSERS) for token in before)
     if depth == 0 and before:
@@ -169,9 +169,9 @@ def _out_of_place(source: Source, before: list[Value], stop: Value, expected: se
         return syntax_error(source, stop.offset, f"the field {shown} stands among plain values", hint)
     if stop.type == "COLON" and last.type == "STRING":
         return syntax_error(source, last.offset, "a field's name takes no quotes", "a map is written `{ }`")
-    if "KEY" in expected and "NUMBER" not in expected and stop.type in _VALUE_STARTS:
+    if expected == "NAME" and stop.type in _VALUE_STARTS:
         return syntax_error(source, stop.offset, f"expected a field's name before {shown}")
-    if stop.type in _CLOSERS and last.type == "NAME" and before[-2].type == "COMMA" and "COLON" in expected:
+    if stop.type in _CLOSERS and last.type == "NAME" and before[-2].type == "COMMA" and expected == "COLON":
         return syntax_error(source, last.offset, f"the field {quote(last.value)} has no value")
     hint = "it does not match the bracket that is open" if stop.type in _CLOSERS else ""
     return syntax_error(source, stop.offset, f"unexpected {shown}", hint)

@@ -1,14 +1,8 @@
 """The RON grammar, and reading a file into it."""
 
 import codecs
-from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from stat import S_ISREG
-from typing import Any
-
-from lark import Lark, Token, UnexpectedToken
-from lark.lexer import Lexer
 
 from content.errors import ContentError, Finding
 from content.ron.diagnosis import explain
@@ -20,91 +14,87 @@ LARGEST_FILE_BYTES = 4 * 1024 * 1024
 MOST_MARKS = 250_000
 MOST_ENTRIES = 50_000
 
-_GRAMMAR = """
-start: value END -> first
-value: NUMBER -> first | STRING -> first | NAME -> first | group -> first | NAME group -> named
-     | OPEN_LIST CLOSE_LIST -> empty
-     | OPEN_LIST values CLOSE_LIST -> filled | OPEN_LIST values COMMA CLOSE_LIST -> filled
-     | OPEN_MAP CLOSE_MAP -> empty
-     | OPEN_MAP entries CLOSE_MAP -> filled | OPEN_MAP entries COMMA CLOSE_MAP -> filled
-group: VECTOR -> first | OPEN CLOSE -> empty
-     | OPEN values CLOSE -> filled | OPEN values COMMA CLOSE -> filled
-     | OPEN fields CLOSE -> struct | OPEN fields COMMA CLOSE -> struct
-values: value -> one | values COMMA value -> more
-fields: KEY value -> one_pair | fields COMMA KEY value -> more_pairs
-      | NAME COLON value -> one_pair | fields COMMA NAME COLON value -> more_pairs
-entries: KEY value -> one_pair | entries COMMA KEY value -> more_pairs
-       | value COLON value -> one_pair | entries COMMA value COLON value -> more_pairs
-%declare NUMBER STRING NAME KEY VECTOR COMMA COLON END
-%declare OPEN CLOSE OPEN_LIST CLOSE_LIST OPEN_MAP CLOSE_MAP
-"""
-_BRACKETED = {"OPEN": "TUPLE", "OPEN_LIST": "LIST", "OPEN_MAP": "MAP"}
+_LEAVES = ("NUMBER", "STRING", "VECTOR")
+_BRACKETS = {
+    "OPEN": ("TUPLE", "CLOSE"),
+    "OPEN_LIST": ("LIST", "CLOSE_LIST"),
+    "OPEN_MAP": ("MAP", "CLOSE_MAP"),
+}
 
 
-class _TooLong(Exception):
-    """One pair of brackets holds too much. The argument is the offset of the first entry too many."""
+class _Parser:
+    """Descends through this grammar, in which a comma may also follow the last entry:
 
+        value = NUMBER | STRING | NAME | [NAME] group | "[" value, ... "]" | "{" value ":" value, ... "}"
+        group = VECTOR | "(" value, ... ")" | "(" NAME ":" value, ... ")"
 
-class _Builder:
-    """What each rule makes of its parts. The parser calls these as it goes, so no other tree is built."""
+    A KEY is a NAME with its colon. A parser generator would take longer to load than most files to read.
+    """
 
-    def first(self, parts: list[Value]) -> Value:
-        return parts[0]
+    def __init__(self, source: Source) -> None:
+        self._source, self._tokens = source, tokens(source)
+        self._ahead = next(self._tokens)
 
-    def named(self, parts: list[Value]) -> Value:
-        name, group = parts
+    def _take(self) -> Value:
+        taken, self._ahead = self._ahead, next(self._tokens)
+        return taken
+
+    def _expect(self, kind: str) -> None:
+        if self._ahead.type != kind:
+            raise explain(self._source, self._ahead, kind)
+
+    def file(self) -> Value:
+        value = self._value()
+        self._expect("END")
+        return value
+
+    def _value(self) -> Value:
+        kind = self._ahead.type
+        if kind in _LEAVES:
+            return self._take()
+        if kind in _BRACKETS:
+            return self._bracketed(*_BRACKETS[kind])
+        if kind != "NAME":
+            raise explain(self._source, self._ahead, "VALUE")
+        name = self._take()
+        if self._ahead.type not in ("OPEN", "VECTOR"):
+            return name
+        group = self._value()
         return Value(group.type, name.offset, group.value, name.value)
 
-    def empty(self, parts: list[Value]) -> Value:
-        return Value(_BRACKETED[parts[0].type], parts[0].offset, [])
+    def _bracketed(self, kind: str, closer: str) -> Value:
+        offset, entries = self._take().offset, list[Value | tuple[Value, Value]]()
+        while self._ahead.type != closer:
+            if len(entries) == MOST_ENTRIES:
+                message = f"one pair of brackets may hold at most {MOST_ENTRIES} entries"
+                raise _past_limit(self._source, self._ahead.offset, message)
+            # The first entry tells a struct from a tuple.
+            is_first = kind == "TUPLE" and not entries
+            if is_first and self._ahead.type == "KEY":
+                kind = "STRUCT"
+            if kind == "STRUCT" or kind == "MAP":
+                entries.append((self._key(kind), self._value()))
+            elif (value := self._value()).type == "NAME" and is_first and self._ahead.type == "COLON":
+                self._take()
+                kind, entries = "STRUCT", [(value, self._value())]
+            else:
+                entries.append(value)
+            if self._ahead.type != "COMMA":
+                self._expect(closer)
+                break
+            self._take()
+        self._take()
+        return Value(kind, offset, entries)
 
-    def filled(self, parts: list[Any]) -> Value:
-        return Value(_BRACKETED[parts[0].type], parts[0].offset, parts[1])
-
-    def struct(self, parts: list[Any]) -> Value:
-        return Value("STRUCT", parts[0].offset, parts[1])
-
-    def one(self, parts: list[Value]) -> list[Value]:
-        return [parts[0]]
-
-    def more(self, parts: list[Any]) -> Any:
-        if len(parts[0]) == MOST_ENTRIES:
-            raise _TooLong(parts[2].offset)
-        parts[0].append(parts[2])
-        return parts[0]
-
-    def one_pair(self, parts: list[Value]) -> list[tuple[Value, Value]]:
-        return [(parts[0], parts[-1])]
-
-    def more_pairs(self, parts: list[Any]) -> Any:
-        if len(parts[0]) == MOST_ENTRIES:
-            raise _TooLong(parts[2].offset)
-        parts[0].append((parts[2], parts[-1]))
-        return parts[0]
-
-
-class _Lexer(Lexer):
-    """Hands our tokens to lark, whose own lexer cannot nest comments and is several times slower."""
-
-    def __init__(self, _configuration: object) -> None:
-        pass
-
-    def lex(self, source: Source) -> Iterator[Any]:  # type: ignore[override]
-        for token in tokens(source):
-            # Lark copies the position of the last token, so that one must be of its own class.
-            yield Token("END", "", token.offset) if token.type == "END" else token
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(
-        _GRAMMAR,
-        parser="lalr",
-        lexer=_Lexer,
-        transformer=_Builder(),
-        keep_all_tokens=True,
-        maybe_placeholders=False,
-    )
+    def _key(self, kind: str) -> Value:
+        if self._ahead.type == "KEY":
+            return self._take()
+        if kind == "STRUCT":
+            self._expect("NAME")
+        key = self._take() if kind == "STRUCT" else self._value()
+        self._expect("COLON")
+        self._take()
+        return key
 
 
 def _past_limit(source: Source, offset: int, message: str) -> ContentError:
@@ -116,17 +106,7 @@ def parse(source: Source) -> Value:
     if sum(map(source.text.count, (",", "(", "[", "{", "/*"))) > MOST_MARKS:
         message = f"a file may have at most {MOST_MARKS} commas, opening brackets and `/*` in all"
         raise _past_limit(source, 0, message)
-    try:
-        value: Any = _parser().parse(source)
-    except _TooLong as error:
-        message = f"one pair of brackets may hold at most {MOST_ENTRIES} entries"
-        raise _past_limit(source, error.args[0], message) from None
-    except UnexpectedToken as error:
-        token: Any = error.token
-        stop = Value("END", token.start_pos or 0) if isinstance(token, Token) else token
-        raise explain(source, stop, set(error.expected)) from None
-    assert isinstance(value, Value)
-    return value
+    return _Parser(source).file()
 
 
 def read_source(path: Path) -> Source:
