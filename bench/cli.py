@@ -16,6 +16,7 @@ from bench.commands.match import Terms, check_seating, terms_of
 from bench.commands.play import Entrant, play_seats
 from bench.display.console import Console
 from bench.referee.branch import Branch
+from bench.referee.forking import ForkServer
 from bench.referee.process import Launch
 from bench.runs import newgame
 from bench.runs.audit import read_start
@@ -35,12 +36,13 @@ if TYPE_CHECKING:
 DRAWN_SEED_BYTES = 4
 
 
-def main(argv: list[str]) -> int:
+def main(argv: list[str], server: ForkServer | None = None) -> int:
     """Runs `bench ARGV...` and returns its exit status."""
     console = Console("quiet")
     masking.learn(" ".join(argv))
     try:
         args = make_parser().parse_args(argv)
+        args.server = server
         prepare_system()
         console = Console(args.ui)
         return _COMMANDS[args.command](args, console)
@@ -63,7 +65,7 @@ def _play(args: argparse.Namespace, console: Console) -> int:
     seed = branch.seed if branch else _seed(args)
     target = branch.target() if branch else _target(args, seed)
     agent.check_seat(target)
-    return _seat(args, console, Launch(target, seed, args.trace_script, args.audit_raw), [agent], branch)
+    return _seat(args, console, target, seed, [agent], branch)
 
 
 def _match(args: argparse.Namespace, console: Console) -> int:
@@ -74,11 +76,16 @@ def _match(args: argparse.Namespace, console: Console) -> int:
     seed = branch.seed if branch else _seed(args)
     target = branch.target() if branch else Target.parse(args.scenario, args.mod, seed)
     check_seating(target, seated)
-    return _seat(args, console, Launch(target, seed, args.trace_script, args.audit_raw), seated, branch)
+    return _seat(args, console, target, seed, seated, branch)
 
 
 def _seat(
-    args: argparse.Namespace, console: Console, launch: Launch, seated: list[Agent], branch: Branch | None
+    args: argparse.Namespace,
+    console: Console,
+    target: Target,
+    seed: int,
+    seated: list[Agent],
+    branch: Branch | None,
 ) -> int:
     if isolation := _isolation(args, Path(branch.parent.run) if branch else None):
         from bench.agents.command import isolate
@@ -87,13 +94,14 @@ def _seat(
     if branch:
         terms = Terms(branch.start.goal or "", branch.start.budget)
     else:
-        terms = terms_of(launch.target, len(seated))
+        terms = terms_of(target, len(seated))
     budget = terms.budget.but(args.ticks, args.turns, args.deadline)
     if branch:
         branch.check_room(budget)
     entrants = [Entrant(agent, agent.budget(budget), agent.view(args.view)) for agent in seated]
     goal = terms.goal if args.goal is None else args.goal
     recording = _recording(args, len(seated))
+    launch = Launch(target, seed, args.trace_script, args.audit_raw, server=args.server)
     # An MCP client reads stdout as the protocol, so there the score goes to stderr.
     with redirect_stdout(sys.stderr if any(agent.owns_stdout for agent in seated) else sys.stdout):
         return play_seats(launch, entrants, goal, args.out, console, args.resume, recording, branch)
@@ -201,7 +209,7 @@ def _replay(args: argparse.Namespace, console: Console) -> int:
     from bench.commands.replay import replay
 
     audit = _audit(args)
-    return replay(audit, args.out, _recording(args, len(read_start(audit).by_seat())), console)
+    return replay(audit, args.out, _recording(args, len(read_start(audit).by_seat())), console, args.server)
 
 
 def _movie(args: argparse.Namespace, console: Console) -> int:

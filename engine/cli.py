@@ -24,6 +24,8 @@ DEMO_SCENARIO = "hunt"
 DEMO_TICKS = 1800
 TEXT_SCENARIO = "tutorial"
 INTERRUPTED = 130
+ONE_GAME = ("play", "match", "replay")
+"""The bench's commands that start one game."""
 EPILOG = """subcommands, each with its own --help:
   bench    seat agents, score them, and replay and film their runs
   content  check, start and inspect scenarios and mods
@@ -231,8 +233,6 @@ def _open_window(options: argparse.Namespace) -> None:
 
 
 def _film_baseline(options: argparse.Namespace) -> int:
-    from bench.cli import main as bench
-
     target = options.scenario_file or options.scenario or DEMO_SCENARIO
     flags = {
         "--ticks": options.ticks or DEMO_TICKS,
@@ -243,16 +243,26 @@ def _film_baseline(options: argparse.Namespace) -> int:
     flags |= {f"--{name.replace('_', '-')}": getattr(options, name) for name in passed_on}
     arguments = [f"{flag}={value}" for flag, value in flags.items() if value is not None]
     arguments += [f"--mod={mod}" for mod in options.mod] + ["--trace-script"] * options.trace_script
-    return bench(["play", "--agent=baseline", *arguments, "--", str(target)])
+    return _bench(["play", "--agent=baseline", *arguments, "--", str(target)])
 
 
-def _serve_forks() -> None:
+def _bench(arguments: list[str]) -> int:
+    from bench.referee.forking import ForkServer
+
+    with closing(ForkServer(for_one_game=any(each in ONE_GAME for each in arguments[:1]))) as server:
+        from bench.cli import main as bench
+
+        return bench(arguments, server)
+
+
+def _serve_forks(with_stock: bool) -> None:
     from engine.protocol import forks
 
     with _starting_up():
-        from engine.fronts.channel.stock import load_stock
+        from engine.fronts.channel.stock import import_game, load_stock
 
-        stock = load_stock()
+        import_game()
+        stock = load_stock() if with_stock else None
         _parser().parse_args([])
     forks.serve(lambda: main(stock=stock))
 
@@ -311,9 +321,7 @@ def main(argv: Sequence[str] | None = None, stock: "Catalog | None" = None) -> i
     arguments = list(sys.argv[1:] if argv is None else argv)
     try:
         if arguments[:1] == ["bench"]:
-            from bench.cli import main as bench
-
-            return bench(arguments[1:])
+            return _bench(arguments[1:])
         if arguments[:1] == ["content"]:
             from engine.fronts.content_tools import main as content_tools
 
@@ -322,8 +330,8 @@ def main(argv: Sequence[str] | None = None, stock: "Catalog | None" = None) -> i
             from engine.fronts.order_list import main as order_list
 
             return order_list(arguments[1:])
-        if arguments == ["fork-server"]:
-            _serve_forks()
+        if arguments[:1] == ["fork-server"]:
+            _serve_forks(with_stock="--no-stock" not in arguments)
             return 0
         return _play(arguments, stock)
     except KeyboardInterrupt:

@@ -7,6 +7,7 @@ import msgspec
 
 from bench.commands.filming import checked, filming
 from bench.display.console import Console
+from bench.referee.forking import ForkServer
 from bench.referee.process import Launch
 from bench.referee.stage import Stage
 from bench.requests.reading import json_excerpt
@@ -35,7 +36,13 @@ FIRST_SCORE_KEYS = (
 )
 
 
-def replay(audit: Path, out: Path | None, recording: Recording | None, console: Console) -> int:
+def replay(
+    audit: Path,
+    out: Path | None,
+    recording: Recording | None,
+    console: Console,
+    server: ForkServer | None = None,
+) -> int:
     """Replays an audit, reports the verdict and returns the exit status."""
     start = read_start(audit)
     if start.seed is None or not 0 <= start.seed <= MAX_SEED:
@@ -48,7 +55,7 @@ def replay(audit: Path, out: Path | None, recording: Recording | None, console: 
     target = Target.kept_in(audit.parent, start.scenario, start.content, start.world_seed)
     past_outcome = start.format == 1 or start.past_outcome
     launch = Launch(target, start.seed, was_task=start.task is not None, past_outcome=past_outcome)
-    launch = launch._replace(seats=len(start.by_seat()))
+    launch = launch._replace(seats=len(start.by_seat()), server=server)
     recording = checked(recording, out or audit.parent / "replay")
     with Interrupts() as interrupts, filming(recording, last_tick, console, interrupts) as film:
         run_dir = rundir.claim(out) if out else rundir.claim_for_replay(audit.parent)

@@ -72,10 +72,14 @@ class ForkServer:
     The server ends by itself when we do.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, for_one_game: bool = False) -> None:
+        """One that is `for_one_game` starts now, to import the game while we import the referee."""
+        self._argv = [*ENGINE, "fork-server", *(["--no-stock"] if for_one_game else [])]
         self._process: subprocess.Popen[bytes] | None = None
         self._rules: str | None = None
         self._game: ForkedGame | None = None
+        if for_one_game and CAN_FORK:
+            self._launch()
 
     def expect(self, rules: str) -> None:
         """Takes the digest of the rules that are now installed, and drops a process that loaded others."""
@@ -111,7 +115,7 @@ class ForkServer:
         ours.settimeout(ANSWER_S)
         with its:
             self._process = subprocess.Popen(
-                [*ENGINE, "fork-server"],
+                self._argv,
                 stdin=its.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -46,7 +46,6 @@ class Launch(NamedTuple):
     """A step runs on past a Victory or Defeat, as the steps in an audit of 0.1.0 did."""
     seats: int = 1
     server: ForkServer | None = None
-    """Of use to whoever starts one game after another."""
 
     def asking(self, lines: list[Json], seats: Iterable[int] = (0,), survey: bool = True) -> list[Json]:
         """The lines of a step as the game gets them: the bare tick asks for a report on these seats."""

@@ -3,7 +3,7 @@
 It is `python -m engine fork-server`, with a Unix socket for its stdin. A request is one byte that carries the
 new game's stdin, stdout and stderr, and then a `Request` as a line of JSON. The server answers with a line
 for the game's pid and, when the game has ended, one for its exit status. So it has one game at a time.
-It exits at the end of its input.
+It exits at the end of its input. With `--no-stock` it only imports, and each game loads the content it needs.
 """
 
 import atexit

@@ -17,6 +17,11 @@ REHEARSED = ("hunt", "arsenal", "slingshot", "docking")
 LAZY_MODULES = ("engine.core.launch", "engine.screens.entry")
 
 
+def import_game() -> None:
+    for module in LAZY_MODULES:
+        import_module(module)
+
+
 def load_stock() -> Catalog:
     """The base content, all parsed, with each ship compiled.
 
@@ -28,8 +33,6 @@ def load_stock() -> Catalog:
     game = CoreGame(stock)
     for ship in stock.ships:
         game.sim.blueprint(stock.design_key(DesignPrototype(ship)))
-    for module in LAZY_MODULES:
-        import_module(module)
     for scenario in REHEARSED:
         check_start(stock, scenario)
         game.start(scenario)
