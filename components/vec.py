@@ -67,7 +67,8 @@ def unit(a: Vec, fallback: Vec = ZERO) -> Vec:
 
 def limit(a: Vec, most: float) -> Vec:
     """`a`, shortened to `most` if it is longer."""
-    size = length(a)
+    x, y, z = a
+    size = sqrt(x * x + y * y + z * z)
     return a if size <= most else scale(a, most / size)
 
 

@@ -62,6 +62,10 @@ class World:
         self._singles: Parts = {}
         self._parts: dict[int, Parts] = {NOBODY: self._singles}
         self._seats: dict[int, Parts] = {}
+        self.seat_numbers: tuple[int, ...] = ()
+        """In order."""
+        self.shared = False
+        """Whether there is more than one seat."""
         self.one: OneOfKind = self._singles.__getitem__
         """The world's only component of a `run_state` or `scene_state` type."""
         self.holders: dict[type[Any], set[int]] = defaultdict(set)
@@ -84,24 +88,18 @@ class World:
         """Makes a seat, unless it is there already."""
         if number not in self._seats:
             parts = self._parts[seat_serial(number)] = {}
-            self._seats = dict(sorted({**self._seats, number: parts}.items()))
+            self._set_seats({**self._seats, number: parts})
             self.restore(seat_serial(number), *(kind() for kind in SEAT_STATE + SEAT_SCENE_STATE))
 
-    @property
-    def seat_numbers(self) -> Collection[int]:
-        """The numbers of the seats, in order."""
-        return self._seats.keys()
-
-    @property
-    def shared(self) -> bool:
-        """Whether there is more than one seat."""
-        return len(self._seats) > 1
+    def _set_seats(self, seats: dict[int, Parts]) -> None:
+        self._seats, self.seat_numbers, self.shared = seats, tuple(sorted(seats)), len(seats) > 1
 
     def keep_seats(self, count: int) -> None:
         """Leaves the world with this many seats. Those that go must have no ships."""
-        for number in [number for number in self._seats if number >= count]:
-            self.despawn(seat_serial(number))
-            del self._seats[number]
+        for number in self.seat_numbers:
+            if number >= count:
+                self.despawn(seat_serial(number))
+        self._set_seats({number: parts for number, parts in self._seats.items() if number < count})
         for number in range(count):
             self.open_seat(number)
 
@@ -147,7 +145,7 @@ class World:
         for serial in [serial for serial in self._entity if serial > NOBODY]:
             self.despawn(serial)
         self.add(NOBODY, *(kind() for kind in SCENE_STATE))
-        for number in self._seats:
+        for number in self.seat_numbers:
             self.add(seat_serial(number), *(kind() for kind in SEAT_SCENE_STATE))
 
     @property

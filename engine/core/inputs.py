@@ -5,8 +5,9 @@ A wire presses its key, and a key works every live wire and every section that i
 
 from bisect import insort
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from components.controls import Controls, Pause
 from components.flight import Intent
@@ -42,59 +43,51 @@ TAPPABLE_KEYS = (
     *("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"),
 )
 HELD_WIRES = [(wire.holds, wire) for wire in WIRES.values() if wire.holds and wire.keys]
+AXIS_FIELDS = {wire.name: wire.holds for wire in WIRES.values() if wire.holds and wire.is_axis}
 
 
-@dataclass(frozen=True, slots=True)
-class Button:
+class Button(Struct, frozen=True):
     """A wire, `section.<id>` or `key.<name>` goes down or up."""
 
     wire: str
     down: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Aim:
+class Aim(Struct, frozen=True):
     wire: str
     delta: tuple[float, float]
 
 
-@dataclass(frozen=True, slots=True)
-class Key:
+class Key(Struct, frozen=True):
     """A physical key or mouse button, such as `KeyW` or `MouseLeft`, goes down or up."""
 
     name: str
     down: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class KeyTap:
+class KeyTap(Struct, frozen=True):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(Struct, frozen=True):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class PointerMove:
+class PointerMove(Struct, frozen=True):
     to: str | tuple[float, float]
 
 
-@dataclass(frozen=True, slots=True)
-class Wheel:
+class Wheel(Struct, frozen=True):
     lines: float
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
+class Command(Struct, frozen=True):
     line: str
     discreet: bool = False
     """The answer names no ship that was never locked or marked."""
 
 
-@dataclass(frozen=True, slots=True)
-class Give:
+class Give(Struct, frozen=True):
     """An `Order`, or one as JSON has it. Its reply is a `Receipt`."""
 
     order: object
@@ -201,7 +194,8 @@ class InputTick:
             intent.taps = [tap for tap in intent.taps if not issubclass(KEYS[tap][0], CourseOrder | Manual)]
 
     def _take_over(self, controls: Collection[Control], parts: Collection[int] = ()) -> None:
-        take_controls(self.seat.sim, self.seat.ship, controls, parts, BY_KEY)
+        if self.seat.sim.holders[Orders]:
+            take_controls(self.seat.sim, self.seat.ship, controls, parts, BY_KEY)
 
     def _flying(self) -> Intent | None:
         """The flown ship's intent, while the controls reach it."""
@@ -246,18 +240,18 @@ class InputTick:
             self._key(key, down)
 
     def _aim(self, name: str, delta: tuple[float, float]) -> None:
-        axis = None if name.startswith(SECTION_PREFIX) else _wire(name)
-        if axis is None or not axis.is_axis or axis.holds is None:
+        if (field := AXIS_FIELDS.get(name)) is None:
+            name = name if name.startswith(SECTION_PREFIX) else _wire(name).name
             raise InputError(f"{quote(name)} is a button: send it as an input")
         if intent := self._flying():
-            x, y = getattr(intent, axis.holds)
-            setattr(intent, axis.holds, (x + delta[0], y + delta[1]))
-            if any(delta) and self.seat.sim.holders[Orders]:
-                self._take_over(axis.takes)
+            x, y = getattr(intent, field)
+            setattr(intent, field, (x + delta[0], y + delta[1]))
+            if any(delta):
+                self._take_over(WIRES[name].takes)
 
     def _wheel(self, lines: float) -> None:
         intent, down = self._flying(), self.seat.one(Controls).down
-        if not in_flight(self.seat):
+        if not (intent or in_flight(self.seat)):
             self.screens().wheel(lines)
         elif intent and not {*down}.isdisjoint(keys_of(self.seat, WIRES["flight.rcs_modifier"])):
             intent.rcs_notches += lines

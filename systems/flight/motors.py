@@ -6,7 +6,7 @@ from components.body import Body
 from components.flight import RCS_BUDGET_MPS, Handling, Helm, Intent
 from components.run import TICK_S
 from components.trig import exponential, turn_between, turned
-from components.vec import ZERO, add, along, dot, length, limit, rotate, scale, sub
+from components.vec import ZERO, along, length, limit, rotate, scale, sub
 from systems.sim import Sim, System
 
 SPOOL_UP = 1.0 - exponential(-6.0 * TICK_S)
@@ -34,12 +34,15 @@ def steer(body: Body, mover: Body, helm: Helm, handling: Handling) -> None:
         return
     structure, most = handling.structural_limit, handling.angular_limit
     top = min(sqrt(structure), sqrt(2.0 * BRAKING_SHARE * most * error_rad))
-    change = sub(limit(scale(error, 1.0 / max(handling.lag_s, TICK_S)), top), mover.spin)
-    if dot(change, mover.spin) >= 0.0:
+    x, y, z = limit(scale(error, 1.0 / max(handling.lag_s, TICK_S)), top)
+    i, j, k = mover.spin
+    x, y, z = x - i, y - j, z - k
+    if x * i + y * j + z * k >= 0.0:
         # The load of spinning leaves less for turning faster. Slowing down is always allowed.
         load = spin * spin
         most = min(most, sqrt(max(structure * structure - load * load, 0.0)))
-    mover.spin = add(mover.spin, limit(change, most * TICK_S))
+    x, y, z = limit((x, y, z), most * TICK_S)
+    mover.spin = (i + x, j + y, k + z)
 
 
 class Steering(System):
