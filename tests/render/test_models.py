@@ -300,3 +300,12 @@ def test_real_models_open(corpus):
         figure = Figure()
         figure.add_model(gltf.read_model(path, 0, None), None)
         assert figure.triangles > 40 and 3.0 < figure.reach_m < 20.0, path.name
+
+
+@pytest.mark.parametrize("modelled", [True, False])
+def test_the_scene_that_times_models_loads_without_a_warning(modelled, monkeypatch, capsys):
+    from tools.perf import drawing, models
+
+    monkeypatch.setattr(drawing, "frame_s", lambda frames, drawn: len([*next(frames).sim.query(Hull)]))
+    assert models.frame_s(modelled=modelled) == 10
+    assert capsys.readouterr().err == ""

@@ -21,6 +21,7 @@ LINKS = ", ".join(
 HULL_CELLS = ((0, 0, -1), (0, 0, 0), (0, 0, 1), (-1, 0, 0), (1, 0, 0), (-1, 0, 1), (1, 0, 1))
 SHIP = """SpawnScenarioObject((base: (id: "ship{0}", position: ({1}, {2}, {3})),
   kind: Spaceship((design: Prototype(id: "boat"), controller: {4})))),"""
+PLAYER = 'Player((input_mapping: {"gun": [Mouse(Left)]}))'
 CONTENT = """[
 Section((base: (id: "cell", health: 100, link_points: [{links}]), kind: Hull(({hull})))),
 Section((base: (id: "gun", health: 100, link_points: [{links}]), kind: Turret((
@@ -61,7 +62,7 @@ def frame_s(*, modelled: bool) -> float:
     meshes = {
         name: f'render_mesh: Some("self://{name}.glb#Scene0"),' * modelled for name in ("hull", "joint")
     }
-    ships = SHIP.format(0, 0, 0, 0, "Player(())") + "".join(others)
+    ships = SHIP.format(0, 0, 0, 0, PLAYER) + "".join(others)
     with TemporaryDirectory() as folder:
         _write_models(Path(folder))
         file = Path(folder, "ten.content.ron")
