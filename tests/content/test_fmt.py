@@ -108,3 +108,12 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_other(tmp_path, monkeypat
 
 def test_an_attribute_that_touches_a_word_stays_whole():
     assert laid_out("None#![enable(implicit_some)]") == "None\n#![enable(implicit_some)]\n"
+
+
+def test_a_zip_is_refused_as_a_zip(tmp_path, capsys):
+    packed = tmp_path / "m.zip"
+    assert main(["pack", str(write_mod(tmp_path, "m", start())), "--out", str(packed)]) == 0
+    before = packed.read_bytes()
+    assert main(["fmt", str(packed)]) == 1 and packed.read_bytes() == before
+    advice = "a zip cannot be formatted: format the mod's folder, and pack it again"
+    assert capsys.readouterr().err == f"{packed}: {advice}\n"

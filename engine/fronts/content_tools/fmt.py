@@ -58,6 +58,8 @@ def _files(path: Path) -> list[Path]:
 
 def _format(file: Path, check: bool) -> bool:
     """Whether its layout is not the standard one. The file keeps its line ends and its permissions."""
+    if is_zip(file):
+        raise ContentError(f"{file}: a zip cannot be formatted: format the mod's folder, and pack it again")
     source = read_source(file)
     text = formatted(source)
     if check or text == source.text:
