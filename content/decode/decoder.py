@@ -189,6 +189,12 @@ def _positional(reader: Reader, value: Value, cls: type[Node]) -> Node:
     decoders, parts = _field_decoders(cls), arguments(value)
     if len(decoders) == 1 and value.name and reader.unwraps:
         parts = [_only_argument(reader, value)]
+    if value.type == "STRUCT" and [key.value for key, _ in value.value] == [*decoders]:
+        edits = (Edit(key.offset, part.offset, "") for key, part in value.value)
+        hint = Fix("leave out " + " and ".join(f"`{name}:`" for name in decoders), *edits)
+        raise reader.refuse(
+            "parentheses", value.offset, f"this `{cls.spelling()}` takes no field names", hint
+        )
     if parts is None or len(parts) != len(decoders):
         inside = ", ".join("(x, y, z)" if name == "position" else name for name in decoders)
         form = f"{cls.spelling()}({inside})" if decoders else cls.spelling()

@@ -329,8 +329,9 @@ def test_near_misses_are_clean(tmp_path, text):
         (pilot_of("block_picket", '"pdc": [Keyboard(F)]'), "did you mean `KeyF`"),
         (catalog_ship(ORIGIN, placed("b", "(0, 0, 10)")), "not in metres"),
         (catalog_ship(ORIGIN, placed("b", "(0, 0, 2)")), "face to face"),
+        (start(spawn("a", 'Station((design: Prototype(id: "block_waystation")))')), "leave out `id:`"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_newcomers_slip_gets_the_hint_that_mends_it(tmp_path, text, says):
     (finding,) = findings(write(tmp_path, text))

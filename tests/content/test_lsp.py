@@ -127,6 +127,7 @@ def test_faults_come_and_go_as_unsaved_text_changes(desk):
         ("Player(())", "|Player"),
         ("OnEnter", '|"OnEnter"'),
         ('key: "me"', "key: |me"),
+        ('Expression("event', '|Expression(condition: "event'),
     ],
 )
 def test_a_fix_puts_the_slip_right(desk, right, wrong):
