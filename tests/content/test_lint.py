@@ -341,7 +341,8 @@ def test_a_newcomers_slip_gets_the_hint_that_mends_it(tmp_path, text, says):
 def test_every_rule_is_documented():
     root = Path(content.__file__).parent
     manual = (root.parent / "docs" / "content-tools.md").read_text(encoding="utf-8")
-    source = "".join(path.read_text(encoding="utf-8") for path in root.rglob("*.py"))
+    files = [*root.rglob("*.py"), *(root.parent / "engine" / "fronts" / "content_tools").rglob("*.py")]
+    source = "".join(path.read_text(encoding="utf-8") for path in files)
     rules = set(
         re.findall(r'(?:\.error\(|\.warn\(|\.refuse\(|"error",|"warning",|level,)\s*"([a-z-]+)"', source)
     )
