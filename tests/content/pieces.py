@@ -64,6 +64,18 @@ def catalog_ship(*sections, extra="", id="mine"):
     return f'Ship((id: "{id}", design: (sections: [{", ".join(sections)}], {extra})))'
 
 
+def station():
+    """Three cells in a row, along Z."""
+    sections = (
+        placed("dock", "(0, 0, -1)", "docking_port_section"),
+        placed("core", "(0, 0, 0)", "basic_controller_section"),
+        placed("store", "(0, 0, 1)"),
+    )
+    hull = f"hull: (integrity: (collapse_threshold: 0.5), sections: [{', '.join(sections)}])"
+    offers = "services: [Trade, Storage], storage_cap_g: 2500000, stock: {Rations: 7}, credits: 900"
+    return f'Station((id: "post", about: "A post.", design: ({hull}, {offers})))'
+
+
 def section(kind="Hull(())", base="", id="part", health=10):
     return f'Section((base: (id: "{id}", health: {health}, {base}), kind: {kind}))'
 

@@ -8,7 +8,7 @@ import pytest
 
 from content.catalog import load_catalog
 from engine.fronts.content_tools import main
-from tests.content.pieces import catalog_ship, placed, ship, spawn, start, write, write_mod
+from tests.content.pieces import catalog_ship, placed, ship, spawn, start, station, write, write_mod
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 BOAT = catalog_ship(placed("a", "(0, 0, 0)"))
@@ -127,10 +127,54 @@ def test_show_gives_a_ships_figures_as_the_simulation_has_them(run):
 
 def test_show_takes_every_id_and_a_file(run):
     base = load_catalog()
-    for id in (*base.scenarios, *base.ships, *base.sections, *base.campaigns):
+    for id in (*base.scenarios, *base.ships, *base.stations, *base.sections, *base.campaigns, *base.items):
         status, text = run("show", id)
         assert (status, id in text) == (0, True)
     assert "none: it has no controller" in run("show", write(Path(), BOAT))[1]
+
+
+def rows(text):
+    return {" ".join(line.split()) for line in text.splitlines()}
+
+
+def test_show_gives_a_stations_services_stock_and_hull(run):
+    status, text = run("show", write(Path(), station()))
+    assert status == 0 and "acceleration" not in text
+    assert rows(text) >= {
+        "Station post, from test.content.ron: post",
+        "offers Trade, Storage",
+        "purse 900 credits",
+        "locker 2500 kg",
+        "Rations 7",
+        "size 10 x 10 x 30 m (width, height, length)",
+        "hold 100 kg",
+        "dock docking_port_section",
+    }
+
+
+def test_show_names_the_design_of_a_scenarios_station(run):
+    path = write(Path(), station(), start(spawn("a", 'Station((design: Prototype("post")))')))
+    assert "a post, side Neutral at (0, 0, 0) OnStart" in rows(run("show", path)[1])
+
+
+def test_show_gives_an_items_figures(run):
+    assert rows(run("show", "AlloyPlate")[1]) >= {
+        "category Parts",
+        "mass 30 kg",
+        "ask 90 credits",
+        "bid 68 credits",
+        "refined from 2 IronOre, 1 CarbonOre and 30 credits",
+    }
+    assert run("preview", "Rations") == (
+        1,
+        "`Rations` is no ship, station or scenario, and only those are drawn\n",
+    )
+
+
+@pytest.mark.parametrize("tool", ["show", "preview"])
+def test_a_station_with_an_error_is_refused(run, tool):
+    status, text = run(tool, write(Path(), station().replace("docking_port", "light_hull")))
+    assert (status, "a station needs a `Docking` section" in text) == (1, True)
 
 
 @pytest.mark.parametrize("tool", ["show", "preview"])

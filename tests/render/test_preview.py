@@ -7,6 +7,7 @@ from engine.media.png import encode_png, read_png
 from engine.render.preview import preview_of
 from engine.render.preview.chart import AREA, PLANET, SIDE_INKS, STONE
 from engine.render.preview.page import AMBER, PAPER
+from tests.content.pieces import load, station
 from tests.render.shoot import middle
 from tests.support import beacon, game_from_text, planet, player, rock, scenario_text
 
@@ -40,6 +41,22 @@ def test_a_ship_is_shown_from_every_side_in_proportion(tmp_path):
     assert (side_length, bow_width) == approx((length, width), rel=0.05)
     assert min(map(min, portraits)) > 150
     assert inked(image[:, 1280:], AMBER).any()
+
+
+def outline(image, view):
+    """The rows and the columns of all that is drawn in one view of a sheet."""
+    *_, (left, top, width, height) = view
+    inside = image[top + 36 : top + height - 50, left + 4 : left + width - 4]
+    return np.nonzero(np.abs(inside - PAPER).max(axis=2) > 25)
+
+
+def test_a_station_is_shown_as_a_ship_is(tmp_path):
+    image = preview(load(tmp_path, station()), "post", tmp_path)
+    from engine.render.preview.ship import PLANS
+
+    _, columns = outline(image, PLANS[0])
+    # The median width leaves out the glow of the lamps.
+    assert (np.ptp(columns), np.median(np.bincount(columns))) == approx((420, 140), rel=0.05)
 
 
 def test_a_map_has_things_at_their_true_sizes_and_places(tmp_path):

@@ -61,15 +61,28 @@ def _parser() -> argparse.ArgumentParser:
     add = tool("lsp", "Serve an editor by the Language Server Protocol, on stdin and stdout.", "")
     add("--stdio", action="store_true", help="changes nothing; some editors pass it")
 
-    tool("list", "List the scenarios, campaigns, ships, sections and mods.", "", "--mod rescue")
+    tool(
+        "list",
+        "List the scenarios, campaigns, ships, sections, items, stations and mods.",
+        "",
+        "--mod rescue",
+    )
 
-    target = "an id; or a file or mod, for its first scenario or else its first ship"
+    target = "an id; or a file or mod, for its first scenario or else its first ship or station"
     add = tool(
-        "show", "Give the figures of a ship, section, scenario or campaign.", "block_gunship", "rescue"
+        "show",
+        "Give the figures of a ship, station, section, item, scenario or campaign.",
+        "block_gunship",
+        "rescue",
     )
     add("target", metavar="ID_OR_FILE", help=target)
 
-    add = tool("preview", "Draw a ship, or the map of a scenario.", "block_gunship", "rescue --out map.png")
+    add = tool(
+        "preview",
+        "Draw a ship or a station, or the map of a scenario.",
+        "block_gunship",
+        "rescue --out map.png",
+    )
     add("target", metavar="ID_OR_FILE", help=target)
     add("--out", type=Path, metavar="PNG", help="where to write it (default: <id>.png)")
     add("--watch", action="store_true", help="draw it again at every save, until Ctrl-C")

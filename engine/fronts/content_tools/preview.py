@@ -1,4 +1,4 @@
-"""`content preview`: hands a ship or a scenario to the renderer, once or at every save."""
+"""`content preview`: hands a ship, a station or a scenario to the renderer, once or at every save."""
 
 import re
 import sys
@@ -7,10 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from components.text import printable
-from content.defs.scenario import Scenario
-from content.defs.ships import Ship
 from content.errors import ContentError, quote
-from engine.fronts.content_tools.targets import find_target
+from engine.fronts.content_tools.targets import DRAWN, find_target
 from engine.protocol.files import write_atomically
 
 if TYPE_CHECKING:
@@ -45,10 +43,8 @@ def _check_name(out: Path | None) -> None:
 def _drawn(word: str, mods: list[Path], out: Path | None, *, strict: bool) -> tuple[Path, "Image"]:
     _check_name(out)
     catalog, target = find_target(word, mods, strict=strict)
-    if not isinstance(target, Scenario | Ship):
-        raise ContentError(
-            f"{quote(target.id)} is a `{target.spelling()}`: only ships and scenarios are drawn"
-        )
+    if not isinstance(target, DRAWN):
+        raise ContentError(f"{quote(target.id)} is no ship, station or scenario, and only those are drawn")
     from engine.render.preview import preview_of
 
     # An id is a mod's text, so it may not steer where the picture goes.

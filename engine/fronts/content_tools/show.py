@@ -11,11 +11,13 @@ from components.text import printable
 from content.catalog import Catalog
 from content.defs import sections as kinds
 from content.defs.actions import Objective, ScatterObjects, SpawnScenarioObject
+from content.defs.items import Item
 from content.defs.node import IDENTITY, ZERO, Mark
 from content.defs.objects import TYPE_NAMES, ObjectBase, ObjectKind
 from content.defs.scenario import Scenario
 from content.defs.shapes import fields_of
 from content.defs.ships import DesignPrototype, DesignSource, Ship, Spaceship, Unpiloted
+from content.defs.stations import Station, StationDesign, StationObject, StationPrototype
 from content.design import joints
 from engine.fronts.content_tools.spelling import value_text
 from engine.fronts.content_tools.targets import find_target, origin, print_rows
@@ -28,9 +30,21 @@ Row = tuple[str, ...]
 def show(word: str, mods: list[Path]) -> None:
     catalog, target = find_target(word, mods)
     name = target.base.name if isinstance(target, kinds.Section) else target.name
-    print(printable(f"{target.spelling()} {target.id}, from {origin(catalog, target)}: {name}"))
+    print(
+        printable(
+            f"{target.spelling()} {target.id}, from {origin(catalog, target)}" + f": {name}" * bool(name)
+        )
+    )
     if isinstance(target, Ship):
         _show_design(catalog, DesignPrototype(target.id), "")
+    elif isinstance(target, Station):
+        print(printable(target.about))
+        print_rows("Services", _service_rows(target.design))
+        print_rows("Stock", ((item, str(count)) for item, count in target.design.stock.items()))
+        _show_design(catalog, target.design.hull, "", flies=False)
+    elif isinstance(target, Item):
+        print(printable(target.about))
+        print_rows("Figures", _item_rows(target))
     elif isinstance(target, Scenario):
         _show_scenario(catalog, target)
     elif isinstance(target, kinds.Section):
@@ -39,7 +53,7 @@ def show(word: str, mods: list[Path]) -> None:
         print_rows("Chapters", ((str(number), id) for number, id in enumerate(target.scenarios, 1)))
 
 
-def _show_design(catalog: Catalog, source: DesignSource, whose: str) -> None:
+def _show_design(catalog: Catalog, source: DesignSource, whose: str, *, flies: bool = True) -> None:
     sim = Sim(catalog)
     serial = spawn_object(sim, ObjectBase("ship", "", ZERO, IDENTITY), Spaceship(source, Unpiloted()))
     body, hull, handling = sim.of(serial, Body), sim.of(serial, Hull), sim.of(serial, Handling)
@@ -53,6 +67,11 @@ def _show_design(catalog: Catalog, source: DesignSource, whose: str) -> None:
         f" {degrees(sqrt(handling.structural_limit)):.0f} deg/s"
     )
     drive = handling.groups[0].acceleration
+    flight = [
+        ("acceleration", f"{drive:.1f} m/s2" if drive else "none: no drive pushes it forward"),
+        ("turn rate", turning if handling.steerable else "none: it has no controller"),
+        ("arm", f"{hull.arm_m:.1f} m"),
+    ]
     figures = [
         ("size", f"{size} m (width, height, length)" + ", without the skin" * design.presentation.skin),
         ("sections", f"{len(bare)}, with {blueprint.built_health:g} HP"),
@@ -60,9 +79,7 @@ def _show_design(catalog: Catalog, source: DesignSource, whose: str) -> None:
             "mass",
             f"{body.mass:.2f} cells" + (f", of which the skin is {skin:.2f}" * design.presentation.skin),
         ),
-        ("acceleration", f"{drive:.1f} m/s2" if drive else "none: no drive pushes it forward"),
-        ("turn rate", turning if handling.steerable else "none: it has no controller"),
-        ("arm", f"{hull.arm_m:.1f} m"),
+        *(flight if flies else ()),
         ("hold", f"{design.hold_g // 1000} kg"),
     ]
     print_rows(f"Figures{whose}", figures)
@@ -72,6 +89,25 @@ def _show_design(catalog: Catalog, source: DesignSource, whose: str) -> None:
     )
     others = (s for s in design.sections if not isinstance(s.kind, kinds.Weapon | kinds.Hull))
     print_rows(f"Other working sections{whose}", ((s.id, s.prototype or s.kind.spelling()) for s in others))
+
+
+def _service_rows(station: StationDesign) -> Iterator[Row]:
+    yield "offers", ", ".join(station.services)
+    yield "purse", f"{station.credits} credits"
+    if station.storage_cap_g:
+        yield "locker", f"{station.storage_cap_g / 1000:.10g} kg"
+    yield from (("" if row else "builds", part) for row, part in enumerate(station.builds))
+
+
+def _item_rows(item: Item) -> Iterator[Row]:
+    lot = f" for {item.price_lot}" * (item.price_lot > 1)
+    yield "category", item.category
+    yield "mass", f"{item.mass_g / 1000:g} kg"
+    yield "ask", f"{item.ask_cr} credits{lot}"
+    yield "bid", f"{item.bid_cr} credits{lot}"
+    if item.refine:
+        inputs = ", ".join(f"{count} {id}" for id, count in item.refine.inputs)
+        yield "refined from", f"{inputs} and {item.refine.fee_cr} credits"
 
 
 def _weapon(kind: kinds.Weapon) -> str:
@@ -133,6 +169,9 @@ def _show_scenario(catalog: Catalog, scenario: Scenario) -> None:
 
 
 def _about(kind: ObjectKind) -> str:
+    if isinstance(kind, StationObject):
+        design = kind.design.id if isinstance(kind.design, StationPrototype) else "inline station"
+        return f"{design}, " + ("derelict" if kind.derelict else f"side {kind.allegiance}")
     if not isinstance(kind, Spaceship):
         return TYPE_NAMES[type(kind)]
     design = kind.design.id if isinstance(kind.design, DesignPrototype) else "inline ship"

@@ -1,4 +1,4 @@
-"""A ship from five sides, with its working sections numbered."""
+"""A ship or a station from five sides, with its working sections numbered."""
 
 from math import atan
 
@@ -13,7 +13,7 @@ from components.weapons import Weapons
 from content.catalog import Catalog
 from content.defs import sections as kinds
 from content.defs.objects import ObjectBase
-from content.defs.ships import DesignPrototype, Spaceship, Unpiloted
+from content.defs.ships import DesignSource, Spaceship, Unpiloted
 from engine.render.depict.draft import Draft
 from engine.render.depict.heavens import DEFAULT_SUNS
 from engine.render.depict.ships import Hulls
@@ -49,11 +49,9 @@ PLANS: tuple[tuple[str, Vec, Vec, Rect], ...] = (
 class _Studio:
     """The ship alone at the origin, with its guns raised."""
 
-    def __init__(self, catalog: Catalog, ship_id: str) -> None:
+    def __init__(self, catalog: Catalog, design: DesignSource) -> None:
         self._sim = sim = Sim(catalog)
-        ship = spawn_object(
-            sim, ObjectBase("ship", "", ZERO, IDENTITY), Spaceship(DesignPrototype(ship_id), Unpiloted())
-        )
+        ship = spawn_object(sim, ObjectBase("ship", "", ZERO, IDENTITY), Spaceship(design, Unpiloted()))
         for turret in sim.of(ship, Weapons).turrets:
             turret.raised, turret.pitch = 1.0, 0.2
         self.blueprint = sim.blueprint(sim.of(ship, Hull).design)
@@ -86,11 +84,11 @@ class _Studio:
         return pixels
 
 
-def ship_sheet(catalog: Catalog, ship_id: str) -> NDArray[np.uint8]:
-    studio, page = _Studio(catalog, ship_id), Page(SIZE)
+def ship_sheet(catalog: Catalog, ship_id: str, title: str, design: DesignSource) -> NDArray[np.uint8]:
+    studio, page = _Studio(catalog, design), Page(SIZE)
     sections = studio.blueprint.design.sections
     width_m, height_m, length_m = studio.extent
-    page.text((MARGIN_PX, 14), catalog.ships[ship_id].name or ship_id, BRIGHT, 26)
+    page.text((MARGIN_PX, 14), title or ship_id, BRIGHT, 26)
     figures = f"{width_m:.0f} x {height_m:.0f} x {length_m:.0f} m overall, {len(sections)} sections"
     page.text((MARGIN_PX, 52), f"{ship_id}: {figures}, {studio.blueprint.built_health:.0f} HP")
     working = [n for n, section in enumerate(sections) if not isinstance(section.kind, kinds.Hull)]
