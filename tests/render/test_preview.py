@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from pytest import approx
 
 from components.ship import Side
@@ -7,7 +8,8 @@ from engine.media.png import encode_png, read_png
 from engine.render.preview import preview_of
 from engine.render.preview.chart import AREA, PLANET, SIDE_INKS, STONE
 from engine.render.preview.page import AMBER, PAPER
-from tests.content.pieces import load, station
+from tests.content.pieces import catalog_ship, load, placed, station
+from tests.render.gltf_files import cubes, glb, mesh, part, write_mod
 from tests.render.shoot import middle
 from tests.support import beacon, game_from_text, planet, player, rock, scenario_text
 
@@ -57,6 +59,22 @@ def test_a_station_is_shown_as_a_ship_is(tmp_path):
     _, columns = outline(image, PLANS[0])
     # The median width leaves out the glow of the lamps.
     assert (np.ptp(columns), np.median(np.bincount(columns))) == approx((420, 140), rel=0.05)
+
+
+@pytest.mark.parametrize("cells", [4, 100])
+@pytest.mark.parametrize("on_a_hinge", [False, True])
+def test_a_model_that_is_larger_than_its_collider_is_shown_whole(tmp_path, cells, on_a_hinge):
+    model = mesh(placing=f"position: (0, 0, {-cells / 2}), scale: ({cells}, {cells}, {2 * cells})")
+    gun = "muzzle_speed: 1000, projectile_lifetime: 2, bullet_damage: 4, bullet_kind: Kinetic"
+    root = f'(offset: (0, 0, 0), axis: (0, 1, 0), {model} muzzle: (id: "only", fire_rate: 1))'
+    kind = f"Turret((root: {root}, {gun}))" if on_a_hinge else f"Hull(({model}))"
+    items = f"{part(kind)}, {catalog_ship(placed('a', '(0, 0, 0)', 'part_section'))}"
+    mod = write_mod(tmp_path / "kit", {"part.glb": glb(*cubes())}, items)
+    image = preview(load_catalog(mod, installed=False), "mine", tmp_path)
+    from engine.render.preview.ship import PLANS
+
+    rows, columns = outline(image, PLANS[0])
+    assert (np.ptp(columns), np.ptp(rows), columns.min()) == approx((420, 210, 26), abs=6)
 
 
 def test_a_map_has_things_at_their_true_sizes_and_places(tmp_path):

@@ -22,7 +22,7 @@ from engine.render.picture import upright_rgb
 from engine.render.presets import PRESETS, Preset
 from engine.render.preview.page import AMBER, BRIGHT, FINE, MARGIN_PX, PAPER, RULE, Page
 from engine.render.renderer import Renderer, Viewport
-from engine.render.scene import Camera, Scene, Sky, Sun, facing
+from engine.render.scene import Camera, Scene, Sky, Sun, Surface, facing
 from systems.lifecycle.spawn import spawn_object
 from systems.sim import Sim
 
@@ -34,6 +34,8 @@ KEY_LIGHT_TOWARDS, FILL_LIGHT_TOWARDS = vec.unit((-0.5, 0.6, 0.6)), vec.unit((0.
 LEGEND_LEFT_PX, LEGEND_ROW_PX, LEGEND_ROWS = 1290, 20, 44
 PORTRAIT_RADII, PLAN_RADII = 4.0, 60.0
 """How far off the camera stands. From the second there is no perspective to speak of."""
+PORTRAIT_PX = 540.0
+"""What the diagonal of the ship's box spans in a portrait."""
 # Each view's name, the way to the camera, which way is up, and its place on the sheet.
 PORTRAITS: tuple[tuple[str, Vec, Vec, Rect], ...] = (
     ("port bow", (-0.7, 0.5, -0.7), UP, (0, 80, 640, 440)),
@@ -56,11 +58,31 @@ class _Studio:
             turret.raised, turret.pitch = 1.0, 0.2
         self.blueprint = sim.blueprint(sim.of(ship, Hull).design)
         self._body = sim.of(ship, Body)
-        self.middle = vec.scale(vec.add(self.blueprint.low, self.blueprint.high), 0.5)
-        self.extent = vec.sub(self.blueprint.high, self.blueprint.low)
         self._hulls = Hulls()
         self._hulls.advance(sim)
+        self._frame([self.blueprint.low, self.blueprint.high])
+        if corners := self._model_corners():
+            self._frame([self.blueprint.low, self.blueprint.high, *corners])
+            # The camera's distance and the hull's level of detail both go by this.
+            self._body.radius_m = max(self._body.radius_m, vec.length(self.extent) / 2)
         self.renderer = Renderer(STUDIO)
+
+    def _frame(self, points: list[Vec]) -> None:
+        low, high = np.min(points, axis=0).tolist(), np.max(points, axis=0).tolist()
+        self.middle, self.extent = vec.scale(vec.add(low, high), 0.5), vec.sub(high, low)
+
+    def _model_corners(self) -> list[Vec]:
+        """The lowest and the highest corner of each of a mod's models, which may reach past its collider."""
+        _, side, up, rect = PORTRAITS[0]
+        draft = Draft(self.camera(side, up, rect, PORTRAIT_RADII, PORTRAIT_PX / vec.length(self.extent)), 0.0)
+        self._hulls.depict(self._sim, draft)
+        corners: list[Vec] = []
+        for piece in draft.props[0].pieces:
+            if piece.model.surface is Surface.MODELLED and piece.model.points.size:
+                points = np.array(vec.matrix(piece.rotation)) @ piece.model.points
+                at = vec.add(self._body.position, piece.offset)
+                corners += [vec.add(at, each.tolist()) for each in (points.min(axis=1), points.max(axis=1))]
+        return corners
 
     def camera(self, side: Vec, up: Vec, rect: Rect, radii: float, px_per_m: float) -> Camera:
         distance_m = radii * self._body.radius_m
@@ -107,7 +129,7 @@ def ship_sheet(catalog: Catalog, ship_id: str, title: str, design: DesignSource)
     for view in (*PORTRAITS, *PLANS):
         name, side, up, rect = view
         plan = view in PLANS
-        px_per_m = plan_px_per_m if plan else 540 / vec.length(studio.extent)
+        px_per_m = plan_px_per_m if plan else PORTRAIT_PX / vec.length(studio.extent)
         camera = studio.camera(side, up, rect, PLAN_RADII if plan else PORTRAIT_RADII, px_per_m)
         left, top, width, height = rect
         page.paste(studio.shoot(camera), (left, top))
