@@ -6,7 +6,7 @@ from components.ship import Side
 from content.catalog import load_catalog
 from engine.media.png import encode_png, read_png
 from engine.render.preview import preview_of
-from engine.render.preview.chart import AREA, PLANET, SIDE_INKS, STONE
+from engine.render.preview.chart import AREA, BEACON, PLANET, SIDE_INKS, STONE
 from engine.render.preview.page import AMBER, PAPER
 from tests.content.pieces import catalog_ship, load, placed, station
 from tests.render.gltf_files import cubes, glb, mesh, part, write_mod
@@ -102,3 +102,19 @@ def test_a_map_includes_what_is_scattered_later(tmp_path):
     assert (
         inked(chart(tmp_path, player(), events=f"(name: OnDefeated, actions: [{late}])"), STONE).sum() > 200
     )
+
+
+def generated_chart(folder, *on_start):
+    text = scenario_text(*on_start).replace("events:", "world: Generated((seed: Some(1))), events:", 1)
+    return preview(game_from_text(text).sim.catalog, "test", folder)[80:940]
+
+
+def test_a_map_of_a_generated_world_is_framed_round_the_scenarios_own_objects(tmp_path):
+    objects = player(), beacon("mark", (0, 0, -12000))
+    void, generated = chart(tmp_path, *objects), generated_chart(tmp_path, *objects)
+    assert middle(inked(generated, BEACON))[1] == approx(middle(inked(void, BEACON))[1], abs=3)
+    assert inked(generated, STONE).any() and not inked(generated, PLANET).any()
+
+
+def test_a_map_of_a_generated_world_with_only_the_player_in_it_shows_the_world(tmp_path):
+    assert inked(generated_chart(tmp_path, player()), PLANET).any()

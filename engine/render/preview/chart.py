@@ -10,6 +10,7 @@ from components import vec
 from components.ai import Mind
 from components.body import Body, Identity
 from components.scenery import Area, Globe, Lamp, Mark, Rock, Well
+from components.sectors import Native
 from components.ship import Hull, Ship, Side
 from components.vec import Vec
 from content.catalog import Catalog
@@ -82,7 +83,8 @@ def _reach_m(sim: Sim, serial: int, body: Body) -> float:
 
 def fit_plan(sim: Sim, things: list[tuple[int, Body]]) -> Plan:
     spots = [(body.position, _reach_m(sim, serial, body)) for serial, body in things]
-    spots += [(point, 0.0) for _, mind in sim.query(Mind) for point in mind.patrol]
+    minds = (sim.get(serial, Mind) for serial, _ in things)
+    spots += [(point, 0.0) for mind in minds if mind for point in mind.patrol]
     centres = np.array([centre for centre, _ in spots] or [vec.ZERO])
     reaches = np.array([[reach] for _, reach in spots] or [[0.0]])
     low, high = (centres - reaches).min(axis=0), (centres + reaches).max(axis=0)
@@ -90,6 +92,13 @@ def fit_plan(sim: Sim, things: list[tuple[int, Body]]) -> Plan:
     x, y, z = ((low + high) / 2).tolist()
     room = (SIZE[0] - 2 * BORDER_PX, SIZE[1] - HEADER_PX - 2 * BORDER_PX)
     return Plan((x, y, z), min(room[0] / across_m, room[1] / down_m))
+
+
+def _is_near(sim: Sim, plan: Plan, serial: int, body: Body) -> bool:
+    """Whether it reaches the page, and is no farther above or below the middle than the page is wide."""
+    room_px = (SIZE[0] / 2, SIZE[0], (SIZE[1] - HEADER_PX) / 2)
+    reach_m, off = _reach_m(sim, serial, body), vec.sub(body.position, plan.middle)
+    return all((abs(m) - reach_m) * plan.px_per_m < px for m, px in zip(off, room_px, strict=True))
 
 
 def _add_later(sim: Sim, scenario_id: str) -> set[int]:
@@ -187,7 +196,13 @@ def scenario_chart(catalog: Catalog, scenario_id: str) -> NDArray[np.uint8]:
     things = [
         (serial, body) for serial, body, _ in sim.query(Body, Identity) if sim.get(serial, Lamp) is None
     ]
-    plan = fit_plan(sim, things)
+    # A generated world is so wide that a mission laid out in it would be one dot.
+    own = [(serial, body) for serial, body in things if sim.get(serial, Native) is None]
+    if 1 < len(own) < len(things):
+        plan = fit_plan(sim, own)
+        things = own + [each for each in things if sim.get(each[0], Native) and _is_near(sim, plan, *each)]
+    else:
+        plan = fit_plan(sim, things)
     page.text((MARGIN_PX, 14), catalog.scenarios[scenario_id].name or scenario_id, BRIGHT, 26)
     summary = f"{len(things)} objects from above, at true size; grid {length_text(_grid(page, plan))}"
     page.text((MARGIN_PX, 52), f"{scenario_id}: {summary}")
