@@ -119,3 +119,12 @@ def test_the_pages_commands_work_and_its_agent_wins(tmp_path):
     assert [score["outcome"] for score in scores] == ["victory", "victory"] and "warning:" not in said
     said = re.sub(r"\S*/(?=mail_run\.content)", "", said)
     assert [line for line in "".join(blocks("text")).splitlines() if line not in said] == []
+
+
+def test_the_stations_job_pays_in_text_mode(tmp_path):
+    page = re.search(r"^## A station and a job.*?(?=^## )", GUIDE, re.S | re.M)[0]
+    (path := tmp_path / "tea_run.content.ron").write_text(*blocks("ron", page))
+    words = [sys.executable, "-m", "engine", "--agent", "--scenario-file", path, "--seed", "1"]
+    done = subprocess.run(words, input=blocks("verbs", page)[0], capture_output=True, text=True, check=True)
+    assert "warning" not in done.stderr and "-- err" not in done.stdout
+    assert "Handed in the Procure job for 300 credits." in done.stdout and "== VICTORY" in done.stdout
