@@ -329,8 +329,9 @@ def test_near_misses_are_clean(tmp_path, text):
         (pilot_of("block_picket", '"pdc": [Keyboard(F)]'), "did you mean `KeyF`"),
         (catalog_ship(ORIGIN, placed("b", "(0, 0, 10)")), "not in metres"),
         (catalog_ship(ORIGIN, placed("b", "(0, 0, 2)")), "face to face"),
+        (start(spawn("a", 'Station((design: Prototype(id: "block_waystation")))')), "leave out `id:`"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_newcomers_slip_gets_the_hint_that_mends_it(tmp_path, text, says):
     (finding,) = findings(write(tmp_path, text))
@@ -340,7 +341,8 @@ def test_a_newcomers_slip_gets_the_hint_that_mends_it(tmp_path, text, says):
 def test_every_rule_is_documented():
     root = Path(content.__file__).parent
     manual = (root.parent / "docs" / "content-tools.md").read_text(encoding="utf-8")
-    source = "".join(path.read_text(encoding="utf-8") for path in root.rglob("*.py"))
+    files = [*root.rglob("*.py"), *(root.parent / "engine" / "fronts" / "content_tools").rglob("*.py")]
+    source = "".join(path.read_text(encoding="utf-8") for path in files)
     rules = set(
         re.findall(r'(?:\.error\(|\.warn\(|\.refuse\(|"error",|"warning",|level,)\s*"([a-z-]+)"', source)
     )
