@@ -91,10 +91,7 @@ def _seat(
         from bench.agents.command import isolate
 
         isolate(seated, isolation)
-    if branch:
-        terms = Terms(branch.start.goal or "", branch.start.budget)
-    else:
-        terms = terms_of(target, len(seated))
+    terms = Terms(branch.start.goal or "", branch.start.budget) if branch else terms_of(target, len(seated))
     budget = terms.budget.but(args.ticks, args.turns, args.deadline)
     if branch:
         branch.check_room(budget)

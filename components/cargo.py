@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from components.constants import SPOIL_MPS
 from components.registry import component
 from components.vec import ZERO, Vec
 
 CANISTER_DESIGN = "canister"
 CANISTER_HALF_M: Vec = (4.7, 2.9, 2.9)
-SPOIL_MPS = 2.0
-"""At which ore leaves a beam that pulses once a second."""
 CANISTER_HP = 20.0
 CANISTER_CAPACITY_G = 200_000
 

@@ -12,9 +12,6 @@ from typing import Any, TypeVar, dataclass_transform
 
 T = TypeVar("T")
 
-MOST_SEATS = 8
-"""Stated here, where content can read it without importing the state and numpy."""
-
 COMPONENTS: dict[str, type[Any]] = {}
 """By tag."""
 RUN_STATE: list[type[Any]] = []

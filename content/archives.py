@@ -9,8 +9,9 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from components.constants import MANIFEST_SUFFIX
 from content.errors import ContentError, quote
-from content.files import MANIFEST_SUFFIX, Files, is_file, stays_inside
+from content.files import Files, is_file, stays_inside
 from content.ron.parser import check_size, decode_source
 from content.source import Source
 

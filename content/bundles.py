@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from components.constants import MANIFEST_SUFFIX
 from content.decode.decoder import decode
 from content.decode.reader import Reader
 from content.defs.bundle import Manifest
@@ -14,7 +15,7 @@ from content.defs.items import Item
 from content.defs.node import Node
 from content.defs.scenario import ContentItem
 from content.errors import ContentError, Finding, quote, suggest
-from content.files import CONTENT_SUFFIX, DISK, MANIFEST_SUFFIX, ZIP_SUFFIX, Files, stays_inside
+from content.files import CONTENT_SUFFIX, DISK, ZIP_SUFFIX, Files, stays_inside
 from content.ron.parser import parse
 from content.source import Source
 

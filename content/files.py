@@ -6,7 +6,6 @@ from pathlib import Path, PureWindowsPath
 from content.ron.parser import read_source
 from content.source import Source
 
-MANIFEST_SUFFIX = ".bundle.ron"
 CONTENT_SUFFIX = ".content.ron"
 ZIP_SUFFIX = ".zip"
 

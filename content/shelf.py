@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import SupportsIndex, TypeVar, cast
 
+from components.constants import MANIFEST_SUFFIX
 from content.bundles import BASE_FOLDER, BASE_ID, Bundle
 from content.defs.bundle import Manifest
 from content.defs.economy import PriceTable, StartRole
@@ -15,7 +16,7 @@ from content.defs.sections import Section
 from content.defs.ships import Ship
 from content.defs.stations import Station
 from content.errors import ContentError
-from content.files import CONTENT_SUFFIX, MANIFEST_SUFFIX
+from content.files import CONTENT_SUFFIX
 from content.ron.parser import read_source
 from content.source import Source
 

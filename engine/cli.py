@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from engine.fronts.pipes import standard_streams
 from engine.protocol import filming
+from engine.protocol.arguments import is_path
 from engine.protocol.release import VERSION
 
 if TYPE_CHECKING:
@@ -206,7 +207,7 @@ def _serve_channel(options: argparse.Namespace) -> None:
 
 
 def _serve_text(options: argparse.Namespace) -> None:
-    if options.scenario and not options.scenario_file and re.search(r"[/\\]|\.(ron|zip)$", options.scenario):
+    if options.scenario and not options.scenario_file and is_path(options.scenario):
         options.scenario, options.scenario_file = None, Path(options.scenario)
     elif not (options.scenario or options.scenario_file or options.world_seed is not None):
         options.scenario = TEXT_SCENARIO

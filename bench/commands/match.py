@@ -8,7 +8,7 @@ from bench.runs import newgame
 from bench.runs.target import Target
 from bench.support.budget import Budget
 from bench.support.errors import BenchError
-from engine.protocol.report import MAX_SEATS
+from components.constants import MOST_SEATS
 
 
 class Terms(NamedTuple):
@@ -18,8 +18,8 @@ class Terms(NamedTuple):
 
 
 def check_seating(target: Target, agents: list[Agent]) -> None:
-    if not 2 <= len(agents) <= MAX_SEATS:
-        raise BenchError(f"a match has 2 to {MAX_SEATS} seats: give --seat once for each")
+    if not 2 <= len(agents) <= MOST_SEATS:
+        raise BenchError(f"a match has 2 to {MOST_SEATS} seats: give --seat once for each")
     if sum(agent.owns_stdout for agent in agents) > 1:
         raise BenchError("only one seat can be mcp, which takes the command's stdin and stdout")
     for agent in agents:

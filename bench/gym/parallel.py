@@ -17,10 +17,10 @@ from bench.gym.host import EpisodeHost, draw_seed
 from bench.gym.options import AnyPath, check_ticks, one_of, paths_in
 from bench.gym.plans import Plan, content_of, refusing
 from bench.gym.truth import Truth
+from components.constants import MOST_SEATS
 from content.arenas import arena_names, find_arena
 from content.lint import check_start
 from engine.protocol.arguments import check_whole
-from engine.protocol.report import MAX_SEATS
 
 Infos = dict[str, dict[str, Any]]
 
@@ -48,7 +48,7 @@ class ArenaEnv(EpisodeHost, ParallelEnv[str, Any, Any]):
             scenario = find_arena(catalog, name)
             check_start(catalog, scenario.id)
         self._choose_reward(scenario.points is not None, "outcome")
-        seats = scenario.seat_range[-1] if seats is None else check_whole("seats", seats, 1, MAX_SEATS)
+        seats = scenario.seat_range[-1] if seats is None else check_whole("seats", seats, 1, MOST_SEATS)
         self._plan = Plan(catalog, scenario.id, 0, check_ticks(ticks) or scenario.budget.ticks, seats=seats)
         with Episode(self._plan) as sample:
             self._truth = Truth(sample)

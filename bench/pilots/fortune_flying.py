@@ -7,8 +7,8 @@ from bench.client import Gesture, order
 from bench.pilots.pilot import RCS_MPS_PER_TICK, Pilot
 from bench.pilots.space import place_of
 from bench.shapes import Canister
+from components.constants import SPOIL_MPS
 from components.vec import Vec, along, distance, sub, unit
-from engine.protocol.guidance import SPOIL_MPS
 from engine.protocol.units import TICKS_PER_S
 
 DRIVE_MPS2 = 45.0

@@ -4,7 +4,8 @@ from bench.pilots.pilot import GaveUp, Pilot
 from bench.pilots.space import NOSE, UP, Vec, place_of
 from bench.pilots.travel import close_in, goto
 from bench.shapes import Canister
-from engine.protocol.guidance import BEAM_WORK_M, CREEP_MPS, SPOIL_MPS, beam_mark, scoop
+from components.constants import SPOIL_MPS
+from engine.protocol.guidance import BEAM_WORK_M, CREEP_MPS, beam_mark, scoop
 from engine.protocol.units import TICKS_PER_S
 
 DOOR = Vec(0.0, 15.0, -55.0)

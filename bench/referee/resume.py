@@ -14,8 +14,9 @@ from bench.runs.ledger import DAMAGE, FIRST_STEP, Ledgers
 from bench.runs.target import Target
 from bench.support.errors import BenchError, CannotResume
 from bench.support.masking import masked
+from components.constants import MOST_SEATS
 from engine.protocol.release import VERSION, rules_digest
-from engine.protocol.report import MAX_SEATS, Json
+from engine.protocol.report import Json
 
 SAME_RUN = ("scenario", "agent", "goal", "seed", "budget", "task", "world_seed", "seats", "view", "parent")
 
@@ -122,7 +123,7 @@ def make_room(run_dir: Path) -> None:
     """Numbers the last sitting's logs. Its profile goes: the replay makes again whatever was saved there."""
     if (run_dir / rundir.PROFILE_DIR).exists():
         shutil.rmtree(run_dir / rundir.PROFILE_DIR)
-    agent_logs = map(rundir.agent_log, (None, *range(MAX_SEATS)))
+    agent_logs = map(rundir.agent_log, (None, *range(MOST_SEATS)))
     for log in (run_dir / name for name in (rundir.GAME_LOG, *agent_logs)):
         if log.exists():
             names = (log.with_stem(f"{log.stem}-{number}") for number in itertools.count(1))

@@ -14,7 +14,8 @@ from bench.support.budget import Budget
 from bench.support.errors import BenchError
 from bench.support.journal import Journal
 from bench.support.masking import masked
-from engine.protocol.report import MAX_SEATS, Json
+from components.constants import MOST_SEATS
+from engine.protocol.report import Json
 
 FORMAT = 2
 MAX_SEED = 2**64 - 1
@@ -187,7 +188,7 @@ class RunStart(msgspec.Struct, frozen=True, kw_only=True):
     overrides: tuple[str, ...] = ()
     past_outcome: bool = False
     """Only for the replay of an audit of format 1, whose steps ran on past an outcome."""
-    seats: Annotated[tuple[SeatStart, ...], msgspec.Meta(max_length=MAX_SEATS)] = ()
+    seats: Annotated[tuple[SeatStart, ...], msgspec.Meta(max_length=MOST_SEATS)] = ()
     """Only for a match."""
     view: ViewKind = "full"
     parent: Parent | None = None

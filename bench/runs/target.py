@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from bench.runs.audit import Copies, TaskPlayed
 from bench.runs.newgame import SESSION
 from bench.support.errors import BenchError
+from components.constants import MANIFEST_SUFFIX
+from engine.protocol.arguments import is_path
 from engine.protocol.files import is_inside
 
 if TYPE_CHECKING:
     from bench.tasks import Task
 
 CONTENT_DIR = "content"
-MANIFEST_SUFFIX = ".bundle.ron"
 OWN_FILE_PREFIX = "self://"
 ARENA_PREFIX = "arena:"
 
@@ -41,14 +42,7 @@ class Target(NamedTuple):
             if mods:
                 raise BenchError("a task is played unmodded, so that its scores compare: leave out --mod")
             return cls(typed if typed == f"task:{task.name}" else task.typed, None, (), task=task)
-        # A folder that merely shares an id's name, such as an earlier recording, does not hide that id.
-        is_path = (
-            typed.lower().endswith((".ron", ".zip"))
-            or os.sep in typed
-            or typed in (os.curdir, os.pardir)
-            or any(Path(typed).glob(f"*{MANIFEST_SUFFIX}"))
-        )
-        return cls(typed, _existing(typed) if is_path else None, tuple(map(_existing, mods)))
+        return cls(typed, _existing(typed) if is_path(typed) else None, tuple(map(_existing, mods)))
 
     @classmethod
     def kept_in(cls, run_dir: Path, typed: str, copies: Copies, world_seed: int | None) -> Self:

@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar, NamedTuple, Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from components.registry import MOST_SEATS
+from components.constants import MOST_SEATS
 from content.source import NOWHERE, Position
 
 _LEAVES = frozenset({str, float, int, bool, type(None)})

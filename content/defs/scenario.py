@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Annotated
 
-from components.registry import MOST_SEATS
+from components.constants import MOST_SEATS
 from components.sectors import LIVE_REACH
 from content.defs.actions import (
     Action,

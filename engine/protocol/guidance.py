@@ -5,6 +5,7 @@ Text mode's advice and the reference pilots both fly by it. Offsets run from the
 
 from typing import NamedTuple
 
+from components.constants import SPOIL_MPS
 from components.vec import ZERO, Vec, across, add, along, clamp, dot, length, scale, sub, unit
 
 TOP_MPS, SLOWEST_MPS, CREEP_MPS = 25.0, 1.5, 8.0
@@ -16,8 +17,6 @@ SHORTEST_S, LONGEST_S, LONGEST_DRIFT_S = 1.0, 20.0, 10.0
 BEAM_WORK_M = 120.0
 """A rock may be in the beam's reach once its bounding sphere is this near the hull's."""
 DOOR_HEIGHT_M, DOOR_SLACK_M = 25.0, 5.0
-SPOIL_MPS = 2.0
-"""How fast ore leaves its rock."""
 
 
 class Slide(NamedTuple):

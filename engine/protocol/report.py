@@ -5,15 +5,15 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Raw, Struct
 
+from components.constants import MOST_SEATS
 from components.vec import Vec
 from engine.protocol.view import Body
 
 Json = dict[str, Any]
-MAX_SEATS = 8
 
 
 class Ask(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    seats: Annotated[list[int], Meta(max_length=MAX_SEATS)]
+    seats: Annotated[list[int], Meta(max_length=MOST_SEATS)]
     """Whose views are wanted."""
     survey: bool = False
     snapshot: bool = False

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from components.body import Body
-from components.cargo import CANISTER_HALF_M, SPOIL_MPS, CargoGear, Emitter, Outlet, Spoil
+from components.cargo import CANISTER_HALF_M, CargoGear, Emitter, Outlet, Spoil
+from components.constants import SPOIL_MPS
 from components.events import Cue, Cut
 from components.flight import Intent
 from components.refusals import Reason, Refusal

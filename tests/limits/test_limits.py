@@ -18,8 +18,8 @@ from bench.runs import audit, clock
 from bench.sweep import seeds
 from bench.tasks import suites
 from bench.viewer import listing, server
+from components.constants import MOST_SEATS
 from components.mission import MOST_LINES_KEPT
-from components.registry import MOST_SEATS
 from content import archives, bundles, design
 from content.decode import infix, scalars
 from content.defs import actions, node

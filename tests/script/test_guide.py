@@ -17,6 +17,7 @@ from engine.core.game import CoreGame
 from engine.screens.entry import screens_of
 from systems.script.gauges import gauge_rows
 from tests.script.scene import Scene
+from tests.text.typist import Typist
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "modding.md").read_text()
 STEPS = re.findall(r"^## \d\..*?(?=^## )", GUIDE, re.S | re.M)
@@ -121,10 +122,34 @@ def test_the_pages_commands_work_and_its_agent_wins(tmp_path):
     assert [line for line in "".join(blocks("text")).splitlines() if line not in said] == []
 
 
+STATION_PAGE = re.search(r"^## A station and a job.*?(?=^## )", GUIDE, re.S | re.M)[0]
+
+
+def test_the_advice_alone_wins_the_stations_job(tmp_path):
+    (path := tmp_path / "tea_run.content.ron").write_text(*blocks("ron", STATION_PAGE))
+    game = CoreGame(load_catalog(path), 1, screens=screens_of)
+    game.start("tea_run")
+    assert "300 credits" in Typist(game).follow("Handed in", 30).words
+
+
+def test_text_mode_takes_a_mods_folder_by_its_bare_name(tmp_path):
+    words = [sys.executable, "-m", "engine"]
+    subprocess.run([*words, "content", "new", "errand"], cwd=tmp_path, capture_output=True, check=True)
+    done = subprocess.run(
+        [*words, "--agent", "--scenario", "errand"],
+        cwd=tmp_path,
+        input="look",
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0 and "OBJECTIVE" in done.stdout
+
+
 def test_the_stations_job_pays_in_text_mode(tmp_path):
-    page = re.search(r"^## A station and a job.*?(?=^## )", GUIDE, re.S | re.M)[0]
-    (path := tmp_path / "tea_run.content.ron").write_text(*blocks("ron", page))
+    (path := tmp_path / "tea_run.content.ron").write_text(*blocks("ron", STATION_PAGE))
     words = [sys.executable, "-m", "engine", "--agent", "--scenario-file", path, "--seed", "1"]
-    done = subprocess.run(words, input=blocks("verbs", page)[0], capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        words, input=blocks("verbs", STATION_PAGE)[0], capture_output=True, text=True, check=True
+    )
     assert "warning" not in done.stderr and "-- err" not in done.stdout
     assert "Handed in the Procure job for 300 credits." in done.stdout and "== VICTORY" in done.stdout

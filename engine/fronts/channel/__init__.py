@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import msgspec
 
+from components.constants import MOST_SEATS
 from components.orders import Receipt
-from components.registry import MOST_SEATS
 from components.run import TICK_S
 from components.seat import Tally
 from engine.core.errors import InputError, UserError

@@ -5,10 +5,10 @@ import shutil
 import sys
 from pathlib import Path
 
+from components.constants import MANIFEST_SUFFIX
 from components.text import counted, printable
 from content.bundles import is_zip, manifests_in, open_bundle
 from content.errors import ContentError
-from content.files import MANIFEST_SUFFIX
 from content.ron.layout import laid_out
 from content.ron.parser import check_size, parse, read_source
 from content.source import Source

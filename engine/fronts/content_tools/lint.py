@@ -5,12 +5,13 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from components.constants import MANIFEST_SUFFIX
 from components.text import counted, printable
 from content.bundles import Bundle, is_zip, manifests_in
 from content.catalog import Catalog, gather
 from content.defs.bundle import Manifest, ModList
 from content.errors import ContentError, Finding
-from content.files import CONTENT_SUFFIX, DISK, MANIFEST_SUFFIX, Files, is_file
+from content.files import CONTENT_SUFFIX, DISK, Files, is_file
 from content.lint import check_bundle
 from content.mods import MOD_LIST
 from engine.fronts.content_tools.assets import check_assets

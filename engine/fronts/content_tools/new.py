@@ -7,11 +7,12 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from components.constants import MANIFEST_SUFFIX
 from components.text import printable
 from content.bundles import BASE_ID
 from content.catalog import load_catalog
 from content.errors import ContentError, quote
-from content.files import CONTENT_SUFFIX, MANIFEST_SUFFIX
+from content.files import CONTENT_SUFFIX
 
 
 def new(folder: Path) -> None:

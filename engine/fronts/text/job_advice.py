@@ -10,7 +10,7 @@ from engine.fronts.text.page import only
 from engine.perception.facts import Contact, Freight, Stall
 from engine.perception.jobs import short_ids
 from engine.protocol.jobs import Job
-from systems.orders.board import HOSTILE_STANDOFF_M, HandIn, Travel
+from systems.orders.board import HOSTILE_STANDOFF_M, AcceptJob, HandIn, Travel
 from systems.orders.cargo import Buy
 from systems.orders.courses import Approach
 from systems.orders.fighting import Stance
@@ -101,6 +101,11 @@ def docked_errand(cockpit: Cockpit) -> Advice | None:
             return Advice(["undock", "wait 30"], f"to finish job {id}, after any stripping")
         if _lacks_medkit(cockpit, job) and not order_refusal(cockpit.seat, Buy(item=item)):
             return Advice([f"buy {item}", "wait 1"], f"for job {id}")
+    # Only the scenario's own offers never expire.
+    offers = (cockpit.facts.jobs and cockpit.facts.jobs["board"]) or []
+    for job, id in zip(offers, short_ids(offers), strict=True):
+        if job["expires_in_s"] is None and not order_refusal(cockpit.seat, AcceptJob(job=job["id"])):
+            return Advice([f"accept_job {id}", "wait 1"], f"for {job['reward_cr']} credits")
     away = next((id for id, ref in _calls(cockpit) if ref != partner), None)
     return Advice(["undock", "wait 30"], f"to go on with job {away}") if away else None
 

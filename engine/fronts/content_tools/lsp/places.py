@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple, get_args, get_origin
 
+from components.constants import MANIFEST_SUFFIX
 from content.defs.bundle import Manifest, ModList
 from content.defs.expressions import Binary, Query
 from content.defs.node import Fielded, Node, Positional
 from content.defs.scenario import ContentItem
 from content.defs.shapes import Shape, fields_of, shape_of
-from content.files import MANIFEST_SUFFIX
 from content.mods import MOD_LIST
 from content.ron.lexer import DEEPEST_NESTING
 from content.ron.pieces import CLOSER_OF, Piece, pieces

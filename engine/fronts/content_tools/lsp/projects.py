@@ -7,11 +7,12 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from components.constants import MANIFEST_SUFFIX
 from content.catalog import Catalog
 from content.defs.node import Node
 from content.defs.sections import Section
 from content.errors import ContentError, Edit, Finding, Fix, quote
-from content.files import MANIFEST_SUFFIX, Files
+from content.files import Files
 from content.ron.parser import check_size, decode_source
 from content.ron.pieces import pieces
 from content.shelf import shelved_base
