@@ -14,6 +14,7 @@ from components.run import Clock
 from components.sectors import OpenWorld
 from components.weapons import Rounds
 from engine.perception.actions import key_of
+from engine.perception.contacts import Sweeps
 from engine.perception.events import read_events
 from engine.perception.facts import Briefing, Mission
 from engine.perception.jobs import read_chart, read_jobs, read_stances
@@ -39,6 +40,7 @@ class Perception:
         self.fog = under_fog(seat.sim) and not spectating
         """The scenario says `fog: true`, and this is a seat's own view."""
         self._hold_outcome, self._full = hold_outcome, full and not self.fog
+        self._sweeps = Sweeps(seat)
 
     @property
     def hidden(self) -> bool:
@@ -64,14 +66,14 @@ class Perception:
     @cached_property
     def vessel(self) -> Vessel | None:
         """The ship that the seat's wires fly."""
-        return Vessel(self.seat, ship, self.fog, self._full) if (ship := self.seat.ship) else None
+        return Vessel(self._sweeps, ship, self.fog, self._full) if (ship := self.seat.ship) else None
 
     @cached_property
     def fleet(self) -> tuple[Vessel, ...]:
         """All the seat's ships, in the order in which it was given them."""
         flown = self.vessel
         return tuple(
-            flown if flown and flown.serial == ship else Vessel(self.seat, ship, self.fog, self._full)
+            flown if flown and flown.serial == ship else Vessel(self._sweeps, ship, self.fog, self._full)
             for ship in self.seat.ships
         )
 

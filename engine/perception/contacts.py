@@ -44,12 +44,22 @@ def _label(name: str | None, kind: Kind, relation: Relation, number: int) -> str
     return name or f"{relation if kind is Kind.SHIP else kind} #{number}"
 
 
+class Sweeps(dict[bool, list[int]]):
+    """What a seat senses at one moment, with terrain and without. All its ships share them."""
+
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+
+    def __missing__(self, terrain: bool) -> list[int]:
+        return self.setdefault(terrain, sensed(self.seat, terrain=terrain))
+
+
 class Contacts:
     """Describes each thing once, when it is first asked for."""
 
-    def __init__(self, seat: Seat, ship: int, fog: bool, full: bool) -> None:
-        self.fog = fog
-        self._seat, self._ship, self._full = seat, ship, full
+    def __init__(self, sweeps: Sweeps, ship: int, fog: bool, full: bool) -> None:
+        self.fog, seat = fog, sweeps.seat
+        self._seat, self._sweeps, self._ship, self._full = seat, sweeps, ship, full
         self._own = seat.sim.of(ship, Body)
         self._sensed: dict[int, Contact] = {}
 
@@ -69,7 +79,7 @@ class Contacts:
 
     def nearest_first(self, *, terrain: bool) -> tuple[Contact, ...]:
         known = self._sensed
-        serials = self._everything(terrain) if self._full else sensed(self._seat, terrain=terrain)
+        serials = self._everything(terrain) if self._full else self._sweeps[terrain]
         found = {
             serial: known.get(serial) or self._describe(serial) for serial in serials if serial != self._ship
         }

@@ -7,22 +7,21 @@ from components.weapons import Weapons
 from engine.perception import facts
 from engine.perception.actions import read_actions
 from engine.perception.cargo import read_freight, read_stall
-from engine.perception.contacts import Contacts, read_lost
+from engine.perception.contacts import Contacts, Sweeps, read_lost
 from engine.perception.facts import Contact
 from engine.perception.helm import read_break_off, read_course, read_docked, read_flight, read_ports
 from engine.perception.hull import read_parts
 from engine.perception.station import Host, read_host
 from engine.perception.targeting import read_targeting
 from engine.perception.weapons import read_armament
-from systems.seats import Seat
 
 
 class Vessel:
     """What a seat perceives from one of its ships. Each fact is worked out when it is first read."""
 
-    def __init__(self, seat: Seat, ship: int, fog: bool, full: bool) -> None:
+    def __init__(self, sweeps: Sweeps, ship: int, fog: bool, full: bool) -> None:
         self.serial = ship
-        self._seat, self._contacts = seat, Contacts(seat, ship, fog, full)
+        self._seat, self._contacts = sweeps.seat, Contacts(sweeps, ship, fog, full)
 
     @property
     def id(self) -> str:

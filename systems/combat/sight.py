@@ -1,6 +1,6 @@
 """What a radar can see: range by signature, and cover behind rocks and planets."""
 
-from components.body import Body
+from components.body import Body, Solid
 from components.scenery import Globe, Rock
 from components.sensors import RANGE_PER_SIGNATURE, Radar, Signature
 from components.ship import Hull
@@ -31,23 +31,31 @@ def heart_of(sim: Sim, target: int) -> Vec:
     return add(body.position, rotate(body.rotation, rock.heart)) if rock else body.position
 
 
+def covers(sim: Sim, serial: int, body: Body, start: Vec, step: Vec, target: int) -> bool:
+    """Whether this rock or planet lies on a line. Neither the target nor its own chunks count."""
+    offset = sub(start, body.position)
+    if serial == target or sphere_entry(offset, step, body.radius_m) is None:
+        return False
+    if (rock := sim.get(serial, Rock)) is None:
+        return True
+    if target and target == sim.of(serial, Solid).family:
+        return False
+    path = unrotate(body.rotation, offset), unrotate(body.rotation, step)
+    return first_solid_on(rock, body.radius_m, *path) is not None
+
+
 def covered(sim: Sim, start: Vec, end: Vec, target: int = NOBODY) -> bool:
-    """Whether a rock or a planet lies on a line. Neither the target nor its own chunks count."""
+    """Whether any rock or planet `covers` a line."""
     step = sub(end, start)
     for serial, body, _ in sim.query(Body, Globe):
-        if serial != target and sphere_entry(sub(start, body.position), step, body.radius_m) is not None:
+        if covers(sim, serial, body, start, step, target):
             return True
-    if not sim.holders[Rock]:
+    if not (rocks := sim.holders[Rock]):
         return False
     solids = solids_near(sim, start, end)
-    for serial, body, solid in beside_line(solids, start, end) if len(solids) > FEW_TO_CUT else solids:
-        if (rock := sim.get(serial, Rock)) is None or (target and target in (serial, solid.family)):
-            continue
-        offset = sub(start, body.position)
-        if sphere_entry(offset, step, body.radius_m) is not None:
-            path = unrotate(body.rotation, offset), unrotate(body.rotation, step)
-            if first_solid_on(rock, body.radius_m, *path) is not None:
-                return True
+    for serial, body, _ in beside_line(solids, start, end) if len(solids) > FEW_TO_CUT else solids:
+        if serial in rocks and covers(sim, serial, body, start, step, target):
+            return True
     return False
 
 

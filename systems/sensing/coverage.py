@@ -1,18 +1,24 @@
 """The one rule of what a seat senses: its ships, what they hold or have on radar, and what is marked."""
 
+from collections.abc import Iterator
+from functools import cached_property
+
 import numpy as np
 
 from components.body import Body
 from components.mission import Mission, Story
 from components.scenery import Globe, Rock
 from components.sensors import Radar, Signature, Tracks
-from components.vec import TINY, Vec, distance, dot, sub
-from systems.combat.sight import covered, lock_range_m
+from components.vec import TINY, Vec, distance, sub
+from systems.combat.sight import covered, covers, lock_range_m
+from systems.hulls.blueprint import Floats
+from systems.hulls.measure import as_rows, column, squared_lengths
 from systems.seats import Seat
 from systems.sim import Sim
 
 FEW_LINES = 3
 """For no more lines of sight than this, a table of what might cover them costs more than it saves."""
+LINES_AT_ONCE = 16
 
 
 class FogByScenario(dict[str | None, bool]):
@@ -44,27 +50,38 @@ def is_terrain(sim: Sim, serial: int) -> bool:
     return sim.get(serial, Rock) is not None or sim.get(serial, Globe) is not None
 
 
-def _behind_cover(sim: Sim, eye: Vec, places: dict[int, Vec]) -> list[int]:
-    """Asks the radar's own rule, but only about lines that pass within some rock's or planet's radius."""
-    if len(places) <= FEW_LINES:
-        return [serial for serial, place in places.items() if covered(sim, eye, place, serial)]
-    blockers = [
-        (*body.position, body.radius_m) for kind in (Globe, Rock) for _, body, _ in sim.query(Body, kind)
-    ]
-    if not blockers:
-        return []
-    x, y, z, reach = (np.array(blockers) - (*eye, -1.0)).T
-    clearances = x * x + y * y + z * z - reach * reach
-    hidden = []
-    for serial, place in places.items():
-        step = sub(place, eye)
-        span = max(dot(step, step), TINY)
-        depths = x * step[0] + y * step[1] + z * step[2]
-        shares = (depths / span).clip(0.0, 1.0)
-        grazes = clearances + shares * (shares * span - 2.0 * depths) < 0.0
-        if grazes.any() and covered(sim, eye, place, serial):
-            hidden.append(serial)
-    return hidden
+class _Cover:
+    """The planets and rocks as columns, so that a line is tested only against those that it grazes."""
+
+    def __init__(self, sim: Sim) -> None:
+        self._sim, self._rows = sim, [*sim.query(Body, Globe), *sim.query(Body, Rock)]
+
+    @cached_property
+    def _balls(self) -> Floats:
+        figures = [figure for _, body, _ in self._rows for figure in (*body.position, body.radius_m + 1.0)]
+        return as_rows(figures, len(self._rows)).T
+
+    def hidden(self, eye: Vec, places: dict[int, Vec]) -> list[int]:
+        if len(places) <= FEW_LINES or not self._rows:
+            return [serial for serial, place in places.items() if covered(self._sim, eye, place, serial)]
+        serials, steps = list(places), [sub(place, eye) for place in places.values()]
+        hidden: dict[int, None] = {}
+        for line, row in self._grazes(eye, np.array(steps)):
+            serial, (blocker, body, _) = serials[line], self._rows[row]
+            if serial not in hidden and covers(self._sim, blocker, body, eye, steps[line], serial):
+                hidden[serial] = None
+        return list(hidden)
+
+    def _grazes(self, eye: Vec, steps: Floats) -> Iterator[tuple[int, int]]:
+        """Each line from the eye, with each ball that it enters."""
+        x, y, z = offsets = self._balls[:3] - column(eye)
+        clearances = squared_lengths(offsets) - self._balls[3] * self._balls[3]
+        for first in range(0, len(steps), LINES_AT_ONCE):
+            i, j, k = some = steps[first : first + LINES_AT_ONCE].T[:, :, None]
+            spans, depths = squared_lengths(some) + TINY, x * i + y * j + z * k
+            shares = (depths / spans).clip(0.0, 1.0)
+            lines, rows = (clearances + shares * (shares * spans - 2.0 * depths) < 0.0).nonzero()
+            yield from zip((lines + first).tolist(), rows.tolist(), strict=True)
 
 
 class _Traffic:
@@ -84,6 +101,7 @@ def sweep(seat: Seat, *, terrain: bool = True) -> list[int]:
     """Works out all that the seat senses at this instant."""
     sim, found = seat.sim, dict.fromkeys(held(seat))
     rows = sim.query(Body, Signature) if terrain else sim.cached(_Traffic).rows(sim)
+    cover = _Cover(sim)
     for ship in seat.ships:
         eye, radar, coverable = sim.of(ship, Body).position, sim.of(ship, Radar), {}
         for serial, body, signature in rows:
@@ -91,7 +109,7 @@ def sweep(seat: Seat, *, terrain: bool = True) -> list[int]:
                 if not is_terrain(sim, serial):
                     coverable[serial] = body.position
                 found[serial] = None
-        for serial in _behind_cover(sim, eye, coverable):
+        for serial in cover.hidden(eye, coverable):
             del found[serial]
     return list(found)
 
