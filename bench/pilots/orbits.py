@@ -4,8 +4,8 @@ import numpy as np
 
 from bench.pilots.world import Array, lengths
 
-NEWTON_STEPS = 6
-HALVINGS = 32
+NEWTON_STEPS = 7
+HALVINGS, SECANT_STEPS = 6, 4
 
 
 def _dot(a: Array, b: Array) -> Array:
@@ -37,11 +37,16 @@ def transfer(
     """
     seconds, start_m, end_m = np.asarray(seconds)[..., None], lengths(start), lengths(end)
     chord = np.sign(_dot(np.cross(start, end), normal)) * np.sqrt(np.abs(start_m * end_m + _dot(start, end)))
-    swept = np.full_like(chord, np.pi)
-    for halving in range(1, HALVINGS):
-        c, s = (1.0 - np.cos(swept)) / swept**2, (swept - np.sin(swept)) / swept**3
-        y = np.maximum(start_m + end_m + chord * (swept**2 * s - 1.0) / np.sqrt(c), 1e-9)
+    swept = before = was_late_s = np.full_like(chord, np.pi)
+    for step in range(1, HALVINGS + SECANT_STEPS + 2):
+        square = swept * swept
+        c, s = (1.0 - np.cos(swept)) / square, (swept - np.sin(swept)) / (square * swept)
+        y = np.maximum(start_m + end_m + chord * (square * s - 1.0) / np.sqrt(c), 1e-9)
         late_s = ((y / c) * np.sqrt(y / c) * s + chord * np.sqrt(y)) / np.sqrt(mu) - seconds
-        swept = np.clip(swept - np.sign(late_s) * np.pi / 2.0**halving, 1e-3, 6.2)
+        if step <= HALVINGS:
+            back = np.sign(late_s) * np.pi / 2.0**step
+        else:
+            back = late_s * (swept - before) / (late_s - was_late_s + 1e-30)
+        before, was_late_s, swept = swept, late_s, np.clip(swept - back, 1e-3, 6.2)
     g = np.where(np.abs(late_s) < 0.01, chord * np.sqrt(y / mu), np.nan)
     return (end - (1.0 - y / start_m) * start) / g, ((1.0 - y / end_m) * end - start) / g

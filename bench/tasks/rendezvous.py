@@ -11,26 +11,30 @@ from bench.pilots.space import Vec as HullVec
 from bench.pilots.space import toward
 from bench.tasks.gates import AUTOPILOTS, any_side
 from bench.tasks.hulls import GIG, GIG_PORT_M, design, gig, plating, section
-from bench.tasks.scene import Scene, about, holds, setting, ship, spawning, vector
+from bench.tasks.scene import Scene, about, holds, setting, ship, spawning, vector, well_m
 from bench.tasks.space import Draws
 from bench.tasks.task import Task
+from components.pull import FADE_FROM
 from components.vec import FORWARD, Vec, add, along, arc, cross, distance, length, scale
 from engine.protocol.units import TICKS_PER_S
 
-SURFACE_M, PULL_MPS2 = 1500, 30
-MU = float(PULL_MPS2 * SURFACE_M * SURFACE_M)
-MIDDLE_M = 2900.0
+SURFACE_M, PULL_MPS2 = (1500, 600), (30, 100)
+"""The planet at the first level and the last. A pair that follows is also for those two levels."""
+MIDDLE_M = (2900, 1250)
 """The radius of the first orbit, past which the hulks drift."""
-BOUNDS_M = (1900.0, 4300.0)
+LOWEST_M, HIGHEST_M = (1900, 780), (4300, 2400)
 """Every orbit stays between these radii, clear of the ground and of the well's fading edge."""
+TUMBLE_DPS = (0.0, 24.0)
+TANK = (1.05, 0.58)
+"""The fuel, as a share of the tour's burns. Those go any way, so better transfers and tours cost less."""
 HULK_PORT_M = 35.0
 RUN_S, SPARE_S = 240, 10
 STOPS, OTHERS = (3, 11), (0, 14)
-"""The hulks on the tour from which the fuel is reckoned, and off it, at the first level and the last."""
+"""The hulks on the tour from which the fuel is reckoned, and off it."""
 STAY_S = (5, 7)
 """From reaching one orbit to leaving it."""
-BURNS_MPS = ((10.0, 24.0), (8.0, 32.0))
-"""The two burns of a hop, each at the first level and the last."""
+BURNS_MPS = ((10.0, 32.0), (8.0, 36.0))
+"""The two burns of a hop."""
 LURE = 0.85
 """What a hop off the tour costs, as a share of one on it."""
 LURE_TRIES = 8
@@ -43,31 +47,37 @@ JUDGED_S = 0.5
 
 
 class Orbit(NamedTuple):
-    """A place and a velocity, from the planet's centre."""
+    """A place and a velocity, from the centre of a planet that pulls at `mu` / r²."""
 
     place: Vec
     velocity: Vec
+    mu: float
 
     def after(self, seconds: float) -> "Orbit":
         """By leapfrog steps, which round alike on every machine. It also goes back in time."""
-        (place, velocity), steps = self, max(round(abs(seconds) / STEP_S), 1)
+        (place, velocity, mu), steps = self, max(round(abs(seconds) / STEP_S), 1)
         step_s = seconds / steps
         for _ in range(steps):
             place = along(place, velocity, step_s / 2.0)
             range_m = length(place)
-            velocity = along(velocity, place, -MU * step_s / (range_m * range_m * range_m))
+            velocity = along(velocity, place, -mu * step_s / (range_m * range_m * range_m))
             place = along(place, velocity, step_s / 2.0)
-        return Orbit(place, velocity)
+        return Orbit(place, velocity, mu)
 
     @property
-    def is_in_bounds(self) -> bool:
-        momentum, speed_mps = length(cross(*self)), length(self.velocity)
-        axis_m = 1.0 / (2.0 / length(self.place) - speed_mps * speed_mps / MU)
-        swing_m = axis_m * sqrt(max(1.0 - momentum * momentum / (MU * axis_m), 0.0))
-        return BOUNDS_M[0] < axis_m - swing_m and axis_m + swing_m < BOUNDS_M[1]
+    def launch(self) -> Vec:
+        """The velocity that sets a body on it. The game pulls before it moves, so this is half a tick old."""
+        range_m = length(self.place)
+        return along(self.velocity, self.place, self.mu / (2.0 * TICKS_PER_S * range_m * range_m * range_m))
+
+    def is_between(self, lowest_m: float, highest_m: float) -> bool:
+        momentum, speed_mps = length(cross(self.place, self.velocity)), length(self.velocity)
+        axis_m = 1.0 / (2.0 / length(self.place) - speed_mps * speed_mps / self.mu)
+        swing_m = axis_m * sqrt(max(1.0 - momentum * momentum / (self.mu * axis_m), 0.0))
+        return lowest_m < axis_m - swing_m and axis_m + swing_m < highest_m
 
     def burnt(self, way: Vec, change_mps: float) -> "Orbit":
-        return Orbit(self.place, along(self.velocity, way, change_mps))
+        return Orbit(self.place, along(self.velocity, way, change_mps), self.mu)
 
     def path(self) -> list["Orbit"]:
         """At each second of the run."""
@@ -88,6 +98,7 @@ def _hulk() -> str:
 
 class Rendezvous(Task):
     summary = "Dock with as many tumbling hulks in other orbits as the fuel and the time allow."
+    version = 2
     target = "hulk_1"
     default_level = "20"
     winnable = False
@@ -99,7 +110,7 @@ class Rendezvous(Task):
         first, last = (share * self.ramp(*each) * draws.between(0.8, 1.2) for each in BURNS_MPS)
         leaving = paths[origin][leave_s].burnt(draws.bearing(), first)
         end = leaving.after(arrive_s - leave_s).burnt(draws.bearing(), last)
-        if not (leaving.is_in_bounds and end.is_in_bounds):
+        if not all(each.is_between(self.ramp(*LOWEST_M), self.ramp(*HIGHEST_M)) for each in (leaving, end)):
             return None
         path = end.after(-arrive_s).path()
         pairs = (pair for other in paths for pair in zip(path, other, strict=True))
@@ -128,31 +139,39 @@ class Rendezvous(Task):
         return firsts, fsum(burns)
 
     def lay_out(self, scene: Scene) -> None:
-        draws, tumble_dps = scene.draws, self.ramp(0.0, 16.0)
-        up = draws.bearing()
-        own = Orbit(scale(up, MIDDLE_M), scale(any_side(draws, up), sqrt(MU / MIDDLE_M)))
+        draws, tumble_dps = scene.draws, self.ramp(*TUMBLE_DPS)
+        surface_m, pull_mps2, middle_m = (
+            round(self.ramp(*each)) for each in (SURFACE_M, PULL_MPS2, MIDDLE_M)
+        )
+        up, mu = draws.bearing(), float(pull_mps2 * surface_m * surface_m)
+        own = Orbit(scale(up, middle_m), scale(any_side(draws, up), sqrt(mu / middle_m)), mu)
         firsts, burns_mps = self._orbits(draws, own)
         centre, ids = scale(own.place, -1.0), [f"hulk_{n + 1}" for n in range(len(firsts))]
         scene.items += [gig(10.0), _hulk()]
-        scene.planet("planet", "Bellwether", centre, SURFACE_M, PULL_MPS2)
+        scene.planet("planet", "Bellwether", centre, surface_m, pull_mps2)
         for id, first in zip(ids, firsts, strict=True):
             port = draws.bearing(170.0)
             tumble = scale(any_side(draws, port), tumble_dps)
-            motion = f"initial_velocity: {vector(first.velocity, 2)}, initial_spin: {vector(tumble, 2)}"
+            motion = f"initial_velocity: {vector(first.launch, 3)}, initial_spin: {vector(tumble, 2)}"
             hulk = ship("task_hulk", "None", "allegiance: Neutral", motion)
             name = id.replace("_", " ").title()
             scene.at_start(spawning(id, name, add(centre, first.place), hulk, arc(FORWARD, port)))
-        tank = round(1.05 * burns_mps + 900.0 * 0.75 ** (self.level - 1))
+        tank = round(self.ramp(*TANK) * burns_mps + 900.0 * 0.75 ** (self.level - 1))
         berth_m = round(HULK_PORT_M + GIG_PORT_M)
         scene.allow(ticks=TICKS_PER_S * RUN_S, turns=100)
-        scene.player(GIG, f"fuel: {tank}", velocity=own.velocity, withheld=AUTOPILOTS)
+        scene.player(GIG, f"fuel: {tank}", velocity=own.launch, withheld=AUTOPILOTS)
         scene.objective(
             "dock",
             f"Dock with as many as you can of the {len(ids)} hulks that tumble in other orbits of `planet`, "
             f"in any order. A dock takes that hulk away. You have {RUN_S} s and {tank} m/s of fuel for "
             "them all, and no autopilot. Read the page `rendezvous`.",
             "planet",
-            {"mu_m3ps2": MU, "berth_m": berth_m, "tumble_dps": round(tumble_dps, 2)},
+            {
+                "mu_m3ps2": mu,
+                "well_m": int(FADE_FROM * well_m(surface_m, pull_mps2)),
+                "berth_m": berth_m,
+                "tumble_dps": round(tumble_dps, 2),
+            },
             {"docked": "docked"},
         )
         self._rules(scene, ids, berth_m)

@@ -9,9 +9,11 @@ import pytest
 
 from bench.pilots.flight import run
 from bench.pilots.orbits import coast, transfer
+from bench.pilots.pilot import Pilot
+from bench.pilots.rendezvous import orbits_of
 from bench.pilots.tours import Tours
 from bench.tasks import make_task
-from bench.tasks.rendezvous import MU, Orbit
+from bench.tasks.rendezvous import Orbit
 from bench.tasks.wrecks import MOST_TURN_DPS2
 from components.flight import Autopilot, Handling, Helm
 from components.trig import DEGREE
@@ -24,7 +26,8 @@ from tests.tasks.flights import outcome, put, start
 from tools.outfly import Player, search
 
 NAMES = ("race", "rendezvous", "cripple")
-PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (1, "b8a75e50769d"), "cripple": (1, "3b06425e1836")}
+PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (2, "2deea14d9851"), "cripple": (1, "3b06425e1836")}
+MU = 6.75e7
 
 
 def flown(name, pilot, level=None):
@@ -120,11 +123,19 @@ def test_a_tour_passes_over_a_cheap_leg_that_leads_nowhere():
 
 
 def test_a_transfer_and_a_coast_agree_with_the_layouts_own_orbits():
-    first = Orbit((2500.0, 0.0, 0.0), (15.0, 170.0, 30.0))
-    end = np.array(first.after(70.0))
-    assert np.array(coast(*np.array(first), 70.0, MU)) == pytest.approx(end, abs=0.2)
-    velocities = transfer(np.array(first.place), end[0], 70.0, np.cross(*first), MU)
+    first = Orbit((2500.0, 0.0, 0.0), (15.0, 170.0, 30.0), MU)
+    end = np.array(first.after(70.0)[:2])
+    assert np.array(coast(*np.array(first[:2]), 70.0, MU)) == pytest.approx(end, abs=0.2)
+    velocities = transfer(np.array(first.place), end[0], 70.0, np.cross(*first[:2]), MU)
     assert np.array(velocities) == pytest.approx(np.array([first.velocity, end[1]]), abs=0.02)
+
+
+def test_the_view_foretells_a_hulk_a_lap_ahead_round_the_densest_planet():
+    pilot = Pilot(Player(make_task("rendezvous", 20, 0)))
+    before, mu = orbits_of(pilot), pilot.view["objectives"][0]["figures"]["mu_m3ps2"]
+    pilot.act(ticks=2760)
+    for id, (place, _) in orbits_of(pilot).items():
+        assert coast(*before[id], 46.0, mu)[0] == pytest.approx(place, abs=50.0), id
 
 
 @pytest.mark.parametrize("seed", range(3))
