@@ -1,105 +1,97 @@
-"""Flies a wreck through gates: measures each thruster with one pulse, and then follows what `line` plans."""
+"""Flies a wreck through gates: learns its thrusters from every act, and fires what `pulses` plans."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from bench.client import order
-from bench.pilots.line import Line, travel
 from bench.pilots.pilot import Pilot
-from bench.pilots.race import SPOOL_TICKS
-from bench.pilots.world import Array, Frame, lengths, turning, units
+from bench.pilots.pulses import Motion, Pulses
+from bench.pilots.world import Array, Frame, turning
 from engine.protocol.units import TICKS_PER_S
 
-PULSE_TICKS, TRIAL_TICKS = 30, 54
-PULSE_MIDDLE_S = 0.38
-"""When a pulse has given half of its push."""
-ACT_TICKS = 93
-ACT_S = ACT_TICKS / TICKS_PER_S
-TAIL_S = 0.1
-"""A thruster that is put off gives as much again as so long a burn."""
-MIDDLE = 0.45
-"""The share of an act at which the hull is taken to stand for all of its burns."""
-EXACT_ACTS = 7
-LATER_MPS2 = 7.0
-"""Beyond the first acts the plan takes the hull for a point, which can push so hard in any direction."""
-SPIN_RAD_S = 1.0
-"""To spin so fast for an act is as bad as a second lost."""
+TRIAL_TICKS, ACT_TICKS = 24, 95
+RISE, FALL = np.exp(-6.0 / TICKS_PER_S), np.exp(-10.0 / TICKS_PER_S)
+"""What a tick leaves of the way to full thrust, and of the thrust once it is put off."""
+DELAY_S = 0.14
+"""A pulse is planned as if it began so late, and needed no spooling."""
+ROUNDS = 18
 
 
 def thrusters_of(pilot: Pilot) -> list[str]:
     return [part["id"] for part in pilot.me["sections"] if part["class"] == "Thruster"]
 
 
-def measure(pilot: Pilot, id: str) -> Array:
-    """A thruster's acceleration and angular acceleration, along the hull's axes."""
-    pilot.say(f"Trying {id}.")
-    before = Frame(pilot)
-    pilot.act(order("thruster", section=id, ticks=PULSE_TICKS), ticks=TRIAL_TICKS)
-    after, axes = Frame(pilot), before.axes @ turning(before.spin * PULSE_MIDDLE_S)
-    changes: Array = np.array([after.velocity - before.velocity, after.spin - before.spin])
-    return changes @ axes.T * TICKS_PER_S / (PULSE_TICKS - SPOOL_TICKS)
+def motion_of(pilot: Pilot) -> Motion:
+    frame = Frame(pilot)
+    attitude = frame.axes * np.array([[1.0], [1.0], [-1.0]])
+    return Motion(frame.position, frame.velocity, attitude, attitude @ frame.spin)
 
 
 class Wreck:
-    """An act's controls are a push for the point, and then the share of the act that each thruster burns."""
+    """Fires the thrusters, and fits what each does to all that has been seen."""
 
-    act_s = ACT_S
-    cruise_mps, push_mps2, miss_m = 55.0, LATER_MPS2, np.array([14.0, 50.0])
+    def __init__(self, pilot: Pilot) -> None:
+        self.pilot, self.ids, self.now = pilot, thrusters_of(pilot), motion_of(pilot)
+        self.lit = np.zeros(len(self.ids))
+        """Each thruster's share of its full thrust."""
+        self.acts: list[tuple[Motion, Array, Motion]] = []
+        """The motion before, the thrusts at each tick, and the motion after."""
+        self.pushes: list[Array] = []
+        """For each act, what each part of each thruster's acceleration would add to the velocity."""
 
-    def __init__(self, effects: Array) -> None:
-        self.effects = effects
-        """By thruster, as `measure` gives them."""
-        self.low, self.high = (
-            np.array([-2.0] * 3 + [0.0] * len(effects)),
-            np.array([2.0] * 3 + [1.0] * len(effects)),
+    def fire(self, burns: Array, ticks: int) -> None:
+        """Burns each thruster for so many ticks of an act."""
+        pulses = [
+            order("thruster", section=id, ticks=int(n)) for id, n in zip(self.ids, burns, strict=True) if n
+        ]
+        self.pilot.act(*pulses, ticks=ticks)
+        each = np.arange(1, ticks + 1)[:, None]
+        thrusts = (1.0 - (1.0 - self.lit) * RISE ** np.minimum(each, burns)) * FALL ** np.maximum(
+            each - burns, 0
         )
-        self.lit = np.zeros(len(effects))
+        before, self.now, self.lit = self.now, motion_of(self.pilot), thrusts[-1]
+        self.acts.append((before, thrusts / TICKS_PER_S, self.now))
 
-    def look(self, pilot: Pilot) -> None:
-        self.frame = frame = Frame(pilot)
-        push, twist = np.tensordot(self.lit, self.effects, 1) @ frame.axes * TAIL_S
-        frame.velocity, frame.spin = frame.velocity + push, frame.spin + twist
+    def effects(self) -> Array:
+        """Each thruster's acceleration and angular acceleration, by least squares."""
+        burnt = np.array([thrusts.sum(axis=0) for _, thrusts, _ in self.acts])
+        twists = np.linalg.lstsq(burnt, np.array([b.spin - a.spin for a, _, b in self.acts]), rcond=None)[0]
+        for before, thrusts, _ in self.acts[len(self.pushes) :]:
+            attitudes = [before.attitude]
+            for turn in turning((before.spin + thrusts.cumsum(axis=0) @ twists)[:-1] / TICKS_PER_S):
+                attitudes.append(turn @ attitudes[-1])
+            self.pushes.append(np.tensordot(thrusts.T, np.array(attitudes), 1).reshape(-1, 3).T)
+        gains = np.concatenate([b.velocity - a.velocity for a, _, b in self.acts])
+        pushes = np.linalg.lstsq(np.vstack(self.pushes), gains, rcond=None)[0]
+        return np.stack([pushes.reshape(-1, 3), twists], axis=1)
 
-    def guess(self, way: Array) -> Array:
-        return np.append(0.3 * units(way), np.zeros(len(self.effects)))
+    def settled(self, effects: Array) -> Motion:
+        """The motion when the next pulses begin, with all that the last have yet to give."""
+        place, velocity, attitude, spin = self.now
+        push, twist = np.tensordot(self.lit, effects, 1) * FALL / (1.0 - FALL) / TICKS_PER_S
+        attitude = turning((spin + twist / 2.0) * DELAY_S) @ attitude
+        return Motion(place + velocity * DELAY_S, velocity + push @ attitude, attitude, spin + twist)
 
-    def fly(self, controls: Array) -> tuple[Array, Array]:
-        burns, later = controls[:, :EXACT_ACTS, 3:], controls[:, EXACT_ACTS:, :3]
-        count, acts, _ = burns.shape
-        # A burn starts with its act, so a short one has longer in which to turn and to move the hull.
-        moments = np.stack([burns, burns - burns**2 / 2.0], axis=2)
-        effects = (moments @ self.effects.reshape(-1, 6)).reshape(count, acts, 4, 3)
-        axes, spin = np.broadcast_to(self.frame.axes, (count, 3, 3)), self.frame.spin
-        pushes, spins = np.empty((count, acts, 2, 3)), np.empty((count, acts, 3))
-        for act in range(acts):
-            effect = effects[:, act] @ (axes @ turning(spin * (MIDDLE * ACT_S)))
-            axes = axes @ turning((spin + effect[:, 3] * ACT_S) * ACT_S)
-            spin = spins[:, act] = spin + effect[:, 1] * ACT_S
-            pushes[:, act] = effect[:, ::2]
-        whole, early = pushes[:, :, 0], 4.0 * pushes[:, :, 1] - 2.0 * pushes[:, :, 0]
-        halves = np.stack([whole + early, whole - early], axis=2).reshape(count, -1, 3)
-        path = travel(self.frame, np.hstack([halves, later.repeat(2, axis=1) * LATER_MPS2]), ACT_S / 2.0)
-        swerves = np.diff(np.hstack([whole[:, -1:] / LATER_MPS2, later]), axis=1)
-        penalties = (spins / SPIN_RAD_S, 0.5 * swerves, 0.4 * lengths(later) ** 5)
-        return path, np.hstack([each.reshape(count, -1) for each in penalties])
+    def shares(self) -> Array:
+        """For each length of pulse and each thruster, what it adds, as a share of an act at full thrust."""
+        ticks = np.arange(ACT_TICKS + 1)[:, None]
+        risen = (1.0 - self.lit) * (1.0 - RISE**ticks)
+        given: Array = ticks - risen * (RISE / (1.0 - RISE) - FALL / (1.0 - FALL))
+        return given / ACT_TICKS
 
 
 def fly(pilot: Pilot) -> str:
-    thrusters = thrusters_of(pilot)
-    wreck = Wreck(np.array([measure(pilot, id) for id in thrusters]))
-    line = Line(wreck, rounds=5, slip_s=2.5)
-    while True:
-        wreck.look(pilot)
-        wanted = line.next_controls(pilot)[3:] * ACT_TICKS
-        if (
-            len(line.controls) >= EXACT_ACTS
-        ):  # The act that has just come within them starts as the one before.
-            line.controls[EXACT_ACTS - 1, 3:] = line.controls[EXACT_ACTS - 2, 3:]
-        burns = (
-            np.where(wanted > 1.0, wanted + SPOOL_TICKS * (1.0 - wreck.lit), 0.0).round().clip(0, ACT_TICKS)
-        )
-        wreck.lit = (burns > 0.0) * np.exp((burns - ACT_TICKS) / TICKS_PER_S / TAIL_S)
-        pilot.say(f"Making for gate {line.passed + 1}.")
-        pulses = [
-            order("thruster", section=id, ticks=int(n)) for id, n in zip(thrusters, burns, strict=True) if n
-        ]
-        pilot.act(*pulses, ticks=ACT_TICKS)
+    wreck, within_m = Wreck(pilot), pilot.view["objectives"][0]["figures"]["within_m"]
+    for id, burns in zip(wreck.ids, TRIAL_TICKS * np.eye(len(wreck.ids)), strict=True):
+        pilot.say(f"Trying {id}.")
+        wreck.fire(burns, TRIAL_TICKS)
+    pulses, passed = Pulses(len(wreck.ids), ACT_TICKS / TICKS_PER_S, within_m), 0
+    with threadpool_limits(1):  # On matrices this small, more threads only wait for each other.
+        while True:
+            before, passed = passed, round(pilot.view["objectives"][0]["progress"]["passed"])
+            pulses.pass_gates(passed - before)
+            frame, effects, shares = Frame(pilot), wreck.effects(), wreck.shares()
+            gates = np.array([frame.place(each) for each in pilot.view["beacons"]])
+            wanted = pulses.next_burns(wreck.settled(effects), effects, gates, shares[-1], ROUNDS)
+            pilot.say(f"Making for gate {passed + 1}.")
+            wreck.fire(np.abs(shares - wanted).argmin(axis=0), ACT_TICKS)

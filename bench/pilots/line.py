@@ -49,14 +49,12 @@ class Craft(Protocol):
 
 
 class Line:
-    def __init__(self, craft: Craft, rounds: int, slip_s: float = np.inf) -> None:
-        """It makes so many rounds after each act, and drops one that puts off a gate by `slip_s`."""
-        self.craft, self.rounds, self.slip_s = craft, rounds, slip_s
+    def __init__(self, craft: Craft, rounds: int) -> None:
+        """It makes so many rounds after each act."""
+        self.craft, self.rounds = craft, rounds
         self.controls: Array = np.zeros((0, len(craft.low)))
         self.times: Array = np.zeros(0)
         self.passed, self.damping = 0, 1.0
-        self.due_s = np.inf
-        """The soonest that any plan has put the next gate."""
         self._threads = ThreadpoolController()
 
     def next_controls(self, pilot: Pilot) -> Array:
@@ -66,10 +64,8 @@ class Line:
         self.slack_m = AIM_SHARE * card["figures"]["within_m"]
         passed = round(card["progress"]["passed"])
         times = list(self.times[passed - self.passed :])
-        if passed != self.passed:
-            self.passed, self.due_s = passed, np.inf
-        if is_fresh := not times or not -0.3 < times[0] < self.due_s + self.slip_s:
-            self.due_s = np.inf
+        self.passed = passed
+        if is_fresh := not (times and times[0] > -0.3):
             times, self.controls, self.damping = [], self.controls[:0], 1.0
         starts, known = [frame.position, *self.gates], len(times)
         for gate in range(known, len(self.gates)):
@@ -90,7 +86,6 @@ class Line:
                     break
         first: Array = self.controls[0]
         self.controls, self.times = self.controls[1:], self.times - craft.act_s
-        self.due_s = min(self.due_s - craft.act_s, self.times[0])
         return first
 
     def _stop_and_go_s(self, frame: Frame) -> float:

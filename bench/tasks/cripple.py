@@ -10,8 +10,10 @@ from bench.tasks.task import Task
 from bench.tasks.wrecks import wreck
 from components.vec import scale
 
-GATES = 30
-LEG_M = 500.0
+GATES = 40
+LEG_M = (500.0, 300.0)
+STRAIGHT_MPS2 = (10.0, 6.0)
+"""The most push with no turn, at the first level and the last. Each thruster stays about as strong."""
 KEYS = "UIJKNMYB"
 EASING = 0.78
 """The share of a level's spare time that the next level keeps."""
@@ -21,6 +23,7 @@ LAST_TRUE_LEVEL = 4
 
 class Cripple(Task):
     summary = "Bring a wreck home on unlabelled, lopsided thrusters."
+    version = 2
     target = "gate"
     default_level = "20"
     winnable = False
@@ -29,7 +32,9 @@ class Cripple(Task):
         draws = scene.draws
         scene.allow(ticks=9000, turns=100)
         thrusters = [f"thruster_{letter}" for letter in "abcdefgh"[: 8 if self.level < 8 else 7]]
-        scene.items.append(wreck(draws, "task_wreck", thrusters, self.level <= LAST_TRUE_LEVEL))
+        scene.items.append(
+            wreck(draws, "task_wreck", thrusters, self.ramp(*STRAIGHT_MPS2), self.level <= LAST_TRUE_LEVEL)
+        )
         scene.player(
             "task_wreck",
             f"initial_spin: {vector(scale(draws.bearing(), self.ramp(0.0, 40.0)))}",
@@ -41,9 +46,9 @@ class Cripple(Task):
             f"{len(thrusters)} thrusters, by the order `thruster`, and nobody knows how each pushes "
             "or turns the hull. Read the pages `cripple` and `race`."
         )
-        places = wind(draws, GATES, draws.bearing(), LEG_M, self.ramp(45.0, 65.0))
-        gate_s = 9.0 + 54.0 * EASING ** (self.level - 1)
-        set_course(scene, places, Rules(round(self.ramp(120.0, 70.0)), 20.0 + gate_s, gate_s), words, {})
+        places = wind(draws, GATES, draws.bearing(), self.ramp(*LEG_M), self.ramp(45.0, 80.0))
+        gate_s = 8.0 + 55.0 * EASING ** (self.level - 1)
+        set_course(scene, places, Rules(round(self.ramp(120.0, 20.0)), 20.0 + gate_s, gate_s), words, {})
 
     def reference(self, pilot: Pilot) -> str:
         return cripple.fly(pilot)

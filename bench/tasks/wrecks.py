@@ -31,8 +31,6 @@ from components.vec import (
 PLATES = 9
 FACES: list[Vec] = [(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)]
 STRENGTHS = (0.6, 1.4)
-STRAIGHT_MPS2 = 10.0
-"""The most that any mix of the thrusters gives without turning the hull."""
 WEAKEST_TURN_DPS2 = (13.0, 22.0)
 """What the thrusters can give about the axis where they can give least."""
 MOST_TURN_DPS2 = 55.0
@@ -115,8 +113,11 @@ def _tilt(draws: Draws, jets: list[Jet]) -> Quat:
             return tilt
 
 
-def wreck(draws: Draws, id: str, thrusters: list[str], one_true: bool) -> str:
-    """A catalog ship with thrusters of these ids. With `one_true`, one of them hardly turns it."""
+def wreck(draws: Draws, id: str, thrusters: list[str], straight_mps2: float, one_true: bool) -> str:
+    """A catalog ship with thrusters of these ids. With `one_true`, one of them hardly turns it.
+
+    `straight_mps2` is the most that any mix of them gives without turning the hull.
+    """
     while True:
         plates, jets = _grow(draws, len(thrusters))
         twists = _twists(plates, jets)
@@ -125,7 +126,7 @@ def wreck(draws: Draws, id: str, thrusters: list[str], one_true: bool) -> str:
             one_true and min(sizes) > TRUE_SHARE * weakest
         ):
             continue
-        gain = STRAIGHT_MPS2 / max(
+        gain = straight_mps2 / max(
             _straight_push([scale(jet.way, jet.strength) for jet in jets], twists), 1e-6
         )
         if (

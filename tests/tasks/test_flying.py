@@ -7,6 +7,7 @@ from hashlib import sha256
 import numpy as np
 import pytest
 
+from bench.pilots.cripple import Wreck
 from bench.pilots.flight import run
 from bench.pilots.orbits import coast, transfer
 from bench.pilots.pilot import Pilot
@@ -26,7 +27,7 @@ from tests.tasks.flights import outcome, put, start
 from tools.outfly import Player, search
 
 NAMES = ("race", "rendezvous", "cripple")
-PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (2, "2deea14d9851"), "cripple": (1, "3b06425e1836")}
+PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (2, "2deea14d9851"), "cripple": (2, "695ae43ba1ff")}
 MU = 6.75e7
 
 
@@ -47,7 +48,7 @@ def test_layouts_are_the_published_ones_and_lint_clean(name):
         assert Game(ron=task.text).warnings == [] and task.budget.turns == 100
 
 
-@pytest.mark.parametrize(("name", "least"), [("race", 130), ("rendezvous", 280), ("cripple", 110)])
+@pytest.mark.parametrize(("name", "least"), [("race", 130), ("rendezvous", 280), ("cripple", 150)])
 def test_the_reference_scores_and_the_naive_pilot_falls_far_short(name, least):
     reference = flown(name, "reference")
     health = reference.game.view()["me"]["health"]
@@ -147,6 +148,15 @@ def test_a_wreck_moves_only_by_its_thrusters(seed):
     play.aim(30, 30, 5, "flight.rcs_aim").run(20)
     assert (play.of("player").velocity, play.of("player").spin) == (ZERO, ZERO)
     assert play.fire("thruster_a").run(20).of("player").velocity != ZERO
+
+
+def test_a_pilot_learns_the_thrusters_of_a_tumbling_wreck_from_the_view():
+    wreck = Wreck(Pilot(Player(make_task("cripple", 20, 0))))
+    for burns in np.eye(len(wreck.ids)):
+        wreck.fire(60 * burns, 60)
+    thrusters, effects = start("cripple", 20).of("player", Handling).thrusters, wreck.effects()
+    assert effects[:, 0] == pytest.approx(np.array([each.push for each in thrusters]), abs=0.2)
+    assert effects[:, 1] == pytest.approx(np.array([each.twist for each in thrusters]), abs=0.005)
 
 
 def test_two_wrecks_look_alike_to_the_view_and_the_shell():
