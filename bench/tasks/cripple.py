@@ -23,7 +23,6 @@ LAST_TRUE_LEVEL = 4
 
 class Cripple(Task):
     summary = "Bring a wreck home on unlabelled, lopsided thrusters."
-    version = 2
     target = "gate"
     default_level = "20"
     winnable = False

@@ -98,7 +98,6 @@ def _hulk() -> str:
 
 class Rendezvous(Task):
     summary = "Dock with as many tumbling hulks in other orbits as the fuel and the time allow."
-    version = 2
     target = "hulk_1"
     default_level = "20"
     winnable = False
