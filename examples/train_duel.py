@@ -19,8 +19,6 @@ from engine.env import parallel_env
 
 MATCHES = 8
 GAMMA = 0.93
-TICKS = 1500
-"""The first 25 s of the 45 decide most duels, so a match is cut short there."""
 
 
 def potential(now) -> float:
@@ -33,7 +31,7 @@ class Seats(VecEnv):
     """Each seat of each match, as one environment of a vector."""
 
     def __init__(self) -> None:
-        options = {"action_set": "discrete", "ticks_per_step": duel_policy.TICKS_PER_STEP, "ticks": TICKS}
+        options = {"action_set": "discrete", "ticks_per_step": duel_policy.TICKS_PER_STEP}
         self.matches = [parallel_env("duel", **options) for _ in range(MATCHES)]
         self.potentials = np.zeros((MATCHES, 2))
         seen = spaces.Box(-1.0, 1.0, (len(duel_policy.SEEN),), np.float32)
@@ -81,7 +79,7 @@ class Seats(VecEnv):
 
 
 def main() -> None:
-    args = read_arguments(__doc__, 120_000)
+    args = read_arguments(__doc__, 360_000)
     model = PPO(
         "MlpPolicy",
         VecNormalize(VecMonitor(Seats()), gamma=GAMMA, epsilon=1e-2),
