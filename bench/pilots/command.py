@@ -1,30 +1,32 @@
 """The pilots of `task:command`: a beam search over all the musters, and a greedy script."""
 
-from collections.abc import Iterator, Sequence
-from functools import reduce
-from itertools import count
-from operator import and_
+from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bench.client import Gesture, View
 from bench.pilots.pilot import Pilot
 from bench.pilots.trips import goto, now_s, terms, ticks_until, trip_s
-from bench.pilots.world import position, velocity
+from bench.pilots.world import Array, position, units, velocity
 from bench.shapes import Me
-from components.vec import Vec, distance
+from components.vec import Vec
 
-BEAM, BROKEN_BEAM = 2500, 100
-"""How many plans are kept, and how many of them may have a shorter run than the best."""
+Trails = NDArray[np.int16]
+"""A row for each way of answering the calls so far: each ship's last stop, and when each site opens."""
+BEAM, BROKEN_SHARE = 40_000, 0.25
+"""How many plans are kept, and how many more that have a shorter run than the best."""
 SETTLE_S = 1.2
 """How much longer than `trip_s` a ship may need to be parked, if it starts by facing the wrong way."""
 RUN_WORTH = 8.0
 """What a plan's run is taken to earn later, for each step of it."""
 ADRIFT_MPS = 1.0
 """A parked ship that moves has been bumped, and must be sent again."""
-BERTHS_M = 45.0 * np.vstack([np.eye(3), -np.eye(3)])
-"""Each ship parks at its own side of a site."""
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+BERTH_M = 40.0
+SIDES = units(np.array([way for way in product(range(-2, 3), repeat=3) if any(way)], dtype=float))
 
 
 class Stop(NamedTuple):
@@ -38,52 +40,54 @@ class Call(NamedTuple):
     stop: Stop
 
 
-class Trail(NamedTuple):
-    """Where one way of answering the calls so far leaves the fleet."""
+class Chart:
+    """The time that each ship has to spare between any two stops, and what an answer does to a trail."""
 
-    last: tuple[Stop, ...]
-    """Each ship's."""
-    shut: tuple[int, ...]
-    """The cutters' sites, that of the next to move first."""
-
-    def after(self, call: Call) -> "Trail":
-        last = tuple(call.stop if ship in call.crew else each for ship, each in enumerate(self.last))
-        return Trail(last, (*self.shut, call.site)[1:])
-
-
-class Reach:
-    """Which of one muster's calls a trail can answer, with so many seconds to spare."""
-
-    def __init__(self, calls: Sequence[Call], rates_mps2: Sequence[float], spare_s: float) -> None:
-        self.calls, self.rates_mps2, self.spare_s = calls, rates_mps2, spare_s
-        self._masks: dict[tuple[int, Stop], int] = {}
-
-    def due_s(self, ship: int, last: Stop, call: Call) -> float:
-        gap_m = distance(last.place, call.stop.place)
-        return last.at_s + (gap_m and trip_s(gap_m, self.rates_mps2[ship]))
-
-    def _mask(self, ship: int, last: Stop) -> int:
-        """A bit for each call that this ship does not rule out."""
-        if (ship, last) not in self._masks:
-            self._masks[ship, last] = sum(
-                1 << bit
-                for bit, call in enumerate(self.calls)
-                if ship not in call.crew or self.due_s(ship, last, call) + self.spare_s <= call.stop.at_s
-            )
-        return self._masks[ship, last]
-
-    def open_to(self, trail: Trail) -> list[Call]:
-        mask = reduce(and_, map(self._mask, range(len(trail.last)), trail.last))
-        return [
-            call for bit, call in enumerate(self.calls) if mask >> bit & 1 and call.site not in trail.shut
+    def __init__(
+        self,
+        berths: Sequence[Stop],
+        rates_mps2: Sequence[float],
+        stops: Iterable[Stop],
+        opens_s: Sequence[int],
+        shut_s: int,
+    ) -> None:
+        self.ships, self.shut_s = len(berths), shut_s
+        self._numbers = {stop: number for number, stop in enumerate(dict.fromkeys([*berths, *stops]))}
+        self.start: Trails = np.array([[*map(self._numbers.get, berths), *opens_s]], dtype=np.int16)
+        at_s, *axes = np.array([(stop.at_s, *stop.place) for stop in self._numbers]).T
+        x, y, z = (axis[:, None] - axis for axis in axes)
+        gaps_m = np.sqrt(x * x + y * y + z * z)
+        self._spare_s = [
+            at_s[:, None] - at_s - (gaps_m > 0.0) * (2.03 * np.sqrt(gaps_m / rate) + trip_s(0.0, rate))
+            for rate in rates_mps2
         ]
+
+    def spare_s(self, trails: Trails, call: Call) -> Array:
+        """How early each trail could have the whole crew there. Minus infinity where the site is shut."""
+        spare_s = np.where(trails[:, self.ships + call.site] > call.stop.at_s, -np.inf, np.inf)
+        for ship in call.crew:
+            spare_s = np.minimum(spare_s, self._spare_s[ship][self._numbers[call.stop]][trails[:, ship]])
+        return spare_s
+
+    def after(self, trails: Trails, call: Call) -> Trails:
+        trails = trails.copy()
+        trails[:, list(call.crew)] = self._numbers[call.stop]
+        trails[:, self.ships + call.site] = call.stop.at_s + self.shut_s
+        return trails
+
+    def digests(self, trails: Trails, at_s: float) -> NDArray[np.uint64]:
+        """Equal for trails that are alike by this time. To sort by them is to shuffle."""
+        alike = np.hstack([trails[:, : self.ships], trails[:, self.ships :].clip(round(at_s))])
+        digests = np.zeros(len(trails), dtype=np.uint64)
+        for column in alike.T.astype(np.uint64):
+            digests = (digests + column) * MIXER
+        return digests
 
 
 class Plan(NamedTuple):
     points: float
     run: int
-    trail: Trail
-    answers: tuple[Call, ...] = ()
+    answers: list[Call]
 
 
 def _fleet(view: View) -> list[Me]:
@@ -108,87 +112,103 @@ def musters_of(view: View) -> list[list[Call]]:
     return sorted(filter(None, musters), key=lambda calls: calls[0].stop.at_s)
 
 
-def _choices(open: list[Call]) -> Iterator[tuple[Call, ...]]:
-    """Every set of these calls that needs no ship twice."""
-    yield ()
-    for index, first in enumerate(open):
-        apart = [each for each in open[index + 1 :] if not {*each.crew} & {*first.crew}]
-        yield from ((first, *rest) for rest in _choices(apart))
-
-
-def best_plan(start: Plan, musters: list[Reach], beam: int) -> Plan:
-    plans = [start]
-    for muster in musters:
-        grown = [
-            (plan.points + (plan.run + 1) ** 1.5 * len(choice), plan.run + 1 if choice else 0, plan, choice)
-            for plan in plans
-            for choice in _choices(muster.open_to(plan.trail))
-        ]
-        grown.sort(key=lambda each: -each[0] - RUN_WORTH * each[1] ** 1.5)
-        kept = dict[tuple[int, Trail], Plan]()
-        longest, broken = max(run for _, run, _, _ in grown), count()
-        for points, run, plan, choice in grown:
-            if run < longest and next(broken) >= BROKEN_BEAM:
-                continue
-            trail = reduce(Trail.after, choice, plan.trail)
-            kept.setdefault((run, trail), Plan(points, run, trail, plan.answers + choice))
-            if len(kept) == beam:
-                break
-        plans = list(kept.values())
-    return max(plans, key=lambda plan: plan.points)
-
-
-def _start(view: View) -> Plan:
+def chart_of(view: View) -> Chart:
     """A ship under way counts as parked where, and when, it could stop."""
-    figures, sites, last = terms(view, "muster"), sites_of(view), []
-    for ship in _fleet(view):
+    figures, fleet, berths = terms(view, "muster"), _fleet(view), []
+    for ship in fleet:
         stopping_s = ship["speed_mps"] / ship["max_acceleration_mps2"]
         x, y, z = (position(ship) + 0.5 * stopping_s * velocity(ship)).tolist()
-        last.append(Stop(now_s(view) + stopping_s, (x, y, z)))
-    shut = tuple(sites.index(site) if site else -1 for name, site in figures.items() if "shut_" in name)
-    return Plan(0.0, round(figures["run"]), Trail(tuple(last), shut))
+        berths.append(Stop(now_s(view) + stopping_s, (x, y, z)))
+    stops = (call.stop for calls in musters_of(view) for call in calls)
+    opens_s = [round(figures.get(f"{site}_opens_s", 0)) for site in sites_of(view)]
+    rates_mps2 = [ship["max_acceleration_mps2"] for ship in fleet]
+    return Chart(berths, rates_mps2, stops, opens_s, round(figures["shut_s"]))
 
 
-def _plan(view: View, beam: int) -> tuple[Call, ...]:
-    rates_mps2 = [ship["max_acceleration_mps2"] for ship in _fleet(view)]
-    musters = [Reach(calls, rates_mps2, SETTLE_S) for calls in musters_of(view)]
-    return best_plan(_start(view), musters, beam).answers
+def best_plan(chart: Chart, musters: list[list[Call]], beam: int, spare_s: float, run: int = 0) -> Plan:
+    """Layouts depend on this, so its arithmetic is of the kind that rounds alike everywhere."""
+    trails, points, runs = chart.start, np.zeros(1), np.array([run])
+    steps = []
+    for calls in musters:
+        # Each plan grows from a parent by a choice, which has a bit for each call that it answers.
+        parents, choices, counts = np.arange(len(trails)), *np.zeros((2, len(trails)), dtype=int)
+        for bit, call in enumerate(calls):
+            able = np.flatnonzero(chart.spare_s(trails, call) >= spare_s)
+            trails = np.vstack([trails, chart.after(trails[able], call)])
+            parents, choices = np.r_[parents, parents[able]], np.r_[choices, choices[able] | 1 << bit]
+            counts = np.r_[counts, counts[able] + 1]
+        runs = np.where(counts, runs[parents] + 1, 0)
+        pays, digests = runs * np.sqrt(runs), chart.digests(trails, calls[0].stop.at_s)
+        points = points[parents] + counts * pays
+        kept = np.lexsort((digests, -points - RUN_WORTH * pays))
+        kept = kept[np.sort(np.unique(digests[kept], return_index=True)[1])]
+        is_whole = runs[kept] == runs.max()
+        kept = np.r_[kept[is_whole][:beam], kept[~is_whole][: round(BROKEN_SHARE * beam)]]
+        trails, points, runs = trails[kept], points[kept], runs[kept]
+        steps.append((calls, parents[kept], choices[kept]))
+    best = int(points.argmax())
+    plan = Plan(float(points[best]), int(runs[best]), [])
+    for calls, parents, choices in reversed(steps):
+        plan.answers[:0] = (call for bit, call in enumerate(calls) if choices[best] >> bit & 1)
+        best = parents[best]
+    return plan
 
 
-def _fly_to_next(pilot: Pilot, answers: Sequence[Call], bound: dict[str, Vec]) -> None:
+def _plan(view: View, beam: int) -> list[Call]:
+    run = round(terms(view, "muster")["run"])
+    return best_plan(chart_of(view), musters_of(view), beam, SETTLE_S, run).answers
+
+
+def _berths(view: View, answers: Sequence[Call]) -> list[list[Stop]]:
+    """Each ship's stops. A pair parks on those two sides of a site from which neither flies at the other."""
+    routes = [
+        [position(ship), *(np.array(call.stop.place) for call in answers if number in call.crew)]
+        for number, ship in enumerate(_fleet(view))
+    ]
+    berths: list[list[Stop]] = [[] for _ in routes]
+    for call in answers:
+        legs = []
+        for ship, sign in zip(call.crew, (1.0, -1.0), strict=False):
+            came_from, here, *onward = routes[ship][len(berths[ship]) :]
+            legs += [sign * (end - here) for end in (came_from, *onward[:1])]
+        side = BERTH_M * SIDES[(SIDES @ units(np.array(legs)).T).min(1).argmax()]
+        for ship, sign in zip(call.crew, (1.0, -1.0), strict=False):
+            x, y, z = (call.stop.place + sign * side).tolist()
+            berths[ship].append(Stop(call.stop.at_s, (x, y, z)))
+    return berths
+
+
+def _fly_to_next(pilot: Pilot, berths: list[list[Stop]], bound: dict[str, Stop]) -> None:
     """Plays until the next answer is due, with each ship making for its own next."""
     view, gestures = pilot.view, list[Gesture]()
-    ahead = [call for call in answers if call.stop.at_s > now_s(view)]
-    for number, ship in enumerate(_fleet(view)):
-        place = next((call.stop.place for call in ahead if number in call.crew), None)
+    aheads = [next((stop for stop in stops if stop.at_s > now_s(view)), None) for stops in berths]
+    for ship, stop in zip(_fleet(view), aheads, strict=False):
         is_adrift = ship["speed_mps"] > ADRIFT_MPS and not ship["autopilot"]["engaged"]
-        if place and (place != bound.get(ship["id"]) or is_adrift):
-            bound[ship["id"]] = place
-            gestures.append(goto(place + BERTHS_M[number], ship["id"]))
-    ticks = ticks_until(view, ahead[0].stop.at_s) if ahead else view["budget_left"]["ticks"]
-    pilot.act(*gestures, ticks=ticks)
+        if stop and (stop != bound.get(ship["id"]) or is_adrift):
+            bound[ship["id"]] = stop
+            gestures.append(goto(np.array(stop.place), ship["id"]))
+    due = min(filter(None, aheads), default=None)
+    pilot.act(*gestures, ticks=ticks_until(view, due.at_s) if due else view["budget_left"]["ticks"])
 
 
 def fly(pilot: Pilot) -> str:
     """Plans the whole run at the start, and again whenever an answer has failed."""
-    answers, bound = _plan(pilot.view, BEAM), dict[str, Vec]()
+    berths, bound = _berths(pilot.view, _plan(pilot.view, BEAM)), dict[str, Stop]()
     while True:
-        _fly_to_next(pilot, answers, bound)
+        _fly_to_next(pilot, berths, bound)
         if not terms(pilot.view, "muster")["run"]:
-            answers = _plan(pilot.view, BEAM // 4)
+            berths = _berths(pilot.view, _plan(pilot.view, BEAM // 4))
 
 
 def fly_naively(pilot: Pilot) -> str:
     """Books each muster in turn for the crew that can be there soonest."""
-    trail, rates_mps2 = (
-        _start(pilot.view).trail,
-        [ship["max_acceleration_mps2"] for ship in _fleet(pilot.view)],
-    )
-    answers, bound = list[Call](), dict[str, Vec]()
-    for muster in (Reach(calls, rates_mps2, SETTLE_S) for calls in musters_of(pilot.view)):
-        dues = [(max(muster.due_s(n, trail.last[n], c) for n in c.crew), c) for c in muster.open_to(trail)]
-        if dues:
-            answers.append(min(dues)[1])
-            trail = trail.after(answers[-1])
+    chart, answers = chart_of(pilot.view), []
+    trail = chart.start
+    for calls in musters_of(pilot.view):
+        spare_s, call = max((chart.spare_s(trail, call)[0], call) for call in calls)
+        if spare_s >= SETTLE_S:
+            answers.append(call)
+            trail = chart.after(trail, call)
+    berths, bound = _berths(pilot.view, answers), dict[str, Stop]()
     while True:
-        _fly_to_next(pilot, answers, bound)
+        _fly_to_next(pilot, berths, bound)

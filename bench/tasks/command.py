@@ -1,12 +1,14 @@
-"""Command: five unlike ships, more calls than they can answer, and cutters that shut the sites they use."""
+"""Command: five unlike ships, more calls than they can answer, and a cutter that shuts the sites they use."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import TypeVar
 
+import numpy as np
+
 from bench.pilots import command
-from bench.pilots.command import SETTLE_S, Call, Reach, Stop, Trail
+from bench.pilots.command import SETTLE_S, Call, Chart, Stop, Trails, best_plan
 from bench.pilots.pilot import Pilot
 from bench.tasks.hulls import launch
 from bench.tasks.scene import Scene, coordinates, holds, radio, setting, ship, spawning
@@ -29,11 +31,14 @@ CHOICES = 6
 STALE_CREWS, STALE_SITES = 3, 5
 """The true trail repeats no pair, and no site, within so many musters."""
 PATIENCE = 8
-"""After so many dead ends at a muster, the true call there is for one ship."""
-STRETCH = 10
-"""In each so many musters the false trails multiply, and then they are starved."""
-MOST_TRAILS = 700
-"""How many false trails are fed."""
+"""After so many dead ends at a muster, its true call is for one ship. As many more ease the one before."""
+STRETCH, STARVED = 9, 4
+"""In each so many musters the false trails multiply, and in up to so many of them they are starved."""
+MOST_TRAILS, MOST_FOLLOWED, SAMPLE = 8000, 40_000, 2000
+"""How many false trails are fed, how many are followed, and by how many of them a call is judged."""
+SHUT_MUSTERS = 11
+MOST_MAZES, NARROW_BEAM, NARROW_POINTS = 5, 300, 500.0
+"""Up to so many mazes are drawn, for one in which a search of this width finds no more than these points."""
 HASTE_S = 2.0
 """What flying by hand may gain on `trip_s`. A false trail is followed until it is later than this."""
 WORTHLESS_M = 600
@@ -50,67 +55,82 @@ class Maze:
     """Draws the calls. One trail of them can be answered to the end, and false ones fork from it."""
 
     def __init__(self, task: "Command", draws: Draws, tracks: list[Track]) -> None:
-        self.task, self.draws, self.tracks = task, draws, tracks
-        self.start = Trail(tuple(Stop(0, berth) for berth in BERTHS), (-1,) * task.cutters)
+        self.task, self.draws = task, draws
+        self.stops = [[Stop(s, track.at(s)) for track in tracks] for s in map(muster_s, range(MUSTERS))]
+        berths, stops = [Stop(0, at) for at in BERTHS], (stop for each in self.stops for stop in each)
+        self.chart = Chart(berths, RATES, stops, [0] * len(tracks), task.shut_s)
 
-    def possible(self, number: int, size: int, spare_s: float) -> Reach:
+    def possible(self, number: int, size: int) -> list[Call]:
         """Every call for so many ships that a muster could have."""
-        stops = [Stop(muster_s(number), track.at(muster_s(number))) for track in self.tracks]
         crews = list(combinations(range(len(FLEET)), size))
-        return Reach(
-            [Call(site, crew, stop) for site, stop in enumerate(stops) for crew in crews], RATES, spare_s
-        )
+        return [Call(site, crew, stop) for site, stop in enumerate(self.stops[number]) for crew in crews]
 
     def true_trail(self) -> list[Call]:
-        """It favours tight calls. At a dead end it goes back a few musters."""
-        trails, calls, dead_ends = [self.start], list[Call](), Counter[int]()
-        spare_s = SETTLE_S + max(self.task.ramp(2.0, -1.0), 0.1)
+        """It favours tight calls. At a dead end it goes back a few musters, and farther if it recurs."""
+        trails, calls, dead_ends = [self.chart.start], list[Call](), Counter[int]()
+        least_s = SETTLE_S + max(self.task.ramp(2.0, -1.0), 0.1)
         while (number := len(calls)) < MUSTERS:
             size = 2 if self.draws.between(0.0, 1.0) < self.task.ramp(0.0, 2.5) else 1
             crews = {call.crew for call in calls[-STALE_CREWS:] if len(call.crew) > 1}
-            sites, trail = {call.site for call in calls[-STALE_SITES:]}, trails[-1]
-            reach = self.possible(number, 1 if dead_ends[number] > PATIENCE else size, spare_s)
+            sites = {call.site for call in calls[-STALE_SITES:]}
+            is_eased = any(count > PATIENCE * (at - number + 1) > 0 for at, count in dead_ends.items())
             timed = sorted(
-                (max(reach.due_s(n, trail.last[n], call) for n in call.crew), call)
-                for call in reach.open_to(trail)
+                (spare_s, call)
+                for call in self.possible(number, 1 if is_eased else size)
                 if call.crew not in crews and call.site not in sites
+                if (spare_s := self.chart.spare_s(trails[-1], call)[0]) >= least_s
             )
             if timed:
-                calls.append(self.draws.one_of(timed[-CHOICES:])[1])
-                trails.append(trail.after(calls[-1]))
+                calls.append(self.draws.one_of(timed[:CHOICES])[1])
+                trails.append(self.chart.after(trails[-1], calls[-1]))
             else:
-                del calls[-self.draws.whole(1, 5) :], trails[len(calls) + 1 :]
+                back = self.draws.whole(1, 5 + dead_ends[number] // PATIENCE)
+                del calls[-back:], trails[len(calls) + 1 :]
                 dead_ends[number] += 1
         return calls
 
     def musters(self) -> Iterator[list[Call]]:
         """False calls feed the trails that Goto can fly, or starve even those that need flying by hand."""
-        true, truth = self.true_trail(), self.start
-        sure, hasty, false_calls = [truth], [truth], round(self.task.ramp(3, 15))
+        true, chart = self.true_trail(), self.chart
+        truth = sure = hasty = chart.start
+        false_calls = round(self.task.ramp(3, 15))
         for number, true_call in enumerate(true):
-            is_starved = number % STRETCH >= STRETCH - round(self.task.ramp(0.0, 4.0))
-            reach = self.possible(number, len(true_call.crew), -HASTE_S if is_starved else SETTLE_S)
-            trails = hasty if is_starved else sure
-            takers = Counter(call for trail in trails for call in reach.open_to(trail))
+            is_starved = number % STRETCH >= STRETCH - round(self.task.ramp(0.0, STARVED))
+            trails, least_s = (hasty, -HASTE_S) if is_starved else (sure, SETTLE_S)
+            wanted = 0 if is_starved else MOST_TRAILS // false_calls
+            sample = trails[:SAMPLE]
             # No false call may be answered by ships that are waiting for a true one.
             awaited = {
                 (call.site, ship) for call in true[number : number + STALE_SITES] for ship in call.crew
             }
-            free = self.shuffled(c for c in reach.calls if not all((c.site, n) in awaited for n in c.crew))
-            share = 0 if is_starved else MOST_TRAILS // false_calls
-            free.sort(key=lambda call: abs(takers[call] - share))
+            possible = self.possible(number, len(true_call.crew))
+            free = self.shuffled(c for c in possible if not all((c.site, n) in awaited for n in c.crew))
+            takers = {call: int((chart.spare_s(sample, call) >= least_s).sum()) for call in free}
+            free.sort(key=lambda call: abs(takers[call] * len(trails) // len(sample) - wanted))
             calls = [true_call]
             for _ in range(false_calls):
                 free = [call for call in free if call.site != calls[-1].site]
                 calls.append(self.draws.one_of(free[:CHOICES]))
-            truth = truth.after(true_call)
-            sure = [truth, *self.onward(sure, Reach(calls, RATES, SETTLE_S))]
-            hasty = [*sure, *self.onward(hasty, Reach(calls, RATES, -HASTE_S))]
+            truth = chart.after(truth, true_call)
+            sure = np.vstack([truth, self.onward(sure, calls, SETTLE_S)])
+            hasty = np.vstack([truth, self.onward(hasty, calls, -HASTE_S)])
             yield sorted(calls)
 
-    def onward(self, trails: list[Trail], muster: Reach) -> list[Trail]:
-        onward = dict.fromkeys(trail.after(call) for trail in trails for call in muster.open_to(trail))
-        return self.shuffled(onward)[:MOST_TRAILS]
+    def hardest(self) -> list[list[Call]]:
+        mazes = []
+        for _ in range(round(self.task.ramp(1, MOST_MAZES))):
+            musters = list(self.musters())
+            plans = (best_plan(self.chart, musters, NARROW_BEAM, s) for s in (SETTLE_S, 0.0, -HASTE_S / 2))
+            mazes.append((max(plan.points for plan in plans), musters))
+            if mazes[-1][0] <= NARROW_POINTS:
+                break
+        return min(mazes)[1]
+
+    def onward(self, trails: Trails, calls: list[Call], least_s: float) -> Trails:
+        chart = self.chart
+        onward = np.vstack([chart.after(trails[chart.spare_s(trails, c) >= least_s], c) for c in calls])
+        _, firsts = np.unique(chart.digests(onward, calls[0].stop.at_s), return_index=True)
+        return onward[firsts[:MOST_FOLLOWED]]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         return sorted(items, key=lambda _: self.draws.between(0.0, 1.0))
@@ -123,8 +143,13 @@ class Command(Task):
     winnable = False
 
     @property
-    def cutters(self) -> int:
-        return round(self.ramp(0.0, 3.2))
+    def shut_s(self) -> int:
+        """From an answer to the next muster at which its site is open."""
+        return EVERY_S * (1 + max(round(self.ramp(-1.0, SHUT_MUSTERS)), 0))
+
+    @property
+    def has_cutter(self) -> bool:
+        return self.shut_s > EVERY_S
 
     @property
     def within_m(self) -> int:
@@ -134,11 +159,6 @@ class Command(Task):
     def slower_mps(self) -> int:
         return round(1 / self.ramp(1 / 1000, 1 / 35))
 
-    @property
-    def _shut(self) -> list[str]:
-        """The variables that name the shut sites, from the one that was shut first."""
-        return [f"shut_{number}" for number in range(1, self.cutters + 1)]
-
     def lay_out(self, scene: Scene) -> None:
         scene.allow(muster_s(MUSTERS - 1) * TICKS_PER_S + 2, 100)
         tracks = self._tracks(scene.draws)
@@ -146,11 +166,12 @@ class Command(Task):
             scene.items.append(launch(f"command_{id}", acceleration))
             scene.at_start(spawning(id, id.title(), at, ship(f"command_{id}", "Player(())")))
         figures: dict[str, float] = {"within_m": self.within_m, "slower_mps": self.slower_mps}
+        figures["shut_s"] = self.shut_s
         for site, track in zip(SITES, tracks, strict=False):
             figures |= coordinates(track.start, site + "_{}_m") | coordinates(
                 track.velocity, site + "_{}_mps"
             )
-        musters = list(Maze(self, scene.draws, tracks).musters())
+        musters = Maze(self, scene.draws, tracks).hardest()
         for first in range(0, MUSTERS, MUSTERS_A_LINE):
             self._call(scene, musters[first : first + MUSTERS_A_LINE])
         self._judge(scene, dict(zip(SITES, tracks, strict=False)))
@@ -162,7 +183,7 @@ class Command(Task):
             self.target,
             figures,
             {"run": "run", "musters_left": f"{MUSTERS} - musters", "now_s": "elapsed"}
-            | {name: name for name in self._shut},
+            | {f"{site}_opens_s": f"opens_{site}" for site in SITES[: len(tracks)] if self.has_cutter},
         )
         scene.points(
             "score", "A call pays up to the length of your unbroken run of musters, to the power 1.5."
@@ -176,7 +197,7 @@ class Command(Task):
 
     def _tracks(self, draws: Draws) -> list[Track]:
         """The sites, which are well apart half way through."""
-        reach_m, places = self.ramp(2200.0, 2800.0), [ZERO]
+        reach_m, places = self.ramp(2200.0, 2400.0), [ZERO]
         while len(places) <= round(self.ramp(10, len(SITES))):
             place = draws.point(reach_m, 0.5 * reach_m)
             if all(distance(place, other) > SITE_GAP_M for other in places):
@@ -200,7 +221,7 @@ class Command(Task):
             measures = [setting("musters", "musters + 1"), setting("due", "true")]
             for site, crew in crews.items():
                 farthest = f"max(0, {', '.join(f'distance({id}, {site})' for id in crew)})"
-                faults = [f"{name} == '{site}'" for name in self._shut]
+                faults = [f"opens_{site} > {at_s}"]
                 faults += [f"speed({id}) > {self.slower_mps}" for id in crew]
                 off = f"otherwise(if({' or '.join(faults)}, {FAR}, {farthest}), {FAR})"
                 measures.append(setting(f"off_{site}", off))
@@ -209,23 +230,22 @@ class Command(Task):
         scene.at_start(radio("Flag", words, figures))
 
     def _judge(self, scene: Scene, tracks: dict[str, Track]) -> None:
-        """Pays for a muster, and then moves the beacons and the cutters on to their places for the next."""
+        """Pays for a muster, and then moves the beacons and the cutter on to their places for the next."""
         for site in tracks:
             pay = f"score + (run + 1) * sqrt(run + 1) * (1 - off_{site} / {WORTHLESS_M})"
-            shift = (setting(name, later) for name, later in pairwise([*self._shut, f"'{site}'"]))
+            opens = setting(f"opens_{site}", f"{muster_s(-1) + self.shut_s} + {EVERY_S} * musters")
             answered = holds(f"due and off_{site} <= {self.within_m}")
-            scene.on("OnTimerEnd", [answered], setting("score", pay), setting("answered", "true"), *shift)
-        scene.at_start(*(setting(name, "0") for name in ("run", "score", "musters")))
-        if self.cutters:
+            actions = [setting("score", pay), setting("answered", "true"), opens]
+            scene.on("OnTimerEnd", [answered], *actions, setting("latest", f"'{site}'"))
+        counts = ("run", "score", "musters", *(f"opens_{site}" for site in tracks))
+        scene.at_start(*(setting(name, "0") for name in counts), setting("latest", "''"))
+        if self.has_cutter:
             scene.items.append(launch("command_cutter", RATES[-1], "armoured"))
-        cutter = ship("command_cutter", "None", "allegiance: Enemy")
-        for number, name in enumerate(self._shut, 1):
-            id = f"cutter_{number}"
-            scene.at_start(spawning(id, "Cutter", (400.0 * number, 2200.0, 0.0), cutter), setting(name, "''"))
+            cutter = ship("command_cutter", "None", "allegiance: Enemy")
+            scene.at_start(spawning("cutter", "Cutter", (400.0, 2200.0, 0.0), cutter))
             for site, (start, velocity) in tracks.items():
-                above = add(start, (0.0, CUTTER_ABOVE_M, 0.0))
-                jump = _moving(id, "Cutter", above, velocity, cutter)
-                scene.on("OnTimerEnd", [holds(f"due and {name} == '{site}'")], *jump)
+                jump = _moving("cutter", "Cutter", add(start, (0.0, CUTTER_ABOVE_M, 0.0)), velocity, cutter)
+                scene.on("OnTimerEnd", [holds(f"due and latest == '{site}'")], *jump)
         moves = [_moving(site, site, *track, BEACON.format(site)) for site, track in tracks.items()]
         clear = [setting("due", "false"), setting("answered", "false")]
         clear += [setting(f"off_{site}", FAR) for site in tracks]

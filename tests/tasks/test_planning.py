@@ -1,17 +1,18 @@
 """`search`, `siege` and `command`: their layouts, rules and pilots."""
 
 from hashlib import sha256
+from itertools import product
 
 import numpy as np
 import pytest
 
-from bench.pilots.command import BEAM, SETTLE_S, Plan, Reach, Stop, Trail, best_plan, musters_of
+from bench.pilots.command import BEAM, SETTLE_S, best_plan, chart_of, musters_of
 from bench.pilots.flight import run
 from bench.pilots.siege import decoys, stock
 from bench.pilots.trips import point_in, terms
 from bench.pilots.world import position
 from bench.tasks import make_task
-from bench.tasks.command import BERTHS, FLEET, RATES, SITES
+from bench.tasks.command import FLEET, SITES
 from components.body import Body
 from components.ship import Hull
 from components.vec import add
@@ -21,7 +22,7 @@ from tests.pilots.pages import examples
 from tools.outfly import Player
 
 SUITES_LEVEL = None
-PUBLISHED = {"search": (1, "645134a7138d"), "siege": (1, "5bca892fb5e7"), "command": (1, "7a4e15729707")}
+PUBLISHED = {"search": (1, "645134a7138d"), "siege": (1, "5bca892fb5e7"), "command": (1, "2b1baa67df0b")}
 
 
 def started(name, level, seed=0):
@@ -148,30 +149,38 @@ def answer(game, call, offset_m=60.0, speed_mps=0.0):
         own = body(game, list(FLEET)[ship])
         own.position, own.velocity = add(call.stop.place, (side_m, 0.0, 0.0)), (0.0, speed_mps, 0.0)
     view = step_to(game, call.stop.at_s)
-    return view["points"], *(terms(view, "muster")[key] for key in ("run", "shut_2", "shut_3"))
+    return view["points"], *(terms(view, "muster")[key] for key in ("run", f"{SITES[call.site]}_opens_s"))
 
 
-def test_an_answer_pays_by_the_run_and_shuts_its_site_and_a_miss_ends_the_run():
+def test_an_answer_pays_by_the_run_and_shuts_its_site_for_a_time_and_a_miss_ends_the_run():
     game = started("command", 16)
-    first, second, third, *_ = musters_of(game.view() | {"tick": 0})
-    again, shut = next((one, other) for one in first for other in third if one.site == other.site)
+    view = game.view() | {"tick": 0}
+    first, second, *later = musters_of(view)
+    opens_s = first[0].stop.at_s + terms(view, "muster")["shut_s"]
+    last, reopened = (calls for calls in later if opens_s - 6 <= calls[0].stop.at_s <= opens_s)
+    again, shut, opened = next(
+        calls for calls in product(first, last, reopened) if len({call.site for call in calls}) == 1
+    )
     between = next(call for call in second if call.site != again.site)
-    sites = SITES[again.site], SITES[between.site]
-    both = pytest.approx(0.9 * (1 + 2**1.5), abs=0.01)
-    assert answer(game.fork(), again, offset_m=130.0) == (0, 0, "", "")
-    assert answer(game.fork(), again, speed_mps=50.0) == (0, 0, "", "")
-    assert answer(game, again, speed_mps=40.0) == (0.9, 1, "", sites[0])
-    assert answer(game, between) == (both, 2, *sites)
-    assert body(game, "cutter_2").position == pytest.approx(add(shut.stop.place, (0.0, 600.0, 0.0)))
-    assert answer(game, shut) == (both, 0, *sites)
+    both = 0.9 * (1 + 2**1.5)
+    assert answer(game.fork(), again, offset_m=130.0) == (0, 0, 0)
+    assert answer(game.fork(), again, speed_mps=50.0) == (0, 0, 0)
+    assert answer(game, again, speed_mps=40.0) == (0.9, 1, opens_s)
+    above = add(next(call for call in second if call.site == again.site).stop.place, (0.0, 600.0, 0.0))
+    assert body(game, "cutter").position == pytest.approx(above)
+    assert answer(game, between) == (pytest.approx(both, abs=0.01), 2, opens_s + 6)
+    assert answer(game, shut) == (pytest.approx(both, abs=0.01), 0, opens_s)
+    assert answer(game, opened)[:2] == (pytest.approx(both + 0.9, abs=0.01), 1)
 
 
-def test_the_calls_have_an_unbroken_run_that_a_narrow_search_misses():
-    view = started("command", 16).view() | {"tick": 0}
-    musters = [Reach(calls, RATES, SETTLE_S) for calls in musters_of(view)]
-    start = Plan(0.0, 0, Trail(tuple(Stop(0, berth) for berth in BERTHS), (-1, -1, -1)))
-    wide, narrow = (best_plan(start, musters, beam) for beam in (BEAM, 20))
-    assert wide.run == 30 and narrow.points < 0.5 * wide.points
+@pytest.mark.parametrize(
+    ("level", "seed", "beam", "spare_s", "share"), [(16, 0, 20, SETTLE_S, 0.5), (20, 9, 30, -2.0, 0.4)]
+)
+def test_the_calls_have_an_unbroken_run_that_a_narrow_search_misses(level, seed, beam, spare_s, share):
+    view = started("command", level, seed).view() | {"tick": 0}
+    chart, musters = chart_of(view), musters_of(view)
+    wide, narrow = best_plan(chart, musters, BEAM, SETTLE_S), best_plan(chart, musters, beam, spare_s)
+    assert wide.run == 30 and narrow.points < share * wide.points
 
 
 def test_the_manuals_example_sends_two_ships():
