@@ -1,11 +1,12 @@
-"""Times torpedoes so that each bursts among as many drifting targets as it can."""
+"""Times torpedoes so that each bursts among as many falling targets as it can."""
 
+from math import cos, sin
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.pilots.world import Array
+from bench.pilots.world import Array, lengths, units
 
 STEP_S = 0.1
 TORPEDO_MPS, LAG_S, COAST_S = 395.0, 2.13, 1.9
@@ -17,6 +18,10 @@ RELOAD_S = 1.4
 GRACE_STEPS = 2
 """A launch that is this overdue is still made."""
 WIDEST_STEPS, SALVOS_KEPT = 10, 30
+FINE_S, LONGEST_S = 1 / 30, 11.0
+MOTOR_MPS2, CRUISE_MPS, FADE_MPS, DAMPING, NAVIGATION = 320.0, 450.0, 67.5, 0.8, 3.0
+UNLIT_S, SWING_RADPS, BURST_M = 0.6, 4.0, 37.0
+"""A Dart's own figures, for following one in steps of `FINE_S`."""
 
 
 class Shot(NamedTuple):
@@ -34,6 +39,68 @@ class Salvo(NamedTuple):
     shots: tuple[Shot, ...] = ()
 
 
+def squares(vectors: Array) -> Array:
+    """The squared lengths along the last axis, added in one order on any machine."""
+    each = vectors * vectors
+    return each[..., 0] + each[..., 1] + each[..., 2]
+
+
+def _pull(places: Array, pull_mps2: float) -> Array:
+    pull: Array = places * (-pull_mps2 / np.sqrt(squares(places) + 1.0))[..., None]
+    return pull
+
+
+def falls(at: Array, moving: Array, pull_mps2: float, step_s: float, steps: int) -> tuple[Array, Array]:
+    """The places and velocities, now and after each step, of things that are pulled evenly to the origin."""
+    places, velocities, kick = [at], [moving], _pull(at, 0.5 * step_s * pull_mps2)
+    for _ in range(steps):
+        halfway = velocities[-1] + kick
+        places.append(places[-1] + halfway * step_s)
+        kick = _pull(places[-1], 0.5 * step_s * pull_mps2)
+        velocities.append(halfway + kick)
+    return np.array(places), np.array(velocities)
+
+
+def _dots(first: Array, second: Array) -> Array:
+    dots: Array = np.einsum("ij,ij->i", first, second)[:, None]
+    return dots
+
+
+def bursts(
+    at: Array, moving: Array, nose: Array, path: Array, drift: Array, pull_mps2: float
+) -> tuple[Array, Array]:
+    """Flies a Dart from each row's launch, one a step, at a target with this path and these velocities.
+
+    Returns the step of each burst, which is infinite if there is none, and its place from the target.
+    """
+    count = len(at)
+    steps, offsets, was = np.full(count, np.inf), np.zeros((count, 3)), path[:count] - at
+    for age in range(len(path) - count):
+        offset, target_mps = path[age : age + count] - at, drift[age : age + count]
+        range_m = lengths(offset)
+        if (is_new := (range_m[:, 0] < BURST_M) & np.isinf(steps)).any():
+            early = ((BURST_M - range_m) / (lengths(was) - range_m + 1e-9))[is_new]
+            steps[is_new] = np.flatnonzero(is_new) + age - early[:, 0]
+            offsets[is_new] = (early * (offset - was)[is_new]) - offset[is_new]
+            if np.isfinite(steps).all():
+                break
+        if age * FINE_S >= UNLIT_S:
+            sight, passing = offset / range_m, target_mps - moving
+            away_mps, closing_mps = _dots(sight, target_mps), _dots(passing, sight)
+            gain_mps = np.sqrt((away_mps**2 + CRUISE_MPS**2 - _dots(target_mps, target_mps)).clip(1.0))
+            turn = (passing - sight * closing_mps) * (NAVIGATION * abs(closing_mps) / range_m)
+            turn *= np.minimum(2.0 * MOTOR_MPS2 / lengths(turn), 1.0)
+            course = units(turn + MOTOR_MPS2 * units(sight * (gain_mps - away_mps) + target_mps))
+            cosine, swing = _dots(nose, course), SWING_RADPS * FINE_S
+            swung = nose * cos(swing) + units(course - nose * cosine) * sin(swing)
+            nose = np.where(cosine < cos(swing), swung, course)
+            throttle = ((CRUISE_MPS - _dots(moving, course)) / FADE_MPS).clip(0.0, 1.0)
+            moving = (moving + nose * (MOTOR_MPS2 * FINE_S * throttle)) / (1.0 + DAMPING * FINE_S)
+        moving = moving + _pull(at, pull_mps2 * FINE_S)
+        at, was = at + moving * FINE_S, offset
+    return steps, offsets
+
+
 def shots(paths: Array, own: Array, nose: Array, may_launch: NDArray[np.bool_], kill_m: float) -> list[Shot]:
     """For each target and each set that its burst could kill, the surest launch.
 
@@ -47,9 +114,9 @@ def shots(paths: Array, own: Array, nose: Array, may_launch: NDArray[np.bool_], 
         astern = np.where(launches * STEP_S < NOSE_KEPT_S, (1.0 - way @ nose / range_m) / 2.0, 0.85)
         flight_s = LAG_S + ABOUT_TURN_S * astern**3 + (range_m - FUSE_M) / TORPEDO_MPS
         launches = steps - np.round(flight_s / STEP_S).astype(int)
-    bursts = paths - way / range_m[..., None] * FUSE_M
-    killed = np.linalg.norm(bursts[:, :, None] - paths[:, None], axis=-1) < kill_m
-    is_safe = np.linalg.norm(bursts - own[:, None], axis=-1) > kill_m + SAFETY_M
+    places = paths - way / range_m[..., None] * FUSE_M
+    killed = np.linalg.norm(places[:, :, None] - paths[:, None], axis=-1) < kill_m
+    is_safe = np.linalg.norm(places - own[:, None], axis=-1) > kill_m + SAFETY_M
     is_possible = (launches >= -GRACE_STEPS) & may_launch[launches.clip(0), targets] & is_safe
     windows: dict[tuple[int, bytes], list[int]] = {}
     for step, target in np.argwhere(is_possible).tolist():

@@ -8,9 +8,10 @@ import pytest
 
 from bench.pilots.command import BEAM, SETTLE_S, best_plan, chart_of, musters_of
 from bench.pilots.flight import run
+from bench.pilots.salvos import falls
 from bench.pilots.siege import decoys, stock
 from bench.pilots.trips import point_in, terms
-from bench.pilots.world import position
+from bench.pilots.world import position, velocity
 from bench.tasks import make_task
 from bench.tasks.command import FLEET, SITES
 from components.body import Body
@@ -22,7 +23,7 @@ from tests.pilots.pages import examples
 from tools.outfly import Player
 
 SUITES_LEVEL = None
-PUBLISHED = {"search": (1, "645134a7138d"), "siege": (1, "5bca892fb5e7"), "command": (1, "2b1baa67df0b")}
+PUBLISHED = {"search": (1, "645134a7138d"), "siege": (1, "6d4882964c5c"), "command": (1, "2b1baa67df0b")}
 
 
 def started(name, level, seed=0):
@@ -140,6 +141,25 @@ def test_a_drone_pays_and_drops_its_crate_and_those_that_are_left_fire_but_no_de
     assert stock(view["me"], "Torpedo") == before + 2 and len(view["beacons"]) == 1
     view = step_to(game, 23)
     assert (view["contacts"], len(view["ordnance"]["torpedoes"]), view["points"]) == ([], 9, 1)
+
+
+def test_drones_fall_as_the_manual_says_and_a_late_crate_is_left_where_its_drone_was():
+    game = started("siege", 20)
+    view = step_to(game, 0.1)
+    me, drones, figures = view["me"], view["contacts"], terms(view, "hold")
+    false = decoys(view, me)
+    assert len(false) == figures["decoys"] == 38
+    at, moving = (np.array([of(me, each) for each in drones]) for of in (position, velocity))
+    paths, _ = falls(at, moving, figures["pull_mps2"], 0.1, 200)
+    step_to(game, 20.1)
+    places = np.array([body(game, each["id"]).position for each in drones])
+    assert np.linalg.norm(places - paths[-1], axis=1).max() < 15
+    assert np.linalg.norm(places - (at + 20 * moving), axis=1).min() > 1000
+    carrier = next(id for id in view["comms"][-1]["figures"] if id not in false)
+    place, sim = body(game, carrier).position, game.core.sim
+    wound(sim, sim.find(carrier), sim.of(sim.find(carrier), Hull), 0, 1000.0)
+    step_to(game, 20.2)
+    assert body(game, carrier.replace("drone", "crate")).position == pytest.approx(place, abs=15)
 
 
 def answer(game, call, offset_m=60.0, speed_mps=0.0):
