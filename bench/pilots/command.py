@@ -1,6 +1,6 @@
 """The pilots of `task:command`: a beam search over all the musters, and a greedy script."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from bench.client import Gesture, View
 from bench.pilots.pilot import Pilot
+from bench.pilots.salvos import falls
 from bench.pilots.trips import goto, now_s, terms, ticks_until, trip_s
 from bench.pilots.world import Array, position, units, velocity
 from bench.shapes import Me
@@ -26,6 +27,7 @@ ADRIFT_MPS = 1.0
 """A parked ship that moves has been bumped, and must be sent again."""
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 BERTH_M = 40.0
+STEPS_A_SECOND = 10
 SIDES = units(np.array([way for way in product(range(-2, 3), repeat=3) if any(way)], dtype=float))
 
 
@@ -94,22 +96,35 @@ def _fleet(view: View) -> list[Me]:
     return sorted([view["me"], *view["fleet"]] if view["me"] else [], key=lambda ship: ship["id"])
 
 
-def sites_of(view: View) -> list[str]:
-    return [name.removesuffix("_x_m") for name in terms(view, "muster") if name.endswith("_x_m")]
+def sites_of(figures: Mapping[str, float]) -> list[str]:
+    return [name.removesuffix("_x_m") for name in figures if name.endswith("_x_m")]
+
+
+def site_stops(figures: Mapping[str, float], times_s: Sequence[int]) -> list[list[Stop]]:
+    """Where each site is, to the metre, at each of these times, from the objective's figures."""
+    at, moving = (
+        np.array([[figures[f"{site}_{axis}_{unit}"] for axis in "xyz"] for site in sites_of(figures)], float)
+        for unit in ("m", "mps")
+    )
+    steps = STEPS_A_SECOND * max(times_s, default=0)
+    places, _ = falls(at, moving, figures["pull_mps2"], 1.0 / STEPS_A_SECOND, steps)
+    return [[Stop(s, (x, y, z)) for x, y, z in places[STEPS_A_SECOND * s].round().tolist()] for s in times_s]
 
 
 def musters_of(view: View) -> list[list[Call]]:
     """The calls of each muster that is still to come, but for those that need a ship which is lost."""
-    figures, sites, ships = terms(view, "muster"), sites_of(view), [ship["id"] for ship in _fleet(view)]
-    musters = []
-    for name, words in (each for line in view["comms"] for each in line["figures"].items()):
-        at_s, calls = int(name.split("_")[1]), []
-        for site, *crew in (each.split() for each in words.split(",")):
-            if at_s > now_s(view) and {*crew} <= {*ships}:
-                x, y, z = (figures[f"{site}_{a}_m"] + at_s * figures[f"{site}_{a}_mps"] for a in "xyz")
-                calls.append(Call(sites.index(site), tuple(map(ships.index, crew)), Stop(at_s, (x, y, z))))
+    figures, ships = terms(view, "muster"), [ship["id"] for ship in _fleet(view)]
+    said = {
+        int(name.split("_")[1]): words for line in view["comms"] for name, words in line["figures"].items()
+    }
+    sites, musters = sites_of(figures), []
+    for stops in site_stops(figures, sorted(at_s for at_s in said if at_s > now_s(view))):
+        calls = []
+        for site, *crew in (each.split() for each in said[round(stops[0].at_s)].split(",")):
+            if {*crew} <= {*ships}:
+                calls.append(Call(sites.index(site), tuple(map(ships.index, crew)), stops[sites.index(site)]))
         musters.append(calls)
-    return sorted(filter(None, musters), key=lambda calls: calls[0].stop.at_s)
+    return [calls for calls in musters if calls]
 
 
 def chart_of(view: View) -> Chart:
@@ -120,7 +135,7 @@ def chart_of(view: View) -> Chart:
         x, y, z = (position(ship) + 0.5 * stopping_s * velocity(ship)).tolist()
         berths.append(Stop(now_s(view) + stopping_s, (x, y, z)))
     stops = (call.stop for calls in musters_of(view) for call in calls)
-    opens_s = [round(figures.get(f"{site}_opens_s", 0)) for site in sites_of(view)]
+    opens_s = [round(figures.get(f"{site}_opens_s", 0)) for site in sites_of(figures)]
     rates_mps2 = [ship["max_acceleration_mps2"] for ship in fleet]
     return Chart(berths, rates_mps2, stops, opens_s, round(figures["shut_s"]))
 

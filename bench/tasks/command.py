@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import chain, combinations
+from math import sqrt
 from typing import TypeVar
 
 import numpy as np
 
 from bench.pilots import command
-from bench.pilots.command import SETTLE_S, Call, Chart, Stop, Trails, best_plan
+from bench.pilots.command import SETTLE_S, Call, Chart, Stop, Trails, best_plan, site_stops
 from bench.pilots.pilot import Pilot
+from bench.tasks.gates import any_side
 from bench.tasks.hulls import launch
 from bench.tasks.scene import Scene, coordinates, holds, radio, setting, ship, spawning
 from bench.tasks.space import Draws, Track
 from bench.tasks.task import Task
-from components.vec import ZERO, Vec, add, along, distance, scale
+from components.vec import ZERO, Vec, along, distance, length, scale, unit
 from engine.protocol.units import TICKS_PER_S
 
 T = TypeVar("T")
@@ -24,6 +26,8 @@ RATES = tuple(FLEET.values())
 BERTHS = tuple((100.0 * (number - 2), 0.0, 0.0) for number in range(len(FLEET)))
 SITES = "ABCDEFGHJKLMNPQR"
 SITE_GAP_M = 1000.0
+ORBIT_SHARES = (0.7, 1.1)
+"""Of the speed that would keep a site on a circle."""
 MUSTERS, FIRST_S, EVERY_S = 30, 18, 6
 MUSTERS_A_LINE = 3
 CHOICES = 6
@@ -54,11 +58,11 @@ def muster_s(number: int) -> int:
 class Maze:
     """Draws the calls. One trail of them can be answered to the end, and false ones fork from it."""
 
-    def __init__(self, task: "Command", draws: Draws, tracks: list[Track]) -> None:
-        self.task, self.draws = task, draws
-        self.stops = [[Stop(s, track.at(s)) for track in tracks] for s in map(muster_s, range(MUSTERS))]
-        berths, stops = [Stop(0, at) for at in BERTHS], (stop for each in self.stops for stop in each)
-        self.chart = Chart(berths, RATES, stops, [0] * len(tracks), task.shut_s)
+    def __init__(self, task: "Command", draws: Draws, stops: list[list[Stop]]) -> None:
+        """`stops` has each site at each muster."""
+        self.task, self.draws, self.stops = task, draws, stops
+        berths = [Stop(0, at) for at in BERTHS]
+        self.chart = Chart(berths, RATES, chain(*stops), [0] * len(stops[0]), task.shut_s)
 
     def possible(self, number: int, size: int) -> list[Call]:
         """Every call for so many ships that a muster could have."""
@@ -152,6 +156,11 @@ class Command(Task):
         return self.shut_s > EVERY_S
 
     @property
+    def pull_mps2(self) -> int:
+        """On the sites alone."""
+        return max(round(self.ramp(-20.0, 24.0)), 0)
+
+    @property
     def within_m(self) -> int:
         return round(1 / self.ramp(1 / 300, 1 / 100) / 10) * 10
 
@@ -166,15 +175,17 @@ class Command(Task):
             scene.items.append(launch(f"command_{id}", acceleration))
             scene.at_start(spawning(id, id.title(), at, ship(f"command_{id}", "Player(())")))
         figures: dict[str, float] = {"within_m": self.within_m, "slower_mps": self.slower_mps}
-        figures["shut_s"] = self.shut_s
+        figures |= {"shut_s": self.shut_s, "pull_mps2": self.pull_mps2}
         for site, track in zip(SITES, tracks, strict=False):
             figures |= coordinates(track.start, site + "_{}_m") | coordinates(
                 track.velocity, site + "_{}_mps"
             )
-        musters = Maze(self, scene.draws, tracks).hardest()
+        stops = site_stops(figures, [*map(muster_s, range(MUSTERS))])
+        musters = Maze(self, scene.draws, stops).hardest()
+        scene.at_start(*_placing(stops[0]))
         for first in range(0, MUSTERS, MUSTERS_A_LINE):
-            self._call(scene, musters[first : first + MUSTERS_A_LINE])
-        self._judge(scene, dict(zip(SITES, tracks, strict=False)))
+            self._call(scene, musters[first : first + MUSTERS_A_LINE], stops[first + 1 :])
+        self._judge(scene, SITES[: len(tracks)])
         scene.objective(
             "muster",
             f"Answer calls at each of {MUSTERS} musters, which the radio lists: have all of a call's ships "
@@ -196,7 +207,7 @@ class Command(Task):
         return command.fly_naively(pilot)
 
     def _tracks(self, draws: Draws) -> list[Track]:
-        """The sites, which are well apart half way through."""
+        """The sites as they start. They are well apart then if they orbit, and otherwise half way."""
         reach_m, places = self.ramp(2200.0, 2400.0), [ZERO]
         while len(places) <= round(self.ramp(10, len(SITES))):
             place = draws.point(reach_m, 0.5 * reach_m)
@@ -204,15 +215,19 @@ class Command(Task):
                 places.append(place)
         tracks = []
         for place in places[1:]:
+            if self.pull_mps2:
+                speed_mps = sqrt(self.pull_mps2 * length(place)) * draws.between(*ORBIT_SHARES)
+                tracks.append(Track(place, scale(any_side(draws, unit(place)), speed_mps)))
+                continue
             x, y, z = scale(draws.bearing(180.0, 30.0), self.ramp(0.0, 30.0))
             velocity = (float(round(x)), float(round(y)), float(round(z)))
             tracks.append(Track(along(place, velocity, -muster_s(MUSTERS // 2)), velocity))
         return tracks
 
-    def _call(self, scene: Scene, musters: list[list[Call]]) -> None:
+    def _call(self, scene: Scene, musters: list[list[Call]], next_stops: list[list[Stop]]) -> None:
         """Gives some musters in one line. At each, `off_SITE` is the range of a call's worst ship."""
         ids, figures = list(FLEET), {}
-        for calls in musters:
+        for calls, onward in zip(musters, [*next_stops, []], strict=False):
             at_s = calls[0].stop.at_s
             crews = {SITES[call.site]: [ids[each] for each in call.crew] for call in calls}
             figures[f"at_{at_s}_s"] = (
@@ -225,37 +240,43 @@ class Command(Task):
                 faults += [f"speed({id}) > {self.slower_mps}" for id in crew]
                 off = f"otherwise(if({' or '.join(faults)}, {FAR}, {farthest}), {FAR})"
                 measures.append(setting(f"off_{site}", off))
-            scene.after(at_s, *measures)
+            scene.after(at_s, *measures, *_placing(onward))
         words = f"Calls from {musters[0][0].stop.at_s} to {musters[-1][0].stop.at_s} s."
         scene.at_start(radio("Flag", words, figures))
 
-    def _judge(self, scene: Scene, tracks: dict[str, Track]) -> None:
+    def _judge(self, scene: Scene, sites: str) -> None:
         """Pays for a muster, and then moves the beacons and the cutter on to their places for the next."""
-        for site in tracks:
+        for site in sites:
             pay = f"score + (run + 1) * sqrt(run + 1) * (1 - off_{site} / {WORTHLESS_M})"
             opens = setting(f"opens_{site}", f"{muster_s(-1) + self.shut_s} + {EVERY_S} * musters")
             answered = holds(f"due and off_{site} <= {self.within_m}")
             actions = [setting("score", pay), setting("answered", "true"), opens]
             scene.on("OnTimerEnd", [answered], *actions, setting("latest", f"'{site}'"))
-        counts = ("run", "score", "musters", *(f"opens_{site}" for site in tracks))
+        counts = ("run", "score", "musters", *(f"opens_{site}" for site in sites))
         scene.at_start(*(setting(name, "0") for name in counts), setting("latest", "''"))
         if self.has_cutter:
             scene.items.append(launch("command_cutter", RATES[-1], "armoured"))
             cutter = ship("command_cutter", "None", "allegiance: Enemy")
             scene.at_start(spawning("cutter", "Cutter", (400.0, 2200.0, 0.0), cutter))
-            for site, (start, velocity) in tracks.items():
-                jump = _moving("cutter", "Cutter", add(start, (0.0, CUTTER_ABOVE_M, 0.0)), velocity, cutter)
+            for site in sites:
+                jump = _moving("cutter", "Cutter", site, (0.0, CUTTER_ABOVE_M, 0.0), cutter)
                 scene.on("OnTimerEnd", [holds(f"due and latest == '{site}'")], *jump)
-        moves = [_moving(site, site, *track, BEACON.format(site)) for site, track in tracks.items()]
+        moves = [_moving(site, site, site, ZERO, BEACON.format(site)) for site in sites]
         clear = [setting("due", "false"), setting("answered", "false")]
-        clear += [setting(f"off_{site}", FAR) for site in tracks]
+        clear += [setting(f"off_{site}", FAR) for site in sites]
         scene.at_start(*clear, *(spawn for _, spawn in moves))
         run = setting("run", "if(answered, run + 1, 0)")
         scene.on("OnTimerEnd", [holds("due")], run, *clear, *(each for move in moves for each in move))
 
 
-def _moving(id: str, name: str, start: Vec, velocity: Vec, kind: str) -> tuple[str, str]:
-    """The actions that take an object away, and put it where a drift will be at the next muster."""
-    drift = ", ".join(f'"{each:.0f} * ({FIRST_S} + {EVERY_S} * musters)"' for each in velocity)
-    spawn = spawning(id, name, start, kind).removesuffix("))") + f", offset: ({drift})))"
+def _placing(stops: list[Stop]) -> list[str]:
+    """The actions that say where the sites will be at the next muster."""
+    places = (coordinates(stop.place, "{}_" + site) for site, stop in zip(SITES, stops, strict=False))
+    return [setting(name, str(figure)) for place in places for name, figure in place.items()]
+
+
+def _moving(id: str, name: str, site: str, offset: Vec, kind: str) -> tuple[str, str]:
+    """The actions that take an object away, and put it by a site's next place."""
+    place = ", ".join(f'"{axis}_{site}"' for axis in "xyz")
+    spawn = spawning(id, name, offset, kind).removesuffix("))") + f", offset: ({place})))"
     return f'DespawnScenarioObject((id: "{id}"))', spawn

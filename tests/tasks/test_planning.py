@@ -23,7 +23,7 @@ from tests.pilots.pages import examples
 from tools.outfly import Player
 
 SUITES_LEVEL = None
-PUBLISHED = {"search": (1, "645134a7138d"), "siege": (1, "6d4882964c5c"), "command": (1, "2b1baa67df0b")}
+PUBLISHED = {"search": (1, "645134a7138d"), "siege": (1, "6d4882964c5c"), "command": (1, "893d3f08d72d")}
 
 
 def started(name, level, seed=0):
@@ -201,6 +201,22 @@ def test_the_calls_have_an_unbroken_run_that_a_narrow_search_misses(level, seed,
     chart, musters = chart_of(view), musters_of(view)
     wide, narrow = best_plan(chart, musters, BEAM, SETTLE_S), best_plan(chart, musters, beam, spare_s)
     assert wide.run == 30 and narrow.points < share * wide.points
+
+
+def test_each_beacon_stands_where_its_orbit_will_be_at_the_next_muster():
+    game = started("command", 20)
+    view = game.view() | {"tick": 0}
+    figures = terms(view, "muster")
+    at, moving = (np.array([figures[f"A_{axis}_{unit}"] for axis in "xyz"], float) for unit in ("m", "mps"))
+    now_s = 0
+    for calls in musters_of(view)[:12]:
+        for call in calls:
+            assert body(game, SITES[call.site]).position == call.stop.place
+        for _ in range(500 * (calls[0].stop.at_s - now_s)):
+            moving -= at * (figures["pull_mps2"] / np.linalg.norm(at) / 500)
+            at += moving / 500
+        assert body(game, "A").position == pytest.approx(at, abs=3.0)
+        step_to(game, now_s := calls[0].stop.at_s)
 
 
 def test_the_manuals_example_sends_two_ships():
