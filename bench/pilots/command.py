@@ -28,6 +28,8 @@ ADRIFT_MPS = 1.0
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 BERTH_M = 40.0
 STEPS_A_SECOND = 10
+POLES = ((-1200.0, 0.0, 0.0), (1200.0, 0.0, 0.0))
+"""They pull the sites. One pole would give orbits that a formula foretells."""
 SIDES = units(np.array([way for way in product(range(-2, 3), repeat=3) if any(way)], dtype=float))
 
 
@@ -107,7 +109,7 @@ def site_stops(figures: Mapping[str, float], times_s: Sequence[int]) -> list[lis
         for unit in ("m", "mps")
     )
     steps = STEPS_A_SECOND * max(times_s, default=0)
-    places, _ = falls(at, moving, figures["pull_mps2"], 1.0 / STEPS_A_SECOND, steps)
+    places, _ = falls(at, moving, figures["pull_mps2"], 1.0 / STEPS_A_SECOND, steps, POLES)
     return [[Stop(s, (x, y, z)) for x, y, z in places[STEPS_A_SECOND * s].round().tolist()] for s in times_s]
 
 

@@ -1,5 +1,7 @@
 """Times torpedoes so that each bursts among as many falling targets as it can."""
 
+from collections.abc import Sequence
+from functools import reduce
 from math import cos, sin
 from typing import NamedTuple
 
@@ -7,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.pilots.world import Array, lengths, units
+from components.vec import ZERO, Vec
 
 STEP_S = 0.1
 TORPEDO_MPS, LAG_S, COAST_S = 395.0, 2.13, 1.9
@@ -50,13 +53,19 @@ def _pull(places: Array, pull_mps2: float) -> Array:
     return pull
 
 
-def falls(at: Array, moving: Array, pull_mps2: float, step_s: float, steps: int) -> tuple[Array, Array]:
-    """The places and velocities, now and after each step, of things that are pulled evenly to the origin."""
-    places, velocities, kick = [at], [moving], _pull(at, 0.5 * step_s * pull_mps2)
+def falls(
+    at: Array, moving: Array, pull_mps2: float, step_s: float, steps: int, poles: Sequence[Vec] = (ZERO,)
+) -> tuple[Array, Array]:
+    """The places and velocities, now and after each step, of things that each pole pulls evenly."""
+
+    def half_kick(places: Array) -> Array:
+        return reduce(np.add, (_pull(places - pole, 0.5 * step_s * pull_mps2) for pole in poles))
+
+    places, velocities, kick = [at], [moving], half_kick(at)
     for _ in range(steps):
         halfway = velocities[-1] + kick
         places.append(places[-1] + halfway * step_s)
-        kick = _pull(places[-1], 0.5 * step_s * pull_mps2)
+        kick = half_kick(places[-1])
         velocities.append(halfway + kick)
     return np.array(places), np.array(velocities)
 

@@ -26,8 +26,8 @@ RATES = tuple(FLEET.values())
 BERTHS = tuple((100.0 * (number - 2), 0.0, 0.0) for number in range(len(FLEET)))
 SITES = "ABCDEFGHJKLMNPQR"
 SITE_GAP_M = 1000.0
-ORBIT_SHARES = (0.7, 1.1)
-"""Of the speed that would keep a site on a circle."""
+ORBIT_SHARES = (0.5, 1.3)
+"""Of the speed that would keep a site on a circle round one pole at the origin."""
 MUSTERS, FIRST_S, EVERY_S = 30, 18, 6
 MUSTERS_A_LINE = 3
 CHOICES = 6
@@ -157,8 +157,8 @@ class Command(Task):
 
     @property
     def pull_mps2(self) -> int:
-        """On the sites alone."""
-        return max(round(self.ramp(-20.0, 24.0)), 0)
+        """Of each pole, on the sites alone."""
+        return max(round(self.ramp(-15.0, 18.0)), 0)
 
     @property
     def within_m(self) -> int:

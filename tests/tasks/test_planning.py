@@ -23,7 +23,7 @@ from tests.pilots.pages import examples
 from tools.outfly import Player
 
 SUITES_LEVEL = None
-PUBLISHED = {"search": (1, "645134a7138d"), "siege": (1, "6d4882964c5c"), "command": (1, "893d3f08d72d")}
+PUBLISHED = {"search": (1, "645134a7138d"), "siege": (1, "6d4882964c5c"), "command": (1, "dd2f3053cbb7")}
 
 
 def started(name, level, seed=0):
@@ -178,15 +178,15 @@ def test_an_answer_pays_by_the_run_and_shuts_its_site_for_a_time_and_a_miss_ends
     first, second, *later = musters_of(view)
     opens_s = first[0].stop.at_s + terms(view, "muster")["shut_s"]
     last, reopened = (calls for calls in later if opens_s - 6 <= calls[0].stop.at_s <= opens_s)
-    again, shut, opened = next(
-        calls for calls in product(first, last, reopened) if len({call.site for call in calls}) == 1
+    again, moved, shut, opened = next(
+        calls for calls in product(first, second, last, reopened) if len({call.site for call in calls}) == 1
     )
     between = next(call for call in second if call.site != again.site)
     both = 0.9 * (1 + 2**1.5)
     assert answer(game.fork(), again, offset_m=130.0) == (0, 0, 0)
     assert answer(game.fork(), again, speed_mps=50.0) == (0, 0, 0)
     assert answer(game, again, speed_mps=40.0) == (0.9, 1, opens_s)
-    above = add(next(call for call in second if call.site == again.site).stop.place, (0.0, 600.0, 0.0))
+    above = add(moved.stop.place, (0.0, 600.0, 0.0))
     assert body(game, "cutter").position == pytest.approx(above)
     assert answer(game, between) == (pytest.approx(both, abs=0.01), 2, opens_s + 6)
     assert answer(game, shut) == (pytest.approx(both, abs=0.01), 0, opens_s)
@@ -213,8 +213,10 @@ def test_each_beacon_stands_where_its_orbit_will_be_at_the_next_muster():
         for call in calls:
             assert body(game, SITES[call.site]).position == call.stop.place
         for _ in range(500 * (calls[0].stop.at_s - now_s)):
-            moving -= at * (figures["pull_mps2"] / np.linalg.norm(at) / 500)
-            at += moving / 500
+            at += moving / 1000
+            for away in (at - (1200, 0, 0), at - (-1200, 0, 0)):
+                moving -= away * (figures["pull_mps2"] / np.linalg.norm(away) / 500)
+            at += moving / 1000
         assert body(game, "A").position == pytest.approx(at, abs=3.0)
         step_to(game, now_s := calls[0].stop.at_s)
 
