@@ -39,6 +39,8 @@ class Change:
     same_rules: bool = True
     tests: int = 1
     """In how many rows this figure was tested."""
+    outweighed: bool = False
+    """Most seeds moved one way, and a few moved the figure the other."""
 
     @property
     def seeds_needed(self) -> int | None:
@@ -219,8 +221,9 @@ def _change(measure: Measure, pairs: list[Pair]) -> Change | None:
     if not both:
         return None
     worse, better = [run for old, new, run in both if new > old], [run for old, new, run in both if new < old]
+    before, after = measure.centre([old for old, _, _ in both]), measure.centre([new for _, new, _ in both])
+    outweighed = (after - before) * (len(worse) - len(better)) < 0.0
     if measure.more_is_better:
         worse, better = better, worse
-    before, after = measure.centre([old for old, _, _ in both]), measure.centre([new for _, new, _ in both])
-    p = sign_test(len(worse), len(better))
-    return Change(measure.key, measure.title, (before, before), (after, after), better, worse, len(both), p)
+    p, spans = sign_test(len(worse), len(better)), ((before, before), (after, after))
+    return Change(measure.key, measure.title, *spans, better, worse, len(both), p, outweighed=outweighed)

@@ -84,6 +84,9 @@ def judgement(change: Change) -> str:
     """The verdict, with its p or with the seeds that it would take."""
     if change.verdict == TOO_FEW:
         return f"{TOO_FEW} to tell: it takes at least {change.seeds_needed:,}"
+    if change.outweighed and change.verdict in ("better", "worse"):
+        most = max(len(change.better), len(change.worse))
+        return f"{change.verdict} on {most} ({chance(change.p)}), though not overall"
     return change.verdict + ("" if change.verdict in ("same", "undecided") else f" ({chance(change.p)})")
 
 

@@ -57,6 +57,16 @@ def test_a_baseline_is_compared_on_the_seeds_that_both_played(before, after, pai
     assert (comparison.changes[0].pairs, comparison.changes[0].verdict) == (pairs, verdict)
 
 
+@pytest.mark.parametrize(
+    ("last", "told"), [(50, "better (p=0.021)"), (5000, "better on 9 (p=0.021), though not")]
+)
+def test_a_verdict_says_when_one_seed_outweighs_the_rest(last, told):
+    old, new = made_up("W" * 10), made_up("W" * 10)
+    for before, after, damage in zip(old.runs, new.runs, [0] * 9 + [last], strict=True):
+        before.score.damage_taken, after.score.damage_taken = 10, damage
+    assert told in next(terminal.changes(compare(new, old)))
+
+
 def test_unfinished_runs_leave_only_the_extremes():
     index = made_up("WWLDU")
     (row,) = summary(index)
