@@ -19,6 +19,7 @@ from engine.env import parallel_env
 
 MATCHES = 8
 GAMMA = 0.93
+NOISE = 0.5
 
 
 def potential(now) -> float:
@@ -31,11 +32,11 @@ class Seats(VecEnv):
     """Each seat of each match, as one environment of a vector."""
 
     def __init__(self) -> None:
-        options = {"action_set": "discrete", "ticks_per_step": duel_policy.TICKS_PER_STEP}
+        options = {"action_set": "flight", "ticks_per_step": duel_policy.TICKS_PER_STEP}
         self.matches = [parallel_env("duel", **options) for _ in range(MATCHES)]
         self.potentials = np.zeros((MATCHES, 2))
         seen = spaces.Box(-1.0, 1.0, (len(duel_policy.SEEN),), np.float32)
-        super().__init__(2 * MATCHES, seen, self.matches[0].action_space("seat_0"))
+        super().__init__(2 * MATCHES, seen, spaces.Box(-1.0, 1.0, (len(duel_policy.WORKED),), np.float32))
 
     def _begin(self, number: int, seed: int | None = None) -> list[np.ndarray]:
         observations, _ = self.matches[number].reset(seed)
@@ -46,7 +47,7 @@ class Seats(VecEnv):
         return np.concatenate([self._begin(number, FIRST_SEED + number) for number in range(MATCHES)])
 
     def step_async(self, actions: np.ndarray) -> None:
-        self._actions = actions.reshape(MATCHES, 2)
+        self._actions = np.reshape([*map(duel_policy.action, actions)], (MATCHES, 2, -1))
 
     def step_wait(self):
         seen, rewards, ends, infos = [], [], [], []
@@ -79,7 +80,7 @@ class Seats(VecEnv):
 
 
 def main() -> None:
-    args = read_arguments(__doc__, 360_000)
+    args = read_arguments(__doc__, 200_000)
     model = PPO(
         "MlpPolicy",
         VecNormalize(VecMonitor(Seats()), gamma=GAMMA, epsilon=1e-2),
@@ -88,7 +89,7 @@ def main() -> None:
         learning_rate=lambda left: 3e-4 + 1.2e-3 * left,
         gamma=GAMMA,
         gae_lambda=0.7,
-        ent_coef=0.003,
+        policy_kwargs={"log_std_init": np.log(NOISE)},
         seed=FIRST_SEED,
         device="cpu",
     )

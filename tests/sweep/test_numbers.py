@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from bench.runs.audit import TaskPlayed
 from bench.support import secrets
@@ -61,10 +62,15 @@ def test_a_baseline_is_compared_on_the_seeds_that_both_played(before, after, pai
     ("last", "told"), [(50, "better (p=0.021)"), (5000, "better on 9 (p=0.021), though not")]
 )
 def test_a_verdict_says_when_one_seed_outweighs_the_rest(last, told):
-    old, new = made_up("W" * 10), made_up("W" * 10)
-    for before, after, damage in zip(old.runs, new.runs, [0] * 9 + [last], strict=True):
-        before.score.damage_taken, after.score.damage_taken = 10, damage
-    assert told in next(terminal.changes(compare(new, old)))
+    def taking(damages):
+        index = made_up("W" * len(damages))
+        index.runs[:] = [
+            replace(run, score=replace(run.score, damage_taken=damage))
+            for run, damage in zip(index.runs, damages, strict=True)
+        ]
+        return index
+
+    assert told in next(terminal.changes(compare(taking([0] * 9 + [last]), taking([10] * 10))))
 
 
 def test_unfinished_runs_leave_only_the_extremes():
