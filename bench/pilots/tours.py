@@ -60,9 +60,8 @@ class Tours:
         self, start: Array, pace: Array, to: Indices | int, end: Indices, steps: Indices | int
     ) -> Array:
         """For legs of so many steps from these places and velocities, which end in an orbit at a step."""
-        leaving, arriving = transfer(
-            start, self.places[to, end], steps * STEP_S, np.cross(start, pace), self.mu
-        )
+        seconds = np.asarray(steps * STEP_S, float)
+        leaving, arriving = transfer(start, self.places[to, end], seconds, np.cross(start, pace), self.mu)
         fuel = (lengths(leaving - pace) + lengths(self.paces[to, end] - arriving))[..., 0]
         return np.where(np.isnan(fuel), np.inf, np.maximum(fuel - self.saved_mps, fuel / 2.0))
 

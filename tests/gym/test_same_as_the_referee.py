@@ -63,12 +63,20 @@ def test_a_win_has_the_same_score_in_both_and_replays(tmp_path, monkeypatch, cap
     assert "replay_match" in capsys.readouterr().out
 
 
-def test_the_trained_policy_wins_in_a_sweep_and_is_charged_no_turns(tmp_path):
-    agent = f"policy:{ROOT / 'examples/park_policy.py'}:act"
+@pytest.mark.parametrize(("name", "level"), [("park", "easy"), ("dock", "normal")])
+def test_the_trained_policy_wins_in_a_sweep_and_is_charged_no_turns(tmp_path, name, level):
+    agent = f"policy:{ROOT / 'examples' / name}_policy.py:act"
     flags = ["--seeds", "0", "--jobs", "1", "--turns", "1", "--out", str(tmp_path), "--ui", "quiet"]
-    assert main(["run", "task:park:easy", "--agent", agent, *flags]) == 0
+    assert main(["run", f"task:{name}:{level}", "--agent", agent, *flags]) == 0
     scores = [json.loads(file.read_text()) for file in tmp_path.rglob("score.json")]
     assert [score["outcome"] for score in scores] == ["victory"]
+
+
+def test_the_policy_of_self_play_beats_the_first_rung(tmp_path):
+    seats = ["--seat", f"policy:{ROOT / 'examples/duel_policy.py'}:act", "--seat", "rung:1"]
+    assert main(["match", "arena:duel", *seats, "--seed", "0", "--out", str(tmp_path), "--ui", "quiet"]) == 0
+    score = json.loads((tmp_path / "score.json").read_text())
+    assert (score["winner"], score["forfeits"]) == (0, [])
 
 
 @pytest.mark.parametrize(

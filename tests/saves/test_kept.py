@@ -88,19 +88,22 @@ def test_a_kept_save_of_a_scenario_file_keeps_its_errand_and_is_known_as_that_sc
     assert typist.do("save").above == ["Saved as `quick`."]
 
 
-def test_a_kept_gymnasium_state_opens_as_its_release_saw_it_and_plays_on():
-    path, env = sample("gym", "state", 1), make("duel").unwrapped
+@pytest.mark.parametrize("format", [1, 2])
+def test_a_kept_gymnasium_state_opens_as_its_release_saw_it_and_plays_on(format):
+    path, env = sample("gym", "state", format), make("duel").unwrapped
     observation, info = env.reset(options={"state": path.read_bytes()})
     then = seen_then(path)
-    assert observation[:83].tolist() == pytest.approx(then.pop("observation")) and info["seed"] == 3
+    seen = then.pop("observation")
+    assert observation[: len(seen)].tolist() == pytest.approx(seen) and info["seed"] == 3
     assert lost(then, seen_in_episode(env.episode)) == [] and env.episode.held
     env.step(np.zeros(env.action_space.shape, np.float32))
     assert env.episode.tick == then["frame"] + env.ticks_per_step
 
 
-def test_kept_settings_open_whole(tmp_path):
+@pytest.mark.parametrize("format", [1, 2])
+def test_kept_settings_open_whole(tmp_path, format):
     (tmp_path / "config").mkdir()
-    shutil.copy(sample("settings", "json", 1), tmp_path / "config" / "settings.json")
+    shutil.copy(sample("settings", "json", format), tmp_path / "config" / "settings.json")
     preferences = Preferences.of_user()
     now = preferences.now
     assert (preferences.trouble, now.graphics, now.window, now.music) == (None, "low", "borderless", 0.25)
