@@ -10,6 +10,7 @@ examples:
 
 import argparse
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
 from random import Random
 from typing import Any
@@ -20,7 +21,7 @@ from bench.requests.gestures import read_act
 from bench.requests.reading import Reader
 from bench.support.errors import BenchError
 from bench.tasks import Task, find_task
-from engine import Game
+from engine import Game, InputError
 
 Act = dict[str, Any]
 JITTERS = {"ticks": 12.0, "point": 100.0, "bearing_deg": 15.0, "delta": 3.0, "wheel": 0.1}
@@ -58,8 +59,11 @@ class Player(Client):
             for delay, payload in payloads:
                 if delay - 1 == begins:
                     game.send(payload)
-            if not game.outcome:
-                game.step(max(min(start + ends, self.task.budget.ticks) - game.tick, 0))
+            last = min(start + ends, self.task.budget.ticks)
+            # Under the referee too, a line that names nothing is dropped and the act goes on.
+            while not game.outcome and game.tick < last:
+                with suppress(InputError):
+                    game.step(last - game.tick)
 
     def ask(self, verb: str, arguments: dict[str, Any]) -> Any:
         if verb == "act":
