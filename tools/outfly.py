@@ -1,8 +1,8 @@
 """Searches for more points than a task's reference pilot earns, by forking the game.
 
-The reference plays first, and the game is forked before each of its acts. Each try changes one act, plays
-the rest as they were, and is kept if the points rise. It shows that there is room above the reference; it
-does not find how much.
+The reference plays first, and the game is forked before each of its acts. Each try changes one act. By
+turns, it then plays the rest as they were, or hands the game back to the reference. It is kept if the points
+rise. This shows that there is room above the reference; it does not find how much.
 
 examples:
   python -m tools.outfly task:race:10 --seeds 100 101 102
@@ -27,7 +27,7 @@ Act = dict[str, Any]
 JITTERS = {"ticks": 12.0, "point": 100.0, "bearing_deg": 15.0, "delta": 3.0, "wheel": 0.1}
 """The spread of a change to each number that an act may hold."""
 LATE_ACTS = 5.0
-"""Most tries change one of about so many last acts, since what follows a change does not react to it."""
+"""A try changes one of about so many last acts, or of four times as many if the reference then goes on."""
 
 
 class Player(Client):
@@ -79,9 +79,13 @@ class Player(Client):
 class Recorder(Player):
     """Keeps each act, with a fork of the game as it stood before."""
 
-    def __init__(self, task: Task) -> None:
-        super().__init__(task)
+    def __init__(self, task: Task, game: Game | None = None, turns: int = 0) -> None:
+        super().__init__(task, game, turns)
         self.steps: list[tuple[Player, Act]] = []
+
+    def hand_over(self) -> None:
+        """Lets the reference pilot play the rest."""
+        run(self, lambda pilot, _: self.task.reference(pilot), None)
 
     def play(self, act: Act) -> None:
         self.steps.append((self.fork(), {**act, "gestures": list(act["gestures"])}))
@@ -114,29 +118,22 @@ def changed(act: Act, dice: Random) -> Act:
 def search(task: Task, tries: int) -> tuple[float, float]:
     """The reference's points, and the most that were found."""
     reference, dice = Recorder(task), Random(task.seed)
-    run(reference, lambda pilot, _: task.reference(pilot), None)
+    reference.hand_over()
     best, steps = reference.points, reference.steps
-    for _ in range(tries):
-        late = dice.random() < 0.8
-        at = (
-            max(len(steps) - 1 - int(dice.expovariate(1 / LATE_ACTS)), 0)
-            if late
-            else dice.randrange(len(steps))
-        )
-        acts = [changed(steps[at][1], dice), *(act for _, act in steps[at + 1 :])]
-        if (points := _played(steps[at][0].fork(), acts).points) > best:
-            best, player = points, steps[at][0].fork()
-            for index, act in enumerate(acts, at):
-                steps[index] = (player.fork(), act)
-                _played(player, [act])
+    for attempt in range(tries):
+        is_replanned = attempt % 2 == 1
+        back = int(dice.expovariate(1 / LATE_ACTS) * (4 if is_replanned else 1))
+        at = max(len(steps) - 1 - back, 0)
+        before, act = steps[at]
+        player = Recorder(task, before.game.fork(), before.turns)
+        for each in [changed(act, dice), *([] if is_replanned else [act for _, act in steps[at + 1 :]])]:
+            if not player.is_over:
+                player.play(each)
+        if is_replanned and not player.is_over:
+            player.hand_over()
+        if player.points > best:
+            best, steps = player.points, steps[:at] + player.steps
     return reference.points, best
-
-
-def _played(player: Player, acts: list[Act]) -> Player:
-    for act in acts:
-        if not player.is_over:
-            player.play(act)
-    return player
 
 
 def main() -> None:

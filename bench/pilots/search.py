@@ -7,7 +7,7 @@ import numpy as np
 
 from bench.client import Gesture, View
 from bench.pilots.bearings import Track, hear, rays
-from bench.pilots.pilot import Pilot
+from bench.pilots.pilot import GaveUp, Pilot
 from bench.pilots.trips import courses, goto, now_s, point_in, terms, trip_s, trip_under_way_s
 from bench.pilots.world import Array, neighbours, norm, position, velocity
 from bench.shapes import Me
@@ -23,6 +23,7 @@ STEP_S, STEPS, DETOUR_STEPS = 0.5, 50, 10
 SIDES = np.vstack([np.eye(3), -np.eye(3), 0.577 * (np.indices((2, 2, 2)).reshape(3, 8).T * 2 - 1)])
 DETOURS_M = np.vstack([np.zeros(3), 1200.0 * SIDES, 3000.0 * SIDES])
 SAME_GOAL_M = 70.0
+NO_LEADS = "no boat is sighted, and their log is no longer in the view"
 
 
 class Guess(NamedTuple):
@@ -139,6 +140,8 @@ class Searcher:
         guesses |= {
             id: self._guess(track, time_s + 8.0, figures["sight_m"]) for id, track in self.tracks.items()
         }
+        if not guesses:
+            raise GaveUp(NO_LEADS)
 
         def is_watched(guess: Guess) -> bool:
             due_s = time_s + trip_s(norm(guess.at(time_s) - position(me)), me["max_acceleration_mps2"])
@@ -186,6 +189,8 @@ def fly_naively(pilot: Pilot) -> str:
         boats, pickets = _sensed(view, me)
         goals = [boat.at(now_s(view) + 5.0) for boat in boats.values()]
         goals = goals or [at for id, at in guesses.items() if figures[id] == "lost"]
+        if not goals:
+            raise GaveUp(NO_LEADS)
         watched = [each.at(now_s(view) + 10.0) for each in pickets]
         goals = [
             at for at in goals if all(norm(at - each) > figures["picket_m"] for each in watched)

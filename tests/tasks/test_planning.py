@@ -221,6 +221,15 @@ def test_each_beacon_stands_where_its_orbit_will_be_at_the_next_muster():
         step_to(game, now_s := calls[0].stop.at_s)
 
 
+@pytest.mark.parametrize("pilot", ["reference", "naive"])
+def test_a_searcher_that_is_seated_after_the_log_has_gone_gives_up(pilot):
+    task = make_task("search", 20, 0)
+    player = Player(task)
+    player.act(ticks=3600)
+    run(player, lambda own, _: getattr(task, pilot)(own), None)
+    assert (player.turns, player.is_over) == (1, False)
+
+
 def test_the_manuals_example_sends_two_ships():
     player = Player(make_task("command", 1, 0))
     ((act,),) = examples("command")
