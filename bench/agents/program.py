@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from hashlib import blake2b
+from hashlib import blake2b, file_digest
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from bench.agents.sandbox import installation
 
 INTERPRETER = re.compile(r"(python|pypy|node|deno|bun|ruby|perl|lua|julia|Rscript|uvx?|(ba|da|z)?sh)[\d.]*")
 CODE_SUFFIX = re.compile(r"\.(py[cz]?|[cm]?[jt]s|(ba)?sh|rb|pl|lua|jl|R|jar|go|wasm)")
+WEIGHT_SUFFIXES = (".npz", ".npy", ".pt", ".pth", ".ckpt", ".onnx", ".safetensors", ".h5", ".keras", ".zip")
+WORD = re.compile(r"[\w./-]+")
 SYSTEM_FOLDERS = [Path(folder) for folder in os.defpath.split(os.pathsep)]
 PYTHON_START = re.compile(rb"#!.*python")
 
@@ -50,15 +52,37 @@ def own_files(line: str) -> Iterator[Path]:
 
 
 def program_digest(line: str) -> str | None:
-    """Digests the program's code, so that an edited one is not taken for the same agent.
+    """Digests the program's code and weights, so that an edited or retrained one is another agent.
 
-    A data file on the line does not count: it may as well be a log that the agent writes, or hold its key.
+    Other data files do not count: one may as well be a log that the agent writes, or hold its key.
     """
     if not runs_a_program(line):
         return None
-    files = code_files(line)
-    digests = sorted({blake2b(file.read_bytes()).digest() for file in files if os.access(file, os.R_OK)})
-    return blake2b(b"".join(digests), digest_size=8).hexdigest()
+    files = {file for file in code_files(line) if os.access(file, os.R_OK)}
+    digests = {blake2b(file.read_bytes()).digest() for file in files}
+    for file in _weights(line, files):
+        status = file.stat()
+        digests.add(_weights_digest(file, (status.st_size, status.st_ctime_ns)))
+    return blake2b(b"".join(sorted(digests)), digest_size=8).hexdigest()
+
+
+def _weights(line: str, code: Iterable[Path]) -> Iterator[Path]:
+    """Those that the line or the code names, outright or by a variable, or that share a code file's stem."""
+    named = [Path(word) for word in WORD.findall(line)]
+    for file in code:
+        named += map(file.with_suffix, WEIGHT_SUFFIXES)
+        for word in {*WORD.findall(file.read_text("utf-8", "replace"))}:
+            if (name := os.environ.get(word, word)).endswith(WEIGHT_SUFFIXES):
+                named += [Path(name), file.parent / name]
+    for path in named:
+        if path.suffix in WEIGHT_SUFFIXES and _is_file(path) and os.access(path, os.R_OK):
+            yield path.resolve()
+
+
+@lru_cache(maxsize=64)
+def _weights_digest(file: Path, _stamp: object) -> bytes:
+    with file.open("rb") as opened:
+        return file_digest(opened, blake2b).digest()
 
 
 def _in_command(words: list[str]) -> Iterator[Path]:

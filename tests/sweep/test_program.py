@@ -20,9 +20,15 @@ FILES = {
     "my agent.js": b"// js\n",
     "unused.py": b"unused = 1\n",
     "log.txt": b"log\n",
+    "learner.py": b"load('nets/actor.pt', os.environ['CRITIC'], 'log.txt')\n",
+    "learner.npz": b"its own",
+    "nets/actor.pt": b"actor",
+    "nets/critic.onnx": b"critic",
+    "nets/other.zip": b"other",
 }
 PACK = {"pack/__init__.py", "pack/aim.py", "pack/gains.py"}
 HELPER = {"helper.py", *PACK}
+LEARNER = {"learner.py", "learner.npz", "nets/actor.pt", "nets/critic.onnx"}
 
 
 @pytest.mark.parametrize(
@@ -36,13 +42,16 @@ HELPER = {"helper.py", *PACK}
         ("cmd:tsx 'my agent.js' " + "long" * 100, {"my agent.js"}),
         ("policy:helper:act", HELPER),
         ("policy:main.py:act", {"main.py", *HELPER}),
+        ("policy:learner.py:act", LEARNER),
+        ("cmd:PYTHON learner.py --from=nets/other.zip", {"nets/other.zip", *LEARNER}),
         ("pi:main.py", set()),
     ],
 )
-def test_an_agent_changes_with_the_code_that_it_runs_and_nothing_else(tmp_path, monkeypatch, line, program):
+def test_an_agent_changes_with_its_code_and_weights_and_nothing_else(tmp_path, monkeypatch, line, program):
     monkeypatch.chdir(tmp_path)
     write_files(tmp_path, FILES)
     Path("bin/pilot").chmod(0o755)
+    monkeypatch.setenv("CRITIC", "nets/critic.onnx")
     line, noticed = line.replace("PYTHON", sys.executable), set()
     before = program_digest(line)
     for name, source in FILES.items():
