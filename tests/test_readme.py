@@ -10,7 +10,6 @@ from urllib.request import urlopen
 
 import pytest
 
-from bench.tasks import WINNABLE
 from tests.llm.conftest import model
 from tests.llm.model import KEY
 from tests.window.desktop import Seat, environment, running, x_server
@@ -22,13 +21,13 @@ README = (ROOT / "README.md").read_text()
 SMALL_PICTURE = "--size 64x64 --graphics low"
 # Every change that is made to a command before it runs: less of what is long, and a model that is here.
 SCALED_DOWN = {
-    r'tasks="(\S+) .*"': r'tasks="\1"',
     r"--seeds \S+": "--seeds 0 --ticks 30",
     r"-m engine (.*--(?:record|movie) \S+.*)": rf"-m engine \1 --ticks 3 {SMALL_PICTURE}",
     r"(replay .*--(?:record|movie) \S+)": rf"\1 {SMALL_PICTURE}",
     r"(bench play hunt)(?=.*\n.* --(?:record|movie) )": r"\1 --ticks 10",
     r"model:PROVIDER/MODEL": "model:openai-api/local/ace --turns 1",
     r"suite:frontier": "task:race",
+    r"suite:basics": "task:park",
     r"(bench view \S+)": r"\1 --no-browser --port 0",
     r"(?s)pip install .*POLICY_WEIGHTS=\S+ ": "",  # With no training, the policy has the weights that ship.
     r"^voidhelm$": f"voidhelm {SMALL_PICTURE}",
@@ -148,8 +147,11 @@ def test_the_environment_is_made_and_steps():
     assert run("python -", f"import gymnasium; env = {GYM}; {steps}") == "5\n"
 
 
-def test_the_benchmark_names_every_task_that_can_be_won():
-    assert re.search(r'tasks="(.*)"', README)[1].split() == [f"task:{name}" for name in WINNABLE]
+@pytest.mark.parametrize("suite", ["basics", "frontier"])
+def test_the_benchmark_names_every_task_of_each_suite(suite):
+    titles = re.search(rf"^\| \[`suite:{suite}`.*", README, re.MULTILINE)[0].strip("| ").split(" | ")
+    listed = (ROOT / "bench" / "tasks" / f"{suite}.suite").read_text()
+    assert titles[2:] == re.findall(r"^task:(\w+)", listed, re.MULTILINE) != []
 
 
 @pytest.mark.parametrize("script", OTHERS, ids=lambda script: script[:30])
