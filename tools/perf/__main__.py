@@ -140,10 +140,11 @@ def content(files: dict[str, Path]) -> None:
 
 
 def workshop(files: dict[str, Path]) -> None:
-    """The editor has the largest content file in the folder of the scenarios, or in one beside it."""
+    """The editor has the largest file with a script, in the folder of the scenarios or in one beside it."""
     from tools.perf import workshop
 
-    largest = max(files["hunt"].parents[1].rglob("*.content.ron"), key=lambda file: file.stat().st_size)
+    scripted = (f for f in files["hunt"].parents[1].rglob("*.content.ron") if b"actions:" in f.read_bytes())
+    largest = max(scripted, key=lambda file: file.stat().st_size)
     with workshop.editing(largest) as (diagnostics_s, completion_s):
         timed(f"Diagnostics after an edit to {largest.name.partition('.')[0]}", 1000, diagnostics_s)
         timed("Completion there", 200, completion_s)
