@@ -64,7 +64,7 @@ def test_a_followed_seat_has_the_only_rail_in_its_colour():
 )
 def test_a_match_is_filmed_for_a_spectator_unless_asked_otherwise(monkeypatch, flags, camera, seat):
     asked = []
-    monkeypatch.setattr(replay, "replay", lambda audit, out, recording, console: asked.append(recording))
+    monkeypatch.setattr(replay, "replay", lambda audit, out, recording, *_: asked.append(recording))
     main(["replay", str(write_match(2)), "--movie", "a.mp4", *flags])
     assert (asked[0].camera, asked[0].seat) == (camera, seat)
 

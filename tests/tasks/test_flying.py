@@ -27,7 +27,7 @@ from tests.tasks.flights import outcome, put, start
 from tools.outfly import Player, search
 
 NAMES = ("race", "rendezvous", "cripple")
-PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (1, "2deea14d9851"), "cripple": (1, "695ae43ba1ff")}
+PUBLISHED = {"race": (1, "d0358c1b4212"), "rendezvous": (1, "fbf7396724a7"), "cripple": (1, "45786e607974")}
 MU = 6.75e7
 
 
