@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.client import Gesture, View
+from bench.pilots.falling import falls
 from bench.pilots.pilot import Pilot
-from bench.pilots.salvos import falls
 from bench.pilots.trips import goto, now_s, terms, ticks_until, trip_s
 from bench.pilots.world import Array, position, units, velocity
 from bench.shapes import Me

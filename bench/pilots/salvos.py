@@ -1,15 +1,13 @@
 """Times torpedoes so that each bursts among as many falling targets as it can."""
 
-from collections.abc import Sequence
-from functools import reduce
 from math import cos, sin
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bench.pilots.falling import pull_at
 from bench.pilots.world import Array, lengths, units
-from components.vec import ZERO, Vec
 
 STEP_S = 0.1
 TORPEDO_MPS, LAG_S, COAST_S = 395.0, 2.13, 1.9
@@ -40,34 +38,6 @@ class Shot(NamedTuple):
 class Salvo(NamedTuple):
     worth: float = 0.0
     shots: tuple[Shot, ...] = ()
-
-
-def squares(vectors: Array) -> Array:
-    """The squared lengths along the last axis, added in one order on any machine."""
-    each = vectors * vectors
-    return each[..., 0] + each[..., 1] + each[..., 2]
-
-
-def _pull(places: Array, pull_mps2: float) -> Array:
-    pull: Array = places * (-pull_mps2 / np.sqrt(squares(places) + 1.0))[..., None]
-    return pull
-
-
-def falls(
-    at: Array, moving: Array, pull_mps2: float, step_s: float, steps: int, poles: Sequence[Vec] = (ZERO,)
-) -> tuple[Array, Array]:
-    """The places and velocities, now and after each step, of things that each pole pulls evenly."""
-
-    def half_kick(places: Array) -> Array:
-        return reduce(np.add, (_pull(places - pole, 0.5 * step_s * pull_mps2) for pole in poles))
-
-    places, velocities, kick = [at], [moving], half_kick(at)
-    for _ in range(steps):
-        halfway = velocities[-1] + kick
-        places.append(places[-1] + halfway * step_s)
-        kick = half_kick(places[-1])
-        velocities.append(halfway + kick)
-    return np.array(places), np.array(velocities)
 
 
 def _dots(first: Array, second: Array) -> Array:
@@ -105,7 +75,7 @@ def bursts(
             nose = np.where(cosine < cos(swing), swung, course)
             throttle = ((CRUISE_MPS - _dots(moving, course)) / FADE_MPS).clip(0.0, 1.0)
             moving = (moving + nose * (MOTOR_MPS2 * FINE_S * throttle)) / (1.0 + DAMPING * FINE_S)
-        moving = moving + _pull(at, pull_mps2 * FINE_S)
+        moving = moving + pull_at(at, pull_mps2 * FINE_S)
         at, was = at + moving * FINE_S, offset
     return steps, offsets
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bench.client import Gesture, View, order, tap
+from bench.pilots.falling import falls
 from bench.pilots.pilot import Pilot
 from bench.pilots.salvos import (
     FINE_S,
@@ -16,7 +17,6 @@ from bench.pilots.salvos import (
     Salvo,
     best_salvo,
     bursts,
-    falls,
     shots,
 )
 from bench.pilots.trips import courses, goto, now_s, terms, trip_s, trip_under_way_s

@@ -22,7 +22,6 @@ __all__ = [
     "NUMBERED",
     "PREFIX",
     "TASKS",
-    "WINNABLE",
     "Scene",
     "Task",
     "find_task",
@@ -33,7 +32,6 @@ __all__ = [
 
 EVALUATION_SEEDS = range(50)
 BASICS = ("park", "orbit", "slingshot", "dock", "duel", "escort", "prospect")
-WINNABLE = BASICS
 STOCK = (
     *BASICS,
     "fortune",

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.pilots import siege
+from bench.pilots.falling import falls, squares
 from bench.pilots.pilot import Pilot
-from bench.pilots.salvos import falls, squares
 from bench.pilots.world import Array
 from bench.tasks.hulls import PUSH_PER_MAGNITUDE, design, quick_bridge, section
 from bench.tasks.scene import Scene, about, holds, number, quoted, radio, setting, ship, spawning, vector

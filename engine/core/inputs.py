@@ -241,7 +241,8 @@ class InputTick:
 
     def _aim(self, name: str, delta: tuple[float, float]) -> None:
         if (field := AXIS_FIELDS.get(name)) is None:
-            name = name if name.startswith(SECTION_PREFIX) else _wire(name).name
+            if not name.startswith(SECTION_PREFIX):
+                _wire(name)  # Refuses a name that is no wire at all.
             raise InputError(f"{quote(name)} is a button: send it as an input")
         if intent := self._flying():
             x, y = getattr(intent, field)

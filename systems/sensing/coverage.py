@@ -62,7 +62,9 @@ class _Cover:
         return as_rows(figures, len(self._rows)).T
 
     def hidden(self, eye: Vec, places: dict[int, Vec]) -> list[int]:
-        if len(places) <= FEW_LINES or not self._rows:
+        if not self._rows:
+            return []
+        if len(places) <= FEW_LINES:
             return [serial for serial, place in places.items() if covered(self._sim, eye, place, serial)]
         serials, steps = list(places), [sub(place, eye) for place in places.values()]
         hidden: dict[int, None] = {}

@@ -16,7 +16,7 @@ from bench.pilots.flight import run
 from bench.requests.parsing import act_in
 from bench.runs.audit import read_events
 from bench.support.errors import BenchError
-from bench.tasks import WINNABLE, Task, make_task
+from bench.tasks import BASICS, Task, make_task
 from bench.tasks.scene import ship, spawning
 from bench.tasks.situation import size_up
 from components.vec import ZERO
@@ -151,7 +151,7 @@ class Comparing(Client):
 
 def test_every_entry_is_the_views_own_from_start_to_victory_on_every_task():
     used = np.zeros(len(OBSERVATIONS), bool)
-    for name, difficulty in [*((name, "easy") for name in WINNABLE), ("orbit", "hard"), ("park", "normal")]:
+    for name, difficulty in [*((name, "easy") for name in BASICS), ("orbit", "hard"), ("park", "normal")]:
         client = Comparing(task := make_task(name, difficulty, 0))
         with suppress(Sold):
             run(client, lambda pilot, _, task=task: task.reference(pilot), None)

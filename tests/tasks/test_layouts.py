@@ -5,7 +5,7 @@ from math import dist, sqrt
 
 import pytest
 
-from bench.tasks import DIFFICULTIES, EVALUATION_SEEDS, TASKS, WINNABLE, make_task
+from bench.tasks import BASICS, DIFFICULTIES, EVALUATION_SEEDS, TASKS, make_task
 from bench.tasks.scene import without_terms
 from bench.tasks.space import miss_m
 from components.vec import ZERO
@@ -81,7 +81,7 @@ def test_every_task_has_its_pilots_and_points():
         assert task.has_pilot("reference") and task.has_pilot("naive") and task.has_points
 
 
-@pytest.mark.parametrize("name", WINNABLE)
+@pytest.mark.parametrize("name", BASICS)
 def test_no_two_seeds_put_the_target_in_one_place(name):
     layouts = every_layout(name)
     assert len({objects(task)[task.target][0] for task in layouts}) == len(layouts)
@@ -106,7 +106,7 @@ def test_nothing_starts_touching_or_falling(name):
             assert dist(at, other[0]) > least_m, (task.difficulty, task.seed, a, b)
 
 
-@pytest.mark.parametrize("name", WINNABLE)
+@pytest.mark.parametrize("name", BASICS)
 def test_the_line_to_the_target_is_clear_except_in_the_hard_park(name):
     for task in every_layout(name):
         placed = objects(task)

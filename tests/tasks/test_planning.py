@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from bench.pilots.command import BEAM, SETTLE_S, best_plan, chart_of, musters_of
+from bench.pilots.falling import falls
 from bench.pilots.flight import run
-from bench.pilots.salvos import falls
 from bench.pilots.siege import decoys, stock
 from bench.pilots.trips import point_in, terms
 from bench.pilots.world import position, velocity

@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from bench.tasks import WINNABLE, make_task
+from bench.tasks import BASICS, make_task
 from engine import Game
 from engine.core.errors import InputError
 from tests.bench.conftest import real_bench
@@ -33,7 +33,7 @@ def wins(lines, name, seed):
     return (game.snapshot()["mission"]["outcome"] or {}).get("kind") == "Victory"
 
 
-@pytest.mark.parametrize("name", WINNABLE)
+@pytest.mark.parametrize("name", BASICS)
 def test_the_reference_wins_and_its_inputs_lose_on_most_other_seeds(real_bench, name):
     run = play(real_bench, f"task:{name}", "reference")
     assert (run.status, run.err, run.score["outcome"], run.score["bad_lines"]) == (0, "", "victory", 0)

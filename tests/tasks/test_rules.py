@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bench.tasks import TASKS, WINNABLE, make_task
+from bench.tasks import BASICS, TASKS, make_task
 from components.ship import Cargo, Hull
 from components.vec import length, scale, sub, unit
 from systems.physics.damage import wound
@@ -31,7 +31,7 @@ def test_the_time_on_the_mark_starts_again_after_a_break():
     assert outcome(play.run(25)) == "Victory"
 
 
-@pytest.mark.parametrize("name", WINNABLE)
+@pytest.mark.parametrize("name", BASICS)
 def test_straying_loses(name):
     play = start(name)
     assert outcome(put(play, TASKS[name].target, (0.0, 30_000.0, 0.0)).run(2)) == "Defeat"
